@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** The form that paths take in all output. */
+export function displayPath(path: string, cwd: string): string {
+  return relative(cwd, path).replaceAll(sep, '/') || '.';
+}
+
+/** The nearest folder, from `start` upward, that holds `name`. */
+export function findUp(start: string, name: string): string | undefined {
+  if (existsSync(join(start, name))) return start;
+  return dirname(start) === start ? undefined : findUp(dirname(start), name);
+}
+
+/** A path inside this package, whether it runs from source or from the bundle. */
+export function packagePath(...parts: string[]): string {
+  const here = dirname(fileURLToPath(import.meta.url));
+  return join(findUp(here, 'package.json') ?? here, ...parts);
+}

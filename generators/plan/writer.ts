@@ -1,0 +1,60 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import fs from 'fs-extra';
+import { asRefusal, Refusal } from '../errors.ts';
+import { readText } from '../files/read.ts';
+import { effective, type FileChange, type Plan } from './plan.ts';
+
+/** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
+export function applyPlan(plan: Plan): void {
+  const changes = effective(plan);
+  for (const { path, before } of changes) {
+    if (readText(path) !== before) {
+      throw new Refusal(`${path} changed while this command ran. Nothing was written.`, 'Run the command again.');
+    }
+  }
+  const undo: (() => void)[] = [];
+  try {
+    const landings = changes.map((change) => stage(change, undo));
+    for (const land of landings) land();
+  } catch (error) {
+    for (const step of undo.reverse()) step();
+    const { message, hint } = asRefusal(error);
+    throw new Refusal(`Could not write, so nothing was changed: ${message}`, hint);
+  }
+}
+
+/** Does all that needs disk space, and returns the step that makes the change visible. */
+function stage(change: FileChange, undo: (() => void)[]): () => void {
+  const { path, before, after } = change;
+  const target = after === undefined ? path : linkTarget(path);
+  const mode = (before === undefined ? 0o666 : fs.statSync(path).mode) | (change.executable ? 0o111 : 0);
+  // A fixed name, so that the run after a kill reuses what the kill left.
+  const staged = join(dirname(target), `.${basename(target)}.subagent-tmp`);
+  if (after !== undefined) {
+    makeFolder(dirname(target), undo);
+    fs.removeSync(staged);
+    undo.push(() => fs.removeSync(staged));
+    fs.writeFileSync(staged, after, { mode, flag: 'wx', flush: true });
+    if (before !== undefined) fs.chmodSync(staged, mode);
+  }
+  return () => {
+    if (after === undefined) fs.removeSync(target);
+    else fs.renameSync(staged, target);
+    undo.push(() => (before === undefined ? fs.removeSync(target) : fs.writeFileSync(target, before, { mode })));
+  };
+}
+
+function makeFolder(folder: string, undo: (() => void)[]): void {
+  if (fs.existsSync(folder)) return;
+  const real = linkTarget(folder);
+  makeFolder(dirname(real), undo);
+  fs.ensureDirSync(real);
+  undo.push(() => fs.rmdirSync(real));
+}
+
+/** Dotfile managers leave symlinks, which a rename onto the link itself would replace. */
+function linkTarget(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync(path);
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return linkTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
+}

@@ -1,0 +1,18 @@
+import fs from 'fs-extra';
+import { packagePath } from '../../generators/files/paths.ts';
+
+const { dependencies, devDependencies } = fs.readJsonSync(packagePath('test/tools/package.json'));
+
+function copiesIn(packages) {
+  return Object.keys(packages)
+    .filter((name) => name.startsWith('claude-'))
+    .map((name) => ({
+      version: name.slice('claude-'.length),
+      path: packagePath('test/tools/node_modules', name, 'bin/claude.exe'),
+    }));
+}
+
+export const [NEWEST_CLAUDE] = copiesIn(dependencies);
+
+/** Every supported version in CI; otherwise only the newest, since each is a download of about 100 MB. */
+export const CLAUDES = process.env.CI ? [...copiesIn(devDependencies), NEWEST_CLAUDE] : [NEWEST_CLAUDE];

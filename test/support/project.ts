@@ -1,0 +1,101 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
+import { packagePath } from '../../generators/files/paths.ts';
+
+export const CLI = packagePath('dist/cli.js');
+
+const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-test-')));
+process.on('exit', () => fs.removeSync(scratch));
+
+export function scratchFolder(files = {}) {
+  const folder = fs.mkdtempSync(join(scratch, 'x'));
+  writeFiles(folder, files);
+  return folder;
+}
+
+export function writeFiles(folder, files) {
+  for (const [name, text] of Object.entries(files)) fs.outputFileSync(join(folder, name), text);
+}
+
+export function fixture(name) {
+  return fs.readJsonSync(packagePath('test/fixtures', name));
+}
+
+/** PATH without any folder that holds a `claude`, so that only the copies in test/tools can ever run. */
+function pathWithoutClaude() {
+  const separator = process.platform === 'win32' ? ';' : ':';
+  const hasClaude = (folder) =>
+    ['claude', 'claude.exe', 'claude.cmd'].some((name) => fs.existsSync(join(folder, name)));
+  const folders = process.env.PATH.split(separator).filter((folder) => !hasClaude(folder));
+  if (!hasClaude(dirname(process.execPath))) return [dirname(process.execPath), ...folders].join(separator);
+  const links = scratchFolder();
+  for (const name of ['node', 'npm', 'npx']) fs.symlinkSync(join(dirname(process.execPath), name), join(links, name));
+  return [links, ...folders].join(separator);
+}
+
+const PATH = pathWithoutClaude();
+
+/** An allowlisted environment: nothing of the developer's own reaches the product or Claude Code. */
+export function cleanEnv(home) {
+  return {
+    PATH,
+    HOME: home,
+    USERPROFILE: home,
+    ...(process.env.SystemRoot && { SystemRoot: process.env.SystemRoot }),
+    GIT_AUTHOR_NAME: 'Test',
+    GIT_AUTHOR_EMAIL: 'test@example.com',
+    GIT_COMMITTER_NAME: 'Test',
+    GIT_COMMITTER_EMAIL: 'test@example.com',
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+}
+
+/** A git repo with its own home folder, and ways to run the real command in it. */
+export function project(files = {}, { name = 'repo', git = true } = {}) {
+  const base = scratchFolder();
+  const root = join(base, name);
+  const home = join(base, 'home');
+  fs.ensureDirSync(root);
+  fs.ensureDirSync(home);
+  writeFiles(root, files);
+  const env = cleanEnv(home);
+  const self = {
+    root,
+    home,
+    env,
+    path: (file) => join(root, file),
+    read: (file) => fs.readFileSync(join(root, file), 'utf8'),
+    has: (file) => fs.existsSync(join(root, file)),
+    write: (more) => writeFiles(root, more),
+    git: (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim(),
+    commit() {
+      self.git('add', '-A');
+      self.git('commit', '-qm', 'Change', '--allow-empty');
+      return self.git('rev-parse', 'HEAD');
+    },
+    /** Gives `status`, `stdout`, `stderr`, both as `output`, and `json` if `--json` was passed. */
+    run(args, options = {}) {
+      const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+        cwd: root,
+        encoding: 'utf8',
+        timeout: 180_000,
+        maxBuffer: 2 ** 28,
+        ...options,
+        env: { ...env, ...options.env },
+      });
+      const json = args.includes('--json') ? JSON.parse(stdout) : undefined;
+      return { status, stdout, stderr, output: stdout + stderr, json };
+    },
+  };
+  if (git) self.git('init', '-qb', 'main');
+  return self;
+}
+
+/** Every file under a folder with its content, leaving out `.git`. */
+export function snapshot(folder) {
+  const names = fs.readdirSync(folder, { recursive: true }).map((name) => name.replaceAll('\\', '/'));
+  const files = names.filter((name) => !/^\.git(\/|$)/.test(name) && fs.lstatSync(join(folder, name)).isFile());
+  return Object.fromEntries(files.sort().map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]));
+}
