@@ -1,0 +1,48 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { excerpt, type Run, runProgram } from './process.ts';
+import { newHome, pathFolders, type Sandbox } from './sandbox.ts';
+
+/** Starting takes under a second, so a `claude` that needs this long is stuck. */
+export const START_TIME_LIMIT_MS = 15_000;
+
+export interface Claude {
+  path: string;
+  version: string;
+}
+
+/** Why Claude Code gave no answer, as a sentence. */
+export interface NoAnswer {
+  reason: string;
+}
+
+/** The full path of the program that `--claude` names, or else of the `claude` on PATH. */
+export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
+  const folders = basename(name) === name ? pathFolders(env).filter(isAbsolute) : [];
+  const places = [...folders.map((folder) => join(folder, name)), ...(name === 'claude' ? [] : [resolve(cwd, name)])];
+  return places
+    .flatMap((place) => endings.map((ending) => place + ending))
+    .find((path) => existsSync(path) && statSync(path).isFile());
+}
+
+/** Finds Claude Code and makes sure that it is Claude Code. */
+export async function identifyClaude(
+  sandbox: Sandbox,
+  cwd: string,
+  name: string = 'claude',
+): Promise<Claude | NoAnswer> {
+  const path = findProgram(name, cwd, sandbox.outside);
+  if (!path) return { reason: name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.` };
+  const { folder, signal } = sandbox;
+  const options = { cwd: folder, env: newHome(sandbox).env, timeLimitMs: START_TIME_LIMIT_MS, signal };
+  const run = await runProgram(path, ['--version'], options);
+  const version = /^\d+\.\d+\.\d+/m.exec(run.stdout)?.[0];
+  return version && run.status === 0 ? { path, version } : notUnderstood(path, run);
+}
+
+export function notUnderstood(path: string, run: Run): NoAnswer {
+  if (run.failure) return { reason: `${path} ${run.failure}.` };
+  const printed = excerpt(run) ? `output that is not understood: ${excerpt(run)}` : 'no output.';
+  return { reason: `${path} exited with ${run.status} and ${printed}` };
+}

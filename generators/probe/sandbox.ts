@@ -1,0 +1,96 @@
+import { once, setMaxListeners } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { Refusal } from '../errors.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** All that is passed on of the user's environment, beside PATH: what programs need in order to start. */
+const PASSED_ON = ['LANG', 'LC_ALL', 'SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles', 'CLAUDE_CODE_GIT_BASH_PATH'];
+
+class Interrupted extends Refusal {
+  override readonly exitCode: number = 130;
+
+  constructor() {
+    super('Cancelled.', 'Claude Code was stopped and its scratch folder removed.');
+  }
+}
+
+/** A scratch folder and an API address on loopback, which are all that Claude Code gets to see. */
+export interface Sandbox {
+  folder: string;
+  url: string;
+  /** Fires on Ctrl-C, and when the work is over. */
+  signal: AbortSignal;
+  /** The user's own environment. */
+  outside: NodeJS.ProcessEnv;
+}
+
+export interface Home {
+  /** Stands in for `~/.claude`. */
+  config: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Runs `work` in a new sandbox, and removes that afterwards, also on Ctrl-C. */
+export async function withSandbox<T>(
+  outside: NodeJS.ProcessEnv,
+  work: (sandbox: Sandbox) => Promise<T>,
+  api: RequestListener = (_, response) => response.writeHead(404).end(),
+): Promise<T> {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const interrupt = (): void => controller.abort(new Interrupted());
+  const server = createServer(api);
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'subagent-')));
+  setMaxListeners(0, signal);
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const result = await work({ folder, url, signal, outside });
+    signal.throwIfAborted();
+    return result;
+  } finally {
+    controller.abort();
+    server.close().closeAllConnections();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    for (const name of SIGNALS) process.off(name, interrupt);
+  }
+}
+
+/** As Promise.all, but a failure waits for the others, so that no process outlives its sandbox. */
+export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+/** An empty home folder, and an allowlisted environment that holds a dummy key and points at the sandbox's API. */
+export function newHome({ folder, url, outside }: Sandbox): Home {
+  const home = mkdtempSync(join(folder, 'home-'));
+  const config = join(home, '.claude');
+  mkdirSync(config);
+  const env = {
+    ...Object.fromEntries(PASSED_ON.filter((name) => outside[name]).map((name) => [name, outside[name]])),
+    // A version manager's `node` is a shim that needs the real home folder.
+    PATH: [dirname(process.execPath), ...pathFolders(outside)].join(delimiter),
+    ...Object.fromEntries(['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, home])),
+    ...Object.fromEntries(['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'].map((name) => [name, home])),
+    CLAUDE_CONFIG_DIR: config,
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: 'dummy-key-for-a-mock',
+    CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    DISABLE_AUTOUPDATER: '1',
+    ENABLE_TOOL_SEARCH: 'false',
+  };
+  return { config, env };
+}
+
+export function pathFolders(env: NodeJS.ProcessEnv): string[] {
+  return (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+}
