@@ -1,17 +1,24 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { findUp } from '../files/paths.ts';
 import { normalized, readText } from '../files/read.ts';
 import type { Scope } from '../files/scope.ts';
 import type { FileChange, Plan } from '../plan/plan.ts';
+import { newlineOf } from './json-edit.ts';
 import { mentions, withEntry, withoutEntry } from './settings.ts';
 import { settingsEntry, type Wiring } from './wiring.ts';
+import { mainCheckout, otherCheckouts } from './worktree.ts';
 
 type Wanted = Map<string, Wiring | undefined>;
 
+const SHARED = 'settings.json';
 const LOCAL = 'settings.local.json';
-const IGNORE_LINES = ['# Each checkout has its own; `create-subagent check --fix` restores the guards in it.', LOCAL];
+const IGNORE_COMMENT = '# Added by create-subagent: each clone has its own.';
 
+/** The local file is the one that Claude Code reads from any sub-folder or worktree: that of the main checkout. */
 export function settingsFiles(scope: Scope): { shared: string; local: string } {
-  return { shared: join(scope.folder, 'settings.json'), local: join(scope.folder, LOCAL) };
+  const root = scope.kind === 'project' ? findUp(dirname(scope.folder), '.git') : undefined;
+  const localFolder = root ? join(mainCheckout(root) ?? root, '.claude') : scope.folder;
+  return { shared: join(scope.folder, SHARED), local: join(localFolder, LOCAL) };
 }
 
 /**
@@ -21,19 +28,25 @@ export function settingsFiles(scope: Scope): { shared: string; local: string } {
 export function settingsChanges(scope: Scope, wanted: Wanted, _env?: NodeJS.ProcessEnv): Plan {
   if (scope.kind === 'user') return [];
   const { shared, local } = settingsFiles(scope);
-  return [...entryChanges(shared, wanted), ...localChanges(scope, local, wanted)];
+  const mayChange = [...wanted].filter(([agent, wiring]) => wiring || !isHookedInOtherCheckout(scope, agent));
+  return [...entryChanges(shared, wanted), ...localChanges(local, new Map(mayChange))];
 }
 
 /** Restores what a fresh clone lacks. */
 export function localSettingsChanges(scope: Scope, wirings: Wiring[], _env?: NodeJS.ProcessEnv): Plan {
   if (scope.kind === 'user') return [];
-  return localChanges(scope, settingsFiles(scope).local, new Map(wirings.map((wiring) => [wiring.agent, wiring])));
+  return localChanges(settingsFiles(scope).local, new Map(wirings.map((wiring) => [wiring.agent, wiring])));
 }
 
-function localChanges(scope: Scope, path: string, wanted: Wanted): Plan {
+/** All worktrees of a repo rely on one local file. */
+function isHookedInOtherCheckout({ folder }: Scope, agent: string): boolean {
+  return otherCheckouts(dirname(folder)).some((root) => mentions(readText(join(root, '.claude', SHARED)), agent));
+}
+
+function localChanges(path: string, wanted: Wanted): Plan {
   const [change] = entryChanges(path, wanted);
   if (!change) return [];
-  const ignore = join(scope.folder, '.gitignore');
+  const ignore = join(dirname(path), '.gitignore');
   if (change.after === undefined) return [change, ...unignoring(ignore)];
   return [...wanted.values()].some(Boolean) ? [ignoring(ignore), change] : [change];
 }
@@ -50,20 +63,24 @@ function entryChanges(path: string, wanted: Wanted): Plan {
   return [{ path, before, after: after?.trim() === '{}' ? undefined : after }];
 }
 
-/** A .gitignore inside .claude travels with the repo, so it also holds in clones and worktrees, and needs no git. */
+/** A .gitignore that we create also ignores itself. It then stays, as the local file does, when the branch changes. */
 function ignoring(path: string): FileChange {
   const before = readText(path);
-  const text = before ?? '';
-  const lines = normalized(text).split('\n');
+  if (before === undefined) return { path, before, after: ignoreText('\n', true) };
+  const lines = normalized(before).split('\n');
   if (lines.includes(LOCAL) || lines.includes(`/${LOCAL}`)) return { path, before, after: before };
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const start = lines.at(-1) === '' ? text : text + newline;
-  return { path, before, after: start + IGNORE_LINES.join(newline) + newline };
+  const newline = newlineOf(before);
+  return { path, before, after: before + (lines.at(-1) === '' ? '' : newline) + ignoreText(newline, false) };
 }
 
 function unignoring(path: string): Plan {
   const before = readText(path);
-  const newline = before?.includes('\r\n') ? '\r\n' : '\n';
-  const after = before?.replace(IGNORE_LINES.join(newline) + newline, '');
-  return after === before ? [] : [{ path, before, after: after || undefined }];
+  if (before === undefined) return [];
+  if (before === ignoreText('\n', true)) return [{ path, before, after: undefined }];
+  const after = before.replace(ignoreText('\n', true), '').replace(ignoreText(newlineOf(before), false), '');
+  return after === before ? [] : [{ path, before, after }];
+}
+
+function ignoreText(newline: string, ignoresItself: boolean): string {
+  return [IGNORE_COMMENT, `/${LOCAL}`, ...(ignoresItself ? ['/.gitignore'] : []), ''].join(newline);
 }

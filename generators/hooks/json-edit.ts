@@ -50,7 +50,11 @@ export function valueAt(object: Node | undefined, key: string): Node | undefined
 function layoutOf(text: string): Layout {
   const isOneLine = text.includes('"') && !text.trim().includes('\n');
   const indent = isOneLine ? '' : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-  return { indent, newline: text.includes('\r\n') ? '\r\n' : '\n' };
+  return { indent, newline: newlineOf(text) };
+}
+
+export function newlineOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
 function marginAt(text: string, offset: number): string {

@@ -31,15 +31,23 @@ export function scriptWiring(agent: string, scope: ScopeKind, interpreter: strin
   return { agent, scope, matcher: SHELL_AND_EDIT_MATCHER, interpreter, script, landmark: script };
 }
 
-/** The entry for the agent's own frontmatter. Any exit but 2 would let the call through, hence `||exit 2`. */
+/** The entry for the agent's own frontmatter. */
 export function frontmatterEntry(wiring: Wiring): HookEntry {
-  return entry(wiring, `${locate(wiring)}${invoke(wiring)}||exit 2`);
+  const locate = wiring.scope === 'user' ? '' : `f=.claude/${wiring.landmark};${goTo('-e $f')}`;
+  return entry(wiring, locate + invoke(wiring, ''));
 }
 
-/** Settings entries fire for everyone, so the shell alone decides whether this agent is the caller. */
+/**
+ * Settings entries fire for everyone, so the shell alone decides whether this agent is the caller.
+ * The local settings outlast a change of branch and serve every worktree. Where neither the hook's file nor an agent
+ * file that names it is found, the caller is another agent of the same name, such as the built-in Explore.
+ */
 export function settingsEntry(wiring: Wiring): HookEntry {
-  const guard = `${locate(wiring)}printf %s "$i"|${invoke(wiring)}||exit 2`;
-  return entry(wiring, `i=$(cat)||read -r i;case $i in ${agentPattern(wiring.agent)})${guard};esac`);
+  const { agent, landmark, scope } = wiring;
+  const files = `f=.claude/${landmark};a=.claude/agents/${agent}.md;`;
+  const locate = scope === 'user' ? '' : `${files}${goTo('-e $f -o -e $a')}[ -e $f ]||grep -qs $f $a||exit 0;`;
+  const guard = locate + invoke(wiring, 'printf %s "$i"|');
+  return entry(wiring, `i=$(cat)||read -r i;case $i in ${agentPattern(agent)})${guard};esac`);
 }
 
 /** The part of a settings entry that says whose it is. */
@@ -51,13 +59,17 @@ function entry({ matcher }: Wiring, command: string): HookEntry {
   return { matcher, hooks: [{ type: 'command', command, onFailure: 'block' }] };
 }
 
-/** CLAUDE_PROJECT_DIR is where Claude Code started, which may be below the repo root. */
-function locate({ scope, landmark }: Wiring): string {
-  if (scope === 'user') return '';
-  return `cd "$CLAUDE_PROJECT_DIR";until [ -e .claude/${landmark} -o -e .git -o . -ef .. ];do cd ..||exit 2;done;`;
+/**
+ * Goes where Claude Code found the agent: upward from where it started as far as the repo root, and from a linked
+ * worktree that lacks the agent to the main checkout.
+ */
+function goTo(found: string): string {
+  const upward = `cd "$CLAUDE_PROJECT_DIR";until [ ${found} -o -e .git -o . -ef .. ];do cd ..||exit 2;done;`;
+  return `${upward}[ ${found} ]||cd "$(git rev-parse --git-common-dir)/..";`;
 }
 
-function invoke({ scope, interpreter, script, agent }: Wiring): string {
-  const folder = scope === 'user' ? '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"' : '.claude';
-  return `${interpreter} ${folder}/${script} ${agent}`;
+/** Any exit but 2 would let the call through, and so would an emptied script. */
+function invoke({ scope, interpreter, script, agent }: Wiring, feed: string): string {
+  const path = `${scope === 'user' ? '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"' : '.claude'}/${script}`;
+  return `[ -s ${path} ]&&${feed}${interpreter} ${path} ${agent}||exit 2`;
 }
