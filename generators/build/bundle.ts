@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import fs from 'fs-extra';
 import { packagePath } from '../files/paths.ts';
+import { buildGuard } from './guard.ts';
 
 fs.emptyDirSync(packagePath('dist'));
 await build({
@@ -17,3 +18,4 @@ await build({
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
 });
+buildGuard(packagePath('dist/guard'));

@@ -1,4 +1,6 @@
-export const GUARD_KINDS = ['read-only', 'commands', 'paths', 'sql'] as const;
+import { GUARD_KINDS } from '../../templates/guard/kinds.ts';
+
+export { GUARD_KINDS };
 export const HOOK_KINDS = [...GUARD_KINDS, 'stub', 'none'] as const;
 
 export type GuardKind = (typeof GUARD_KINDS)[number];

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import { checkReader, isReader } from '../programs/readers.ts';
+import { isFolder, pathBelow, realPath } from '../project.ts';
+import { quoted, refusalOf, refuse } from '../refusal.ts';
+import { exactArg, isWord } from '../shell/args.ts';
+import { checkSetting } from '../shell/variables.ts';
+import { checkScript } from '../shell/walk.ts';
+import type { Arg, Call, Project } from '../types.ts';
+import { type Step, stepsOf } from './entries.ts';
+import { checkFilters, ownPath } from './filters.ts';
+import { runnerOf, unknownRunner } from './runners.ts';
+
+/** Accepts what `read-only` does, and the allowed commands with filters. */
+export function checkWithProjectCommands(command: string, allow: string[], project: Project): void {
+  const entries = allow.map((entry) => entry.trim().replace(/(?<!\\);$/, ''));
+  const steps = entries.flatMap(stepsOf);
+  const check = (call: Call): void => checkCall(call, steps, project, check);
+  const refusal = refusalOf(() => checkScript(command, project.cwd, check));
+  if (!refusal) return;
+  // However involved an entry is, it may run exactly as the user wrote it. Only what follows it is judged.
+  const line = command.trim();
+  const entry = entries.find(
+    (text) => line.startsWith(text) && /^( +2>&1)? *($|[|;\n]|&&)/.test(line.slice(text.length)),
+  );
+  if (entry === undefined || ownPath(project.root, project.cwd) === undefined) throw refusal;
+  checkScript(`true${line.slice(entry.length)}`, undefined, check);
+}
+
+function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call) => void): void {
+  const words = withoutAliases(call.words);
+  const refusals = steps.flatMap((step) => {
+    const count = matchedWords(step, words, project);
+    return count === 0 ? [] : [refusalOf(() => checkStep(step, { ...call, words }, count, project))];
+  });
+  if (refusals.includes(undefined)) return;
+  const [program, question, ...more] = call.words;
+  if (refusals[0] && !isReader(program?.text ?? '')) throw refusals[0];
+  const asksVersion = isWord(question, '--version') && more.length + call.settings.length === 0;
+  if (
+    asksVersion &&
+    steps.some(
+      (step) => /^(pnpm|yarn|poetry|pytest|mvn)$/.test(program?.text ?? '') && sameWord(step.words[0], program),
+    )
+  )
+    return;
+  checkReader(call, run);
+}
+
+/** `npm run test` and `npm t` are `npm test`. */
+function withoutAliases(words: Arg[]): Arg[] {
+  const [manager, ...args] = words;
+  if (!manager?.exact || !/^(npm|pnpm|yarn)$/.test(manager.text)) return words;
+  if (isWord(args[0], 'run') && isWord(args[1], 'test')) return [manager, ...args.slice(1)];
+  return manager.text === 'npm' && isWord(args[0], 't') ? [manager, exactArg('test'), ...args.slice(1)] : words;
+}
+
+function sameWord(own: Arg | undefined, word: Arg | undefined): boolean {
+  return own?.exact ? isWord(word, own.text) : own?.source === word?.source;
+}
+
+/** How many words at the start of the call are the step's own, or 0 if it is another command. */
+function matchedWords(step: Step, words: Arg[], project: Project): number {
+  const own = withoutAliases(step.words);
+  const differsAt = own.findIndex((word, index) => !sameWord(word, words[index]));
+  if (differsAt < 0) return own.length;
+  // `go test ./...` also stands for `go test ./pkg`, but a folder after an option may be that option's value.
+  const isTarget = (word: Arg): boolean =>
+    !word.text.startsWith('-') &&
+    (!word.exact || /\*|\.\.\.$/.test(word.text) || isFolder(path.resolve(project.root, ...step.moves, word.text)));
+  const start = own.slice(0, differsAt).map((word) => word.text);
+  const afterOption = /^-(?!(v|q|x|race|-test)$)[^=]*$/.test(start.at(-1) ?? '');
+  return runnerOf(start)?.narrows && !afterOption && own.slice(differsAt).every(isTarget) ? differsAt : 0;
+}
+
+function checkStep(step: Step, call: Call, count: number, project: Project): void {
+  const known = runnerOf(withoutAliases(step.words).map((word) => word.text));
+  const runner = known ?? unknownRunner(step.alone);
+  const way = `Run it as allowed, with filters at most: ${step.entry} ${runner.example}`;
+  const missing = step.settings.find((own) => !call.settings.some((setting) => sameWord(own, setting)));
+  if (missing) refuse(`the command is allowed only with ${quoted(missing.source)}`, way);
+  for (const setting of call.settings) {
+    if (!step.settings.some((own) => sameWord(own, setting))) checkSetting(setting);
+  }
+  const folder = call.folder === undefined ? undefined : realPath(call.folder);
+  const homes = [project.root, project.start].map((base) => realPath(path.resolve(base, ...step.moves)));
+  // A known runner may also run in a package further down.
+  const isHome = (home: string): boolean =>
+    folder === home || (known !== undefined && folder !== undefined && ownPath(home, folder) !== undefined);
+  if (folder === undefined || !homes.some(isHome)) {
+    refuse(
+      'this command may not run in that folder',
+      `Run it from the project root: cd "${project.root}" && ${step.entry}`,
+    );
+  }
+  const root = pathBelow(project.root, folder) === undefined ? folder : project.root;
+  checkFilters(call.words.slice(0, count), call.words.slice(count), runner, { root, folder, way });
+}

@@ -1,0 +1,1 @@
+export const GUARD_KINDS = ['read-only', 'commands', 'paths', 'sql'] as const;

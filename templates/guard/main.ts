@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { decide } from './decide.ts';
+import { readPolicy } from './policy.ts';
+import { locateProject } from './project.ts';
+import { refusalText, refuse } from './refusal.ts';
+
+const HOOK_USAGE = 'The hook runs `node guard.cjs <agent>` with the PreToolUse JSON on standard input.';
+
+interface HookInput {
+  tool_name: string;
+  tool_input: Record<string, unknown>;
+  cwd?: string;
+}
+
+function readHookInput(): HookInput {
+  let input: HookInput | null;
+  try {
+    input = JSON.parse(fs.readFileSync(0, 'utf8'));
+  } catch (error) {
+    refuse(`the hook's input is not JSON (${(error as Error).message})`, HOOK_USAGE);
+  }
+  if (typeof input?.tool_name !== 'string' || !input.tool_input) refuse("the hook's input is no tool call", HOOK_USAGE);
+  return input;
+}
+
+function guard(script: string, agent: string | undefined): void {
+  if (!agent || /[/\\]/.test(agent)) refuse("the hook gave no agent's name", HOOK_USAGE);
+  const input = readHookInput();
+  // The path as the hook gave it: were the guard's folder a link, its real path would lead away from the policy.
+  const hooksFolder = path.resolve(script, '..', '..');
+  const policy = readPolicy(path.join(hooksFolder, `${agent}.policy.json`));
+  const launchFolder = process.env.CLAUDE_PROJECT_DIR || input.cwd;
+  if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
+  const project = locateProject(agent, path.resolve(launchFolder), path.resolve(input.cwd || launchFolder));
+  decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
+}
+
+// Claude Code lets the call through on any exit code but 2, so every error ends here.
+try {
+  guard(process.argv[1] as string, process.argv[2]);
+} catch (error) {
+  process.exitCode = 2;
+  process.stderr.write(refusalText(error));
+}

@@ -1,0 +1,41 @@
+import { quoted, refuse } from '../refusal.ts';
+import { exactText, isWord, mayStartWith, unknownArg } from '../shell/args.ts';
+import type { Arg, Call, CallCheck } from '../types.ts';
+import { refuseUnknownValue } from './options.ts';
+
+const FIND_WAY = "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
+const FIND_FLAGS =
+  /^-([HLPE]|a|and|o|or|not|print0?|ls|prune|quit|depth|empty|true|false|xdev|follow|readable|writable|executable)$/;
+const FIND_TESTS =
+  /^-(i?(name|path|regex|wholename|lname)|regextype|x?type|m(ax|in)depth|size|[acm](time|min)|newer(mt)?|perm|user|group|links|printf)$/;
+
+export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
+  const rest = [...args];
+  for (let arg = rest.shift(); arg; arg = rest.shift()) {
+    if (!mayStartWith(arg, '-')) continue;
+    if (!arg.exact) refuseUnknownValue('find', arg);
+    if (FIND_TESTS.test(arg.text)) {
+      const value = rest.shift();
+      if (value?.several) refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
+    } else if (arg.text === '-exec') {
+      run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
+    } else if (!FIND_FLAGS.test(arg.text)) {
+      refuse(`${quoted(arg.text)} is not an accepted option of find`, FIND_WAY);
+    }
+  }
+}
+
+function takeExecCommand(rest: Arg[]): Arg[] {
+  const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
+  const several = isWord(rest[end], '+');
+  if (end < 1 || (several && !isWord(rest[end - 1], '{}'))) refuse('-exec must end in \\; or {} +', FIND_WAY);
+  return rest
+    .splice(0, end + 1)
+    .slice(0, -1)
+    .map((arg) => {
+      // A word that is not known could be the `;` that ends the command early.
+      const [start, ...others] = exactText(arg).split('{}');
+      // Each name that find puts in begins with a starting point, so never with a dash.
+      return others.length === 0 ? arg : unknownArg(arg.source, { text: start || './', several });
+    });
+}

@@ -1,0 +1,48 @@
+import { refuse } from '../refusal.ts';
+import { exactText, isWord, unknownArg } from '../shell/args.ts';
+import { checkSetting } from '../shell/variables.ts';
+import type { Arg, Call, CallCheck, ProgramCheck } from '../types.ts';
+import { hasOption, parseOptions, valuesOf } from './options.ts';
+
+/** Programs that start another one, which is then judged like any other. */
+export const WRAPPERS: Record<string, ProgramCheck> = {
+  command: (args, call, run) => {
+    if (isWord(args[0], '-v') || isWord(args[0], '-V')) call.settings.forEach(checkSetting);
+    else runWrapped(args, call, run);
+  },
+  env: (args, call, run) => {
+    const count = args.findIndex((arg) => !/^\w+=/.test(arg.text) || arg.several);
+    if (count < 0) refuse('`env` would print every secret in the environment', 'Print one variable: echo "$NAME"');
+    run({ ...call, words: args.slice(count), settings: [...call.settings, ...args.slice(0, count)], wrapped: true });
+  },
+  timeout: (args, call, run) => {
+    const way = 'Use: timeout 120 <command>';
+    const options = '-k= -s= --kill-after= --signal= --foreground --preserve-status';
+    const [limit, ...words] = parseOptions('timeout', args, { options, way, inOrder: true }).operands;
+    if (!limit || !/^[\d.]+[smh]?$/.test(exactText(limit))) refuse('timeout needs a duration', way);
+    runWrapped(words, call, run);
+  },
+  xargs: checkXargs,
+};
+
+function runWrapped(words: Arg[], call: Call, run: CallCheck): void {
+  run({ ...call, words, wrapped: true });
+}
+
+/** What xargs reads could be anything, so the command must be safe with any further arguments. */
+function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
+  const parsed = parseOptions('xargs', args, {
+    options: '-0 -r -t -d= -I= -L= -n= -P= --null --no-run-if-empty --delimiter= --max-args=',
+    way: 'Use: … | xargs wc -l, or … | xargs grep -n pattern',
+    inOrder: true,
+  });
+  const marks = valuesOf(parsed, '-I').map(exactText);
+  const words = parsed.operands.map((arg) => {
+    const starts = marks.map((mark) => exactText(arg).indexOf(mark)).filter((index) => index >= 0);
+    return starts.length === 0 ? arg : unknownArg(arg.source, { text: arg.text.slice(0, Math.min(...starts)) });
+  });
+  // GNU xargs forgets -I when it is also given a count.
+  const appends = marks.length === 0 || hasOption(parsed, '-n', '-L', '--max-args');
+  if (words.length === 0) call.settings.forEach(checkSetting);
+  else runWrapped(appends ? [...words, unknownArg('the input of xargs', { several: true })] : words, call, run);
+}

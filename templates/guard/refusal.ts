@@ -1,0 +1,38 @@
+/** A call that must not run: `message` says why, and `way` shows what to do instead. */
+export class Refusal extends Error {
+  way: string | undefined;
+
+  constructor(why: string, way?: string) {
+    super(why);
+    this.way = way;
+  }
+}
+
+export function refuse(why: string, way?: string): never {
+  throw new Refusal(why, way);
+}
+
+/** The refusal that `check` throws, if any. */
+export function refusalOf(check: () => void): Refusal | undefined {
+  try {
+    check();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+/** Other people's text, short enough for a message. */
+export function quoted(text: string): string {
+  return `\`${text.length > 60 ? `${text.slice(0, 59)}…` : text}\``;
+}
+
+/** At most two lines, whatever the quoted text holds. */
+export function refusalText(error: unknown): string {
+  const lines =
+    error instanceof Refusal
+      ? [`Refused: ${error.message}.`, error.way]
+      : [`Refused: the guard could not judge this call (${error}).`, 'Try a simpler form, or tell the user.'];
+  return lines.map((line) => (line ? `${line.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, ' ')}\n` : '')).join('');
+}

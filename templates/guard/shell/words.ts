@@ -1,0 +1,124 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import type { ParsedScript, Word, WordPart } from 'unbash';
+import { isFolder } from '../project.ts';
+import { quoted, refuse } from '../refusal.ts';
+import type { Arg, State } from '../types.ts';
+import { exactArg, unknownArg } from './args.ts';
+import { variableValue } from './variables.ts';
+
+const MAX_BRACE_WORDS = 256;
+const WILDCARD = unknownArg('*', { several: true });
+const SPELL_IT_OUT = 'Write the values out, and put text that is meant literally in single quotes.';
+
+export interface Expander {
+  state: State;
+  /** Judges the script of a substitution, and tells what is known of its output. */
+  substitute: (script: ParsedScript | undefined) => Arg;
+}
+
+/** The arguments that a word becomes. Only what bash and zsh read in the same way is accepted. */
+export function expandWord(word: Word, expander: Expander): Arg[] {
+  const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end }];
+  const unquotedText = parts.map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_')).join('');
+  // Shells disagree on odd braces such as `{a},b}`, and on what follows `~`.
+  if (hasOddBraces(unquotedText) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
+  let words: Arg[][] = [[]];
+  for (const [index, part] of parts.entries()) {
+    const choices =
+      part.type === 'BraceExpansion' ? braceChoices(part.text) : [piecesOf(part, parts[index + 1], false, expander)];
+    if (words.length * choices.length > MAX_BRACE_WORDS) refuse('the braces give too many words', SPELL_IT_OUT);
+    if (choices.length === 1) for (const pieces of words) pieces.push(...choices.flat());
+    else words = words.flatMap((pieces) => choices.map((choice) => [...pieces, ...choice]));
+  }
+  const args = words.map((pieces) => joinPieces(pieces, word.text, expander.state));
+  if (args.length > 1 && args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text))) refuseSyntax(word.text);
+  if (word.text.startsWith('~'))
+    return args.map((arg) => ({ ...arg, text: arg.text.replace(/^~/, () => os.homedir()), plain: false }));
+  // zsh turns `=name` into the path of that program.
+  return /^=\w/.test(word.text) ? [unknownArg(word.text)] : args;
+}
+
+function hasOddBraces(text: string): boolean {
+  const inside = text.slice(text.indexOf('{') + 1, Math.max(text.lastIndexOf('}'), 0));
+  return text.includes('{') && (inside.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text));
+}
+
+function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean, expander: Expander): Arg[] {
+  switch (part.type) {
+    case 'Literal':
+      // zsh expands `$=x`, `$~x`, `$^x` and `$+x`. The rest would mean that the parser missed an expansion.
+      if (/`|\$[\w=~^+({[]/.test(part.text.replace(/\\./gs, ' '))) refuseSyntax(part.text);
+      return [exactArg(part.value)];
+    case 'SingleQuoted':
+      return [exactArg(part.value)];
+    case 'AnsiCQuoted':
+      if (!/^\$'([^\\]|\\[tnr\\])*'$/.test(part.text)) refuseSyntax(part.text);
+      return [exactArg(part.value)];
+    case 'DoubleQuoted':
+      return part.parts.flatMap((inner, index) => piecesOf(inner, part.parts[index + 1], true, expander));
+    case 'Glob':
+      if (!/^([*?]|\[[\w!^.,+-]+\])$/.test(part.text)) refuseSyntax(part.text);
+      return [WILDCARD];
+    case 'SimpleExpansion':
+    case 'ParameterExpansion': {
+      const name = /^\$(\w+|\?)$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
+      const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
+      // To zsh, `$x[…]` is a subscript, which can run commands, and `$x:t` changes the value.
+      if (follows.startsWith('[')) refuseSyntax(part.text + follows);
+      if (!name && !/^\$\{\w+(##?|%%?|:-)[\w*./ -]*\}$/.test(part.text)) refuseSyntax(part.text);
+      const value = name && !/^:[a-z&]/i.test(follows) ? variableValue(name, expander.state) : unknownArg(part.text);
+      return [inQuotes ? value : afterSplitting(value)];
+    }
+    case 'CommandExpansion': {
+      if (!part.text.startsWith('$(')) refuse('backticks run a command', "Use $(…), or 'single quotes' for text.");
+      const output = expander.substitute(part.script);
+      return [inQuotes ? output : afterSplitting(output)];
+    }
+    case 'ProcessSubstitution':
+      if (part.operator !== '<') refuseSyntax(part.text);
+      expander.substitute(part.script);
+      return [unknownArg(part.text, { text: '/dev/fd/' })];
+    default:
+      return refuseSyntax(part.text);
+  }
+}
+
+/** Outside quotes a value is split at spaces, and any of the words may be an option. */
+function afterSplitting(value: Arg): Arg {
+  if (value.exact && /^[^\s*?[(]+$/.test(value.text)) return value;
+  return value.plain ? { ...value, exact: false, several: true } : unknownArg(value.source, { several: true });
+}
+
+/** `*.ts` is as safe as `./*.ts`, unless a file here has a name like `--output=x.ts`. */
+function startOfGlob({ folder }: State): string {
+  const known = folder !== undefined && isFolder(folder);
+  return known && !fs.readdirSync(folder).some((name) => /^[-@]/.test(name)) ? './' : '';
+}
+
+function braceChoices(text: string): Arg[][] {
+  const [first, last] = /^\{([1-9]\d?|0)\.\.([1-9]\d?)\}$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (first !== undefined && last !== undefined && first < last) {
+    return Array.from({ length: last - first + 1 }, (_, index) => [exactArg(String(first + index))]);
+  }
+  if (!/^\{[\w./*@+=:-]*(,[\w./*@+=:-]*)+\}$/.test(text)) refuseSyntax(text);
+  const choices = text.slice(1, -1).split(',');
+  return choices.map((choice) => choice.split(/(\*)/).map((bit) => (bit === '*' ? WILDCARD : exactArg(bit))));
+}
+
+function joinPieces(pieces: Arg[], source: string, state: State): Arg {
+  const firstUnknown = pieces.findIndex((piece) => !piece.exact);
+  const start = pieces.slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1).map((piece) => piece.text);
+  if (firstUnknown < 0) return exactArg(start.join(''), source);
+  const splits = pieces.some((piece) => piece.several && !piece.plain && piece !== WILDCARD);
+  if (splits) return unknownArg(source, { several: true });
+  const text = start.join('') || (pieces[firstUnknown] === WILDCARD ? startOfGlob(state) : '');
+  // An unknown piece may be empty, so the word is plain only if any piece could safely come first.
+  const plain = pieces.every((piece) => piece.plain);
+  const several = pieces.includes(WILDCARD) || pieces.every((piece) => piece.several);
+  return unknownArg(source, { text, plain, several });
+}
+
+function refuseSyntax(text: string): never {
+  refuse(`the guard cannot tell what ${quoted(text)} expands to`, SPELL_IT_OUT);
+}

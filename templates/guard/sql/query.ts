@@ -1,0 +1,78 @@
+import { quoted, refuse } from '../refusal.ts';
+import { SQL_CALLABLE } from './functions.ts';
+
+export type Dialect = 'sqlite' | 'postgres';
+
+const QUERY_WAY = 'Send one SELECT, WITH … SELECT or EXPLAIN, using built-in functions only.';
+
+/** Space, comment, string, quoted name, word, number or sign. What the engines could read otherwise is left out. */
+const SQL_TOKENS = {
+  sqlite:
+    /[ \t\n]+|--[^\n\r]*|\/\*.*?\*\/|'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[a-z_\x80-\uffff][\w\x80-\uffff]*|\d+(e\d+)?|[-+*/%<>=!|&~(),.;]/isy,
+  postgres:
+    /[ \t\n]+|--[^\n\r]*|\/\*(?:(?!\/\*|\*\/).)*\*\/|'[^']*(?<!\\)'|"[^"]*"|[a-z_\x80-\uffff][\w\x80-\uffff]*|\d+(e\d+)?|\/(?!\*)|[-+*%<>=!|&~^@#?:()[\],.;]/isy,
+};
+
+const READING_START =
+  /^(explain (query plan |\( [\w ,]+ \) |(analy[sz]e |verbose )*))?(\( )*(select|with|values|table) /;
+const READING_PRAGMAS = [
+  /^pragma (\w+ \. )?(table_x?info|table_list|index_(list|x?info)|foreign_key_(list|check)|(integrity|quick)_check)( \( \S+ \))?$/,
+  /^pragma (\w+ \. )?(database_list|compile_options|encoding|foreign_keys|freelist_count|journal_mode|page_(count|size)|(schema|user)_version)$/,
+];
+
+/** PostgreSQL also calls a function that is written like a column: `t.nextval`. */
+const CALL_AS_COLUMN =
+  /\) \. [\w"]|\. "?(nextval|dblink|lo_(unlink|creat|import)|pg_(terminate|cancel|advisory|try_|sleep|read_|ls_|drop_|create_|stat_reset|promote|log_))/;
+
+export function checkQuery(sql: string, dialect: Dialect): void {
+  const tokens = tokensOf(sql, dialect);
+  if (tokens.at(-1) === ';') tokens.pop();
+  if (tokens.includes(';')) refuse('there is more than one statement', QUERY_WAY);
+  const text = tokens.join(' ');
+  if (dialect === 'sqlite' ? READING_PRAGMAS.some((form) => form.test(text)) : /^show [\w. ]+$/.test(text)) return;
+  if (!READING_START.test(text)) refuse(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
+  const writes = tokens.find(
+    (token, index) =>
+      /^(insert|update|delete|into)$/.test(token) || (token === 'share' && /^(for|key)$/.test(tokens[index - 1] ?? '')),
+  );
+  if (writes) refuse(`${writes.toUpperCase()} writes or locks`, `${QUERY_WAY} Put a column of that name in "quotes".`);
+  if (dialect === 'postgres' && CALL_AS_COLUMN.test(text)) refuse('this could call a function that writes', QUERY_WAY);
+  checkFunctions(tokens);
+}
+
+/** In lower case, without spaces and comments, and with the content of strings left out. */
+function tokensOf(sql: string, dialect: Dialect): string[] {
+  const pattern = new RegExp(SQL_TOKENS[dialect]);
+  const tokens: string[] = [];
+  while (pattern.lastIndex < sql.length) {
+    const from = pattern.lastIndex;
+    const token = pattern.exec(sql)?.[0];
+    // `U&"…"` can spell any name with escapes.
+    if (token === undefined || (token === '&' && tokens.at(-1) === 'u')) {
+      refuse(`the guard cannot read the SQL at ${quoted(sql.slice(from))}`, QUERY_WAY);
+    }
+    if (!/^([ \t\n]|--|\/\*)/.test(token))
+      tokens.push(token[0] === "'" ? "''" : token.toLowerCase().replaceAll(' ', '_'));
+  }
+  return tokens;
+}
+
+function checkFunctions(tokens: string[]): void {
+  const callable = new Set(SQL_CALLABLE.match(/\w+/g));
+  for (const [index, name] of tokens.entries()) {
+    if (tokens[index + 1] !== '(' || !/^([a-z_"'`\x80-\uffff]|\[.)/.test(name)) continue;
+    const before = tokens[index - 1];
+    if (before === '.' ? tokens[index - 2] === 'pg_catalog' && callable.has(name) : callable.has(name)) continue;
+    // A list of column names: `AS t(a, b)` or `WITH t(a, b) AS (…)`.
+    const end = tokens.indexOf(')', index);
+    const namesColumns =
+      !tokens.slice(index + 2, end).includes('(') && tokens[end + 1] === 'as' && tokens[end + 2] === '(';
+    if (before === 'as' || (namesColumns && /^(with|recursive|,)$/.test(before ?? '') && startsQuery(tokens[end + 3])))
+      continue;
+    refuse(`${quoted(`${name}()`)} is not a function known to only read`, QUERY_WAY);
+  }
+}
+
+function startsQuery(token: string | undefined): boolean {
+  return token === 'select' || token === 'values' || token === 'with';
+}

@@ -1,0 +1,58 @@
+import type { Policy } from '../../generators/hooks/policy.ts';
+
+/** What can be known of one argument before the shell runs. */
+export interface Arg {
+  /** The whole value if `exact`, otherwise only how it starts. */
+  text: string;
+  exact: boolean;
+  /** It may become no word, or more than one. */
+  several: boolean;
+  /** Even if not exact, it holds no space or wildcard and starts with neither `-` nor `/`. */
+  plain: boolean;
+  /** As it was typed. */
+  source: string;
+}
+
+/** One state that the shell can be in. `folder` is undefined once it cannot be known. */
+export interface State {
+  folder: string | undefined;
+  variables: Record<string, Arg>;
+}
+
+/** The states in which a piece of script can succeed, and those in which it can fail. */
+export interface Ends {
+  ok: State[];
+  failed: State[];
+}
+
+/** One program about to run. */
+export interface Call {
+  words: Arg[];
+  /** Its `NAME=value` prefixes. */
+  settings: Arg[];
+  folder: string | undefined;
+  /** Another program starts it, so the shell's functions and aliases do not apply. */
+  wrapped: boolean;
+}
+
+/** Returns if the call is accepted, and throws a Refusal if not. */
+export type CallCheck = (call: Call) => void;
+
+/** The same for one program's arguments. `run` judges a command that this program starts. */
+export type ProgramCheck = (args: Arg[], call: Call, run: CallCheck) => void;
+
+export interface Project {
+  root: string;
+  /** Where Claude Code was started. */
+  start: string;
+  /** The agent's working folder. */
+  cwd: string;
+}
+
+/** All that a decision depends on, beside the tool call and the files on disk. */
+export interface Context {
+  policy: Policy;
+  project: Project;
+  /** The folder that holds the policy and the guard. */
+  hooksFolder: string;
+}
