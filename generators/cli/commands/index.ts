@@ -1,3 +1,4 @@
 import type { CommandSpec } from '../command.ts';
+import { check } from './check.ts';
 
-export const COMMANDS: CommandSpec[] = [];
+export const COMMANDS: CommandSpec[] = [check];

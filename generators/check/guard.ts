@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { type JsonFile, readJson } from '../claude/settings.ts';
+import { GUARD_SCRIPT, isGuardKind, policyFile } from '../hooks/policy.ts';
+import { frontmatterEntry, guardWiring, scriptWiring, type Wiring } from '../hooks/wiring.ts';
+import type { Problem, RuleId } from './finding.ts';
+import { scriptsOf } from './scripts.ts';
+import { allGuards, commandOf, ownGuards, type Subject } from './subject.ts';
+
+const BREAKING: RuleId[] = [
+  'malformed-hooks',
+  'hook-event',
+  'hook-matcher',
+  'hook-async',
+  'hook-script-missing',
+  'hook-not-executable',
+  'guard-policy',
+  'hooks-disabled',
+  'plugin-ignores-field',
+];
+
+/** The policy that the agent's hook hands to the ready-made guard, if it runs that guard. */
+export function policyOf(agent: Subject): JsonFile | undefined {
+  const command = allGuards(agent)
+    .map(commandOf)
+    .find((text) => text.includes(GUARD_SCRIPT));
+  const owner = command && /^["']? +([\w-]+)/.exec(command.split(GUARD_SCRIPT).at(-1) ?? '')?.[1];
+  const { scope, root } = agent.home;
+  if (!owner || (scope !== 'project' && scope !== 'user')) return undefined;
+  return readJson(agent.disk, join(root, scope === 'project' ? '.claude' : '', policyFile(owner)));
+}
+
+export function guardLabel(agent: Subject, problems: Problem[]): string {
+  if (problems.some(({ rule, severity = 'error' }) => BREAKING.includes(rule) && severity === 'error')) return 'broken';
+  if (allGuards(agent).length === 0) return 'none';
+  const kind = policyOf(agent)?.values.kind;
+  return typeof kind === 'string' && isGuardKind(kind) ? kind : 'custom';
+}
+
+/** The wiring of a project agent whose hook is exactly the one that create-subagent writes. */
+export function ownWiring(agent: Subject): Wiring | undefined {
+  // The name and the script become part of a shell command, so they have to be plain words.
+  if (agent.home.scope !== 'project' || !/^[\w-]+$/.test(agent.name)) return undefined;
+  for (const hook of ownGuards(agent)) {
+    for (const { interpreter, path } of scriptsOf(hook)) {
+      const script = /^\.claude\/([\w./-]+)$/.exec(path)?.[1];
+      if (!script || !interpreter) continue;
+      const base =
+        script === GUARD_SCRIPT
+          ? guardWiring(agent.name, 'project', 'read-only')
+          : scriptWiring(agent.name, 'project', interpreter, script);
+      if (frontmatterEntry(base).hooks[0]?.command === commandOf(hook)) return { ...base, matcher: hook.matcher };
+    }
+  }
+  return undefined;
+}

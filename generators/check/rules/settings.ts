@@ -1,0 +1,72 @@
+import { deniedBy, hooksDisabledBy, type JsonFile, type Settings } from '../../claude/settings.ts';
+import { displayPath } from '../../files/paths.ts';
+import { type Problem, quote } from '../finding.ts';
+import { ownWiring } from '../guard.ts';
+import { allGuards, ownGuards, type Rule, type Subject } from '../subject.ts';
+
+export function settingsProblems(settings: Settings): Problem[] {
+  return Object.values(settings)
+    .filter(({ error }) => error)
+    .map((file: JsonFile) => ({
+      rule: 'invalid-settings',
+      elsewhere: file,
+      at: { offset: Number(/position (\d+)/.exec(file.error ?? '')?.[1] ?? 0) },
+      message: `This is not valid JSON (${file.error}), so its hooks and permissions do not apply.`,
+      hint: 'Mend the file. JSON allows no comments and no trailing commas.',
+    }));
+}
+
+/** What the user's own settings do to a project's agent is no fault of the project, so it is reported in them. */
+function placed({ home, settings }: Subject, cause: JsonFile, key: string, text: string): Partial<Problem> {
+  return cause === settings.user && home.scope !== 'user' ? { elsewhere: cause, at: { text } } : { at: { key } };
+}
+
+function* denied(agent: Subject): Iterable<Problem> {
+  const cause = agent.home.scope === 'folder' ? undefined : deniedBy(agent.settings, agent.name);
+  if (!cause) return;
+  yield {
+    rule: 'agent-denied',
+    ...placed(agent, cause, 'name', 'deny'),
+    message: `${quote(agent.name)} is denied in ${displayPath(cause.file, agent.cwd)}, so it is listed but never launches.`,
+    hint: 'Remove the rule from "permissions.deny", or remove the agent.',
+  };
+}
+
+function* disabled(agent: Subject): Iterable<Problem> {
+  const cause = agent.home.scope === 'folder' ? undefined : hooksDisabledBy(agent.settings);
+  const isGuarded = cause && allGuards(agent).length > 0;
+  if (!cause || (!isGuarded && agent.hooks.length === 0)) return;
+  yield {
+    rule: 'hooks-disabled',
+    severity: isGuarded ? 'error' : 'warning',
+    ...placed(agent, cause, 'hooks', 'disableAllHooks'),
+    message: `"disableAllHooks" is set in ${displayPath(cause.file, agent.cwd)}, so the hooks of ${quote(agent.name)} never fire.`,
+    hint: 'Remove that setting.',
+  };
+}
+
+function* trust(agent: Subject): Iterable<Problem> {
+  if (agent.home.scope !== 'project' || ownGuards(agent).length === 0) return;
+  const { shared, local } = agent.settingsGuards;
+  const at = { key: 'hooks' };
+  const isOurs = ownWiring(agent) !== undefined;
+  if (shared.length === 0) {
+    yield {
+      rule: 'hook-needs-trust',
+      at,
+      message: 'Frontmatter hooks are skipped in a folder that is not trusted, as in a fresh clone under "claude -p".',
+      hint: `Repeat the guard in .claude/settings.json, for input with "agent_type":${quote(agent.name)}.`,
+      fixable: isOurs && !agent.settings.shared.error && !agent.settings.local.error,
+    };
+  } else if (local.length === 0 && isOurs) {
+    yield {
+      rule: 'local-entry-missing',
+      at,
+      message: 'Until this folder is trusted, a launch from a sub-folder runs without the guard.',
+      hint: 'Run "create-subagent check --fix" to add its entry to .claude/settings.local.json.',
+      fixable: !agent.settings.local.error,
+    };
+  }
+}
+
+export const SETTINGS_RULES: Rule[] = [denied, disabled, trust];

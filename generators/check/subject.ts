@@ -1,0 +1,54 @@
+import type { Disk } from '../claude/disk.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import type { Hook } from '../claude/hooks.ts';
+import type { Loaded } from '../claude/loader.ts';
+import type { Settings } from '../claude/settings.ts';
+import type { EffectiveTools } from '../claude/tools.ts';
+import type { Home } from '../claude/tree.ts';
+import type { Problem } from './finding.ts';
+
+/** What is the same for every file of one check. */
+export interface World {
+  disk: Disk;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  version: string;
+}
+
+/** A file that has been read. */
+export interface AgentFile extends World {
+  file: string;
+  home: Home;
+  text: string;
+  loaded: Loaded;
+}
+
+/** An agent that loads, as the rules see it. */
+export interface Subject extends AgentFile {
+  name: string;
+  description: string;
+  /** Without those that its scope ignores. */
+  fields: Fields;
+  powers: EffectiveTools;
+  /** The hooks in its frontmatter. */
+  hooks: Hook[];
+  /** The PreToolUse hooks that settings files hold for it. */
+  settingsGuards: Record<keyof Settings, Hook[]>;
+  settings: Settings;
+}
+
+export type Rule = (agent: Subject) => Iterable<Problem>;
+
+export function ownGuards({ hooks }: Subject): Hook[] {
+  return hooks.filter(({ event }) => event === 'PreToolUse');
+}
+
+/** The hooks that can stop the agent's calls, wherever they are written. */
+export function allGuards(agent: Subject): Hook[] {
+  const { user, shared, local } = agent.settingsGuards;
+  return [...ownGuards(agent), ...shared, ...local, ...user].filter(({ handler }) => handler.async !== true);
+}
+
+export function commandOf({ handler }: Hook): string {
+  return handler.type === 'command' && typeof handler.command === 'string' ? handler.command : '';
+}

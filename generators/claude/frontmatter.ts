@@ -1,0 +1,78 @@
+import type { Behaviour } from './versions.ts';
+import { isMap, readYaml, type YamlFailure } from './yaml.ts';
+
+export type Fields = Record<string, unknown>;
+
+export interface Split {
+  frontmatter: string;
+  body: string;
+  /** Where the frontmatter starts and ends in the text. */
+  start: number;
+  end: number;
+}
+
+export interface Reading {
+  /** Undefined if even the retry failed. */
+  fields?: Fields;
+  /** Why the frontmatter is not YAML as it is written. */
+  failure?: YamlFailure;
+}
+
+const ONE_LINE_FIELD = /^([A-Za-z_-]+):\s+(\S.*)$/;
+const NEEDS_QUOTES = /: |[{}[\]*&#!|>%@`]/;
+const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+#/;
+const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"'[]|^\*[\w-]|^\{.*\}\s*$/;
+
+/** Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a line. */
+export function splitFrontmatter(text: string): Split | undefined {
+  const start = /^\uFEFF?---\s*\n/.exec(text)?.[0].length;
+  const end = start === undefined ? -1 : text.indexOf('---', start);
+  if (start === undefined || end < 0) return undefined;
+  return { frontmatter: text.slice(start, end), body: text.slice(end + 3).trimStart(), start, end };
+}
+
+/** Claude Code gives invalid YAML a second chance, with quotes put around the values that look risky. */
+export function readFrontmatter(source: string, behaviour: Behaviour): Reading {
+  const first = readYaml(source);
+  if ('value' in first) return { fields: asFields(first.value) };
+  if (first.tooComplex) return { failure: first };
+  const lines = source.split('\n');
+  const fields =
+    retry(lines.map((line) => quoted(line, behaviour))) ??
+    (behaviour.quotesCrlfLines && source.includes('\r\n') ? retryWithoutCr(source, behaviour) : undefined);
+  return { fields, failure: first };
+}
+
+function retry(lines: string[]): Fields | undefined {
+  const result = readYaml(lines.join('\n').replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)));
+  return 'value' in result ? asFields(result.value) : undefined;
+}
+
+function retryWithoutCr(source: string, behaviour: Behaviour): Fields | undefined {
+  const lines = source.split(/\r?\n/);
+  const givesUp = lines.some((line) => UNSAFE_WITH_CRLF.test(valueToQuote(line, behaviour) ?? ''));
+  return givesUp ? undefined : retry(lines.map((line) => quoted(line, behaviour)));
+}
+
+function quoted(line: string, behaviour: Behaviour): string {
+  const value = valueToQuote(line, behaviour);
+  return value === undefined ? line : `${line.slice(0, line.indexOf(':'))}: "${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+function valueToQuote(line: string, behaviour: Behaviour): string | undefined {
+  const value = ONE_LINE_FIELD.exec(line)?.[2];
+  if (value === undefined || !NEEDS_QUOTES.test(value)) return undefined;
+  const bare = (behaviour.sparesCommentedValues && COMMENTED.exec(value)?.[1]) || value;
+  const isQuoted = /^["']/.test(bare) && bare.at(-1) === bare[0];
+  return isQuoted || isFlowList(bare) ? undefined : value;
+}
+
+function isFlowList(value: string): boolean {
+  if (!value.startsWith('[') || !value.endsWith(']')) return false;
+  const result = readYaml(value);
+  return 'value' in result && Array.isArray(result.value);
+}
+
+function asFields(value: unknown): Fields {
+  return isMap(value) ? value : {};
+}

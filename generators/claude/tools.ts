@@ -1,0 +1,107 @@
+import { isValid } from './fields.ts';
+import type { Fields } from './frontmatter.ts';
+import { behaviourOf } from './versions.ts';
+import { isMap } from './yaml.ts';
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+/** What a subagent without an allowlist gets. */
+const DEFAULT_TOOLS = words(`Agent Bash Edit EnterWorktree ExitWorktree Glob Grep Monitor NotebookEdit Read SendMessage
+  Skill TaskStop WebFetch WebSearch Write`);
+/** These exist only on some systems, accounts or settings. */
+export const OPTIONAL_TOOLS = words('Artifact LSP PowerShell SubagentHandback TodoWrite ToolSearch');
+export const TOOL_NAMES: string[] = [...DEFAULT_TOOLS, ...OPTIONAL_TOOLS];
+
+const FOREGROUND_ONLY = words(`CronCreate CronDelete CronList ListAgents ListMcpResourcesTool PushNotification
+  ReadMcpResourceTool RemoteTrigger ReportFindings SendFeedback SendUserFile ShareOnboardingGuide TaskCreate TaskGet
+  TaskList TaskUpdate`);
+const NEVER_GIVEN = words(`AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup TaskOutput
+  WaitForMcpServers Workflow`);
+export const EVERY_TOOL: string[] = [...TOOL_NAMES, ...FOREGROUND_ONLY, ...NEVER_GIVEN];
+
+export const TOOL_ALIASES: ReadonlyMap<string, string> = new Map([
+  ['Task', 'Agent'],
+  ['KillShell', 'TaskStop'],
+  ['KillBash', 'TaskStop'],
+]);
+
+/** Each with the tool that does the same job now, if there is one. */
+export const RETIRED_TOOLS: ReadonlyMap<string, string | undefined> = new Map([
+  ['MultiEdit', 'Edit'],
+  ['LS', 'Glob'],
+  ['NotebookRead', 'Read'],
+  ['TodoRead', undefined],
+  ['BashOutput', undefined],
+  ['SlashCommand', undefined],
+]);
+
+export const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+export const EDIT_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
+const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
+
+export type ToolKind = 'usable' | 'mcp' | 'foreground-only' | 'never-given' | 'retired' | 'unknown';
+
+const KINDS = new Map<string, ToolKind>([
+  ...TOOL_NAMES.map((name) => [name, 'usable'] as const),
+  ...FOREGROUND_ONLY.map((name) => [name, 'foreground-only'] as const),
+  ...NEVER_GIVEN.map((name) => [name, 'never-given'] as const),
+  ...[...RETIRED_TOOLS.keys()].map((name) => [name, 'retired'] as const),
+]);
+
+export function kindOf(name: string): ToolKind {
+  return KINDS.get(name) ?? (/^mcp__[^*]+(?:__\*)?$/.test(name) ? 'mcp' : 'unknown');
+}
+
+export function currentName(name: string): string {
+  return TOOL_ALIASES.get(name) ?? name;
+}
+
+/** The tool that a list entry stands for: `Bash(git diff:*)` is all of Bash. */
+export function toolOf(entry: string): string {
+  const open = entry.indexOf('(');
+  return currentName(open > 0 && entry.endsWith(')') ? entry.slice(0, open) : entry);
+}
+
+/** Splits a string or a list of strings at commas and spaces, except inside parentheses. */
+export function toolList(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value])
+    .flatMap((item) => (typeof item === 'string' ? (item.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? []) : []))
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+export interface EffectiveTools {
+  tools: string[];
+  /** There is no allowlist, so the session's MCP tools come on top. */
+  all: boolean;
+  /** The allowlist names no tool that resolves, and Claude Code refuses to start the agent. */
+  refused: boolean;
+}
+
+/**
+ * What the agent gets as a background subagent on Linux or macOS. Grep and Glob are left out beside Bash,
+ * as Claude Code leaves them out. An inline MCP server shows as `mcp__name`.
+ */
+export function effectiveTools(fields: Fields, version?: string): EffectiveTools {
+  const listed = toolList(fields.tools).map(toolOf);
+  const all = fields.tools === undefined || listed.includes('*');
+  const denied = toolList(fields.disallowedTools).map(toolOf);
+  const { lacksTools } = behaviourOf(version);
+  const wanted = all ? DEFAULT_TOOLS : [...listed, ...(isValid('memory', fields.memory) ? MEMORY_TOOLS : [])];
+  const servers = inlineServers(fields).map((server) => `mcp__${server}`);
+  const held = [...new Set([...wanted, ...servers])].filter(
+    (name) => ['usable', 'mcp'].includes(kindOf(name)) && !lacksTools.includes(name) && !isDenied(name, denied),
+  );
+  const tools = all || held.includes('Bash') ? held.filter((name) => name !== 'Grep' && name !== 'Glob') : held;
+  return { tools, all, refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)) };
+}
+
+function isDenied(tool: string, denied: string[]): boolean {
+  if (!tool.startsWith('mcp__')) return denied.includes(tool);
+  const server = `mcp__${tool.split('__')[1]}`;
+  return [tool, server, `${server}__*`, 'mcp__*'].some((entry) => denied.includes(entry));
+}
+
+export function inlineServers({ mcpServers }: Fields): string[] {
+  return Array.isArray(mcpServers) ? mcpServers.filter(isMap).flatMap(Object.keys) : [];
+}

@@ -1,0 +1,67 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { userFolder } from '../files/scope.ts';
+import { mainCheckout } from '../hooks/worktree.ts';
+import type { Disk } from './disk.ts';
+import { readJson } from './settings.ts';
+
+/** `folder` is for agents that lie outside any place that Claude Code reads, as in a collection. */
+export type AgentScope = 'project' | 'user' | 'plugin' | 'folder';
+
+/** A folder of agents. Two agents of one name in it are duplicates. */
+export interface Home {
+  scope: AgentScope;
+  folder: string;
+  /** The project's or the plugin's top folder. */
+  root: string;
+  plugin?: string;
+  /** Claude Code reads it when started in the working folder. */
+  inReach?: true;
+}
+
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+export function userHome(env: NodeJS.ProcessEnv): Home {
+  const root = userFolder({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude') });
+  return { scope: 'user', folder: join(root, 'agents'), root };
+}
+
+export function projectHome(root: string): Home {
+  return { scope: 'project', folder: join(root, '.claude', 'agents'), root };
+}
+
+/** The folders whose `.claude` counts for a launch in `cwd`, nearest first. */
+export function projectRoots(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): string[] {
+  const home = disk.realPath(homeFolder(env));
+  const roots: string[] = [];
+  for (let folder = cwd; folder !== home && folder !== roots.at(-1); folder = dirname(folder)) {
+    roots.push(folder);
+    if (!disk.kind(join(folder, '.git'))) continue;
+    const main = disk.kind(projectHome(folder).folder) ? undefined : mainCheckout(folder);
+    return main ? [...roots, main] : roots;
+  }
+  return roots;
+}
+
+/** Where Claude Code looks when started in `cwd`. Of two agents with one name, the one in the earlier home wins. */
+export function homesFrom(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): Home[] {
+  const user = userHome(env);
+  const userPath = disk.realPath(user.folder);
+  const projects = projectRoots(disk, cwd, env).map(projectHome);
+  return [...projects.filter(({ folder }) => disk.realPath(folder) !== userPath), user].map((home) => ({
+    ...home,
+    inReach: true,
+  }));
+}
+
+/** The places that hold a plugin's agents, or undefined if `root` is no plugin. A place can be a single file. */
+export function pluginHomes(disk: Disk, root: string): Home[] | undefined {
+  const manifestFile = join(root, '.claude-plugin', 'plugin.json');
+  if (!disk.kind(manifestFile)) return undefined;
+  const { name, agents } = readJson(disk, manifestFile).values;
+  const plugin = typeof name === 'string' ? name : basename(root);
+  const places = [agents ?? 'agents'].flat().filter((place) => typeof place === 'string');
+  return places.map((place) => ({ scope: 'plugin', folder: resolve(root, place), root, plugin }));
+}

@@ -1,0 +1,75 @@
+/** All that differs between releases of Claude Code. */
+export interface Behaviour {
+  dropsByteOrderMark: boolean;
+  /** Whether the retry that quotes values also reaches lines that end in CRLF. */
+  quotesCrlfLines: boolean;
+  /** Whether that retry leaves alone a quoted string or a list with a comment after it. */
+  sparesCommentedValues: boolean;
+  maxNameLength: number;
+  /** If not, an agent with a malformed guard loads without any of its hooks. */
+  rejectsMalformedHooks: boolean;
+  knowsOnFailure: boolean;
+  readsNodeModules: boolean;
+  bashMatcherCoversMonitor: boolean;
+  /** Tools and fields that later releases added. */
+  lacksTools: string[];
+  lacksFields: string[];
+}
+
+const OLDEST: Behaviour = {
+  dropsByteOrderMark: false,
+  quotesCrlfLines: false,
+  sparesCommentedValues: false,
+  maxNameLength: Number.POSITIVE_INFINITY,
+  rejectsMalformedHooks: false,
+  knowsOnFailure: false,
+  readsNodeModules: true,
+  bashMatcherCoversMonitor: false,
+  lacksTools: ['Monitor'],
+  lacksFields: ['experimental', 'omitClaudeMd', 'autoCompactWindow'],
+};
+
+/** Oldest first. The tests run the `tested` releases; the other rows come from Claude Code's changelog. */
+const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[] = [
+  { version: '2.1.224', tested: true, changes: {} },
+  { version: '2.1.239', changes: { dropsByteOrderMark: true } },
+  { version: '2.1.248', changes: { lacksFields: ['omitClaudeMd', 'autoCompactWindow'] } },
+  { version: '2.1.266', tested: true, changes: { rejectsMalformedHooks: true } },
+  { version: '2.1.271', changes: { lacksFields: ['autoCompactWindow'] } },
+  { version: '2.1.295', changes: { knowsOnFailure: true } },
+  { version: '2.1.296', changes: { lacksFields: [] } },
+  { version: '2.1.314', changes: { bashMatcherCoversMonitor: true } },
+  {
+    version: '2.1.358',
+    tested: true,
+    changes: {
+      quotesCrlfLines: true,
+      sparesCommentedValues: true,
+      maxNameLength: 256,
+      readsNodeModules: false,
+      lacksTools: [],
+    },
+  },
+];
+
+export const TESTED_VERSIONS: string[] = RELEASES.filter(({ tested }) => tested).map(({ version }) => version);
+export const NEWEST_VERSION = TESTED_VERSIONS.at(-1) as string;
+
+const behaviours = new Map<string, Behaviour>();
+
+/** A release between two rows behaves as the earlier row, and one before the first row as the first. */
+export function behaviourOf(version: string = NEWEST_VERSION): Behaviour {
+  let behaviour = behaviours.get(version);
+  if (!behaviour) {
+    const reached = RELEASES.filter((release) => compareVersions(release.version, version) <= 0);
+    behaviour = Object.assign({ ...OLDEST }, ...reached.map(({ changes }) => changes)) as Behaviour;
+    behaviours.set(version, behaviour);
+  }
+  return behaviour;
+}
+
+export function compareVersions(left: string, right: string): number {
+  const others = right.split('.').map(Number);
+  const gaps = left.split('.').map((part, index) => Number(part) - (others[index] ?? 0));
+  return gaps.find(Boolean) ?? 0;
+}
