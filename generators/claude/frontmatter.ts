@@ -20,8 +20,8 @@ export interface Reading {
 
 const ONE_LINE_FIELD = /^([A-Za-z_-]+):\s+(\S.*)$/;
 const NEEDS_QUOTES = /: |[{}[\]*&#!|>%@`]/;
-const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+#/;
-const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"'[]|^\*[\w-]|^\{.*\}\s*$/;
+const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+(?:#|$)/;
+const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"']|^\[(?!.*\]\s*$)|^\*[\w-]|^\{[^}]*\}+\s*$/;
 
 /** Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a line. */
 export function splitFrontmatter(text: string): Split | undefined {
@@ -33,25 +33,29 @@ export function splitFrontmatter(text: string): Split | undefined {
 
 /** Claude Code gives invalid YAML a second chance, with quotes put around the values that look risky. */
 export function readFrontmatter(source: string, behaviour: Behaviour): Reading {
-  const first = readYaml(source);
+  const first = readYaml(source, behaviour);
   if ('value' in first) return { fields: asFields(first.value) };
   if (first.tooComplex) return { failure: first };
   const lines = source.split('\n');
   const fields =
-    retry(lines.map((line) => quoted(line, behaviour))) ??
+    retry(lines, behaviour) ??
     (behaviour.quotesCrlfLines && source.includes('\r\n') ? retryWithoutCr(source, behaviour) : undefined);
   return { fields, failure: first };
 }
 
-function retry(lines: string[]): Fields | undefined {
-  const result = readYaml(lines.join('\n').replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)));
+function retry(lines: string[], behaviour: Behaviour): Fields | undefined {
+  const source = lines.map((line) => quoted(line, behaviour)).join('\n');
+  const result = readYaml(
+    source.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)),
+    behaviour,
+  );
   return 'value' in result ? asFields(result.value) : undefined;
 }
 
 function retryWithoutCr(source: string, behaviour: Behaviour): Fields | undefined {
   const lines = source.split(/\r?\n/);
   const givesUp = lines.some((line) => UNSAFE_WITH_CRLF.test(valueToQuote(line, behaviour) ?? ''));
-  return givesUp ? undefined : retry(lines.map((line) => quoted(line, behaviour)));
+  return givesUp ? undefined : retry(lines, behaviour);
 }
 
 function quoted(line: string, behaviour: Behaviour): string {

@@ -36,6 +36,7 @@ const COMMAND_OPTIONS: Option[] = [
   ['async', 'true or false', isFlag],
   ['shell', 'bash or powershell', (value) => value === 'bash' || value === 'powershell'],
 ];
+const MODEL: Option = ['model', 'text', isText];
 const ON_FAILURE: Option = ['onFailure', 'block or continue', (value) => value === 'block' || value === 'continue'];
 
 const FREE_FORM_FIELDS = ['metadata', 'mcpServers', 'lspServers'];
@@ -105,6 +106,7 @@ function handlerDefect(handler: unknown, behaviour: Behaviour): string | undefin
   if (missing) return `"${missing}" must be text`;
   if (handler.type === 'http' && !URL.canParse(handler.url as string)) return '"url" must be a URL';
   const options = [...COMMON_OPTIONS, ...(handler.type === 'command' ? COMMAND_OPTIONS : [])];
+  if (required.includes('prompt')) options.push(MODEL);
   if (behaviour.knowsOnFailure && (handler.type === 'command' || handler.type === 'http')) options.push(ON_FAILURE);
   const wrong = options.find(([key, , accepts]) => key in handler && !accepts(handler[key]));
   return wrong && `"${wrong[0]}" must be ${wrong[1]}`;

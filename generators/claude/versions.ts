@@ -3,8 +3,10 @@ export interface Behaviour {
   dropsByteOrderMark: boolean;
   /** Whether the retry that quotes values also reaches lines that end in CRLF. */
   quotesCrlfLines: boolean;
-  /** Whether that retry leaves alone a quoted string or a list with a comment after it. */
+  /** Whether that retry leaves alone a quoted string or a list with a comment or spaces after it. */
   sparesCommentedValues: boolean;
+  /** Whether a `[…]` list may end in a comma and an unindented `]`. */
+  readsBracketAfterComma: boolean;
   maxNameLength: number;
   /** If not, an agent with a malformed guard loads without any of its hooks. */
   rejectsMalformedHooks: boolean;
@@ -20,6 +22,7 @@ const OLDEST: Behaviour = {
   dropsByteOrderMark: false,
   quotesCrlfLines: false,
   sparesCommentedValues: false,
+  readsBracketAfterComma: false,
   maxNameLength: Number.POSITIVE_INFINITY,
   rejectsMalformedHooks: false,
   knowsOnFailure: false,
@@ -45,6 +48,7 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
     changes: {
       quotesCrlfLines: true,
       sparesCommentedValues: true,
+      readsBracketAfterComma: true,
       maxNameLength: 256,
       readsNodeModules: false,
       lacksTools: [],

@@ -1,5 +1,7 @@
-import { parseDocument } from 'yaml';
+import { type ErrorCode, parseDocument } from 'yaml';
 import { readSimpleYaml } from './simple-yaml.ts';
+import { type Behaviour, behaviourOf } from './versions.ts';
+import { asLibraryInput, isTolerated, objectionTo } from './yaml-quirks.ts';
 
 export interface YamlFailure {
   problem: string;
@@ -13,45 +15,59 @@ export type YamlResult = { value: unknown } | YamlFailure;
 
 const MAX_PUNCTUATION = 20_000;
 const BARE_COLON = 'a value holds ": " without quotes around it';
+const OPTIONS = {
+  uniqueKeys: false,
+  merge: true,
+  resolveKnownTags: false,
+  prettyErrors: false,
+  logLevel: 'error',
+} as const;
+const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: BARE_COLON,
+  MULTILINE_IMPLICIT_KEY: 'a line is neither a "key: value" nor indented under one',
+  TAB_AS_INDENT: 'a line is indented with a tab',
+  MULTIPLE_DOCS: 'a line of "..." ends it early',
+};
 
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal keys winning. */
-export function readYaml(source: string): YamlResult {
+export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   const simple = readSimpleYaml(source);
-  if (!simple) return readFullYaml(source);
+  if (!simple) return readFullYaml(source, behaviour);
   return 'value' in simple ? simple : { problem: BARE_COLON, line: simple.colonOnLine };
 }
 
-export function readFullYaml(source: string): YamlResult {
+export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   if (source.length > MAX_PUNCTUATION && source.split(/[[{,\n*]|[-?:] /, MAX_PUNCTUATION).length === MAX_PUNCTUATION) {
     return tooComplex(`it has over ${MAX_PUNCTUATION} lines and items`);
   }
-  const document = parseDocument(source, { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: 'error' });
+  const document = parseDocument(asLibraryInput(source), OPTIONS);
   if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) return tooComplex('it is nested too deeply');
-  const [error] = document.errors;
-  if (error) {
-    const problem = error.code === 'BLOCK_AS_IMPLICIT_KEY' ? BARE_COLON : error.message.slice(0, 120);
-    return { problem, line: source.slice(0, error.pos[0]).split('\n').length - 1 };
-  }
+  const failure = (problem: string, offset: number): YamlFailure => ({
+    problem,
+    line: source.slice(0, offset).split('\n').length - 1,
+  });
+  const error = document.errors.find((each) => !isTolerated(each, source));
+  if (error) return failure(PLAIN_WORDS[error.code] ?? asClause(error.message), error.pos[0]);
   try {
     const value: unknown = document.toJS();
     // Throws on an alias that holds itself, which nothing after this point could walk.
     JSON.stringify(value);
-    return { value };
+    const objection = objectionTo(document, source, behaviour);
+    return objection ? failure(objection.problem, objection.offset) : { value };
   } catch (thrown) {
     const { message } = thrown as Error;
     if (/alias count|circular|call stack/i.test(message)) return tooComplex('its aliases or nesting expand too far');
-    return {
-      problem: message.slice(0, 120),
-      line: Math.max(
-        0,
-        source.split('\n').findIndex((line) => /\s\*/.test(line)),
-      ),
-    };
+    const problem = message.includes('alias') ? 'a value that starts with "*" is read as an alias' : asClause(message);
+    return failure(problem, Math.max(0, source.search(/ \*/)));
   }
+}
+
+function asClause(message: string): string {
+  return message.slice(0, 120).replace(/^./, (first) => first.toLowerCase());
 }
 
 function tooComplex(problem: string): YamlFailure {

@@ -1,6 +1,7 @@
 import { FIELDS } from '../../claude/fields.ts';
 import { isUnreadable, loadAgent } from '../../claude/loader.ts';
 import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
+import { dependsOnVersion } from '../../claude/yaml-quirks.ts';
 import { type Problem, quote } from '../finding.ts';
 import { keyOffset } from '../position.ts';
 import type { Rule, Subject } from '../subject.ts';
@@ -66,10 +67,11 @@ function* otherVersions({ file, home, text, name, loaded, version }: Subject): I
     yield { rule, message: 'Newer versions of Claude Code skip node_modules.', hint: 'Move the file out of it.' };
   }
   const behaviours = TESTED_VERSIONS.map((each) => behaviourOf(each));
-  if (!loaded.yamlFailure && behaviours.every(({ maxNameLength }) => name.length <= maxNameLength)) return;
+  const isPortable = !loaded.yamlFailure && !dependsOnVersion(loaded.split?.frontmatter ?? '');
+  if (isPortable && behaviours.every(({ maxNameLength }) => name.length <= maxNameLength)) return;
   for (const other of TESTED_VERSIONS) {
     const there = loadAgent(text.replace(/^\uFEFF/, ''), other);
-    if (there.loads || (there.cause === 'yaml' && text.includes('\r\n'))) continue;
+    if (there.loads || (loaded.yamlFailure && text.includes('\r\n'))) continue;
     const at = there.cause === 'yaml' ? failurePlace(text, there) : { key: 'name' };
     const message = `Claude Code ${other} does not load this file. ${there.reason}`;
     yield { rule, at, message, hint: 'Mend that, and it loads on every version.', fixable: there.cause === 'yaml' };

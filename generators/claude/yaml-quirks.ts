@@ -1,0 +1,61 @@
+// Claude Code's YAML parser is not the yaml library. These are the differences that the differential test has found.
+import { type Document, Scalar, visit, type YAMLError } from 'yaml';
+import type { Behaviour } from './versions.ts';
+
+export interface Objection {
+  problem: string;
+  offset: number;
+}
+
+const TAB_ONLY_LINE = /^\t[ \t]*(?:#.*)?$/gm;
+const AFTER_COMMA = /,[ \t]*(?:#.*)?\r?\n[\]}]/;
+const HALF_A_CHARACTER = /\p{Surrogate}/u;
+
+/** The source with what only Claude Code accepts taken out. Every offset stays the same. */
+export function asLibraryInput(source: string): string {
+  return source.replace(/\r(?!\n)/g, '\n').replace(TAB_ONLY_LINE, (line) => `#${line.slice(1)}`);
+}
+
+/** The library takes an escaped quote at the very end of the source for the closing one. */
+function hasOpenQuote(text: string): boolean {
+  return text[0] === '"' ? !text.replace(/\\./gs, '').slice(1).includes('"') : text.split("'").length % 2 === 0;
+}
+
+export function isTolerated({ code, pos }: YAMLError, source: string): boolean {
+  return code === 'KEY_OVER_1024_CHARS' || (code === 'BAD_SCALAR_START' && source[pos[0]] === ',');
+}
+
+/** Whether versions of Claude Code may read this source differently. */
+export function dependsOnVersion(source: string): boolean {
+  return AFTER_COMMA.test(source);
+}
+
+/** What Claude Code rejects in a document that the library accepts. */
+export function objectionTo(document: Document, source: string, behaviour: Behaviour): Objection | undefined {
+  if (source.includes('\0')) return { problem: 'it holds a NUL character', offset: source.indexOf('\0') };
+  let objection: Objection | undefined;
+  visit(document, {
+    Pair(_, { key }) {
+      const offset = key instanceof Scalar && key.source === '' && key.type === 'PLAIN' ? key.range?.[0] : undefined;
+      if (offset !== undefined && /(?:^|\n) +:/.test(source.slice(source.lastIndexOf('\n', offset)))) {
+        objection ??= { problem: 'a line of a value starts with ":"', offset };
+      }
+    },
+    Value(_, node) {
+      const [offset = 0, end = 0] = node.range ?? [];
+      const text = source.slice(offset, end);
+      const isScalar = node instanceof Scalar;
+      const isClosed = isScalar ? node.type?.startsWith('QUOTE') : node.flow;
+      if (isClosed && /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m.exec(source.slice(end, end + 200))?.index === 0) {
+        objection ??= { problem: 'a line starts with a tab', offset: source.indexOf('\n\t', end) + 1 };
+      } else if (isScalar && isClosed && hasOpenQuote(text)) {
+        objection ??= { problem: 'a quote is never closed', offset };
+      } else if (isScalar && typeof node.value === 'string' && HALF_A_CHARACTER.test(node.value)) {
+        objection ??= { problem: 'an escape stands for half a character', offset };
+      } else if (!isScalar && node.flow && !behaviour.readsBracketAfterComma && AFTER_COMMA.test(text)) {
+        objection ??= { problem: 'an unindented closing bracket follows a comma', offset: end - 1 };
+      }
+    },
+  });
+  return objection;
+}
