@@ -6,36 +6,22 @@ export interface Call {
   input: Record<string, unknown>;
 }
 
-export interface CallResult {
-  isError: boolean;
-  text: string;
-}
-
 /** One side of a conversation, the main thread's or a subagent's: what the mock plays, and what it saw. */
 export interface Role {
   /** The prompt that starts this role's conversation, and tells it from the others. */
   marker: string;
-  /** The calls to make, given the tools on offer. They are made in one turn, so that `maxTurns` cannot cut them off. */
-  play: (tools: string[]) => Call[];
   /** Set by the role's first request. */
   seen?: { model: string; system: string; tools: string[] };
-  calls: (Call & { id: string; result?: CallResult })[];
+  /** All are made in the first turn, so that `maxTurns` cannot cut them off. */
+  calls: (Call & { id: string })[];
 }
 
 export interface Mock {
   handler: RequestListener;
-  addRole: (play: Role['play']) => Role;
+  addRole: (calls: Call[]) => Role;
 }
 
-interface Block {
-  type: string;
-  text?: string;
-  tool_use_id?: string;
-  is_error?: boolean;
-  content?: Content;
-}
-
-type Content = string | Block[];
+export type Content = string | { text?: string }[];
 
 interface MessagesRequest {
   model: string;
@@ -47,8 +33,9 @@ interface MessagesRequest {
 /** A stand-in for the Messages API that plays scripted roles. */
 export function createMock(): Mock {
   const roles: Role[] = [];
-  const addRole = (play: Role['play']): Role => {
-    const role = { marker: `[rehearsal ${roles.length}]`, play, calls: [] };
+  const addRole = (calls: Call[]): Role => {
+    const numbered = calls.map((call, index) => ({ ...call, id: `toolu_${roles.length}_${index}` }));
+    const role = { marker: `[rehearsal ${roles.length}]`, calls: numbered };
     roles.push(role);
     return role;
   };
@@ -67,21 +54,12 @@ export function createMock(): Mock {
 function nextCalls(roles: Role[], { model, system, tools, messages }: MessagesRequest): Role['calls'] {
   const opening = textOf(messages.find((message) => message.role === 'user')?.content);
   const role = roles.find(({ marker }) => opening.includes(marker));
-  if (!role) return [];
-  if (role.seen) {
-    for (const block of messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content))) {
-      const call = role.calls.find(({ id }) => id === block.tool_use_id);
-      if (call) call.result = { isError: block.is_error === true, text: textOf(block.content) };
-    }
-    return [];
-  }
+  if (!role || role.seen) return [];
   role.seen = { model, system: textOf(system), tools: tools?.map(({ name }) => name) ?? [] };
-  const prefix = `toolu_${roles.indexOf(role)}`;
-  role.calls = role.play(role.seen.tools).map((call, index) => ({ ...call, id: `${prefix}_${index}` }));
   return role.calls;
 }
 
-function textOf(content: Content = ''): string {
+export function textOf(content: Content = ''): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
 }
 

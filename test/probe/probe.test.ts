@@ -1,0 +1,89 @@
+import { delimiter, dirname, join } from 'node:path';
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { probe } from '../../generators/probe/probe.ts';
+import { CLAUDES } from '../support/claude.ts';
+import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
+import { decoy, fakeClaude, isRunning, SAYS_VERSION, tripwires } from './fakes.ts';
+
+const agent = (name) => `---\nname: ${name}\ndescription: Works\n---\nWork.\n`;
+const broken = (name) => `---\nname: ${name}\n---\nWork.\n`;
+const expecting = (...names) => names.map((name) => ({ name, file: `.claude/agents/${name}.md` }));
+
+for (const { version, path: claude } of CLAUDES) {
+  test(`${version}: lists files of both scopes, while running, sending and changing nothing`, async () => {
+    const [elsewhere, traces] = [await decoy(), scratchFolder()];
+    const { settings, servers } = tripwires(traces, elsewhere.env);
+    const repo = project({
+      '.claude/agents/a.md': agent('a'),
+      '.claude/agents/Explore.md': agent('Explore'),
+      '.claude/settings.json': JSON.stringify(settings),
+      '.mcp.json': JSON.stringify({ mcpServers: servers }),
+    });
+    writeFiles(repo.home, { 'config/agents/u.md': agent('u'), 'config/settings.json': JSON.stringify(settings) });
+    const before = [snapshot(repo.root), snapshot(repo.home)];
+    const env = { ...repo.env, ...elsewhere.env, CLAUDE_CONFIG_DIR: join(repo.home, 'config') };
+    const expected = [...expecting('a', 'Explore'), { name: 'u', file: join(repo.home, 'config/agents/u.md') }];
+    assert.equal(await probe({ cwd: repo.root, env, claude, expected }), { status: 'listed', claudeVersion: version });
+    assert.equal([snapshot(repo.root), snapshot(repo.home)], before);
+    assert.equal(fs.readdirSync(traces), []);
+    assert.is(elsewhere.connections, 0);
+  });
+
+  test(`${version}: a built-in, a user's agent or a duplicate does not pass for the file`, async () => {
+    const repo = project({
+      '.claude/agents/Explore.md': broken('Explore'),
+      '.claude/agents/mine.md': broken('mine'),
+      '.claude/agents/twin.md': '---\ndescription: No name\n---\n',
+      '.claude/agents/old/twin.md': agent('twin'),
+      '.claude/agents/good.md': agent('good'),
+    });
+    writeFiles(repo.home, { '.claude/agents/mine.md': agent('mine') });
+    const expected = expecting('Explore', 'mine', 'twin', 'good', 'gone');
+    const { status, missing } = await probe({ cwd: repo.root, env: repo.env, claude, expected });
+    assert.is(status, 'missing');
+    assert.equal(
+      missing.map(({ name }) => name),
+      ['Explore', 'mine', 'twin', 'gone'],
+    );
+    assert.match(missing[0].reason, repo.path('.claude/agents/Explore.md'));
+    assert.match(missing[0].reason, /missing required .description/i);
+  });
+
+  test(`${version}: of two good files with one name, the one that loses is missing`, async () => {
+    const repo = project({ '.claude/agents/a.md': agent('a'), '.claude/agents/b.md': agent('a') });
+    const expected = expecting('a', 'b').map(({ file }) => ({ name: 'a', file }));
+    const { missing } = await probe({ cwd: repo.root, env: repo.env, claude, expected });
+    assert.is(missing.length, 1);
+    assert.match(missing[0].reason, 'same name and wins');
+  });
+}
+
+async function skipReason(claude, env = {}) {
+  const repo = project({ '.claude/agents/a.md': agent('a') });
+  const result = await probe({ cwd: repo.root, env: { ...repo.env, ...env }, claude, expected: expecting('a') });
+  assert.is(result.status, 'skipped');
+  return result.reason;
+}
+
+test('a claude that is missing or prints nonsense skips the probe', async () => {
+  assert.match(await skipReason(undefined), 'no `claude` on PATH');
+  assert.match(await skipReason('bin/none'), 'no program at bin/none');
+  assert.match(await skipReason(fakeClaude("console.log('hello')")), 'not understood: hello');
+  assert.match(await skipReason(fakeClaude(`${SAYS_VERSION} process.exit(3)`)), 'exited with 3 and no output');
+  const flood = "const more = () => process.stdout.write('x'.repeat(1e6), more); more();";
+  assert.match(await skipReason(fakeClaude(flood)), 'printed without end');
+});
+
+test('a claude on PATH that hangs is ended, even if it ignores the request to stop', async () => {
+  const pidFile = join(scratchFolder(), 'pid');
+  const claude = fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
+    process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);`);
+  const PATH = [dirname(claude), project().env.PATH].join(delimiter);
+  assert.match(await skipReason(undefined, { PATH }), 'did not finish within');
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  assert.not.ok(isRunning(Number(fs.readFileSync(pidFile, 'utf8'))));
+});
+
+test.run();
