@@ -1,0 +1,43 @@
+summary: Your own agent, from a job and a trigger
+questions:
+  - name: job
+    type: text
+    message: What does it do? (as in "Checks SQL migrations for locks")
+    replacedBy: description
+  - name: trigger
+    type: text
+    message: When should Claude hand over? (as in "after a migration changes")
+    replacedBy: description
+  - name: access
+    type: select
+    message: Which tools does it need?
+    default: read
+    replacedBy: tools
+    choices:
+      - { value: read, label: "Read and search files" }
+      - { value: web, label: "Read files and the web" }
+      - { value: shell, label: "Read files and run commands" }
+      - { value: edit, label: "Read and edit files" }
+      - { value: edit-shell, label: "Read and edit files, and run commands" }
+frontmatter:
+  description: >-
+    <%= job.replace(/[^.!?。]$/, '$&.') %>
+    <%= /^use\b/i.test(trigger) ? '' : /^(when|whenever|after|before|if|for|to|on|once|while|during|proactively)\b/i.test(trigger) ? 'Use ' : 'Use when ' %><%=
+    trigger.replace(/^(When|Whenever|After|Before|If|For|To|On|Once|While|During)\b/, (word) => word.toLowerCase()).replace(/[^.!?。]$/, '$&.') %>
+  tools:
+    - Read
+    - Grep
+    - Glob
+    - "<%= access === 'web' ? 'WebSearch, WebFetch' : '' %>"
+    - "<%= access.includes('edit') ? 'Write, Edit' : '' %>"
+    - "<%= access.includes('shell') ? 'Bash' : '' %>"
+  model: inherit
+hook:
+  kind: auto
+  examples:
+    allow: ["<%= tools.includes('Bash') ? 'git status' : '' %>"]
+    deny: ["<%= tools.includes('Bash') ? 'git reset --hard' : '' %>"]
+template: prompts/custom.md.ejs
+examples:
+  - { job: Checks SQL migrations for locks, trigger: after a migration changes, access: shell }
+  - { job: Renames symbols, trigger: a rename touches many files, access: edit-shell }
