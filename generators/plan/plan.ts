@@ -1,3 +1,5 @@
+import { normalized } from '../files/read.ts';
+
 /** One file's text before and after. Undefined means that the file does not exist. */
 export interface FileChange {
   /** Absolute. */
@@ -20,4 +22,10 @@ export function actionOf({ before, after }: FileChange): Action {
 
 export function effective(plan: Plan): Plan {
   return plan.filter((change) => actionOf(change) !== 'unchanged');
+}
+
+/** Writes generated text over a file, in the line endings that the file has. A CRLF checkout is no difference. */
+export function changeTo(path: string, before: string | undefined, text: string): FileChange {
+  if (before !== undefined && normalized(before) === text) return { path, before, after: before };
+  return { path, before, after: before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text };
 }

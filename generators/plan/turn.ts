@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, Refusal } from '../errors.ts';
+import { linkTarget } from './writer.ts';
 
 const CLAIM = /^\.subagent-(\d+)\.busy$/;
 const ABANDONED_AFTER_MS = 30_000;
@@ -15,7 +16,7 @@ const WAIT_LIMIT_MS = 120_000;
 export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
   const claim = join(folder, `.subagent-${process.pid}.busy`);
   const deadline = Date.now() + WAIT_LIMIT_MS;
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(linkTarget(folder), { recursive: true });
   while (Date.now() < deadline) {
     if (!othersAreWriting(folder)) {
       try {

@@ -6,12 +6,11 @@ import { effective, type FileChange, type Plan } from './plan.ts';
 
 /** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
 export function applyPlan(plan: Plan): void {
-  const changes = effective(plan);
-  for (const { path, before } of changes) {
-    if (readText(path) !== before) {
-      throw new Refusal(`${path} changed while this command ran. Nothing was written.`, 'Run the command again.');
-    }
-  }
+  const changes = effective(plan).filter(({ path, before, after }) => {
+    const now = readText(path);
+    if (now === before || now === after) return now === before;
+    throw new Refusal(`${path} changed while this command ran. Nothing was written.`, 'Run the command again.');
+  });
   const undo: (() => void)[] = [];
   try {
     const landings = changes.map((change) => stage(change, undo));
@@ -21,6 +20,13 @@ export function applyPlan(plan: Plan): void {
     const { message, hint } = asRefusal(error);
     throw new Refusal(`Could not write, so nothing was changed: ${message}`, hint);
   }
+  for (const { path, after } of changes) if (after === undefined) pruneEmpty(dirname(path));
+}
+
+function pruneEmpty(folder: string): void {
+  if (!fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() || fs.readdirSync(folder).length > 0) return;
+  fs.rmdirSync(folder);
+  pruneEmpty(dirname(folder));
 }
 
 /** Does all that needs disk space, and returns the step that makes the change visible. */
@@ -53,7 +59,7 @@ function makeFolder(folder: string, undo: (() => void)[]): void {
 }
 
 /** Dotfile managers leave symlinks, which a rename onto the link itself would replace. */
-function linkTarget(path: string): string {
+export function linkTarget(path: string): string {
   if (fs.existsSync(path)) return fs.realpathSync(path);
   if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return linkTarget(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));

@@ -62,3 +62,8 @@ export function table(header: string[], rows: string[][]): string {
     cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
   return all.map((row) => wrap(row.map(pad).join('').trimEnd(), indent)).join('\n');
 }
+
+/** Joins the parts that have something in them, with a blank line between. */
+export function paragraphs(parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,58 @@
+import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS } from '../claude/tools.ts';
+import type { AgentRecord } from '../lock/lock.ts';
+import type { Draft } from '../render/draft.ts';
+import { fieldsOf } from '../render/frontmatter.ts';
+import { lists } from '../render/hook.ts';
+import { color, plain, plainLines, wrap } from '../terminal/text.ts';
+
+export interface Summary {
+  model: string;
+  /** As Claude Code really gives them. */
+  tools: string[];
+  hook: string;
+}
+
+export function summaryOf(record: AgentRecord): Summary {
+  const fields = fieldsOf(record.text);
+  return {
+    model: String(fields.model ?? 'inherit'),
+    tools: effectiveTools(fields).tools,
+    hook: record.hook?.kind ?? 'none',
+  };
+}
+
+export function showPowers({ name, record }: Draft): string {
+  const fields = fieldsOf(record.text);
+  const { model, tools } = summaryOf(record);
+  const searchesByShell = tools.includes('Bash') && lists(fields, ['Grep', 'Glob']) && !tools.includes('Grep');
+  const toolLine = effectiveTools(fields).all
+    ? 'every tool, since there is no allowlist'
+    : `${tools.join(', ') || 'none'}${searchesByShell ? ' (Bash does the work of Grep and Glob, except on Windows)' : ''}`;
+  const rows = Object.entries({ model, tools: toolLine, hook: hookLine(record) });
+  return [
+    color.bold(name),
+    ...rows.map(([label, value]) => wrap(`  ${color.dim(label.padEnd(5))}  ${plain(value)}`, 9)),
+  ].join('\n');
+}
+
+function hookLine({ hook, files = {}, text }: AgentRecord): string {
+  const fields = fieldsOf(text);
+  const [hasShell, edits] = [lists(fields, SHELL_TOOLS), lists(fields, EDIT_TOOLS) || fields.memory !== undefined];
+  if (!hook) {
+    if (fields.hooks) return 'its own, in the frontmatter';
+    return hasShell ? 'none: its shell is unrestricted' : edits ? 'none: its edits are unrestricted' : 'none';
+  }
+  if (hook.kind === 'stub' || hook.kind === 'script') return `${hook.kind}: ${hook.file} decides`;
+  const allow: string[] = JSON.parse(files[hook.file] ?? '{}').allow ?? [];
+  if (hook.kind === 'paths')
+    return `paths: edits only in ${allow.join(', ')}${hasShell ? '; the shell only reads' : ''}`;
+  const shell =
+    hook.kind === 'sql'
+      ? 'only reading queries'
+      : `the shell only reads${allow.map((command) => `, or runs ${command}`).join('')}`;
+  return `${hook.kind}: ${shell}${edits ? '; its edit tools are unrestricted' : ''}`;
+}
+
+export function showFile(text: string): string {
+  return plainLines(text).trimEnd().replace(/^/gm, color.dim('│ '));
+}

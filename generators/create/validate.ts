@@ -1,0 +1,43 @@
+import { type Finding, findingsJson, type RuleId, type Severity } from '../check/finding.ts';
+import { inspect } from '../check/inspect.ts';
+import type { Context } from '../cli/command.ts';
+import { Refusal } from '../errors.ts';
+import { displayPath } from '../files/paths.ts';
+import type { Scope } from '../files/scope.ts';
+import { planRevisions, type Revision } from '../lock/revision.ts';
+
+// `check` only warns of these, since the agent still runs. A file that we write must not have them at all.
+const REFUSED: RuleId[] = [
+  'unknown-tool',
+  'retired-tool',
+  'never-given-tool',
+  'bad-value',
+  'unknown-model',
+  'description-cut',
+  'frontmatter-cut',
+];
+// Notes in `check`, where they are settled choices. Here they may well be news to the user.
+const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
+
+/** What `check` would say of these agents once they are written. */
+export function findingsFor(scope: Scope, revisions: Revision[], { cwd, env }: Context): Finding[] {
+  const files = new Set(revisions.map(({ agent }) => agent.path));
+  const { findings } = inspect({ cwd, env, planned: planRevisions(scope, revisions) });
+  return findings
+    .filter(({ file }) => files.has(file))
+    .map((finding) => ({ ...finding, severity: severityOf(finding) }));
+}
+
+function severityOf({ rule, severity }: Finding): Severity {
+  return REFUSED.includes(rule) ? 'error' : WARNED.includes(rule) ? 'warning' : severity;
+}
+
+export function refuseErrors(findings: Finding[], cwd: string): void {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors.length === 0) return;
+  const causes = errors.map(({ file, message }) => `${displayPath(file, cwd)}: ${message}`);
+  const hints = new Set(errors.map(({ hint }) => hint));
+  throw new Refusal(`Nothing was written. ${causes.join('\n')}`, [...hints].join('\n'), {
+    findings: findingsJson(findings, cwd),
+  });
+}

@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { stringify } from 'yaml';
+import { isMap } from '../claude/yaml.ts';
+import { Refusal } from '../errors.ts';
+import { normalized, readText } from '../files/read.ts';
+import { parseYaml } from '../files/yaml.ts';
+import { HOOK_KINDS } from '../hooks/policy.ts';
+import { changeTo, type FileChange } from '../plan/plan.ts';
+
+const LOCK_FILE = 'subagents.lock.yaml';
+const FORMAT = 1;
+const HEADER = '# Written by create-subagent. Commit it: `update` merges your edits against it.\n';
+const RESTORE = 'Restore it from git, or mend that line.';
+
+export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
+/** The one name outside the rule: it has to match the built-in agent that it replaces. */
+export const EXPLORE = 'Explore';
+/** A lock comes with a cloned repo, so its paths are held to plain names under hooks/. */
+export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
+
+const texts = v.array(v.string());
+const hookPath = v.pipe(v.string(), v.regex(HOOK_PATH, 'must be a path under hooks/'));
+
+const overridesSchema = v.object({
+  /** null drops a field of the template. */
+  fields: v.optional(v.record(v.string(), v.unknown())),
+  prompt: v.optional(v.string()),
+  hook: v.optional(v.picklist(HOOK_KINDS)),
+  allowCommands: v.optional(texts),
+  allowPaths: v.optional(texts),
+});
+
+const hookSchema = v.object({
+  kind: v.picklist([...HOOK_KINDS, 'script']),
+  /** The policy, or the script that the hook runs. */
+  file: hookPath,
+  /** The entry as written to the settings files. */
+  settings: v.optional(v.unknown()),
+  examples: v.object({ allow: texts, deny: texts }),
+});
+
+const recordSchema = v.object({
+  template: v.string(),
+  source: v.string(),
+  commit: v.optional(v.string()),
+  answers: v.record(v.string(), v.union([v.string(), v.boolean(), texts])),
+  overrides: v.optional(overridesSchema),
+  hook: v.optional(hookSchema),
+  /** The agent's other files as generated, by path from the scope's folder. */
+  files: v.optional(v.record(hookPath, v.string())),
+  text: v.string(),
+});
+
+const headSchema = v.object({
+  version: v.literal(FORMAT),
+  guard: v.optional(v.record(hookPath, v.string())),
+  agents: v.custom<Record<string, unknown>>(isMap, 'must be a map of agents'),
+});
+
+/** What the user's flags changed in the template. */
+export type Overrides = v.InferOutput<typeof overridesSchema>;
+export type HookRecord = v.InferOutput<typeof hookSchema>;
+export type AgentRecord = v.InferOutput<typeof recordSchema>;
+
+export interface Lock {
+  /** A digest of each file of the guard program as installed, which tells an old guard from an altered one. */
+  guard: Record<string, string>;
+  agents: Record<string, AgentRecord>;
+}
+
+export function lockFile(folder: string): string {
+  return join(folder, LOCK_FILE);
+}
+
+export function readLock(folder: string): Lock {
+  const path = lockFile(folder);
+  const text = normalized(readText(path) ?? '');
+  // No prototype, since an agent may be called "constructor".
+  const agents: Lock['agents'] = Object.create(null);
+  if (text.trim() === '') return { guard: {}, agents };
+  const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})( |$)/.test(line));
+  if (marker >= 0) {
+    const hint = "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.";
+    throw new Refusal(`${path}:${marker + 1}: the lock has merge conflict markers.`, hint);
+  }
+  const file = parseYaml(path, text, RESTORE);
+  if (isMap(file.data) && Number(file.data.version) > FORMAT) {
+    const message = `${path} has format version ${file.data.version}, which is newer than this create-subagent reads.`;
+    throw new Refusal(message, 'Run the newest release: npx create-subagent@latest');
+  }
+  const head = file.checked(headSchema, file.data);
+  for (const [name, record] of Object.entries(head.agents)) {
+    if (!AGENT_NAME.test(name) && name !== EXPLORE) {
+      throw new Refusal(`${file.place(['agents', name])}: "${name}" is not an agent name.`, RESTORE);
+    }
+    agents[name] = file.checked(recordSchema, record, ['agents', name]);
+  }
+  return { guard: head.guard ?? {}, agents };
+}
+
+/** In a fixed order, so that the file does not depend on the order of runs. A lock with no agents goes. */
+export function lockChange(folder: string, { guard, agents }: Lock): FileChange {
+  const path = lockFile(folder);
+  const before = readText(path);
+  const sorted = Object.keys(agents)
+    .sort()
+    .map((name) => [name, v.parse(recordSchema, agents[name])] as const);
+  if (sorted.length === 0) return { path, before, after: undefined };
+  const data = { version: FORMAT, guard: Object.keys(guard).length > 0 ? guard : undefined, agents: new Map(sorted) };
+  const text =
+    HEADER +
+    stringify(data, { lineWidth: 0, blockQuote: 'literal', aliasDuplicateObjects: false, doubleQuotedAsJSON: true });
+  return changeTo(path, before, text);
+}

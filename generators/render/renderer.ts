@@ -1,0 +1,53 @@
+import { isMap } from '../claude/yaml.ts';
+import { Refusal } from '../errors.ts';
+import type { DataPath } from '../files/yaml.ts';
+import type { Template, TemplateFile } from '../registry/template.ts';
+import { BUILTIN } from '../sources/address.ts';
+import { type Engine, trustedEngine } from './engine.ts';
+
+/** Renders the parts of one template, naming the file and line of a failure. */
+export interface Renderer {
+  /** Every string in the entry's value at `path`. */
+  value<T>(value: T, path: DataPath, data: object): T;
+  file(file: TemplateFile, data: object): string;
+}
+
+const MEND = 'Mend the template; `create-subagent registry check` tests it.';
+
+export async function rendererFor(template: Template): Promise<Renderer> {
+  const engine = await engineFor(template);
+  const text = (source: string, data: object, place: (line: number) => string): string => {
+    try {
+      return source.includes('<%') ? engine(source, data) : source;
+    } catch (error) {
+      const { message } = error as Error;
+      const line = Number(/^ejs:(\d+)\n/.exec(message)?.[1]);
+      // EJS puts the cause after an excerpt when it knows the line, and before its advice when not.
+      const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
+      throw new Refusal(`${place(line || suspectLine(source))}: cannot be rendered: ${cause?.slice(0, 300)}`, MEND);
+    }
+  };
+  const value = (item: unknown, path: DataPath, data: object): unknown => {
+    if (typeof item === 'string') return text(item, data, () => template.place(path));
+    if (Array.isArray(item)) return item.map((inner, index) => value(inner, [...path, index], data));
+    if (!isMap(item)) return item;
+    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, value(inner, [...path, key], data)]));
+  };
+  return {
+    value: value as Renderer['value'],
+    file: (file, data) => text(file.text, data, (line) => `${file.path}:${line}`),
+  };
+}
+
+async function engineFor({ source, plain }: Template): Promise<Engine> {
+  if (plain) return (text) => text;
+  if (source.label === BUILTIN) return trustedEngine;
+  const { sandboxEngine } = await import('./sandbox.ts');
+  return sandboxEngine();
+}
+
+/** For errors that come with no line: the first tag that is never closed, or else the first tag. */
+function suspectLine(source: string): number {
+  const unclosed = source.search(/<%(?!%)(?:(?!%>|<%)[\s\S])*(?:<%|$)/);
+  return source.slice(0, unclosed < 0 ? source.indexOf('<%') : unclosed).split('\n').length;
+}

@@ -1,0 +1,52 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Context } from '../cli/command.ts';
+import { Refusal } from '../errors.ts';
+import type { Scope } from '../files/scope.ts';
+import { type Address, BUILTIN, parseAddress } from './address.ts';
+import { builtinSource, type Source } from './source.ts';
+
+/** Opens sources for one run, fetching each at most once however many agents and repos use it. */
+export class Sources {
+  readonly #opened = new Map<string, Promise<Source>>();
+
+  constructor(readonly context: Context) {}
+
+  /** A source as typed after `--from`, labelled for this scope's lock. */
+  typed(from: string, scope: Scope): Promise<Source> {
+    return this.#open(from, this.context.cwd, scope);
+  }
+
+  /** A source as this scope's lock records it. */
+  recorded(label: string, scope: Scope): Promise<Source> {
+    return this.#open(label, dirname(scope.folder), scope);
+  }
+
+  async #open(text: string, base: string, scope: Scope): Promise<Source> {
+    if (text === BUILTIN) return builtinSource();
+    const address = parseAddress(text, base, dirname(scope.folder));
+    const key = `${address.location}#${address.ref}`;
+    const opening = this.#opened.get(key) ?? open(address, this.context);
+    this.#opened.set(key, opening);
+    return { ...(await opening), label: address.label };
+  }
+}
+
+/** A folder's label is relative to the scope whose lock holds it. */
+export function relabelled(source: Source, from: Scope, to: Scope): Source {
+  if (source.label === BUILTIN) return source;
+  return { ...source, label: parseAddress(source.label, dirname(from.folder), dirname(to.folder)).label };
+}
+
+async function open(address: Address, context: Context): Promise<Source> {
+  const { fetchSource, headOf } = await import('./cache.ts');
+  const { label, location: folder } = address;
+  if (!address.isFolder) return fetchSource(address, context);
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) {
+    const hint = /^[\w-]+\/[\w.-]+$/.test(label)
+      ? `Did you mean github:${label}?`
+      : 'Name a folder, a git URL or github:owner/repo.';
+    throw new Refusal(`The source ${label} is not a folder.`, hint);
+  }
+  return { label, folder, commit: existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined };
+}
