@@ -1,27 +1,40 @@
-import { realpathSync } from 'node:fs';
-import { Command } from 'commander';
-import { asRefusal } from '../errors.ts';
-import { COMMANDS } from './commands/index.ts';
+#!/usr/bin/env node
+import { asRefusal, errorCode } from '../errors.ts';
+import { withoutCredentials } from '../terminal/credentials.ts';
+import { color, plainLines, printableJson, wrap } from '../terminal/text.ts';
+import type { Outcome } from './command.ts';
+import { runProgram } from './program.ts';
 
-const program = new Command('create-subagent');
-for (const spec of COMMANDS) {
-  const command = program.command(spec.signature).description(spec.summary);
-  spec.flags?.(command);
-  command.option('--dir <dir>').option('--json');
-  command.action(async () => {
-    const flags = command.opts();
-    try {
-      const { run } = await spec.load();
-      const context = { cwd: realpathSync(flags.dir ?? '.'), env: process.env, interactive: false };
-      const outcome = await run(command.args, flags as never, context);
-      console.log(flags.json ? JSON.stringify(outcome.json) : outcome.text);
-      process.exitCode = outcome.exitCode;
-    } catch (error) {
-      const { message, hint, exitCode } = asRefusal(error);
-      if (flags.json) console.log(JSON.stringify({ error: { message, hint } }));
-      else console.error(`${message}\n${hint}`);
-      process.exitCode = exitCode;
-    }
+// A reader such as `head` may leave early. The work goes on, and the exit code still tells how it went.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (errorCode(error) !== 'EPIPE') process.exitCode = 1;
   });
 }
-await program.parseAsync();
+
+const args = process.argv.slice(2);
+const wantsJson = args.includes('--json');
+
+function report(outcome: Outcome | undefined): void {
+  if (!outcome) return;
+  process.exitCode = outcome.exitCode;
+  const text = wantsJson ? printableJson(outcome.json) : outcome.text;
+  if (text) process.stdout.write(`${text}\n`);
+}
+
+function fail(error: unknown): void {
+  const refusal = asRefusal(error);
+  const [message, hint] = [withoutCredentials(refusal.message), withoutCredentials(refusal.hint)];
+  process.exitCode = refusal.exitCode;
+  if (wantsJson) {
+    process.stdout.write(
+      `${printableJson({ files: [], findings: [], ...refusal.details, error: { message, hint } })}\n`,
+    );
+    return;
+  }
+  const lines = `${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}`.split('\n');
+  // An indented line is a command to copy, which a line break would spoil.
+  process.stderr.write(`${lines.map((line) => (line.startsWith(' ') ? line : wrap(line))).join('\n')}\n`);
+}
+
+runProgram(args, process.env).then(report, fail);

@@ -1,4 +1,6 @@
 import type { CommandSpec } from '../command.ts';
 import { check } from './check.ts';
+import { list, registryInit } from './templates.ts';
+import { remove, status, update } from './upkeep.ts';
 
-export const COMMANDS: CommandSpec[] = [check];
+export const COMMANDS: CommandSpec[] = [list, check, status, update, remove, registryInit];

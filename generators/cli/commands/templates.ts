@@ -1,0 +1,22 @@
+import type { CommandSpec } from '../command.ts';
+
+export const list: CommandSpec = {
+  signature: 'list',
+  summary: 'Show the templates, with their tools, model and hook',
+  examples: ['create-subagent list', 'create-subagent list --from github:acme/agents'],
+  flags: (command) =>
+    command.option('--from <source>', 'a folder, git URL or github:owner/repo, with an optional #ref'),
+  load: () => import('../../registry/list.ts'),
+};
+
+export const registryInit: CommandSpec = {
+  signature: 'registry init [dir]',
+  summary: 'Start a template repo for your team',
+  examples: ['create-subagent registry init team-agents'],
+  flags: (command) =>
+    command
+      .option('-y, --yes', 'never ask')
+      .option('--force', 'replace files that differ')
+      .option('--dry-run', 'show the plan and write nothing'),
+  load: () => import('../../authoring/init.ts'),
+};

@@ -1,0 +1,122 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Context, Outcome } from '../cli/command.ts';
+import { asRefusal, Refusal } from '../errors.ts';
+import { displayPath } from '../files/paths.ts';
+import { type Scope, scopeOf } from '../files/scope.ts';
+import { readLock } from '../lock/lock.ts';
+import { agentFile } from '../lock/revision.ts';
+import { Sources } from '../sources/open.ts';
+import type { Source } from '../sources/source.ts';
+import { color, paragraphs, plain, table, wrap } from '../terminal/text.ts';
+import { type Drift, localDrift, STATES } from './drift.ts';
+import { type Installed, installedAgents } from './installed.ts';
+import { redraft, templateIn } from './redraft.ts';
+
+interface Row {
+  dir: string;
+  name: string;
+  file: string;
+  source: string;
+  /** The gravest of `states`, or `current`. */
+  status: string;
+  states: string[];
+  reasons: Drift[];
+}
+
+interface Problem {
+  dir: string;
+  message: string;
+  hint: string;
+}
+
+const ADVICE: Record<string, string> = {
+  missing: '`update` writes a deleted agent anew; `check` says why one does not load.',
+  weakened:
+    '`update` restores guards. Undo wider powers by hand, or record them, as in `update <name> --tools …` or `--allow-command …`.',
+  behind: "`update` brings in the source's changes and keeps local edits.",
+};
+
+export async function run(
+  dirs: string[],
+  flags: { strict?: boolean; user?: boolean },
+  context: Context,
+): Promise<Outcome> {
+  const sources = new Sources({ ...context, interactive: false });
+  const rows: Row[] = [];
+  const problems: Problem[] = [];
+  const seen = new Set<string>();
+  for (const dir of dirs.length > 0 ? dirs : ['.']) {
+    try {
+      const folder = resolve(context.cwd, dir);
+      if (!existsSync(folder)) throw new Refusal(`${dir} does not exist.`, 'Check the path.');
+      const scope = scopeOf(flags.user ? 'user' : 'project', realpathSync(folder), context.env);
+      if (!seen.has(scope.folder)) rows.push(...(await rowsOf(scope, sources)));
+      seen.add(scope.folder);
+    } catch (error) {
+      if (dirs.length < 2) throw error;
+      const { message, hint } = asRefusal(error);
+      problems.push({ dir, message, hint });
+    }
+  }
+  const failing = ['missing', 'weakened', ...(flags.strict ? ['behind', 'unknown'] : [])];
+  const fails = problems.length > 0 || rows.some(({ states }) => states.some((state) => failing.includes(state)));
+  return { exitCode: fails ? 1 : 0, json: { agents: rows, problems }, text: show(rows, problems, dirs.length > 1) };
+}
+
+async function rowsOf(scope: Scope, sources: Sources): Promise<Row[]> {
+  const { cwd } = sources.context;
+  const lock = readLock(scope.folder);
+  const rows: Row[] = [];
+  for (const agent of installedAgents(scope, lock)) {
+    const reasons = [...localDrift(agent, lock), ...(await sourceDrift(agent, sources))];
+    const states = STATES.filter((state) => state !== 'note' && reasons.some((reason) => reason.state === state));
+    const { name, record } = agent;
+    const [dir, file] = [displayPath(dirname(scope.folder), cwd), displayPath(agentFile(scope, name), cwd)];
+    rows.push({ dir, name, file, source: record.source, status: states[0] ?? 'current', states, reasons });
+  }
+  return rows;
+}
+
+/** Behind means that `update` would change something, not that the source has a newer commit. */
+async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]> {
+  const { record, scope } = agent;
+  let source: Source | undefined;
+  try {
+    source = await sources.recorded(record.source, scope);
+    if (source.unreachable) return [{ state: 'unknown', reason: source.unreachable }];
+    const context = { ...sources.context, cwd: dirname(scope.folder) };
+    const fresh = await redraft(agent, await templateIn(source, agent), context);
+    const isSame =
+      fresh.text === record.text && (fresh.hook?.kind === 'stub' || isDeepStrictEqual(fresh.files, record.files));
+    return isSame ? [] : [{ state: 'behind', reason: 'its template has changed' }];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return [{ state: source ? 'behind' : 'unknown', reason: error.message }];
+  }
+}
+
+function show(rows: Row[], problems: Problem[], manyRepos: boolean): string {
+  const paint = (status: string): ((text: string) => string) =>
+    status === 'current' ? color.green : status === 'missing' || status === 'weakened' ? color.red : color.yellow;
+  const repo = <T>(cell: T): T[] => (manyRepos ? [cell] : []);
+  const cells = rows.map(({ dir, name, status, states, source }) => [
+    ...repo(plain(dir)),
+    name,
+    paint(status)(states.join(', ') || status),
+    plain(source),
+  ]);
+  const details = rows.flatMap(({ dir, name, reasons }) =>
+    reasons
+      .filter(({ reason }) => !['its file is edited', 'its template has changed'].includes(reason))
+      .map(({ reason }) => wrap(`${[...repo(plain(dir)), name].join(' ')}: ${plain(reason)}`, 2)),
+  );
+  const advice = Object.entries(ADVICE).filter(([state]) => rows.some(({ states }) => states.includes(state)));
+  return paragraphs([
+    rows.length > 0 ? table([...repo('repo'), 'agent', 'status', 'source'], cells) : 'No agent was generated here.',
+    details.join('\n'),
+    problems.map(({ message, hint }) => wrap(`${color.red('✗')} ${plain(message)} ${plain(hint)}`, 2)).join('\n'),
+    advice.map(([, text]) => wrap(text)).join('\n'),
+  ]);
+}
