@@ -51,9 +51,8 @@ export async function withSandbox<T>(
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const result = await work({ folder, url, signal, outside });
-    signal.throwIfAborted();
-    return result;
+    // After Ctrl-C, whatever the work made of its stopped programs is beside the point.
+    return await work({ folder, url, signal, outside }).finally(() => signal.throwIfAborted());
   } finally {
     controller.abort();
     server.close().closeAllConnections();

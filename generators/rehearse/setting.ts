@@ -1,0 +1,75 @@
+import { dirname, join } from 'node:path';
+import type { Disk } from '../claude/disk.ts';
+import { type Hook, hooksIn } from '../claude/hooks.ts';
+import { type JsonFile, readJson } from '../claude/settings.ts';
+import { type Home, homeFolder, userHome } from '../claude/tree.ts';
+import { isMap } from '../claude/yaml.ts';
+import { findUp } from '../files/paths.ts';
+import { projectRoot } from '../files/scope.ts';
+import { settingsFiles } from '../hooks/install.ts';
+import { mainCheckout, sharedGitFolder } from '../hooks/worktree.ts';
+import type { Places } from './scripts.ts';
+
+/** The settings files by where Claude Code reads them from: any folder of the repo, the folder it starts in, or home. */
+export const LAYERS = ['user', 'folder', 'repo'] as const;
+export type Layer = (typeof LAYERS)[number];
+
+/** What surrounds the agents of one folder, as far as a rehearsal reproduces it. */
+export interface Setting {
+  places: Places;
+  /** Undefined outside git. */
+  repo: string | undefined;
+  /** Weakest first. */
+  layers: Record<Layer, JsonFile[]>;
+}
+
+export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.ProcessEnv): Setting {
+  const project = home.scope === 'project' ? home.root : projectRoot(cwd);
+  const config = userHome(env).root;
+  const repo = findUp(project, '.git');
+  const folder = join(project, '.claude');
+  const { shared, local } = settingsFiles({ kind: 'project', folder });
+  const isWorktreeOfBareRepo = repo && sharedGitFolder(repo) && !mainCheckout(repo);
+  const repoFiles = repo && !isWorktreeOfBareRepo ? [local] : [];
+  const folderFiles = [shared, join(folder, 'settings.local.json')].filter((file) => !repoFiles.includes(file));
+  const read = (files: string[]): JsonFile[] => files.map((file) => readJson(disk, file));
+  return {
+    places: { project, config, home: homeFolder(env) },
+    repo,
+    layers: { user: read([join(config, 'settings.json')]), folder: read(folderFiles), repo: read(repoFiles) },
+  };
+}
+
+export function preToolUse(hooks: unknown): Hook[] {
+  return hooksIn(hooks).filter(({ event }) => event === 'PreToolUse');
+}
+
+/** The entries that pick out this agent by name. Those for everyone are not the agent's, and stay behind. */
+export function keyedHooks(files: JsonFile[], agent: string): Hook[] {
+  return files
+    .flatMap(({ values }) => preToolUse(values.hooks))
+    .filter(({ handler }) => {
+      const words = String(handler.command).split(/[^\w-]+/);
+      return words.includes('agent_type') && words.includes(agent);
+    });
+}
+
+export function hooksValue(hooks: Hook[]): object {
+  return { PreToolUse: hooks.map(({ matcher, handler }) => ({ matcher, hooks: [handler] })) };
+}
+
+/** Settings that start nothing, but decide whether an agent launches and its hooks fire. */
+export function switchesIn(files: JsonFile[]): object {
+  const disableAllHooks = files.map(({ values }) => values.disableAllHooks).findLast((on) => typeof on === 'boolean');
+  const rules = files.flatMap(({ values: { permissions } }) => (isMap(permissions) ? permissions.deny : []));
+  return { disableAllHooks, permissions: { deny: rules.filter((rule) => /^(Agent|Task)(\(|$)/.test(String(rule))) } };
+}
+
+/** Whether the user has accepted Claude Code's trust dialog here. A worktree goes by its main checkout. */
+export function isTrusted(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): boolean {
+  const config = userHome(env).root;
+  const { projects } = readJson(disk, join(env.CLAUDE_CONFIG_DIR ? config : dirname(config), '.claude.json')).values;
+  const root = projectRoot(cwd);
+  const record = isMap(projects) ? projects[disk.realPath(mainCheckout(root) ?? root).replaceAll('\\', '/')] : {};
+  return isMap(record) && record.hasTrustDialogAccepted === true;
+}
