@@ -2,20 +2,20 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { IGNORED_IN_PLUGINS, modelOf } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { hookDefect } from '../claude/hook-shape.ts';
-import { type Hook, hooksIn } from '../claude/hooks.ts';
+import { hooksIn } from '../claude/hooks.ts';
 import { type Loaded, loadAgent, loadPluginAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
-import type { JsonFile, Settings } from '../claude/settings.ts';
+import type { Settings } from '../claude/settings.ts';
 import { effectiveTools } from '../claude/tools.ts';
 import type { AgentScope, Home } from '../claude/tree.ts';
 import { behaviourOf } from '../claude/versions.ts';
 import type { Wiring } from '../hooks/wiring.ts';
 import type { Problem } from './finding.ts';
-import { guardLabel, ownWiring } from './guard.ts';
+import { guardLabel, guardsInSettings, ownWiring } from './guard.ts';
 import { confirmFixes } from './repair/confirm.ts';
 import { AGENT_RULES } from './rules/index.ts';
 import { encodingProblems, rejectionProblems } from './rules/loading.ts';
 import { obstacleProblem, readProblem, whyNotRead } from './rules/placement.ts';
-import { type AgentFile, commandOf, type Subject, type World } from './subject.ts';
+import type { AgentFile, Subject, World } from './subject.ts';
 import type { Target } from './targets.ts';
 
 export interface AgentReport {
@@ -105,15 +105,7 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
   const kept = ([key]: [string, unknown]): boolean => !IGNORED_IN_PLUGINS.includes(key);
   const fields = source.home.plugin ? Object.fromEntries(Object.entries(loaded.fields).filter(kept)) : loaded.fields;
   const hooks = fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
-  const isFor = (hook: Hook): boolean => {
-    const command = commandOf(hook);
-    if (command.includes('agent_type')) return command.split(/[^\w:-]+|(?<=["']):/).includes(name);
-    return command !== '' && hooks.some((own) => own.event === hook.event && commandOf(own) === command);
-  };
-  const guardsIn = ({ values }: JsonFile): Hook[] =>
-    hooksIn(values.hooks).filter((hook) => hook.event === 'PreToolUse' && isFor(hook));
-  const { user, shared, local } = settings;
-  const settingsGuards = { user: guardsIn(user), shared: guardsIn(shared), local: guardsIn(local) };
+  const settingsGuards = guardsInSettings(settings, name, hooks);
   const powers = effectiveTools(fields, source.version);
   return { ...source, name, description, fields, powers, hooks, settings, settingsGuards };
 }

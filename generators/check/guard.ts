@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type JsonFile, readJson } from '../claude/settings.ts';
+import { type Hook, hooksIn } from '../claude/hooks.ts';
+import { type JsonFile, readJson, type Settings } from '../claude/settings.ts';
 import { GUARD_SCRIPT, isGuardKind, policyFile } from '../hooks/policy.ts';
 import { frontmatterEntry, guardWiring, scriptWiring, type Wiring } from '../hooks/wiring.ts';
 import type { Problem, RuleId } from './finding.ts';
@@ -17,6 +18,36 @@ const BREAKING: RuleId[] = [
   'hooks-disabled',
   'plugin-ignores-field',
 ];
+
+const CALLER_TEST = /agent_type\W{1,16}([\w.:-]+)/g;
+const guardIndexes = new WeakMap<JsonFile, Map<string, Hook[]>>();
+
+/** The PreToolUse hooks in settings that test for this agent's name, or that repeat one of its own. */
+export function guardsInSettings(
+  { user, shared, local }: Settings,
+  name: string,
+  own: Hook[],
+): Subject['settingsGuards'] {
+  const keys = [
+    `agent ${name}`,
+    ...own.filter(({ event }) => event === 'PreToolUse').map((hook) => `command ${commandOf(hook)}`),
+  ];
+  const guardsIn = (file: JsonFile): Hook[] => keys.flatMap((key) => guardIndex(file).get(key) ?? []);
+  return { user: guardsIn(user), shared: guardsIn(shared), local: guardsIn(local) };
+}
+
+/** Built once, since a settings file has an entry for every guarded agent. */
+function guardIndex(file: JsonFile): Map<string, Hook[]> {
+  const known = guardIndexes.get(file);
+  if (known) return known;
+  const index = new Map<string, Hook[]>();
+  for (const hook of hooksIn(file.values.hooks).filter((each) => each.event === 'PreToolUse' && commandOf(each))) {
+    const callers = [...commandOf(hook).matchAll(CALLER_TEST)].map(([, name]) => `agent ${name}`);
+    for (const key of [...callers, `command ${commandOf(hook)}`]) index.set(key, [...(index.get(key) ?? []), hook]);
+  }
+  guardIndexes.set(file, index);
+  return index;
+}
 
 /** The policy that the agent's hook hands to the ready-made guard, if it runs that guard. */
 export function policyOf(agent: Subject): JsonFile | undefined {

@@ -1,8 +1,9 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import type { Hook } from '../../claude/hooks.ts';
 import { homeFolder, userHome } from '../../claude/tree.ts';
 import { displayPath } from '../../files/paths.ts';
+import { projectRoot } from '../../files/scope.ts';
 import { GUARD_KINDS, GUARD_SCRIPT, isGuardKind } from '../../hooks/policy.ts';
 import { type Problem, quote } from '../finding.ts';
 import { policyOf } from '../guard.ts';
@@ -10,9 +11,11 @@ import { type Script, scriptsOf } from '../scripts.ts';
 import { commandOf, ownGuards, type Rule, type Subject } from '../subject.ts';
 
 const PROJECT_DIR = /^\$(?:CLAUDE_PROJECT_DIR|\{CLAUDE_PROJECT_DIR(?::-[^}]*)?\})/;
+const GIT_ROOT = /^\$\(git rev-parse --show-toplevel\)/;
 const CONFIG_DIR = /^\$\{CLAUDE_CONFIG_DIR:-(?:\$HOME|~)\/\.claude\}/;
 const HOME_DIR = /^(?:~|\$HOME|\$\{HOME\})(?=\/)/;
-const SEARCHES_UPWARD = /\bcd \.\.(?![\w/])|--show-toplevel/;
+const SEARCHES_UPWARD = /\b(?:do|then) cd \.\.(?![\w/])/;
+const STARTS_AT_GIT_ROOT = /^cd "?\$\(git rev-parse --show-toplevel\)"? *[;&|]/;
 const CHANGES_FOLDER = /\bcd\s+(?!"?\$\{?CLAUDE_PROJECT_DIR\}?"?\s*[;&|]|\.\.\s*[;&|])/;
 const FAILS_CLOSED = /\|\|\s*(?:\{[^}]*)?exit 2/;
 const UPWARD_HINT =
@@ -39,14 +42,16 @@ function failsClosed(hook: Hook): boolean {
 
 /** Where the script is for a launch from the project's top folder, if that can be known. */
 function scriptFile({ home, env }: Subject, hook: Hook, { path }: Script): string | undefined {
-  const rest = [PROJECT_DIR, CONFIG_DIR, HOME_DIR].reduce((text, start) => text.replace(start, ''), path);
+  const rest = [PROJECT_DIR, GIT_ROOT, CONFIG_DIR, HOME_DIR].reduce((text, start) => text.replace(start, ''), path);
   if (/[$`*?%~]/.test(rest) || home.scope === 'folder') return undefined;
   if (CONFIG_DIR.test(path)) return resolve(userHome(env).root + rest);
   if (HOME_DIR.test(path)) return resolve(homeFolder(env) + rest);
   if (isAbsolute(path)) return path;
   if (home.scope !== 'project') return undefined;
   if (PROJECT_DIR.test(path)) return resolve(home.root + rest);
-  return CHANGES_FOLDER.test(commandOf(hook)) ? undefined : resolve(home.root, path);
+  const command = commandOf(hook);
+  if (GIT_ROOT.test(path) || STARTS_AT_GIT_ROOT.test(command)) return join(projectRoot(home.root), rest);
+  return CHANGES_FOLDER.test(command) && !SEARCHES_UPWARD.test(command) ? undefined : resolve(home.root, path);
 }
 
 function fileProblem(agent: Subject, hook: Hook, script: Script): Problem | undefined {
