@@ -1,10 +1,11 @@
 import { isAbsolute, join, resolve } from 'node:path';
+import { policyProblem } from '../../../templates/guard/policy.ts';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import type { Hook } from '../../claude/hooks.ts';
 import { homeFolder, userHome } from '../../claude/tree.ts';
 import { displayPath } from '../../files/paths.ts';
 import { projectRoot } from '../../files/scope.ts';
-import { GUARD_KINDS, GUARD_SCRIPT, isGuardKind } from '../../hooks/policy.ts';
+import { GUARD_SCRIPT } from '../../hooks/policy.ts';
 import { type Problem, quote } from '../finding.ts';
 import { policyOf } from '../guard.ts';
 import { type Script, scriptsOf } from '../scripts.ts';
@@ -17,7 +18,7 @@ const HOME_DIR = /^(?:~|\$HOME|\$\{HOME\})(?=\/)/;
 const SEARCHES_UPWARD = /\b(?:do|then) cd \.\.(?![\w/])/;
 const STARTS_AT_GIT_ROOT = /^cd "?\$\(git rev-parse --show-toplevel\)"? *[;&|]/;
 const CHANGES_FOLDER = /\bcd\s+(?!"?\$\{?CLAUDE_PROJECT_DIR\}?"?\s*[;&|]|\.\.\s*[;&|])/;
-const FAILS_CLOSED = /\|\|\s*(?:\{[^}]*)?exit 2/;
+const FAILS_CLOSED = /\|\|\s*(?:\{[^}]*)?exit 2(?:[\s;}]|esac|fi)*$/;
 const UPWARD_HINT =
   'Start the command with: cd "$(git rev-parse --show-toplevel)" || exit 2; and give the path from there.';
 
@@ -118,20 +119,12 @@ function* failsOpen(agent: Subject): Iterable<Problem> {
 function* policy(agent: Subject): Iterable<Problem> {
   const found = policyOf(agent);
   if (!found) return;
-  const { version, kind, allow = [] } = found.values;
-  const flaws = [
-    found.text === undefined && 'does not exist',
-    found.error && `is not valid JSON (${found.error})`,
-    version !== 1 && 'lacks "version": 1',
-    !isGuardKind(String(kind)) && `needs a "kind" of ${GUARD_KINDS.join(', ')}`,
-    !(Array.isArray(allow) && allow.every((item) => typeof item === 'string')) && 'needs a list of strings in "allow"',
-  ];
-  const flaw = flaws.find(Boolean);
+  const flaw = found.text === undefined ? 'the file does not exist' : (found.error ?? policyProblem(found.values));
   if (!flaw) return;
   yield {
     rule: 'guard-policy',
     at: { key: 'hooks' },
-    message: `The guard's policy ${displayPath(found.file, agent.cwd)} ${flaw}, so every guarded call is refused.`,
+    message: `The guard's policy ${displayPath(found.file, agent.cwd)} cannot be used, so every guarded call is refused: ${flaw}.`,
     hint: 'Mend the file or restore it from git.',
   };
 }

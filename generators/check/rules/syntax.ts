@@ -69,13 +69,15 @@ function* otherVersions({ file, home, text, name, loaded, version }: Subject): I
   const behaviours = TESTED_VERSIONS.map((each) => behaviourOf(each));
   const isPortable = !loaded.yamlFailure && !dependsOnVersion(loaded.split?.frontmatter ?? '');
   if (isPortable && behaviours.every(({ maxNameLength }) => name.length <= maxNameLength)) return;
-  for (const other of TESTED_VERSIONS) {
-    const there = loadAgent(text.replace(/^\uFEFF/, ''), other);
-    if (there.loads || (loaded.yamlFailure && text.includes('\r\n'))) continue;
-    const at = there.cause === 'yaml' ? failurePlace(text, there) : { key: 'name' };
-    const message = `Claude Code ${other} does not load this file. ${there.reason}`;
-    yield { rule, at, message, hint: 'Mend that, and it loads on every version.', fixable: there.cause === 'yaml' };
-  }
+  // A file with CRLF that needs quotes has its own finding, which names the versions.
+  if (loaded.yamlFailure && text.includes('\r\n')) return;
+  const verdicts = TESTED_VERSIONS.map((other) => loadAgent(text.replace(/^\uFEFF/, ''), other));
+  const there = verdicts.find(({ loads }) => !loads);
+  if (!there || there.loads) return;
+  const failing = TESTED_VERSIONS.filter((_, index) => !verdicts[index]?.loads).join(' and ');
+  const at = there.cause === 'yaml' ? failurePlace(text, there) : { key: 'name' };
+  const message = `The file does not load on Claude Code ${failing}. ${there.reason}`;
+  yield { rule, at, message, hint: 'Mend that, and it loads on every version.', fixable: true };
 }
 
 function* cutAtHash({ text, loaded, description }: Subject): Iterable<Problem> {
