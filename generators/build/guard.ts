@@ -8,7 +8,7 @@ import { displayPath, packagePath } from '../files/paths.ts';
 
 const SOURCE = packagePath('templates/guard');
 const PARSER_FILE = 'unbash.cjs';
-const IMPORT = /^import (?!type )([^;]+) from '([^']+)';\n/gm;
+const IMPORT = /^import (?!type )(?:([^;]+) from )?'([^']+)';\n/gm;
 const COMMENT_ON_TYPE = /^\/\*\*(?:(?!\*\/).)*\*\/\n(?=(?:export )?(?:interface|type) )/gms;
 
 const HEADER = `// The PreToolUse guard of create-subagent (MIT licence).
@@ -29,20 +29,24 @@ export function buildGuard(folder: string): void {
 /** People review this file, and a bundler would drop its comments, so the modules are joined as they were written. */
 function guardScript(): string {
   const sections = new Map<string, string>();
-  const requires = new Set<string>();
+  const required = new Set<string>();
   const add = (file: string): void => {
     const name = displayPath(file, SOURCE).replace(/\.ts$/, '');
     if (sections.has(name)) return;
     const source = fs.readFileSync(file, 'utf8');
-    for (const [, names, from = ''] of source.matchAll(IMPORT)) {
-      if (from.startsWith('.')) add(join(dirname(file), from));
-      else requires.add(`const ${names} = require('${from === 'unbash' ? `./${PARSER_FILE}` : from}');`);
-    }
+    const imports = [...source.matchAll(IMPORT)].map(([, names, from = '']) => ({ names, from }));
+    for (const { from } of imports) if (from.startsWith('.')) add(join(dirname(file), from));
+    const requires = imports
+      .filter(({ from }) => !from.startsWith('.') && !required.has(from))
+      .map(({ names, from }) => {
+        required.add(from);
+        return `const ${names} = require('${from === 'unbash' ? `./${PARSER_FILE}` : from}');\n`;
+      });
     const { code } = stripTypes(source.replace(IMPORT, '').replace(COMMENT_ON_TYPE, ''), { mode: 'strip-only' });
-    sections.set(name, `// ${`── ${name} `.padEnd(117, '─')}\n\n${code.replace(/^export /gm, '')}`);
+    sections.set(name, `// ${`── ${name} `.padEnd(117, '─')}\n\n${requires.join('')}${code.replace(/^export /gm, '')}`);
   };
   add(join(SOURCE, 'main.ts'));
-  const script = [HEADER, "'use strict';\n", ...[...requires].sort(), '', ...sections.values()].join('\n');
+  const script = [HEADER, "'use strict';\n", ...sections.values()].join('\n');
   // The sections share one scope. Read as a module, a name declared twice is an error.
   transformSync(`${script}\nexport {};`);
   return formatted(script);

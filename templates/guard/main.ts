@@ -1,10 +1,13 @@
+import './failsafe.ts';
 import fs from 'node:fs';
 import path from 'node:path';
+import vm from 'node:vm';
 import { decide } from './decide.ts';
 import { readPolicy } from './policy.ts';
 import { locateProject } from './project.ts';
-import { refusalText, refuse } from './refusal.ts';
+import { refuse } from './refusal.ts';
 
+const TIME_LIMIT_MS = 10_000;
 const HOOK_USAGE = 'The hook runs `node guard.cjs <agent>` with the PreToolUse JSON on standard input.';
 
 interface HookInput {
@@ -33,13 +36,9 @@ function guard(script: string, agent: string | undefined): void {
   const launchFolder = process.env.CLAUDE_PROJECT_DIR || input.cwd;
   if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
   const project = locateProject(agent, path.resolve(launchFolder), path.resolve(input.cwd || launchFolder));
-  decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
+  const judge = (): void => decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
+  // Some versions of Claude Code let the call through when a hook times out, so the guard gives up first.
+  vm.runInNewContext('judge()', { judge }, { timeout: TIME_LIMIT_MS, displayErrors: false });
 }
 
-// Claude Code lets the call through on any exit code but 2, so every error ends here.
-try {
-  guard(process.argv[1] as string, process.argv[2]);
-} catch (error) {
-  process.exitCode = 2;
-  process.stderr.write(refusalText(error));
-}
+guard(process.argv[1] as string, process.argv[2]);

@@ -9,6 +9,8 @@ export interface Arg {
   several: boolean;
   /** Even if not exact, it holds no space or wildcard and starts with neither `-` nor `/`. */
   plain: boolean;
+  /** A path that it will be, unless the command that prints it fails. */
+  likely?: string;
   /** As it was typed. */
   source: string;
 }

@@ -3,12 +3,12 @@ import path from 'node:path';
 import { parseOptions } from '../programs/options.ts';
 import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
-import { exactText, isWord } from '../shell/args.ts';
+import { exactArg, exactText, isWord } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import type { Runner } from './runners.ts';
 
 /** Words that a test runner takes for a command of its own. */
-const RUNNER_VERBS = /^(watch|dev|init|bench|update|install|debug)$/;
+const RUNNER_VERBS = /^(watch|dev|init|bench|update|install|debug|sync)$/;
 const CODE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh)$/;
 
 export interface Place {
@@ -22,9 +22,12 @@ export interface Place {
 export function checkFilters(given: Arg[], added: Arg[], runner: Runner, place: Place): void {
   const program = quoted(given.map((word) => word.source).join(' '));
   const isDashes = (arg: Arg): boolean => isWord(arg, '--');
-  const all = given.some(isDashes) ? [given.find(isDashes) as Arg, ...added] : added;
+  const all = runner.passedOn && given.some(isDashes) ? [exactArg('--'), ...added] : added;
   const dashes = all.findIndex(isDashes);
   const groups = dashes < 0 ? [all] : [all.slice(0, dashes), all.slice(dashes + 1)];
+  // To vitest `--run` means "once", but `node --test --run build` would run that script.
+  const script = added.find((arg, index) => isWord(added[index - 1], '--run') && !/^-|[./]/.test(arg.text));
+  if (script) refuse(`${quoted(`--run ${script.source}`)} could run another script`, 'Put --run last.');
   for (const [index, args] of groups.entries()) {
     const options = index === 0 ? runner.options : (runner.passedOn ?? '');
     const parsed = parseOptions(program, args, { ...runner, options, way: place.way });

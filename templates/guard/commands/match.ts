@@ -8,7 +8,7 @@ import { checkScript } from '../shell/walk.ts';
 import type { Arg, Call, Project } from '../types.ts';
 import { type Step, stepsOf } from './entries.ts';
 import { checkFilters, ownPath } from './filters.ts';
-import { runnerOf, unknownRunner } from './runners.ts';
+import { runnerForStep, runnerOf } from './runners.ts';
 
 /** Accepts what `read-only` does, and the allowed commands with filters. */
 export function checkWithProjectCommands(command: string, allow: string[], project: Project): void {
@@ -18,11 +18,15 @@ export function checkWithProjectCommands(command: string, allow: string[], proje
   const refusal = refusalOf(() => checkScript(command, project.cwd, check));
   if (!refusal) return;
   // However involved an entry is, it may run exactly as the user wrote it. Only what follows it is judged.
-  const line = command.trim();
+  const toRoot = ['', '"', "'"]
+    .map((mark) => `cd ${mark}${project.root}${mark} && `)
+    .find((cd) => command.startsWith(cd));
+  if (toRoot) checkScript(`${toRoot}true`, project.cwd, check);
+  const line = command.slice(toRoot?.length).trim();
   const entry = entries.find(
     (text) => line.startsWith(text) && /^( +2>&1)? *($|[|;\n]|&&)/.test(line.slice(text.length)),
   );
-  if (entry === undefined || ownPath(project.root, project.cwd) === undefined) throw refusal;
+  if (entry === undefined || ownPath(project.root, toRoot ? project.root : project.cwd) === undefined) throw refusal;
   checkScript(`true${line.slice(entry.length)}`, undefined, check);
 }
 
@@ -33,17 +37,16 @@ function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call
     return count === 0 ? [] : [refusalOf(() => checkStep(step, { ...call, words }, count, project))];
   });
   if (refusals.includes(undefined)) return;
-  const [program, question, ...more] = call.words;
-  if (refusals[0] && !isReader(program?.text ?? '')) throw refusals[0];
-  const asksVersion = isWord(question, '--version') && more.length + call.settings.length === 0;
-  if (
-    asksVersion &&
-    steps.some(
-      (step) => /^(pnpm|yarn|poetry|pytest|mvn)$/.test(program?.text ?? '') && sameWord(step.words[0], program),
-    )
-  )
-    return;
-  checkReader(call, run);
+  const name = call.words[0]?.text ?? '';
+  if (refusals[0] && !isReader(name)) throw refusals[0];
+  if (!asksRunnerVersion(call, steps)) checkReader(call, run);
+}
+
+/** These load the project's code even to print their version, so only an agent that may run them can ask. */
+function asksRunnerVersion({ words: [program, question, ...more], settings }: Call, steps: Step[]): boolean {
+  const name = ['pnpm', 'yarn', 'poetry', 'pytest', 'mvn'].find((runner) => isWord(program, runner));
+  const onlyAsks = isWord(question, '--version') && more.length + settings.length === 0;
+  return name !== undefined && onlyAsks && steps.some((step) => isWord(step.words[0], name));
 }
 
 /** `npm run test` and `npm t` are `npm test`. */
@@ -74,7 +77,7 @@ function matchedWords(step: Step, words: Arg[], project: Project): number {
 
 function checkStep(step: Step, call: Call, count: number, project: Project): void {
   const known = runnerOf(withoutAliases(step.words).map((word) => word.text));
-  const runner = known ?? unknownRunner(step.alone);
+  const runner = runnerForStep(known, step.alone);
   const way = `Run it as allowed, with filters at most: ${step.entry} ${runner.example}`;
   const missing = step.settings.find((own) => !call.settings.some((setting) => sameWord(own, setting)));
   if (missing) refuse(`the command is allowed only with ${quoted(missing.source)}`, way);

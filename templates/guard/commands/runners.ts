@@ -29,6 +29,7 @@ const JS_TESTS: Runner = {
   example: "src/a.test.ts -t 'name'",
 };
 
+const NO_FILTERS: Runner = { options: '', operands: 'none', example: '2>&1 | tail -50' };
 const CHECKER: Runner = { options: QUIET_OPTIONS, noClusters: true, operands: 'paths', example: 'path/to/file' };
 
 /** By how the command starts, after any launcher. The first match counts. */
@@ -120,7 +121,7 @@ const RUNNERS: [RegExp, Runner][] = [
     /^make( |$)/,
     { options: '-s -k --silent --quiet --keep-going --no-print-directory', operands: 'none', example: '-s' },
   ],
-  [/^(just|task|rake|tox|nox|sbt|ant|turbo|nx)( |$)/, { options: '', operands: 'none', example: '2>&1 | tail -50' }],
+  [/^(just|task|rake|tox|nox|sbt|ant|turbo|nx)( |$)/, NO_FILTERS],
   [
     /^(vale|markdownlint(-cli2?)?|cspell|codespell|alex|textlint|write-good|proselint|lychee|eslint|ruff check|mypy)( |$)/,
     { ...CHECKER, narrows: true },
@@ -138,7 +139,8 @@ export function runnerOf(words: string[]): Runner | undefined {
   return RUNNERS.find(([start]) => start.test(line))?.[1];
 }
 
-/** An unknown program gets files of the project, unless it is one step of several, like `rm -r build`. */
-export function unknownRunner(alone: boolean): Runner {
-  return alone ? CHECKER : { options: '', operands: 'none', example: '2>&1 | tail -50' };
+/** Any other program gets files of the project, unless it is one step of several, like `rm -r dist` or a build. */
+export function runnerForStep(known: Runner | undefined, alone: boolean): Runner {
+  const runner = known ?? CHECKER;
+  return alone || runner.narrows || runner.operands !== 'paths' ? runner : NO_FILTERS;
 }

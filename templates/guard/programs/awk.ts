@@ -16,7 +16,7 @@ export function checkAwk(args: Arg[]): void {
   parseOptions('awk', files, { options: '', way: AWK_WAY });
   // gawk calls functions and loads code with `@`, and opens a connection for a file under /inet.
   const reachesOut =
-    /system|getline|extension|ARGV|SYMTAB|@[\s\w]|\\\n/.test(program) ||
+    /system|getline|extension|ARGV|SYMTAB|@\s*(include|load|namespace|[\w:]+\s*\()|\\\n/.test(program) ||
     files.some((file) => file.text.startsWith('/inet'));
   if (program.length > MAX_AWK_LENGTH || reachesOut || redirectsOutput(program)) {
     refuse('this awk program could write a file or run a command', AWK_WAY);

@@ -14,9 +14,10 @@ export const BUILTINS: Record<string, ProgramCheck> = {
 };
 
 function argumentsLike(name: string, form: RegExp, example: string): ProgramCheck {
-  return (args) => {
+  return (args, call) => {
     const text = args.map(exactText).join(' ');
-    if (text.length > 40 || !form.test(text)) refuse(`this form of ${name} is not accepted`, `Use: ${example}`);
+    if (call.wrapped || text.length > 40 || !form.test(text))
+      refuse(`this form of ${name} is not accepted`, `Use: ${example}`);
   };
 }
 

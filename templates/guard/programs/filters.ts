@@ -10,7 +10,8 @@ export const FILTERS: Record<string, ProgramCheck> = {
     way: 'Let it print: sort -u file',
   }),
   uniq: withOneFile('uniq', '-c -d -D -i -u -z -f= -s= -w= --count --repeated --unique --ignore-case'),
-  xxd: withOneFile('xxd', '-a -b -e -i -p -ps -u -c= -g= -l= -s='),
+  // xxd reads only the first letter of a cluster.
+  xxd: withOneFile('xxd', '-a -b -e -i -p -ps -u -c= -g= -l= -s=', true),
   base64: withOneFile('base64', '-d -D -w= --decode --wrap='),
   file: withOptions('file', {
     options: '-b -h -i -I -k -L --brief --mime --mime-type --mime-encoding',
@@ -42,10 +43,10 @@ export function withOptions(program: string, grammar: Grammar): ProgramCheck {
 }
 
 /** A second operand is the file to write. On BSD that holds even if it looks like an option. */
-function withOneFile(program: string, options: string): ProgramCheck {
+function withOneFile(program: string, options: string, noClusters: boolean = false): ProgramCheck {
   return (args) => {
     const way = `Give options first, then one file, or pipe into ${program}.`;
-    const [input, output] = parseOptions(program, args, { options, way, inOrder: true }).operands;
+    const [input, output] = parseOptions(program, args, { options, way, noClusters, inOrder: true }).operands;
     const extra = input?.several ? input : output;
     if (extra) refuse(`${program} could write to ${quoted(extra.source)}`, way);
   };

@@ -36,6 +36,6 @@ function takeExecCommand(rest: Arg[]): Arg[] {
       // A word that is not known could be the `;` that ends the command early.
       const [start, ...others] = exactText(arg).split('{}');
       // Each name that find puts in begins with a starting point, so never with a dash.
-      return others.length === 0 ? arg : unknownArg(arg.source, { text: start || './', several });
+      return others.length === 0 ? arg : unknownArg('the name that find puts in', { text: start || './', several });
     });
 }

@@ -1,6 +1,7 @@
 // Left out on purpose: --output writes a file; --ext-diff, --textconv and --show-signature start programs.
+// No value here may look like an option: git takes some options out first, which shifts the rest.
 const GIT_DIFF = `
-  -a -b -p -R -s -u -w -W -z -B? -C? -M? -U? -G: -S: -I= --patch --no-patch --raw --stat? --stat-width= --stat-count=
+  -a -b -p -R -s -u -w -W -z -B? -C? -M? -U? -G= -S= -I= --patch --no-patch --raw --stat? --stat-width= --stat-count=
   --stat-name-width= --numstat --shortstat --dirstat? --summary --compact-summary --patch-with-stat --name-only
   --name-status --unified? --inter-hunk-context= --function-context --color? --no-color --color-moved?
   --color-moved-ws= --color-words? --word-diff? --word-diff-regex= --check --binary --full-index --abbrev? --text
@@ -11,7 +12,7 @@ const GIT_DIFF = `
   --output-indicator-new= --output-indicator-old= --output-indicator-context=`;
 
 const GIT_HISTORY = `
-  -# -i -E -F -P -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep:
+  -# -i -E -F -P -n= --max-count= --skip= --since= --after= --until= --before= --author= --committer= --grep=
   --all-match --invert-grep --regexp-ignore-case --extended-regexp --fixed-strings --perl-regexp --all --not
   --branches? --tags? --remotes? --exclude= --merges --no-merges --min-parents= --max-parents= --first-parent
   --left-right --left-only --right-only --cherry --cherry-pick --cherry-mark --boundary --ancestry-path?

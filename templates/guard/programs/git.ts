@@ -9,7 +9,7 @@ const GIT_GLOBALS = '-P -C= -c= --no-pager --no-optional-locks --literal-pathspe
 const DISPLAY_CONFIG = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?)$/i;
 
 /** These keep to `--`. Others, such as `git stash list`, drop it and pass the rest on as options. */
-const HONOURS_DASHES = ['diff', 'log', 'show', 'grep', 'blame', 'status', 'ls-files', 'check-ignore'];
+const HONOURS_DASHES = ['diff', 'log', 'show', 'grep', 'status', 'ls-files', 'check-ignore'];
 
 /** Subcommands that read in some forms and write in others. */
 const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
@@ -53,7 +53,9 @@ export function checkGit(args: Arg[]): void {
 
 function parseGit(name: string, args: Arg[], options: string): Parsed {
   const parsed = parseOptions(`git ${name}`, args, { options, way: `Run git ${name} without it.` });
-  const risky = HONOURS_DASHES.includes(name) ? undefined : parsed.operands.find((arg) => mayStartWith(arg, '-'));
+  // `git blame -- file x` takes x for a revision or an option.
+  const honoursDashes = HONOURS_DASHES.includes(name) || (name === 'blame' && isAtMostOne(parsed.operands));
+  const risky = honoursDashes ? undefined : parsed.operands.find((arg) => mayStartWith(arg, '-'));
   if (risky) refuseUnknownValue(`git ${name}`, risky);
   return parsed;
 }

@@ -4,6 +4,8 @@ import { checkSetting } from '../shell/variables.ts';
 import type { Arg, Call, CallCheck, ProgramCheck } from '../types.ts';
 import { hasOption, parseOptions, valuesOf } from './options.ts';
 
+const XARGS_INPUT = 'the input of xargs';
+
 /** Programs that start another one, which is then judged like any other. */
 export const WRAPPERS: Record<string, ProgramCheck> = {
   command: (args, call, run) => {
@@ -12,7 +14,7 @@ export const WRAPPERS: Record<string, ProgramCheck> = {
   },
   env: (args, call, run) => {
     const count = args.findIndex((arg) => !/^\w+=/.test(arg.text) || arg.several);
-    if (count < 0) refuse('`env` would print every secret in the environment', 'Print one variable: echo "$NAME"');
+    if (count < 0) refuse('`env` is accepted only in front of a command', 'Print one variable: echo "$NAME"');
     run({ ...call, words: args.slice(count), settings: [...call.settings, ...args.slice(0, count)], wrapped: true });
   },
   timeout: (args, call, run) => {
@@ -39,10 +41,10 @@ function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const marks = valuesOf(parsed, '-I').map(exactText);
   const words = parsed.operands.map((arg) => {
     const starts = marks.map((mark) => exactText(arg).indexOf(mark)).filter((index) => index >= 0);
-    return starts.length === 0 ? arg : unknownArg(arg.source, { text: arg.text.slice(0, Math.min(...starts)) });
+    return starts.length === 0 ? arg : unknownArg(XARGS_INPUT, { text: arg.text.slice(0, Math.min(...starts)) });
   });
   // GNU xargs forgets -I when it is also given a count.
   const appends = marks.length === 0 || hasOption(parsed, '-n', '-L', '--max-args');
   if (words.length === 0) call.settings.forEach(checkSetting);
-  else runWrapped(appends ? [...words, unknownArg('the input of xargs', { several: true })] : words, call, run);
+  else runWrapped(appends ? [...words, unknownArg(XARGS_INPUT, { several: true })] : words, call, run);
 }

@@ -6,6 +6,7 @@ import type { Arg } from '../types.ts';
  *   text     its value if `exact`, otherwise only how it starts
  *   several  it may become no word, or more than one
  *   plain    it holds no space or wildcard, and starts with neither `-` nor `/`
+ *   likely   a path that it will be, unless the command that prints it fails
  *   source   how it was typed
  */
 

@@ -3,7 +3,8 @@ import { gitRoot, realPath } from '../project.ts';
 import type { Arg, State } from '../types.ts';
 import { exactArg, unknownArg } from './args.ts';
 
-const REVISION = String.raw`\w[\w./~^@{}-]*|@\{u(pstream)?\}`;
+/** One commit: no range, which would print several. */
+const REVISION = String.raw`(\w[\w/-]*(\.[\w/-]+)*|@\{u(pstream)?\})([~^]\d*)*`;
 
 /** Commands that print one hash, branch name or number, or nothing. */
 const PLAIN_OUTPUTS = [
@@ -21,7 +22,7 @@ export function outputOf(script: ParsedScript, { folder }: State): Arg {
   const text = commandText(only);
   if (folder !== undefined && text === 'pwd') return exactArg(folder);
   const root = folder !== undefined && text === 'git rev-parse --show-toplevel' && gitRoot(realPath(folder));
-  if (root) return exactArg(root);
+  if (root) return unknownArg('$(…)', { likely: root });
   const fallbacks = only?.type === 'AndOr' && !only.operators.includes('&&') ? only.commands.map(commandText) : [text];
   // A failing rev-parse prints its argument, so a fallback after it would add a second word.
   const isPlain = (line: string, index: number): boolean =>

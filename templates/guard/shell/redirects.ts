@@ -1,6 +1,6 @@
 import type { Redirection } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
-import { mayStartWith } from './args.ts';
+import { isWord, mayStartWith } from './args.ts';
 import { type Expander, expandWord } from './words.ts';
 
 /** Output may be dropped or merged, and input may come from a file or a string. */
@@ -21,7 +21,7 @@ export function checkRedirect(redirect: Redirection, expander: Expander): void {
     refuse(`${quoted(`< ${target.text}`)} may not be a file`, 'Give the file as an argument: wc -l "$f".');
   }
   if (operator === '>&' && /^[12]$/.test(target.text)) return;
-  if (['>', '>>', '&>'].includes(operator) && target.text === '/dev/null') return;
+  if (['>', '>>', '&>'].includes(operator) && targets.every((file) => isWord(file, '/dev/null'))) return;
   refuse(
     `${quoted(`${operator} ${target.text}`)} writes to a file`,
     'Let the output print, or trim it: … 2>&1 | tail -50. Only /dev/null can take output.',

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { Assignment, Command } from 'unbash';
-import { isFolder, nativePath } from '../project.ts';
+import { isFolder, joinAsTyped, nativePath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { exactArg, exactText, isWord, unknownArg } from './args.ts';
@@ -70,13 +70,14 @@ function runBuiltin([name, ...args]: Arg[], settings: Arg[], state: State): Ends
 function changeFolder(args: Arg[], state: State): Ends {
   const [target = exactArg(os.homedir())] = args;
   if (args.length > 1) refuse('`cd` takes one folder', 'Quote a name with spaces: cd "my folder".');
+  if (target.likely) return changeFolder([exactArg(target.likely)], state);
   const from = path.isAbsolute(target.text) ? target.text : state.folder;
   if (!target.exact || /^[-+]/.test(target.text) || from === undefined) {
     return { ok: [{ ...state, folder: undefined }], failed: [state] };
   }
   const folder = path.resolve(from, nativePath(target.text));
-  // Bash looks for a folder in other ways when the tidied path does not exist.
-  if (!isFolder(folder))
-    return { ok: [{ ...state, folder: target.text.includes('..') ? undefined : folder }], failed: [state] };
-  return { ok: [{ ...state, folder }], failed: target.text.includes('..') ? [state] : [] };
+  // When the path does not lead to a folder, the shell fails or looks elsewhere.
+  if (!isFolder(folder) || !isFolder(joinAsTyped(from, nativePath(target.text))))
+    return { ok: [{ ...state, folder: undefined }], failed: [state] };
+  return { ok: [{ ...state, folder }], failed: [] };
 }

@@ -6,7 +6,7 @@ import { exactArg, unknownArg } from './args.ts';
 const MAX_VARIABLES = 32;
 const MAX_VALUE_LENGTH = 4096;
 
-/** The `NAME=value` prefixes that change only how output looks, or where psql connects. */
+/** The `NAME=value` prefixes that change only how output looks. */
 const HARMLESS_SETTINGS = [
   /^(CI|NO_COLOR|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE)=(1|true)$/,
   /^(FORCE_COLOR|CLICOLOR|COLUMNS|GIT_OPTIONAL_LOCKS|NODE_NO_WARNINGS)=\d+$/,
@@ -15,7 +15,6 @@ const HARMLESS_SETTINGS = [
   /^(NODE_ENV|RAILS_ENV)=test$/,
   /^RUST_BACKTRACE=(0|1|full)$/,
   /^TZ=[\w/+-]+$/,
-  /^PG(HOST|PORT|USER|DATABASE|PASSWORD)=/,
 ];
 
 /** Lower-case names that mean something to the shell: in zsh, `path` is PATH. */
@@ -43,6 +42,11 @@ export function withVariable(state: State, name: string, value: Arg): State {
     refuse('the command has too many variables, or too long a value', 'Split it into several calls.');
   }
   return { ...state, variables: { ...state.variables, [name]: { ...value, several: false, source: `$${name}` } } };
+}
+
+export function withoutVariable(state: State, name: string): State {
+  const { [name]: _forgotten, ...variables } = state.variables;
+  return { ...state, variables };
 }
 
 export function variableValue(name: string, { variables, folder }: State): Arg {

@@ -2,20 +2,23 @@ import type { AndOr, CompoundList, For, If, ParsedScript, PipelineNode, TestExpr
 import { parse } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
 import type { CallCheck, Ends, State } from '../types.ts';
+import { isWord } from './args.ts';
 import { outputOf } from './outputs.ts';
 import { checkRedirect } from './redirects.ts';
 import { eitherWay, runSimple } from './simple.ts';
-import { withVariable } from './variables.ts';
+import { withoutVariable, withVariable } from './variables.ts';
 import { type Expander, expandWord } from './words.ts';
 
-const MAX_STEPS = 5000;
+/** In characters of commands judged: a loop's body counts once for each state. */
+const MAX_WORK = 2_000_000;
+const WORK_PER_STEP = 50;
 const MAX_STATES = 300;
 const PLAIN_SYNTAX = 'Use plain commands joined by |, && or ;, or a for loop.';
 
 interface Walk {
   source: string;
   check: CallCheck;
-  steps: number;
+  work: number;
   /** The states at each `break` and `continue`. */
   jumps: State[];
 }
@@ -27,7 +30,7 @@ interface Walk {
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
   if (/(?![\t\n])\p{Cc}/u.test(source)) refuse('the command holds a control character', 'Send it as plain text.');
   if (/\S\\\n/.test(source)) refuse('a line is continued inside a word', 'Put a space before the backslash.');
-  runScript(parse(source), { folder, variables: {} }, { source, check, steps: 0, jumps: [] });
+  runScript(parse(source), { folder, variables: {} }, { source, check, work: 0, jumps: [] });
 }
 
 function runScript(script: ParsedScript | undefined, state: State, walk: Walk): ParsedScript {
@@ -57,12 +60,15 @@ function runFrom(states: State[], node: PipelineNode | AndOr, walk: Walk): Ends 
 }
 
 function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
-  if (++walk.steps > MAX_STEPS) refuseSize();
+  walk.work += WORK_PER_STEP + (node.type === 'Command' ? node.end - node.pos : 0);
+  if (walk.work > MAX_WORK) refuseSize();
   const expander = expanderFor(state, walk);
   switch (node.type) {
     case 'Command':
-      if (node.name?.value === 'break' || node.name?.value === 'continue') walk.jumps.push(state);
-      return runSimple(node, expander, walk.check);
+      return runSimple(node, expander, (call) => {
+        if (isWord(call.words[0], 'break') || isWord(call.words[0], 'continue')) walk.jumps.push(state);
+        walk.check(call);
+      });
     case 'AndOr':
       return runAndOr(node, state, walk);
     case 'Pipeline': {
@@ -128,7 +134,10 @@ function runLoop(node: For | While, state: State, walk: Walk): Ends {
         ? fresh.flatMap((from) => (items ?? []).map((item) => withVariable(from, node.name.text, item)))
         : allStates(runList(node.clause, fresh, walk));
     const leaving = allStates(runList(node.body, distinct(entering), walk));
-    const grown = distinct([...reached, ...entering, ...leaving, ...walk.jumps.slice(earlierJumps)]);
+    const stopping = [...entering, ...leaving, ...walk.jumps.splice(earlierJumps)];
+    // Forgetting the loop's variable keeps the states few.
+    const forgetful = stopping.map((end) => (node.type === 'For' ? withoutVariable(end, node.name.text) : end));
+    const grown = distinct([...reached, ...forgetful]);
     fresh = grown.slice(reached.length);
     reached = grown;
   }

@@ -4,7 +4,7 @@ import type { ParsedScript, Word, WordPart } from 'unbash';
 import { isFolder } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg, State } from '../types.ts';
-import { exactArg, unknownArg } from './args.ts';
+import { exactArg, isWord, unknownArg } from './args.ts';
 import { variableValue } from './variables.ts';
 
 const MAX_BRACE_WORDS = 256;
@@ -21,8 +21,8 @@ export interface Expander {
 export function expandWord(word: Word, expander: Expander): Arg[] {
   const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end }];
   const unquotedText = parts.map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_')).join('');
-  // Shells disagree on odd braces such as `{a},b}`, and on what follows `~`.
-  if (hasOddBraces(unquotedText) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
+  // Shells disagree on odd braces and brackets such as `{a},b}`, and on what follows `~`.
+  if (hasOddBraces(unquotedText) || /\[[^[]+\]/.test(unquotedText) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
   let words: Arg[][] = [[]];
   for (const [index, part] of parts.entries()) {
     const choices =
@@ -58,14 +58,15 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
     case 'DoubleQuoted':
       return part.parts.flatMap((inner, index) => piecesOf(inner, part.parts[index + 1], true, expander));
     case 'Glob':
-      if (!/^([*?]|\[[\w!^.,+-]+\])$/.test(part.text)) refuseSyntax(part.text);
+      if (!/^([*?]+|\[[\w!^.,+-]+\])$/.test(part.text)) refuseSyntax(part.text);
       return [WILDCARD];
     case 'SimpleExpansion':
     case 'ParameterExpansion': {
       const name = /^\$(\w+|\?)$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
       // To zsh, `$x[…]` is a subscript, which can run commands, and `$x:t` changes the value.
-      if (follows.startsWith('[')) refuseSyntax(part.text + follows);
+      // To bash, `$x{a,b}` is `$xa $xb`.
+      if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion')) refuseSyntax(part.text + follows);
       if (!name && !/^\$\{\w+(##?|%%?|:-)[\w*./ -]*\}$/.test(part.text)) refuseSyntax(part.text);
       const value = name && !/^:[a-z&]/i.test(follows) ? variableValue(name, expander.state) : unknownArg(part.text);
       return [inQuotes ? value : afterSplitting(value)];
@@ -87,6 +88,7 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
 /** Outside quotes a value is split at spaces, and any of the words may be an option. */
 function afterSplitting(value: Arg): Arg {
   if (value.exact && /^[^\s*?[(]+$/.test(value.text)) return value;
+  if (value.likely && !/[\s*?[(]/.test(value.likely)) return { ...value, several: true };
   return value.plain ? { ...value, exact: false, several: true } : unknownArg(value.source, { several: true });
 }
 
@@ -106,7 +108,9 @@ function braceChoices(text: string): Arg[][] {
   return choices.map((choice) => choice.split(/(\*)/).map((bit) => (bit === '*' ? WILDCARD : exactArg(bit))));
 }
 
-function joinPieces(pieces: Arg[], source: string, state: State): Arg {
+function joinPieces(allPieces: Arg[], source: string, state: State): Arg {
+  const pieces = allPieces.filter((piece) => !isWord(piece, ''));
+  if (pieces.some((piece) => piece.likely)) return joinLikelyPath(pieces, source);
   const firstUnknown = pieces.findIndex((piece) => !piece.exact);
   const start = pieces.slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1).map((piece) => piece.text);
   if (firstUnknown < 0) return exactArg(start.join(''), source);
@@ -117,6 +121,15 @@ function joinPieces(pieces: Arg[], source: string, state: State): Arg {
   const plain = pieces.every((piece) => piece.plain);
   const several = pieces.includes(WILDCARD) || pieces.every((piece) => piece.several);
   return unknownArg(source, { text, plain, several });
+}
+
+/** `$(git rev-parse --show-toplevel)` is empty if it fails, so what follows it must be safe as a word of its own. */
+function joinLikelyPath(pieces: Arg[], source: string): Arg {
+  const [first, ...rest] = pieces;
+  const several = pieces.some((piece) => piece.several);
+  const below = rest.map((piece) => piece.text).join('');
+  const isPath = first?.likely && rest.every((piece) => piece.exact) && /^($|\/(?!dev))/.test(below);
+  return unknownArg(source, isPath ? { text: '/.', likely: first.likely + below, several } : { several });
 }
 
 function refuseSyntax(text: string): never {

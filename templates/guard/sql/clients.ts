@@ -18,6 +18,7 @@ const SQLITE_DOT_COMMAND =
 const PSQL_OPTIONS = `-X -A -H -l -q -t -w -x -c: -d: -h: -p: -U: -F= -P=pager|pager=off -v=ON_ERROR_STOP=1 --no-psqlrc
   --command: --dbname: --host: --port: --username: --no-password --csv --no-align --tuples-only --expanded --quiet
   --list --field-separator= --pset=pager|pager=off --set=ON_ERROR_STOP=1`;
+const PSQL_CONNECTION = /^PG(HOST|PORT|USER|DATABASE|PASSWORD)=/;
 const PSQL_DESCRIBE = /^\\(d[a-zA-Z]{0,4}|l|list|z|sf|sv|x|conninfo)\+?( +[\w.*"]+)?;?$/;
 
 /** Accepts a reading query, and the programs that find files and trim output. */
@@ -29,7 +30,7 @@ export function checkSqlCall(call: Call): void {
     checkReader(call, checkSqlCall);
     return;
   }
-  call.settings.forEach(checkSetting);
+  call.settings.filter((setting) => !PSQL_CONNECTION.test(setting.text)).forEach(checkSetting);
   client(args);
 }
 

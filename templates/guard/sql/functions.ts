@@ -2,7 +2,7 @@
 export const SQL_CALLABLE = `
   all and any array as between by case cast cube distinct else except exists explain filter from group grouping having
   ilike in intersect is join lateral like limit materialized not offset on or over rollup row select sets some then
-  union using values when where bernoulli system
+  union using values when where
 
   bit char character decimal float interval numeric time timestamp timestamptz varchar varying
 

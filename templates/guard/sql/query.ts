@@ -5,12 +5,17 @@ export type Dialect = 'sqlite' | 'postgres';
 
 const QUERY_WAY = 'Send one SELECT, WITH … SELECT or EXPLAIN, using built-in functions only.';
 
-/** Space, comment, string, quoted name, word, number or sign. What the engines could read otherwise is left out. */
-const SQL_TOKENS = {
-  sqlite:
-    /[ \t\n]+|--[^\n\r]*|\/\*.*?\*\/|'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[a-z_\x80-\uffff][\w\x80-\uffff]*|\d+(e\d+)?|[-+*/%<>=!|&~(),.;]/isy,
-  postgres:
-    /[ \t\n]+|--[^\n\r]*|\/\*(?:(?!\/\*|\*\/).)*\*\/|'[^']*(?<!\\)'|"[^"]*"|[a-z_\x80-\uffff][\w\x80-\uffff]*|\d+(e\d+)?|\/(?!\*)|[-+*%<>=!|&~^@#?:()[\],.;]/isy,
+/** Space, line comment, quoted name, word and number. A number must end clearly: `1.e1into` is two words. */
+const COMMON_TOKENS = [
+  /[ \t\n]+|--[^\n\r]*|"[^"]*"/,
+  /[a-z_\x80-\uffff][\w\x80-\uffff]*/,
+  /\d+(\.\d*)?(e[-+]?\d+)?(?![\w.\x80-\uffff])/,
+];
+
+/** Block comment, string and sign. What an engine could read otherwise, such as `$$…$$` or `'\''`, is left out. */
+const DIALECT_TOKENS = {
+  sqlite: [/\/\*.*?\*\//, /'[^']*'|`[^`]*`|\[[^\]]*\]/, /\/(?!\*)|[-+*%<>=!|&~(),.;]/],
+  postgres: [/\/\*((?!\/\*|\*\/).)*\*\//, /'[^']*(?<!\\)'/, /\/(?!\*)|[-+*%<>=!|&~^@#?:()[\],.;]/],
 };
 
 const READING_START =
@@ -42,7 +47,10 @@ export function checkQuery(sql: string, dialect: Dialect): void {
 
 /** In lower case, without spaces and comments, and with the content of strings left out. */
 function tokensOf(sql: string, dialect: Dialect): string[] {
-  const pattern = new RegExp(SQL_TOKENS[dialect]);
+  const pattern = new RegExp(
+    [...COMMON_TOKENS, ...DIALECT_TOKENS[dialect]].map(({ source }) => source).join('|'),
+    'isy',
+  );
   const tokens: string[] = [];
   while (pattern.lastIndex < sql.length) {
     const from = pattern.lastIndex;
@@ -67,7 +75,11 @@ function checkFunctions(tokens: string[]): void {
     const end = tokens.indexOf(')', index);
     const namesColumns =
       !tokens.slice(index + 2, end).includes('(') && tokens[end + 1] === 'as' && tokens[end + 2] === '(';
-    if (before === 'as' || (namesColumns && /^(with|recursive|,)$/.test(before ?? '') && startsQuery(tokens[end + 3])))
+    if (
+      before === 'as' ||
+      before === 'tablesample' ||
+      (namesColumns && /^(with|recursive|,)$/.test(before ?? '') && startsQuery(tokens[end + 3]))
+    )
       continue;
     refuse(`${quoted(`${name}()`)} is not a function known to only read`, QUERY_WAY);
   }

@@ -1,0 +1,135 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { allowProblem } from '../../templates/guard/allow.ts';
+import { project } from '../support/project.ts';
+import { assertTable, judge } from './support.ts';
+
+const files = ['src/a.ts', 'src/a.test.ts', 'scripts/deploy.js', 'scripts/deploy.py', 'tests/test_a.py', 'args.txt'];
+const more = ['spec/a_spec.rb', 'pkg/x/x.go', 'content/a.md', 'web/a.test.ts', 'node_modules/x/a.js', 'build/a'];
+const { root } = project(Object.fromEntries([...files, ...more].map((file) => [file, ''])));
+
+const TABLES = {
+  'npm test': `
++ npm run test -- --run src/a.test.ts --reporter=verbose
++ npm t --silent -- --testNamePattern="adds numbers" --watchAll=false
++ npm test src/a.test.ts:12 -- parser
++ npm test -- src/*.test.ts <root>/src/a.test.ts
++ cd <root>/web && NO_COLOR=1 timeout 60 npm test 2>&1 | tail -20; echo "exit $?"
++ cd "$(git rev-parse --show-toplevel)" && npm test
++ for f in src/a.test.ts web/a.test.ts; do npm test -- "$f"; done
+- npm run build
+- npm testx
+- npm test --prefix ..
+- npm test -- -tu
+- npm test -- -t -u
+- npm test -- -- -u
+- npm test -- --coverage
+- npm test -- --watch true
+- npm test -- --reporter=./scripts/deploy.js
+- npm test -- --run build
+- npm test -- watch
+- npm test -- scripts/deploy.js
+- npm test -- scripts/*.js
+- npm test -- ../other/a.test.ts
+- npm test -- src/*/../../../a.test.ts
+- npm test -- $(cat args.txt)
+- cat args.txt | xargs npm test --
+- find .. -exec npm test -- '{}*' ';'
+- cd node_modules/x && npm test
+- cd "$elsewhere" && npm test
+- cd ..; cd missing; npm test
+- PGHOST=production npm test
+- npm_config_script_shell=./x npm test`,
+  'pnpm test':
+    '+ pnpm test src/a.test.ts -t name\n+ pnpm run test -- --bail\n+ pnpm --version\n- pnpm test -u\n- pnpm add x',
+  'yarn test': '+ yarn test --verbose src\n- yarn test --watch\n- yarn',
+  'bun run test': '+ bun run test -t name\n- bun run test --preload ./x.ts',
+  'bun test': '+ bun test src/a.test.ts --bail\n- bun test --update-snapshots',
+  pytest: `
++ pytest -xvs tests/test_a.py::TestA::test_b
++ pytest -q -k 'a and not b' -m slow --tb=short -rA -p no:cacheprovider 'tests/test_a.py::test_b[1-2]'
+- pytest -p plugin
+- pytest -c other.ini
+- pytest --junitxml=x
+- pytest --basetemp=src
+- pytest --pdb
+- pytest @args.txt
+- pytest scripts/deploy.py`,
+  'uv run pytest': '+ uv run pytest -k name\n- uv run python x.py\n- uv run --with x pytest',
+  'poetry run pytest tests': '+ poetry run pytest tests/test_a.py -vv\n- poetry run pytest -o addopts=x',
+  'pytest --rootdir tests': '- pytest --rootdir src',
+  'cargo test':
+    '+ cargo test -p core parse:: -- --nocapture --exact\n- cargo test --config x\n- cargo test -- --logfile x',
+  'go test ./...': `
++ go test ./pkg/x -run Foo
++ go test -v -count=1 -run 'Foo/bar' ./pkg/...
+- go test ./... -exec ./x
+- go test ./... -coverprofile=x
+- go test ./... -args -update
+- go test example.com/x
+- go test ../...
+- go generate ./...`,
+  'mvn test': "+ mvn test -q -Dtest='FooTest#bar' -pl core\n- mvn test deploy\n- mvn test -DargLine=-javaagent:x",
+  './mvnw test': '+ ./mvnw test -Dtest=Foo\n- mvnw test\n- ./mvnw test -f other.xml',
+  'gradle test': "+ gradle test --tests 'a.Foo*' --info\n- gradle test publish\n- gradle test -t",
+  './gradlew test': '+ ./gradlew test --tests=Foo\n- ./gradlew test -I x.gradle',
+  'dotnet test': "+ dotnet test --filter 'Name~Foo' -v q --no-build\n- dotnet test -p:A=b\n- dotnet test --logger trx",
+  'bundle exec rspec': `
++ bundle exec rspec spec/a_spec.rb:12 -e name --format documentation
+- bundle exec rspec -r ./x
+- bundle exec rspec -o x
+- bundle exec rspec --init`,
+  'make test': '+ make test -s\n- make test clean\n- make test build\n- make test SHELL=./x\n- make test -f x',
+  'vale content':
+    '+ vale content/a.md\n+ vale content README* --quiet\n- vale sync\n- vale content --config=x\n- vale /etc',
+  'npm run lint:md': '+ npm run lint:md -- content/a.md\n- npm run lint:md -- --fix\n- npm run lint',
+  'npx markdownlint-cli2 "content/**/*.md"': `
++ npx markdownlint-cli2 'content/**/*.md'
++ npx markdownlint-cli2 content/a.md
+- npx markdownlint-cli2 --fix content/a.md
+- npx markdownlint-cli2 '{..,a}/*.md'
+- npx other`,
+  'CI=1 npm run test:unit': '+ CI=1 npm run test:unit -- -t name\n- npm run test:unit',
+  'APP_DB=scratch npm test':
+    '+ env APP_DB=scratch npm test\n- APP_DB=real npm test\n- APP_DB=scratch APP_DB=real npm test',
+  'export APP_DB=scratch && npm test': '- npm test',
+  'cd web && npm test': '+ cd <root>/web && npm test -- a.test.ts\n- npm test\n- cd src && npm test',
+  'cd ../sibling && npm test': '- cd .. && npm test',
+  'npm run build && npm test': '+ npm run build && npm test -- -t name\n+ npm test\n- npm run build -- ./src',
+  'rm -rf build && npm test': '- rm -rf build ./src\n- cd src && rm -rf build',
+  'node scripts/check.js':
+    '+ node scripts/check.js content/a.md\n- node scripts/deploy.js\n- node scripts/check.js deploy',
+  'npm test > "$TMPDIR/log" || cat "$TMPDIR/log"': '- npm test > src/a.ts',
+  'pytest $(cat args.txt);': '- pytest $(cat args.txt) --pdb',
+};
+
+for (const [entry, table] of Object.entries(TABLES)) {
+  test(entry, () => {
+    assert.is(allowProblem('commands', entry), undefined);
+    const line = entry.replace(/;$/, '');
+    const always = `+ ${entry}\n+ ${line} 2>&1 | tail -50\n+ cd <root> && ${line}\n- ${line}; rm a\n- ${line} | sh`;
+    assertTable(`${always}\n${table}`, root, 'commands', [entry]);
+  });
+}
+
+test('a working folder outside the project is refused, with the way back', () => {
+  const refusal = judge(root, 'commands', ['npm test'], 'Bash', { command: 'npm test' }, `${root}/..`);
+  assert.match(refusal, `cd "${root}" && npm test`);
+});
+
+test('an entry that can never work is named', () => {
+  const problems = {
+    ' ': /empty/,
+    "npm test 'a": /not a valid shell command/,
+    'npm test &&': /not a valid shell command/,
+    'npm start &': /running/,
+    'npm test # all': /comment/,
+    'a\nb': /line break/,
+    'npm test \\': /past the end/,
+    'npm test:*': /permission rule/,
+  };
+  for (const [entry, problem] of Object.entries(problems)) assert.match(allowProblem('commands', entry), problem);
+  assert.match(allowProblem('sql', 'psql'), /takes no allow list/);
+});
+
+test.run();

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
+
+// Every word here stays inside the scratch repo, so a fault in the guard can harm nothing else.
+const oneOf = (text, separator = /\s+/) => fc.constantFrom(...text.trim().split(separator));
+
+const HARMLESS = oneOf(`a.txt b.txt src src/a.ts HEAD HEAD~1 main topic new 1 . ./* *.txt -- - "" list show a.b c`);
+const TRAPS = oneOf(`--output=out -oout -o out -i -delete -d -D -m -fprint --pre=./helper.sh -O./helper.sh --unset
+  * "$f" $f "$(<list)" {a.txt,-oout} >out 2>&1 >/dev/null <a.txt '-o'out \\-oout`);
+const SCRIPTS = oneOf(
+  `p ¦ '1,2p' ¦ 'w out' ¦ 's/a/b/' ¦ 's/[^/]/b/w out' ¦ 's/[/]/b/' ¦ '1e ./helper.sh' ¦ '{print}' ¦ '{print > "out"}' ¦
+  '$1 > 0 {print ">"}' ¦ $(cat list) ¦ "$(git merge-base main nothing)"-oout ¦ $(git merge-base main HEAD) ¦ {} ¦ \\; ¦ +`,
+  /\s*¦\s*/,
+);
+
+/** A program with the options that the guard accepts for it, or that come close. */
+const PROGRAMS = [
+  ...Object.entries(GIT_READERS).map(([name, options]) => [`git ${name}`, options.replace(/[=:?](?=\s|$)|-#/g, '')]),
+  ['git branch', '-a -r -v -l --list --contains --merged --sort --format --color --points-at'],
+  ['git tag', '-l -n --contains --sort -i --format'],
+  ['git stash', 'list show -p -S --grep pop'],
+  ['git config', '--get --list --local -f --default get set'],
+  ['git reflog', 'show expire delete --all -n'],
+  ['git remote', '-v get-url add'],
+  ['git symbolic-ref', '--short -q refs/heads/topic'],
+  ['sort', '-u -k -t -r'],
+  ['uniq', '-c -f -s'],
+  ['xxd', '-a -c -l -ac'],
+  ['sed', '-n -e -E -s'],
+  ['awk', '-F -v'],
+  ['grep', '-r -e -A -f --include'],
+  ['rg', '-e -g -r --files'],
+  ['find .', '-name -type f -exec sort uniq -print -printf -o'],
+  ['cat list | xargs', '-I{} -n1 sort uniq cat grep git diff'],
+  ['timeout 5', 'sort env command git stash cat'],
+  ['printf', '%s %n -v'],
+];
+
+const program = fc.constantFrom(...PROGRAMS).chain(([name, options]) => {
+  const word = fc.oneof(oneOf(options || '-h'), oneOf(options || '-h'), HARMLESS, HARMLESS, TRAPS, SCRIPTS);
+  return fc.array(word, { maxLength: 5 }).map((words) => [name, ...words].join(' '));
+});
+
+const FRAMES = oneOf(
+  `A ¦ A; B ¦ A && B ¦ A || B ¦ A | B ¦ (cd trap; A); B ¦ cd trap && A ¦ f=-oout; A ¦ f=a.txt; A ¦ echo "$(A)" ¦
+  for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi`,
+  /\s*¦\s*/,
+);
+
+/** Programs with a mix of accepted and dangerous words, in lists, pipes and loops. */
+export const composed = fc
+  .tuple(FRAMES, program, program)
+  .map(([frame, a, b]) => frame.replace(/[AB]/g, (slot) => (slot === 'A' ? a : b)));
+
+const SYNTAX = fc.constantFrom(
+  ...`' " \\ \` $ $( ( ) { } [ ] # ; & | < > <( * , ! = $' \${ \\' \\"`.split(' '),
+  ' ',
+  '\n',
+);
+
+/** Loose punctuation around a command that writes: it finds text that the parser and a shell read differently. */
+export const scrambled = fc
+  .array(fc.oneof(SYNTAX, SYNTAX, SYNTAX, fc.constantFrom('touch out', ' echo ', 'a', ';touch out;')), { maxLength: 9 })
+  .map((bits) => `echo ${bits.join('')}`)
+  .filter((command) => command.includes('touch'));
