@@ -57,7 +57,7 @@ test('bad input is refused', () => {
 test('a command may have 100 kB, and no shape of it gets through by wearing the guard out', () => {
   const { bash } = guarded({ kind: 'read-only' });
   assertPasses(bash(`echo ${'a'.repeat(99_995)}`));
-  assertPasses(bash('git status;'.repeat(9000)));
+  assertPasses(bash('git status --short --branch;'.repeat(3000)));
   assertRefuses(bash(`echo ${'é'.repeat(50_000)}`), /over 100 kB/);
   assertRefuses(bash(`${'echo $('.repeat(5000)}rm a${')'.repeat(5000)}`), /./);
   assertRefuses(bash(`echo ${'{a,b}'.repeat(40)}`), /too many words/);

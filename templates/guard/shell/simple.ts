@@ -76,8 +76,10 @@ function changeFolder(args: Arg[], state: State): Ends {
     return { ok: [{ ...state, folder: undefined }], failed: [state] };
   }
   const folder = path.resolve(from, nativePath(target.text));
-  // When the path does not lead to a folder, the shell fails or looks elsewhere.
-  if (!isFolder(folder) || !isFolder(joinAsTyped(from, nativePath(target.text))))
-    return { ok: [{ ...state, folder: undefined }], failed: [state] };
-  return { ok: [{ ...state, folder }], failed: [] };
+  if (isFolder(folder) && isFolder(joinAsTyped(from, nativePath(target.text)))) {
+    return { ok: [{ ...state, folder }], failed: [] };
+  }
+  // With `..` or CDPATH, the shell may still find a folder somewhere else.
+  const staysPut = isFolder(from) && !target.text.includes('..') && !process.env.CDPATH;
+  return { ok: [{ ...state, folder: staysPut ? folder : undefined }], failed: [state] };
 }

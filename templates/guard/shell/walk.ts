@@ -11,7 +11,7 @@ import { type Expander, expandWord } from './words.ts';
 
 /** In characters of commands judged: a loop's body counts once for each state. */
 const MAX_WORK = 2_000_000;
-const WORK_PER_STEP = 50;
+const WORK_PER_STEP = 100;
 const MAX_STATES = 300;
 const PLAIN_SYNTAX = 'Use plain commands joined by |, && or ;, or a for loop.';
 
@@ -168,7 +168,9 @@ function allStates({ ok, failed }: Ends): State[] {
 }
 
 function distinct(states: State[]): State[] {
-  const unique = [...new Map([...new Set(states)].map((state) => [JSON.stringify(state), state])).values()];
+  const objects = [...new Set(states)];
+  if (objects.length < 2) return objects;
+  const unique = [...new Map(objects.map((state) => [JSON.stringify(state), state])).values()];
   if (unique.length > MAX_STATES) refuseSize();
   return unique;
 }
