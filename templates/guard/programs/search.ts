@@ -7,7 +7,7 @@ import { parseOptions } from './options.ts';
 /** In Claude Code's shell, grep is ugrep, which can run filters and save its configuration. */
 const GREP_OPTIONS = `
   -# -a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -r -R -s -T -U -v -w -x -z -Z -A= -B= -C= -m= -e: -f=
-  --after-context= --before-context= --context? --max-count= --regexp: --file= --include= --exclude= --exclude-dir=
+  --after-context= --before-context= --context= --max-count= --regexp: --file= --include= --exclude= --exclude-dir=
   --color? --colour? --binary-files= --label= --basic-regexp --extended-regexp --fixed-strings --perl-regexp
   --ignore-case --invert-match --word-regexp --line-regexp --count --files-with-matches --files-without-match
   --only-matching --quiet --silent --no-messages --byte-offset --with-filename --no-filename --line-number --null

@@ -38,7 +38,10 @@ export function withVariable(state: State, name: string, value: Arg): State {
   if (!free || Object.hasOwn(process.env, name)) {
     refuse(`setting ${quoted(name)} can change how later commands run`, 'Use a name of your own, like `f` or `base`.');
   }
-  if (Object.keys(state.variables).length > MAX_VARIABLES || value.text.length > MAX_VALUE_LENGTH) {
+  if (
+    Object.keys({ ...state.variables, [name]: value }).length > MAX_VARIABLES ||
+    value.text.length > MAX_VALUE_LENGTH
+  ) {
     refuse('the command has too many variables, or too long a value', 'Split it into several calls.');
   }
   return { ...state, variables: { ...state.variables, [name]: { ...value, several: false, source: `$${name}` } } };

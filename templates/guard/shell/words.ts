@@ -20,11 +20,13 @@ export interface Expander {
 /** The arguments that a word becomes. Only what bash and zsh read in the same way is accepted. */
 export function expandWord(word: Word, expander: Expander): Arg[] {
   const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end }];
-  const unquotedText = parts.map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_')).join('');
-  // Shells disagree on odd braces and brackets such as `{a},b}`, and on what follows `~`.
-  if (hasOddBraces(unquotedText) || /\[[^[]+\]/.test(unquotedText) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
+
+  if (shellsDisagree(parts) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
   let words: Arg[][] = [[]];
   for (const [index, part] of parts.entries()) {
+    // zsh expands `~` and `=` even after an empty string.
+    const afterNothing = index > 0 && /^[~=]/.test(part.text) && words[0]?.every((piece) => isWord(piece, ''));
+    if (afterNothing) refuseSyntax(word.text);
     const choices =
       part.type === 'BraceExpansion' ? braceChoices(part.text) : [piecesOf(part, parts[index + 1], false, expander)];
     if (words.length * choices.length > MAX_BRACE_WORDS) refuse('the braces give too many words', SPELL_IT_OUT);
@@ -36,19 +38,24 @@ export function expandWord(word: Word, expander: Expander): Arg[] {
   if (word.text.startsWith('~'))
     return args.map((arg) => ({ ...arg, text: arg.text.replace(/^~/, () => os.homedir()), plain: false }));
   // zsh turns `=name` into the path of that program.
-  return /^=\w/.test(word.text) ? [unknownArg(word.text)] : args;
+  return /^=[^=]/.test(word.text) ? args.map(() => unknownArg(word.text, { several: true })) : args;
 }
 
-function hasOddBraces(text: string): boolean {
-  const inside = text.slice(text.indexOf('{') + 1, Math.max(text.lastIndexOf('}'), 0));
-  return text.includes('{') && (inside.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text));
+/** True for what the parser calls plain text but a shell may not: `{a},b}`, `{a..z}`, `[{a,b}]`, a final backslash. */
+function shellsDisagree(parts: readonly WordPart[]): boolean {
+  const text = parts.map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_')).join('');
+  if (/\[[^[]+\]|\\/.test(text)) return true;
+  if (!text.includes('{')) return false;
+  const inBraces = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+  const expands = parts.some((part) => part.type === 'BraceExpansion');
+  return expands || inBraces.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text);
 }
 
 function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean, expander: Expander): Arg[] {
   switch (part.type) {
     case 'Literal':
-      // zsh expands `$=x`, `$~x`, `$^x` and `$+x`. The rest would mean that the parser missed an expansion.
-      if (/`|\$[\w=~^+({[]/.test(part.text.replace(/\\./gs, ' '))) refuseSyntax(part.text);
+      // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`. The rest would mean that the parser missed an expansion.
+      if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' '))) refuseSyntax(part.text);
       return [exactArg(part.value)];
     case 'SingleQuoted':
       return [exactArg(part.value)];
@@ -64,11 +71,14 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
     case 'ParameterExpansion': {
       const name = /^\$(\w+|\?)$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
-      // To zsh, `$x[…]` is a subscript, which can run commands, and `$x:t` changes the value.
+      // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé` is one name.
       // To bash, `$x{a,b}` is `$xa $xb`.
       if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion')) refuseSyntax(part.text + follows);
       if (!name && !/^\$\{\w+(##?|%%?|:-)[\w*./ -]*\}$/.test(part.text)) refuseSyntax(part.text);
-      const value = name && !/^:[a-z&]/i.test(follows) ? variableValue(name, expander.state) : unknownArg(part.text);
+      const value =
+        name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows)
+          ? variableValue(name, expander.state)
+          : unknownArg(part.text);
       return [inQuotes ? value : afterSplitting(value)];
     }
     case 'CommandExpansion': {
