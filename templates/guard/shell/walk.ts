@@ -74,7 +74,7 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
     case 'Pipeline': {
       // The last command of a pipeline runs in the shell itself under zsh, and apart from it under bash.
       const last = node.commands.map((command) => runNode(command, state, walk)).at(-1);
-      return eitherWay(state, ...(last ? allStates(last) : []));
+      return last ? eitherWay(state, ...allStates(last)) : refuse('a command has no program');
     }
     case 'Subshell':
       runList(node.body, [state], walk);
