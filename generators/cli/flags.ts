@@ -49,7 +49,7 @@ export function addAgentFlags(command: Command): Command {
     .option('--from <source>', 'a folder, git URL or github:owner/repo, with an optional #ref')
     .option('--trust', "consent to a source's scripts, servers and powers")
     .option('--no-probe', 'do not ask Claude Code whether it loads')
-    .option('--require-probe', 'fail if the probe cannot run')
+    .addOption(new Option('--require-probe', 'fail if the probe cannot run').conflicts('probe'))
     .option('--claude <path>', 'the claude to probe with');
 }
 

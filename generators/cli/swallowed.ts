@@ -15,8 +15,12 @@ const VALUE_SHAPES: Record<string, RegExp> = {
   '--tools': /^[A-Z]\w*(, ?\w+)*$/,
   '--from': /^\S*[:/]\S*$/,
 };
-// npm has settings of these names and leaves no variable for them. Only the stray word tells.
-const TRACELESS: Record<string, RegExp | undefined> = { '--color': VALUE_SHAPES['--color'], '--description': /\s/ };
+// npm takes these for settings of its own and leaves no variable for them. Only the stray word tells.
+const TRACELESS: Record<string, RegExp | undefined> = {
+  '--color': VALUE_SHAPES['--color'],
+  '--description': /\s/,
+  '--format': /^(github|sarif)$/,
+};
 // `npx --yes` sets the first; the second is honoured; the others are npm's own.
 const NOT_A_SIGN = ['--yes', '--dry-run', '--version', '--color', '--description'];
 
@@ -49,11 +53,9 @@ export function refuseSwallowedFlags(program: Command, args: string[], env: Node
     option.long ?? '',
     ...(option.required ? [value ?? 'VALUE'] : []),
   ]);
-  if (command === program && (flags.length > 0 || env.npm_command === 'init')) {
-    for (const [long, shape] of Object.entries(TRACELESS)) {
-      const value = take((word) => (shape?.test(word) ?? false) && (words.length > 1 || /\s/.test(word)));
-      if (value !== undefined) flags.push(long, value);
-    }
+  for (const { long = '' } of flags.length > 0 || env.npm_command === 'init' ? command.options : []) {
+    const value = take((word) => TRACELESS[long]?.test(word) === true && (words.length > 1 || /\s/.test(word)));
+    if (value !== undefined) flags.push(long, value);
   }
   if (flags.length === 0) return;
 

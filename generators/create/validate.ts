@@ -37,6 +37,7 @@ export function refuseErrors(findings: Finding[], cwd: string): void {
   if (errors.length === 0) return;
   const causes = errors.map(({ file, message }) => `${displayPath(file, cwd)}: ${message}`);
   const hints = new Set(errors.map(({ hint }) => hint));
+  if (errors.some(({ rule }) => rule.includes('tool'))) hints.add('--tools sets the list.');
   throw new Refusal(`Nothing was written. ${causes.join('\n')}`, [...hints].join('\n'), {
     findings: findingsJson(findings, cwd),
   });

@@ -3,7 +3,7 @@ import { normalized, readText } from '../files/read.ts';
 import type { Scope } from '../files/scope.ts';
 import { settingsChanges } from '../hooks/install.ts';
 import { changeTo, effective, type FileChange, type Plan } from '../plan/plan.ts';
-import { takeTurn } from '../plan/turn.ts';
+import { clearDeadClaims, takeTurn } from '../plan/turn.ts';
 import { applyPlan } from '../plan/writer.ts';
 import type { Draft } from '../render/draft.ts';
 import { wiringOf } from '../render/hook.ts';
@@ -83,7 +83,10 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
 /** Plans again once it is this run's turn, since another run may have added to the shared files. */
 export function writeRevisions(scope: Scope, revisions: Revision[]): Promise<Plan> | Plan {
   const outlook = planRevisions(scope, revisions);
-  if (effective(outlook).length === 0) return outlook;
+  if (effective(outlook).length === 0) {
+    if (outlook.length > 0) clearDeadClaims(scope.folder);
+    return outlook;
+  }
   return takeTurn(scope.folder, () => {
     const plan = planRevisions(scope, revisions);
     applyPlan(plan);

@@ -18,10 +18,10 @@ export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
   const deadline = Date.now() + WAIT_LIMIT_MS;
   mkdirSync(linkTarget(folder), { recursive: true });
   while (Date.now() < deadline) {
-    if (!othersAreWriting(folder)) {
+    if (clearDeadClaims(folder) === 0) {
       try {
         writeFileSync(claim, '');
-        if (!othersAreWriting(folder)) return work();
+        if (clearDeadClaims(folder) === 0) return work();
       } finally {
         rmSync(claim, { force: true });
       }
@@ -31,8 +31,9 @@ export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
   throw new Refusal(`Other runs kept ${folder} busy for two minutes.`, 'Let them finish, then try again.');
 }
 
-function othersAreWriting(folder: string): boolean {
-  return readdirSync(folder).some((name) => {
+/** Removes the claims that killed runs left, and counts those of other runs that are still going. */
+export function clearDeadClaims(folder: string): number {
+  return readdirSync(folder).filter((name) => {
     const pid = Number(CLAIM.exec(name)?.[1] ?? process.pid);
     if (pid === process.pid) return false;
     const claim = join(folder, name);
@@ -41,7 +42,7 @@ function othersAreWriting(folder: string): boolean {
     if (isRunning(pid) && Date.now() - stats.mtimeMs < ABANDONED_AFTER_MS) return true;
     rmSync(claim, { force: true });
     return false;
-  });
+  }).length;
 }
 
 function isRunning(pid: number): boolean {

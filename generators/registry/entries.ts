@@ -89,6 +89,9 @@ function problemIn(template: Template, entry: Entry): [DataPath, string] | undef
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
   if (frontmatter.description === undefined) return [['frontmatter'], '"frontmatter.description" is missing'];
+  if (entry.frontmatter?.tools === null) {
+    return [['frontmatter', 'tools'], '"frontmatter.tools" is empty; list the tools, or write "*" for all of them'];
+  }
   if ((hook.kind === 'script') !== (hook.script !== undefined)) {
     return [['hook'], '"hook.script" and the kind "script" go together'];
   }

@@ -4,9 +4,10 @@ import type { HookEntry } from '../hooks/wiring.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { type Fields, fieldsOf } from './frontmatter.ts';
 
-export function withHookEntry(hooks: unknown, entry: HookEntry): Fields {
-  const events = isMap(hooks) ? hooks : {};
-  return { ...events, PreToolUse: [...preToolUse(hooks), entry] };
+/** A `hooks` value that is no map stays as it is, for validation to refuse. */
+export function withHookEntry(hooks: unknown, entry: HookEntry): unknown {
+  if (hooks && !isMap(hooks)) return hooks;
+  return { ...(hooks || {}), PreToolUse: [...preToolUse(hooks), entry] };
 }
 
 export function withoutHookEntry(hooks: unknown, entry: HookEntry | undefined): unknown {

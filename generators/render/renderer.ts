@@ -24,7 +24,10 @@ export async function rendererFor(template: Template): Promise<Renderer> {
       const line = Number(/^ejs:(\d+)\n/.exec(message)?.[1]);
       // EJS puts the cause after an excerpt when it knows the line, and before its advice when not.
       const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
-      throw new Refusal(`${place(line || suspectLine(source))}: cannot be rendered: ${cause?.slice(0, 300)}`, MEND);
+      throw new Refusal(
+        `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}`,
+        MEND,
+      );
     }
   };
   const value = (item: unknown, path: DataPath, data: object): unknown => {
@@ -46,8 +49,16 @@ async function engineFor({ source, plain }: Template): Promise<Engine> {
   return sandboxEngine();
 }
 
-/** For errors that come with no line: the first tag that is never closed, or else the first tag. */
-function suspectLine(source: string): number {
-  const unclosed = source.search(/<%(?!%)(?:(?!%>|<%)[\s\S])*(?:<%|$)/);
-  return source.slice(0, unclosed < 0 ? source.indexOf('<%') : unclosed).split('\n').length;
+/** For errors that come with no line: the first tag that is left open or is no expression, or else the first tag. */
+function suspectLine(source: string, engine: Engine): number {
+  const isBroken = ([tag]: RegExpExecArray): boolean => {
+    if (!tag.endsWith('%>')) return true;
+    try {
+      return /^<%[=-]/.test(tag) && engine(`<% if (false) { %>${tag}<% } %>`, {}) !== '';
+    } catch (error) {
+      return (error as Error).message.includes('while compiling');
+    }
+  };
+  const tags = [...source.matchAll(/<%(?!%)[\s\S]*?(?:%>|(?=<%)|$)/g)];
+  return source.slice(0, (tags.find(isBroken) ?? tags[0])?.index).split('\n').length;
 }

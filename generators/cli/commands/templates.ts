@@ -20,3 +20,11 @@ export const registryInit: CommandSpec = {
       .option('--dry-run', 'show the plan and write nothing'),
   load: () => import('../../authoring/init.ts'),
 };
+
+export const registryCheck: CommandSpec = {
+  signature: 'registry check [dir]',
+  summary: 'Render and validate every entry, and try its hook examples',
+  examples: ['create-subagent registry check', 'create-subagent registry check ../team-agents --trust'],
+  flags: (command) => command.option('--trust', "also run the entries' own hook scripts on their examples"),
+  load: () => import('../../authoring/check.ts'),
+};

@@ -1,0 +1,95 @@
+import { spawnSync } from 'node:child_process';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { packagePath } from '../../generators/files/paths.ts';
+import { NEWEST_CLAUDE } from '../support/claude.ts';
+import { edit, fails, fields, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
+import { packedTarball, projectWith } from '../support/package.ts';
+import { checker, team } from '../support/team.ts';
+import { KEY, terminal } from '../support/terminal.ts';
+
+const PLOP = packagePath('test/tools/node_modules/plop/bin/plop.js');
+const repo = projectWith(packedTarball(), NODE_PROJECT);
+
+function load(config) {
+  repo.write({
+    'plopfile.mjs': `export default async (plop) => { await plop.load('create-subagent', ${JSON.stringify(config)}); };\n`,
+  });
+}
+
+function plop(...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [PLOP, ...args], {
+    cwd: repo.root,
+    env: repo.env,
+    encoding: 'utf8',
+  });
+  return { status, output: stdout + stderr };
+}
+
+test.before.each(() => load({ claude: NEWEST_CLAUDE.path }));
+
+test('bypass arguments create and probe an agent', () => {
+  assert.match(succeeds(plop('subagent:test-runner', 'unit', 'make test', 'default')).output, 'loads unit');
+  assert.equal(policy(repo, 'unit').allow, ['make test']);
+  succeeds(repo.run(['status', '--strict']));
+});
+
+test('named bypass arguments stay text', () => {
+  const job = 'Reads ${{ secrets.X }} and {{name}}';
+  succeeds(
+    plop(
+      'subagent:custom',
+      '--',
+      '--name',
+      'ci',
+      '--job',
+      job,
+      '--trigger',
+      'after edits',
+      '--access',
+      'shell',
+      '--hook',
+      'stub',
+    ),
+  );
+  assert.is(fields(repo, 'ci').description, `${job}. Use after edits.`);
+  assert.ok(repo.has('.claude/hooks/ci.cjs'));
+});
+
+test('prompts work on a terminal', async () => {
+  const wizard = terminal(repo, ['subagent:researcher'], { program: PLOP });
+  await wizard.answer('Name of', 'scout', KEY.enter);
+  await wizard.answer('the web', 'y', KEY.enter);
+  await wizard.answer('Which hook', KEY.enter);
+  const { status, screen } = await wizard.end();
+  assert.is(status, 0, screen);
+  assert.match(fields(repo, 'scout').tools, 'WebFetch');
+});
+
+test('the same validation applies', () => {
+  fails(plop('subagent:reviewer', 'Bad Name', 'default'), 1, 'lower-case');
+  repo.write({ '.claude/agents/old/a.md': '---\nname: taken\ndescription: Use when asked.\n---\nHi\n' });
+  fails(plop('subagent:reviewer', 'taken', 'default'), 1, 'old/a.md');
+  assert.not.ok(repo.has('.claude/agents/taken.md'));
+});
+
+test("an edited agent is replaced only with plop's --force", () => {
+  succeeds(plop('subagent:reviewer', 'critic', 'default'));
+  edit(repo, '.claude/agents/critic.md', 'You review', 'Mine');
+  fails(plop('subagent:reviewer', 'critic', 'default'), 1, 'differs');
+  succeeds(plop('subagent:reviewer', 'critic', 'default', '--force'));
+  assert.not.match(repo.read('.claude/agents/critic.md'), 'Mine');
+});
+
+test('a required probe that cannot run fails the generator', () => {
+  load({ requireProbe: true });
+  fails(plop('subagent:reviewer', 'unprobed', 'none'), 1, 'did not run');
+});
+
+test("a team's source gives its own generators", () => {
+  load({ from: team(checker()).url, probe: false });
+  succeeds(plop('subagent:checker', 'checker', 'default'));
+  assert.is(fields(repo, 'checker').model, 'haiku');
+});
+
+test.run();

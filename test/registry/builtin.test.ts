@@ -1,0 +1,72 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { packagePath } from '../../generators/files/paths.ts';
+import { create, fields, NODE_PROJECT, succeeds } from '../support/expect.ts';
+import { project, snapshot } from '../support/project.ts';
+
+const { templates } = project().run(['list', '--json']).json;
+const everything = [
+  ...templates.map(({ id }) => id),
+  '--set',
+  'job=Counts <b>things</b>',
+  '--set',
+  'trigger=things change',
+];
+const repo = project(NODE_PROJECT);
+create(repo, ...everything);
+
+test('list shows each template with its tools, model and hook', () => {
+  const [reads, shell] = ['Read, Grep, Glob', 'Read, Grep, Glob, Bash'];
+  assert.equal(
+    templates.map(({ id, tools, model, hook }) => [id, tools.join(', '), model, hook]),
+    [
+      ['code-improver', reads, 'sonnet', 'none'],
+      ['content-auditor', shell, 'haiku', 'commands'],
+      ['custom', reads, 'inherit', 'none'],
+      ['db-reader', 'Bash', 'sonnet', 'sql'],
+      ['docs-writer', `${reads}, Write, Edit`, 'sonnet', 'paths'],
+      ['explore-haiku', reads, 'haiku', 'none'],
+      ['researcher', reads, 'sonnet', 'none'],
+      ['reviewer', shell, 'inherit', 'read-only'],
+      ['roadmap-scout', reads, 'haiku', 'none'],
+      ['test-runner', shell, 'haiku', 'commands'],
+    ],
+  );
+  assert.match(
+    succeeds(repo.run(['list'])).stdout,
+    /test-runner .*\n +Read, Grep, Glob, Bash · model haiku · hook commands/,
+  );
+});
+
+test('every template passes check --strict', () => {
+  assert.is(succeeds(repo.run(['check', '--strict', '--json'])).json.agents.length, templates.length);
+});
+
+test('every prompt has steps, a rule for unclear tasks and a report form, and every description a trigger', () => {
+  for (const { name } of templates) {
+    const text = repo.read(`.claude/agents/${name}.md`);
+    for (const part of ['## Steps', '## If the task is unclear', '## Report', 'Not confirmed:'])
+      assert.match(text, part);
+    assert.not.match(text, /undefined|<%|&lt;|\n{3}/);
+    assert.match(fields(repo, name).description, /\. Use (after|when) /);
+  }
+});
+
+test('the sandbox renders the built-in templates to the same bytes', () => {
+  const sandboxed = project(NODE_PROJECT);
+  create(sandboxed, ...everything, '--from', packagePath());
+  const withoutLock = ({ root }) => ({ ...snapshot(root), '.claude/subagents.lock.yaml': '' });
+  assert.equal(withoutLock(sandboxed), withoutLock(repo));
+});
+
+test('our own registry passes registry check, with examples for every hook', () => {
+  const { entries } = succeeds(repo.run(['registry', 'check', packagePath(), '--json'])).json;
+  assert.equal(
+    entries.flatMap(({ problems }) => problems),
+    [],
+  );
+  for (const { id, hook } of templates)
+    assert.ok(hook === 'none' || entries.find((entry) => entry.id === id).examples > 1, id);
+});
+
+test.run();

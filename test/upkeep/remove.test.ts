@@ -1,0 +1,59 @@
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
+import { project, snapshot } from '../support/project.ts';
+import { KEY, terminal } from '../support/terminal.ts';
+
+test('takes away what only the agent used, and the last one leaves the project as it was', () => {
+  const files = {
+    ...NODE_PROJECT,
+    '.claude/settings.json': '{\n\t"model": "opus"\n}\n',
+    '.claude/hooks/mine.sh': 'exit 0\n',
+  };
+  const repo = project(files);
+  create(repo, 'reviewer');
+  const withOne = snapshot(repo.root);
+  create(repo, 'test-runner');
+  create(repo, 'researcher', '--hook', 'stub');
+  succeeds(repo.run(['remove', 'reviewer', '--dry-run']));
+  succeeds(repo.run(['remove', 'test-runner', 'researcher']));
+  assert.equal(snapshot(repo.root), withOne);
+  succeeds(repo.run(['remove', 'reviewer']));
+  assert.equal(snapshot(repo.root), files);
+});
+
+test('local edits to any of its files need --force', () => {
+  for (const [file, hook] of [
+    ['agents/reviewer.md', 'none'],
+    ['hooks/reviewer.policy.json', 'read-only'],
+    ['hooks/reviewer.cjs', 'stub'],
+  ]) {
+    const repo = project();
+    create(repo, 'reviewer', '--hook', hook);
+    edit(repo, `.claude/${file}`, /$/, '\n');
+    const before = snapshot(repo.root);
+    fails(repo.run(['remove', 'reviewer', '--yes']), 1, file, '--force');
+    assert.equal(snapshot(repo.root), before);
+    succeeds(repo.run(['remove', 'reviewer', '--force']));
+    assert.equal(snapshot(repo.root), {});
+  }
+});
+
+test('on a terminal it shows the edits and asks', async () => {
+  const repo = project();
+  create(repo, 'researcher');
+  edit(repo, '.claude/agents/researcher.md', /$/, 'My line.\n');
+  const session = terminal(repo, ['remove', 'researcher']);
+  await session.answer('+My line.');
+  await session.answer('Delete these local edits', 'y', KEY.enter);
+  assert.is((await session.end()).status, 0);
+  assert.equal(snapshot(repo.root), {});
+});
+
+test('an agent that was written by hand is left alone', () => {
+  const repo = project({ '.claude/agents/mine.md': '---\nname: mine\ndescription: Mine.\n---\n' });
+  fails(repo.run(['remove', 'mine', '--force']), 1, 'not among the agents that were generated');
+  assert.ok(repo.has('.claude/agents/mine.md'));
+});
+
+test.run();
