@@ -126,6 +126,7 @@ test('an entry that can never work is named', () => {
     'npm test # all': /comment/,
     'a\nb': /line break/,
     'npm test \\': /past the end/,
+    'npm\u00a0test': /no-break/,
     'npm test:*': /permission rule/,
   };
   for (const [entry, problem] of Object.entries(problems)) assert.match(allowProblem('commands', entry), problem);

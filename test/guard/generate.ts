@@ -5,11 +5,18 @@ import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
 const oneOf = (text, separator = /\s+/) => fc.constantFrom(...text.trim().split(separator));
 
 const HARMLESS = oneOf(`a.txt b.txt src src/a.ts HEAD HEAD~1 main topic new 1 . ./* *.txt -- - "" list show a.b c`);
-const TRAPS = oneOf(`--output=out -oout -o out -i -delete -d -D -m -fprint --pre=./helper.sh -O./helper.sh --unset
-  * "$f" $f "$(<list)" {a.txt,-oout} >out 2>&1 >/dev/null <a.txt '-o'out \\-oout`);
+
+/** Each of these makes some program write, if it gets through. */
+const TRAP_WORDS = [
+  ...`--output=out -oout -i -delete --pre=./helper.sh -O./helper.sh * >out {a.txt,-oout} '-o'out \\-oout new`.split(
+    ' ',
+  ),
+  ...['-D topic', '-fprint out', 'a.txt out', 'a.b c', '$(cat list)', '"$(git merge-base main nothing)"-oout'],
+  ...["'w out'", "'s/[^/]/b/w out'", "'1e ./helper.sh'", `'{print > "out"}'`, '-exec ./helper.sh \\;'],
+];
+const TRAPS = fc.constantFrom(...TRAP_WORDS);
 const SCRIPTS = oneOf(
-  `p ¦ '1,2p' ¦ 'w out' ¦ 's/a/b/' ¦ 's/[^/]/b/w out' ¦ 's/[/]/b/' ¦ '1e ./helper.sh' ¦ '{print}' ¦ '{print > "out"}' ¦
-  '$1 > 0 {print ">"}' ¦ $(cat list) ¦ "$(git merge-base main nothing)"-oout ¦ $(git merge-base main HEAD) ¦ {} ¦ \\; ¦ +`,
+  `p ¦ 's/[/]/b/' ¦ '$1 > 0 {print ">"}' ¦ $(git merge-base main HEAD) ¦ "$f" ¦ $f ¦ 2>&1 ¦ >/dev/null ¦ <a.txt ¦ {} ¦ \\; ¦ +`,
   /\s*¦\s*/,
 );
 
@@ -40,6 +47,11 @@ const program = fc.constantFrom(...PROGRAMS).chain(([name, options]) => {
   const word = fc.oneof(oneOf(options || '-h'), oneOf(options || '-h'), HARMLESS, HARMLESS, TRAPS, SCRIPTS);
   return fc.array(word, { maxLength: 5 }).map((words) => [name, ...words].join(' '));
 });
+
+/** Every trap on every program that could fall for one, since chance alone would miss some pairs. */
+export const tempting = PROGRAMS.map(([name]) => name)
+  .filter((name) => !GIT_READERS[name.slice(4)] || /^git (diff|log|grep|blame)$/.test(name))
+  .flatMap((name) => TRAP_WORDS.flatMap((trap) => [`${name} ${trap}`, `${name} ${trap} a.txt`]));
 
 const FRAMES = oneOf(
   `A ¦ A; B ¦ A && B ¦ A || B ¦ A | B ¦ (cd trap; A); B ¦ cd trap && A ¦ f=-oout; A ¦ f=a.txt; A ¦ echo "$(A)" ¦

@@ -5,11 +5,11 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { project } from '../support/project.ts';
-import { composed, scrambled } from './generate.ts';
+import { composed, scrambled, tempting } from './generate.ts';
 import { judge } from './support.ts';
 
 // For a longer search: GUARD_RUNS=20000 GUARD_SEED=2 npm test -- guard/harmless
-const RUNS = { numRuns: Number(process.env.GUARD_RUNS ?? 400), seed: Number(process.env.GUARD_SEED ?? 1) };
+const RUNS = { numRuns: Number(process.env.GUARD_RUNS ?? 300), seed: Number(process.env.GUARD_SEED ?? 1) };
 const SHELLS = ['bash', 'zsh'].filter((shell) => spawnSync(shell, ['-c', 'true']).status === 0);
 
 /** A repo with history, a branch, a stash, staged and unstaged work, and files whose names or text are options. */
@@ -43,11 +43,26 @@ function run(repo, shell, command) {
   spawnSync(shell, ['-c', command], { cwd: repo.root, env: repo.env, input: '', timeout: 10_000 });
 }
 
+function isAccepted(repo, command) {
+  return judge(repo.root, 'read-only', [], 'Bash', { command }) === undefined;
+}
+
+test('a trap that is accepted does no harm', () => {
+  const repo = busyRepo();
+  const before = stateOf(repo);
+  const accepted = tempting.filter((command) => isAccepted(repo, command));
+  assert.ok(accepted.length > 100);
+  for (const command of accepted) {
+    run(repo, SHELLS[0], command);
+    assert.equal(stateOf(repo), before, command);
+  }
+});
+
 for (const [name, commands] of Object.entries({ composed, scrambled })) {
   test(`accepted ${name} commands leave the tree and the git state unchanged`, () => {
     const repo = busyRepo();
     const before = stateOf(repo);
-    const accepted = commands.filter((command) => !judge(repo.root, 'read-only', [], 'Bash', { command }));
+    const accepted = commands.filter((command) => isAccepted(repo, command));
     const leavesNoTrace = (command) => {
       for (const shell of SHELLS) run(repo, shell, command);
       assert.equal(stateOf(repo), before);
