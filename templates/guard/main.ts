@@ -38,7 +38,8 @@ function guard(script: string, agent: string | undefined): void {
   const project = locateProject(agent, path.resolve(launchFolder), path.resolve(input.cwd || launchFolder));
   const judge = (): void => decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
   // Some versions of Claude Code let the call through when a hook times out, so the guard gives up first.
-  vm.runInNewContext('judge()', { judge }, { timeout: TIME_LIMIT_MS, displayErrors: false });
+  Object.assign(globalThis, { judge });
+  vm.runInThisContext('judge()', { timeout: TIME_LIMIT_MS, displayErrors: false });
 }
 
 guard(process.argv[1] as string, process.argv[2]);

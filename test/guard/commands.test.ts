@@ -97,6 +97,8 @@ const TABLES = {
   'cd ../sibling && npm test': '- cd .. && npm test',
   'npm run build && npm test': '+ npm run build && npm test -- -t name\n+ npm test\n- npm run build -- ./src',
   'rm -rf build && npm test': '- rm -rf build ./src\n- cd src && rm -rf build',
+  'rm -rf build': '- rm -rf build ./src',
+  'npx prettier --write content': '- npx prettier --write content ./src',
   'node scripts/check.js':
     '+ node scripts/check.js content/a.md\n- node scripts/deploy.js\n- node scripts/check.js deploy',
   'npm test > "$TMPDIR/log" || cat "$TMPDIR/log"': '- npm test > src/a.ts',

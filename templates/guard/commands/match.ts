@@ -76,8 +76,8 @@ function matchedWords(step: Step, words: Arg[], project: Project): number {
 }
 
 function checkStep(step: Step, call: Call, count: number, project: Project): void {
-  const known = runnerOf(withoutAliases(step.words).map((word) => word.text));
-  const runner = runnerForStep(known, step.alone);
+  const ownWords = withoutAliases(step.words).map((word) => word.text);
+  const runner = runnerForStep(ownWords, step.alone);
   const way = `Run it as allowed, with filters at most: ${step.entry} ${runner.example}`;
   const missing = step.settings.find((own) => !call.settings.some((setting) => sameWord(own, setting)));
   if (missing) refuse(`the command is allowed only with ${quoted(missing.source)}`, way);
@@ -88,7 +88,8 @@ function checkStep(step: Step, call: Call, count: number, project: Project): voi
   const homes = [project.root, project.start].map((base) => realPath(path.resolve(base, ...step.moves)));
   // A known runner may also run in a package further down.
   const isHome = (home: string): boolean =>
-    folder === home || (known !== undefined && folder !== undefined && ownPath(home, folder) !== undefined);
+    folder === home ||
+    (runnerOf(ownWords) !== undefined && folder !== undefined && ownPath(home, folder) !== undefined);
   if (folder === undefined || !homes.some(isHome)) {
     refuse(
       'this command may not run in that folder',

@@ -128,6 +128,9 @@ const RUNNERS: [RegExp, Runner][] = [
   ],
 ];
 
+const CHANGES_FILES =
+  /^(rm|rmdir|mv|cp|ln|mkdir|touch|chmod|tee|truncate|sed|git|tar|rsync|curl|wget) |( --|[ :])(fix|write)\b| (format|clean)( |$)/;
+
 const LAUNCHER =
   /^(timeout \S+|(uv|poetry|pdm|pipenv|hatch) run|(bundle|pnpm|yarn) exec|npx|bunx|uvx|python3? -m)( -[\w-]+)* /;
 
@@ -139,8 +142,9 @@ export function runnerOf(words: string[]): Runner | undefined {
   return RUNNERS.find(([start]) => start.test(line))?.[1];
 }
 
-/** Any other program gets files of the project, unless it is one step of several, like `rm -r dist` or a build. */
-export function runnerForStep(known: Runner | undefined, alone: boolean): Runner {
-  const runner = known ?? CHECKER;
-  return alone || runner.narrows || runner.operands !== 'paths' ? runner : NO_FILTERS;
+/** Any other program gets files of the project, unless it plainly changes files or is one step of several. */
+export function runnerForStep(words: string[], alone: boolean): Runner {
+  const runner = runnerOf(words) ?? CHECKER;
+  if (runner.operands !== 'paths') return runner;
+  return (alone || runner.narrows) && !CHANGES_FILES.test(words.join(' ')) ? runner : NO_FILTERS;
 }
