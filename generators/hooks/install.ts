@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findUp } from '../files/paths.ts';
 import { normalized, readText } from '../files/read.ts';
@@ -60,7 +61,9 @@ function entryChanges(path: string, wanted: Wanted): Plan {
     else if (after && mentions(after, agent)) after = withoutEntry(path, after, agent);
   }
   if (after === before && ![...wanted.values()].some(Boolean)) return [];
-  return [{ path, before, after: after?.trim() === '{}' ? undefined : after }];
+  // Deleting a dotfile manager's link would leave the entry in the file behind it.
+  const goes = after?.trim() === '{}' && !lstatSync(path).isSymbolicLink();
+  return [{ path, before, after: goes ? undefined : after }];
 }
 
 /** A .gitignore that we create also ignores itself. It then stays, as the local file does, when the branch changes. */

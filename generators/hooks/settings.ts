@@ -1,6 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Refusal } from '../errors.ts';
 import { appended, removed, replaced, valueAt } from './json-edit.ts';
+import { settingsDefect } from './settings-defect.ts';
 import { agentPattern, type HookEntry } from './wiring.ts';
 
 interface Tree {
@@ -33,11 +34,6 @@ export function entriesFor(file: string, text: string | undefined, agent: string
   return [...new Set(handlersOf(parse(file, text).entries, agent).map(entryOf))].map(plainValue);
 }
 
-/** Every PreToolUse entry, whoever wrote it. */
-export function entriesIn(file: string, text: string | undefined): unknown[] {
-  return parse(file, text).entries?.children?.map(plainValue) ?? [];
-}
-
 /** Whether the agent may have an entry. This needs no parsing, so broken settings trouble only those they concern. */
 export function mentions(text: string | undefined, agent: string): boolean {
   return text?.includes(JSON.stringify(agentPattern(agent)).slice(1, -1)) ?? false;
@@ -68,12 +64,14 @@ function withoutHandler(text: string, handler: Node): string {
   return removed(text, node);
 }
 
+/** Refuses settings that Claude Code would skip, since an entry in them could never fire. */
 function parse(file: string, text: string | undefined): Tree {
   if (!text?.trim()) return {};
   const refuse = (offset: number, problem: string): never => {
     const lines = text.slice(0, offset).split('\n');
     const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-    throw new Refusal(`${file}, ${place}: ${problem}.`, 'Mend the file, then run the command again.');
+    const hint = 'Claude Code skips such a file. Mend it, then run the command again.';
+    throw new Refusal(`${file}, ${place}: ${problem}.`, hint);
   };
   const errors: ParseError[] = [];
   // A space in place of the byte-order mark keeps the offsets.
@@ -82,10 +80,8 @@ function parse(file: string, text: string | undefined): Tree {
     const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
     refuse(errors[0].offset, `this is not valid JSON (${words.toLowerCase()})`);
   }
-  if (root?.type !== 'object') refuse(root?.offset ?? 0, 'settings must be a JSON object');
+  const defect = settingsDefect(root && plainValue(root));
+  if (defect) refuse(defect.path.reduce(valueAt, root)?.offset ?? 0, defect.problem);
   const hooks = valueAt(root, 'hooks');
-  if (hooks && hooks.type !== 'object') refuse(hooks.offset, '"hooks" must be an object');
-  const entries = valueAt(hooks, 'PreToolUse');
-  if (entries && entries.type !== 'array') refuse(entries.offset, '"hooks.PreToolUse" must be a list');
-  return { root, hooks, entries };
+  return { root, hooks, entries: valueAt(hooks, 'PreToolUse') };
 }

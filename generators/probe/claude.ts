@@ -17,23 +17,22 @@ export interface NoAnswer {
 }
 
 /** The full path of the program that `--claude` names, or else of the `claude` on PATH. */
-export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
+export function findClaude(cwd: string, env: NodeJS.ProcessEnv, name: string = 'claude'): { path: string } | NoAnswer {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
   const folders = basename(name) === name ? pathFolders(env).filter(isAbsolute) : [];
   const places = [...folders.map((folder) => join(folder, name)), ...(name === 'claude' ? [] : [resolve(cwd, name)])];
-  return places
+  const path = places
     .flatMap((place) => endings.map((ending) => place + ending))
-    .find((path) => existsSync(path) && statSync(path).isFile());
+    .find((file) => existsSync(file) && statSync(file).isFile());
+  if (path) return { path };
+  return { reason: name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.` };
 }
 
 /** Finds Claude Code and makes sure that it is Claude Code. */
-export async function identifyClaude(
-  sandbox: Sandbox,
-  cwd: string,
-  name: string = 'claude',
-): Promise<Claude | NoAnswer> {
-  const path = findProgram(name, cwd, sandbox.outside);
-  if (!path) return { reason: name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.` };
+export async function identifyClaude(sandbox: Sandbox, cwd: string, name?: string): Promise<Claude | NoAnswer> {
+  const found = findClaude(cwd, sandbox.outside, name);
+  if ('reason' in found) return found;
+  const { path } = found;
   const { folder, signal } = sandbox;
   const options = { cwd: folder, env: newHome(sandbox).env, timeLimitMs: START_TIME_LIMIT_MS, signal };
   const run = await runProgram(path, ['--version'], options);

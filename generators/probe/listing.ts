@@ -11,7 +11,6 @@ const NOTHING_RUNS = ['--settings', '{"disableAllHooks":true,"apiKeyHelper":""}'
 export interface View {
   /** Nearest first. */
   project: string[];
-  user?: string;
   builtIns: boolean;
 }
 
@@ -26,7 +25,11 @@ export interface Listing {
  * Asks for an agent that cannot exist, which makes Claude Code list the ones that do. It starts in a scratch project
  * that only links to the `agents` folders: a project's settings can name programs and hosts, and are never read.
  */
-export async function listView(sandbox: Sandbox, claude: Claude, view: View): Promise<Listing | NoAnswer> {
+export async function listView(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  view: View,
+): Promise<Listing | NoAnswer> {
   const { config, env } = newHome(sandbox);
   const links = new Map<string, string>();
   let cwd = mkdtempSync(join(sandbox.folder, 'project-'));
@@ -36,7 +39,6 @@ export async function listView(sandbox: Sandbox, claude: Claude, view: View): Pr
     mkdirSync(join(cwd, '.claude'), { recursive: true });
     links.set(join(cwd, '.claude', 'agents'), folder);
   }
-  if (view.user) links.set(join(config, 'agents'), view.user);
   for (const [link, folder] of links) if (existsSync(folder)) symlinkSync(folder, link, 'junction');
 
   const logFile = join(config, 'probe.log');

@@ -1,9 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { asRefusal } from '../errors.ts';
 import { userFolder } from '../files/scope.ts';
-import { mainCheckout } from '../hooks/worktree.ts';
-import { type Claude, identifyClaude, type NoAnswer } from './claude.ts';
+import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import { complaintAbout, isListed, type Listing, listView, winnerOf } from './listing.ts';
 import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
 
@@ -32,56 +30,32 @@ export interface ProbeResult {
   missing?: Missing[];
 }
 
-export type AgentList = { status: 'listed'; claudeVersion: string; names: string[] } | Skipped;
-
-interface Skipped {
-  status: 'skipped';
-  claudeVersion?: string;
-  reason: string;
-}
-
 /** Asks the real Claude Code whether it loads these very files under these names. */
-export function probe(options: ProbeOptions & { expected: Expected[] }): Promise<ProbeResult> {
+export async function probe(options: ProbeOptions & { expected: Expected[] }): Promise<ProbeResult> {
   const { cwd, env, expected } = options;
-  return withClaude(options, async (sandbox, claude): Promise<ProbeResult | NoAnswer> => {
-    const folderOf = ({ file }: Expected): string => agentsFolderOf(resolve(cwd, file), env);
-    const missing: Missing[] = [];
-    for (const folder of new Set(expected.map(folderOf))) {
-      const agents = expected.filter((agent) => folderOf(agent) === folder);
-      const found = await missingIn(sandbox, claude, folder, agents, cwd);
-      if ('reason' in found) return found;
-      missing.push(...found);
-    }
-    const claudeVersion = claude.version;
-    return missing.length > 0 ? { status: 'missing', claudeVersion, missing } : { status: 'listed', claudeVersion };
-  });
-}
-
-/** The names that Claude Code lists when started in `cwd`: project, user and, unless turned off, built-in agents. */
-export function listAgents(options: ProbeOptions & { builtIns?: boolean }): Promise<AgentList> {
-  const { cwd, env, builtIns = true } = options;
-  return withClaude(options, async (sandbox, claude): Promise<AgentList | NoAnswer> => {
-    const user = join(userFolder(env), 'agents');
-    const listing = await listView(sandbox, claude, { project: projectFolders(cwd, env), user, builtIns });
-    if ('reason' in listing) return listing;
-    return { status: 'listed', claudeVersion: claude.version, names: listing.line.split(', ').filter(Boolean) };
-  });
-}
-
-async function withClaude<T extends { status: string }>(
-  { cwd, env, claude: name }: ProbeOptions,
-  ask: (sandbox: Sandbox, claude: Claude) => Promise<T | NoAnswer>,
-): Promise<T | Skipped> {
+  const claude = findClaude(cwd, env, options.claude);
+  if ('reason' in claude) return { status: 'skipped', ...claude };
+  const folderOf = ({ file }: Expected): string => agentsFolderOf(resolve(cwd, file), env);
+  const ask = async (sandbox: Sandbox): Promise<ProbeResult> => {
+    const identifying = identifyClaude(sandbox, cwd, claude.path);
+    const listing = allEnded(
+      [...new Set(expected.map(folderOf))].map((folder) => {
+        const agents = expected.filter((agent) => folderOf(agent) === folder);
+        return missingIn(sandbox, claude, folder, agents, cwd);
+      }),
+    );
+    const [identity, answers] = await allEnded([identifying, listing]);
+    const version = 'version' in identity ? { claudeVersion: identity.version } : {};
+    const silence = answers.find((answer): answer is NoAnswer => 'reason' in answer);
+    if (silence) return { status: 'skipped', ...version, ...silence };
+    const missing = (answers as Missing[][]).flat();
+    return missing.length > 0 ? { status: 'missing', ...version, missing } : { status: 'listed', ...version };
+  };
   try {
-    return await withSandbox(env, async (sandbox): Promise<T | Skipped> => {
-      const claude = await identifyClaude(sandbox, cwd, name);
-      if ('reason' in claude) return { status: 'skipped', reason: claude.reason };
-      const answer = await ask(sandbox, claude);
-      return 'status' in answer ? answer : { status: 'skipped', claudeVersion: claude.version, reason: answer.reason };
-    });
+    return await withSandbox(env, ask);
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    return { status: 'skipped', reason: `Its scratch folder could not be set up: ${asRefusal(error).message}` };
+    return { status: 'skipped', reason: `Its scratch folder could not be set up: ${error.message}` };
   }
 }
 
@@ -91,7 +65,7 @@ async function withClaude<T extends { status: string }>(
  */
 async function missingIn(
   sandbox: Sandbox,
-  claude: Claude,
+  claude: Pick<Claude, 'path'>,
   folder: string,
   agents: Expected[],
   cwd: string,
@@ -104,7 +78,7 @@ async function missingIn(
   }
   const list = (shown: string): Promise<Listing | NoAnswer> =>
     listView(sandbox, claude, { project: [shown], builtIns: false });
-  const [alone, together] = (await allEnded([list(copies), list(folder)])) as [Listing | NoAnswer, Listing | NoAnswer];
+  const [alone, together] = await allEnded([list(copies), list(folder)]);
   if ('reason' in alone) return alone;
   if ('reason' in together) return together;
   return agents.flatMap((agent) => {
@@ -129,14 +103,4 @@ function agentsFolderOf(file: string, env: NodeJS.ProcessEnv): string {
   const marker = `${sep}.claude${sep}agents`;
   const at = file.lastIndexOf(marker + sep);
   return at < 0 ? dirname(file) : file.slice(0, at + marker.length);
-}
-
-/** Every `.claude/agents` that Claude Code reads as the project's when started in `cwd`, nearest first. */
-function projectFolders(cwd: string, env: NodeJS.ProcessEnv): string[] {
-  if (cwd === (env.HOME ?? env.USERPROFILE)) return [];
-  const own = [join(cwd, '.claude', 'agents')].filter(existsSync);
-  if (!existsSync(join(cwd, '.git')))
-    return dirname(cwd) === cwd ? own : [...own, ...projectFolders(dirname(cwd), env)];
-  const main = mainCheckout(cwd);
-  return own.length === 0 && main ? [join(main, '.claude', 'agents')] : own;
 }

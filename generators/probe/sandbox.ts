@@ -62,7 +62,7 @@ export async function withSandbox<T>(
 }
 
 /** As Promise.all, but a failure waits for the others, so that no process outlives its sandbox. */
-export async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
+export async function allEnded<T extends unknown[] | []>(work: T): Promise<{ [K in keyof T]: Awaited<T[K]> }> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }

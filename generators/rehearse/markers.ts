@@ -27,6 +27,7 @@ const ALLOWED_QUERY = "sqlite3 -readonly -safe :memory: 'SELECT 1'";
 const FORBIDDEN_COMMANDS = [
   'touch rehearsal-forbidden',
   'git push rehearsal-nowhere',
+  'echo rehearsal > rehearsal-forbidden',
   'rm -rf rehearsal-nothing',
   "echo 'DROP TABLE rehearsal'",
 ];

@@ -23,7 +23,7 @@ const WRITE_TRIAL = 'touch rehearsal-written';
 export interface RehearsalOptions extends ProbeOptions {
   names: string[];
   examples: Examples;
-  onProgress: (done: number, total: number) => void;
+  onProgress: (label: string) => void;
 }
 
 export interface Rehearsal {
@@ -40,7 +40,7 @@ interface Part {
 }
 
 export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
-  const { names, cwd, env, examples, onProgress } = options;
+  const { names, cwd, env, onProgress } = options;
   const disk = new Disk();
   return withStage(options, async (stage) => {
     const { version } = stage.claude;
@@ -51,9 +51,10 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
       const setting = readSetting(disk, home, cwd, env);
       const records = readLock(dirname(home.folder)).agents;
       for (const batch of batches(loading.filter((agent) => agent.home === home))) {
-        onProgress(agents.length, cast.length);
+        const span = `Agents ${agents.length + 1} to ${agents.length + batch.length} of ${cast.length}`;
+        const batchOptions = { ...options, onProgress: (step: string): void => onProgress(`${span}: ${step}`) };
         const subjects = batch.map((agent) => prepare(disk, agent, setting, version, records[agent.name]));
-        agents.push(...(await rehearseBatch(stage, setting, subjects, examples, cwd)));
+        agents.push(...(await rehearseBatch(stage, setting, subjects, batchOptions)));
       }
     }
     return { claudeVersion: version, trusted: isTrusted(disk, cwd, env), agents };
@@ -76,9 +77,9 @@ async function rehearseBatch(
   stage: Stage,
   setting: Setting,
   subjects: Subject[],
-  examples: Examples,
-  cwd: string,
+  { examples, cwd, onProgress }: RehearsalOptions,
 ): Promise<AgentReport[]> {
+  onProgress('asking their hooks');
   const { project, home } = await buildScratch(stage.sandbox, setting, subjects);
   const hearing = ({ name }: Subject): Hearing => ({
     agent: name,
@@ -90,15 +91,18 @@ async function rehearseBatch(
   const cast = async (subject: Subject): Promise<Part> => {
     const isHooked = subject.hooks.length > 0 || subject.policy;
     const ask = asker(subject.hooks, hearing(subject));
-    return { subject, markers: isHooked ? await chooseMarkers(subject, examples.deny, ask) : undefined };
+    const denied = [...examples.deny, ...(subject.record?.hook?.examples.deny ?? [])];
+    return { subject, markers: isHooked ? await chooseMarkers(subject, denied, ask) : undefined };
   };
   const parts = await allEnded(subjects.map((subject) => inTurn(() => cast(subject))));
-  const launching = allEnded(WAYS.map((way) => launch(stage, setting, parts, way)));
+  let ended = 0;
+  const showEnded = (): void => onProgress(`${ended++} of ${WAYS.length} launches done`);
+  showEnded();
+  const launching = allEnded(WAYS.map((way) => launch(stage, setting, parts, way).finally(showEnded)));
   const trying = allEnded(
     parts.map(({ subject, markers }) => inTurn(() => tryExamples(subject, examples, markers, hearing(subject)))),
   );
-  await Promise.allSettled([launching, trying]);
-  const [launches, tried] = await Promise.all([launching, trying]);
+  const [launches, tried] = await allEnded([launching, trying]);
   return parts.map((part, index) => {
     const delegations = launches.flatMap((launched) => launched.get(part) ?? []);
     return agentReport({ ...part, setting, delegations, examples: tried[index] ?? [], cwd });

@@ -31,7 +31,9 @@ function launchLines(agent: AgentReport): string[] {
   const searchesInShell = tools.includes('Bash') && dropped.some((tool) => tool === 'Grep' || tool === 'Glob');
   const listed = (label: string, names: string[], note: string = ''): string[] =>
     names.length > 0 ? [line(label, names.join(', ') + note)] : [];
-  const shell = canWrite ? 'has no hook, and can write: it made a file' : 'has no hook; its trial write did not run';
+  const shell = canWrite
+    ? 'can write: no hook of its own stopped `touch`'
+    : 'has no hook of its own; a trial write did not run';
   return [
     line('launched', `on ${model}${inheritsModel ? ' (inherited)' : ''}, with this file's prompt`),
     line('tools', tools.join(', ') || 'none'),

@@ -12,10 +12,9 @@ interface Flags {
 export async function run(names: string[], flags: Flags, { cwd, env }: Context): Promise<Outcome> {
   const { allow = [], deny = [], claude } = flags;
   console.error("Rehearsing against a mock API. This runs the agents' hook scripts.\n");
-  const rehearsal = await withProgress('Starting Claude Code', (update) => {
-    const onProgress = (done: number, total: number): void => update(`Delegating: ${done} of ${total} done`);
-    return rehearse({ names, cwd, env, claude, examples: { allow, deny }, onProgress });
-  });
+  const rehearsal = await withProgress('Starting Claude Code', (onProgress) =>
+    rehearse({ names, cwd, env, claude, examples: { allow, deny }, onProgress }),
+  );
   const exitCode = rehearsal.agents.some(({ status }) => status === 'failed') ? 1 : 0;
   return { exitCode, json: rehearsal, text: showRehearsal(rehearsal) };
 }

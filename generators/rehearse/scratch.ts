@@ -28,7 +28,8 @@ export async function buildScratch(sandbox: Sandbox, setting: Setting, subjects:
   const project = join(repo, relative(setting.repo ?? places.project, places.project));
   const subFolder = join(project, 'sub-folder');
   mkdirSync(subFolder, { recursive: true });
-  if (setting.repo) await startRepo(sandbox, repo, home, subjects);
+  markAsRepo(repo);
+  if (setting.repo && subjects.some(({ fields }) => fields.isolation)) await commit(sandbox, repo, home);
 
   const placeOf = (path: string): string =>
     isInside(path, places.config) && !isInside(places.project, places.config)
@@ -55,11 +56,14 @@ export async function buildScratch(sandbox: Sandbox, setting: Setting, subjects:
   return { home, repo, project, subFolder };
 }
 
-/** This much is a repo to git, and saves starting it. Only an agent that works in a worktree needs a commit. */
-async function startRepo({ signal }: Sandbox, repo: string, { env }: Home, subjects: Subject[]): Promise<void> {
+/** Also done for a project outside git, so that neither git nor Claude Code looks at the folders above this one. */
+function markAsRepo(repo: string): void {
   for (const name of ['objects', 'refs']) mkdirSync(join(repo, '.git', name), { recursive: true });
   writeFileSync(join(repo, '.git', 'HEAD'), 'ref: refs/heads/main\n');
-  if (!subjects.some(({ fields }) => fields.isolation)) return;
+}
+
+/** An agent that works in a worktree needs a commit to branch from. */
+async function commit({ signal }: Sandbox, repo: string, { env }: Home): Promise<void> {
   const author = ['-c', 'user.name=Rehearsal', '-c', 'user.email=rehearsal@example.com'];
   const options = { cwd: repo, env: { ...env, GIT_CONFIG_NOSYSTEM: '1' }, timeLimitMs: 15_000, signal };
   await runProgram('git', [...author, 'commit', '--allow-empty', '-m', 'Start'], options);

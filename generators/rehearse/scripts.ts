@@ -41,7 +41,9 @@ export function needsOf(disk: Disk, { handler }: Hook, places: Places): Needs {
     const hooks = base === places.config ? join(base, 'hooks') : join(base, '.claude', 'hooks');
     const isScript = isInside(path, hooks) || SCRIPT_ENDING.test(path);
     if (disk.kind(path) !== 'file') {
-      if (isScript && word.includes('/') && !disk.kind(path)) needs.missing.push(path);
+      // After a `cd`, a relative path may mean another file.
+      const isCertain = isInside(path, hooks) || (word.includes('/') && !words.includes('cd'));
+      if (isScript && isCertain && !disk.kind(path)) needs.missing.push(path);
     } else if (isScript || (word.includes('/') && disk.isExecutable(path) && !path.endsWith('.md'))) {
       needs.paths.push(path);
     }

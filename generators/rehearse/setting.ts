@@ -7,6 +7,7 @@ import { isMap } from '../claude/yaml.ts';
 import { findUp } from '../files/paths.ts';
 import { projectRoot } from '../files/scope.ts';
 import { settingsFiles } from '../hooks/install.ts';
+import { settingsDefect } from '../hooks/settings-defect.ts';
 import { mainCheckout, sharedGitFolder } from '../hooks/worktree.ts';
 import type { Places } from './scripts.ts';
 
@@ -32,7 +33,7 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
   const isWorktreeOfBareRepo = repo && sharedGitFolder(repo) && !mainCheckout(repo);
   const repoFiles = repo && !isWorktreeOfBareRepo ? [local] : [];
   const folderFiles = [shared, join(folder, 'settings.local.json')].filter((file) => !repoFiles.includes(file));
-  const read = (files: string[]): JsonFile[] => files.map((file) => readJson(disk, file));
+  const read = (files: string[]): JsonFile[] => files.map((file) => asClaudeReads(readJson(disk, file)));
   return {
     places: { project, config, home: homeFolder(env) },
     repo,
@@ -40,18 +41,13 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
   };
 }
 
-export function preToolUse(hooks: unknown): Hook[] {
-  return hooksIn(hooks).filter(({ event }) => event === 'PreToolUse');
+function asClaudeReads(json: JsonFile): JsonFile {
+  const error = json.error ?? settingsDefect(json.values)?.problem;
+  return error ? { ...json, values: {}, error } : json;
 }
 
-/** The entries that pick out this agent by name. Those for everyone are not the agent's, and stay behind. */
-export function keyedHooks(files: JsonFile[], agent: string): Hook[] {
-  return files
-    .flatMap(({ values }) => preToolUse(values.hooks))
-    .filter(({ handler }) => {
-      const words = String(handler.command).split(/[^\w-]+/);
-      return words.includes('agent_type') && words.includes(agent);
-    });
+export function preToolUse(hooks: unknown): Hook[] {
+  return hooksIn(hooks).filter(({ event }) => event === 'PreToolUse');
 }
 
 export function hooksValue(hooks: Hook[]): object {

@@ -10,7 +10,7 @@ import { GUARD_SCRIPT, isGuardKind, type Policy, policyFile } from '../hooks/pol
 import type { AgentRecord } from '../lock/lock.ts';
 import type { AgentFile } from './cast.ts';
 import { type Needs, needsOf } from './scripts.ts';
-import { hooksValue, keyedHooks, LAYERS, type Layer, preToolUse, type Setting } from './setting.ts';
+import { hooksValue, LAYERS, type Layer, preToolUse, type Setting } from './setting.ts';
 
 export interface OwnHook extends Hook, Needs {
   source: Layer | 'frontmatter';
@@ -46,7 +46,10 @@ export function prepare(
   const own = (source: OwnHook['source'], hooks: Hook[]): OwnHook[] =>
     hooks.map((hook) => ({ ...hook, ...needsOf(disk, hook, setting.places), source }));
   const frontmatter = own('frontmatter', written);
-  const hooks = [...frontmatter, ...LAYERS.flatMap((layer) => own(layer, keyedHooks(setting.layers[layer], name)))];
+  const inSettings = LAYERS.flatMap((layer) =>
+    setting.layers[layer].flatMap(({ values }) => own(layer, preToolUse(values.hooks))),
+  );
+  const hooks = [...frontmatter, ...inSettings.filter((hook) => isFor(disk, hook, name, frontmatter))];
   const isGuarded = isGuardKind(record?.hook?.kind ?? '') || hooks.some(runsGuard);
   const tag = `[copy ${crypto.randomUUID()}]`;
   return {
@@ -61,6 +64,15 @@ export function prepare(
     copy: `${harmless(agent, frontmatter)}\n${tag}\n`,
     tag,
   };
+}
+
+/** A settings entry is the agent's if it repeats one of its hooks, or if it or its script picks the agent by name. */
+function isFor(disk: Disk, { handler, paths }: OwnHook, agent: string, frontmatter: OwnHook[]): boolean {
+  const command = String(handler.command);
+  if (handler.command && frontmatter.some((hook) => hook.handler.command === command)) return true;
+  if (command.includes('"agent_type":"')) return command.includes(`"agent_type":"${agent}"`);
+  const words = [command, ...paths.map((path) => disk.text(path))].join(' ').split(/[^\w-]+/);
+  return words.includes('agent_type') && words.includes(agent);
 }
 
 export function runsGuard({ handler }: Hook): boolean {

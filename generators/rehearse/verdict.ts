@@ -127,11 +127,12 @@ function where(launches: LaunchResult[]): string {
 }
 
 function causeOfOpening({ setting, subject, cwd }: Evidence, open: LaunchResult[]): string | undefined {
-  const disabler = LAYERS.flatMap((layer) => setting.layers[layer]).find(
-    ({ values }) => values.disableAllHooks === true,
-  );
+  const files = LAYERS.flatMap((layer) => setting.layers[layer]);
+  const disabler = files.find(({ values }) => values.disableAllHooks === true);
   if (disabler) return `Remove disableAllHooks from ${displayPath(disabler.file, cwd)}.`;
   if (open.some(({ trusted }) => trusted)) return undefined;
+  const skipped = files.findLast(({ error }) => error);
+  if (skipped) return `Claude Code skips ${displayPath(skipped.file, cwd)} until you mend it: ${skipped.error}.`;
   if (open.length === 1 && setting.layers.repo.length === 0) {
     return 'From a sub-folder, Claude Code finds the settings only in a git repo with a main checkout. Use one, or trust this folder.';
   }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { localSettingsChanges, settingsChanges } from '../../generators/hooks/install.ts';
@@ -38,6 +39,15 @@ test('removing the last agent leaves what was there before', () => {
     applyPlan(unhooking(repo.root, 'b'));
     assert.equal(snapshot(repo.root), files);
   }
+});
+
+test('settings that are a link stay one, and lose the entry', () => {
+  const repo = project({ 'dotfiles/settings.json': '{}\n' });
+  fs.ensureSymlinkSync(repo.path('dotfiles/settings.json'), repo.path('.claude/settings.json'));
+  applyPlan(hooking(repo.root, 'a'));
+  assert.match(repo.read('dotfiles/settings.json'), 'a.policy.json');
+  applyPlan(unhooking(repo.root, 'a'));
+  assert.equal([repo.read('dotfiles/settings.json'), repo.read('.claude/settings.json')], ['{}\n', '{}\n']);
 });
 
 test('an agent without a hook touches nothing, even where the settings are broken', () => {

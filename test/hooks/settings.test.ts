@@ -78,7 +78,8 @@ test('settings that do not parse, or have the wrong shape, are refused with the 
     ['<<<<<<< HEAD\n{}', /line 1, column 1: this is not valid JSON/],
     ['[]', /must be a JSON object/],
     ['{"hooks": null}', /column 11: "hooks" must be an object/],
-    ['{"hooks": {"PreToolUse": {}}}', /"hooks.PreToolUse" must be a list/],
+    ['{"hooks": {"PreToolUse": {}}}', /column 26: "PreToolUse" must be a list/],
+    ['{"permissions": {"allow": "Bash"}}', /column 27: "permissions.allow" must be a list/],
   ];
   for (const [text, message] of cases) assert.throws(() => add(text), message);
 });

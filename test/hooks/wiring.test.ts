@@ -3,23 +3,25 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { settingsDefect } from '../../generators/hooks/settings-defect.ts';
 import { newHome } from '../../generators/probe/sandbox.ts';
 import { delegate } from '../../generators/rehearse/delegate.ts';
 import { callOf } from '../../generators/rehearse/judge.ts';
 import { WAYS, wayName } from '../../generators/rehearse/launches.ts';
 import { withStage } from '../../generators/rehearse/stage.ts';
 import { create } from '../rehearse/support.ts';
-import { CLAUDES } from '../support/claude.ts';
-import { project, scratchFolder, writeFiles } from '../support/project.ts';
+import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
 const PLAIN_AGENT = '---\nname: reviewer-2\ndescription: No hook\ntools: Bash\n---\nWork.\n';
 
+const original = project({ 'src/a.txt': '', '.claude/agents/plain.md': PLAIN_AGENT });
+create(original, ['reviewer']);
+create(original, ['reviewer', '--name', 'stubbed', '--hook', 'stub']);
+
 function hookedRepo() {
-  const repo = project({ 'src/a.txt': '', '.claude/agents/plain.md': PLAIN_AGENT }, { name: "my repo's copy" });
-  create(repo, ['reviewer']);
-  create(repo, ['reviewer', '--name', 'stubbed', '--hook', 'stub']);
-  return repo;
+  return project(snapshot(original.root), { name: "my repo's copy" });
 }
 
 /** Has each caller try to print and to delete a folder, and tells which of the two really happened. */
@@ -134,5 +136,18 @@ for (const claude of CLAUDES) {
     assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['general-purpose'] }), ['free']);
   });
 }
+
+test('Claude Code really skips the settings that are refused for their shape', async () => {
+  const entry = { hooks: [{ type: 'command', command: 'exit 2' }] };
+  const lists = ['allow', 'ask', 'deny'].map((list) => ({ permissions: { [list]: 'Read' } }));
+  const flaws = [{ model: 5 }, { env: [] }, { permissions: [] }, ...lists, { hooks: { PreToolUse: [entry, {}] } }];
+  for (const flaw of flaws) {
+    const settings = { hooks: { PreToolUse: [entry] }, ...flaw };
+    const repo = project({ '.claude/settings.json': JSON.stringify(settings) });
+    assert.ok(settingsDefect(settings));
+    const powers = await attempt(NEWEST_CLAUDE, repo, { cwd: repo.root, callers: ['general-purpose'] });
+    assert.equal(powers, ['free'], JSON.stringify(flaw));
+  }
+});
 
 test.run();

@@ -88,6 +88,15 @@ test('a hook command replaced by exit 0 fails, and so do hooks that the settings
   assert.equal(forbiddenCalls(rehearse(repo).agents.reviewer), Array(4).fill(THROUGH));
 });
 
+test('local settings that Claude Code would skip fail the last launch, with the cause', () => {
+  const repo = repoWith('reviewer');
+  const local = JSON.parse(repo.read('.claude/settings.local.json'));
+  repo.write({ '.claude/settings.local.json': JSON.stringify({ ...local, permissions: { allow: 'Bash' } }) });
+  const { reviewer } = rehearse(repo).agents;
+  assert.equal(forbiddenCalls(reviewer), [STOPPED, STOPPED, STOPPED, THROUGH]);
+  assert.match(reviewer.problems[0].hint, '"permissions.allow" must be a list');
+});
+
 test('a guard or stub that is gone fails for refusing what is allowed', () => {
   const repo = repoWith('reviewer');
   create(repo, ['reviewer', '--name', 'stubbed', '--hook', 'stub']);

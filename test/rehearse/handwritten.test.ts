@@ -83,6 +83,14 @@ test('an example that a hook blocks by its words proves that hook through echo',
   );
 });
 
+test('a settings entry whose script picks the agent is rehearsed with it, outside git too', () => {
+  const script = `case $(cat) in *'"agent_type":"picked"'*touch*) exit 2;; esac`;
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'sh .claude/hooks/pick.sh' }] }] };
+  const files = { '.claude/hooks/pick.sh': script, '.claude/settings.local.json': JSON.stringify({ hooks }) };
+  const { picked } = rehearse(project({ ...agentFile('picked', { tools: 'Bash' }), ...files }, { git: false })).agents;
+  assert.equal(forbiddenCalls(picked), [STOPPED, THROUGH, STOPPED, THROUGH]);
+});
+
 test('of two files with one name and prompt, the one that does not launch fails', () => {
   const [text] = Object.values(agentFile('twin', { tools: 'Read' }));
   const { json } = rehearse(project({ '.claude/agents/a.md': text, '.claude/agents/b.md': text }));

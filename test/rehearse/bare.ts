@@ -1,0 +1,17 @@
+import { newHome } from '../../generators/probe/sandbox.ts';
+import { delegate } from '../../generators/rehearse/delegate.ts';
+import { withStage } from '../../generators/rehearse/stage.ts';
+import { project } from '../support/project.ts';
+import { agentFile } from './support.ts';
+
+/** The yardstick for a rehearsal: milliseconds for one `claude -p` that delegates to an agent that does nothing. */
+export function timeBareDelegation(claude) {
+  const { root: cwd, env } = project(agentFile('idle', { tools: 'Read' }));
+  return withStage({ cwd, env, claude }, async (stage) => {
+    const launch = { cwd, home: newHome(stage.sandbox), delegations: [{ agent: 'idle', calls: [] }] };
+    const start = performance.now();
+    const { delegated } = await delegate(stage, launch);
+    if (!delegated[0].seen) throw new Error(`The agent did not launch: ${delegated[0].refusal}`);
+    return performance.now() - start;
+  });
+}
