@@ -97,6 +97,7 @@ export function effectiveTools(fields: Fields, version?: string): EffectiveTools
 }
 
 function isDenied(tool: string, denied: string[]): boolean {
+  if (tool === 'Monitor' && denied.includes('Bash')) return true;
   if (!tool.startsWith('mcp__')) return denied.includes(tool);
   const server = `mcp__${tool.split('__')[1]}`;
   return [tool, server, `${server}__*`, 'mcp__*'].some((entry) => denied.includes(entry));

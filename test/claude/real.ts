@@ -3,16 +3,23 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
-import { project } from '../support/project.ts';
+import { cleanEnv } from '../support/project.ts';
 
 const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
 
 /** The name, description and model of each agent that a real Claude Code loads when started in `cwd`. */
-export function agentsSeenBy(claude, cwd, prepareHome = () => ({})) {
-  return withSandbox(project().env, async (sandbox) => {
-    const home = newHome(sandbox);
-    const env = { ...home.env, ...prepareHome(home), CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' };
-    const args = ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'];
+export function agentsSeenBy(claude, cwd, more = {}) {
+  return withSandbox(cleanEnv(cwd), async (sandbox) => {
+    const env = { ...newHome(sandbox).env, ...more.env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' };
+    const args = [
+      '-p',
+      '--verbose',
+      '--input-format',
+      'stream-json',
+      '--output-format',
+      'stream-json',
+      ...(more.args ?? []),
+    ];
     const output = join(sandbox.folder, 'output');
     const child = spawn(claude.path, args, {
       cwd,

@@ -1,5 +1,6 @@
 import { FIELDS } from '../../claude/fields.ts';
 import { readYaml } from '../../claude/yaml.ts';
+import { dependsOnVersion } from '../../claude/yaml-quirks.ts';
 import { intendedField } from '../spelling.ts';
 import { type Entry, fieldsOf, keyOf } from './draft.ts';
 
@@ -9,10 +10,16 @@ const BLOCK_HEADER = /^[|>][+-]?\d?(?:\s+#.*)?$/;
 const TOOL_KEYS = ['tools', 'disallowedTools'];
 
 /** Makes the frontmatter valid YAML that says what it appears to say. */
-export function mendSyntax(entries: Entry[]): Entry[] {
+export function mendSyntax(written: Entry[]): Entry[] {
+  const entries = written.map(withIndentedBracket);
   if (fieldsOf(entries.flat())) return entries.map((entry) => keptWhole(entry));
   const tidied = entries.map((entry) => entry.map((line, index) => (index > 0 ? withSpaces(line) : spaced(line))));
   return gatherDescription(tidied).map((entry) => keptWhole(valid(entry)));
+}
+
+/** Older versions reject an unindented `]` after a comma. */
+function withIndentedBracket(entry: Entry): Entry {
+  return entry.map((line, index) => (dependsOnVersion(`${entry[index - 1]}\n${line}`) ? `  ${line}` : line));
 }
 
 function withSpaces(line: string): string {

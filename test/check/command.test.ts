@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict';
+import fs from 'fs-extra';
+import { Validator } from 'jsonschema';
+import { test } from 'uvu';
+import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { fixture, snapshot } from '../support/project.ts';
+import { A, agent, hooked, repoWith, rulesIn } from './support.ts';
+
+const BROKEN = '---\nmodel: haiku\n---\n';
+const names = ({ json }) => json.agents.map(({ file, name }) => `${file} ${name}`);
+
+test('people get a table, each finding with its line, and a count', () => {
+  const { status, stdout } = repoWith({ [A]: agent('tools: Read, grep, Glob, Bash\nmodel: haiku') }).run(['check']);
+  assert.equal(status, 0);
+  assert.equal(
+    stdout,
+    `Agent  Model  Guard  Tools
+a      haiku  none   Read, Bash
+
+.claude/agents/a.md:4:14 warning unknown-tool (fixable)
+  There is no tool "grep", so it is dropped.
+  4 | tools: Read, grep, Glob, Bash
+                   ^
+  Hint: Did you mean "Grep"?
+
+1 of 1 file loads: 1 warning.
+--fix mends 1 finding; add --dry-run to see the changes first.
+`,
+  );
+});
+
+test('errors fail, warnings fail only with --strict, and notes never', () => {
+  const statuses = (text) => [[], ['--strict']].map((flags) => repoWith({ [A]: text }).run(['check', ...flags]).status);
+  assert.deepEqual([BROKEN, agent('tools: Read, LS'), agent('model: opus')].map(statuses), [
+    [1, 1],
+    [0, 1],
+    [0, 0],
+  ]);
+});
+
+test('wrong usage exits 2, and a path that does not exist 1', () => {
+  const repo = repoWith({});
+  for (const flags of [['--claude-version', 'new'], ['--dry-run'], ['--format', 'sarif', '--json']]) {
+    assert.equal(repo.run(['check', ...flags]).status, 2);
+  }
+  const { status, stderr } = repo.run(['check', 'absent.md']);
+  assert.equal(status, 1);
+  assert.match(stderr, /absent\.md does not exist/);
+  assert.match(repo.run(['check']).stdout, /No agent files found/);
+});
+
+test("the user's own files are shown, but fail and are repaired only when named", () => {
+  const own = '../home/.claude/agents/own.md';
+  const repo = repoWith({ [A]: agent(), [own]: `\n${agent('tools: Read', 'own')}` });
+  const result = repo.run(['check', '--strict', '--fix', '--json']);
+  assert.deepEqual([result.status, ...names(result)], [0, `${A} a`, `${own} null`]);
+  assert.equal(repo.run(['check', own]).status, 1);
+  assert.equal(repo.run(['check', own, '--fix']).status, 0);
+});
+
+test('a named file is judged within its tree, and only it is reported', () => {
+  const repo = repoWith({ [A]: agent(), '.claude/agents/twin.md': agent(), '.claude/agents/bad.md': BROKEN });
+  const result = repo.run(['check', A, '--json']);
+  assert.deepEqual([...names(result), ...result.json.findings.map(({ rule }) => rule)], [`${A} a`, 'duplicate-name']);
+});
+
+test('a folder may be a project, its .claude, a collection or a marketplace', () => {
+  const repo = repoWith({
+    [A]: agent(),
+    'docs/guide.md': '# Guide\n',
+    'market/loose.md': agent('tools: Read', 'loose'),
+    'market/kit/.claude-plugin/plugin.json': '{"name":"kit"}',
+    'market/kit/commands/go.md': '---\ndescription: A command.\n---\n',
+    'market/kit/agents/deep/b.md': agent('tools: Read', 'b'),
+  });
+  for (const path of ['.', '.claude', '.claude/agents'])
+    assert.deepEqual(names(repo.run(['check', path, '--json'])), [`${A} a`]);
+  assert.deepEqual(names(repo.run(['check', 'market', '--json'])), [
+    'market/kit/agents/deep/b.md kit:deep:b',
+    'market/loose.md loose',
+  ]);
+});
+
+test('annotations keep file names and messages as data', () => {
+  const repo = repoWith({ '.claude/agents/a,100%.md': agent('tools: Read\ncolor: "x\\n::error::%0A"') });
+  const [annotation, count, end] = repo.run(['check', '--format', 'github']).stdout.split('\n');
+  assert.match(
+    annotation,
+    /^::warning file=\.claude\/agents\/a%2C100%25\.md,line=5,col=1,title=bad-value::"x\\n::error::%250A"/,
+  );
+  assert.deepEqual([count, end], ['1 of 1 file loads: 1 warning.', '']);
+});
+
+test('the SARIF log follows the schema', () => {
+  const repo = repoWith({ '.claude/agents/my é.md': BROKEN, [A]: agent('color: mauve') });
+  const { status, stdout } = repo.run(['check', '--format', 'sarif']);
+  const log = JSON.parse(stdout);
+  const errorsIn = (value) => new Validator().validate(value, fixture('sarif-schema.json')).errors;
+  assert.deepEqual([status, errorsIn(log)], [1, []]);
+  assert.notDeepEqual(errorsIn(JSON.parse(stdout.replaceAll('"note"', '"notice"'))), []);
+  const [{ results, tool }] = log.runs;
+  assert.deepEqual(
+    results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id),
+    ['no-allowlist', 'bad-value', 'missing-name'],
+  );
+  assert.equal(results[2].locations[0].physicalLocation.artifactLocation.uri, '.claude/agents/my%20%C3%A9.md');
+});
+
+test('control characters never reach the terminal', () => {
+  const nasty = '\u001b[2J\u009b\u202e';
+  const file = process.platform === 'win32' ? A : `.claude/agents/${nasty}.md`;
+  const repo = repoWith({ [file]: agent(`tools: read, ${nasty}\nmodel: m${nasty}\nk${nasty}: 1`, `n${nasty}`) });
+  for (const flags of [[], ['--fix', '--dry-run'], ['--format', 'github'], ['--format', 'sarif']]) {
+    const { output } = repo.run(['check', ...flags]);
+    assert.match(output, /\\u001b/);
+    for (const character of '\u001b\u009b\u202e') assert.ok(!output.includes(character));
+  }
+});
+
+test('bombs, deep nesting and link loops get a finding', () => {
+  const levels = (item) =>
+    Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} ${item(`*a${n}, *a${n}, *a${n}`)}`).join('\n');
+  const bombs = [
+    `a0: &a0 [x]\n${levels((aliases) => `[${aliases}]`)}`,
+    `a0: &a0 {x: 1}\n${levels((aliases) => `{<<: [${aliases}]}`)}`,
+    'a: &a [*a]',
+    `a: ${'['.repeat(9000)}${']'.repeat(9000)}`,
+    `a:\n${'- '.repeat(400_000)}x`,
+  ];
+  for (const bomb of bombs) assert.deepEqual(rulesIn(repoWith({ [A]: agent(bomb) })), ['error too-complex']);
+  const repo = repoWith({ [A]: agent() });
+  fs.symlinkSync(repo.path('.claude/agents'), repo.path('.claude/agents/up'), 'junction');
+  fs.symlinkSync('self.md', repo.path('.claude/agents/self.md'));
+  assert.deepEqual(rulesIn(repo), ['error unreadable', 'warning unreadable']);
+});
+
+test('check runs nothing from the project and writes nothing, even with --probe', () => {
+  const touch = { type: 'command', command: 'echo x > ran' };
+  const settings = { apiKeyHelper: touch.command, hooks: { SessionStart: [{ hooks: [touch] }] } };
+  const repo = repoWith({ [A]: hooked(touch), '.claude/settings.json': JSON.stringify(settings) });
+  const before = snapshot(repo.path('..'));
+  assert.match(repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path]).stdout, /agrees on 1 file/);
+  assert.deepEqual(snapshot(repo.path('..')), before);
+});
+
+for (const { version, path } of CLAUDES) {
+  test(`--probe judges as the installed ${version}, and agrees with it`, () => {
+    const files = {
+      [A]: `\uFEFF${agent()}`,
+      '.claude/agents/b.md': agent('tools: Read', 'b, c'),
+      '.claude/agents/d.md': BROKEN,
+    };
+    const { json } = repoWith(files).run(['check', '--probe', '--claude', path, '--json']);
+    assert.deepEqual(json.probe, { status: 'listed', claudeVersion: version });
+  });
+}
+
+test('--probe reports a file that Claude Code loads against our verdict', () => {
+  const repo = repoWith({ [A]: agent(`metadata: [${'x, '.repeat(30_000)}]`) });
+  const { json } = repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path, '--json']);
+  assert.deepEqual(
+    [json.probe.status, ...json.findings.map(({ rule }) => rule)],
+    ['missing', 'too-complex', 'probe-differs'],
+  );
+});
+
+test('without Claude Code, --probe says so and only --require-probe fails', () => {
+  const repo = repoWith({ [A]: agent() });
+  const { status, stdout } = repo.run(['check', '--probe']);
+  assert.match(stdout, /The probe did not run/);
+  assert.deepEqual([status, repo.run(['check', '--require-probe']).status], [0, 1]);
+});
+
+test.run();
