@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { basename, dirname, relative, sep } from 'node:path';
 import { IGNORED_IN_PLUGINS, modelOf } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
@@ -48,6 +49,7 @@ export interface Examined {
   problems: Problem[];
 }
 
+const PROMPT_BYTES_READ = 1000;
 const MAX_PROBLEMS_PER_RULE = 100;
 /** Endings that an agent gets by mistake. Others, such as `.md.bak`, turn an agent off on purpose. */
 const WORTH_READING = /\.(?:md|markdown|mdown|mdx|mdc|txt|ya?ml)$|[/\\][^./\\]+$/i;
@@ -65,24 +67,38 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
       ? undefined
       : { target, report: unloaded(target), problems: [readProblem(content.failure)] };
   }
-  const { text } = content;
+  const { bytes } = content;
+  const text = headOf(bytes);
+  const body = (): string => load(bytes.toString(), target, world.version).body;
+  const isText = isUtf8(bytes);
   const loaded = load(text, target, world.version);
   if (notRead) {
     const looksLikeAgent = isNamed || ('description' in loaded.fields && 'name' in loaded.fields);
-    return looksLikeAgent ? { target, text, report: unloaded(target, loaded), problems: [notRead] } : undefined;
+    return looksLikeAgent
+      ? { target, text, report: unloaded(target, loaded.fields, body), problems: [notRead] }
+      : undefined;
   }
   const source: AgentFile = { ...world, file, home, text, loaded };
   const agent = loaded.loads ? subjectOf(source, loaded, settingsOf(home)) : undefined;
   const found = !target.selected ? [] : agent ? problemsOf(agent) : rejectionProblems(source);
-  if (agent && !content.isUtf8) found.push(...encodingProblems());
+  if (agent && !isText) found.push(...encodingProblems());
   const judge = (repaired: string): Problem[] => {
     const again = { ...source, text: repaired, loaded: load(repaired, target, world.version) };
     return again.loaded.loads ? problemsOf(subjectOf(again, again.loaded, settingsOf(home))) : found;
   };
-  const problems = content.isUtf8
-    ? confirmFixes(source, found, judge)
-    : found.map((each) => ({ ...each, fixable: false }));
-  return { target, text, problems, report: agent ? reportOf(agent, problems) : unloaded(target, loaded) };
+  const problems = isText ? confirmFixes(source, found, judge) : found.map((each) => ({ ...each, fixable: false }));
+  return {
+    target,
+    text,
+    problems,
+    report: agent ? reportOf(agent, problems, body) : unloaded(target, loaded.fields, body),
+  };
+}
+
+/** The frontmatter and the start of the prompt, which is all that the rules read. Prompts are most of a tree's bytes. */
+function headOf(bytes: Buffer): string {
+  const closing = bytes.indexOf('\n---', bytes.indexOf('---'));
+  return bytes.toString('utf8', 0, closing < 0 ? bytes.length : closing + PROMPT_BYTES_READ);
 }
 
 function load(text: string, { path, home }: Target, version: string): Loaded {
@@ -110,7 +126,7 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
   return { ...source, name, description, fields, powers, hooks, settings, settingsGuards };
 }
 
-function reportOf(agent: Subject, problems: Problem[]): AgentReport {
+function reportOf(agent: Subject, problems: Problem[], body: () => string): AgentReport {
   const { file, name, description, powers, home, loaded } = agent;
   return {
     file,
@@ -125,12 +141,13 @@ function reportOf(agent: Subject, problems: Problem[]): AgentReport {
     guard: guardLabel(agent, problems),
     wiring: ownWiring(agent),
     fields: loaded.fields,
-    body: loaded.body,
+    get body() {
+      return body();
+    },
   };
 }
 
-function unloaded({ path, home }: Target, loaded?: Loaded): AgentReport {
-  const { fields = {}, body = '' } = loaded ?? {};
+function unloaded({ path, home }: Target, fields: Fields = {}, body: () => string = () => ''): AgentReport {
   const nothing = { active: false, description: '', tools: [], allTools: false, guard: 'none' };
   return {
     file: path,
@@ -140,6 +157,8 @@ function unloaded({ path, home }: Target, loaded?: Loaded): AgentReport {
     ...nothing,
     model: modelOf(fields),
     fields,
-    body,
+    get body() {
+      return body();
+    },
   };
 }

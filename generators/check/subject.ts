@@ -19,6 +19,7 @@ export interface World {
 export interface AgentFile extends World {
   file: string;
   home: Home;
+  /** The frontmatter and the start of the prompt. */
   text: string;
   loaded: Loaded;
 }

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { errorCode } from '../errors.ts';
@@ -6,7 +5,7 @@ import type { FileChange, Plan } from '../plan/plan.ts';
 
 export type EntryKind = 'file' | 'folder' | 'link' | 'other';
 
-export type Content = { text: string; isUtf8: boolean } | { failure: 'too-large' | string };
+export type Content = { bytes: Buffer } | { failure: 'too-large' | string };
 
 const NOT_THERE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
@@ -41,13 +40,12 @@ export class Disk {
 
   read(path: string, maxBytes: number): Content {
     const change = this.planned.get(path);
-    if (change) return change.after === undefined ? { failure: 'ENOENT' } : { text: change.after, isUtf8: true };
+    if (change) return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
     try {
       const stats = statSync(path);
       if (!stats.isFile()) return { failure: 'not a regular file' };
       if (stats.size > maxBytes) return { failure: 'too-large' };
-      const text = readFileSync(path, 'utf8');
-      return { text, isUtf8: !text.includes('\uFFFD') || isUtf8(readFileSync(path)) };
+      return { bytes: readFileSync(path) };
     } catch (error) {
       return { failure: errorCode(error) ?? String(error) };
     }
@@ -56,7 +54,7 @@ export class Disk {
   /** Undefined where `read` gives a failure. */
   text(path: string): string | undefined {
     const content = this.kind(path) === 'file' ? this.read(path, 16 * 1024 * 1024) : undefined;
-    return content && 'text' in content ? content.text : undefined;
+    return content && 'bytes' in content ? content.bytes.toString() : undefined;
   }
 
   isExecutable(path: string): boolean {
@@ -73,6 +71,10 @@ export class Disk {
     const written = [...this.planned.values()].filter(({ after }) => after !== undefined);
     return written.map(({ path }) => path).filter((path) => path.startsWith(folder + sep));
   }
+}
+
+function planned(text: string, maxBytes: number): Content {
+  return Buffer.byteLength(text) > maxBytes ? { failure: 'too-large' } : { bytes: Buffer.from(text) };
 }
 
 function statOf(path: string): Stats | undefined {

@@ -1,5 +1,5 @@
 // The yaml library takes a quarter of a millisecond for a frontmatter, which is most of a large check.
-// This reads the everyday subset (block maps and lists of one-line scalars) and declines all else.
+// This reads the everyday subset (block maps, lists, one-line and block scalars) and declines all else.
 
 export type SimpleResult = { value: Record<string, unknown> } | { colonOnLine: number };
 
@@ -7,11 +7,15 @@ interface Line {
   indent: number;
   text: string;
   number: number;
+  /** The value of the block scalar that this line opens. */
+  block?: string;
 }
 
 const MAX_INDENT = 40;
-const UNUSUAL_CHARACTER = /[^\n -~\u00a1-\u2027\u202a-\ufefe]/;
+/** Tabs, control characters and every kind of space but the plain one. */
+const UNUSUAL_CHARACTER = /[^\n -~\u00a1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe]/;
 const ENTRY = /^([A-Za-z][\w-]{0,99}):(?: +(.*))?$/;
+const BLOCK_HEADER = /^[\w-]+: +([|>]-?)$/;
 const KEYWORD = /^(?:true|false|null)$/i;
 const PLAIN_START = /^[A-Za-z/$(<\u00a1-\ufefe]/;
 const DOUBLE_QUOTED = /^"[^"\\]*(?:\\["\\n][^"\\]*)*"$/;
@@ -25,17 +29,45 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
   const text = source.includes('\r') ? source.replaceAll('\r\n', '\n') : source;
   if (UNUSUAL_CHARACTER.test(text)) return undefined;
   const lines: Line[] = [];
-  for (const [index, raw] of text.split('\n').entries()) {
+  const raws = text.split('\n');
+  for (let number = 0; number < raws.length; number++) {
+    const raw = raws[number] as string;
     const content = raw.trim();
     if (content.length > MAX_LINE_LENGTH) return undefined;
-    if (content && content[0] !== '#')
-      lines.push({ indent: raw.indexOf(content[0] ?? ''), text: content, number: index });
+    if (!content || content[0] === '#') continue;
+    const style = BLOCK_HEADER.exec(raw)?.[1];
+    const block = style ? readBlock(raws, number + 1, style) : undefined;
+    lines.push({ indent: raw.indexOf(content[0] ?? ''), text: content, number, block: block?.value });
+    number += block?.length ?? 0;
   }
   if (lines[0]?.indent !== 0) return undefined;
   const value = readMap(lines.reverse(), 0);
   if (value !== DECLINED) return { value };
   const stoppedAt = lines.at(-1);
   return stoppedAt?.indent === 0 && holdsBareColon(stoppedAt.text) ? { colonOnLine: stoppedAt.number } : undefined;
+}
+
+/** The text of a top-level `|` or `>` block that starts at `from`, and how many lines it takes. */
+function readBlock(raws: string[], from: number, style: string): { value: string; length: number } | undefined {
+  const margin = /^ +(?=\S)/.exec(raws[from] ?? '')?.[0];
+  let end = from;
+  while (end < raws.length && (raws[end] === '' || raws[end]?.[0] === ' ')) end++;
+  const lines = raws.slice(from, end);
+  // Folding has its own rules for lines that are indented further.
+  const fits = (line: string): boolean =>
+    line.startsWith(margin ?? '') && line.trim() !== '' && (style[0] === '|' || line[margin?.length ?? 0] !== ' ');
+  if (
+    !margin ||
+    (end === raws.length && lines.at(-1)) ||
+    !lines.every((line) => line === '' || line === margin || fits(line))
+  )
+    return undefined;
+  const text = lines
+    .slice(0, lines.findLastIndex(fits) + 1)
+    .map((line) => line.slice(margin.length))
+    .join('\n');
+  const value = style[0] === '|' ? text : text.replace(/\n(\n*)/g, (_, blanks) => blanks || ' ');
+  return { value: style[1] ? value : `${value}\n`, length: lines.length };
 }
 
 function holdsBareColon(line: string): boolean {
@@ -49,7 +81,7 @@ function readMap(pending: Line[], indent: number): Record<string, unknown> | typ
   for (let line = pending.at(-1); line && line.indent >= indent; line = pending.at(-1)) {
     const [, key, inline] = ENTRY.exec(line.text) ?? [];
     if (line.indent > indent || !key || KEYWORD.test(key)) return DECLINED;
-    const scalar = inline ? readScalar(inline) : null;
+    const scalar = line.block ?? (inline ? readScalar(inline) : null);
     if (scalar === DECLINED) return DECLINED;
     pending.pop();
     map[key] = inline ? scalar : readNested(pending, indent);
@@ -87,6 +119,7 @@ function readScalar(text: string): unknown {
     return KEYWORD.test(text) || text.includes(': ') || text.includes(' #') || text.endsWith(':') ? DECLINED : text;
   }
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  if (/^\d+\.\d+\.\d+$/.test(text)) return text;
   if (DOUBLE_QUOTED.test(text)) return JSON.parse(text);
   if (SINGLE_QUOTED.test(text)) return text.slice(1, -1).replaceAll("''", "'");
   if (!WORD_LIST.test(text)) return DECLINED;

@@ -60,9 +60,7 @@ function toolsGivenBy(claude, repo, names) {
     run_in_background: true,
   });
   const delegate = async (sandbox, from, to) => {
-    const parent = mock.addRole(
-      names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to),
-    );
+    const parent = mock.addRole(names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to));
     const options = { cwd: repo.root, env: newHome(sandbox).env, stdio: 'ignore', timeout: 120_000 };
     await once(spawn(claude.path, ['-p', parent.marker], options), 'close');
     assert.ok(parent.seen);

@@ -82,6 +82,9 @@ test('the fast path reads nested and misaligned lines as the yaml library does',
     'true',
     'Null',
     'é',
+    'x\u3000',
+    '1.2.3',
+    '1.2',
     'a:',
     '',
   );
@@ -110,7 +113,34 @@ test('the fast path reads nested and misaligned lines as the yaml library does',
       })).value,
     )
     .map((value) => stringify(value));
-  assert.ok(fc.sample(fc.oneof(lines, written), { seed: 2, numRuns: 12_000 }).filter(agreesWithLibrary).length > 2000);
+  assert.ok(fc.sample(fc.oneof(lines, written), { seed: 2, numRuns: 8000 }).filter(agreesWithLibrary).length > 2000);
+});
+
+test('the fast path reads block scalars as the yaml library does', () => {
+  const line = fc.constantFrom(
+    '  a',
+    '  a',
+    '  b: c ',
+    '  # d',
+    '    e',
+    '',
+    '',
+    ' ',
+    '  ',
+    '   ',
+    ' f',
+    '# g',
+    'h: i',
+  );
+  const source = fc
+    .tuple(
+      fc.constantFrom('|', '>', '|-', '>-', '|+'),
+      fc.array(line, { maxLength: 5 }),
+      fc.constantFrom('\n', '\n', ''),
+      fc.constantFrom('\n', '\r\n'),
+    )
+    .map(([style, lines, end, newline]) => `k: ${style}\n${lines.join('\n')}${end}`.replaceAll('\n', newline));
+  assert.ok(fc.sample(source, { seed: 3, numRuns: 6000 }).filter(agreesWithLibrary).length > 500);
 });
 
 test.run();

@@ -27,7 +27,7 @@ function readOnlyClaim(agent: Subject): Place | undefined {
   const denied = listed(agent, 'disallowedTools');
   if (denied.includes('Write') && denied.includes('Edit')) return { key: 'disallowedTools' };
   if (agent.fields.permissionMode === 'plan') return { key: 'permissionMode' };
-  const inPrompt = PROMPT_SAYS_READ_ONLY.exec(agent.loaded.body.slice(0, 1000))?.[0];
+  const inPrompt = PROMPT_SAYS_READ_ONLY.exec(agent.loaded.body)?.[0];
   return inPrompt ? { text: inPrompt } : undefined;
 }
 
