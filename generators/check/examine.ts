@@ -39,7 +39,8 @@ export interface AgentReport {
   /** Set if its hook is wired as create-subagent wires one. */
   wiring?: Wiring;
   fields: Fields;
-  body: string;
+  /** The system prompt. It is read from the file when asked for, and is empty if the file does not load. */
+  readonly body: string;
 }
 
 export interface Examined {
@@ -61,7 +62,7 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
   const isNamed = file === home.folder;
   if (!isNamed && !WORTH_READING.test(file)) return undefined;
   const notRead = whyNotRead(target, world);
-  const content = world.disk.read(file, MAX_FILE_BYTES);
+  const content = world.disk.readBytes(file, MAX_FILE_BYTES);
   if ('failure' in content) {
     return notRead && !isNamed
       ? undefined
@@ -69,14 +70,11 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
   }
   const { bytes } = content;
   const text = headOf(bytes);
-  const body = (): string => load(bytes.toString(), target, world.version).body;
   const isText = isUtf8(bytes);
   const loaded = load(text, target, world.version);
   if (notRead) {
     const looksLikeAgent = isNamed || ('description' in loaded.fields && 'name' in loaded.fields);
-    return looksLikeAgent
-      ? { target, text, report: unloaded(target, loaded.fields, body), problems: [notRead] }
-      : undefined;
+    return looksLikeAgent ? { target, text, report: unloaded(target, loaded.fields), problems: [notRead] } : undefined;
   }
   const source: AgentFile = { ...world, file, home, text, loaded };
   const agent = loaded.loads ? subjectOf(source, loaded, settingsOf(home)) : undefined;
@@ -91,7 +89,7 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
     target,
     text,
     problems,
-    report: agent ? reportOf(agent, problems, body) : unloaded(target, loaded.fields, body),
+    report: agent ? reportOf(agent, problems) : unloaded(target, loaded.fields),
   };
 }
 
@@ -126,8 +124,8 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
   return { ...source, name, description, fields, powers, hooks, settings, settingsGuards };
 }
 
-function reportOf(agent: Subject, problems: Problem[], body: () => string): AgentReport {
-  const { file, name, description, powers, home, loaded } = agent;
+function reportOf(agent: Subject, problems: Problem[]): AgentReport {
+  const { file, name, description, powers, home, loaded, disk } = agent;
   return {
     file,
     name,
@@ -142,13 +140,13 @@ function reportOf(agent: Subject, problems: Problem[], body: () => string): Agen
     wiring: ownWiring(agent),
     fields: loaded.fields,
     get body() {
-      return body();
+      return loadAgent(disk.text(file) ?? '').body;
     },
   };
 }
 
-function unloaded({ path, home }: Target, fields: Fields = {}, body: () => string = () => ''): AgentReport {
-  const nothing = { active: false, description: '', tools: [], allTools: false, guard: 'none' };
+function unloaded({ path, home }: Target, fields: Fields = {}): AgentReport {
+  const nothing = { active: false, description: '', tools: [], allTools: false, guard: 'none', body: '' };
   return {
     file: path,
     name: null,
@@ -157,8 +155,5 @@ function unloaded({ path, home }: Target, fields: Fields = {}, body: () => strin
     ...nothing,
     model: modelOf(fields),
     fields,
-    get body() {
-      return body();
-    },
   };
 }

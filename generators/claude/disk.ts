@@ -5,7 +5,7 @@ import type { FileChange, Plan } from '../plan/plan.ts';
 
 export type EntryKind = 'file' | 'folder' | 'link' | 'other';
 
-export type Content = { bytes: Buffer } | { failure: 'too-large' | string };
+type Failure = { failure: 'too-large' | string };
 
 const NOT_THERE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
@@ -38,7 +38,12 @@ export class Disk {
     return entries;
   }
 
-  read(path: string, maxBytes: number): Content {
+  read(path: string, maxBytes: number): { text: string } | Failure {
+    const content = this.readBytes(path, maxBytes);
+    return 'bytes' in content ? { text: content.bytes.toString() } : content;
+  }
+
+  readBytes(path: string, maxBytes: number): { bytes: Buffer } | Failure {
     const change = this.planned.get(path);
     if (change) return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
     try {
@@ -54,7 +59,7 @@ export class Disk {
   /** Undefined where `read` gives a failure. */
   text(path: string): string | undefined {
     const content = this.kind(path) === 'file' ? this.read(path, 16 * 1024 * 1024) : undefined;
-    return content && 'bytes' in content ? content.bytes.toString() : undefined;
+    return content && 'text' in content ? content.text : undefined;
   }
 
   isExecutable(path: string): boolean {
@@ -73,7 +78,7 @@ export class Disk {
   }
 }
 
-function planned(text: string, maxBytes: number): Content {
+function planned(text: string, maxBytes: number): { bytes: Buffer } | Failure {
   return Buffer.byteLength(text) > maxBytes ? { failure: 'too-large' } : { bytes: Buffer.from(text) };
 }
 

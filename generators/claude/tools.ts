@@ -64,10 +64,9 @@ export function toolOf(entry: string): string {
 
 /** Splits a string or a list of strings at commas and spaces, except inside parentheses. */
 export function toolList(value: unknown): string[] {
-  return (Array.isArray(value) ? value : [value])
-    .flatMap((item) => (typeof item === 'string' ? (item.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? []) : []))
-    .map((entry) => entry.trim())
-    .filter(Boolean);
+  if (typeof value !== 'string')
+    return Array.isArray(value) ? value.filter((item) => typeof item === 'string').flatMap(toolList) : [];
+  return (value.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? []).map((entry) => entry.trim()).filter(Boolean);
 }
 
 export interface EffectiveTools {

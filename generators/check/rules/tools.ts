@@ -15,11 +15,15 @@ function hasSpecifier(entry: string): boolean {
   return /^[^(]+\(.*\)$/s.test(entry) && !/^[^(]+\(\*?\)$/.test(entry);
 }
 
-function* allowlist({ fields, version }: Subject): Iterable<Problem> {
+function* allowlist({ fields, powers, version }: Subject): Iterable<Problem> {
   const entries = new Set(toolList(fields.tools));
   for (const entry of entries) {
     const problem = entry === '*' ? undefined : entryProblem(entry, entries, version);
-    if (problem) yield { ...problem, at: { key: 'tools', text: entry } };
+    if (!problem) continue;
+    // The repair leaves a name with parentheses alone, and never empties the list.
+    const fixable =
+      problem.fixable && entry === toolOf(entry) && (!powers.refused || intendedTool(entry) !== undefined);
+    yield { ...problem, fixable, at: { key: 'tools', text: entry } };
   }
 }
 
@@ -85,7 +89,12 @@ function* denyList({ fields, powers, version }: Subject): Iterable<Problem> {
       const message = `There is no tool ${quote(tool)}, so the agent keeps ${likely}.`;
       yield { rule: 'ineffective-disallow', at, message, hint: `Did you mean "${likely}"?`, fixable: true };
     } else if (kind === 'unknown') {
-      yield { ...unknownTool(tool), at, message: `There is no tool ${quote(tool)}, so this takes nothing away.` };
+      yield {
+        ...unknownTool(tool),
+        fixable: false,
+        at,
+        message: `There is no tool ${quote(tool)}, so this takes nothing away.`,
+      };
     } else if (kind === 'retired') {
       const message = `The tool ${quote(tool)} no longer exists, so this takes nothing away.`;
       yield { rule: 'retired-tool', severity: 'note', at, message, hint: 'Remove it.' };
