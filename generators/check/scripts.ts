@@ -11,6 +11,7 @@ export interface Script {
   splits: boolean;
 }
 
+const MAX_COMMAND_LENGTH = 10_000;
 const TOKEN = /(?:\$\([^()]*\)|"[^"]*"|'[^']*'|\\.|[^\s;&|()"'\\])+|[;&|()\n]/g;
 const SEPARATOR = /^[;&|()\n]$/;
 const LEAD_IN = /^(?:if|then|else|elif|do|while|until|exec|env|command|time|[!{]|\w+=.*)$/s;
@@ -23,11 +24,13 @@ export function scriptsOf(hook: Hook): Script[] {
   const { args } = hook.handler;
   const command = commandOf(hook);
   if (Array.isArray(args)) return scriptIn([command, ...args].map((word) => `"${word}"`));
+  if (command.length > MAX_COMMAND_LENGTH) return [];
+  const hasCase = /\bcase\s/.test(command);
   const commands: string[][] = [[]];
   for (const token of command.match(TOKEN) ?? []) {
     if (token.startsWith('#') || token.startsWith('<<')) break;
     // What stands before a lone ")" is a pattern of a `case`, which can look like a path.
-    if (token === ')' && /\bcase\s/.test(command)) commands.pop();
+    if (token === ')' && hasCase) commands.pop();
     if (SEPARATOR.test(token)) commands.push([]);
     else commands.at(-1)?.push(token);
   }

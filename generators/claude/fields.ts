@@ -102,7 +102,7 @@ export function isValid(field: string, value: unknown): boolean {
 /** An alias, or a full id in the form that Anthropic's API, Bedrock, Vertex or a gateway to them uses. */
 export function isKnownModel(model: string): boolean {
   const id = model.trim().toLowerCase();
-  return MODEL_ALIASES.includes(id) || /^(?:\S*[./])?claude-[\w.:@-]+(?:\[1m\])?$|^arn:\S+$/.test(id);
+  return MODEL_ALIASES.includes(id) || (!/\s/.test(id) && /(?:^|[./])claude-\w|^arn:/.test(id));
 }
 
 export function modelOf(fields: Record<string, unknown>): string {

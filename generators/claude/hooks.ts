@@ -9,7 +9,8 @@ export interface Hook {
 }
 
 const NAME_LIST = /^[\w|, -]+$/;
-const MAX_REPEATS = 4;
+const MAX_REPEATS = 6;
+const MAX_LENGTH = 200;
 
 /** The handlers in the `hooks` value of an agent or a settings file. Malformed parts are left out. */
 export function hooksIn(hooks: unknown): Hook[] {
@@ -36,9 +37,8 @@ export function matches(matcher: string, tool: string): boolean {
   const names = matcherNames(matcher);
   if (names) return names.includes(tool);
   // A pattern that could backtrack for hours is not run; it gets the benefit of the doubt.
-  if (/\)[*+{]/.test(matcher) || matcher.split('|').some((part) => part.split(/[*+?{]/).length > MAX_REPEATS + 1)) {
+  if (/\)[*+{]/.test(matcher) || matcher.split(/[*+?{(]/).length > MAX_REPEATS || matcher.length > MAX_LENGTH)
     return true;
-  }
   return compiled(matcher)?.test(tool) ?? false;
 }
 

@@ -35,15 +35,15 @@ export function isMap(value: unknown): value is Record<string, unknown> {
 
 /** Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal keys winning. */
 export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
+  if (source.length > MAX_PUNCTUATION && source.split(/[[{,\n*]|[-?:] /, MAX_PUNCTUATION).length === MAX_PUNCTUATION) {
+    return tooComplex(`it has over ${MAX_PUNCTUATION} lines and items`);
+  }
   const simple = readSimpleYaml(source);
   if (!simple) return readFullYaml(source, behaviour);
   return 'value' in simple ? simple : { problem: BARE_COLON, line: simple.colonOnLine };
 }
 
 export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
-  if (source.length > MAX_PUNCTUATION && source.split(/[[{,\n*]|[-?:] /, MAX_PUNCTUATION).length === MAX_PUNCTUATION) {
-    return tooComplex(`it has over ${MAX_PUNCTUATION} lines and items`);
-  }
   const document = parseDocument(asLibraryInput(source), OPTIONS);
   if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) return tooComplex('it is nested too deeply');
   const failure = (problem: string, offset: number): YamlFailure => ({

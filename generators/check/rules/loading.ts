@@ -15,7 +15,7 @@ export const HOOK_SHAPE = 'Write hooks: {PreToolUse: [{matcher: Bash, hooks: [{t
 /** Why a file does not load. A README and its like are not meant to. */
 export function rejectionProblems({ file, text, loaded }: AgentFile): Problem[] {
   if (loaded.loads) return [];
-  const meansToBeAgent = /^\s*(?:name|description)\s*:/im.test(loaded.split?.frontmatter ?? '');
+  const meansToBeAgent = /^[ \t]*(?:name|description)[ \t]*:/im.test(loaded.split?.frontmatter ?? '');
   if (DOCUMENT.test(basename(file)) && !meansToBeAgent && !/^\s*---\s*\nname:/.test(text)) return [];
   const message = `${loaded.reason} ${OUTCOME}`;
   switch (loaded.cause) {
