@@ -6,7 +6,7 @@ import { Refusal } from '../errors.ts';
 import { displayPath, packagePath } from '../files/paths.ts';
 import { readText } from '../files/read.ts';
 import { actionOf, changeTo } from '../plan/plan.ts';
-import { planJson, showPlan } from '../plan/show.ts';
+import { DRY_RUN, planJson, showPlan } from '../plan/show.ts';
 import { applyPlan } from '../plan/writer.ts';
 import { entrySchema } from '../registry/schema.ts';
 import { readSourceFile, sourceFiles } from '../sources/source.ts';
@@ -39,6 +39,6 @@ export function run([dir = '.']: string[], flags: WriteFlags, { cwd }: Context):
   return {
     exitCode: 0,
     json: { files: planJson(plan, cwd) },
-    text: paragraphs([showPlan(plan, cwd), flags.dryRun ? 'This was a dry run: nothing was written.' : next]),
+    text: paragraphs([showPlan(plan, cwd), flags.dryRun ? DRY_RUN : next]),
   };
 }

@@ -50,10 +50,7 @@ export async function tryEntry({ id, load }: Offer, sandbox: Sandbox, runsScript
 function answerSets({ questions, examples, place }: Template): Answers[] {
   const parsed = examples.map((example, index) => {
     try {
-      refuseUnknownAnswers(
-        new Map(Object.entries(example)),
-        questions.map(({ name }) => name),
-      );
+      refuseUnknownAnswers(new Map(Object.entries(example)), questions);
       const answered = questions.filter(({ name }) => Object.hasOwn(example, name));
       return Object.fromEntries(
         answered.map((question) => [question.name, parseAnswer(question, example[question.name])]),

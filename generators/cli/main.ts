@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { asRefusal, errorCode } from '../errors.ts';
 import { withoutCredentials } from '../terminal/credentials.ts';
-import { color, plainLines, printableJson, wrap } from '../terminal/text.ts';
+import { color, plainLines, printableJson, wrapProse } from '../terminal/text.ts';
 import type { Outcome } from './command.ts';
 import { runProgram } from './program.ts';
 
@@ -32,9 +32,7 @@ function fail(error: unknown): void {
     );
     return;
   }
-  const lines = `${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}`.split('\n');
-  // An indented line is a command to copy, which a line break would spoil.
-  process.stderr.write(`${lines.map((line) => (line.startsWith(' ') ? line : wrap(line))).join('\n')}\n`);
+  process.stderr.write(wrapProse(`${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}\n`));
 }
 
 runProgram(args, process.env).then(report, fail);

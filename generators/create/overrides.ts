@@ -7,6 +7,7 @@ import { UsageError } from '../errors.ts';
 import { normalized, readText } from '../files/read.ts';
 import { parseYaml } from '../files/yaml.ts';
 import type { Overrides } from '../lock/lock.ts';
+import type { Question } from '../registry/schema.ts';
 import type { Fields } from '../render/frontmatter.ts';
 import { didYouMean } from '../terminal/suggest.ts';
 
@@ -52,7 +53,8 @@ export function givenAnswers(flags: AgentFlags, cwd: string): Map<string, unknow
   return new Map([...Object.entries(data ?? {}), ...typed]);
 }
 
-export function refuseUnknownAnswers(given: Map<string, unknown>, known: string[]): void {
+export function refuseUnknownAnswers(given: Map<string, unknown>, questions: Question[]): void {
+  const known = questions.map(({ name }) => name);
   for (const key of given.keys()) {
     if (known.includes(key)) continue;
     const otherwise =

@@ -8,13 +8,13 @@ import { scopeOf } from '../files/scope.ts';
 import type { Overrides } from '../lock/lock.ts';
 import { agentFile } from '../lock/revision.ts';
 import { effective } from '../plan/plan.ts';
-import { planJson, showDiff, showPlan } from '../plan/show.ts';
+import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
 import { runGenerator } from '../plop/generator.ts';
 import { findOffer, openCatalog } from '../registry/catalog.ts';
 import type { Template } from '../registry/template.ts';
 import type { Order } from '../render/draft.ts';
 import { relabelled, Sources } from '../sources/open.ts';
-import { color, paragraphs, plain, wrap } from '../terminal/text.ts';
+import { color, paragraphs, plain, wrap, wrapProse } from '../terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
 import { type Job, newJob } from './job.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from './overrides.ts';
@@ -58,7 +58,7 @@ async function takeOrders(ids: string[], flags: AgentFlags, context: Context): P
   refuseMisfits(templates, overrides);
   refuseUnknownAnswers(
     given,
-    templates.flatMap(({ questions }) => questions.map(({ name }) => name)),
+    templates.flatMap(({ questions }) => questions),
   );
   if (wizard && scope.kind === 'project' && (await wizard.pickScope()) === 'user') {
     const [from, to] = [scope, scopeOf('user', cwd, env)];
@@ -101,7 +101,7 @@ function dryRunText(job: Job): string {
     showFindings(job.findings, cwd),
     ...replacedFiles(job).map((change) => showDiff(change, cwd)),
     showPlan(job.plan, cwd),
-    'This was a dry run: nothing was written.',
+    DRY_RUN,
   ]);
 }
 
@@ -112,7 +112,7 @@ function doneText(job: Job): string {
   const next = [
     job.isNewFolder && 'The agents folder is new: if Claude Code is running, restart it.',
     `To call it, ask Claude to "use the ${names[0]} agent", or type @agent-${names[0]}.`,
-    `To prove its tools and guard for no tokens:\n  npx create-subagent rehearse ${names.join(' ')}`,
+    `To prove its tools and guard for no tokens:\n  npx create-subagent rehearse${names.length > 3 ? '' : ` ${names.join(' ')}`}`,
   ];
   return paragraphs([
     ...(wasShown
@@ -121,6 +121,6 @@ function doneText(job: Job): string {
     effective(job.plan).length === 0 && 'Nothing to change.',
     job.probe.text,
     interactive && `The same without questions:\n  ${equivalentCommand(job.orders, job.scope, job.flags)}`,
-    !job.probe.failed && next.filter(Boolean).join('\n'),
+    !job.probe.failed && wrapProse(next.filter(Boolean).join('\n')),
   ]);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { stringify } from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
 import { isMap } from '../claude/yaml.ts';
 import { Refusal } from '../errors.ts';
 import { normalized, readText } from '../files/read.ts';
@@ -108,8 +108,16 @@ export function lockChange(folder: string, { guard, agents }: Lock): FileChange 
     .map((name) => [name, v.parse(recordSchema, agents[name])] as const);
   if (sorted.length === 0) return { path, before, after: undefined };
   const data = { version: FORMAT, guard: Object.keys(guard).length > 0 ? guard : undefined, agents: new Map(sorted) };
-  const text =
-    HEADER +
-    stringify(data, { lineWidth: 0, blockQuote: 'literal', aliasDuplicateObjects: false, doubleQuotedAsJSON: true });
-  return changeTo(path, before, text);
+  const document = new Document(data, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node): void {
+      // As a block, text that starts with white space does not always read back the same.
+      if (/^\s/.test(String(node.value))) node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return changeTo(
+    path,
+    before,
+    HEADER + document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true }),
+  );
 }

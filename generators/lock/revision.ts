@@ -69,7 +69,9 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
   // the two would make its old text look like a local edit.
   return [
     ...agentChanges.filter(goes),
-    ...files.filter((change) => !goes(change)),
+    ...files
+      .filter((change) => !goes(change))
+      .map((change) => ({ ...change, executable: change.after?.startsWith('#!') })),
     ...settingsChanges(scope, wirings),
     ...agentChanges.filter((change) => !goes(change) && change.before !== undefined && change.before !== change.after),
     ...files.filter((change) => goes(change) && !inUse.has(change.path)),

@@ -3,6 +3,8 @@ import { displayPath } from '../files/paths.ts';
 import { color, plain, plainLines } from '../terminal/text.ts';
 import { type Action, actionOf, type FileChange, type Plan } from './plan.ts';
 
+export const DRY_RUN = 'This was a dry run: nothing was written.';
+
 const DIFF_TIME_LIMIT_MS = 2000;
 
 export function planJson(plan: Plan, cwd: string): { path: string; action: Action }[] {

@@ -36,9 +36,9 @@ export function nameProblem(name: string, template: Template): string | undefine
   return `The name "${name}" is not lower-case letters, digits and hyphens, starting with a letter or digit.`;
 }
 
-export async function draftAgent(order: Order, scope: ScopeKind, given?: Renderer): Promise<Draft> {
+export async function draftAgent(order: Order, scope: ScopeKind): Promise<Draft> {
   const { template, answers, overrides } = order;
-  const render = given ?? (await rendererFor(template));
+  const render = await rendererFor(template);
   const ownName = (): unknown =>
     render.value(template.frontmatter.name ?? template.id, ['frontmatter', 'name'], answers);
   const name = String(overrides.fields?.name ?? ownName());

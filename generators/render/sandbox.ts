@@ -15,7 +15,6 @@ const PAGES_PER_MIB = 16;
 const SET_UP = `
   delete globalThis.Date;
   delete Math.random;
-  const __name = (named) => named;
   const render = (template, data) => ejs.render(template, data, (${ejsOptions})());`;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -40,20 +39,22 @@ export async function sandboxEngine(): Promise<Engine> {
     if (result.error) throw new Error(String(context.dump(result.error)?.message ?? 'out of memory'));
     return context.getString(result.value);
   };
-  let timeLeft = TIME_LIMIT_MS;
+  const left = { time: TIME_LIMIT_MS, output: MAX_OUTPUT_LENGTH };
+  const tooSlow = new Error(`it ran past the time limit of ${TIME_LIMIT_MS / 1000} s`);
   return (template, data) => {
+    if (left.time <= 0) throw tooSlow;
     const code = `render(${JSON.stringify(template)}, ${JSON.stringify(data)})`;
     const started = Date.now();
     try {
       // node:vm is here for its timeout alone, which unlike QuickJS's also stops a long built-in call.
-      const text: string = runInNewContext('run()', { run: () => evaluate(code) }, { timeout: Math.max(1, timeLeft) });
-      if (text.length > MAX_OUTPUT_LENGTH) throw new Error('it renders to more than the limit of 1 MiB');
+      const text: string = runInNewContext('run()', { run: () => evaluate(code) }, { timeout: left.time });
+      left.output -= text.length;
+      if (left.output < 0) throw new Error('it renders to more than the limit of 1 MiB');
       return text;
     } catch (error) {
-      if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      throw new Error(`it ran past the time limit of ${TIME_LIMIT_MS / 1000} s`);
+      throw errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? tooSlow : error;
     } finally {
-      timeLeft -= Date.now() - started;
+      left.time -= Date.now() - started;
     }
   };
 }

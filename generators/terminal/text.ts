@@ -51,6 +51,11 @@ export function wrap(line: string, indent: number = 0): string {
   return lines.join('\n');
 }
 
+/** Wraps each line but the indented ones, which are commands or paths to copy. */
+export function wrapProse(text: string): string {
+  return text.replace(/^\S.*/gm, (line) => wrap(line));
+}
+
 /** Aligns rows under a header. The last column wraps, so the long one goes there. */
 export function table(header: string[], rows: string[][]): string {
   const all = [header.map(color.dim), ...rows];

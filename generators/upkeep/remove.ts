@@ -9,7 +9,7 @@ import { guardEdits } from '../lock/guard.ts';
 import { readLock } from '../lock/lock.ts';
 import { agentFile, planRevisions, type Revision, writeRevisions } from '../lock/revision.ts';
 import { effective, type FileChange } from '../plan/plan.ts';
-import { planJson, showDiff, showPlan } from '../plan/show.ts';
+import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
 import { confirmOrCancel } from '../terminal/ask.ts';
 import { paragraphs, plain } from '../terminal/text.ts';
 import { type Installed, installedAgents } from './installed.ts';
@@ -43,9 +43,7 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
     text: paragraphs([
       showPlan(effective(plan), cwd),
       flags.dryRun && edits.length > 0 && `Local edits would be lost in ${plain(edited)}.`,
-      flags.dryRun
-        ? 'This was a dry run: nothing was removed.'
-        : `Removed ${agents.map(({ name }) => name).join(', ')}.`,
+      flags.dryRun ? DRY_RUN : `Removed ${agents.map(({ name }) => name).join(', ')}.`,
     ]),
   };
 }

@@ -23,7 +23,7 @@ export const update: CommandSpec = {
   ],
   flags(command) {
     command.addOption(new Option('--prefer <side>', 'settle conflicts for one side').choices(['local', 'template']));
-    addWriteFlags(addAgentFlags(command), 'also replace a guard program that was edited');
+    addWriteFlags(addAgentFlags(command), 'the same as --prefer template');
   },
   load: () => import('../../upkeep/update.ts'),
 };

@@ -1,0 +1,53 @@
+import { displayPath } from '../files/paths.ts';
+import type { Scope } from '../files/scope.ts';
+import { guardEdits, usesGuard } from '../lock/guard.ts';
+import { readLock } from '../lock/lock.ts';
+import { actionOf } from '../plan/plan.ts';
+import { showDiff } from '../plan/show.ts';
+import { color, paragraphs, plain, plainLines, wrapProse } from '../terminal/text.ts';
+import type { Held } from './gather.ts';
+import type { Update } from './prepare.ts';
+
+/** Changes in powers first, then the diffs. */
+export function showUpdates(updates: Update[], scope: Scope, cwd: string): string {
+  const clean = updates.filter(({ conflicts }) => conflicts.length === 0).map(({ revision }) => revision);
+  const changes = clean.flatMap(({ agent, files }) => [agent, ...files]).filter((file) => actionOf(file) === 'change');
+  const restored = clean.some(({ record }) => usesGuard(record))
+    ? guardEdits(scope.folder, readLock(scope.folder), true)
+    : [];
+  return paragraphs([
+    ...updates.map(showPowers),
+    ...changes.map((change) => showDiff(change, cwd)),
+    ...restored.map(({ path }) => `The guard program was altered and is restored: ${plain(displayPath(path, cwd))}`),
+  ]);
+}
+
+function showPowers({ revision: { name }, powers, grants }: Update): string {
+  const lines = powers.map(({ text, wider }) => (wider ? color.yellow(`  + ${plain(text)}`) : `  - ${plain(text)}`));
+  return paragraphs([lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'), grants]);
+}
+
+export function conflictOf({ revision: { name }, conflicts }: Update, isDryRun: boolean, cwd: string): Held {
+  const parts = conflicts.flatMap((conflict) => conflict.parts);
+  const hint = [
+    `The proposed merge ${isDryRun ? 'would go to' : 'is in'}:`,
+    ...conflicts.map(({ proposal }) => `  ${displayPath(proposal.path, cwd)}`),
+    'To resolve it, edit that file until no <<<<<<< is left, and run this command again.',
+    'Or add --prefer local or --prefer template.',
+  ].join('\n');
+  return {
+    name,
+    status: 'conflict',
+    message: `Conflict: both you and the template changed ${parts.join(' and ')}.`,
+    hint,
+  };
+}
+
+export function consentOf({ revision: { name } }: Update): Held {
+  const message = 'Its update gives it wider powers, or new code to run.';
+  return { name, status: 'needs-consent', message, hint: 'Read the change, then pass --trust.' };
+}
+
+export function showHeld({ name, message, hint }: Held): string {
+  return wrapProse(`${color.red('✗')} ${name} stays as it was. ${plainLines(message)}\n${plainLines(hint)}`);
+}
