@@ -73,8 +73,9 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
   const isText = isUtf8(bytes);
   const loaded = load(text, target, world.version);
   if (notRead) {
-    const looksLikeAgent = isNamed || ('description' in loaded.fields && 'name' in loaded.fields);
-    return looksLikeAgent ? { target, text, report: unloaded(target, loaded.fields), problems: [notRead] } : undefined;
+    return isNamed || looksLikeAgent(target, loaded.fields)
+      ? { target, text, report: unloaded(target, loaded.fields), problems: [notRead] }
+      : undefined;
   }
   const source: AgentFile = { ...world, file, home, text, loaded };
   const agent = loaded.loads ? subjectOf(source, loaded, settingsOf(home)) : undefined;
@@ -91,6 +92,12 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
     problems,
     report: agent ? reportOf(agent, problems) : unloaded(target, loaded.fields),
   };
+}
+
+/** Plugins keep notes with a name and a description directly in `.claude`, so there it takes more. */
+function looksLikeAgent({ path, home }: Target, fields: Fields): boolean {
+  const isInClaudeFolder = dirname(path) === dirname(home.folder);
+  return 'name' in fields && 'description' in fields && (!isInClaudeFolder || 'tools' in fields || 'model' in fields);
 }
 
 /** The frontmatter and the start of the prompt, which is all that the rules read. Prompts are most of a tree's bytes. */

@@ -41,7 +41,9 @@ export function inspect({ cwd, env, paths = [], claudeVersion, planned }: Inspec
   const files = findTargets(world, paths).flatMap((target) => examine(world, target, settingsOf) ?? []);
   judgeTree(files, cwd);
   const selected = files.filter(({ target }) => target.selected);
-  const aboutSettings = [...settingsByHome.values()].flatMap(settingsProblems);
+  const aboutSettings = [...settingsByHome].flatMap(([root, settings]) =>
+    root || paths.length === 0 ? settingsProblems(settings) : [],
+  );
   const findings = [
     ...selected.flatMap(findingsOf),
     ...aboutSettings.map((problem) => toFinding(problem, { file: cwd })),

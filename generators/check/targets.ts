@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Home, homesFrom, pluginHomes, projectHome, projectRoots, userHome } from '../claude/tree.ts';
-import { type Found, walk } from '../claude/walk.ts';
+import { entriesOf, type Found, walk } from '../claude/walk.ts';
 import { Refusal } from '../errors.ts';
 import type { World } from './subject.ts';
 
@@ -52,7 +52,11 @@ function filesIn({ disk }: World, home: Home, top: string = home.folder): Target
 function straysIn(world: World, home: Home): Target[] {
   const parent = dirname(home.folder);
   if (world.disk.kind(parent) !== 'folder') return [];
-  const names = [...world.disk.list(parent).keys()].filter((name) => NEAR_FOLDERS.test(name) || name.endsWith('.md'));
+  const entries = [...(entriesOf(world.disk, parent)?.keys() ?? [])];
+  if (entries.includes('agents') && !world.disk.kind(home.folder)) {
+    return [{ path: home.folder, realPath: home.folder, obstacle: 'broken-link', home, selected: true }];
+  }
+  const names = entries.filter((name) => NEAR_FOLDERS.test(name) || name.endsWith('.md'));
   return names
     .filter((name) => name !== 'agents' && name !== 'CLAUDE.md')
     .flatMap((name) => filesIn(world, home, join(parent, name)))

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { settingsFiles } from '../hooks/install.ts';
 import type { Disk } from './disk.ts';
 import { isMap } from './yaml.ts';
 
@@ -23,15 +24,21 @@ export function readJson(disk: Disk, file: string): JsonFile {
     const values: unknown = JSON.parse(text?.trim() || '{}');
     return isMap(values) ? { file, text, values } : { file, text, values: {}, error: 'it is not an object' };
   } catch (error) {
-    return { file, text, values: {}, error: (error as Error).message };
+    return { file, text, values: {}, error: withoutExcerpt((error as Error).message) };
   }
 }
 
+/** Node quotes the text around a mistake, and settings can hold keys that must not reach a CI log. */
+function withoutExcerpt(message: string): string {
+  return message.replace(/, (?:\.\.\.)?".*/s, '');
+}
+
 export function readSettings(disk: Disk, root: string, userFolder: string): Settings {
+  const { shared, local } = settingsFiles({ kind: 'project', folder: join(root, '.claude') });
   return {
     user: readJson(disk, join(userFolder, 'settings.json')),
-    shared: readJson(disk, join(root, '.claude', 'settings.json')),
-    local: readJson(disk, join(root, '.claude', 'settings.local.json')),
+    shared: readJson(disk, shared),
+    local: readJson(disk, local),
   };
 }
 

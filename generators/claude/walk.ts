@@ -40,7 +40,8 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
   return found;
 }
 
-function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
+/** Undefined if we may not read the folder. */
+export function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
   try {
     return disk.list(folder);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { type ErrorCode, parseDocument } from 'yaml';
+import { parseDocument } from 'yaml';
 import { readSimpleYaml } from './simple-yaml.ts';
 import { type Behaviour, behaviourOf } from './versions.ts';
 import { asLibraryInput, isTolerated, objectionTo } from './yaml-quirks.ts';
@@ -22,12 +22,16 @@ const OPTIONS = {
   prettyErrors: false,
   logLevel: 'error',
 } as const;
-const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
-  BLOCK_AS_IMPLICIT_KEY: BARE_COLON,
-  MULTILINE_IMPLICIT_KEY: 'a line is neither a "key: value" nor indented under one',
-  TAB_AS_INDENT: 'a line is indented with a tab',
-  MULTIPLE_DOCS: 'a line of "..." ends it early',
-};
+/** The library's messages for the usual mistakes, in words that need no knowledge of YAML. */
+const PLAIN_WORDS: [RegExp, string][] = [
+  [/^Nested mappings/, BARE_COLON],
+  [/^Implicit (?:map )?keys/, 'a line is neither a "key: value" nor indented under one'],
+  [/^Tabs are not/, 'a line is indented with a tab'],
+  [/multiple documents/, 'a line of "..." ends it early'],
+  [/at node end/, 'text follows a closing quote or bracket, or a leading "*" or "!"'],
+  [/^Missing closing/, 'a quote is never closed, or its text runs on without indent'],
+  [/^Alias cannot|^Unresolved alias/, 'a value starts with "*" without quotes around it'],
+];
 
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -35,7 +39,10 @@ export function isMap(value: unknown): value is Record<string, unknown> {
 
 /** Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal keys winning. */
 export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
-  if (source.length > MAX_PUNCTUATION && source.split(/[[{,\n*]|[-?:] /, MAX_PUNCTUATION).length === MAX_PUNCTUATION) {
+  if (
+    source.length > MAX_PUNCTUATION &&
+    source.split(/[[\]{},\n*]|[-?:] /, MAX_PUNCTUATION).length === MAX_PUNCTUATION
+  ) {
     return tooComplex(`it has over ${MAX_PUNCTUATION} lines and items`);
   }
   const simple = readSimpleYaml(source);
@@ -51,7 +58,7 @@ export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf(
     line: source.slice(0, offset).split('\n').length - 1,
   });
   const error = document.errors.find((each) => !isTolerated(each, source));
-  if (error) return failure(PLAIN_WORDS[error.code] ?? asClause(error.message), error.pos[0]);
+  if (error) return failure(asClause(error.message), error.pos[0]);
   try {
     const value: unknown = document.toJS();
     // Throws on an alias that holds itself, which nothing after this point could walk.
@@ -61,13 +68,13 @@ export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf(
   } catch (thrown) {
     const { message } = thrown as Error;
     if (/alias count|circular|call stack/i.test(message)) return tooComplex('its aliases or nesting expand too far');
-    const problem = message.includes('alias') ? 'a value that starts with "*" is read as an alias' : asClause(message);
-    return failure(problem, Math.max(0, source.search(/ \*/)));
+    return failure(asClause(message), Math.max(0, source.search(/ \*/)));
   }
 }
 
 function asClause(message: string): string {
-  return message.slice(0, 120).replace(/^./, (first) => first.toLowerCase());
+  const known = PLAIN_WORDS.find(([pattern]) => pattern.test(message));
+  return known?.[1] ?? message.slice(0, 120).replace(/^./, (first) => first.toLowerCase());
 }
 
 function tooComplex(problem: string): YamlFailure {

@@ -124,6 +124,7 @@ test('bombs, deep nesting and link loops get a finding', () => {
     `a0: &a0 [x]\n${levels((aliases) => `[${aliases}]`)}`,
     `a0: &a0 {x: 1}\n${levels((aliases) => `{<<: [${aliases}]}`)}`,
     'a: &a [*a]',
+    `a: [${'] '.repeat(400_000)}`,
     `a: ${'['.repeat(9000)}${']'.repeat(9000)}`,
     `a:\n${'- '.repeat(400_000)}x`,
   ];
@@ -132,6 +133,19 @@ test('bombs, deep nesting and link loops get a finding', () => {
   fs.symlinkSync(repo.path('.claude/agents'), repo.path('.claude/agents/up'), 'junction');
   fs.symlinkSync('self.md', repo.path('.claude/agents/self.md'));
   assert.deepEqual(rulesIn(repo), ['error unreadable', 'warning unreadable']);
+});
+
+test('an agents folder that is a dead link is reported', () => {
+  const repo = repoWith({ '.claude/notes.local.md': '---\nname: n\ndescription: No agent.\n---\n' });
+  fs.symlinkSync(repo.path('gone'), repo.path('.claude/agents'), 'junction');
+  assert.deepEqual(rulesIn(repo), ['warning unreadable']);
+});
+
+test('broken settings are named without quoting what they hold', () => {
+  const repo = repoWith({ [A]: agent(), '.claude/settings.local.json': '{"env":{"KEY":hunter2}}' });
+  const { stdout } = repo.run(['check', '--format', 'github']);
+  assert.match(stdout, /invalid-settings/);
+  assert.doesNotMatch(stdout, /hunter2/);
 });
 
 test('check runs nothing from the project and writes nothing, even with --probe', () => {

@@ -69,6 +69,17 @@ test('in a fresh clone the missing local entry is a note, and --fix restores it 
   assert.equal(repo.git('status', '--porcelain'), '');
 });
 
+test("a linked worktree is guarded by the main checkout's local settings", () => {
+  const repo = guarded(project());
+  repo.commit();
+  repo.git('worktree', 'add', '-q', '../tree');
+  const options = { cwd: repo.path('../tree') };
+  assert.deepEqual(rulesIn(repo, options), []);
+  repo.git('clean', '-fdxq');
+  assert.deepEqual(rulesIn(repo, options), ['note local-entry-missing']);
+  assert.deepEqual(repo.run(['check', '--fix', '--json'], options).json.findings, []);
+});
+
 test('--fix restores both settings entries', () => {
   const repo = guarded();
   const before = snapshot(repo.root);

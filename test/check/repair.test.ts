@@ -40,6 +40,10 @@ const REPAIRS = [
   ].map((pair) => pair.map(named)),
   ...[
     ['tools: [\n  Read,\n]', 'tools: [\n  Read,\n  ]'],
+    [
+      'hooks:\n  Stop:\n    - matcher: *\n      hooks:\n        - type: command\n          command: "$D"/x.sh a: b',
+      'hooks:\n  Stop:\n    - matcher: "*"\n      hooks:\n        - type: command\n          command: "\\"$D\\"/x.sh a: b"',
+    ],
     ['tools: *', 'tools: "*"'],
     ['tools:\n\t- Read', 'tools:\n  - Read'],
     ['allowedTools: read # few\nmax_turns: 3\nmodle: haiku', 'tools: Read # few\nmaxTurns: 3\nmodel: haiku'],

@@ -62,5 +62,5 @@ export function showCount(agents: AgentReport[], findings: Finding[]): string {
   const loading = agents.filter(({ name }) => name !== null).length;
   const kinds = Object.entries(tally(findings)).filter(([, amount]) => amount > 0);
   const problems = kinds.map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity))).join(', ');
-  return `${loading} of ${count(agents.length, 'file')} ${loading === 1 ? 'loads' : 'load'}: ${problems || color.green('no problems')}.`;
+  return `${loading} of ${count(agents.length, 'file')} ${loading === 1 || agents.length === 1 ? 'loads' : 'load'}: ${problems || color.green('no problems')}.`;
 }

@@ -65,11 +65,23 @@ function valid(entry: Entry): Entry {
   const isDescription = fieldOf(entry) === 'description';
   const fields = fieldsOf(entry);
   if (fields && Object.keys(fields).length === 1) return entry;
-  if (more.length > 0) return isDescription ? [...block(key, value, more), ...trailer] : entry;
+  if (more.length > 0) return isDescription ? [...block(key, value, more), ...trailer] : withNestedQuotes(entry);
   // An alias needs its anchor to parse, and quotes would turn a broken list into names that nobody meant.
   if (/^\*[\w-]+$/.test(value) || (TOOL_KEYS.includes(fieldOf(entry) ?? '') && /^["'[]/.test(value))) return entry;
   const [, text = value, comment = ''] = isDescription ? [] : (/^(.*?\S)(\s+# .*)$/.exec(value) ?? []);
   return [`${key}: ${quoted(withoutQuotes(text))}${comment}`, ...trailer];
+}
+
+/** Quotes one-line values below a key, such as a hook's command. Lines of a block scalar only look like those. */
+function withNestedQuotes(entry: Entry): Entry {
+  if (entry.some((line) => /[:-] +[|>]/.test(line) && BLOCK_HEADER.test(line.replace(/^.*?[:-] +(?=[|>])/, ''))))
+    return entry;
+  return entry.map((line) => {
+    const [, lead, value = ''] = /^( +(?:- )?[\w-]+: +)(\S.*)$/.exec(line) ?? [];
+    // With a comment or a quote at both ends, it is not clear where the text stops.
+    const isUnclear = / #|^\*\w|^(["']).*\1$|^[[{][^\]}]*$/.test(value);
+    return !lead || isUnclear || fieldsOf([`key: ${value}`]) ? line : lead + quoted(value.trimEnd());
+  });
 }
 
 function block(key: string, first: string, more: string[]): string[] {

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { FIELDS } from '../../claude/fields.ts';
 import { strayHookKey } from '../../claude/hook-shape.ts';
 import type { Loaded } from '../../claude/loader.ts';
 import { type Problem, quote } from '../finding.ts';
@@ -105,7 +104,7 @@ export function yamlProblem(text: string, loaded: Loaded, message: string): Prob
   if (offset !== undefined) return cutProblem('invalid-yaml', offset);
   const lines = loaded.split?.frontmatter.split('\n') ?? [];
   const next = lines.slice(lines.findIndex((line) => line.startsWith('description:')) + 1).find((line) => line.trim());
-  const runsOn = next !== undefined && !FIELDS.has(next.split(':')[0] ?? '');
+  const runsOn = next !== undefined && !/^(?:[a-z][\w-]*:|#)/.test(next);
   const hint = runsOn
     ? 'Put text of several lines in a block: "description: |-", with every line of it indented. Quote other values.'
     : 'Put double quotes around the value, and a backslash before each " and \\ in it.';
@@ -123,9 +122,21 @@ function missingProblem(text: string, loaded: Loaded, key: 'name' | 'description
   if (offset !== undefined && text.includes(`\n${key}:`, offset)) return cutProblem(rule, offset);
   const misspelt = Object.keys(loaded.fields).find((other) => intendedField(other) === key);
   const at = { offset: keyOffset(text, misspelt ?? key) };
-  const advice = key === 'name' ? 'a name such as "code-reviewer"' : 'one that says when to delegate to this agent';
-  const hint = misspelt
-    ? `Rename ${quote(misspelt)} to "${key}".`
-    : `Write "${key}: " and ${advice}${key in loaded.fields ? ', in double quotes' : ''}.`;
-  return { rule, at, message, hint, fixable: true };
+  return {
+    rule,
+    at,
+    message,
+    hint: misspelt ? `Rename ${quote(misspelt)} to "${key}".` : missingHint(loaded, key),
+    fixable: true,
+  };
+}
+
+function missingHint({ split, fields }: Loaded, key: string): string {
+  if (new RegExp(`^${key}(?::\\S|:\\u00a0|\\uff1a)`, 'm').test(split?.frontmatter ?? '') && !(key in fields)) {
+    return 'Put a plain colon and a plain space after each key.';
+  }
+  if (key === 'name') return 'Add a line such as "name: code-reviewer".';
+  return key in fields
+    ? 'Write it as text in double quotes. Without them, "#" starts a comment and "[" a list.'
+    : 'Add a line such as "description: Reviews changes. Use after editing code."';
 }

@@ -47,7 +47,7 @@ function* needsQuotes({ text, loaded }: Subject): Iterable<Problem> {
   if (!loaded.yamlFailure || isUnreadable(loaded)) return;
   const crlf = `---\n${loaded.split?.frontmatter.replace(/\r?\n/g, '\r\n')}---`;
   const failing = TESTED_VERSIONS.filter((version) => isUnreadable(loadAgent(crlf, version)));
-  const risk = failing.length > 0 ? `, which fails on ${failing.join(' and ')} with CRLF line endings` : '';
+  const risk = failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
   yield {
     rule: 'needs-quotes',
     at: failurePlace(text, loaded),
