@@ -5,16 +5,15 @@ import { packagePath } from '../../generators/files/paths.ts';
 import { cleanEnv, project, scratchFolder } from './project.ts';
 
 /** npm keeps the developer's home, for their registry and cache, but none of this run's npm variables. */
-export function npmIn(cwd, args, env = {}) {
-  const own = Object.entries(process.env).filter(
-    ([name]) => !/^npm_/i.test(name) || /^npm_config_(registry|cache|userconfig)$/i.test(name),
-  );
-  const { PATH } = cleanEnv('');
-  const { status, stdout, stderr } = spawn.sync('npm', args, {
-    cwd,
-    encoding: 'utf8',
-    env: { ...Object.fromEntries(own), PATH, CLAUDE_CONFIG_DIR: scratchFolder(), ...env },
-  });
+export function npmEnv() {
+  const isKept = ([name]) =>
+    !/^(npm_|claude|anthropic)/i.test(name) || /^npm_config_(registry|cache|userconfig)$/i.test(name);
+  const own = Object.fromEntries(Object.entries(process.env).filter(isKept));
+  return { ...own, PATH: cleanEnv('').PATH, CLAUDE_CONFIG_DIR: scratchFolder() };
+}
+
+export function npmIn(cwd, args) {
+  const { status, stdout, stderr } = spawn.sync('npm', args, { cwd, encoding: 'utf8', env: npmEnv() });
   return { status, stdout, output: stdout + stderr };
 }
 
