@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { asRefusal, errorCode } from '../errors.ts';
+import { asRefusal, errorCode, UsageError } from '../errors.ts';
 import { withoutCredentials } from '../terminal/credentials.ts';
 import { color, plainLines, printableJson, wrapProse } from '../terminal/text.ts';
 import type { Outcome } from './command.ts';
@@ -24,7 +24,9 @@ function report(outcome: Outcome | undefined): void {
 
 function fail(error: unknown): void {
   const refusal = asRefusal(error);
-  const [message, hint] = [withoutCredentials(refusal.message), withoutCredentials(refusal.hint)];
+  // Only these quote the arguments as typed. Others may show a source's script, which must not be altered.
+  const shown = refusal instanceof UsageError ? withoutCredentials : String;
+  const [message, hint] = [shown(refusal.message), shown(refusal.hint)];
   process.exitCode = refusal.exitCode;
   if (wantsJson) {
     process.stdout.write(

@@ -43,8 +43,16 @@ export function promptFor(question: Question, byDefault: Answer | undefined): Pr
     message: plain(question.message ?? question.name),
     default: shownDefault === '' ? undefined : shownDefault,
     ...(choices.length > 0 && { choices }),
-    ...(type === 'input' && { validate: (text: string) => answerProblem(question, text) ?? true }),
+    ...(type === 'input' && {
+      validate: (text: string) => answerProblem(question, text) ?? commandProblem(question, text) ?? true,
+    }),
   };
+}
+
+/** A command will go into a guard's policy, which is better refused now than after the last question. */
+function commandProblem({ type, detect }: Question, text: string): string | undefined {
+  const commands = type === 'commands' ? splitCommands(text) : detect === 'testCommand' ? [text.trim()] : [];
+  return commands.map((command) => allowProblem('commands', command)).find(Boolean);
 }
 
 export function defaultName({ frontmatter, id }: Template): string {

@@ -48,12 +48,16 @@ export async function openCatalog(from: string | undefined, scope: Scope, source
     }
   }
   await add(builtinSource());
-  // The command that made an agent must go on meaning the same template.
-  const isInUse = ({ id, source }: Offer): number =>
-    Number(Object.values(lock.agents).some((record) => record.template === id && record.source === source.label));
-  const byPreference = catalog.offers.toSorted((a, b) => isInUse(b) - isInUse(a));
-  const isShadowed = (offer: Offer): number => Number(byPreference.find(({ id }) => id === offer.id) !== offer);
-  return { ...catalog, offers: catalog.offers.toSorted((a, b) => isShadowed(a) - isShadowed(b)) };
+  return { ...catalog, offers: preferredFirst(catalog.offers, lock) };
+}
+
+/** Of two templates with one id, the one that the project already uses is meant, so that a command can be repeated. */
+function preferredFirst(offers: Offer[], lock: Lock): Offer[] {
+  const isInUse = ({ id, source }: Offer): boolean =>
+    Object.values(lock.agents).some((record) => record.template === id && record.source === source.label);
+  const inUse = offers.filter(isInUse);
+  const givesWay = (offer: Offer): boolean => !inUse.includes(offer) && inUse.some(({ id }) => id === offer.id);
+  return [...offers.filter((offer) => !givesWay(offer)), ...offers.filter(givesWay)];
 }
 
 /** Keeps a built-in template from quietly standing in for a team's one of the same name. */
