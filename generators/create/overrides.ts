@@ -4,7 +4,7 @@ import { FIELD_NAMES } from '../claude/fields.ts';
 import { isMap } from '../claude/yaml.ts';
 import type { AgentFlags } from '../cli/flags.ts';
 import { UsageError } from '../errors.ts';
-import { normalized, readText } from '../files/read.ts';
+import { normalizedInput, readText } from '../files/read.ts';
 import { parseYaml } from '../files/yaml.ts';
 import type { Overrides } from '../lock/lock.ts';
 import type { Question } from '../registry/schema.ts';
@@ -99,7 +99,7 @@ function dataOf(key: string, text: string): unknown {
 function promptFrom({ prompt, promptFile }: AgentFlags, cwd: string): string | undefined {
   if (prompt !== undefined && promptFile !== undefined)
     throw new UsageError('--prompt and --prompt-file both give the prompt.', 'Keep one.');
-  const text = promptFile === undefined ? prompt : normalized(inputFile('--prompt-file', promptFile, cwd));
+  const text = promptFile === undefined ? prompt : normalizedInput(inputFile('--prompt-file', promptFile, cwd));
   if (text?.trim() === '')
     throw new UsageError(`${promptFile ?? 'The prompt'} is empty.`, 'Write the instructions for the agent there.');
   return text;

@@ -1,3 +1,4 @@
+import { allowProblem } from '../../templates/guard/allow.ts';
 import type { Context } from '../cli/command.ts';
 import { UsageError } from '../errors.ts';
 import { HOOK_KINDS } from '../hooks/policy.ts';
@@ -9,6 +10,7 @@ import {
   choicesOf,
   defaultAnswer,
   parseAnswer,
+  splitCommands,
 } from '../registry/answers.ts';
 import type { Question } from '../registry/schema.ts';
 import type { Template } from '../registry/template.ts';

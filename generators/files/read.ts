@@ -25,3 +25,8 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string | u
 export function normalized(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
+
+/** As `normalized`, and a lone CR ends a line too. Not for agent files, which do not load with such endings. */
+export function normalizedInput(text: string): string {
+  return normalized(text).replaceAll('\r', '\n');
+}

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { Refusal } from '../errors.ts';
 import { didYouMean } from '../terminal/suggest.ts';
-import { normalized } from './read.ts';
+import { normalizedInput } from './read.ts';
 
 export type DataPath = (string | number)[];
 
@@ -18,7 +18,7 @@ export interface YamlFile {
 /** With `numbersAsText`, `1.10` stays as typed. `hint` is the next step after any mistake in the file. */
 export function parseYaml(file: string, text: string, hint: string, numbersAsText: boolean = false): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(normalized(text), {
+  const document = parseDocument(normalizedInput(text), {
     lineCounter,
     prettyErrors: false,
     merge: true,

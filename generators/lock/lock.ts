@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { Document, Scalar, visit } from 'yaml';
 import { isMap } from '../claude/yaml.ts';
 import { Refusal } from '../errors.ts';
-import { normalized, readText } from '../files/read.ts';
+import { readText } from '../files/read.ts';
 import { parseYaml } from '../files/yaml.ts';
 import { HOOK_KINDS } from '../hooks/policy.ts';
 import { changeTo, type FileChange } from '../plan/plan.ts';
@@ -75,11 +75,12 @@ export function lockFile(folder: string): string {
 
 export function readLock(folder: string): Lock {
   const path = lockFile(folder);
-  const text = normalized(readText(path) ?? '');
+  const text = readText(path);
   // No prototype, since an agent may be called "constructor".
   const agents: Lock['agents'] = Object.create(null);
-  if (text.trim() === '') return { guard: {}, agents };
-  const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})( |$)/.test(line));
+  if (text === undefined) return { guard: {}, agents };
+  if (text.trim() === '') throw new Refusal(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
+  const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})(\s|$)/.test(line));
   if (marker >= 0) {
     const hint = "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.";
     throw new Refusal(`${path}:${marker + 1}: the lock has merge conflict markers.`, hint);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { Refusal } from '../errors.ts';
 import { packagePath } from '../files/paths.ts';
-import { normalized, readText } from '../files/read.ts';
+import { normalizedInput, readText } from '../files/read.ts';
 import { BUILTIN } from './address.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -39,7 +39,7 @@ function locate(source: Source, path: string): string | undefined {
 export function readSourceFile(source: Source, path: string): string | undefined {
   const real = locate(source, path);
   const text = real === undefined ? undefined : readText(real, MAX_FILE_BYTES);
-  return text === undefined ? undefined : normalized(text);
+  return text === undefined ? undefined : normalizedInput(text);
 }
 
 /** The files below a folder of the source, sorted, as paths from the source's root. Linked folders are not entered. */

@@ -2,9 +2,8 @@
 import { cpus } from 'node:os';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/files/paths.ts';
-import { newHome } from '../../generators/probe/sandbox.ts';
-import { delegate } from '../../generators/rehearse/delegate.ts';
-import { withStage } from '../../generators/rehearse/stage.ts';
+import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { timeBareDelegation } from '../rehearse/bare.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create, fields, NODE_PROJECT } from '../support/expect.ts';
 import { installTools, npm } from '../support/install.ts';
@@ -106,19 +105,8 @@ async function checking(claudeEnv) {
   return lines;
 }
 
-async function rehearsing(repo, stage) {
-  const bare = {
-    label: 'bare',
-    async time() {
-      const start = performance.now();
-      await delegate(stage, {
-        cwd: repo.root,
-        home: newHome(stage.sandbox),
-        delegations: [{ agent: 'researcher', calls: [] }],
-      });
-      return performance.now() - start;
-    },
-  };
+async function rehearsing(repo) {
+  const bare = { label: 'bare', time: () => timeBareDelegation(NEWEST_CLAUDE.path) };
   const all = processJob('all', [node, CLI, 'rehearse', '--claude', NEWEST_CLAUDE.path], {
     cwd: repo.root,
     env: repo.env,
@@ -147,11 +135,8 @@ const repo = project(NODE_PROJECT);
 create(repo, ...CORE);
 
 const bare = await startUp(repo);
-const linters = await withStage({ cwd: repo.root, env: repo.env, claude: NEWEST_CLAUDE.path }, async (stage) => {
-  const lines = await checking(newHome(stage.sandbox).env);
-  await rehearsing(repo, stage);
-  return lines;
-});
+const linters = await withSandbox(repo.env, (sandbox) => checking(newHome(sandbox).env));
+await rehearsing(repo);
 installing();
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, ${process.platform}, Node ${process.versions.node}. Bare Node: ${ms(bare)}.

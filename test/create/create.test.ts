@@ -237,6 +237,7 @@ test('answers files as people save them', () => {
   const yaml = 'contentDir: pagés\nchecks:\n  - vale pagés\n  - npm run lint\n';
   const forms = [
     yaml,
+    yaml.replaceAll('\n', '\r'),
     `\uFEFF${yaml.replaceAll('\n', '\r\n')}`,
     '{\n\t"contentDir": "pagés",\n\t"checks": "vale pagés, npm run lint"\n}',
   ];

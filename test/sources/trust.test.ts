@@ -67,6 +67,11 @@ for (const [name, files, shown] of [
     checker({ frontmatter: { hooks: HOOKS, tools: ['Bash'] }, hook: { kind: 'read-only' } }),
     'echo finished',
   ],
+  [
+    'a URL in full',
+    checker({ frontmatter: { mcpServers: [{ db: { type: 'http', url: 'https://a.example/?b=c' } }] } }),
+    '/?b=c',
+  ],
   ['a server', checker({ frontmatter: { mcpServers: [{ db: { command: 'db-server' } }] } }), 'db-server'],
   ['a raised mode', checker({ frontmatter: { permissionMode: "<%= 'accept' + 'Edits' %>" } }), 'acceptEdits'],
 ]) {
