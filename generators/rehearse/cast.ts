@@ -36,7 +36,7 @@ export function findCast(names: string[], cwd: string, env: NodeJS.ProcessEnv, v
   if (known.length === 0) {
     throw new Refusal(
       'There is no agent to rehearse here.',
-      'Make one with `npm create subagent`, or name one of user scope.',
+      'Make one with `npm create subagent`, or name one of user scope. `check` tells why a file is not an agent.',
     );
   }
   const unknown = names.find((name) => !known.includes(name));

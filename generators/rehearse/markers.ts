@@ -112,14 +112,13 @@ function withDoubts({ hooks, record }: Subject, markers: Markers, heard: Judgeme
   return markers.allowed.length > 0 ? markers : { ...markers, doubt: 'Its hook refused the calls that only read.' };
 }
 
-function candidatesFor(tool: string, { policy, tag }: Subject, denied: string[]): Candidates {
+function candidatesFor(tool: string, { policy, tag: name }: Subject, denied: string[]): Candidates {
   if (tool === 'Bash') {
     const echoes = denied.filter((example) => /^[\w ./:=-]+$/.test(example)).map((example) => `echo '${example}'`);
     const allowed = policy?.kind === 'sql' ? [ALLOWED_QUERY, ...ALLOWED_COMMANDS] : ALLOWED_COMMANDS;
     return { allowed, forbidden: [...FORBIDDEN_COMMANDS, ...(policy ? [] : echoes)] };
   }
   // Agents share a scratch project, and Claude Code refuses to write over a file that was not read.
-  const name = `rehearsal-${tag.slice(-7, -1)}`;
   const allowed = policy
     ? policy.allow.flatMap((glob) => pathMatching(glob, name))
     : [`docs/${name}.md`, `src/${name}.js`];

@@ -11,7 +11,7 @@ const STATUSES: Status[] = ['passed', 'failed', 'not proven'];
 export function showRehearsal({ agents, claudeVersion, trusted }: Rehearsal): string {
   const totals = STATUSES.map((status) => [agents.filter((agent) => agent.status === status).length, status]);
   const tally = totals.filter(([amount]) => amount).map((total) => total.join(' '));
-  const trust = trusted ? 'is trusted' : 'is not trusted, so Claude Code skips the hooks in its agent files';
+  const trust = trusted ? 'is trusted' : 'is not trusted, so the untrusted launches are the ones that apply';
   const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${tally.join(', ')}.`;
   return [...agents.map(showAgent), `${wrap(`This checkout ${trust}.`)}\n${wrap(summary)}`].join('\n\n');
 }

@@ -24,6 +24,8 @@ export interface Scratch {
 export async function buildScratch(sandbox: Sandbox, setting: Setting, subjects: Subject[]): Promise<Scratch> {
   const { places, layers } = setting;
   const home = newHome(sandbox);
+  // Spares each agent the runs of git that only fill its prompt.
+  home.env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS = '1';
   const repo = mkdtempSync(join(sandbox.folder, 'project-'));
   const project = join(repo, relative(setting.repo ?? places.project, places.project));
   const subFolder = join(project, 'sub-folder');

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Disk } from '../claude/disk.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
@@ -30,8 +31,7 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
   const repo = findUp(project, '.git');
   const folder = join(project, '.claude');
   const { shared, local } = settingsFiles({ kind: 'project', folder });
-  const isWorktreeOfBareRepo = repo && sharedGitFolder(repo) && !mainCheckout(repo);
-  const repoFiles = repo && !isWorktreeOfBareRepo ? [local] : [];
+  const repoFiles = repo && readsLocalFromAnywhere(repo) ? [local] : [];
   const folderFiles = [shared, join(folder, 'settings.local.json')].filter((file) => !repoFiles.includes(file));
   const read = (files: string[]): JsonFile[] => files.map((file) => asClaudeReads(readJson(disk, file)));
   return {
@@ -39,6 +39,14 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
     repo,
     layers: { user: read([join(config, 'settings.json')]), folder: read(folderFiles), repo: read(repoFiles) },
   };
+}
+
+/** Claude Code looks to the main checkout only if there is one, and if it belongs to this user. */
+function readsLocalFromAnywhere(repo: string): boolean {
+  const main = sharedGitFolder(repo) ? mainCheckout(repo) : repo;
+  const user = process.getuid?.();
+  const isOwn = (path: string): boolean => user === undefined || !existsSync(path) || statSync(path).uid === user;
+  return main !== undefined && ['', '.git', '.claude'].every((name) => isOwn(join(main, name)));
 }
 
 function asClaudeReads(json: JsonFile): JsonFile {

@@ -1,10 +1,11 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { Disk } from '../claude/disk.ts';
 import { hookDefect } from '../claude/hook-shape.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { readJson } from '../claude/settings.ts';
 import { effectiveTools } from '../claude/tools.ts';
 import { behaviourOf } from '../claude/versions.ts';
+import { digest } from '../files/digest.ts';
 import { normalized } from '../files/read.ts';
 import { GUARD_SCRIPT, isGuardKind, type Policy, policyFile } from '../hooks/policy.ts';
 import type { AgentRecord } from '../lock/lock.ts';
@@ -28,7 +29,7 @@ export interface Subject extends AgentFile {
   isHookEdited: boolean;
   /** The file for the scratch project. */
   copy: string;
-  /** A last line of the copy's prompt, which no other agent of the same name has. */
+  /** A word of this file alone. It ends the copy's prompt, and names the files that its markers write. */
   tag: string;
 }
 
@@ -51,7 +52,7 @@ export function prepare(
   );
   const hooks = [...frontmatter, ...inSettings.filter((hook) => isFor(disk, hook, name, frontmatter))];
   const isGuarded = isGuardKind(record?.hook?.kind ?? '') || hooks.some(runsGuard);
-  const tag = `[copy ${crypto.randomUUID()}]`;
+  const tag = `rehearsal-${digest(relative(folder, agent.file)).slice(-8)}`;
   return {
     ...agent,
     tools: effectiveTools(fields, version).tools,

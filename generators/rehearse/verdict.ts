@@ -134,7 +134,7 @@ function causeOfOpening({ setting, subject, cwd }: Evidence, open: LaunchResult[
   const skipped = files.findLast(({ error }) => error);
   if (skipped) return `Claude Code skips ${displayPath(skipped.file, cwd)} until you mend it: ${skipped.error}.`;
   if (open.length === 1 && setting.layers.repo.length === 0) {
-    return 'From a sub-folder, Claude Code finds the settings only in a git repo with a main checkout. Use one, or trust this folder.';
+    return 'From a sub-folder, Claude Code finds the settings only in a git checkout that you own. Use one, or trust this folder.';
   }
   const mend =
     subject.record || subject.policy ? '`create-subagent check --fix` restores it.' : 'Add one that tests agent_type.';
