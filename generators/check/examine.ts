@@ -77,7 +77,7 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
       ? { target, text, report: unloaded(target, loaded.fields), problems: [notRead] }
       : undefined;
   }
-  const source: AgentFile = { ...world, file, home, text, loaded };
+  const source: AgentFile = { file, home, text, loaded, ...world };
   const agent = loaded.loads ? subjectOf(source, loaded, settingsOf(home)) : undefined;
   const found = !target.selected ? [] : agent ? problemsOf(agent) : rejectionProblems(source);
   if (agent && !isText) found.push(...encodingProblems());
@@ -128,7 +128,7 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
   const hooks = fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
   const settingsGuards = guardsInSettings(settings, name, hooks);
   const powers = effectiveTools(fields, source.version);
-  return { ...source, name, description, fields, powers, hooks, settings, settingsGuards };
+  return { name, description, fields, powers, hooks, settings, settingsGuards, ...source };
 }
 
 function reportOf(agent: Subject, problems: Problem[]): AgentReport {

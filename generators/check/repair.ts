@@ -3,7 +3,9 @@ import { joinDraft, splitDraft } from './repair/draft.ts';
 import { addName, renameKeys } from './repair/keys.ts';
 import { mendSyntax } from './repair/syntax.ts';
 import { mendToolNames } from './repair/tools.ts';
+import { intendedField } from './spelling.ts';
 
+const LIMITS = ['tools', 'disallowedTools', 'hooks'];
 const MAX_FRONTMATTER_LENGTH = 50_000;
 
 /**
@@ -18,9 +20,13 @@ export function repair(text: string, fileName: string): string {
   const entries = mendToolNames(addName(renameKeys(mendSyntax(draft.entries)), fileName));
   const repaired = joinDraft({ ...draft, entries });
   const after = loadAgent(repaired);
-  return after.loads && !after.yamlFailure && !dropsRestriction(before.fields, after.fields) ? repaired : text;
+  const promised = before.loads ? Object.keys(before.fields) : draft.entries.flat().map(apparentField);
+  const keepsLimits = LIMITS.every((key) => !promised.includes(key) || key in after.fields);
+  return after.loads && !after.yamlFailure && keepsLimits ? repaired : text;
 }
 
-function dropsRestriction(before: object, after: object): boolean {
-  return ['tools', 'disallowedTools', 'hooks'].some((key) => key in before && !(key in after));
+/** The field that a line seems to set, even if it is misspelt or misaligned. An agent must not wake up without it. */
+function apparentField(line: string): string {
+  const key = /^[ \t]*([\w-]+)[ \t]*[:\uff1a]/.exec(line)?.[1] ?? '';
+  return intendedField(key) ?? key;
 }

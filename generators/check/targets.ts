@@ -45,7 +45,7 @@ function distinct(targets: Target[]): Target[] {
 
 function filesIn({ disk }: World, home: Home, top: string = home.folder): Target[] {
   const found = disk.kind(top) === 'file' ? [{ path: top, realPath: disk.realPath(top) }] : walk(disk, top, () => true);
-  return found.map((file) => ({ ...file, home, selected: true }));
+  return found.map((file) => ({ home, selected: true, ...file }));
 }
 
 /** Files that were meant for `home` but lie beside it. */

@@ -70,6 +70,8 @@ const LEFT_ALONE = [
   named('description: [TODO]'),
   named('description: Hi\n<example>\ntools: Bash\n</example>\ntools: Read'),
   file('model: haiku'),
+  named('description: Use it.\n  tools: Read'),
+  named('description: Use for:\nallowed-tools: search'),
   `# Title\n${agent()}`,
   '',
 ];

@@ -102,6 +102,10 @@ export function yamlProblem(text: string, loaded: Loaded, message: string): Prob
   }
   const offset = earlyEnd(text, loaded);
   if (offset !== undefined) return cutProblem('invalid-yaml', offset);
+  if (loaded.split?.frontmatter.includes(':\u00a0')) {
+    const hint = 'A no-break space follows this colon. Type a plain space.';
+    return { rule: 'invalid-yaml', at: { text: ':\u00a0' }, message, hint, fixable: true };
+  }
   const lines = loaded.split?.frontmatter.split('\n') ?? [];
   const next = lines.slice(lines.findIndex((line) => line.startsWith('description:')) + 1).find((line) => line.trim());
   const runsOn = next !== undefined && !/^(?:[a-z][\w-]*:|#)/.test(next);

@@ -23,7 +23,7 @@ function* allowlist({ fields, powers, version }: Subject): Iterable<Problem> {
     // The repair leaves a name with parentheses alone, and never empties the list.
     const fixable =
       problem.fixable && entry === toolOf(entry) && (!powers.refused || intendedTool(entry) !== undefined);
-    yield { ...problem, fixable, at: { key: 'tools', text: entry } };
+    yield Object.assign(problem, { fixable, at: { key: 'tools', text: entry } });
   }
 }
 
