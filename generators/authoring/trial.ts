@@ -5,7 +5,8 @@ import { refuseUnknownAnswers } from '../create/overrides.ts';
 import { findingsFor } from '../create/validate.ts';
 import { Refusal } from '../errors.ts';
 import type { Scope } from '../files/scope.ts';
-import { revisionOf, writeRevisions } from '../lock/revision.ts';
+import { planRevisions, revisionOf } from '../lock/revision.ts';
+import { applyPlan } from '../plan/writer.ts';
 import { newHome, type Sandbox } from '../probe/sandbox.ts';
 import { type Answers, parseAnswer, sampleAnswers } from '../registry/answers.ts';
 import type { Offer, Template } from '../registry/template.ts';
@@ -77,8 +78,8 @@ async function tryDraft(
   mkdirSync(join(project, '.git'));
   const { env } = newHome(sandbox);
   const scope: Scope = { kind: 'project', folder: join(project, '.claude') };
-  const revisions = [revisionOf(draft, undefined, scope)];
-  const findings = findingsFor(scope, revisions, { cwd: project, env, interactive: false });
+  const plan = planRevisions(scope, [revisionOf(draft, undefined, scope)]);
+  const findings = findingsFor(plan, { cwd: project, env, interactive: false });
   for (const { rule, severity, message, hint, source = '' } of findings) {
     // Skills come from the project that installs the agent, and a built-in is only ever replaced on purpose.
     if (severity === 'note' || rule === 'missing-skill' || rule === 'replaces-built-in') continue;
@@ -97,7 +98,7 @@ async function tryDraft(
     trial.problems.push({ severity: 'warning', message, hint: 'Pass --trust to try them.' });
     return;
   }
-  await writeRevisions(scope, revisions);
+  applyPlan(plan);
   for (const [list, wanted] of [
     ['allow', 'passed'],
     ['deny', 'blocked'],

@@ -1,43 +1,54 @@
 import { build, type Plugin } from 'esbuild';
 import fs from 'fs-extra';
 import { packagePath } from '../files/paths.ts';
+import { toCommonJs } from './commonjs.ts';
 import { buildGuard } from './guard.ts';
 import { licencesOf } from './licences.ts';
 
-// node-plop loads these at once, for its own prompts and its built-in actions. Our generator brings its own
-// of both, and they would cost every run more time than all of its work.
-const UNUSED_BY_PLOP = /^(inquirer|handlebars|tinyglobby|isbinaryfile|resolve)$/;
+// What a library loads at once for features that we do not use, at a cost to every run. Our generator brings its own
+// prompts and actions to node-plop, and none of our commands is a separate program for commander to start.
+const UNUSED: [importer: RegExp, modules: RegExp][] = [
+  [/node_modules.node-plop.src/, /^(inquirer|handlebars|tinyglobby|isbinaryfile|resolve)$/],
+  [/node_modules.commander.lib/, /^node:child_process$/],
+];
 
-const leanPlop: Plugin = {
-  name: 'lean-plop',
+const leaveOutUnused: Plugin = {
+  name: 'leave-out-unused',
   setup(bundler): void {
-    bundler.onResolve({ filter: UNUSED_BY_PLOP }, ({ path, importer }) =>
-      /node_modules.node-plop.src/.test(importer) ? { path, namespace: 'left-out' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'left-out' }, () => ({ contents: 'module.exports = {};' }));
+    for (const [library, filter] of UNUSED) {
+      bundler.onResolve({ filter }, ({ path, importer }) =>
+        library.test(importer) ? { path, namespace: 'unused' } : undefined,
+      );
+    }
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {};' }));
   },
 };
 
 fs.emptyDirSync(packagePath('dist'));
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   absWorkingDir: packagePath(),
   entryPoints: { cli: 'generators/cli/main.ts', plop: 'generators/plop/pack.ts' },
   outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
-  minify: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // The same library as ES modules, from which the bundle can drop what is not used.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   legalComments: 'none',
   metafile: true,
-  plugins: [leanPlop],
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
+  write: false,
+  plugins: [leaveOutUnused],
 });
+for (const { path, text } of outputFiles) {
+  fs.outputFileSync(path, toCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+}
+// plop imports a pack and calls its default export, which only an ES module gives it.
+fs.writeFileSync(packagePath('dist/plop.js'), "import pack from './plop.cjs';\nexport default pack.default;\n");
 buildGuard(packagePath('dist/guard'));
 
 const SANDBOX_FILES = {

@@ -39,9 +39,9 @@ async function render(job: Job): Promise<string> {
 }
 
 async function validate(job: Job): Promise<string> {
-  job.findings = findingsFor(job.scope, job.revisions, job.context);
-  refuseErrors(job.findings, job.context.cwd);
   job.plan = planRevisions(job.scope, job.revisions);
+  job.findings = findingsFor(job.plan, job.context);
+  refuseErrors(job.findings, job.context.cwd);
   return paragraphs([
     `validated, with ${count(job.findings.length, 'finding')}`,
     showFindings(job.findings, job.context.cwd),
@@ -88,7 +88,7 @@ async function approve(job: Job): Promise<string> {
 
 async function write(job: Job): Promise<string> {
   job.isNewFolder = !existsSync(join(job.scope.folder, 'agents'));
-  if (!job.flags.dryRun) job.plan = await writeRevisions(job.scope, job.revisions);
+  if (!job.flags.dryRun) job.plan = await writeRevisions(job.scope, job.revisions, job.plan);
   return `written\n${showPlan(job.plan, job.context.cwd)}`;
 }
 

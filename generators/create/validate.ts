@@ -3,8 +3,7 @@ import { inspect } from '../check/inspect.ts';
 import type { Context } from '../cli/command.ts';
 import { Refusal } from '../errors.ts';
 import { displayPath } from '../files/paths.ts';
-import type { Scope } from '../files/scope.ts';
-import { planRevisions, type Revision } from '../lock/revision.ts';
+import type { Plan } from '../plan/plan.ts';
 
 // `check` only warns of these, since the agent still runs. A file that we write must not have them at all.
 const REFUSED: RuleId[] = [
@@ -19,12 +18,11 @@ const REFUSED: RuleId[] = [
 // Notes in `check`, where they are settled choices. Here they may well be news to the user.
 const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 
-/** What `check` would say of these agents once they are written. */
-export function findingsFor(scope: Scope, revisions: Revision[], { cwd, env }: Context): Finding[] {
-  const files = new Set(revisions.map(({ agent }) => agent.path));
-  const { findings } = inspect({ cwd, env, planned: planRevisions(scope, revisions) });
-  return findings
-    .filter(({ file }) => files.has(file))
+/** What `check` would say of a plan's agents once they are written. */
+export function findingsFor(planned: Plan, { cwd, env }: Context): Finding[] {
+  const agents = new Set(planned.map(({ path }) => path).filter((path) => path.endsWith('.md')));
+  return inspect({ cwd, env, planned })
+    .findings.filter(({ file }) => agents.has(file))
     .map((finding) => ({ ...finding, severity: severityOf(finding) }));
 }
 

@@ -8,6 +8,7 @@ import { changeTo, type FileChange, type Plan } from '../plan/plan.ts';
 import type { AgentRecord, Lock } from './lock.ts';
 
 let bundled: Record<string, string> | undefined;
+let digests: Lock['guard'] | undefined;
 
 /** This release's guard program, by path from the scope's folder. All guarded agents of a scope share one copy. */
 function guardFiles(): Record<string, string> {
@@ -21,7 +22,8 @@ function guardFiles(): Record<string, string> {
 }
 
 export function guardDigests(): Lock['guard'] {
-  return Object.fromEntries(Object.entries(guardFiles()).map(([path, text]) => [path, digest(text)]));
+  digests ??= Object.fromEntries(Object.entries(guardFiles()).map(([path, text]) => [path, digest(text)]));
+  return digests;
 }
 
 export function usesGuard(record: AgentRecord | undefined): boolean {

@@ -82,15 +82,15 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
   ];
 }
 
-/** Plans again once it is this run's turn, since another run may have added to the shared files. */
-export function writeRevisions(scope: Scope, revisions: Revision[]): Promise<Plan> | Plan {
-  const outlook = planRevisions(scope, revisions);
+/** Applies `outlook`, their plan. If another run has added to the shared files since, it plans again. */
+export function writeRevisions(scope: Scope, revisions: Revision[], outlook: Plan): Promise<Plan> | Plan {
   if (effective(outlook).length === 0) {
     if (outlook.length > 0) clearDeadClaims(scope.folder);
     return outlook;
   }
   return takeTurn(scope.folder, () => {
-    const plan = planRevisions(scope, revisions);
+    const isStale = outlook.some(({ path, before }) => readText(path) !== before);
+    const plan = isStale ? planRevisions(scope, revisions) : outlook;
     applyPlan(plan);
     return plan;
   });

@@ -40,7 +40,7 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
     makeFolder(dirname(target), undo);
     fs.removeSync(staged);
     undo.push(() => fs.removeSync(staged));
-    fs.writeFileSync(staged, after, { mode, flag: 'wx', flush: true });
+    fs.writeFileSync(staged, after, { mode, flag: 'wx', flush: before !== undefined });
     if (before !== undefined) fs.chmodSync(staged, mode);
   }
   return () => {

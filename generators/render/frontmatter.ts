@@ -18,7 +18,7 @@ export type Fields = Record<string, unknown>;
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters when raw.
 const NEEDS_ESCAPE = /(?<=-)-(?=-)|[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g;
 // Narrower than YAML allows, so that no parser, and no repair by Claude Code, reads the text another way.
-const SAFE_UNQUOTED = /^\p{L}(?:[\p{L}\p{M}\p{N} .,;()/_'"?+=-]*[\p{L}\p{M}\p{N}.)_'"?])?$/u;
+const SAFE_UNQUOTED = /^[A-Za-z][\w .,;()/'"?+=-]*(?<![ ,;])$/;
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
 export function frontmatterOf(fields: Fields): string {

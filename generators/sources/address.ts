@@ -18,7 +18,7 @@ export interface Address {
 
 const FORMS = 'Pass a folder, a git URL or github:owner/repo, with an optional #ref.';
 const GIT_URL = /^(?:(?:https?|ssh|git|file|git\+ssh):\/\/(?!-|[^/]*@-)|(?:[\w.][\w.-]*@)?\w[\w.-]+:(?![:-]|\/\/))\S/;
-const REF = /^[\p{L}\p{N}_@][\p{L}\p{N}_@./+-]*$/u;
+const REF = /^(?![-+./])[^\s:~^?*[\\]+$/;
 
 /** Reads a `--from` value, or one from the lock. A relative folder starts from `cwd`. */
 export function parseAddress(typed: string, cwd: string, root: string): Address {

@@ -4,7 +4,7 @@ import { newGrants, showGrants } from '../create/grants.ts';
 import { findingsFor, refuseErrors } from '../create/validate.ts';
 import { normalized } from '../files/read.ts';
 import type { Overrides } from '../lock/lock.ts';
-import type { Revision } from '../lock/revision.ts';
+import { planRevisions, type Revision } from '../lock/revision.ts';
 import { splitCommands } from '../registry/answers.ts';
 import type { Template } from '../registry/template.ts';
 import { type Installed, localText } from './installed.ts';
@@ -42,18 +42,9 @@ export async function prepareUpdate(
   const { revision, conflicts } = reconcile(agent, record, request.prefer, Object.keys(request.overrides.fields ?? {}));
   if (conflicts.length > 0) return { revision, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
 
-  const findings = findingsFor(scope, [revision], context);
+  const findings = findingsFor(planRevisions(scope, [revision]), context);
   // What was wrong before is the user's own edit, and no reason to hold the update back.
-  const unchanged = {
-    ...revision,
-    record: earlier,
-    files: [],
-    agent: { ...revision.agent, after: revision.agent.before },
-  };
-  const known =
-    findings.some(({ severity }) => severity === 'error') && revision.agent.before
-      ? findingsFor(scope, [unchanged], context)
-      : [];
+  const known = findingsFor([{ ...revision.agent, after: revision.agent.before }], context);
   refuseErrors(
     findings.filter(({ message }) => !known.some((finding) => finding.message === message)),
     context.cwd,

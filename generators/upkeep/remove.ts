@@ -32,7 +32,7 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
       throw new Refusal(`Nothing was removed: ${edited} has local edits.`, 'Pass --force to delete them too.');
     await confirmOrCancel(paragraphs(edits.map((edit) => showDiff(edit, cwd))), 'Delete these local edits too?', false);
   }
-  if (!flags.dryRun) plan = await writeRevisions(scope, revisions);
+  if (!flags.dryRun) plan = await writeRevisions(scope, revisions, plan);
   return {
     exitCode: 0,
     json: {

@@ -40,7 +40,7 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
     await confirmOrCancel(preview, widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?', !widens);
   }
   if (!dryRun) {
-    plan = await writeRevisions(scope, revisions);
+    plan = await writeRevisions(scope, revisions, plan);
     applyPlan(proposals);
   }
   const changed = revisions.filter(({ agent, files }) => effective([agent, ...files]).length > 0);

@@ -125,7 +125,7 @@ if (process.platform !== 'win32') {
     fs.chmodSync(repo.path('.claude/agents'), 0o555);
     const before = snapshot(repo.root);
     const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const run = spawnSync(join(copy, 'node'), [join(copy, 'dist/cli.js'), 'reviewer'], {
+    const run = spawnSync(join(copy, 'node'), [join(copy, 'dist/cli.cjs'), 'reviewer'], {
       cwd: repo.root,
       env: repo.env,
       encoding: 'utf8',

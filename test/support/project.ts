@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/files/paths.ts';
 
-export const CLI = packagePath('dist/cli.js');
+export const CLI = packagePath('dist/cli.cjs');
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-test-')));
 process.on('exit', () => fs.removeSync(scratch));
