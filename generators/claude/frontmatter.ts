@@ -21,7 +21,7 @@ export interface Reading {
 const ONE_LINE_FIELD = /^([A-Za-z_-]+):\s+(\S.*)$/;
 const NEEDS_QUOTES = /: |[{}[\]*&#!|>%@`]/;
 const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+(?:#|$)/;
-const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"']|^\[(?!.*\]\s*$)|^\*[\w-]|^\{[^}]*\}+\s*$/;
+const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"']|^\[(?!.*\]\s*$)|^\*[\w-]|^\{[^}]*(?:\}+\s*)?$/;
 
 /** Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a line. */
 export function splitFrontmatter(text: string): Split | undefined {

@@ -1,5 +1,5 @@
 // Claude Code's YAML parser is not the yaml library. These are the differences that the differential test has found.
-import { type Document, Scalar, visit, type YAMLError } from 'yaml';
+import { type Document, isAlias, Scalar, visit, type YAMLError } from 'yaml';
 import type { Behaviour } from './versions.ts';
 
 export interface Objection {
@@ -41,18 +41,18 @@ export function objectionTo(document: Document, source: string, behaviour: Behav
         objection ??= { problem: 'a line of a value starts with ":"', offset };
       }
     },
-    Value(_, node) {
+    Node(_, node) {
       const [offset = 0, end = 0] = node.range ?? [];
       const text = source.slice(offset, end);
       const isScalar = node instanceof Scalar;
-      const isClosed = isScalar ? node.type?.startsWith('QUOTE') : node.flow;
+      const isClosed = isScalar ? node.type?.startsWith('QUOTE') : isAlias(node) || node.flow;
       if (isClosed && /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m.exec(source.slice(end, end + 200))?.index === 0) {
         objection ??= { problem: 'a line starts with a tab', offset: source.indexOf('\n\t', end) + 1 };
       } else if (isScalar && isClosed && hasOpenQuote(text)) {
         objection ??= { problem: 'a quote is never closed', offset };
       } else if (isScalar && typeof node.value === 'string' && HALF_A_CHARACTER.test(node.value)) {
         objection ??= { problem: 'an escape stands for half a character', offset };
-      } else if (!isScalar && node.flow && !behaviour.readsBracketAfterComma && AFTER_COMMA.test(text)) {
+      } else if (!isScalar && isClosed && !behaviour.readsBracketAfterComma && AFTER_COMMA.test(text)) {
         objection ??= { problem: 'an unindented closing bracket follows a comma', offset: end - 1 };
       }
     },
