@@ -1,4 +1,4 @@
-import { type Finding, findingsJson, type RuleId, type Severity } from '../check/finding.ts';
+import { type Finding, findingsJson, quote, type RuleId, type Severity } from '../check/finding.ts';
 import { inspect } from '../check/inspect.ts';
 import type { Context } from '../cli/command.ts';
 import { Refusal } from '../errors.ts';
@@ -10,6 +10,7 @@ const REFUSED: RuleId[] = [
   'unknown-tool',
   'retired-tool',
   'never-given-tool',
+  'tool-specifier',
   'bad-value',
   'unknown-model',
   'description-cut',
@@ -20,9 +21,14 @@ const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 
 /** What `check` would say of a plan's agents once they are written. */
 export function findingsFor(planned: Plan, { cwd, env }: Context): Finding[] {
-  const agents = new Set(planned.map(({ path }) => path).filter((path) => path.endsWith('.md')));
-  return inspect({ cwd, env, planned })
-    .findings.filter(({ file }) => agents.has(file))
+  const files = new Set(planned.map(({ path }) => path).filter((path) => path.endsWith('.md')));
+  const { agents, findings } = inspect({ cwd, env, planned });
+  const names = agents.filter(({ file }) => files.has(file)).map(({ name }) => quote(name));
+  // What the user's own settings do to an agent is reported in those, with the agent's name.
+  const isInSettings = ({ file, message }: Finding): boolean =>
+    file.endsWith('.json') && names.some((name) => message.includes(name));
+  return findings
+    .filter((finding) => files.has(finding.file) || isInSettings(finding))
     .map((finding) => ({ ...finding, severity: severityOf(finding) }));
 }
 

@@ -111,6 +111,7 @@ for (const [args, status, ...patterns] of [
   [['reviewer', '--tools', 'Read,AskUserQuestion'], 1, 'AskUserQuestion'],
   [['reviewer', '--tools', 'Read,MultiEdit'], 1, 'MultiEdit'],
   [['reviewer', '--tools', 'Read,Bash(git diff:*)'], 1, 'Bash'],
+  [['reviewer', '--tools', 'Bash,Bash(git diff:*)'], 1, 'git diff'],
   [['reviewer', '--tools', ''], 2, 'empty'],
   [['reviewer', '--field', 'tools='], 2, 'empty'],
   [['reviewer', '--model', 'sonet'], 1, 'sonnet'],
@@ -145,6 +146,13 @@ test('a name used in a sub-folder is refused, with findings in the JSON', () => 
     [['duplicate-name', '.claude/agents/reviewer.md']],
   );
   assert.not.ok(repo.has('.claude/hooks'));
+});
+
+test("the user's own settings can stop a guard from firing, and then it is not written", () => {
+  const repo = project();
+  fs.outputJsonSync(join(repo.home, '.claude/settings.json'), { disableAllHooks: true });
+  fails(repo.run(['reviewer']), 1, 'disableAllHooks');
+  create(repo, 'reviewer', '--hook', 'none');
 });
 
 test("another file's errors do not stop a new agent", () => {
