@@ -1,5 +1,5 @@
-import type { ChildProcess } from 'node:child_process';
 import spawn from 'cross-spawn';
+import { endGroup, endTree } from './ending.ts';
 
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const GRACE_MS = 1000;
@@ -32,15 +32,14 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     const finish = (): void => {
       for (const timer of timers) clearTimeout(timer);
       signal?.removeEventListener('abort', interrupt);
-      endGroup(child, 'SIGKILL');
+      endGroup(child);
       for (const stream of child.stdio) stream?.destroy();
       resolve(run);
     };
-    // Claude Code gives its hooks and shells groups of their own, and ends them when it is asked to stop.
     const stop = (failure: string): void => {
       if (run.failure) return;
       run.failure = failure;
-      endGroup(child, 'SIGTERM');
+      endTree(child);
       timers.push(setTimeout(finish, GRACE_MS));
     };
     const interrupt = (): void => stop('was interrupted');
@@ -66,20 +65,6 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     });
     child.on('close', finish);
   });
-}
-
-function endGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  if (process.platform === 'win32') {
-    if (exitCode === null) spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
-    return;
-  }
-  try {
-    process.kill(-pid, signal);
-  } catch (error) {
-    // The group is gone already; macOS says EPERM when only zombies are left.
-    if (!['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-  }
 }
 
 /** The start of what a program printed, to quote in a message. */
