@@ -48,7 +48,7 @@ export const RULES = {
   'plugin-ignores-field': ['warning', "The field has no effect in a plugin's agent"],
   'worktree-needs-git': ['warning', 'isolation: worktree is used outside git'],
   'agent-denied': ['error', 'Settings forbid delegating to the agent'],
-  'invalid-settings': ['warning', 'A settings file is not valid JSON'],
+  'invalid-settings': ['warning', 'Claude Code skips a settings file that is not valid'],
 
   'hook-event': ['error', 'A hook sits under an event that does not exist'],
   'hook-matcher': ['error', "A hook's matcher matches no tool"],

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Claude, identifyClaude, type NoAnswer } from '../probe/claude.ts';
-import { complaintAbout, isListed, type Listing, listView } from '../probe/listing.ts';
+import { complaintAbout, isListed, type Listing, listFolder } from '../probe/listing.ts';
 import { type Sandbox, withSandbox } from '../probe/sandbox.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { count, plain } from '../terminal/text.ts';
@@ -52,7 +52,7 @@ async function differencesIn(
   folder: string,
   selected: AgentReport[],
 ): Promise<Finding[] | NoAnswer> {
-  const listing = await listView(sandbox, claude, { project: [asFolder(sandbox, folder, selected)], builtIns: false });
+  const listing = await listFolder(sandbox, claude, asFolder(sandbox, folder, selected));
   if ('reason' in listing) return listing;
   const own = selected.filter((agent) => agent.folder === folder);
   const differs = (file: string, message: string): Finding =>

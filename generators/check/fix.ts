@@ -47,8 +47,8 @@ async function mend(options: InspectOptions, { agents, findings }: Inspection, d
     const scope = { kind: 'project', folder } as const;
     const restore = (): Plan => {
       const plan = own.some(({ file }) => lacking('hook-needs-trust', file))
-        ? settingsChanges(scope, new Map(wirings.map((wiring) => [wiring.agent, wiring])), options.env)
-        : localSettingsChanges(scope, wirings, options.env);
+        ? settingsChanges(scope, new Map(wirings.map((wiring) => [wiring.agent, wiring])))
+        : localSettingsChanges(scope, wirings);
       if (!dryRun) applyPlan(plan);
       return effective(plan);
     };

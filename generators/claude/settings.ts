@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { settingsFiles } from '../hooks/install.ts';
 import type { Disk } from './disk.ts';
+import { settingsDefect } from './settings-defect.ts';
 import { isMap } from './yaml.ts';
 
 export interface JsonFile {
@@ -33,12 +34,19 @@ function withoutExcerpt(message: string): string {
   return message.replace(/, (?:\.\.\.)?".*/s, '');
 }
 
+/** Claude Code skips a whole settings file for one bad value, as it does for bad JSON. */
+export function readSettingsFile(disk: Disk, file: string): JsonFile {
+  const json = readJson(disk, file);
+  const error = json.error ?? settingsDefect(json.values)?.problem;
+  return error ? { ...json, values: {}, error } : json;
+}
+
 export function readSettings(disk: Disk, root: string, userFolder: string): Settings {
   const { shared, local } = settingsFiles({ kind: 'project', folder: join(root, '.claude') });
   return {
-    user: readJson(disk, join(userFolder, 'settings.json')),
-    shared: readJson(disk, shared),
-    local: readJson(disk, local),
+    user: readSettingsFile(disk, join(userFolder, 'settings.json')),
+    shared: readSettingsFile(disk, shared),
+    local: readSettingsFile(disk, local),
   };
 }
 

@@ -26,7 +26,7 @@ export function settingsFiles(scope: Scope): { shared: string; local: string } {
  * The changes that give each agent exactly its settings entry, or none. User scope gets none: its frontmatter hooks
  * need no trust, and an entry there would also catch other projects' agents of the same name.
  */
-export function settingsChanges(scope: Scope, wanted: Wanted, _env?: NodeJS.ProcessEnv): Plan {
+export function settingsChanges(scope: Scope, wanted: Wanted): Plan {
   if (scope.kind === 'user') return [];
   const { shared, local } = settingsFiles(scope);
   const mayChange = [...wanted].filter(([agent, wiring]) => wiring || !isHookedInOtherCheckout(scope, agent));
@@ -34,7 +34,7 @@ export function settingsChanges(scope: Scope, wanted: Wanted, _env?: NodeJS.Proc
 }
 
 /** Restores what a fresh clone lacks. */
-export function localSettingsChanges(scope: Scope, wirings: Wiring[], _env?: NodeJS.ProcessEnv): Plan {
+export function localSettingsChanges(scope: Scope, wirings: Wiring[]): Plan {
   if (scope.kind === 'user') return [];
   return localChanges(settingsFiles(scope).local, new Map(wirings.map((wiring) => [wiring.agent, wiring])));
 }

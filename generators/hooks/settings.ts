@@ -1,7 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { settingsDefect } from '../claude/settings-defect.ts';
 import { Refusal } from '../errors.ts';
 import { appended, removed, replaced, valueAt } from './json-edit.ts';
-import { settingsDefect } from './settings-defect.ts';
 import { agentPattern, type HookEntry } from './wiring.ts';
 
 interface Tree {

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from '
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { userFolder } from '../files/scope.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
-import { complaintAbout, isListed, type Listing, listView, winnerOf } from './listing.ts';
+import { complaintAbout, isListed, type Listing, listFolder, winnerOf } from './listing.ts';
 import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
 
 export interface ProbeOptions {
@@ -76,8 +76,7 @@ async function missingIn(
     mkdirSync(dirname(copy), { recursive: true });
     copyFileSync(file, copy);
   }
-  const list = (shown: string): Promise<Listing | NoAnswer> =>
-    listView(sandbox, claude, { project: [shown], builtIns: false });
+  const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(sandbox, claude, shown);
   const [alone, together] = await allEnded([list(copies), list(folder)]);
   if ('reason' in alone) return alone;
   if ('reason' in together) return together;

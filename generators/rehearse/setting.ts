@@ -2,13 +2,12 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Disk } from '../claude/disk.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
-import { type JsonFile, readJson } from '../claude/settings.ts';
+import { type JsonFile, readJson, readSettingsFile } from '../claude/settings.ts';
 import { type Home, homeFolder, userHome } from '../claude/tree.ts';
 import { isMap } from '../claude/yaml.ts';
 import { findUp } from '../files/paths.ts';
 import { projectRoot } from '../files/scope.ts';
 import { settingsFiles } from '../hooks/install.ts';
-import { settingsDefect } from '../hooks/settings-defect.ts';
 import { mainCheckout, sharedGitFolder } from '../hooks/worktree.ts';
 import type { Places } from './scripts.ts';
 
@@ -33,7 +32,7 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
   const { shared, local } = settingsFiles({ kind: 'project', folder });
   const repoFiles = repo && readsLocalFromAnywhere(repo) ? [local] : [];
   const folderFiles = [shared, join(folder, 'settings.local.json')].filter((file) => !repoFiles.includes(file));
-  const read = (files: string[]): JsonFile[] => files.map((file) => asClaudeReads(readJson(disk, file)));
+  const read = (files: string[]): JsonFile[] => files.map((file) => readSettingsFile(disk, file));
   return {
     places: { project, config, home: homeFolder(env) },
     repo,
@@ -47,11 +46,6 @@ function readsLocalFromAnywhere(repo: string): boolean {
   const user = process.getuid?.();
   const isOwn = (path: string): boolean => user === undefined || !existsSync(path) || statSync(path).uid === user;
   return main !== undefined && ['', '.git', '.claude'].every((name) => isOwn(join(main, name)));
-}
-
-function asClaudeReads(json: JsonFile): JsonFile {
-  const error = json.error ?? settingsDefect(json.values)?.problem;
-  return error ? { ...json, values: {}, error } : json;
 }
 
 export function preToolUse(hooks: unknown): Hook[] {

@@ -8,7 +8,7 @@ import { project, snapshot } from '../support/project.ts';
 import { agent, guardedPlan, inspected, repoWith, rulesIn } from './support.ts';
 
 function guarded(repo = repoWith({})) {
-  applyPlan(guardedPlan({ kind: 'project', folder: repo.path('.claude') }, repo.env));
+  applyPlan(guardedPlan({ kind: 'project', folder: repo.path('.claude') }));
   return repo;
 }
 
@@ -16,7 +16,7 @@ for (const kind of ['project', 'user']) {
   test(`a planned guarded agent at ${kind} scope is judged as if written, and is clean`, () => {
     const repo = repoWith({});
     const folder = join(kind === 'user' ? repo.home : repo.root, '.claude');
-    const { agents, findings } = inspected(repo, { planned: guardedPlan({ kind, folder }, repo.env) });
+    const { agents, findings } = inspected(repo, { planned: guardedPlan({ kind, folder }) });
     assert.deepEqual(findings, []);
     assert.deepEqual(
       agents.map(({ name, scope, guard }) => [name, scope, guard]),

@@ -81,6 +81,7 @@ const CASES = [
   ],
   [{ ...PLUGIN, 'agents/a.md': described('Use for:') }, ['note no-allowlist', 'error invalid-yaml'], { paths: ['.'] }],
   [{ [A]: agent(), ...settings({ permissions: { deny: ['Agent(a)'] } }) }, ['error agent-denied']],
+  [{ [A]: agent(), ...settings({ model: 5 }) }, ['warning invalid-settings']],
   [{ [A]: agent(), '.claude/settings.json': '{"a":1,}' }, ['warning invalid-settings']],
 
   [hooked({ command: 'exit 2' }, { event: 'preToolUse' }), ['error hook-event']],

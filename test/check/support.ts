@@ -36,7 +36,7 @@ export function rulesIn(repo, options) {
 }
 
 /** The plan that installs a read-only agent as create-subagent wires it. */
-export function guardedPlan(scope, env, name = 'a') {
+export function guardedPlan(scope, name = 'a') {
   const wiring = guardWiring(name, scope.kind, 'read-only');
   const frontmatter = stringify(
     { tools: 'Read, Bash', hooks: { PreToolUse: [frontmatterEntry(wiring)] } },
@@ -52,5 +52,5 @@ export function guardedPlan(scope, env, name = 'a') {
     before: undefined,
     after,
   }));
-  return [...settingsChanges(scope, new Map([[name, wiring]]), env), ...created];
+  return [...settingsChanges(scope, new Map([[name, wiring]])), ...created];
 }

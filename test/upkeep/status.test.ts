@@ -39,6 +39,7 @@ for (const [name, alter, status] of [
   ['no guard', remove(GUARD), 'weakened'],
   ['no settings entry', (repo) => repo.write({ '.claude/settings.json': '{}' }), 'weakened'],
   ['an altered local entry', change('.claude/settings.local.json', /exit 2/g, 'exit 0'), 'weakened'],
+  ['settings that Claude Code skips', change('.claude/settings.json', '{', '{ "model": 5,'), 'weakened'],
   ['hooks turned off', change('.claude/settings.json', '{', '{ "disableAllHooks": true,'), 'weakened'],
 ]) {
   test(`${name}: ${status}`, () => {

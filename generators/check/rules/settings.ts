@@ -11,7 +11,7 @@ export function settingsProblems(settings: Settings): Problem[] {
       rule: 'invalid-settings',
       elsewhere: file,
       at: { offset: Number(/position (\d+)/.exec(file.error ?? '')?.[1] ?? 0) },
-      message: `This is not valid JSON (${file.error}), so its hooks and permissions do not apply.`,
+      message: `Claude Code skips this file, with its hooks and permissions: ${file.error}.`,
       hint: 'Mend the file. JSON allows no comments and no trailing commas.',
     }));
 }

@@ -1,6 +1,6 @@
-import { eventDefect } from '../claude/hook-shape.ts';
-import { behaviourOf } from '../claude/versions.ts';
-import { isMap } from '../claude/yaml.ts';
+import { eventDefect } from './hook-shape.ts';
+import { behaviourOf } from './versions.ts';
+import { isMap } from './yaml.ts';
 
 export interface SettingsDefect {
   /** The keys that lead to the bad value. */
