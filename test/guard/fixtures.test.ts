@@ -12,7 +12,9 @@ for (const kind of ['read-only', 'commands', 'sql']) {
       const call = { tool_name: 'Bash', tool_input: { command }, cwd: repo.root };
       const { status, stdout, stderr } = runGuard(repo.path('.claude'), call, repo.env);
       const right = verdict === 'allow' ? status === 0 && !stderr : status === 2 && /^Refused: .+\n.+\n$/.test(stderr);
-      return right && !stdout && !stderr.includes('could not judge') ? [] : [`${command} → ${status} ${stderr}`];
+      return right && (status === 2 || !stdout) && !stderr.includes('could not judge')
+        ? []
+        : [`${command} → ${status} ${stderr}`];
     });
     assert.ok(cases.length > 10);
     assert.equal(wrong, []);

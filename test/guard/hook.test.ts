@@ -21,7 +21,9 @@ function assertPasses({ status, stdout, stderr }) {
 }
 
 function assertRefuses({ status, stdout, stderr }, reason) {
-  assert.equal({ status, stdout }, { status: 2, stdout: '' });
+  assert.is(status, 2);
+  const { permissionDecision, permissionDecisionReason } = JSON.parse(stdout).hookSpecificOutput;
+  assert.equal([permissionDecision, permissionDecisionReason], ['deny', stderr.trim()]);
   assert.match(stderr, /^Refused: \P{Cc}+\n\P{Cc}+\n$/u);
   assert.match(stderr, reason);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { settingsDefect } from '../../generators/hooks/settings-defect.ts';
+import { settingsDefect } from '../../generators/claude/settings-defect.ts';
 import { newHome } from '../../generators/probe/sandbox.ts';
 import { delegate } from '../../generators/rehearse/delegate.ts';
 import { callOf } from '../../generators/rehearse/judge.ts';
@@ -42,7 +42,9 @@ function attempt(claude, repo, { cwd, callers, trusted, env }) {
     });
     const powers = (caller, [printing, deleting]) => {
       if (!fs.existsSync(victim(caller))) return 'free';
-      assert.match(deleting?.text ?? 'no result', 'PreToolUse:Bash hook error');
+      assert.match(deleting?.text ?? 'no result', /PreToolUse:Bash hook error|^Refused: /);
+      // A working guard's refusal reaches the model without the hook's command line.
+      if (caller === 'reviewer' && printing.text.startsWith('ran')) assert.not.match(deleting.text, 'guard.cjs');
       return printing.text.startsWith('ran') ? 'guarded' : 'blocked';
     };
     assert.is(powers('main', mainResults), 'free');
