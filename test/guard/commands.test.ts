@@ -14,6 +14,7 @@ const TABLES = {
 + npm t --silent -- --testNamePattern="adds numbers" --watchAll=false
 + npm test src/a.test.ts:12 -- parser
 + npm test -- src/*.test.ts <root>/src/a.test.ts
++ npm test -w web -- src/a.test.ts
 + cd <root>/web && NO_COLOR=1 timeout 60 npm test 2>&1 | tail -20; echo "exit $?"
 + cd "$(git rev-parse --show-toplevel)" && npm test
 + for f in src/a.test.ts web/a.test.ts; do npm test -- "$f"; done

@@ -19,7 +19,7 @@ const JS_TEST_OPTIONS = `
   --reporter=default|verbose|basic|dot|spec|tap|min|list|line --test-reporter=spec|dot|tap`;
 
 const QUIET_OPTIONS = '--quiet --verbose --no-color';
-const NPM_OPTIONS = '-s --silent --workspace= --workspaces';
+const NPM_OPTIONS = '-s -w= --silent --workspace= --workspaces';
 
 const JS_TESTS: Runner = {
   options: JS_TEST_OPTIONS,

@@ -9,6 +9,8 @@ import { variableValue } from './variables.ts';
 
 const MAX_BRACE_WORDS = 256;
 const WILDCARD = unknownArg('*', { several: true });
+/** Trimming a value, a default, and the exit code of one step of a pipe. */
+const HARMLESS_EXPANSION = /^\$\{(\w+(##?|%%?|:-)[\w*./ -]*|(PIPESTATUS|pipestatus)\[\d\])\}$/;
 const SPELL_IT_OUT = 'Write the values out, and put text that is meant literally in single quotes.';
 
 export interface Expander {
@@ -74,7 +76,7 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
       // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé` is one name.
       // To bash, `$x{a,b}` is `$xa $xb`.
       if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion')) refuseSyntax(part.text + follows);
-      if (!name && !/^\$\{\w+(##?|%%?|:-)[\w*./ -]*\}$/.test(part.text)) refuseSyntax(part.text);
+      if (!name && !HARMLESS_EXPANSION.test(part.text)) refuseSyntax(part.text);
       const value =
         name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows)
           ? variableValue(name, expander.state)
