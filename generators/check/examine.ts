@@ -126,7 +126,7 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
   const kept = ([key]: [string, unknown]): boolean => !IGNORED_IN_PLUGINS.includes(key);
   const fields = source.home.plugin ? Object.fromEntries(Object.entries(loaded.fields).filter(kept)) : loaded.fields;
   const hooks = fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
-  const settingsGuards = guardsInSettings(settings, name, hooks);
+  const settingsGuards = guardsInSettings(settings, name, hooks, source);
   const powers = effectiveTools(fields, source.version);
   return { name, description, fields, powers, hooks, settings, settingsGuards, ...source };
 }

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { type JsonFile, readJson, type Settings } from '../claude/settings.ts';
 import { GUARD_SCRIPT, isGuardKind, policyFile } from '../hooks/policy.ts';
-import { frontmatterEntry, guardWiring, scriptWiring, type Wiring } from '../hooks/wiring.ts';
+import { frontmatterEntry, guardWiring, landmarkIn, scriptWiring, type Wiring } from '../hooks/wiring.ts';
 import type { Problem, RuleId } from './finding.ts';
 import { scriptsOf } from './scripts.ts';
-import { allGuards, commandOf, ownGuards, type Subject } from './subject.ts';
+import { type AgentFile, allGuards, commandOf, ownGuards, type Subject } from './subject.ts';
 
 const BREAKING: RuleId[] = [
   'malformed-hooks',
@@ -27,12 +27,22 @@ export function guardsInSettings(
   { user, shared, local }: Settings,
   name: string,
   own: Hook[],
+  { disk, home }: AgentFile,
 ): Subject['settingsGuards'] {
   const keys = [
     `agent ${name}`,
     ...own.filter(({ event }) => event === 'PreToolUse').map((hook) => `command ${commandOf(hook)}`),
   ];
-  const guardsIn = (file: JsonFile): Hook[] => keys.flatMap((key) => guardIndex(file).get(key) ?? []);
+  // A local entry outlives a change of hook that came with a pull or another branch.
+  const isLive = (hook: Hook): boolean => {
+    const landmark = landmarkIn(commandOf(hook));
+    return (
+      !landmark ||
+      own.some((each) => commandOf(each).includes(landmark)) ||
+      disk.kind(join(home.root, landmark)) !== undefined
+    );
+  };
+  const guardsIn = (file: JsonFile): Hook[] => keys.flatMap((key) => guardIndex(file).get(key) ?? []).filter(isLive);
   return { user: guardsIn(user), shared: guardsIn(shared), local: guardsIn(local) };
 }
 

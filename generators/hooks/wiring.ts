@@ -50,6 +50,11 @@ export function settingsEntry(wiring: Wiring): HookEntry {
   return entry(wiring, `i=$(cat)||read -r i;case $i in ${agentPattern(agent)})${guard};esac`);
 }
 
+/** The file, from the repo root, without which one of our settings entries stands down. */
+export function landmarkIn(command: string): string | undefined {
+  return /\)f=(\.claude\/[\w./-]+);a=/.exec(command)?.[1];
+}
+
 /** The part of a settings entry that says whose it is. */
 export function agentPattern(agent: string): string {
   return `*'"agent_type":"${agent}"'*`;

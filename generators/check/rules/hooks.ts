@@ -1,10 +1,11 @@
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS, hookDefect } from '../../claude/hook-shape.ts';
 import { compiled, type Hook, matcherNames, matches } from '../../claude/hooks.ts';
-import { EVERY_TOOL, kindOf, TOOL_NAMES, toolList, toolOf } from '../../claude/tools.ts';
+import { EDIT_TOOLS, EVERY_TOOL, effectiveTools, kindOf, TOOL_NAMES, toolList, toolOf } from '../../claude/tools.ts';
 import { behaviourOf, NEWEST_VERSION } from '../../claude/versions.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { closest } from '../../terminal/suggest.ts';
 import { type Problem, quote } from '../finding.ts';
+import { policyOf } from '../guard.ts';
 import { allGuards, ownGuards, type Rule, type Subject } from '../subject.ts';
 import { HOOK_SHAPE, hookPlace } from './loading.ts';
 
@@ -99,6 +100,23 @@ function* gaps(agent: Subject): Iterable<Problem> {
   }
 }
 
+function* editsBesideShellGuard(agent: Subject): Iterable<Problem> {
+  if (ownGuards(agent).length === 0) return;
+  // What memory adds has a rule of its own.
+  const edits = effectiveTools({ ...agent.fields, memory: undefined }).tools.filter((tool) =>
+    EDIT_TOOLS.includes(tool),
+  );
+  const open = edits.filter((tool) => !allGuards(agent).some((hook) => matches(hook.matcher, tool)));
+  const kind = open.length > 0 ? policyOf(agent)?.values.kind : undefined;
+  if (kind === undefined || kind === 'paths') return;
+  yield {
+    rule: 'hook-gap',
+    at: { key: 'tools' },
+    message: `The ${quote(kind)} guard covers only the shell. With ${open.join(' and ')} the agent can change any file, its own policy too.`,
+    hint: 'Remove those tools, or use the "paths" guard.',
+  };
+}
+
 function* asynchronous(agent: Subject): Iterable<Problem> {
   if (!ownGuards(agent).some(({ handler }) => handler.async === true)) return;
   const message = 'With "async: true" the call goes ahead without waiting for the hook, so it cannot block.';
@@ -110,4 +128,4 @@ function* asynchronous(agent: Subject): Iterable<Problem> {
   };
 }
 
-export const HOOK_RULES: Rule[] = [malformed, events, matchers, gaps, asynchronous];
+export const HOOK_RULES: Rule[] = [malformed, events, matchers, gaps, editsBesideShellGuard, asynchronous];

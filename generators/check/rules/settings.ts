@@ -1,8 +1,10 @@
+import type { Hook } from '../../claude/hooks.ts';
 import { deniedBy, hooksDisabledBy, type JsonFile, type Settings } from '../../claude/settings.ts';
 import { displayPath } from '../../files/paths.ts';
+import { landmarkIn } from '../../hooks/wiring.ts';
 import { type Problem, quote } from '../finding.ts';
 import { ownWiring } from '../guard.ts';
-import { allGuards, ownGuards, type Rule, type Subject } from '../subject.ts';
+import { allGuards, commandOf, ownGuards, type Rule, type Subject } from '../subject.ts';
 
 export function settingsProblems(settings: Settings): Problem[] {
   return Object.values(settings)
@@ -49,7 +51,12 @@ function* trust(agent: Subject): Iterable<Problem> {
   if (agent.home.scope !== 'project' || ownGuards(agent).length === 0) return;
   const { shared, local } = agent.settingsGuards;
   const at = { key: 'hooks' };
-  const isOurs = ownWiring(agent) !== undefined;
+  const wiring = ownWiring(agent);
+  const isOurs = wiring !== undefined;
+  const isCurrent = (hook: Hook): boolean => {
+    const landmark = landmarkIn(commandOf(hook));
+    return !landmark || (landmark === `.claude/${wiring?.landmark}` && hook.matcher === wiring?.matcher);
+  };
   if (shared.length === 0) {
     yield {
       rule: 'hook-needs-trust',
@@ -58,7 +65,7 @@ function* trust(agent: Subject): Iterable<Problem> {
       hint: `Repeat the guard in .claude/settings.json, for input with "agent_type":${quote(agent.name)}.`,
       fixable: isOurs && !agent.settings.shared.error && !agent.settings.local.error,
     };
-  } else if (local.length === 0 && isOurs) {
+  } else if (isOurs && !local.some(isCurrent)) {
     yield {
       rule: 'local-entry-missing',
       at,
