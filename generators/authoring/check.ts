@@ -1,17 +1,16 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Context, Outcome } from '../cli/command.ts';
 import { Refusal } from '../errors.ts';
 import { withSandbox } from '../probe/sandbox.ts';
-import { offersOf } from '../registry/catalog.ts';
+import { hasRegistry, offersOf } from '../registry/catalog.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { color, count, paragraphs, plain, wrap } from '../terminal/text.ts';
 import { type Trial, tryEntry } from './trial.ts';
 
 export async function run([dir = '.']: string[], flags: { trust?: boolean }, context: Context): Promise<Outcome> {
-  const folder = resolve(context.cwd, dir);
   // The label keeps even this package's own folder in the sandbox.
-  const offers = existsSync(join(folder, 'registry')) ? await offersOf({ label: `./${dir}`, folder }) : [];
+  const source = { label: `./${dir}`, folder: resolve(context.cwd, dir) };
+  const offers = hasRegistry(source) ? await offersOf(source) : [];
   if (offers.length === 0) {
     throw new Refusal(
       `${dir} has no entries under registry/.`,

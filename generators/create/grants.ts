@@ -7,6 +7,7 @@ import { BUILTIN } from '../sources/address.ts';
 import { color, plain, plainLines } from '../terminal/text.ts';
 
 export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
+export const NEEDS_CONSENT = 'This needs your consent: a yes at the prompt, or --trust.';
 
 /** Something from a source that would run on the user's machine, or skip their approval. */
 export interface Grant {

@@ -3,6 +3,7 @@ import type { AgentRecord } from '../lock/lock.ts';
 import type { Draft } from '../render/draft.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { lists } from '../render/hook.ts';
+import { BUILTIN } from '../sources/address.ts';
 import { color, plain, plainLines, wrap } from '../terminal/text.ts';
 
 export interface Summary {
@@ -28,7 +29,12 @@ export function showPowers({ name, record }: Draft): string {
   const toolLine = effectiveTools(fields).all
     ? 'every tool, since there is no allowlist'
     : `${tools.join(', ') || 'none'}${searchesByShell ? ' (Bash does the work of Grep and Glob, except on Windows)' : ''}`;
-  const rows = Object.entries({ model, tools: toolLine, hook: hookLine(record) });
+  const rows = Object.entries({
+    ...(record.source !== BUILTIN && { from: record.source }),
+    model,
+    tools: toolLine,
+    hook: hookLine(record),
+  });
   return [
     color.bold(name),
     ...rows.map(([label, value]) => wrap(`  ${color.dim(label.padEnd(5))}  ${plain(value)}`, 9)),

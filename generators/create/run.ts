@@ -16,6 +16,7 @@ import type { Order } from '../render/draft.ts';
 import { relabelled, Sources } from '../sources/open.ts';
 import { color, paragraphs, plain, wrap, wrapProse } from '../terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
+import { NEEDS_CONSENT } from './grants.ts';
 import { type Job, newJob } from './job.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from './overrides.ts';
 import { showFile, showPowers, summaryOf } from './preview.ts';
@@ -95,12 +96,15 @@ function refuseMisfits(templates: Template[], { fields, prompt }: Overrides): vo
 
 function dryRunText(job: Job): string {
   const { cwd } = job.context;
+  const replaced = replacedFiles(job);
   return paragraphs([
     ...job.drafts.flatMap((draft) => [showFile(draft.record.text), showPowers(draft)]),
     job.grants,
     showFindings(job.findings, cwd),
-    ...replacedFiles(job).map((change) => showDiff(change, cwd)),
+    ...replaced.map((change) => showDiff(change, cwd)),
     showPlan(job.plan, cwd),
+    job.grants !== '' && !job.flags.trust && NEEDS_CONSENT,
+    replaced.length > 0 && !job.flags.force && 'Replacing files that differ needs a yes at the prompt, or --force.',
     DRY_RUN,
   ]);
 }

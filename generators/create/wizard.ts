@@ -115,7 +115,8 @@ async function askHook(order: Order, scope: Scope): Promise<Overrides> {
     choices,
     default: own,
   });
-  if (hook === own) return {};
+  // The hook that fits an editing agent by default is open to the whole project, which is worth a question.
+  if (hook === own && !(own === 'paths' && order.template.hook.kind === 'auto')) return {};
   if (hook !== 'commands' && hook !== 'paths') return { hook };
 
   const entriesOf = (text: string): string[] =>
@@ -132,6 +133,8 @@ async function askHook(order: Order, scope: Scope): Promise<Overrides> {
     hook === 'paths'
       ? 'Where may it edit? (globs, separated by commas)'
       : 'Which commands may it run? (separated by ;)';
-  const entries = entriesOf(await ask({ type: 'input', name: 'allow', message, validate }));
+  const entries = entriesOf(
+    await ask({ type: 'input', name: 'allow', message, validate, default: hook === own ? '**' : undefined }),
+  );
   return hook === 'paths' ? { hook, allowPaths: entries } : { hook, allowCommands: entries };
 }

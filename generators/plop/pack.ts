@@ -13,7 +13,7 @@ import type { Question } from '../registry/schema.ts';
 import type { Template } from '../registry/template.ts';
 import { BUILTIN } from '../sources/address.ts';
 import { Sources } from '../sources/open.ts';
-import type { Prompt } from '../terminal/ask.ts';
+import type { Choice, Prompt } from '../terminal/ask.ts';
 import { plain, plainLines } from '../terminal/text.ts';
 import { actionsFor } from './generator.ts';
 
@@ -30,7 +30,11 @@ export default async function pack(plop: NodePlopAPI, config: PackConfig = {}): 
   const scope = scopeOf('project', context.cwd, context.env);
   // plop hands its own --force to the team's plopfile, but not on to packs.
   const flags = { ...config, force: config.force ?? process.argv.some((arg) => arg === '--force' || arg === '-f') };
-  const { offers } = await openCatalog(config.from ?? BUILTIN, scope, new Sources(context));
+  // A source that cannot be read must not break the team's other generators.
+  const { offers } = await openCatalog(config.from ?? BUILTIN, scope, new Sources(context)).catch((error: unknown) => {
+    plop.setGenerator('subagent', failing(error));
+    return { offers: [] };
+  });
   for (const offer of offers) {
     plop.setGenerator(`subagent:${plain(offer.id)}`, generatorFor(offer.load, scope, flags, context));
   }
@@ -41,14 +45,16 @@ function generatorFor(load: () => Template, scope: Scope, flags: AgentFlags, con
   try {
     template = load();
   } catch (error) {
-    return { description: plain(asRefusal(error).message), prompts: [], actions: [async () => fail(error)] };
+    return failing(error);
   }
   const asked = template.questions.map((question) => promptFor(question, detected(question, context.cwd)));
+  const needsNoList = ({ value }: Choice): boolean =>
+    value === template.hook.kind || !['commands', 'paths'].includes(value);
   const hook: Prompt = {
     type: 'list',
     name: 'hook',
     message: 'Which hook checks its tool calls?',
-    choices: [{ value: TEMPLATES_OWN, name: "the template's own" }, ...hookChoices()],
+    choices: [{ value: TEMPLATES_OWN, name: "the template's own" }, ...hookChoices().filter(needsNoList)],
   };
   const jobFor = async (data: Record<string, unknown>): Promise<Job> => {
     const name = String(data.name ?? defaultName(template)).trim();
@@ -75,7 +81,11 @@ function generatorFor(load: () => Template, scope: Scope, flags: AgentFlags, con
   };
 }
 
-/** A project file that cannot be read must not break the team's other generators; the question is then just asked. */
+function failing(error: unknown): PlopGeneratorConfig {
+  return { description: plain(asRefusal(error).message), prompts: [], actions: [async () => fail(error)] };
+}
+
+/** If a project file cannot be read, the question is asked with no default. */
 function detected(question: Question, cwd: string): Answer | undefined {
   try {
     return defaultAnswer(question, cwd);

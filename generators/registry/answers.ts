@@ -7,7 +7,8 @@ export type Answer = string | boolean | string[];
 export type Answers = Record<string, Answer>;
 
 const MAX_ANSWER_LENGTH = 10_000;
-const URL_WITH_PASSWORD = /:\/\/[^\s/:@]*:[^\s@$][^\s@]*@|\b(?:PG)?password=[^\s$]/i;
+// A short value, as in JWT_SECRET=test, is a stand-in that test commands often need.
+const SECRET = /:\/\/[^\s/:@]*:[^\s@$][^\s@]*@|\b(?:PG)?password=[^\s$]|(?:TOKEN|SECRET|KEY)=["']?[\w+/-]{20}/i;
 // A comma with no space after it is part of an argument, unless a program's name clearly follows.
 const COMMAND_BREAK =
   /"[^"]*"|'[^']*'|\{[^}]*\}|(\n|;|,(?=\s|$|\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|node|uvx?|python3?|vale) ))/g;
@@ -71,9 +72,9 @@ function checkedText({ name }: Question, item: unknown): string {
   if (text.length > MAX_ANSWER_LENGTH) {
     throw new UsageError(`The answer to "${name}" is over ${MAX_ANSWER_LENGTH} characters.`, 'Shorten it.');
   }
-  if (URL_WITH_PASSWORD.test(text)) {
-    const hint = 'Answers are saved in files that get committed. Keep the password in the environment or ~/.pgpass.';
-    throw new UsageError(`The answer to "${name}" holds a password.`, hint);
+  if (SECRET.test(text)) {
+    const hint = 'Answers are saved in files that get committed. Keep secrets in the environment, or in ~/.pgpass.';
+    throw new UsageError(`The answer to "${name}" holds a password or token.`, hint);
   }
   return text;
 }

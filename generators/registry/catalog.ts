@@ -17,8 +17,12 @@ export interface Catalog {
   warnings: string[];
 }
 
+export function hasRegistry({ folder }: Source): boolean {
+  return existsSync(join(folder, 'registry'));
+}
+
 export async function offersOf(source: Source): Promise<Offer[]> {
-  if (existsSync(join(source.folder, 'registry'))) return entryOffers(source);
+  if (hasRegistry(source)) return entryOffers(source);
   const { plainFileOffers } = await import('./plain-files.ts');
   return plainFileOffers(source);
 }
@@ -51,12 +55,18 @@ export async function openCatalog(from: string | undefined, scope: Scope, source
   return { ...catalog, offers: preferredFirst(catalog.offers, lock) };
 }
 
-/** Of two templates with one id, the one that the project already uses is meant, so that a command can be repeated. */
+/**
+ * Of two templates with one id, the one that the project already uses is meant, so that a command can be repeated.
+ * After that a team's entry beats a built-in one, but a file that turns up in a collection does not.
+ */
 function preferredFirst(offers: Offer[], lock: Lock): Offer[] {
   const isInUse = ({ id, source }: Offer): boolean =>
     Object.values(lock.agents).some((record) => record.template === id && record.source === source.label);
   const inUse = offers.filter(isInUse);
-  const givesWay = (offer: Offer): boolean => !inUse.includes(offer) && inUse.some(({ id }) => id === offer.id);
+  const builtin = new Set(offers.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id));
+  const givesWay = (offer: Offer): boolean =>
+    !inUse.includes(offer) &&
+    (inUse.some(({ id }) => id === offer.id) || (builtin.has(offer.id) && !hasRegistry(offer.source)));
   return [...offers.filter((offer) => !givesWay(offer)), ...offers.filter(givesWay)];
 }
 

@@ -11,12 +11,14 @@ const MEND = 'Mend the entry; `create-subagent registry check` tests it.';
 
 export function entryOffers(source: Source): Offer[] {
   return sourceFiles(source, 'registry').flatMap((path) => {
-    const id = /^registry\/([^/.][^/]*)\.ya?ml$/i.exec(path)?.[1];
+    const id = /^registry\/([^.].*)\.ya?ml$/i.exec(path)?.[1];
     return id === undefined ? [] : [{ id, source, load: () => loadEntry(source, id, path) }];
   });
 }
 
 function loadEntry(source: Source, id: string, path: string): Template {
+  if (id.includes('/'))
+    throw new Refusal(`${path}:1: entries in sub-folders are not read.`, 'Move it up into registry/.');
   const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
   const entry = file.checked(entrySchema, file.data);
   const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);

@@ -25,7 +25,7 @@ export async function rendererFor(template: Template): Promise<Renderer> {
       // EJS puts the cause after an excerpt when it knows the line, and before its advice when not.
       const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
       throw new Refusal(
-        `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}`,
+        `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}.`,
         MEND,
       );
     }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { loadAgent } from '../claude/loader.ts';
 import { Refusal } from '../errors.ts';
 import { digest } from '../files/digest.ts';
+import { displayPath } from '../files/paths.ts';
 import { readText } from '../files/read.ts';
 import { settingsFiles } from '../hooks/install.ts';
 import { isGuardKind } from '../hooks/policy.ts';
@@ -26,7 +27,7 @@ const weakened = (reason: string): Drift => ({ state: 'weakened', reason });
 /** How an agent on disk differs from what was generated. */
 export function localDrift(agent: Installed, lock: Lock): Drift[] {
   const { name, record, scope } = agent;
-  const text = localText(scope, `agents/${name}.md`);
+  const text = localText(scope, agent.file);
   if (text === undefined) return [{ state: 'missing', reason: 'its file is gone' }];
   const loaded = loadAgent(text);
   if (!loaded.loads) return [{ state: 'missing', reason: `its file does not load: ${loaded.reason}` }];
@@ -42,6 +43,9 @@ export function localDrift(agent: Installed, lock: Lock): Drift[] {
     ...(entry && !hasHookEntry(loaded.fields.hooks, entry)
       ? [weakened('the hook in its frontmatter is removed or altered')]
       : []),
+    ...agent.namesakes.map((file) =>
+      weakened(`${displayPath(file, scope.folder)} has the same name, and may load in its place`),
+    ),
     ...fileDrift(agent),
     ...(usesGuard(record) ? guardDrift(agent, lock) : []),
     ...settingsDrift(agent),
@@ -79,7 +83,7 @@ function settingsDrift({ name, record: { hook }, scope }: Installed): Drift[] {
       if (/"disableAllHooks"\s*:\s*true/.test(text ?? '')) return [weakened(`${file} turns all hooks off`)];
       if (hook.settings === undefined || entries.some((entry) => isDeepStrictEqual(entry, hook.settings))) return [];
       // The local file is not in git, so every fresh clone, CI's too, starts without the entry.
-      if (which === 'local' && entries.length === 0)
+      if (which === 'local' && !entries.some((entry) => JSON.stringify(entry).includes(hook.file)))
         return [{ state: 'note', reason: `${file} lacks its entry; \`check --fix\` adds it` }];
       return [weakened(`its entry in ${file} is removed or altered`)];
     } catch (error) {

@@ -32,5 +32,6 @@ export function mergePolicy(versions: Versions, prefer?: Side): Merged {
     kind: base.kind === template.kind ? local.kind : template.kind,
     allow: [...new Set([...kept, ...added])],
   };
+  if (isDeepStrictEqual(merged, template)) return { text: versions.template, conflicts: [] };
   return { text: isDeepStrictEqual(merged, local) ? versions.local : policyText(merged), conflicts: [] };
 }

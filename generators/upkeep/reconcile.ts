@@ -1,22 +1,24 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
 import { Refusal } from '../errors.ts';
 import { normalized, readText } from '../files/read.ts';
 import { isGuardKind } from '../hooks/policy.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import { agentFile, obsolete, type Revision } from '../lock/revision.ts';
+import { obsolete, type Revision } from '../lock/revision.ts';
 import { changeTo, type FileChange, type Plan } from '../plan/plan.ts';
 import { ownEntry } from '../render/hook-entry.ts';
 import type { Installed } from './installed.ts';
 import { hasConflictMarkers, type Merged, mergeAgent, mergeLines, type Side, type Versions } from './merge.ts';
 import { mergePolicy } from './policy-merge.ts';
-import { proposalPath, proposalRemovals } from './proposals.ts';
+import { editedProposals, proposalPath, proposalRemovals } from './proposals.ts';
 
 export interface Conflict {
   /** What both sides changed. */
   parts: string[];
   /** The merge with its markers. One that the user has begun to resolve is left as it is. */
   proposal: FileChange;
+  /** Resolutions of an earlier conflict in this file. */
+  outdated: string[];
 }
 
 /** Merges an agent's files with their new versions. The revision may be applied only if there are no conflicts. */
@@ -28,6 +30,7 @@ export function reconcile(
 ): { revision: Revision; conflicts: Conflict[] } {
   const { name, scope, record: earlier } = agent;
   const conflicts: Conflict[] = [];
+  const applied: string[] = [];
   const merge = (
     path: string,
     base: string,
@@ -40,10 +43,16 @@ export function reconcile(
     if (parts.length === 0) return changeTo(path, before, text);
     const proposal = proposalPath(agent, path, text);
     const resolution = readText(proposal);
-    if (resolution?.trim() && !hasConflictMarkers(normalized(resolution)))
+    if (resolution?.trim() && !hasConflictMarkers(normalized(resolution))) {
+      applied.push(proposal);
       return changeTo(path, before, normalized(resolution));
+    }
+    const outdated = editedProposals(agent).filter(
+      (other) => other !== proposal && other.endsWith(`-${basename(path)}`),
+    );
     conflicts.push({
       parts,
+      outdated,
       proposal: { path: proposal, before: resolution, after: resolution?.trim() ? resolution : text },
     });
     return { path, before, after: before };
@@ -61,8 +70,7 @@ export function reconcile(
       }),
     ];
   });
-  const path = agentFile(scope, name);
-  const merged = merge(path, earlier.text, record.text, (versions) => {
+  const merged = merge(agent.file, earlier.text, record.text, (versions) => {
     refuseUnloadable(
       versions.local,
       name,
@@ -77,7 +85,10 @@ export function reconcile(
     `The merged ${name}.md`,
     `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`,
   );
-  return { revision: { name, record, agent: merged, files: [...files, ...proposalRemovals(agent)] }, conflicts };
+  return {
+    revision: { name, record, agent: merged, files: [...files, ...proposalRemovals(agent, applied)] },
+    conflicts,
+  };
 }
 
 function refuseUnloadable(text: string, name: string, subject: string, hint: string): void {

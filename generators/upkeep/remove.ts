@@ -7,7 +7,7 @@ import { normalized, readText } from '../files/read.ts';
 import { scopeOf } from '../files/scope.ts';
 import { guardEdits } from '../lock/guard.ts';
 import { readLock } from '../lock/lock.ts';
-import { agentFile, planRevisions, type Revision, writeRevisions } from '../lock/revision.ts';
+import { planRevisions, type Revision, writeRevisions } from '../lock/revision.ts';
 import { effective, type FileChange } from '../plan/plan.ts';
 import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
 import { confirmOrCancel } from '../terminal/ask.ts';
@@ -19,7 +19,8 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
   const { cwd } = context;
   const scope = scopeOf(flags.user ? 'user' : 'project', cwd, context.env);
   const lock = readLock(scope.folder);
-  const agents = installedAgents(scope, lock, names);
+  const agents = installedAgents(scope, lock, context, names);
+  for (const agent of agents) refuseIfBorrowed(agent, cwd);
   const revisions = agents.map(removalOf);
   let plan = planRevisions(scope, revisions);
 
@@ -48,6 +49,12 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
   };
 }
 
+function refuseIfBorrowed({ name, borrowers: [borrower] }: Installed, cwd: string): void {
+  if (borrower === undefined) return;
+  const hint = 'Take that hook out of it, or delete it, then run the command again.';
+  throw new Refusal(`Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`, hint);
+}
+
 function removalOf(agent: Installed): Revision {
   const { name, record, scope } = agent;
   const deletion = (path: string): FileChange => ({ path, before: readText(path), after: undefined });
@@ -55,15 +62,15 @@ function removalOf(agent: Installed): Revision {
   return {
     name,
     record: undefined,
-    agent: deletion(agentFile(scope, name)),
+    agent: deletion(agent.file),
     files: [...files, ...proposalRemovals(agent)],
   };
 }
 
 /** Each edited file, as the change from what was generated to what is there. */
-function editsOf({ name, record, scope }: Installed): FileChange[] {
-  const generated = Object.entries(record.files ?? {}).map(([file, text]) => [join(scope.folder, file), text] as const);
-  return [[agentFile(scope, name), record.text] as const, ...generated].flatMap(([path, before]) => {
+function editsOf({ file, record, scope }: Installed): FileChange[] {
+  const generated = Object.entries(record.files ?? {}).map(([name, text]) => [join(scope.folder, name), text] as const);
+  return [[file, record.text] as const, ...generated].flatMap(([path, before]) => {
     const text = readText(path);
     return text === undefined || normalized(text) === before ? [] : [{ path, before, after: normalized(text) }];
   });

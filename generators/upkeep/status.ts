@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Context, Outcome } from '../cli/command.ts';
 import { asRefusal, Refusal } from '../errors.ts';
 import { displayPath } from '../files/paths.ts';
 import { type Scope, scopeOf } from '../files/scope.ts';
-import { readLock } from '../lock/lock.ts';
-import { agentFile } from '../lock/revision.ts';
+import { GUARD_SCRIPT } from '../hooks/policy.ts';
+import { lockFile, readLock } from '../lock/lock.ts';
 import { Sources } from '../sources/open.ts';
 import type { Source } from '../sources/source.ts';
 import { color, paragraphs, plain, table, wrap } from '../terminal/text.ts';
@@ -47,13 +47,17 @@ export async function run(
   const rows: Row[] = [];
   const problems: Problem[] = [];
   const seen = new Set<string>();
+  const empty: string[] = [];
   for (const dir of dirs.length > 0 ? dirs : ['.']) {
     try {
       const folder = resolve(context.cwd, dir);
       if (!existsSync(folder)) throw new Refusal(`${dir} does not exist.`, 'Check the path.');
       const scope = scopeOf(flags.user ? 'user' : 'project', realpathSync(folder), context.env);
-      if (!seen.has(scope.folder)) rows.push(...(await rowsOf(scope, sources)));
+      if (seen.has(scope.folder)) continue;
       seen.add(scope.folder);
+      const own = await rowsOf(scope, sources);
+      rows.push(...own);
+      if (own.length === 0) empty.push(dir);
     } catch (error) {
       if (dirs.length < 2) throw error;
       const { message, hint } = asRefusal(error);
@@ -62,18 +66,26 @@ export async function run(
   }
   const failing = ['missing', 'weakened', ...(flags.strict ? ['behind', 'unknown'] : [])];
   const fails = problems.length > 0 || rows.some(({ states }) => states.some((state) => failing.includes(state)));
-  return { exitCode: fails ? 1 : 0, json: { agents: rows, problems }, text: show(rows, problems, dirs.length > 1) };
+  return {
+    exitCode: fails ? 1 : 0,
+    json: { agents: rows, problems },
+    text: show(rows, problems, empty, dirs.length > 1),
+  };
 }
 
 async function rowsOf(scope: Scope, sources: Sources): Promise<Row[]> {
   const { cwd } = sources.context;
   const lock = readLock(scope.folder);
+  if (!existsSync(lockFile(scope.folder)) && existsSync(join(scope.folder, GUARD_SCRIPT))) {
+    const message = `${displayPath(lockFile(scope.folder), cwd)} is gone, though agents were generated there.`;
+    throw new Refusal(message, 'Restore it from git, or create the agents again.');
+  }
   const rows: Row[] = [];
-  for (const agent of installedAgents(scope, lock)) {
+  for (const agent of installedAgents(scope, lock, sources.context)) {
     const reasons = [...localDrift(agent, lock), ...(await sourceDrift(agent, sources))];
     const states = STATES.filter((state) => state !== 'note' && reasons.some((reason) => reason.state === state));
     const { name, record } = agent;
-    const [dir, file] = [displayPath(dirname(scope.folder), cwd), displayPath(agentFile(scope, name), cwd)];
+    const [dir, file] = [displayPath(dirname(scope.folder), cwd), displayPath(agent.file, cwd)];
     rows.push({ dir, name, file, source: record.source, status: states[0] ?? 'current', states, reasons });
   }
   return rows;
@@ -97,7 +109,7 @@ async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]>
   }
 }
 
-function show(rows: Row[], problems: Problem[], manyRepos: boolean): string {
+function show(rows: Row[], problems: Problem[], empty: string[], manyRepos: boolean): string {
   const paint = (status: string): ((text: string) => string) =>
     status === 'current' ? color.green : status === 'missing' || status === 'weakened' ? color.red : color.yellow;
   const repo = <T>(cell: T): T[] => (manyRepos ? [cell] : []);
@@ -114,7 +126,8 @@ function show(rows: Row[], problems: Problem[], manyRepos: boolean): string {
   );
   const advice = Object.entries(ADVICE).filter(([state]) => rows.some(({ states }) => states.includes(state)));
   return paragraphs([
-    rows.length > 0 ? table([...repo('repo'), 'agent', 'status', 'source'], cells) : 'No agent was generated here.',
+    rows.length > 0 && table([...repo('repo'), 'agent', 'status', 'source'], cells),
+    empty.length > 0 && wrap(`No agent was generated ${manyRepos ? `in ${plain(empty.join(', '))}` : 'here'}.`),
     details.join('\n'),
     problems.map(({ message, hint }) => wrap(`${color.red('✗')} ${plain(message)} ${plain(hint)}`, 2)).join('\n'),
     advice.map(([, text]) => wrap(text)).join('\n'),

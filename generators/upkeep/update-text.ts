@@ -29,10 +29,15 @@ function showPowers({ revision: { name }, powers, grants }: Update): string {
 
 export function conflictOf({ revision: { name }, conflicts }: Update, isDryRun: boolean, cwd: string): Held {
   const parts = conflicts.flatMap((conflict) => conflict.parts);
+  const outdated = conflicts.flatMap((conflict) => conflict.outdated);
   const hint = [
     `The proposed merge ${isDryRun ? 'would go to' : 'is in'}:`,
     ...conflicts.map(({ proposal }) => `  ${displayPath(proposal.path, cwd)}`),
-    'To resolve it, edit that file until no <<<<<<< is left, and run this command again.',
+    ...outdated.flatMap((path) => [
+      'A side has changed since your earlier resolution, which is kept in:',
+      `  ${displayPath(path, cwd)}`,
+    ]),
+    'To resolve it, edit the proposed merge until no <<<<<<< is left, and run this command again.',
     'Or add --prefer local or --prefer template.',
   ].join('\n');
   return {

@@ -1,6 +1,7 @@
 import { findingsJson } from '../check/finding.ts';
 import { showFindings } from '../check/formats/human.ts';
 import type { Context, Outcome } from '../cli/command.ts';
+import { NEEDS_CONSENT } from '../create/grants.ts';
 import { probeWritten } from '../create/probing.ts';
 import { scopeOf } from '../files/scope.ts';
 import { readLock } from '../lock/lock.ts';
@@ -18,7 +19,7 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
   const { cwd, interactive } = context;
   const { dryRun = false, trust } = flags;
   const scope = scopeOf(flags.user ? 'user' : 'project', cwd, context.env);
-  const agents = installedAgents(scope, readLock(scope.folder), names);
+  const agents = installedAgents(scope, readLock(scope.folder), context, names);
   const { updates, refused } = await gatherUpdates(agents, names.length > 0, flags, context);
 
   const conflicted = updates.filter(({ conflicts }) => conflicts.length > 0);
@@ -34,9 +35,9 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
 
   let plan = planRevisions(scope, revisions);
   const preview = paragraphs([showUpdates(updates, scope, cwd), showPlan(effective([...plan, ...proposals]), cwd)]);
+  const widens = !trust && ready.some(({ needsConsent }) => needsConsent);
   const asks = interactive && !dryRun && effective(plan).length > 0;
   if (asks) {
-    const widens = !trust && ready.some(({ needsConsent }) => needsConsent);
     await confirmOrCancel(preview, widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?', !widens);
   }
   if (!dryRun) {
@@ -71,6 +72,7 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
       ...held.map(showHeld),
       agents.length === 0 && 'No agent was generated here, so there is nothing to update.',
       done.length > 0 && wrap(`${state}: ${done.map(({ name }) => name).join(', ')}.`),
+      dryRun && widens && NEEDS_CONSENT,
       dryRun && DRY_RUN,
     ]),
   };

@@ -127,6 +127,7 @@ for (const [args, status, ...patterns] of [
   [['reviewer', '--hook', 'paths'], 2, '--allow-path'],
   [['db-reader', '--allow-command', 'ls'], 2, '--hook commands'],
   [['db-reader', '--set', 'database=postgres://me:secret@db/app'], 2, 'password'],
+  [['test-runner', '--set', `testCommand=API_TOKEN=${'x'.repeat(30)} npm test`], 2, 'token'],
   [['researcher', '--set', 'web=perhaps'], 2, 'true or false'],
   [['researcher', 'test-runner'], 2, '--set testCommand='],
   [['custom'], 2, '--set job=', '--description'],
@@ -170,6 +171,7 @@ test('warns of shadowing both ways, a built-in and a missing trigger', () => {
   assert.equal(warnings('researcher'), ['shadows']);
   assert.equal(warnings('reviewer'), []);
   assert.equal(warnings('reviewer', '--user'), ['shadowed']);
+  assert.equal(warnings('reviewer', '--name', 'editor', '--tools', 'Bash,Write'), ['hook-gap']);
   assert.equal(warnings('researcher', '--name', 'general-purpose'), ['replaces-built-in']);
   assert.equal(warnings('researcher', '--name', 'plain', '--description', 'Reads code.'), ['no-trigger']);
 });

@@ -163,4 +163,15 @@ test('the picker of a collection is searchable', async () => {
   assert.equal(fs.readdirSync(repo.path('.claude/agents')), ['gamma.md']);
 });
 
+test('an agent that edits is asked where', async () => {
+  const repo = project();
+  const wizard = terminal(repo, ['custom', '--name', 'a', '--description', 'Use it.', '--tools', 'Edit', '--no-probe']);
+  await wizard.answer('Where should it', enter);
+  await wizard.answer('Which hook', enter);
+  await wizard.answer('Where may it edit', 'src/**, *.{md,txt}', enter);
+  await wizard.answer('Write these files?', enter);
+  assert.is((await wizard.end()).status, 0);
+  assert.equal(policy(repo, 'a').allow, ['src/**', '*.{md,txt}']);
+});
+
 test.run();

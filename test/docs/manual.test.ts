@@ -60,14 +60,17 @@ test('the entries in the manual pass registry check', () => {
 test('every link between pages leads somewhere', () => {
   for (const page of pages) {
     for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
-      const headings = read(file ? join(dirname(page), file) : page).match(/(?<=^#+ ).*/gm) ?? [];
+      const target = file ? join(dirname(page), file) : page;
+      assert.ok(fs.existsSync(packagePath(target)), `${page}: ${link}`);
+      if (!anchor) continue;
+      const headings = read(target).match(/(?<=^#+ ).*/gm) ?? [];
       const anchors = headings.map((heading) =>
         heading
           .toLowerCase()
           .replace(/[^\w -]/g, '')
           .replaceAll(' ', '-'),
       );
-      assert.ok(!anchor || anchors.includes(anchor), `${page}: ${link}`);
+      assert.ok(anchors.includes(anchor), `${page}: ${link}`);
     }
   }
 });

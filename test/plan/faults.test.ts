@@ -92,6 +92,7 @@ test('.claude and settings.json stay symlinks', () => {
   fs.symlinkSync('../settings.json', join(dotfiles, 'claude/settings.json'));
   create(repo, 'reviewer');
   succeeds(repo.run(['check', '--strict']));
+  succeeds(repo.run(['status', '--strict']));
   assert.match(fs.readFileSync(join(dotfiles, 'settings.json'), 'utf8'), /"model": "opus"[\s\S]*reviewer/);
   succeeds(repo.run(['remove', 'reviewer']));
   for (const link of ['.claude', '.claude/settings.json']) assert.ok(fs.lstatSync(repo.path(link)).isSymbolicLink());

@@ -92,4 +92,9 @@ test("a team's source gives its own generators", () => {
   assert.is(fields(repo, 'checker').model, 'haiku');
 });
 
+test('a source that cannot be read gives a generator that says so', () => {
+  load({ from: './nope' });
+  fails(plop('subagent'), 1, 'not a folder');
+});
+
 test.run();

@@ -17,6 +17,7 @@ test('a bad entry gets file, line and cause, and hides no good one', () => {
     choices: [`${BASE}questions:\n  - name: a\n    type: select\n`, /choices.yaml:3: .*needs "choices"/],
     variable: [`${BASE}frontmatter:\n  model: <%= nope %>\n`, /variable.yaml:3: .*nope.* is not defined/],
     latin: [Buffer.from(`${BASE}summary: café\n`, 'latin1'), /latin.yaml is not UTF-8/],
+    'sub/deep': [BASE, /sub\/deep.yaml:1: entries in sub-folders/],
     loop: [`${BASE}frontmatter: &a\n  x: *a\n`, /loop.yaml:1: its aliases/],
   };
   const files = Object.entries(bad).map(([id, [text]]) => [`registry/${id}.yaml`, text]);

@@ -82,4 +82,11 @@ test("a hook's script comes along, with consent", () => {
   assert.not.ok(repo.has('.claude/hooks'));
 });
 
+test('a remembered collection does not take over a built-in name', () => {
+  const [repo, collection] = [project(), scratchFolder({ 'a.md': file('helper'), 'b.md': file('reviewer', '') })];
+  assert.match(create(repo, 'helper', '--from', collection).stdout, `from   ${collection}`);
+  create(repo, 'reviewer');
+  assert.is(policy(repo, 'reviewer').kind, 'read-only');
+});
+
 test.run();

@@ -40,6 +40,11 @@ for (const [name, alter, status] of [
   ['no settings entry', (repo) => repo.write({ '.claude/settings.json': '{}' }), 'weakened'],
   ['an altered local entry', change('.claude/settings.local.json', /exit 2/g, 'exit 0'), 'weakened'],
   ['settings that Claude Code skips', change('.claude/settings.json', '{', '{ "model": 5,'), 'weakened'],
+  [
+    'a namesake',
+    (repo) => repo.write({ '.claude/agents/z.md': '---\nname: test-runner\ndescription: x\n---\n' }),
+    'weakened',
+  ],
   ['hooks turned off', change('.claude/settings.json', '{', '{ "disableAllHooks": true,'), 'weakened'],
 ]) {
   test(`${name}: ${status}`, () => {
@@ -74,7 +79,7 @@ test('wider powers that are recorded with update are no longer drift', () => {
       '--no-probe',
     ]),
   );
-  succeeds(repo.run(['status', '--strict']));
+  assert.is(succeeds(repo.run(['status', '--json'])).json.agents[0].status, 'current');
 });
 
 test("one repo's bad lock does not hide the others", () => {
@@ -87,5 +92,43 @@ test("one repo's bad lock does not hide the others", () => {
     /test-runner +current/,
   );
 });
+
+test('a deleted lock fails, and a repo that never had agents is named', () => {
+  const repo = copy();
+  fs.removeSync(repo.path('.claude/subagents.lock.yaml'));
+  fails(repo.run(['status']), 1, 'subagents.lock.yaml is gone');
+  assert.match(succeeds(original.run(['status', '.', project().root])).stdout, 'No agent was generated in');
+});
+
+test('an agent that was moved to a sub-folder is still found, updated and removed', () => {
+  const [repo, moved] = [copy(), '.claude/agents/team/tests.md'];
+  fs.moveSync(repo.path(AGENT), repo.path(moved));
+  assert.is(succeeds(repo.run(['status', '--strict', '--json'])).json.agents[0].file, moved);
+  succeeds(repo.run(['update', '--set', 'testCommand=make test', '--no-probe']));
+  assert.match(repo.read(moved), 'make test');
+  succeeds(repo.run(['remove', 'test-runner']));
+  assert.equal(snapshot(repo.root), NODE_PROJECT);
+});
+
+for (const [hook, notes] of [
+  ['none', []],
+  ['stub', ['local-entry-missing']],
+  ['paths', ['local-entry-missing']],
+]) {
+  test(`a teammate who pulls a change to the hook ${hook} has no error, and --fix renews the local entry`, () => {
+    const [repo, local] = [copy(), '.claude/settings.local.json'];
+    const before = repo.read(local);
+    succeeds(repo.run(['update', '--hook', hook, ...(hook === 'paths' ? ['--allow-path', 'a'] : []), '--no-probe']));
+    const renewed = hook === 'none' ? before : repo.read(local);
+    repo.write({ [local]: before });
+    assert.equal(
+      succeeds(repo.run(['check', '--json'])).json.findings.map(({ rule }) => rule),
+      notes,
+    );
+    succeeds(repo.run(['check', '--fix']));
+    assert.is(repo.read(local), renewed);
+    succeeds(repo.run(['status']));
+  });
+}
 
 test.run();

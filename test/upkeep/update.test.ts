@@ -124,7 +124,7 @@ for (const [name, next, shown] of [
     source.publish(checker({ ...GUARDED, ...next }));
     const { stdout } = fails(update(repo, '--force'), 1, shown, '--trust');
     assert.ok(stdout.startsWith('The powers of checker change'), stdout);
-    succeeds(update(repo, '--dry-run'));
+    assert.match(succeeds(update(repo, '--dry-run')).stdout, 'needs your consent');
     assert.equal(snapshot(repo.root), before);
     succeeds(update(repo, '--trust'));
     assert.equal(states(repo), []);
@@ -206,6 +206,19 @@ test('a pinned agent stays until --from moves it, and keeps its line endings', (
   succeeds(update(repo, '--from', `${source.url}#v2`));
   assert.match(repo.read(AGENT), /^---\r\nname: checker\r\n[\s\S]*model: sonnet\r\n/);
   succeeds(repo.run(['status', '--strict']));
+});
+
+test('a resolution that the template has overtaken is named and kept, not applied', () => {
+  const { source, repo } = installed();
+  edit(repo, AGENT, 'haiku', 'opus');
+  source.publish(checker({ frontmatter: { model: 'sonnet' } }));
+  const { path } = fails(update(repo, '--json'), 1).json.files.at(-1);
+  edit(repo, path, /<{7}[\s\S]*>{7} template/, 'model: best');
+  source.publish({ 'templates/checker.md.ejs': 'New prompt.' });
+  fails(update(repo), 1, 'earlier resolution', path);
+  succeeds(update(repo, '--prefer', 'local'));
+  assert.equal(Object.keys(snapshot(repo.path('.claude/merges'))).length, 1);
+  assert.match(repo.read(path), 'model: best');
 });
 
 test.run();
