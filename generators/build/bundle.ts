@@ -1,14 +1,16 @@
 import { build, type Plugin } from 'esbuild';
 import fs from 'fs-extra';
 import { packagePath } from '../files/paths.ts';
+import { saveBytecode } from './bytecode.ts';
 import { toCommonJs } from './commonjs.ts';
 import { buildGuard } from './guard.ts';
 import { licencesOf } from './licences.ts';
 
 // What a library loads at once for features that we do not use, at a cost to every run. Our generator brings its own
-// prompts and actions to node-plop, and none of our commands is a separate program for commander to start.
+// prompts and actions to node-plop, no question opens an editor, and no command is a separate program to start.
 const UNUSED: [importer: RegExp, modules: RegExp][] = [
   [/node_modules.node-plop.src/, /^(inquirer|handlebars|tinyglobby|isbinaryfile|resolve)$/],
+  [/node_modules.@inquirer.editor/, /^@inquirer\/external-editor$/],
   [/node_modules.commander.lib/, /^node:child_process$/],
 ];
 
@@ -27,7 +29,7 @@ const leaveOutUnused: Plugin = {
 fs.emptyDirSync(packagePath('dist'));
 const { metafile, outputFiles } = await build({
   absWorkingDir: packagePath(),
-  entryPoints: { cli: 'generators/cli/main.ts', plop: 'generators/plop/pack.ts' },
+  entryPoints: { main: 'generators/cli/main.ts', plop: 'generators/plop/pack.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   chunkNames: 'chunks/[name]-[hash]',
@@ -45,8 +47,15 @@ const { metafile, outputFiles } = await build({
   plugins: [leaveOutUnused],
 });
 for (const { path, text } of outputFiles) {
-  fs.outputFileSync(path, toCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  fs.outputFileSync(path, toCommonJs(text));
 }
+await build({
+  absWorkingDir: packagePath(),
+  entryPoints: ['generators/cli/start.ts'],
+  outfile: 'dist/cli.cjs',
+  bundle: true,
+  platform: 'node',
+});
 // plop imports a pack and calls its default export, which only an ES module gives it.
 fs.writeFileSync(packagePath('dist/plop.js'), "import pack from './plop.cjs';\nexport default pack.default;\n");
 buildGuard(packagePath('dist/guard'));
@@ -60,3 +69,4 @@ for (const [name, path] of Object.entries(SANDBOX_FILES))
 
 const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 fs.writeFileSync(packagePath('dist/THIRD-PARTY-LICENSES.md'), licencesOf([...bundled, 'node_modules/unbash/']));
+saveBytecode();

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { asRefusal, errorCode, UsageError } from '../errors.ts';
 import { withoutCredentials } from '../terminal/credentials.ts';
 import { color, plainLines, printableJson, wrapProse } from '../terminal/text.ts';

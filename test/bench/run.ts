@@ -8,7 +8,7 @@ import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create, fields, NODE_PROJECT } from '../support/expect.ts';
 import { installTools, npm } from '../support/install.ts';
 import { packedTarball, projectWith } from '../support/package.ts';
-import { CLI, project } from '../support/project.ts';
+import { CLI, project, withoutBytecode } from '../support/project.ts';
 import { PLANTED, projectOfAgents } from './agents.ts';
 import { medians, processJob } from './measure.ts';
 
@@ -45,6 +45,11 @@ async function startUp(repo) {
         status: 0,
         prepare: emptyRepo,
       }),
+      processJob('uncached', [node, withoutBytecode(), 'reviewer', '--no-probe'], {
+        env,
+        status: 0,
+        prepare: emptyRepo,
+      }),
       processJob('One guard decision, as the hook runs it', ['sh', '-c', hook], {
         cwd,
         env: { ...env, CLAUDE_PROJECT_DIR: cwd },
@@ -54,10 +59,13 @@ async function startUp(repo) {
     ],
     41,
   );
-  const { node: bare, ...others } = times;
+  const { node: bare, uncached, ...others } = times;
   for (const [index, [work, time]] of Object.entries(others).entries()) {
     report(work, ms(time), time / bare, '× bare Node', { atMost: [1.5, 3.5, 1.7][index] });
   }
+  rows.push(
+    `| Create one agent, without the saved bytecode | ${ms(uncached)} | ${(uncached / bare).toFixed(2)} × bare Node | |`,
+  );
   return bare;
 }
 

@@ -23,7 +23,13 @@ test('the tarball is one package with only what users need, and its licences', (
     Object.keys(files).filter((name) => /\.(ts|map)$/.test(name)),
     [],
   );
-  assert.ok(Object.values(files).join('').length < 3_000_000);
+  const sizes = Object.keys(files).map((name) => fs.statSync(repo.path(`node_modules/create-subagent/${name}`)).size);
+  assert.ok(sizes.reduce((sum, size) => sum + size) < 3_000_000);
+  assert.equal(
+    Object.keys(files).filter((name) => files[name].includes('subagent-test-')),
+    [],
+    'no path of the build',
+  );
   for (const name of ['node-plop', 'inquirer', 'ejs', 'yaml', 'fs-extra', 'unbash', 'quickjs-emscripten-core']) {
     assert.match(files['dist/THIRD-PARTY-LICENSES.md'], `## ${name} `);
   }

@@ -6,7 +6,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/files/paths.ts';
 import { create, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { CLI, project, scratchFolder, snapshot } from '../support/project.ts';
+import { CLI, project, scratchFolder, snapshot, withoutBytecode } from '../support/project.ts';
 
 const SETTINGS = { '.claude/settings.json': '{\n    "model": "opus"\n}\n' };
 
@@ -119,14 +119,13 @@ if (process.platform !== 'win32') {
     const repo = project({ ...SETTINGS, '.claude/agents/.keep': '' });
     // Permissions do not bind root, so root runs a copy of the package as nobody.
     const copy = join(dirname(repo.root), 'package');
-    for (const name of ['dist', 'registry', 'templates', 'package.json'])
-      fs.copySync(packagePath(name), join(copy, name));
+    const program = withoutBytecode(copy);
     fs.copySync(process.execPath, join(copy, 'node'), { dereference: true });
     for (const folder of ['../..', '..', '.claude']) fs.chmodSync(repo.path(folder), 0o777);
     fs.chmodSync(repo.path('.claude/agents'), 0o555);
     const before = snapshot(repo.root);
     const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const run = spawnSync(join(copy, 'node'), [join(copy, 'dist/cli.cjs'), 'reviewer'], {
+    const run = spawnSync(join(copy, 'node'), [program, 'reviewer'], {
       cwd: repo.root,
       env: repo.env,
       encoding: 'utf8',

@@ -99,3 +99,11 @@ export function snapshot(folder) {
   const files = names.filter((name) => !/^\.git(\/|$)/.test(name) && fs.lstatSync(join(folder, name)).isFile());
   return Object.fromEntries(files.sort().map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]));
 }
+
+/** A copy of the package as it runs on another Node than the one that built it. Gives the path of its program. */
+export function withoutBytecode(folder = scratchFolder()) {
+  const filter = (path) => !path.endsWith('.v8');
+  for (const name of ['dist', 'registry', 'templates', 'package.json'])
+    fs.copySync(packagePath(name), join(folder, name), { filter });
+  return join(folder, 'dist/cli.cjs');
+}
