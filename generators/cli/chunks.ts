@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** The chunks of the bundle that this run has loaded, by path. */
@@ -19,7 +19,8 @@ export function loadChunk(file: string, builtIn: (name: string) => unknown): unk
   if (known) return known.exports;
   const cachedData = existsSync(bytecodeFile(file)) ? readFileSync(bytecodeFile(file)) : undefined;
   const source = `(function(require,module,__filename){${readFileSync(file, 'utf8')}\n})`;
-  const chunk = { script: new Script(source, { filename: basename(file), cachedData }), exports: {} };
+  // No file name, since it would put the build's path into the bytecode.
+  const chunk = { script: new Script(source, { cachedData }), exports: {} };
   chunks.set(file, chunk);
   const load = (name: string): unknown =>
     name.startsWith('.') ? loadChunk(join(dirname(file), name), builtIn) : builtIn(name);
