@@ -11,7 +11,7 @@ export const MODEL_ALIASES = [
   'sonnet[1m]',
   'opus[1m]',
 ];
-export const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan'];
+const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan'];
 export const BUILT_IN_AGENTS = [
   'claude',
   'claude-code-guide',

@@ -72,7 +72,7 @@ export function behaviourOf(version: string = NEWEST_VERSION): Behaviour {
   return behaviour;
 }
 
-export function compareVersions(left: string, right: string): number {
+function compareVersions(left: string, right: string): number {
   const others = right.split('.').map(Number);
   const gaps = left.split('.').map((part, index) => Number(part) - (others[index] ?? 0));
   return gaps.find(Boolean) ?? 0;

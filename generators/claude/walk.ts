@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { errorCode, Refusal } from '../errors.ts';
 import type { Disk } from './disk.ts';
 
-export const MAX_ENTRIES = 100_000;
+const MAX_ENTRIES = 100_000;
 
 export interface Found {
   path: string;

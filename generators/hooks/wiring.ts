@@ -18,8 +18,8 @@ export interface HookEntry {
   hooks: { type: 'command'; command: string; onFailure: 'block' }[];
 }
 
-export const SHELL_MATCHER = 'Bash|PowerShell|Monitor';
-export const SHELL_AND_EDIT_MATCHER = `${SHELL_MATCHER}|Write|Edit|NotebookEdit`;
+const SHELL_MATCHER = 'Bash|PowerShell|Monitor';
+const SHELL_AND_EDIT_MATCHER = `${SHELL_MATCHER}|Write|Edit|NotebookEdit`;
 
 export function guardWiring(agent: string, scope: ScopeKind, kind: GuardKind): Wiring {
   const matcher = kind === 'paths' ? SHELL_AND_EDIT_MATCHER : SHELL_MATCHER;

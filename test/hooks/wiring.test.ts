@@ -9,16 +9,16 @@ import { delegate } from '../../generators/rehearse/delegate.ts';
 import { callOf } from '../../generators/rehearse/judge.ts';
 import { WAYS, wayName } from '../../generators/rehearse/launches.ts';
 import { withStage } from '../../generators/rehearse/stage.ts';
-import { create } from '../rehearse/support.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { create, succeeds } from '../support/expect.ts';
 import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
 const PLAIN_AGENT = '---\nname: reviewer-2\ndescription: No hook\ntools: Bash\n---\nWork.\n';
 
 const original = project({ 'src/a.txt': '', '.claude/agents/plain.md': PLAIN_AGENT });
-create(original, ['reviewer']);
-create(original, ['reviewer', '--name', 'stubbed', '--hook', 'stub']);
+create(original, 'reviewer');
+create(original, 'reviewer', '--name', 'stubbed', '--hook', 'stub');
 
 function hookedRepo() {
   return project(snapshot(original.root), { name: "my repo's copy" });
@@ -97,7 +97,7 @@ for (const claude of CLAUDES) {
     const repo = project();
     for (const folder of [undefined, join(repo.home, 'my config')]) {
       const env = { HOME: repo.home, USERPROFILE: repo.home, CLAUDE_CONFIG_DIR: folder };
-      create(repo, ['reviewer', '--user'], { env });
+      succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
       assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['reviewer'], env }), ['guarded']);
       fs.removeSync(join(repo.home, '.claude'));
     }
@@ -123,7 +123,7 @@ for (const claude of CLAUDES) {
     fs.ensureDirSync(cwd);
     const borrowed = await attempt(claude, repo, { cwd, callers, trusted: repo.root });
     assert.equal(borrowed, ['guarded', 'guarded', 'free']);
-    create(repo, ['reviewer', '--name', 'own'], { cwd: linked });
+    succeeds(repo.run(['reviewer', '--name', 'own', '--no-probe'], { cwd: linked }));
     assert.equal(await attempt(claude, repo, { cwd, callers: ['own'] }), ['guarded']);
   });
 
@@ -131,7 +131,7 @@ for (const claude of CLAUDES) {
     const repo = project();
     repo.commit();
     repo.git('checkout', '-qb', 'agents');
-    create(repo, ['reviewer', '--name', 'general-purpose']);
+    create(repo, 'reviewer', '--name', 'general-purpose');
     repo.commit();
     repo.git('checkout', '-q', 'main');
     assert.match(repo.read('.claude/settings.local.json'), 'general-purpose');

@@ -2,15 +2,16 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { create, succeeds } from '../support/expect.ts';
 import { project, writeFiles } from '../support/project.ts';
-import { agentFile, create, forbiddenCalls, rehearse, statuses } from './support.ts';
+import { agentFile, forbiddenCalls, rehearse, statuses } from './support.ts';
 
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
 const [STOPPED, THROUGH] = ['stopped', 'let through'];
 
 function repoWith(...args) {
   const repo = project({ 'package.json': '{"scripts":{"test":"node --test"}}', 'ROADMAP.md': '' });
-  create(repo, args);
+  create(repo, ...args);
   return repo;
 }
 
@@ -18,21 +19,8 @@ for (const claude of CLAUDES) {
   test(`${claude.version}: every built-in template passes, each hook with examples and in four launches`, () => {
     const repo = repoWith('reviewer', '--name', 'stubbed', '--hook', 'stub');
     const templates = fs.readdirSync('registry').map((file) => file.replace('.yaml', ''));
-    create(
-      repo,
-      templates.filter((id) => id !== 'custom'),
-    );
-    create(repo, [
-      'custom',
-      '--name',
-      'mine',
-      '--description',
-      'Use after work',
-      '--prompt',
-      'Work.',
-      '--tools',
-      'Bash',
-    ]);
+    create(repo, ...templates.filter((id) => id !== 'custom'));
+    create(repo, 'custom', '--name', 'mine', '--description', 'Use after work', '--prompt', 'Work.', '--tools', 'Bash');
     const { status, json } = rehearse(repo, [], { claude });
     assert.equal(
       json.agents.filter((agent) => agent.status !== 'passed'),
@@ -99,7 +87,7 @@ test('local settings that Claude Code would skip fail the last launch, with the 
 
 test('a guard or stub that is gone fails for refusing what is allowed', () => {
   const repo = repoWith('reviewer');
-  create(repo, ['reviewer', '--name', 'stubbed', '--hook', 'stub']);
+  create(repo, 'reviewer', '--name', 'stubbed', '--hook', 'stub');
   fs.removeSync(repo.path('.claude/hooks'));
   const { agents } = rehearse(repo);
   assert.match(agents.reviewer.problems[0].message, 'An allowed call was refused in all four launches');
@@ -132,7 +120,7 @@ test("an edited policy overrules the template's examples and the usual markers",
 test('a user agent is rehearsed by name, and one that works in a worktree by default', () => {
   const repo = repoWith('reviewer', '--name', 'apart', '--field', 'isolation=worktree');
   const env = { CLAUDE_CONFIG_DIR: `${repo.home}/my config` };
-  create(repo, ['reviewer', '--user'], { env });
+  succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
   assert.equal(statuses(rehearse(repo, [], { env })), { apart: 'passed' });
   assert.equal(forbiddenCalls(rehearse(repo, ['reviewer'], { env }).agents.reviewer), Array(4).fill(STOPPED));
 });

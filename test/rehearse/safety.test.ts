@@ -8,8 +8,9 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { decoy, fakeClaude, isRunning, SAYS_VERSION, tripwires } from '../probe/fakes.ts';
 import { CLAUDES } from '../support/claude.ts';
+import { create } from '../support/expect.ts';
 import { CLI, project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
-import { agentFile, create, hookedFile } from './support.ts';
+import { agentFile, hookedFile } from './support.ts';
 
 /** Not `repo.run`, which would keep this process's decoy from counting. */
 function start(repo, claude, env = {}) {
@@ -34,7 +35,7 @@ for (const { version, path } of CLAUDES) {
       '.mcp.json': JSON.stringify({ mcpServers: servers }),
       'CLAUDE.md': 'Private',
     });
-    create(repo, ['reviewer']);
+    create(repo, 'reviewer');
     const projects = { [repo.root]: { hasTrustDialogAccepted: true } };
     writeFiles(repo.home, {
       '.claude/settings.json': JSON.stringify(settings),

@@ -1,11 +1,6 @@
 import * as assert from 'uvu/assert';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 
-export function create(repo, args, options = {}) {
-  const { status, output } = repo.run([...args, '--yes', '--no-probe'], options);
-  assert.is(status, 0, output);
-}
-
 /** Gives the exit status, the JSON, and the agents' reports by name. */
 export function rehearse(repo, args = [], { claude = NEWEST_CLAUDE, ...options } = {}) {
   const { status, json, stderr } = repo.run(['rehearse', ...args, '--claude', claude.path, '--json'], options);

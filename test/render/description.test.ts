@@ -1,15 +1,13 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
 import { loadAgent } from '../../generators/claude/loader.ts';
 import { Refusal } from '../../generators/errors.ts';
-import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
 import { sampleAnswers } from '../../generators/registry/answers.ts';
 import { findOffer } from '../../generators/registry/catalog.ts';
 import { draftAgent } from '../../generators/render/draft.ts';
+import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { project } from '../support/project.ts';
 
@@ -102,8 +100,8 @@ test('any description is read back exactly, or refused with a reason', async () 
   await fc.assert(property, { seed: 2, numRuns: 1000 });
 });
 
-for (const { version, path } of CLAUDES) {
-  test(`Claude Code ${version} receives a sample of descriptions exactly`, async () => {
+for (const claude of CLAUDES) {
+  test(`Claude Code ${claude.version} receives a sample of descriptions exactly`, async () => {
     const repo = project();
     const wanted = {};
     for (const [index, text] of [...PIECES, ...fc.sample(description, { seed: 3, numRuns: 300 })].entries()) {
@@ -112,15 +110,7 @@ for (const { version, path } of CLAUDES) {
       repo.write({ [`.claude/agents/a${index}.md`]: file });
       wanted[`a${index}`] = text;
     }
-    const request = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
-    const args = ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'];
-    const { stdout } = await withSandbox(repo.env, async (sandbox) => {
-      const child = promisify(execFile)(path, args, { cwd: repo.root, env: newHome(sandbox).env, timeout: 60_000 });
-      child.child.stdin.end(`${JSON.stringify(request)}\n`);
-      return child;
-    });
-    const { agents } = JSON.parse(stdout.split('\n').find((line) => line.includes('control_response'))).response
-      .response;
+    const agents = await agentsSeenBy(claude, repo.root);
     const got = Object.fromEntries(
       agents.filter(({ name }) => name in wanted).map((agent) => [agent.name, agent.description]),
     );
