@@ -120,17 +120,12 @@ if (process.platform !== 'win32') {
     // Permissions do not bind root, so root runs a copy of the package as nobody.
     const copy = join(dirname(repo.root), 'package');
     const program = withoutBytecode(copy);
-    fs.copySync(process.execPath, join(copy, 'node'), { dereference: true });
+    fs.writeFileSync(join(copy, 'nobody.cjs'), 'if (process.getuid() === 0) process.setuid(65534);');
     for (const folder of ['../..', '..', '.claude']) fs.chmodSync(repo.path(folder), 0o777);
     fs.chmodSync(repo.path('.claude/agents'), 0o555);
     const before = snapshot(repo.root);
-    const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-    const run = spawnSync(join(copy, 'node'), [program, 'reviewer'], {
-      cwd: repo.root,
-      env: repo.env,
-      encoding: 'utf8',
-      ...user,
-    });
+    const args = ['--require', join(copy, 'nobody.cjs'), program, 'reviewer'];
+    const run = spawnSync(process.execPath, args, { cwd: repo.root, env: repo.env, encoding: 'utf8' });
     fs.chmodSync(repo.path('.claude/agents'), 0o755);
     fails({ status: run.status, output: run.stderr }, 1, '.claude/agents', 'permissions');
     assert.equal(snapshot(repo.root), before);
