@@ -2,7 +2,7 @@ import { join, resolve, sep } from 'node:path';
 import { NEWEST_VERSION } from '../claude/versions.ts';
 import type { Context, Outcome } from '../cli/command.ts';
 import { UsageError } from '../errors.ts';
-import { displayPath } from '../files/paths.ts';
+import { displayPath, isWithin } from '../files/paths.ts';
 import { scopeOf, userFolder } from '../files/scope.ts';
 import { count, printableJson, wrap } from '../terminal/text.ts';
 import { type Finding, findingsJson } from './finding.ts';
@@ -88,9 +88,8 @@ function refuseMisuse({ claudeVersion, json, format, dryRun, fix }: Flags): void
 /** A project does not answer for the user's own files, unless they were asked for or there is no project. */
 function countedBy({ cwd, env, paths = [] }: InspectOptions): (finding: Finding) => boolean {
   const user = userFolder(env);
-  const isAskedFor = (file: string): boolean =>
-    paths.some((path) => `${file}${sep}`.startsWith(resolve(cwd, path) + sep));
-  const isInside = `${cwd}${sep}`.startsWith(user + sep) || scopeOf('project', cwd, env).kind === 'user';
+  const isAskedFor = (file: string): boolean => paths.some((path) => isWithin(file, resolve(cwd, path)));
+  const isInside = isWithin(cwd, user) || scopeOf('project', cwd, env).kind === 'user';
   const isUsers = (file: string): boolean =>
     file.startsWith(join(user, 'agents') + sep) || file === join(user, 'settings.json');
   return ({ file }) => isInside || !isUsers(file) || isAskedFor(file);

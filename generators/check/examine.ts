@@ -39,8 +39,6 @@ export interface AgentReport {
   /** Set if its hook is wired as create-subagent wires one. */
   wiring?: Wiring;
   fields: Fields;
-  /** The system prompt. It is read from the file when asked for, and is empty if the file does not load. */
-  readonly body: string;
 }
 
 export interface Examined {
@@ -132,7 +130,7 @@ function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings
 }
 
 function reportOf(agent: Subject, problems: Problem[]): AgentReport {
-  const { file, name, description, powers, home, loaded, disk } = agent;
+  const { file, name, description, powers, home, loaded } = agent;
   return {
     file,
     name,
@@ -146,14 +144,11 @@ function reportOf(agent: Subject, problems: Problem[]): AgentReport {
     guard: guardLabel(agent, problems),
     wiring: ownWiring(agent),
     fields: loaded.fields,
-    get body() {
-      return loadAgent(disk.text(file) ?? '').body;
-    },
   };
 }
 
 function unloaded({ path, home }: Target, fields: Fields = {}): AgentReport {
-  const nothing = { active: false, description: '', tools: [], allTools: false, guard: 'none', body: '' };
+  const nothing = { active: false, description: '', tools: [], allTools: false, guard: 'none' };
   return {
     file: path,
     name: null,

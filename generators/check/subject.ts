@@ -1,6 +1,6 @@
 import type { Disk } from '../claude/disk.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import type { Hook } from '../claude/hooks.ts';
+import { type Hook, matches } from '../claude/hooks.ts';
 import type { Loaded } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
 import type { EffectiveTools } from '../claude/tools.ts';
@@ -48,6 +48,10 @@ export function ownGuards({ hooks }: Subject): Hook[] {
 export function allGuards(agent: Subject): Hook[] {
   const { user, shared, local } = agent.settingsGuards;
   return [...ownGuards(agent), ...shared, ...local, ...user].filter(({ handler }) => handler.async !== true);
+}
+
+export function isGuarded(agent: Subject, tool: string): boolean {
+  return allGuards(agent).some(({ matcher }) => matches(matcher, tool));
 }
 
 export function commandOf({ handler }: Hook): string {

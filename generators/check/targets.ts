@@ -1,7 +1,8 @@
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Home, homesFrom, pluginHomes, projectHome, projectRoots, userHome } from '../claude/tree.ts';
 import { entriesOf, type Found, walk } from '../claude/walk.ts';
 import { Refusal } from '../errors.ts';
+import { isWithin } from '../files/paths.ts';
 import type { World } from './subject.ts';
 
 export interface Target extends Found {
@@ -106,8 +107,4 @@ function enclosingHome({ disk }: World, path: string, inReach: Home[]): Home | u
 
 function ancestors(path: string): string[] {
   return dirname(path) === path ? [path] : [path, ...ancestors(dirname(path))];
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder + sep);
 }

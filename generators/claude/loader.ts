@@ -3,8 +3,6 @@ import { hookDefect } from './hook-shape.ts';
 import { type Behaviour, behaviourOf } from './versions.ts';
 import type { YamlFailure } from './yaml.ts';
 
-export { splitFrontmatter };
-
 export const MAX_FILE_BYTES = 1024 * 1024;
 
 export type Cause =

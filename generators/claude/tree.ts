@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { userFolder } from '../files/scope.ts';
+import { homeFolder, userFolder } from '../files/scope.ts';
 import { mainCheckout } from '../hooks/worktree.ts';
 import type { Disk } from './disk.ts';
 import { readJson } from './settings.ts';
@@ -19,12 +18,8 @@ export interface Home {
   inReach?: true;
 }
 
-export function homeFolder(env: NodeJS.ProcessEnv): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
-}
-
 export function userHome(env: NodeJS.ProcessEnv): Home {
-  const root = userFolder({ CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude') });
+  const root = userFolder(env);
   return { scope: 'user', folder: join(root, 'agents'), root };
 }
 

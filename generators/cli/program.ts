@@ -1,7 +1,8 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { UsageError } from '../errors.ts';
+import { isFolder } from '../files/paths.ts';
 import type { CommandSpec, Context, Outcome } from './command.ts';
 import { create } from './commands/create.ts';
 import { COMMANDS } from './commands/index.ts';
@@ -85,7 +86,7 @@ function flagsOf(command: Command, env: NodeJS.ProcessEnv): CommonFlags {
 }
 
 function contextOf({ dir = '.', json, yes }: CommonFlags, env: NodeJS.ProcessEnv): Context {
-  if (!existsSync(dir) || !statSync(dir).isDirectory()) {
+  if (!isFolder(dir)) {
     throw new UsageError(`--dir ${dir} is not a folder.`, 'Create it first, or name another.');
   }
   const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json && !yes;

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { FIELD_NAMES } from '../claude/fields.ts';
+import type { Fields } from '../claude/frontmatter.ts';
 import { isMap } from '../claude/yaml.ts';
 import type { AgentFlags } from '../cli/flags.ts';
 import { UsageError } from '../errors.ts';
@@ -8,7 +9,6 @@ import { normalizedInput, readText } from '../files/read.ts';
 import { parseYaml } from '../files/yaml.ts';
 import type { Overrides } from '../lock/lock.ts';
 import type { Question } from '../registry/schema.ts';
-import type { Fields } from '../render/frontmatter.ts';
 import { didYouMean } from '../terminal/suggest.ts';
 
 const MAX_INPUT_BYTES = 1024 * 1024;

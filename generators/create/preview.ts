@@ -1,3 +1,4 @@
+import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { Draft } from '../render/draft.ts';
@@ -13,8 +14,7 @@ export interface Summary {
   hook: string;
 }
 
-export function summaryOf(record: AgentRecord): Summary {
-  const fields = fieldsOf(record.text);
+export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.text)): Summary {
   return {
     model: String(fields.model ?? 'inherit'),
     tools: effectiveTools(fields).tools,
@@ -24,7 +24,7 @@ export function summaryOf(record: AgentRecord): Summary {
 
 export function showPowers({ name, record }: Draft): string {
   const fields = fieldsOf(record.text);
-  const { model, tools } = summaryOf(record);
+  const { model, tools } = summaryOf(record, fields);
   const searchesByShell = tools.includes('Bash') && lists(fields, ['Grep', 'Glob']) && !tools.includes('Grep');
   const toolLine = effectiveTools(fields).all
     ? 'every tool, since there is no allowlist'
@@ -33,7 +33,7 @@ export function showPowers({ name, record }: Draft): string {
     ...(record.source !== BUILTIN && { from: record.source }),
     model,
     tools: toolLine,
-    hook: hookLine(record),
+    hook: hookLine(record, fields),
   });
   return [
     color.bold(name),
@@ -41,8 +41,7 @@ export function showPowers({ name, record }: Draft): string {
   ].join('\n');
 }
 
-function hookLine({ hook, files = {}, text }: AgentRecord): string {
-  const fields = fieldsOf(text);
+function hookLine({ hook, files = {} }: AgentRecord, fields: Fields): string {
   const [hasShell, edits] = [lists(fields, SHELL_TOOLS), lists(fields, EDIT_TOOLS) || fields.memory !== undefined];
   if (!hook) {
     if (fields.hooks) return 'its own, in the frontmatter';

@@ -11,7 +11,7 @@ import type { Offer, Template } from '../registry/template.ts';
 import { draftAgent, type Order } from '../render/draft.ts';
 import { BUILTIN } from '../sources/address.ts';
 import { ask, type Choice, confirm } from '../terminal/ask.ts';
-import { plain } from '../terminal/text.ts';
+import { clipped, plain } from '../terminal/text.ts';
 import { answersFor, defaultName, hookChoices, namePrompt } from './questions.ts';
 
 const MOST_IN_A_CHECKLIST = 20;
@@ -39,9 +39,9 @@ function tryLoad(offer: Offer): Template | undefined {
 }
 
 function choiceFor({ id, summary, source, plain: isPlain }: Template, width: number): Choice {
-  const line = plain(`${id.padEnd(width)}  ${source.label === BUILTIN || isPlain ? '' : '(team) '}${summary}`);
+  const line = `${id.padEnd(width)}  ${source.label === BUILTIN || isPlain ? '' : '(team) '}${summary}`;
   const room = (process.stdout.columns || 80) - 5;
-  return { value: id, short: plain(id), name: line.length > room ? `${line.slice(0, room - 1)}…` : line };
+  return { value: id, short: plain(id), name: clipped(line, room) };
 }
 
 function checklist(choices: Choice[]): Promise<string[]> {

@@ -16,8 +16,12 @@ export function projectRoot(cwd: string): string {
   return findUp(cwd, '.git') ?? cwd;
 }
 
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
 export function userFolder(env: NodeJS.ProcessEnv): string {
-  return resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
+  return resolve(env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude'));
 }
 
 export function scopeOf(kind: ScopeKind, cwd: string, env: NodeJS.ProcessEnv): Scope {

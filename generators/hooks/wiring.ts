@@ -43,9 +43,9 @@ export function frontmatterEntry(wiring: Wiring): HookEntry {
  * file that names it is found, the caller is another agent of the same name, such as the built-in Explore.
  */
 export function settingsEntry(wiring: Wiring): HookEntry {
-  const { agent, landmark, scope } = wiring;
+  const { agent, landmark } = wiring;
   const files = `f=.claude/${landmark};a=.claude/agents/${agent}.md;`;
-  const locate = scope === 'user' ? '' : `${files}${goTo('-e $f -o -e $a')}[ -e $f ]||grep -qs $f $a||exit 0;`;
+  const locate = `${files}${goTo('-e $f -o -e $a')}[ -e $f ]||grep -qs $f $a||exit 0;`;
   const guard = locate + invoke(wiring, 'printf %s "$i"|');
   return entry(wiring, `i=$(cat)||read -r i;case $i in ${agentPattern(agent)})${guard};esac`);
 }

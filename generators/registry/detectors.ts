@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { displayPath } from '../files/paths.ts';
+import { displayPath, isFolder } from '../files/paths.ts';
 import { projectRoot } from '../files/scope.ts';
 import { shellWord } from '../terminal/shell.ts';
 import { testCommandIn } from './test-command.ts';
@@ -31,10 +31,6 @@ const DETECTORS: Record<DetectorName, (root: string, cwd: string) => string | un
 /** What the project suggests as an answer. Paths start from the repo root, where the agent is written. */
 export function detect(name: DetectorName, cwd: string): string | undefined {
   return DETECTORS[name](projectRoot(cwd), cwd);
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function firstFile(root: string, folders: string[], pattern: RegExp): string | undefined {

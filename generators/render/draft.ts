@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Fields } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { toolList } from '../claude/tools.ts';
 import { Refusal } from '../errors.ts';
@@ -8,7 +9,7 @@ import { frontmatterEntry, settingsEntry } from '../hooks/wiring.ts';
 import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../lock/lock.ts';
 import type { Answers } from '../registry/answers.ts';
 import type { Template } from '../registry/template.ts';
-import { type Fields, fieldsOf, fieldText, frontmatterOf, joinParts, partsOf, spliceFields } from './frontmatter.ts';
+import { fieldsOf, fieldText, frontmatterOf, joinParts, partsOf, spliceFields } from './frontmatter.ts';
 import { resolveHook, wiringOf } from './hook.ts';
 import { withHookEntry } from './hook-entry.ts';
 import { type Renderer, rendererFor } from './renderer.ts';

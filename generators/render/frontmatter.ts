@@ -11,9 +11,8 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
+import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
-
-export type Fields = Record<string, unknown>;
 
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters when raw.
 const NEEDS_ESCAPE = /(?<=-)-(?=-)|[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -48,7 +47,9 @@ export interface AgentParts {
 }
 
 export function partsOf(text: string): AgentParts {
-  const [, frontmatter = '', rest = ''] = /^---[^\S\n]*\n([\s\S]*?)---([\s\S]*)$/.exec(text) ?? [];
+  const end = splitFrontmatter(text)?.end;
+  // From the first line break, so that blank lines at the top stay.
+  const [frontmatter, rest] = end ? [text.slice(text.indexOf('\n') + 1, end), text.slice(end + 3)] : ['', ''];
   return { frontmatter: frontmatter.endsWith('\n') ? frontmatter : `${frontmatter}\n`, rest };
 }
 

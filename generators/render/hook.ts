@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { allowProblem } from '../../templates/guard/allow.ts';
+import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolList } from '../claude/tools.ts';
 import { Refusal, UsageError } from '../errors.ts';
 import type { ScopeKind } from '../files/scope.ts';
@@ -9,7 +10,6 @@ import { HOOK_PATH, type HookRecord, type Overrides } from '../lock/lock.ts';
 import type { HookSpec } from '../registry/schema.ts';
 import type { TemplateFile } from '../registry/template.ts';
 import { builtinSource, readSourceFile } from '../sources/source.ts';
-import type { Fields } from './frontmatter.ts';
 
 const INTERPRETERS: Record<string, string> = {
   '.cjs': 'node',

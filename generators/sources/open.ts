@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Context } from '../cli/command.ts';
 import { Refusal } from '../errors.ts';
+import { isFolder } from '../files/paths.ts';
 import type { Scope } from '../files/scope.ts';
 import { type Address, BUILTIN, parseAddress } from './address.ts';
 import { builtinSource, type Source } from './source.ts';
@@ -42,7 +43,7 @@ async function open(address: Address, context: Context): Promise<Source> {
   const { fetchSource, headOf } = await import('./cache.ts');
   const { label, location: folder } = address;
   if (!address.isFolder) return fetchSource(address, context);
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) {
+  if (!isFolder(folder)) {
     const hint = /^[\w-]+\/[\w.-]+$/.test(label)
       ? `Did you mean github:${label}?`
       : 'Name a folder, a git URL or github:owner/repo.';

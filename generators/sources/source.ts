@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { Refusal } from '../errors.ts';
-import { packagePath } from '../files/paths.ts';
+import { isWithin, packagePath } from '../files/paths.ts';
 import { normalizedInput, readText } from '../files/read.ts';
 import { BUILTIN } from './address.ts';
 
@@ -27,10 +27,7 @@ function locate(source: Source, path: string): string | undefined {
   const full = resolve(folder, path);
   const exists = existsSync(full);
   const real = exists ? realpathSync(full) : full;
-  if (
-    !`${real}${sep}`.startsWith(folder + sep) ||
-    real.slice(folder.length).toLowerCase().split(sep).includes('.git')
-  ) {
+  if (!isWithin(real, folder) || real.slice(folder.length).toLowerCase().split(sep).includes('.git')) {
     throw new Refusal(`${path} leads outside the source.`, 'Keep every file of a template inside its repo.');
   }
   return exists ? real : undefined;

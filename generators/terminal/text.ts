@@ -16,6 +16,12 @@ export function plain(text: string): string {
   return text.replace(UNPRINTABLE, (character) => (character === '\n' ? '\\n' : escaped(character)));
 }
 
+/** As `plain`, cut to a width. */
+export function clipped(text: string, width: number): string {
+  const safe = plain(text);
+  return safe.length > width ? `${safe.slice(0, width - 1)}…` : safe;
+}
+
 /** As `plain`, but line breaks and tabs stay. */
 export function plainLines(text: string): string {
   return text

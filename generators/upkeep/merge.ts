@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diff3Merge } from 'node-diff3';
+import type { Fields } from '../claude/frontmatter.ts';
 import { toolList } from '../claude/tools.ts';
 import type { HookEntry } from '../hooks/wiring.ts';
-import { type Fields, fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../render/frontmatter.ts';
+import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../render/frontmatter.ts';
 import { withHookEntry, withoutHookEntry } from '../render/hook-entry.ts';
 
 export type Side = 'local' | 'template';

@@ -43,10 +43,11 @@ export async function prepareUpdate(
   if (conflicts.length > 0) return { revision, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
 
   const findings = findingsFor(planRevisions(scope, [revision]), context);
+  const errors = findings.filter(({ severity }) => severity === 'error');
   // What was wrong before is the user's own edit, and no reason to hold the update back.
-  const known = findingsFor([{ ...revision.agent, after: revision.agent.before }], context);
+  const known = errors.length > 0 ? findingsFor([{ ...revision.agent, after: revision.agent.before }], context) : [];
   refuseErrors(
-    findings.filter(({ message }) => !known.some((finding) => finding.message === message)),
+    errors.filter(({ message }) => !known.some((finding) => finding.message === message)),
     context.cwd,
   );
 

@@ -1,4 +1,4 @@
-import { color, count, plain, table, wrap } from '../../terminal/text.ts';
+import { clipped, color, count, plain, table, wrap } from '../../terminal/text.ts';
 import type { AgentReport } from '../examine.ts';
 import { type Finding, pathShower, type Severity } from '../finding.ts';
 
@@ -17,11 +17,6 @@ export function showAgents(agents: AgentReport[]): string {
     return [[label, clipped(model, MODEL_WIDTH), guard === 'broken' ? color.red(guard) : guard, held]];
   });
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
-}
-
-function clipped(text: string, width: number): string {
-  const safe = plain(text);
-  return safe.length > width ? `${safe.slice(0, width - 1)}…` : safe;
 }
 
 export function showFindings(findings: Finding[], cwd: string): string {

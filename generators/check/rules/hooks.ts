@@ -6,7 +6,7 @@ import { isMap } from '../../claude/yaml.ts';
 import { closest } from '../../terminal/suggest.ts';
 import { type Problem, quote } from '../finding.ts';
 import { policyOf } from '../guard.ts';
-import { allGuards, ownGuards, type Rule, type Subject } from '../subject.ts';
+import { allGuards, isGuarded, ownGuards, type Rule, type Subject } from '../subject.ts';
 import { HOOK_SHAPE, hookPlace } from './loading.ts';
 
 const TOOL_EVENTS = [...GUARD_EVENTS, 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied'];
@@ -106,7 +106,7 @@ function* editsBesideShellGuard(agent: Subject): Iterable<Problem> {
   const edits = effectiveTools({ ...agent.fields, memory: undefined }).tools.filter((tool) =>
     EDIT_TOOLS.includes(tool),
   );
-  const open = edits.filter((tool) => !allGuards(agent).some((hook) => matches(hook.matcher, tool)));
+  const open = edits.filter((tool) => !isGuarded(agent, tool));
   const kind = open.length > 0 ? policyOf(agent)?.values.kind : undefined;
   if (kind === undefined || kind === 'paths') return;
   yield {

@@ -1,8 +1,7 @@
-import { matches } from '../../claude/hooks.ts';
 import { EDIT_TOOLS, inlineServers, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 import { type Problem, quote } from '../finding.ts';
 import type { Place } from '../position.ts';
-import { allGuards, type Rule, type Subject } from '../subject.ts';
+import { allGuards, isGuarded, type Rule, type Subject } from '../subject.ts';
 
 const SAYS_READ_ONLY =
   /(?<!not )\bread[- ]?only\b|\bnever (?:edits?|modifies|modify|changes?) (?:any )?(?:files?|code|anything)/i;
@@ -14,10 +13,6 @@ function listed({ fields }: Subject, key: string): string[] {
 
 function hasReadOnlyList(agent: Subject): boolean {
   return !agent.powers.all && !listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool));
-}
-
-function isGuarded(agent: Subject, tool: string): boolean {
-  return allGuards(agent).some(({ matcher }) => matches(matcher, tool));
 }
 
 /** Where the file presents the agent as one that cannot write. */
