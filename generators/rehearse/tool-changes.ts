@@ -1,3 +1,4 @@
+import { intendedField } from '../check/spelling.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { currentName, inlineServers, toolList, toolOf } from '../claude/tools.ts';
 
@@ -11,11 +12,9 @@ export interface ToolChanges {
 
 /** Compares with what the file appears to say, which includes a list under a key that Claude Code does not know. */
 export function toolChanges(fields: Fields, received: string[]): ToolChanges {
-  const allowlist = fields.tools === undefined ? valueLike(fields, /^(allow(ed)?)?tools?$/) : (fields.tools ?? []);
+  const allowlist = fields.tools === undefined ? valueLike(fields, 'tools') : (fields.tools ?? []);
   const entries = toolList(allowlist).map(currentName);
-  const denied = toolList(fields.disallowedTools ?? valueLike(fields, /^(disallow(ed)?|den(y|ied))tools?$/)).map(
-    toolOf,
-  );
+  const denied = toolList(fields.disallowedTools ?? valueLike(fields, 'disallowedTools')).map(toolOf);
   const givesAll = allowlist === undefined || entries.includes('*');
   const absent = [...new Set(entries.map(toolOf))].filter((tool) => ![...received, ...denied, '*'].includes(tool));
   return {
@@ -25,8 +24,8 @@ export function toolChanges(fields: Fields, received: string[]): ToolChanges {
   };
 }
 
-function valueLike(fields: Fields, key: RegExp): unknown {
-  return Object.entries(fields).find(([name]) => key.test(name.toLowerCase().replace(/[-_ ]/g, '')))?.[1];
+function valueLike(fields: Fields, field: string): unknown {
+  return Object.entries(fields).find(([key]) => intendedField(key) === field)?.[1];
 }
 
 function isMcp(tool: string): boolean {

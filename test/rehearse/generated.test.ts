@@ -52,6 +52,19 @@ for (const claude of CLAUDES) {
   });
 }
 
+test('a list under any key that check takes for a misspelling counts as what the file says', () => {
+  const repo = repoWith('researcher');
+  repo.write({
+    ...agentFile('permitted', { permittedTools: 'Read' }),
+    ...agentFile('slip', { toosl: 'Read' }),
+    ...agentFile('blocked', { tools: 'Read, WebFetch', blockedTools: 'WebFetch' }),
+  });
+  const { agents } = rehearse(repo, ['permitted', 'slip', 'blocked']);
+  assert.equal(statuses({ agents }), { blocked: 'failed', permitted: 'failed', slip: 'failed' });
+  assert.ok(agents.permitted.added.includes('Bash') && agents.slip.added.includes('Bash'));
+  assert.equal(agents.blocked.added, ['WebFetch']);
+});
+
 test('a fresh clone fails in one launch, and the hint mends it', () => {
   const repo = repoWith('reviewer');
   repo.commit();
