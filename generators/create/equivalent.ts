@@ -1,5 +1,6 @@
 import type { AgentFlags } from '../cli/flags.ts';
 import type { Scope } from '../files/scope.ts';
+import type { Lock } from '../lock/lock.ts';
 import type { Order } from '../render/draft.ts';
 import { BUILTIN } from '../sources/address.ts';
 import { withoutCredentials } from '../terminal/credentials.ts';
@@ -15,7 +16,14 @@ const OWN_FLAGS: Record<string, string> = {
 };
 
 /** One line that does what the wizard just did. Agents that differ in more than their answers get a command each. */
-export function equivalentCommand(orders: Order[], scope: Scope, flags: AgentFlags & { dir?: string }): string {
+export function equivalentCommand(
+  orders: Order[],
+  scope: Scope,
+  flags: AgentFlags & { dir?: string },
+  lock: Lock,
+): string {
+  // A bare id may mean a team's template: that of --from, or of a source that the lock remembers.
+  const hasTeamSource = flags.from !== undefined || Object.values(lock.agents).some(({ source }) => source !== BUILTIN);
   const shared = [
     ...(flags.from === undefined ? [] : ['--from', withoutCredentials(flags.from)]),
     ...(flags.dir === undefined ? [] : ['--dir', flags.dir]),
@@ -25,7 +33,7 @@ export function equivalentCommand(orders: Order[], scope: Scope, flags: AgentFla
   ];
   const command = (group: Order[]): string => {
     const ids = group.map(({ template: { id, source } }) =>
-      flags.from !== undefined && source.label === BUILTIN ? `builtin:${id}` : id,
+      hasTeamSource && source.label === BUILTIN ? `builtin:${id}` : id,
     );
     const own = group.flatMap((order) => [...overrideFlags(order, flags), ...answerFlags(order)]);
     return `npm create subagent -- ${shellLine([...ids, ...own, ...shared])}`;

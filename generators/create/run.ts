@@ -5,7 +5,7 @@ import type { AgentFlags } from '../cli/flags.ts';
 import { UsageError } from '../errors.ts';
 import { displayPath } from '../files/paths.ts';
 import { scopeOf } from '../files/scope.ts';
-import type { Overrides } from '../lock/lock.ts';
+import { type Overrides, readLock } from '../lock/lock.ts';
 import { agentFile } from '../lock/revision.ts';
 import { effective } from '../plan/plan.ts';
 import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
@@ -124,7 +124,8 @@ function doneText(job: Job): string {
       : [...job.drafts.map(showPowers), job.grants, showFindings(job.findings, cwd), showPlan(job.plan, cwd)]),
     effective(job.plan).length === 0 && 'Nothing to change.',
     job.probe.text,
-    interactive && `The same without questions:\n  ${equivalentCommand(job.orders, job.scope, job.flags)}`,
+    interactive &&
+      `The same without questions:\n  ${equivalentCommand(job.orders, job.scope, job.flags, readLock(job.scope.folder))}`,
     !job.probe.failed && wrapProse(next.filter(Boolean).join('\n')),
   ]);
 }

@@ -145,6 +145,19 @@ test("a source's script is shown and needs a yes", async () => {
   assert.ok(repo.has('.claude/hooks/checker.scripts/gate.cjs'));
 });
 
+test("the printed command still means the built-in template where a team's has the same name", async () => {
+  const source = team({ 'registry/researcher.yaml': 'extends: builtin:researcher\nfrontmatter:\n  model: opus\n' });
+  const repo = project();
+  create(repo, 'researcher', '--from', source.url);
+  const before = snapshot(repo.root);
+  const wizard = terminal(repo, ['builtin:researcher', '--name', 'stock', '--hook', 'none', '--no-probe']);
+  await wizard.answer('Where should it', enter);
+  await wizard.answer('read the web?', enter);
+  await wizard.answer('Write these files?', enter);
+  const { screen } = await wizard.end();
+  assert.equal(replay(screen, before), snapshot(repo.root));
+});
+
 test('the picker of a collection is searchable', async () => {
   const files = ['alpha', 'beta', 'gamma'].map((name) => [
     `${name}.md`,
