@@ -67,6 +67,8 @@ export interface Lock {
   /** A digest of each file of the guard program as installed, which tells an old guard from an altered one. */
   guard: Record<string, string>;
   agents: Record<string, AgentRecord>;
+  /** The file as it was read. A second reading could hide that another run has written since. */
+  text?: string;
 }
 
 export function lockFile(folder: string): string {
@@ -97,13 +99,12 @@ export function readLock(folder: string): Lock {
     }
     agents[name] = file.checked(recordSchema, record, ['agents', name]);
   }
-  return { guard: head.guard ?? {}, agents };
+  return { guard: head.guard ?? {}, agents, text };
 }
 
 /** In a fixed order, so that the file does not depend on the order of runs. A lock with no agents goes. */
-export function lockChange(folder: string, { guard, agents }: Lock): FileChange {
+export function lockChange(folder: string, { guard, agents, text: before }: Lock): FileChange {
   const path = lockFile(folder);
-  const before = readText(path);
   const sorted = Object.keys(agents)
     .sort()
     .map((name) => [name, v.parse(recordSchema, agents[name])] as const);

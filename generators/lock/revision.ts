@@ -75,7 +75,7 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
     ...settingsChanges(scope, wirings),
     ...agentChanges.filter((change) => !goes(change) && change.before !== undefined && change.before !== change.after),
     ...files.filter((change) => goes(change) && !inUse.has(change.path)),
-    lockChange(scope.folder, { guard, agents }),
+    lockChange(scope.folder, { ...lock, guard, agents }),
     ...agentChanges.filter(
       (change) => !goes(change) && (change.before === undefined || change.before === change.after),
     ),

@@ -38,6 +38,22 @@ test('20 runs at once lose no agent, settings entry or lock entry', async () => 
   assert.is(JSON.parse(repo.read('.claude/settings.json')).model, 'opus');
 });
 
+test('a run that finishes between any two readings of the lock keeps its entry', () => {
+  const files = outcomeOf({}, ['researcher', '--no-probe']);
+  const NODE_OPTIONS = `--require ${JSON.stringify(packagePath('test/plan/rival.cjs'))}`;
+  for (let at = 1; ; at++) {
+    const repo = project(files, { git: false });
+    succeeds(repo.run(['reviewer', '--no-probe'], { env: { NODE_OPTIONS, RIVAL_AT: String(at) } }));
+    if (!repo.has('.claude/agents/rival.md')) return assert.ok(at > 1);
+    const { agents } = succeeds(repo.run(['status', '--json'])).json;
+    assert.equal(
+      agents.map(({ name, status }) => `${name} ${status}`),
+      ['researcher current', 'reviewer current', 'rival current'],
+      `after reading ${at}`,
+    );
+  }
+});
+
 const installed = outcomeOf({ ...SETTINGS, ...NODE_PROJECT }, ['test-runner', '--no-probe']);
 const edited = {
   ...installed,
