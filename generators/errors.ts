@@ -41,8 +41,14 @@ export function errorCode(error: unknown): string | undefined {
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof Error && 'syscall' in error) {
-    return new Refusal(error.message, SYSTEM_HINTS[errorCode(error) ?? ''] ?? 'Check that path, then try again.');
+    return new Refusal(
+      error.message,
+      SYSTEM_HINTS[errorCode(error) ?? ''] ?? 'Check that path, then try again.',
+    );
   }
   const trace = error instanceof Error ? error.stack : String(error);
-  return new Refusal(`Unexpected failure: ${trace}`, 'This is a bug in create-subagent. Please report it.');
+  return new Refusal(
+    `Unexpected failure: ${trace}`,
+    'This is a bug in create-subagent. Please report it.',
+  );
 }

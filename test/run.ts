@@ -33,7 +33,9 @@ function runFile(file) {
 }
 
 const filters = process.argv.slice(2);
-const queue = testFiles('test').filter((file) => filters.length === 0 || filters.some((part) => file.includes(part)));
+const queue = testFiles('test').filter(
+  (file) => filters.length === 0 || filters.some((part) => file.includes(part)),
+);
 const totals = { passed: 0, failed: 0 };
 
 if (queue.length === 0) {

@@ -7,7 +7,11 @@ import { withProgress } from '../terminal/progress.ts';
 import { color, count, paragraphs, plain, wrap } from '../terminal/text.ts';
 import { type Trial, tryEntry } from './trial.ts';
 
-export async function run([dir = '.']: string[], flags: { trust?: boolean }, context: Context): Promise<Outcome> {
+export async function run(
+  [dir = '.']: string[],
+  flags: { trust?: boolean },
+  context: Context,
+): Promise<Outcome> {
   // The label keeps even this package's own folder in the sandbox.
   const source = { label: `./${dir}`, folder: resolve(context.cwd, dir) };
   const offers = hasRegistry(source) ? await offersOf(source) : [];
@@ -43,7 +47,8 @@ function show({ id, passed, renderings, examples, problems }: Trial): string {
   const lines = problems.map(({ severity, message, hint }) =>
     wrap(`    ${severity}: ${plain(`${message} ${hint}`)}`, 6),
   );
-  return [`${mark} ${plain(id)}: ${count(renderings, 'rendering')}, ${count(examples, 'hook example')}`, ...lines].join(
-    '\n',
-  );
+  return [
+    `${mark} ${plain(id)}: ${count(renderings, 'rendering')}, ${count(examples, 'hook example')}`,
+    ...lines,
+  ].join('\n');
 }

@@ -15,7 +15,9 @@ import { paragraphs } from '../terminal/text.ts';
 
 export function run([dir = '.']: string[], flags: WriteFlags, { cwd }: Context): Outcome {
   const scaffold = { label: 'the scaffold', folder: packagePath('templates/team-repo') };
-  const files = new Map(sourceFiles(scaffold, '.').map((file) => [file, readSourceFile(scaffold, file) ?? '']));
+  const files = new Map(
+    sourceFiles(scaffold, '.').map((file) => [file, readSourceFile(scaffold, file) ?? '']),
+  );
   files.set('registry.schema.json', `${JSON.stringify(toJsonSchema(entrySchema), null, 2)}\n`);
 
   const plan = [...files].map(([file, text]) => {
@@ -26,7 +28,9 @@ export function run([dir = '.']: string[], flags: WriteFlags, { cwd }: Context):
       ? { path, before, after: before }
       : changeTo(path, before, text);
   });
-  const differing = plan.filter((change) => actionOf(change) === 'change').map(({ path }) => displayPath(path, cwd));
+  const differing = plan
+    .filter((change) => actionOf(change) === 'change')
+    .map(({ path }) => displayPath(path, cwd));
   if (differing.length > 0 && !flags.force && !flags.dryRun) {
     throw new Refusal(
       `Nothing was written: ${differing.join(', ')} already exists and differs.`,

@@ -30,7 +30,11 @@ export interface Trial {
 }
 
 /** Installs an entry in scratch projects, with its defaults and with each of its examples. */
-export async function tryEntry({ id, load }: Offer, sandbox: Sandbox, runsScripts: boolean): Promise<Trial> {
+export async function tryEntry(
+  { id, load }: Offer,
+  sandbox: Sandbox,
+  runsScripts: boolean,
+): Promise<Trial> {
   const trial: Trial = { id, passed: false, renderings: 0, examples: 0, problems: [] };
   try {
     const template = load();
@@ -43,7 +47,9 @@ export async function tryEntry({ id, load }: Offer, sandbox: Sandbox, runsScript
     if (!(error instanceof Refusal) || error.exitCode === 130) throw error;
     trial.problems.push({ severity: 'error', message: error.message, hint: error.hint });
   }
-  const problems = [...new Map(trial.problems.map((problem) => [problem.message, problem])).values()];
+  const problems = [
+    ...new Map(trial.problems.map((problem) => [problem.message, problem])).values(),
+  ];
   return { ...trial, problems, passed: problems.every(({ severity }) => severity !== 'error') };
 }
 
@@ -114,7 +120,11 @@ async function tryDraft(
       if (verdict === wanted) continue;
       const outcome = verdict === 'passed' ? 'lets it through.' : `stops it: ${message}`;
       const problem = `${place(['hook', 'examples', list])}: "${example}" is under ${list}, but the hook ${outcome}`;
-      trial.problems.push({ severity: 'error', message: problem, hint: 'Mend the hook or the example.' });
+      trial.problems.push({
+        severity: 'error',
+        message: problem,
+        hint: 'Mend the hook or the example.',
+      });
     }
   }
 }

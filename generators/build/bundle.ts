@@ -22,7 +22,9 @@ const leaveOutUnused: Plugin = {
         library.test(importer) ? { path, namespace: 'unused' } : undefined,
       );
     }
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {};' }));
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'module.exports = {};',
+    }));
   },
 };
 
@@ -57,7 +59,10 @@ await build({
   platform: 'node',
 });
 // plop imports a pack and calls its default export, which only an ES module gives it.
-fs.writeFileSync(packagePath('dist/plop.js'), "import pack from './plop.cjs';\nexport default pack.default;\n");
+fs.writeFileSync(
+  packagePath('dist/plop.js'),
+  "import pack from './plop.cjs';\nexport default pack.default;\n",
+);
 buildGuard(packagePath('dist/guard'));
 
 const SANDBOX_FILES = {
@@ -68,5 +73,8 @@ for (const [name, path] of Object.entries(SANDBOX_FILES))
   fs.copySync(packagePath(path), packagePath('dist/sandbox', name));
 
 const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-fs.writeFileSync(packagePath('dist/THIRD-PARTY-LICENSES.md'), licencesOf([...bundled, 'node_modules/unbash/']));
+fs.writeFileSync(
+  packagePath('dist/THIRD-PARTY-LICENSES.md'),
+  licencesOf([...bundled, 'node_modules/unbash/']),
+);
 saveBytecode();

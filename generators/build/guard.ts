@@ -42,8 +42,13 @@ function guardScript(): string {
         required.add(from);
         return `const ${names} = require('${from === 'unbash' ? `./${PARSER_FILE}` : from}');\n`;
       });
-    const { code } = stripTypes(source.replace(IMPORT, '').replace(COMMENT_ON_TYPE, ''), { mode: 'strip-only' });
-    sections.set(name, `// ${`── ${name} `.padEnd(117, '─')}\n\n${requires.join('')}${code.replace(/^export /gm, '')}`);
+    const { code } = stripTypes(source.replace(IMPORT, '').replace(COMMENT_ON_TYPE, ''), {
+      mode: 'strip-only',
+    });
+    sections.set(
+      name,
+      `// ${`── ${name} `.padEnd(117, '─')}\n\n${requires.join('')}${code.replace(/^export /gm, '')}`,
+    );
   };
   add(join(SOURCE, 'main.ts'));
   const script = [HEADER, "'use strict';\n", ...sections.values()].join('\n');
@@ -56,7 +61,11 @@ function guardScript(): string {
 function formatted(script: string): string {
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
   const args = [biome, 'format', '--stdin-file-path=guard.cjs', '--vcs-enabled=false'];
-  return execFileSync(process.execPath, args, { cwd: packagePath(), input: script, encoding: 'utf8' });
+  return execFileSync(process.execPath, args, {
+    cwd: packagePath(),
+    input: script,
+    encoding: 'utf8',
+  });
 }
 
 function parserScript(): string {

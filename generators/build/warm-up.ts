@@ -5,6 +5,7 @@ import { bytecodeFile, chunks, loadChunk } from '../cli/chunks.ts';
 import { packagePath } from '../files/paths.ts';
 
 process.on('exit', () => {
-  for (const [file, { script }] of chunks) writeFileSync(bytecodeFile(file), script.createCachedData());
+  for (const [file, { script }] of chunks)
+    writeFileSync(bytecodeFile(file), script.createCachedData());
 });
 loadChunk(packagePath('dist/main.cjs'), createRequire(import.meta.url));

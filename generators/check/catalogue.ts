@@ -3,7 +3,10 @@ export type Severity = 'error' | 'warning' | 'note';
 /** Every rule with its usual severity and a summary. The ids are public: scripts and code scanning depend on them. */
 export const RULES = {
   'no-frontmatter': ['warning', 'A Markdown file among the agents has no frontmatter'],
-  'misplaced-frontmatter': ['error', 'The frontmatter is not at the very start, or is never closed'],
+  'misplaced-frontmatter': [
+    'error',
+    'The frontmatter is not at the very start, or is never closed',
+  ],
   'invalid-yaml': ['error', 'The frontmatter cannot be read'],
   'missing-name': ['error', 'The agent has no name'],
   'invalid-name': ['error', 'Claude Code rejects the name'],
@@ -12,7 +15,10 @@ export const RULES = {
   encoding: ['error', 'The file is not UTF-8 with LF or CRLF line endings'],
   'byte-order-mark': ['warning', 'The file starts with a byte-order mark'],
   'needs-quotes': ['warning', 'The frontmatter is not valid YAML, and loads only on a retry'],
-  'version-dependent': ['warning', 'The file or a field does not work on every Claude Code version'],
+  'version-dependent': [
+    'warning',
+    'The file or a field does not work on every Claude Code version',
+  ],
   'description-cut': ['warning', 'Only the start of the description is read'],
   'frontmatter-cut': ['warning', 'Three dashes in a value end the frontmatter early'],
   'duplicate-key': ['warning', 'A key is written twice'],

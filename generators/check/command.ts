@@ -37,11 +37,16 @@ export async function run(paths: string[], flags: Flags, { cwd, env }: Context):
     : undefined;
   const { agents, findings: own } = repairs?.changed ? inspect(options) : first;
   const probed =
-    flags.probe || flags.requireProbe ? await (await import('./compare.ts')).compare(options, flags.claude) : undefined;
+    flags.probe || flags.requireProbe
+      ? await (await import('./compare.ts')).compare(options, flags.claude)
+      : undefined;
   const findings = [...own, ...(probed?.findings ?? [])];
   const counted = findings.filter(isCounted);
   const { error, warning } = tally(counted);
-  const fails = error > 0 || (flags.strict && warning > 0) || (flags.requireProbe && probed?.json.status === 'skipped');
+  const fails =
+    error > 0 ||
+    (flags.strict && warning > 0) ||
+    (flags.requireProbe && probed?.json.status === 'skipped');
   const forPeople = (): string[] => [
     repairs?.text ?? '',
     showAgents(agents),
@@ -81,23 +86,33 @@ function refuseMisuse({ claudeVersion, json, format, dryRun, fix }: Flags): void
       `Write it in full, as in --claude-version ${NEWEST_VERSION}.`,
     );
   }
-  if (json && format) throw new UsageError('--json and --format are two different outputs.', 'Pass one of them.');
-  if (dryRun && !fix) throw new UsageError('Without --fix, check writes nothing anyway.', 'Pass --fix --dry-run.');
+  if (json && format)
+    throw new UsageError('--json and --format are two different outputs.', 'Pass one of them.');
+  if (dryRun && !fix)
+    throw new UsageError('Without --fix, check writes nothing anyway.', 'Pass --fix --dry-run.');
 }
 
 /** A project does not answer for the user's own files, unless they were asked for or there is no project. */
 function countedBy({ cwd, env, paths = [] }: InspectOptions): (finding: Finding) => boolean {
   const user = userFolder(env);
-  const isAskedFor = (file: string): boolean => paths.some((path) => isWithin(file, resolve(cwd, path)));
+  const isAskedFor = (file: string): boolean =>
+    paths.some((path) => isWithin(file, resolve(cwd, path)));
   const isInside = isWithin(cwd, user) || scopeOf('project', cwd, env).kind === 'user';
   const isUsers = (file: string): boolean =>
     file.startsWith(join(user, 'agents') + sep) || file === join(user, 'settings.json');
   return ({ file }) => isInside || !isUsers(file) || isAskedFor(file);
 }
 
-function closingLines(agents: AgentReport[], findings: Finding[], counted: Finding[], flags: Flags): string[] {
+function closingLines(
+  agents: AgentReport[],
+  findings: Finding[],
+  counted: Finding[],
+  flags: Flags,
+): string[] {
   if (agents.length === 0 && findings.length === 0) {
-    return ['No agent files found. Create one with "npm create subagent", or name a folder or a plugin.'];
+    return [
+      'No agent files found. Create one with "npm create subagent", or name a folder or a plugin.',
+    ];
   }
   const fixable = counted.filter((finding) => finding.fixable).length;
   const others = findings.length - counted.length;
@@ -114,5 +129,15 @@ function agentJson(
   { file, name, scope, active, description, model, tools, allTools, guard }: AgentReport,
   cwd: string,
 ): object {
-  return { file: displayPath(file, cwd), name, scope, active, description, model, tools, allTools, guard };
+  return {
+    file: displayPath(file, cwd),
+    name,
+    scope,
+    active,
+    description,
+    model,
+    tools,
+    allTools,
+    guard,
+  };
 }

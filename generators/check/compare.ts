@@ -23,7 +23,8 @@ export function compare(options: InspectOptions, program: string | undefined): P
     if ('reason' in claude) return skipped(claude.reason);
     const { agents } = inspect({ ...options, claudeVersion: claude.version });
     const compared = agents.filter(({ scope }) => scope !== 'plugin');
-    if (compared.length === 0 && agents.length > 0) return skipped("It cannot list a plugin's agents.");
+    if (compared.length === 0 && agents.length > 0)
+      return skipped("It cannot list a plugin's agents.");
     const findings: Finding[] = [];
     for (const folder of new Set(compared.map((agent) => agent.folder))) {
       const found = await differencesIn(sandbox, claude, options, folder, compared);
@@ -34,14 +35,21 @@ export function compare(options: InspectOptions, program: string | undefined): P
       findings.length > 0
         ? `differs in ${count(findings.length, 'case')}`
         : `agrees on ${count(compared.length, 'file')}`;
-    const json = { status: findings.length > 0 ? 'missing' : 'listed', claudeVersion: claude.version } as const;
+    const json = {
+      status: findings.length > 0 ? 'missing' : 'listed',
+      claudeVersion: claude.version,
+    } as const;
     return { json, text: `Claude Code ${claude.version} ${verdict}.`, findings };
   };
   return withProgress('Asking Claude Code', () => withSandbox(options.env, work));
 }
 
 function skipped(reason: string): Comparison {
-  return { json: { status: 'skipped', reason }, text: `The probe did not run. ${plain(reason)}`, findings: [] };
+  return {
+    json: { status: 'skipped', reason },
+    text: `The probe did not run. ${plain(reason)}`,
+    findings: [],
+  };
 }
 
 /** Each folder is shown alone and without built-ins, so that a listed name cannot be another agent's. */
@@ -58,12 +66,23 @@ async function differencesIn(
   const differs = (file: string, message: string): Finding =>
     toFinding({ rule: 'probe-differs', message, hint: HINT }, { file });
   const unlisted = own.filter(({ name }) => name !== null && !isListed(listing, name));
-  const { agents: neighbours } = inspect({ ...options, paths: [folder], claudeVersion: claude.version });
+  const { agents: neighbours } = inspect({
+    ...options,
+    paths: [folder],
+    claudeVersion: claude.version,
+  });
   const isWhole = own.length >= neighbours.length;
   const surprises = unexpectedNames(listing, neighbours).flatMap((name) => {
-    const file = own.find((agent) => agent.name === null && agent.fields.name === name)?.file ?? (isWhole && folder);
+    const file =
+      own.find((agent) => agent.name === null && agent.fields.name === name)?.file ??
+      (isWhole && folder);
     return file
-      ? [differs(file, `Claude Code ${claude.version} loads an agent ${quote(name)}, which this check did not expect.`)]
+      ? [
+          differs(
+            file,
+            `Claude Code ${claude.version} loads an agent ${quote(name)}, which this check did not expect.`,
+          ),
+        ]
       : [];
   });
   const missing = unlisted.map(({ file, name }) => {
@@ -88,6 +107,9 @@ function asFolder(sandbox: Sandbox, path: string, agents: AgentReport[]): string
 function unexpectedNames({ line }: Listing, agents: AgentReport[]): string[] {
   const names = new Set(agents.map(({ name }) => name));
   const withCommas = [...names].filter((name) => name?.includes(', '));
-  const rest = withCommas.reduce<string>((text, name) => text.replace(`, ${name}, `, ', '), `, ${line}, `);
+  const rest = withCommas.reduce<string>(
+    (text, name) => text.replace(`, ${name}, `, ', '),
+    `, ${line}, `,
+  );
   return rest.split(', ').filter((name) => name && !names.has(name));
 }

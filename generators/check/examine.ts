@@ -54,9 +54,14 @@ const MAX_PROBLEMS_PER_RULE = 100;
 const WORTH_READING = /\.(?:md|markdown|mdown|mdx|mdc|txt|ya?ml)$|[/\\][^./\\]+$/i;
 
 /** Judges one file by itself. Undefined if it is no agent and was not meant to be one. */
-export function examine(world: World, target: Target, settingsOf: (home: Home) => Settings): Examined | undefined {
+export function examine(
+  world: World,
+  target: Target,
+  settingsOf: (home: Home) => Settings,
+): Examined | undefined {
   const { path: file, home } = target;
-  if (target.obstacle) return target.strayed ? undefined : { target, problems: [obstacleProblem(target)] };
+  if (target.obstacle)
+    return target.strayed ? undefined : { target, problems: [obstacleProblem(target)] };
   const isNamed = file === home.folder;
   if (!isNamed && !WORTH_READING.test(file)) return undefined;
   const notRead = whyNotRead(target, world);
@@ -81,9 +86,13 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
   if (agent && !isText) found.push(...encodingProblems());
   const judge = (repaired: string): Problem[] => {
     const again = { ...source, text: repaired, loaded: load(repaired, target, world.version) };
-    return again.loaded.loads ? problemsOf(subjectOf(again, again.loaded, settingsOf(home))) : found;
+    return again.loaded.loads
+      ? problemsOf(subjectOf(again, again.loaded, settingsOf(home)))
+      : found;
   };
-  const problems = isText ? confirmFixes(source, found, judge) : found.map((each) => ({ ...each, fixable: false }));
+  const problems = isText
+    ? confirmFixes(source, found, judge)
+    : found.map((each) => ({ ...each, fixable: false }));
   return {
     target,
     text,
@@ -95,7 +104,11 @@ export function examine(world: World, target: Target, settingsOf: (home: Home) =
 /** Plugins keep notes with a name and a description directly in `.claude`, so there it takes more. */
 function looksLikeAgent({ path, home }: Target, fields: Fields): boolean {
   const isInClaudeFolder = dirname(path) === dirname(home.folder);
-  return 'name' in fields && 'description' in fields && (!isInClaudeFolder || 'tools' in fields || 'model' in fields);
+  return (
+    'name' in fields &&
+    'description' in fields &&
+    (!isInClaudeFolder || 'tools' in fields || 'model' in fields)
+  );
 }
 
 /** The frontmatter and the start of the prompt, which is all that the rules read. Prompts are most of a tree's bytes. */
@@ -106,7 +119,8 @@ function headOf(bytes: Buffer): string {
 
 function load(text: string, { path, home }: Target, version: string): Loaded {
   if (home.plugin === undefined) return loadAgent(text, version);
-  const folders = path === home.folder ? [] : relative(home.folder, dirname(path)).split(sep).filter(Boolean);
+  const folders =
+    path === home.folder ? [] : relative(home.folder, dirname(path)).split(sep).filter(Boolean);
   return loadPluginAgent(text, [home.plugin, ...folders], basename(path, '.md'), version);
 }
 
@@ -119,11 +133,18 @@ function problemsOf(agent: Subject): Problem[] {
   return problems;
 }
 
-function subjectOf(source: AgentFile, loaded: Loaded & { loads: true }, settings: Settings): Subject {
+function subjectOf(
+  source: AgentFile,
+  loaded: Loaded & { loads: true },
+  settings: Settings,
+): Subject {
   const { name, description } = loaded;
   const kept = ([key]: [string, unknown]): boolean => !IGNORED_IN_PLUGINS.includes(key);
-  const fields = source.home.plugin ? Object.fromEntries(Object.entries(loaded.fields).filter(kept)) : loaded.fields;
-  const hooks = fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
+  const fields = source.home.plugin
+    ? Object.fromEntries(Object.entries(loaded.fields).filter(kept))
+    : loaded.fields;
+  const hooks =
+    fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
   const settingsGuards = guardsInSettings(settings, name, hooks, source);
   const powers = effectiveTools(fields, source.version);
   return { name, description, fields, powers, hooks, settings, settingsGuards, ...source };

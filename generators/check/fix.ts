@@ -20,7 +20,11 @@ export interface Repairs {
 }
 
 /** Mends the fixable findings, or with `dryRun` shows how it would. */
-export async function fix(options: InspectOptions, inspection: Inspection, dryRun: boolean): Promise<Repairs> {
+export async function fix(
+  options: InspectOptions,
+  inspection: Inspection,
+  dryRun: boolean,
+): Promise<Repairs> {
   const { cwd } = options;
   const plan = await mend(options, inspection, dryRun);
   const files = count(plan.length, 'file');
@@ -31,7 +35,11 @@ export async function fix(options: InspectOptions, inspection: Inspection, dryRu
   return { changed: !dryRun && plan.length > 0, json: planJson(plan, cwd), text };
 }
 
-async function mend(options: InspectOptions, { agents, findings }: Inspection, dryRun: boolean): Promise<Plan> {
+async function mend(
+  options: InspectOptions,
+  { agents, findings }: Inspection,
+  dryRun: boolean,
+): Promise<Plan> {
   const fixable = findings.filter((finding) => finding.fixable);
   const repairs = withoutNewClashes(options, findings, textRepairs(fixable));
   if (!dryRun) applyPlan(repairs);
@@ -39,7 +47,8 @@ async function mend(options: InspectOptions, { agents, findings }: Inspection, d
   const lacking = (rule: string, file: string): boolean =>
     fixable.some((each) => each.rule === rule && each.file === file);
   const wired = agents.filter(
-    ({ file, wiring, active }) => wiring && active && MENDED_IN_SETTINGS.some((rule) => lacking(rule, file)),
+    ({ file, wiring, active }) =>
+      wiring && active && MENDED_IN_SETTINGS.some((rule) => lacking(rule, file)),
   );
   for (const folder of new Set(wired.map(({ file }) => claudeFolderOf(file)))) {
     const own = wired.filter(({ file }) => claudeFolderOf(file) === folder);
@@ -62,7 +71,9 @@ function claudeFolderOf(file: string): string {
 }
 
 function textRepairs(fixable: Finding[]): Plan {
-  const files = new Set(fixable.filter(({ rule }) => !MENDED_IN_SETTINGS.includes(rule)).map(({ file }) => file));
+  const files = new Set(
+    fixable.filter(({ rule }) => !MENDED_IN_SETTINGS.includes(rule)).map(({ file }) => file),
+  );
   return effective(
     [...files].map((path) => {
       const before = readText(path);
@@ -76,6 +87,9 @@ function withoutNewClashes(options: InspectOptions, before: Finding[], plan: Pla
   if (plan.length === 0) return plan;
   const clashing = (findings: Finding[]): Set<string> =>
     new Set(findings.filter(({ rule }) => rule === 'duplicate-name').map(({ file }) => file));
-  const [earlier, later] = [clashing(before), clashing(inspect({ ...options, planned: plan }).findings)];
+  const [earlier, later] = [
+    clashing(before),
+    clashing(inspect({ ...options, planned: plan }).findings),
+  ];
   return plan.filter(({ path }) => earlier.has(path) || !later.has(path));
 }

@@ -2,7 +2,13 @@ import { join } from 'node:path';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { type JsonFile, readJson, type Settings } from '../claude/settings.ts';
 import { GUARD_SCRIPT, isGuardKind, policyFile } from '../hooks/policy.ts';
-import { frontmatterEntry, guardWiring, landmarkIn, scriptWiring, type Wiring } from '../hooks/wiring.ts';
+import {
+  frontmatterEntry,
+  guardWiring,
+  landmarkIn,
+  scriptWiring,
+  type Wiring,
+} from '../hooks/wiring.ts';
 import type { Problem, RuleId } from './finding.ts';
 import { scriptsOf } from './scripts.ts';
 import { type AgentFile, allGuards, commandOf, ownGuards, type Subject } from './subject.ts';
@@ -31,7 +37,9 @@ export function guardsInSettings(
 ): Subject['settingsGuards'] {
   const keys = [
     `agent ${name}`,
-    ...own.filter(({ event }) => event === 'PreToolUse').map((hook) => `command ${commandOf(hook)}`),
+    ...own
+      .filter(({ event }) => event === 'PreToolUse')
+      .map((hook) => `command ${commandOf(hook)}`),
   ];
   // A local entry outlives a change of hook that came with a pull or another branch.
   const isLive = (hook: Hook): boolean => {
@@ -42,7 +50,8 @@ export function guardsInSettings(
       disk.kind(join(home.root, landmark)) !== undefined
     );
   };
-  const guardsIn = (file: JsonFile): Hook[] => keys.flatMap((key) => guardIndex(file).get(key) ?? []).filter(isLive);
+  const guardsIn = (file: JsonFile): Hook[] =>
+    keys.flatMap((key) => guardIndex(file).get(key) ?? []).filter(isLive);
   return { user: guardsIn(user), shared: guardsIn(shared), local: guardsIn(local) };
 }
 
@@ -51,9 +60,12 @@ function guardIndex(file: JsonFile): Map<string, Hook[]> {
   const known = guardIndexes.get(file);
   if (known) return known;
   const index = new Map<string, Hook[]>();
-  for (const hook of hooksIn(file.values.hooks).filter((each) => each.event === 'PreToolUse' && commandOf(each))) {
+  for (const hook of hooksIn(file.values.hooks).filter(
+    (each) => each.event === 'PreToolUse' && commandOf(each),
+  )) {
     const callers = [...commandOf(hook).matchAll(CALLER_TEST)].map(([, name]) => `agent ${name}`);
-    for (const key of [...callers, `command ${commandOf(hook)}`]) index.set(key, [...(index.get(key) ?? []), hook]);
+    for (const key of [...callers, `command ${commandOf(hook)}`])
+      index.set(key, [...(index.get(key) ?? []), hook]);
   }
   guardIndexes.set(file, index);
   return index;
@@ -71,7 +83,10 @@ export function policyOf(agent: Subject): JsonFile | undefined {
 }
 
 export function guardLabel(agent: Subject, problems: Problem[]): string {
-  if (problems.some(({ rule, severity = 'error' }) => BREAKING.includes(rule) && severity === 'error')) return 'broken';
+  if (
+    problems.some(({ rule, severity = 'error' }) => BREAKING.includes(rule) && severity === 'error')
+  )
+    return 'broken';
   if (allGuards(agent).length === 0) return 'none';
   const kind = policyOf(agent)?.values.kind;
   return typeof kind === 'string' && isGuardKind(kind) ? kind : 'custom';
@@ -89,7 +104,8 @@ export function ownWiring(agent: Subject): Wiring | undefined {
         script === GUARD_SCRIPT
           ? guardWiring(agent.name, 'project', 'read-only')
           : scriptWiring(agent.name, 'project', interpreter, script);
-      if (frontmatterEntry(base).hooks[0]?.command === commandOf(hook)) return { ...base, matcher: hook.matcher };
+      if (frontmatterEntry(base).hooks[0]?.command === commandOf(hook))
+        return { ...base, matcher: hook.matcher };
     }
   }
   return undefined;

@@ -29,16 +29,31 @@ export interface Inspection {
 }
 
 /** Reads agents as Claude Code would, and judges them. It writes nothing and runs nothing. */
-export function inspect({ cwd, env, paths = [], claudeVersion, planned }: InspectOptions): Inspection {
-  const world: World = { disk: new Disk(planned), cwd, env, version: claudeVersion ?? NEWEST_VERSION };
+export function inspect({
+  cwd,
+  env,
+  paths = [],
+  claudeVersion,
+  planned,
+}: InspectOptions): Inspection {
+  const world: World = {
+    disk: new Disk(planned),
+    cwd,
+    env,
+    version: claudeVersion ?? NEWEST_VERSION,
+  };
   const settingsByHome = new Map<string, Settings>();
   const settingsOf = ({ scope, root }: Home): Settings => {
     const key = scope === 'project' ? root : '';
-    const settings = settingsByHome.get(key) ?? readSettings(world.disk, key || projectRoot(cwd), userHome(env).root);
+    const settings =
+      settingsByHome.get(key) ??
+      readSettings(world.disk, key || projectRoot(cwd), userHome(env).root);
     settingsByHome.set(key, settings);
     return settings;
   };
-  const files = findTargets(world, paths).flatMap((target) => examine(world, target, settingsOf) ?? []);
+  const files = findTargets(world, paths).flatMap(
+    (target) => examine(world, target, settingsOf) ?? [],
+  );
   judgeTree(files, cwd);
   const selected = files.filter(({ target }) => target.selected);
   const aboutSettings = [...settingsByHome].flatMap(([root, settings]) =>
@@ -48,7 +63,10 @@ export function inspect({ cwd, env, paths = [], claudeVersion, planned }: Inspec
     ...selected.flatMap(findingsOf),
     ...aboutSettings.map((problem) => toFinding(problem, { file: cwd })),
   ];
-  return { agents: selected.flatMap(({ report }) => report ?? []), findings: withoutRepeats(findings) };
+  return {
+    agents: selected.flatMap(({ report }) => report ?? []),
+    findings: withoutRepeats(findings),
+  };
 }
 
 function findingsOf({ target, text, problems }: Examined): Finding[] {

@@ -22,7 +22,11 @@ export function locate(text: string, place: Place | undefined): Position {
   const lines = text.slice(0, offset).split('\n');
   const column = (lines.at(-1)?.length ?? 0) + 1;
   const end = text.indexOf('\n', offset);
-  return { line: lines.length, column, source: text.slice(offset - column + 1, end < 0 ? undefined : end).trimEnd() };
+  return {
+    line: lines.length,
+    column,
+    source: text.slice(offset - column + 1, end < 0 ? undefined : end).trimEnd(),
+  };
 }
 
 /** Where a key is written last, since that is the one that counts. */
@@ -35,7 +39,8 @@ export function keyOffset(text: string, key: string): number {
 /** The offset at which a line of the frontmatter starts. */
 export function lineOffset(text: string, frontmatterStart: number, line: number): number {
   let offset = frontmatterStart;
-  for (let passed = 0; passed < line && text.includes('\n', offset); passed++) offset = text.indexOf('\n', offset) + 1;
+  for (let passed = 0; passed < line && text.includes('\n', offset); passed++)
+    offset = text.indexOf('\n', offset) + 1;
   return offset;
 }
 

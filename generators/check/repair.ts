@@ -20,7 +20,9 @@ export function repair(text: string, fileName: string): string {
   const entries = mendToolNames(addName(renameKeys(mendSyntax(draft.entries)), fileName));
   const repaired = joinDraft({ ...draft, entries });
   const after = loadAgent(repaired);
-  const promised = before.loads ? Object.keys(before.fields) : draft.entries.flat().map(apparentField);
+  const promised = before.loads
+    ? Object.keys(before.fields)
+    : draft.entries.flat().map(apparentField);
   const keepsLimits = LIMITS.every((key) => !promised.includes(key) || key in after.fields);
   return after.loads && !after.yamlFailure && keepsLimits ? repaired : text;
 }

@@ -50,15 +50,22 @@ function scriptIn([first = '', ...rest]: string[]): Script[] {
   const program = unquoted(first).split('/').at(-1) ?? '';
   if (LEAD_IN.test(first) || /^\d?[<>]/.test(first)) return [];
   if (!INTERPRETER.test(program)) return first.includes('/') ? [scriptAt(first)] : [];
-  const at = rest.findIndex((word) => SCRIPT_ENDING.test(unquoted(word)) || !unquoted(word).startsWith('-'));
+  const at = rest.findIndex(
+    (word) => SCRIPT_ENDING.test(unquoted(word)) || !unquoted(word).startsWith('-'),
+  );
   const word = rest[at];
-  if (word === undefined || rest.slice(0, at).some((option) => CODE_OPTION.test(unquoted(option)))) return [];
-  const isPath = /^[^-<>]/.test(unquoted(word)) && (word.includes('/') || SCRIPT_ENDING.test(unquoted(word)));
+  if (word === undefined || rest.slice(0, at).some((option) => CODE_OPTION.test(unquoted(option))))
+    return [];
+  const isPath =
+    /^[^-<>]/.test(unquoted(word)) && (word.includes('/') || SCRIPT_ENDING.test(unquoted(word)));
   return isPath ? [{ ...scriptAt(word), interpreter: program }] : [];
 }
 
 function scriptAt(word: string): Script {
-  return { path: unquoted(word), splits: /\$\{?CLAUDE_PROJECT_DIR/.test(word.replace(/"[^"]*"/g, '')) };
+  return {
+    path: unquoted(word),
+    splits: /\$\{?CLAUDE_PROJECT_DIR/.test(word.replace(/"[^"]*"/g, '')),
+  };
 }
 
 function unquoted(word: string): string {

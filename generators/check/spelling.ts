@@ -1,32 +1,71 @@
 import { distance } from 'fastest-levenshtein';
 import { FIELD_NAMES, FIELDS, isKnownModel, isValid } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { currentName, EVERY_TOOL, effectiveTools, kindOf, RETIRED_TOOLS, TOOL_ALIASES } from '../claude/tools.ts';
+import {
+  currentName,
+  EVERY_TOOL,
+  effectiveTools,
+  kindOf,
+  RETIRED_TOOLS,
+  TOOL_ALIASES,
+} from '../claude/tools.ts';
 
 const squeezed = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '');
 
 const SYNONYMS = {
-  tools: ['allowedTools', 'allowTools', 'allowedTool', 'toolsAllowed', 'permittedTools', 'availableTools'],
-  disallowedTools: ['disallowTools', 'deniedTools', 'denyTools', 'disabledTools', 'blockedTools', 'forbiddenTools'],
+  tools: [
+    'allowedTools',
+    'allowTools',
+    'allowedTool',
+    'toolsAllowed',
+    'permittedTools',
+    'availableTools',
+  ],
+  disallowedTools: [
+    'disallowTools',
+    'deniedTools',
+    'denyTools',
+    'disabledTools',
+    'blockedTools',
+    'forbiddenTools',
+  ],
   color: ['colour'],
   description: ['desc'],
 };
 const FIELD_SPELLINGS = new Map([
   ...FIELD_NAMES.map((field) => [squeezed(field), field] as const),
-  ...Object.entries(SYNONYMS).flatMap(([field, words]) => words.map((word) => [squeezed(word), field] as const)),
+  ...Object.entries(SYNONYMS).flatMap(([field, words]) =>
+    words.map((word) => [squeezed(word), field] as const),
+  ),
 ]);
 /** Words in their own right, which other tools use as keys. */
-const NOT_TYPOS = ['mode', 'modes', 'modal', 'game', 'same', 'books', 'looks', 'pools', 'skill-level'];
+const NOT_TYPOS = [
+  'mode',
+  'modes',
+  'modal',
+  'game',
+  'same',
+  'books',
+  'looks',
+  'pools',
+  'skill-level',
+];
 
 const TOOL_SPELLINGS = new Map(
-  [...EVERY_TOOL, ...TOOL_ALIASES.keys(), ...RETIRED_TOOLS.keys()].map((tool) => [squeezed(tool), tool]),
+  [...EVERY_TOOL, ...TOOL_ALIASES.keys(), ...RETIRED_TOOLS.keys()].map((tool) => [
+    squeezed(tool),
+    tool,
+  ]),
 );
 
 /** The field that an unknown key is a misspelling of. */
 export function intendedField(key: string): string | undefined {
   if (FIELDS.has(key) || NOT_TYPOS.includes(key.toLowerCase())) return undefined;
   const word = squeezed(key);
-  return FIELD_SPELLINGS.get(word) ?? [...FIELD_SPELLINGS].find(([spelling]) => isSlip(word, spelling))?.[1];
+  return (
+    FIELD_SPELLINGS.get(word) ??
+    [...FIELD_SPELLINGS].find(([spelling]) => isSlip(word, spelling))?.[1]
+  );
 }
 
 /** One letter added, dropped or changed, or two neighbours swapped. */
@@ -34,7 +73,8 @@ function isSlip(word: string, spelling: string): boolean {
   if (word.length < 4 || Math.abs(word.length - spelling.length) > 1) return false;
   const at = [...word].findIndex((letter, index) => letter !== spelling[index]);
   return (
-    distance(word, spelling) === 1 || word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2) === spelling
+    distance(word, spelling) === 1 ||
+    word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2) === spelling
   );
 }
 
@@ -43,9 +83,13 @@ export function safeRename(key: string, fields: Fields): string | undefined {
   const field = intendedField(key);
   const value = fields[key];
   if (!field || field in fields || !isValid(field, value)) return undefined;
-  if (Object.keys(fields).some((other) => other !== key && intendedField(other) === field)) return undefined;
+  if (Object.keys(fields).some((other) => other !== key && intendedField(other) === field))
+    return undefined;
   if (field === 'memory' || field === 'mcpServers') return undefined;
-  if (field === 'permissionMode' && !['default', 'manual', 'plan', 'dontAsk'].includes(value as string))
+  if (
+    field === 'permissionMode' &&
+    !['default', 'manual', 'plan', 'dontAsk'].includes(value as string)
+  )
     return undefined;
   if (field === 'model' && !isKnownModel(value as string)) return undefined;
   const tools = [value]

@@ -47,7 +47,9 @@ export function ownGuards({ hooks }: Subject): Hook[] {
 /** The hooks that can stop the agent's calls, wherever they are written. */
 export function allGuards(agent: Subject): Hook[] {
   const { user, shared, local } = agent.settingsGuards;
-  return [...ownGuards(agent), ...shared, ...local, ...user].filter(({ handler }) => handler.async !== true);
+  return [...ownGuards(agent), ...shared, ...local, ...user].filter(
+    ({ handler }) => handler.async !== true,
+  );
 }
 
 export function isGuarded(agent: Subject, tool: string): boolean {

@@ -1,5 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Home, homesFrom, pluginHomes, projectHome, projectRoots, userHome } from '../claude/tree.ts';
+import {
+  type Home,
+  homesFrom,
+  pluginHomes,
+  projectHome,
+  projectRoots,
+  userHome,
+} from '../claude/tree.ts';
 import { entriesOf, type Found, walk } from '../claude/walk.ts';
 import { Refusal } from '../errors.ts';
 import { isWithin } from '../files/paths.ts';
@@ -20,22 +27,34 @@ export function findTargets(world: World, paths: string[]): Target[] {
   const { disk, cwd, env } = world;
   const inReach = homesFrom(disk, cwd, env);
   if (paths.length === 0) {
-    const strays = projectRoots(disk, cwd, env).flatMap((root) => straysIn(world, projectHome(root)));
+    const strays = projectRoots(disk, cwd, env).flatMap((root) =>
+      straysIn(world, projectHome(root)),
+    );
     return distinct([...inReach.flatMap((home) => filesIn(world, home)), ...strays]);
   }
   const named = paths.flatMap((path) => targetsAt(world, existing(world, path), inReach));
-  const homes = new Map(named.filter(({ home }) => home.scope !== 'folder').map(({ home }) => [home.folder, home]));
+  const homes = new Map(
+    named.filter(({ home }) => home.scope !== 'folder').map(({ home }) => [home.folder, home]),
+  );
   const context = inReach.some(({ folder }) => homes.has(folder)) ? inReach : [];
   const neighbours = [...context, ...[...homes.values()].filter((home) => !home.inReach)];
-  const others = neighbours.flatMap((home) => filesIn(world, home)).map((file) => ({ ...file, selected: false }));
+  const others = neighbours
+    .flatMap((home) => filesIn(world, home))
+    .map((file) => ({ ...file, selected: false }));
   const chosen = new Set(named.map(({ realPath }) => realPath));
-  return distinct([...others, ...named]).map((file) => ({ ...file, selected: chosen.has(file.realPath) }));
+  return distinct([...others, ...named]).map((file) => ({
+    ...file,
+    selected: chosen.has(file.realPath),
+  }));
 }
 
 function existing({ disk, cwd }: World, path: string): string {
   const absolute = resolve(cwd, path);
   if (disk.kind(absolute)) return absolute;
-  throw new Refusal(`${path} does not exist.`, 'Name an agent file, a folder of agents, a project or a plugin.');
+  throw new Refusal(
+    `${path} does not exist.`,
+    'Name an agent file, a folder of agents, a project or a plugin.',
+  );
 }
 
 /** Claude Code reads a file once, however many links lead to it. */
@@ -45,7 +64,10 @@ function distinct(targets: Target[]): Target[] {
 }
 
 function filesIn({ disk }: World, home: Home, top: string = home.folder): Target[] {
-  const found = disk.kind(top) === 'file' ? [{ path: top, realPath: disk.realPath(top) }] : walk(disk, top, () => true);
+  const found =
+    disk.kind(top) === 'file'
+      ? [{ path: top, realPath: disk.realPath(top) }]
+      : walk(disk, top, () => true);
   return found.map((file) => ({ home, selected: true, ...file }));
 }
 
@@ -55,7 +77,9 @@ function straysIn(world: World, home: Home): Target[] {
   if (world.disk.kind(parent) !== 'folder') return [];
   const entries = [...(entriesOf(world.disk, parent)?.keys() ?? [])];
   if (entries.includes('agents') && !world.disk.kind(home.folder)) {
-    return [{ path: home.folder, realPath: home.folder, obstacle: 'broken-link', home, selected: true }];
+    return [
+      { path: home.folder, realPath: home.folder, obstacle: 'broken-link', home, selected: true },
+    ];
   }
   const names = entries.filter((name) => NEAR_FOLDERS.test(name) || name.endsWith('.md'));
   return names
@@ -70,11 +94,14 @@ function targetsAt(world: World, path: string, inReach: Home[]): Target[] {
   if (home) return filesIn(world, home, path);
   if (path === userHome(env).root) return filesIn(world, userHome(env));
   const above = ancestors(path).find((folder) => basename(folder) === '.claude');
-  const strays = above ? straysIn(world, projectHome(dirname(above))).filter((file) => isWithin(file.path, path)) : [];
+  const strays = above
+    ? straysIn(world, projectHome(dirname(above))).filter((file) => isWithin(file.path, path))
+    : [];
   if (above === path) return [...filesIn(world, projectHome(dirname(path))), ...strays];
   if (strays.length > 0) return strays;
   const loose: Home = { scope: 'folder', folder: path, root: path };
-  if (disk.kind(path) !== 'folder') return [{ path, realPath: disk.realPath(path), home: loose, selected: true }];
+  if (disk.kind(path) !== 'folder')
+    return [{ path, realPath: disk.realPath(path), home: loose, selected: true }];
   return packageAt(world, path) ?? collectionAt(world, loose);
 }
 

@@ -1,4 +1,11 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  type Dirent,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { errorCode } from '../errors.ts';
 import type { FileChange, Plan } from '../plan/plan.ts';
@@ -7,7 +14,15 @@ export type EntryKind = 'file' | 'folder' | 'link' | 'other';
 
 type Failure = { failure: 'too-large' | string };
 
-const NOT_THERE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
+const NOT_THERE = [
+  'ENOENT',
+  'ENOTDIR',
+  'ELOOP',
+  'EACCES',
+  'EPERM',
+  'ENAMETOOLONG',
+  'ERR_INVALID_ARG_VALUE',
+];
 
 /** The file system as it would be after a plan, read-only. */
 export class Disk {
@@ -29,7 +44,9 @@ export class Disk {
   /** Throws if the folder cannot be read. */
   list(folder: string): Map<string, EntryKind> {
     const found = statOf(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-    const kept = found.filter(({ name }) => this.planned.size === 0 || !this.planned.has(join(folder, name)));
+    const kept = found.filter(
+      ({ name }) => this.planned.size === 0 || !this.planned.has(join(folder, name)),
+    );
     const entries = new Map(kept.map((entry) => [entry.name, kindOf(entry)]));
     for (const path of this.plannedBelow(folder)) {
       const [name = '', ...deeper] = path.slice(folder.length + 1).split(sep);
@@ -45,7 +62,8 @@ export class Disk {
 
   readBytes(path: string, maxBytes: number): { bytes: Buffer } | Failure {
     const change = this.planned.get(path);
-    if (change) return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
+    if (change)
+      return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
     try {
       const stats = statSync(path);
       if (!stats.isFile()) return { failure: 'not a regular file' };
@@ -79,7 +97,9 @@ export class Disk {
 }
 
 function planned(text: string, maxBytes: number): { bytes: Buffer } | Failure {
-  return Buffer.byteLength(text) > maxBytes ? { failure: 'too-large' } : { bytes: Buffer.from(text) };
+  return Buffer.byteLength(text) > maxBytes
+    ? { failure: 'too-large' }
+    : { bytes: Buffer.from(text) };
 }
 
 function statOf(path: string): Stats | undefined {

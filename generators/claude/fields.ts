@@ -22,7 +22,15 @@ export const BUILT_IN_AGENTS = [
 ];
 export const IGNORED_IN_PLUGINS = ['hooks', 'mcpServers', 'permissionMode', 'initialPrompt'];
 
-const PERMISSION_MODES = ['default', 'manual', 'acceptEdits', 'auto', 'dontAsk', 'plan', 'bypassPermissions'];
+const PERMISSION_MODES = [
+  'default',
+  'manual',
+  'acceptEdits',
+  'auto',
+  'dontAsk',
+  'plan',
+  'bypassPermissions',
+];
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 export interface FieldSpec {
@@ -33,11 +41,16 @@ export interface FieldSpec {
 }
 
 function oneOf(choices: string[]): FieldSpec {
-  return { expects: choices.join(', '), accepts: (value) => choices.includes(value as string), choices };
+  return {
+    expects: choices.join(', '),
+    accepts: (value) => choices.includes(value as string),
+    choices,
+  };
 }
 
 function wholeNumber(least: number): FieldSpec {
-  const accepts = (value: unknown): boolean => isScalar(value) && /^\d+$/.test(`${value}`) && Number(value) >= least;
+  const accepts = (value: unknown): boolean =>
+    isScalar(value) && /^\d+$/.test(`${value}`) && Number(value) >= least;
   return { expects: `a whole number from ${least} up`, accepts };
 }
 
@@ -55,7 +68,8 @@ const NAMES: FieldSpec = {
 };
 
 function isServer(item: unknown): boolean {
-  const isConfig = (config: unknown): boolean => isMap(config) && (isText(config.command) || isText(config.url));
+  const isConfig = (config: unknown): boolean =>
+    isMap(config) && (isText(config.command) || isText(config.url));
   return isText(item) || (isMap(item) && Object.values(item).every(isConfig));
 }
 
@@ -70,7 +84,8 @@ export const FIELDS: ReadonlyMap<string, FieldSpec> = new Map(
     maxTurns: wholeNumber(1),
     effort: {
       expects: `${EFFORTS.join(', ')} or a whole number`,
-      accepts: (value) => isScalar(value) && (EFFORTS.includes(`${value}`.toLowerCase()) || /^\d+$/.test(`${value}`)),
+      accepts: (value) =>
+        isScalar(value) && (EFFORTS.includes(`${value}`.toLowerCase()) || /^\d+$/.test(`${value}`)),
       choices: EFFORTS,
     },
     skills: NAMES,
@@ -88,7 +103,8 @@ export const FIELDS: ReadonlyMap<string, FieldSpec> = new Map(
     autoCompactWindow: wholeNumber(100_000),
     experimental: {
       expects: 'a map whose "cacheTtl" is 5m or 1h',
-      accepts: (value) => isMap(value) && [undefined, '5m', '1h'].includes(value.cacheTtl as string),
+      accepts: (value) =>
+        isMap(value) && [undefined, '5m', '1h'].includes(value.cacheTtl as string),
     },
   } satisfies Record<string, FieldSpec>),
 );

@@ -39,7 +39,9 @@ export function readFrontmatter(source: string, behaviour: Behaviour): Reading {
   const lines = source.split('\n');
   const fields =
     retry(lines, behaviour) ??
-    (behaviour.quotesCrlfLines && source.includes('\r\n') ? retryWithoutCr(source, behaviour) : undefined);
+    (behaviour.quotesCrlfLines && source.includes('\r\n')
+      ? retryWithoutCr(source, behaviour)
+      : undefined);
   return { fields, failure: first };
 }
 
@@ -60,7 +62,9 @@ function retryWithoutCr(source: string, behaviour: Behaviour): Fields | undefine
 
 function quoted(line: string, behaviour: Behaviour): string {
   const value = valueToQuote(line, behaviour);
-  return value === undefined ? line : `${line.slice(0, line.indexOf(':'))}: "${value.replace(/["\\]/g, '\\$&')}"`;
+  return value === undefined
+    ? line
+    : `${line.slice(0, line.indexOf(':'))}: "${value.replace(/["\\]/g, '\\$&')}"`;
 }
 
 function valueToQuote(line: string, behaviour: Behaviour): string | undefined {

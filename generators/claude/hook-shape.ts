@@ -26,7 +26,11 @@ type Option = [key: string, expected: string, accepts: (value: unknown) => boole
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
 const COMMON_OPTIONS: Option[] = [
-  ['timeout', 'a positive number, without quotes', (value) => typeof value === 'number' && value > 0],
+  [
+    'timeout',
+    'a positive number, without quotes',
+    (value) => typeof value === 'number' && value > 0,
+  ],
   ['if', 'text', isText],
   ['statusMessage', 'text', isText],
   ['once', 'true or false', isFlag],
@@ -37,7 +41,11 @@ const COMMAND_OPTIONS: Option[] = [
   ['shell', 'bash or powershell', (value) => value === 'bash' || value === 'powershell'],
 ];
 const MODEL: Option = ['model', 'text', isText];
-const ON_FAILURE: Option = ['onFailure', 'block or continue', (value) => value === 'block' || value === 'continue'];
+const ON_FAILURE: Option = [
+  'onFailure',
+  'block or continue',
+  (value) => value === 'block' || value === 'continue',
+];
 
 const FREE_FORM_FIELDS = ['metadata', 'mcpServers', 'lspServers'];
 const SEARCH_DEPTH = 3;
@@ -48,12 +56,15 @@ export function hookDefect(fields: Fields, behaviour: Behaviour): string | undef
   if (stray) return `"${stray}" holds hooks, but it is not under "hooks"`;
   const { hooks } = fields;
   if (!hooks) return undefined;
-  if (!isMap(hooks) || isEntry(hooks)) return '"hooks" must map an event, such as PreToolUse, to a list';
+  if (!isMap(hooks) || isEntry(hooks))
+    return '"hooks" must map an event, such as PreToolUse, to a list';
   for (const [event, entries] of Object.entries(hooks)) {
     if (GUARD_EVENTS.includes(event)) {
       const defect = entries === null ? undefined : eventDefect(event, entries, behaviour);
       if (defect) return defect;
-    } else if (holdsHooks(entries, SEARCH_DEPTH, !Array.isArray(entries) && !HOOK_EVENTS.includes(event))) {
+    } else if (
+      holdsHooks(entries, SEARCH_DEPTH, !Array.isArray(entries) && !HOOK_EVENTS.includes(event))
+    ) {
       return `"hooks.${event}" holds hooks where Claude Code does not look for them`;
     }
   }
@@ -63,19 +74,25 @@ export function hookDefect(fields: Fields, behaviour: Behaviour): string | undef
 export function strayHookKey(fields: Fields): string | undefined {
   return Object.keys(fields).find((key) => {
     if (key === 'hooks' || FREE_FORM_FIELDS.includes(key)) return false;
-    return isGuard(key, fields[key]) || holdsHooks(fields[key], SEARCH_DEPTH, !HOOK_EVENTS.includes(key));
+    return (
+      isGuard(key, fields[key]) || holdsHooks(fields[key], SEARCH_DEPTH, !HOOK_EVENTS.includes(key))
+    );
   });
 }
 
 function isGuard(key: string, value: unknown): boolean {
-  return GUARD_EVENTS.includes(key) && value !== null && !(Array.isArray(value) && value.length === 0);
+  return (
+    GUARD_EVENTS.includes(key) && value !== null && !(Array.isArray(value) && value.length === 0)
+  );
 }
 
 /** Whether a value looks like one `{matcher, hooks}` item. */
 function isEntry(value: unknown): boolean {
   if (!isMap(value)) return false;
   const { hooks } = value;
-  return Array.isArray(hooks) ? hooks.length > 0 : isMap(hooks) && ('matcher' in value || isText(hooks.type));
+  return Array.isArray(hooks)
+    ? hooks.length > 0
+    : isMap(hooks) && ('matcher' in value || isText(hooks.type));
 }
 
 function holdsHooks(value: unknown, depth: number, entriesCount: boolean): boolean {
@@ -83,16 +100,24 @@ function holdsHooks(value: unknown, depth: number, entriesCount: boolean): boole
   if (entriesCount && isEntry(value)) return true;
   return Object.entries(value).some(
     ([key, inner]) =>
-      isGuard(key, inner) || (depth > 0 && holdsHooks(inner, depth - 1, entriesCount && !HOOK_EVENTS.includes(key))),
+      isGuard(key, inner) ||
+      (depth > 0 && holdsHooks(inner, depth - 1, entriesCount && !HOOK_EVENTS.includes(key))),
   );
 }
 
 /** What is wrong with the list under one event, if anything. */
-export function eventDefect(event: string, entries: unknown, behaviour: Behaviour): string | undefined {
-  if (!Array.isArray(entries)) return `"${event}" must be a list of items with "matcher" and "hooks"`;
+export function eventDefect(
+  event: string,
+  entries: unknown,
+  behaviour: Behaviour,
+): string | undefined {
+  if (!Array.isArray(entries))
+    return `"${event}" must be a list of items with "matcher" and "hooks"`;
   for (const entry of entries) {
-    if (!isMap(entry) || !Array.isArray(entry.hooks)) return `An item of "${event}" has no inner "hooks" list`;
-    if ('matcher' in entry && !isText(entry.matcher)) return `A "matcher" of "${event}" is not text`;
+    if (!isMap(entry) || !Array.isArray(entry.hooks))
+      return `An item of "${event}" has no inner "hooks" list`;
+    if ('matcher' in entry && !isText(entry.matcher))
+      return `A "matcher" of "${event}" is not text`;
     const defect = entry.hooks.map((handler) => handlerDefect(handler, behaviour)).find(Boolean);
     if (defect) return `In a hook of "${event}", ${defect}`;
   }
@@ -101,13 +126,15 @@ export function eventDefect(event: string, entries: unknown, behaviour: Behaviou
 
 function handlerDefect(handler: unknown, behaviour: Behaviour): string | undefined {
   const required = isMap(handler) ? REQUIRED_TEXT.get(handler.type as string) : undefined;
-  if (!isMap(handler) || !required) return `"type" must be one of ${[...REQUIRED_TEXT.keys()].join(', ')}`;
+  if (!isMap(handler) || !required)
+    return `"type" must be one of ${[...REQUIRED_TEXT.keys()].join(', ')}`;
   const missing = required.find((key) => !isText(handler[key]));
   if (missing) return `"${missing}" must be text`;
   if (handler.type === 'http' && !URL.canParse(handler.url as string)) return '"url" must be a URL';
   const options = [...COMMON_OPTIONS, ...(handler.type === 'command' ? COMMAND_OPTIONS : [])];
   if (required.includes('prompt')) options.push(MODEL);
-  if (behaviour.knowsOnFailure && (handler.type === 'command' || handler.type === 'http')) options.push(ON_FAILURE);
+  if (behaviour.knowsOnFailure && (handler.type === 'command' || handler.type === 'http'))
+    options.push(ON_FAILURE);
   const wrong = options.find(([key, , accepts]) => key in handler && !accepts(handler[key]));
   return wrong && `"${wrong[0]}" must be ${wrong[1]}`;
 }

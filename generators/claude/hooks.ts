@@ -29,7 +29,9 @@ function mapsIn(list: unknown): Record<string, unknown>[] {
 
 /** The tool names of a matcher such as `Edit|Write`, or undefined if Claude Code takes it as a regular expression. */
 export function matcherNames(matcher: string): string[] | undefined {
-  return NAME_LIST.test(matcher) ? (matcher.match(/[^|,\s](?:[^|,]*[^|,\s])?/g) ?? []).map(currentName) : undefined;
+  return NAME_LIST.test(matcher)
+    ? (matcher.match(/[^|,\s](?:[^|,]*[^|,\s])?/g) ?? []).map(currentName)
+    : undefined;
 }
 
 export function matches(matcher: string, tool: string): boolean {
@@ -37,7 +39,11 @@ export function matches(matcher: string, tool: string): boolean {
   const names = matcherNames(matcher);
   if (names) return names.includes(tool);
   // A pattern that could backtrack for hours is not run; it gets the benefit of the doubt.
-  if (/\)[*+{]/.test(matcher) || matcher.split(/[*+?{(]/).length > MAX_REPEATS || matcher.length > MAX_LENGTH)
+  if (
+    /\)[*+{]/.test(matcher) ||
+    matcher.split(/[*+?{(]/).length > MAX_REPEATS ||
+    matcher.length > MAX_LENGTH
+  )
     return true;
   return compiled(matcher)?.test(tool) ?? false;
 }

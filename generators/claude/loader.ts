@@ -30,41 +30,60 @@ interface Rejection {
   reason: string;
 }
 
-export type Loaded = Parts & ({ loads: true; name: string; description: string } | ({ loads: false } & Rejection));
+export type Loaded = Parts &
+  ({ loads: true; name: string; description: string } | ({ loads: false } & Rejection));
 
 /** What Claude Code makes of the text of a project or user agent. */
 export function loadAgent(text: string, version?: string): Loaded {
   const behaviour = behaviourOf(version);
   const parts = partsOf(text, behaviour);
   const rejection =
-    sizeRejection(text) ?? textRejection(text, parts, behaviour) ?? fieldRejection(parts.fields, behaviour);
+    sizeRejection(text) ??
+    textRejection(text, parts, behaviour) ??
+    fieldRejection(parts.fields, behaviour);
   if (rejection) return { loads: false, ...rejection, ...parts };
   const { name, description } = parts.fields as { name: string; description: string };
   return { loads: true, name, description: description.replaceAll('\\n', '\n'), ...parts };
 }
 
 /** A plugin's agent loads whatever it holds. `namespace` is the plugin's name and the folders below `agents`. */
-export function loadPluginAgent(text: string, namespace: string[], fileStem: string, version?: string): Loaded {
+export function loadPluginAgent(
+  text: string,
+  namespace: string[],
+  fileStem: string,
+  version?: string,
+): Loaded {
   const parts = partsOf(text, behaviourOf(version));
   const rejection = sizeRejection(text);
   if (rejection) return { loads: false, ...rejection, ...parts };
   const { name, description } = parts.fields;
   const own = typeof name === 'object' ? '' : String(name ?? '');
   const summary = typeof description === 'string' ? description : '';
-  return { loads: true, name: [...namespace, own || fileStem].join(':'), description: summary, ...parts };
+  return {
+    loads: true,
+    name: [...namespace, own || fileStem].join(':'),
+    description: summary,
+    ...parts,
+  };
 }
 
 function partsOf(text: string, behaviour: Behaviour): Parts {
-  const split = text[0] === '\uFEFF' && !behaviour.dropsByteOrderMark ? undefined : splitFrontmatter(text);
+  const split =
+    text[0] === '\uFEFF' && !behaviour.dropsByteOrderMark ? undefined : splitFrontmatter(text);
   if (!split) return { fields: {}, body: text };
   const { fields, failure } = readFrontmatter(split.frontmatter, behaviour);
   return { fields: fields ?? {}, body: split.body, split, yamlFailure: failure };
 }
 
-export const TOO_LARGE: Rejection = { cause: 'too-large', reason: 'The file is larger than 1 MiB.' };
+export const TOO_LARGE: Rejection = {
+  cause: 'too-large',
+  reason: 'The file is larger than 1 MiB.',
+};
 
 function sizeRejection(text: string): Rejection | undefined {
-  return text.length * 3 > MAX_FILE_BYTES && Buffer.byteLength(text) > MAX_FILE_BYTES ? TOO_LARGE : undefined;
+  return text.length * 3 > MAX_FILE_BYTES && Buffer.byteLength(text) > MAX_FILE_BYTES
+    ? TOO_LARGE
+    : undefined;
 }
 
 /** True if the frontmatter gave no field even after the retry. */
@@ -77,7 +96,10 @@ function textRejection(text: string, parts: Parts, behaviour: Behaviour): Reject
     return { cause: 'byte-order-mark', reason: 'The file starts with a byte-order mark (BOM).' };
   }
   if (!parts.split) {
-    return { cause: 'no-frontmatter', reason: 'The file does not start with frontmatter between two "---" lines.' };
+    return {
+      cause: 'no-frontmatter',
+      reason: 'The file does not start with frontmatter between two "---" lines.',
+    };
   }
   if (!isUnreadable(parts)) return undefined;
   const state = parts.yamlFailure?.tooComplex ? 'too complex to read' : 'not valid YAML';
@@ -86,10 +108,12 @@ function textRejection(text: string, parts: Parts, behaviour: Behaviour): Reject
 
 function fieldRejection(fields: Fields, behaviour: Behaviour): Rejection | undefined {
   const { name, description } = fields;
-  if ((name ?? '') === '') return { cause: 'missing-name', reason: 'The frontmatter has no "name".' };
+  if ((name ?? '') === '')
+    return { cause: 'missing-name', reason: 'The frontmatter has no "name".' };
   const flaw = nameFlaw(name, behaviour);
   if (flaw) return { cause: 'invalid-name', reason: `The name ${flaw}.` };
-  if ((description ?? '') === '') return { cause: 'description', reason: 'The frontmatter has no "description".' };
+  if ((description ?? '') === '')
+    return { cause: 'description', reason: 'The frontmatter has no "description".' };
   if (typeof description !== 'string')
     return { cause: 'description', reason: `The description ${notText(description)}.` };
   const defect = behaviour.rejectsMalformedHooks ? hookDefect(fields, behaviour) : undefined;

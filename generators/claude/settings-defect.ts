@@ -26,6 +26,7 @@ export function settingsDefect(settings: unknown): SettingsDefect | undefined {
   const misfit = SHAPES.find(([path, , fits]) => at(path) !== undefined && !fits(at(path)));
   if (misfit) return { path: misfit[0], problem: `"${misfit[0].join('.')}" must be ${misfit[1]}` };
   const path = ['hooks', 'PreToolUse'];
-  const problem = at(path) === undefined ? undefined : eventDefect('PreToolUse', at(path), behaviourOf());
+  const problem =
+    at(path) === undefined ? undefined : eventDefect('PreToolUse', at(path), behaviourOf());
   return problem === undefined ? undefined : { path, problem };
 }

@@ -23,7 +23,9 @@ export function readJson(disk: Disk, file: string): JsonFile {
   const text = disk.text(file);
   try {
     const values: unknown = JSON.parse(text?.trim() || '{}');
-    return isMap(values) ? { file, text, values } : { file, text, values: {}, error: 'it is not an object' };
+    return isMap(values)
+      ? { file, text, values }
+      : { file, text, values: {}, error: 'it is not an object' };
   } catch (error) {
     return { file, text, values: {}, error: withoutExcerpt((error as Error).message) };
   }
@@ -52,7 +54,9 @@ export function readSettings(disk: Disk, root: string, userFolder: string): Sett
 
 /** The file that turns all hooks off, unless a stronger one turns them on again. */
 export function hooksDisabledBy({ user, shared, local }: Settings): JsonFile | undefined {
-  const decider = [local, shared, user].find(({ values }) => typeof values.disableAllHooks === 'boolean');
+  const decider = [local, shared, user].find(
+    ({ values }) => typeof values.disableAllHooks === 'boolean',
+  );
   return decider?.values.disableAllHooks ? decider : undefined;
 }
 
@@ -60,6 +64,8 @@ export function hooksDisabledBy({ user, shared, local }: Settings): JsonFile | u
 export function deniedBy({ user, shared, local }: Settings, agent: string): JsonFile | undefined {
   return [shared, local, user].find(({ values: { permissions } }) => {
     const denied = isMap(permissions) && Array.isArray(permissions.deny) ? permissions.deny : [];
-    return denied.some((rule) => ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`].includes(rule));
+    return denied.some((rule) =>
+      ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`].includes(rule),
+    );
   });
 }

@@ -13,7 +13,8 @@ interface Line {
 
 const MAX_INDENT = 40;
 /** Tabs, control characters and every kind of space but the plain one. */
-const UNUSUAL_CHARACTER = /[^\n -~\u00a1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe]/;
+const UNUSUAL_CHARACTER =
+  /[^\n -~\u00a1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe]/;
 const ENTRY = /^([A-Za-z][\w-]{0,99}):(?: +(.*))?$/;
 const BLOCK_HEADER = /^[\w-]+: +([|>]-?)$/;
 const KEYWORD = /^(?:true|false|null)$/i;
@@ -37,25 +38,38 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
     if (!content || content[0] === '#') continue;
     const style = BLOCK_HEADER.exec(raw)?.[1];
     const block = style ? readBlock(raws, number + 1, style) : undefined;
-    lines.push({ indent: raw.indexOf(content[0] ?? ''), text: content, number, block: block?.value });
+    lines.push({
+      indent: raw.indexOf(content[0] ?? ''),
+      text: content,
+      number,
+      block: block?.value,
+    });
     number += block?.length ?? 0;
   }
   if (lines[0]?.indent !== 0) return undefined;
   const value = readMap(lines.reverse(), 0);
   if (value !== DECLINED) return { value };
   const stoppedAt = lines.at(-1);
-  return stoppedAt?.indent === 0 && holdsBareColon(stoppedAt.text) ? { colonOnLine: stoppedAt.number } : undefined;
+  return stoppedAt?.indent === 0 && holdsBareColon(stoppedAt.text)
+    ? { colonOnLine: stoppedAt.number }
+    : undefined;
 }
 
 /** The text of a top-level `|` or `>` block that starts at `from`, and how many lines it takes. */
-function readBlock(raws: string[], from: number, style: string): { value: string; length: number } | undefined {
+function readBlock(
+  raws: string[],
+  from: number,
+  style: string,
+): { value: string; length: number } | undefined {
   const margin = /^ +(?=\S)/.exec(raws[from] ?? '')?.[0];
   let end = from;
   while (end < raws.length && (raws[end] === '' || raws[end]?.[0] === ' ')) end++;
   const lines = raws.slice(from, end);
   // Folding has its own rules for lines that are indented further.
   const fits = (line: string): boolean =>
-    line.startsWith(margin ?? '') && line.trim() !== '' && (style[0] === '|' || line[margin?.length ?? 0] !== ' ');
+    line.startsWith(margin ?? '') &&
+    line.trim() !== '' &&
+    (style[0] === '|' || line[margin?.length ?? 0] !== ' ');
   if (
     !margin ||
     (end === raws.length && lines.at(-1)) ||
@@ -100,7 +114,11 @@ function readNested(pending: Line[], parentIndent: number): unknown {
 
 function readList(pending: Line[], indent: number): unknown[] | typeof DECLINED {
   const list: unknown[] = [];
-  for (let line = pending.at(-1); line?.indent === indent && line.text.startsWith('- '); line = pending.at(-1)) {
+  for (
+    let line = pending.at(-1);
+    line?.indent === indent && line.text.startsWith('- ');
+    line = pending.at(-1)
+  ) {
     pending.pop();
     const text = line.text.slice(2);
     const isMap = ENTRY.test(text);
@@ -116,7 +134,9 @@ function readList(pending: Line[], indent: number): unknown[] | typeof DECLINED 
 function readScalar(text: string): unknown {
   if (PLAIN_START.test(text)) {
     if (text === 'true' || text === 'false') return text === 'true';
-    return KEYWORD.test(text) || text.includes(': ') || text.includes(' #') || text.endsWith(':') ? DECLINED : text;
+    return KEYWORD.test(text) || text.includes(': ') || text.includes(' #') || text.endsWith(':')
+      ? DECLINED
+      : text;
   }
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   if (/^\d+\.\d+\.\d+$/.test(text)) return text;

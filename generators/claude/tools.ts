@@ -6,16 +6,21 @@ import { isMap } from './yaml.ts';
 const words = (text: string): string[] => text.split(/\s+/);
 
 /** What a subagent without an allowlist gets. */
-const DEFAULT_TOOLS = words(`Agent Bash Edit EnterWorktree ExitWorktree Glob Grep Monitor NotebookEdit Read SendMessage
+const DEFAULT_TOOLS =
+  words(`Agent Bash Edit EnterWorktree ExitWorktree Glob Grep Monitor NotebookEdit Read SendMessage
   Skill TaskStop WebFetch WebSearch Write`);
 /** These exist only on some systems, accounts or settings. */
-export const OPTIONAL_TOOLS = words('Artifact LSP PowerShell SubagentHandback TodoWrite ToolSearch');
+export const OPTIONAL_TOOLS = words(
+  'Artifact LSP PowerShell SubagentHandback TodoWrite ToolSearch',
+);
 export const TOOL_NAMES: string[] = [...DEFAULT_TOOLS, ...OPTIONAL_TOOLS];
 
-const FOREGROUND_ONLY = words(`CronCreate CronDelete CronList ListAgents ListMcpResourcesTool PushNotification
+const FOREGROUND_ONLY =
+  words(`CronCreate CronDelete CronList ListAgents ListMcpResourcesTool PushNotification
   ReadMcpResourceTool RemoteTrigger ReportFindings SendFeedback SendUserFile ShareOnboardingGuide TaskCreate TaskGet
   TaskList TaskUpdate`);
-const NEVER_GIVEN = words(`AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup TaskOutput
+const NEVER_GIVEN =
+  words(`AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup TaskOutput
   WaitForMcpServers Workflow`);
 export const EVERY_TOOL: string[] = [...TOOL_NAMES, ...FOREGROUND_ONLY, ...NEVER_GIVEN];
 
@@ -65,8 +70,12 @@ export function toolOf(entry: string): string {
 /** Splits a string or a list of strings at commas and spaces, except inside parentheses. */
 export function toolList(value: unknown): string[] {
   if (typeof value !== 'string')
-    return Array.isArray(value) ? value.filter((item) => typeof item === 'string').flatMap(toolList) : [];
-  return (value.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? []).map((entry) => entry.trim()).filter(Boolean);
+    return Array.isArray(value)
+      ? value.filter((item) => typeof item === 'string').flatMap(toolList)
+      : [];
+  return (value.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? [])
+    .map((entry) => entry.trim())
+    .filter(Boolean);
 }
 
 export interface EffectiveTools {
@@ -86,13 +95,23 @@ export function effectiveTools(fields: Fields, version?: string): EffectiveTools
   const all = fields.tools === undefined || listed.includes('*');
   const denied = toolList(fields.disallowedTools).map(toolOf);
   const { lacksTools } = behaviourOf(version);
-  const wanted = all ? DEFAULT_TOOLS : [...listed, ...(isValid('memory', fields.memory) ? MEMORY_TOOLS : [])];
+  const wanted = all
+    ? DEFAULT_TOOLS
+    : [...listed, ...(isValid('memory', fields.memory) ? MEMORY_TOOLS : [])];
   const servers = inlineServers(fields).map((server) => `mcp__${server}`);
   const held = [...new Set([...wanted, ...servers])].filter(
-    (name) => ['usable', 'mcp'].includes(kindOf(name)) && !lacksTools.includes(name) && !isDenied(name, denied),
+    (name) =>
+      ['usable', 'mcp'].includes(kindOf(name)) &&
+      !lacksTools.includes(name) &&
+      !isDenied(name, denied),
   );
-  const tools = all || held.includes('Bash') ? held.filter((name) => name !== 'Grep' && name !== 'Glob') : held;
-  return { tools, all, refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)) };
+  const tools =
+    all || held.includes('Bash') ? held.filter((name) => name !== 'Grep' && name !== 'Glob') : held;
+  return {
+    tools,
+    all,
+    refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)),
+  };
 }
 
 function isDenied(tool: string, denied: string[]): boolean {

@@ -45,10 +45,12 @@ export function homesFrom(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): Home
   const user = userHome(env);
   const userPath = disk.realPath(user.folder);
   const projects = projectRoots(disk, cwd, env).map(projectHome);
-  return [...projects.filter(({ folder }) => disk.realPath(folder) !== userPath), user].map((home) => ({
-    ...home,
-    inReach: true,
-  }));
+  return [...projects.filter(({ folder }) => disk.realPath(folder) !== userPath), user].map(
+    (home) => ({
+      ...home,
+      inReach: true,
+    }),
+  );
 }
 
 /** The places that hold a plugin's agents, or undefined if `root` is no plugin. A place can be a single file. */

@@ -56,7 +56,9 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
   },
 ];
 
-export const TESTED_VERSIONS: string[] = RELEASES.filter(({ tested }) => tested).map(({ version }) => version);
+export const TESTED_VERSIONS: string[] = RELEASES.filter(({ tested }) => tested).map(
+  ({ version }) => version,
+);
 export const NEWEST_VERSION = TESTED_VERSIONS.at(-1) as string;
 
 const behaviours = new Map<string, Behaviour>();

@@ -28,11 +28,15 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
       const isLink = entries?.get(name) === 'link';
       const kind = isLink ? disk.kind(path) : entries?.get(name);
       const realPath = isLink ? disk.realPath(path) : real + sep + name;
-      if (kind !== 'folder') found.push({ path, realPath, obstacle: kind ? undefined : 'broken-link' });
+      if (kind !== 'folder')
+        found.push({ path, realPath, obstacle: kind ? undefined : 'broken-link' });
       else if (name !== '.git' && enters(path)) visit(path, realPath, [...above, real]);
     }
     if (found.length + visited.size > MAX_ENTRIES) {
-      throw new Refusal(`${top} holds over ${MAX_ENTRIES} files and folders.`, 'Name the folders that hold agents.');
+      throw new Refusal(
+        `${top} holds over ${MAX_ENTRIES} files and folders.`,
+        'Name the folders that hold agents.',
+      );
     }
   };
 

@@ -18,7 +18,9 @@ export function asLibraryInput(source: string): string {
 
 /** The library takes an escaped quote at the very end of the source for the closing one. */
 function hasOpenQuote(text: string): boolean {
-  return text[0] === '"' ? !text.replace(/\\./gs, '').slice(1).includes('"') : text.split("'").length % 2 === 0;
+  return text[0] === '"'
+    ? !text.replace(/\\./gs, '').slice(1).includes('"')
+    : text.split("'").length % 2 === 0;
 }
 
 export function isTolerated({ code, pos }: YAMLError, source: string): boolean {
@@ -31,13 +33,24 @@ export function dependsOnVersion(source: string): boolean {
 }
 
 /** What Claude Code rejects in a document that the library accepts. */
-export function objectionTo(document: Document, source: string, behaviour: Behaviour): Objection | undefined {
-  if (source.includes('\0')) return { problem: 'it holds a NUL character', offset: source.indexOf('\0') };
+export function objectionTo(
+  document: Document,
+  source: string,
+  behaviour: Behaviour,
+): Objection | undefined {
+  if (source.includes('\0'))
+    return { problem: 'it holds a NUL character', offset: source.indexOf('\0') };
   let objection: Objection | undefined;
   visit(document, {
     Pair(_, { key }) {
-      const offset = key instanceof Scalar && key.source === '' && key.type === 'PLAIN' ? key.range?.[0] : undefined;
-      if (offset !== undefined && /(?:^|\n) +:/.test(source.slice(source.lastIndexOf('\n', offset)))) {
+      const offset =
+        key instanceof Scalar && key.source === '' && key.type === 'PLAIN'
+          ? key.range?.[0]
+          : undefined;
+      if (
+        offset !== undefined &&
+        /(?:^|\n) +:/.test(source.slice(source.lastIndexOf('\n', offset)))
+      ) {
         objection ??= { problem: 'a line of a value starts with ":"', offset };
       }
     },
@@ -46,13 +59,24 @@ export function objectionTo(document: Document, source: string, behaviour: Behav
       const text = source.slice(offset, end);
       const isScalar = node instanceof Scalar;
       const isClosed = isScalar ? node.type?.startsWith('QUOTE') : isAlias(node) || node.flow;
-      if (isClosed && /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m.exec(source.slice(end, end + 200))?.index === 0) {
-        objection ??= { problem: 'a line starts with a tab', offset: source.indexOf('\n\t', end) + 1 };
+      if (
+        isClosed &&
+        /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m.exec(source.slice(end, end + 200))?.index === 0
+      ) {
+        objection ??= {
+          problem: 'a line starts with a tab',
+          offset: source.indexOf('\n\t', end) + 1,
+        };
       } else if (isScalar && isClosed && hasOpenQuote(text)) {
         objection ??= { problem: 'a quote is never closed', offset };
       } else if (isScalar && typeof node.value === 'string' && HALF_A_CHARACTER.test(node.value)) {
         objection ??= { problem: 'an escape stands for half a character', offset };
-      } else if (!isScalar && isClosed && !behaviour.readsBracketAfterComma && AFTER_COMMA.test(text)) {
+      } else if (
+        !isScalar &&
+        isClosed &&
+        !behaviour.readsBracketAfterComma &&
+        AFTER_COMMA.test(text)
+      ) {
         objection ??= { problem: 'an unindented closing bracket follows a comma', offset: end - 1 };
       }
     },

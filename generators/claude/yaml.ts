@@ -52,7 +52,8 @@ export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): 
 
 export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   const document = parseDocument(asLibraryInput(source), OPTIONS);
-  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) return tooComplex('it is nested too deeply');
+  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION'))
+    return tooComplex('it is nested too deeply');
   const failure = (problem: string, offset: number): YamlFailure => ({
     problem,
     line: source.slice(0, offset).split('\n').length - 1,
@@ -67,7 +68,8 @@ export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf(
     return objection ? failure(objection.problem, objection.offset) : { value };
   } catch (thrown) {
     const { message } = thrown as Error;
-    if (/alias count|circular|call stack/i.test(message)) return tooComplex('its aliases or nesting expand too far');
+    if (/alias count|circular|call stack/i.test(message))
+      return tooComplex('its aliases or nesting expand too far');
     return failure(asClause(message), Math.max(0, source.search(/ \*/)));
   }
 }

@@ -17,7 +17,11 @@ export interface Outcome {
   text: string;
 }
 
-export type Runner<Flags> = (operands: string[], flags: Flags, context: Context) => Promise<Outcome> | Outcome;
+export type Runner<Flags> = (
+  operands: string[],
+  flags: Flags,
+  context: Context,
+) => Promise<Outcome> | Outcome;
 
 /** What the help and the parser need to know of a command. Its code loads only when it runs, to keep start-up short. */
 export interface CommandSpec {

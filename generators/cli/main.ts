@@ -33,7 +33,9 @@ function fail(error: unknown): void {
     );
     return;
   }
-  process.stderr.write(wrapProse(`${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}\n`));
+  process.stderr.write(
+    wrapProse(`${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}\n`),
+  );
 }
 
 runProgram(args, process.env).then(report, fail);

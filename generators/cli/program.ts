@@ -16,7 +16,10 @@ interface CommonFlags {
 }
 
 /** Parses the arguments and runs the command. Help and the version are printed here and give no outcome. */
-export async function runProgram(args: string[], env: NodeJS.ProcessEnv): Promise<Outcome | undefined> {
+export async function runProgram(
+  args: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<Outcome | undefined> {
   let outcome: Outcome | undefined;
   const program = new Command('create-subagent')
     .version(version)
@@ -30,7 +33,10 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv): Promis
     command
       .option('--dir <dir>', 'act as if started in this folder')
       .option('--json', 'print one JSON document')
-      .addHelpText('after', `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`)
+      .addHelpText(
+        'after',
+        `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`,
+      )
       .action(async () => {
         const flags = flagsOf(command, env);
         const { run } = await spec.load();
@@ -38,7 +44,9 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv): Promis
       });
   };
   define(
-    program.arguments(create.signature).usage('[template...] [options]\n       create-subagent <command> [options]'),
+    program
+      .arguments(create.signature)
+      .usage('[template...] [options]\n       create-subagent <command> [options]'),
     create,
   );
   const registry = new Command('registry')

@@ -10,7 +10,8 @@ const VALUE_SHAPES: Record<string, RegExp> = {
   '--max-turns': /^\d+$/,
   '--claude-version': /^\d+\.\d+/,
   '--color': /^(red|blue|green|yellow|purple|orange|pink|cyan)$/,
-  '--field': /^(?:permissionMode|effort|memory|skills|background|isolation|disallowedTools|mcpServers)=/,
+  '--field':
+    /^(?:permissionMode|effort|memory|skills|background|isolation|disallowedTools|mcpServers)=/,
   '--set': /^\w+=/,
   '--tools': /^[A-Z]\w*(, ?\w+)*$/,
   '--from': /^\S*[:/]\S*$/,
@@ -25,7 +26,11 @@ const TRACELESS: Record<string, RegExp | undefined> = {
 const NOT_A_SIGN = ['--yes', '--dry-run', '--version', '--color', '--description'];
 
 /** Before `--`, npm keeps flags for itself. Running without them would do something that the user did not ask for. */
-export function refuseSwallowedFlags(program: Command, args: string[], env: NodeJS.ProcessEnv): void {
+export function refuseSwallowedFlags(
+  program: Command,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+): void {
   if (!['init', 'create', 'exec', undefined].includes(env.npm_command)) return;
   const firstFlag = args.findIndex((arg) => arg.startsWith('-'));
   const words = firstFlag < 0 ? [...args] : args.slice(0, firstFlag);
@@ -41,27 +46,37 @@ export function refuseSwallowedFlags(program: Command, args: string[], env: Node
     .flatMap((option) => swallowedValues(option, env).map((value) => ({ option, value })));
   for (const flag of lost.filter(({ option, value }) => option.required && value === undefined)) {
     const { long = '', argChoices } = flag.option;
-    flag.value = take((word) => argChoices?.includes(word) ?? VALUE_SHAPES[long]?.test(word) ?? false);
+    flag.value = take(
+      (word) => argChoices?.includes(word) ?? VALUE_SHAPES[long]?.test(word) ?? false,
+    );
   }
   const open = lost.filter(({ option, value }) => option.required && value === undefined);
   if (open[0] && open.every(({ option }) => option === open[0]?.option)) {
     const wantsOneWord = open[0].option.long === '--name';
-    for (const flag of open.toReversed()) flag.value = take((word) => !(wantsOneWord && /\s/.test(word)));
+    for (const flag of open.toReversed())
+      flag.value = take((word) => !(wantsOneWord && /\s/.test(word)));
   }
-  const unplaced = open.filter(({ value }) => value === undefined).flatMap(() => take(() => true) ?? []);
+  const unplaced = open
+    .filter(({ value }) => value === undefined)
+    .flatMap(() => take(() => true) ?? []);
   const flags = lost.flatMap(({ option, value }) => [
     option.long ?? '',
     ...(option.required ? [value ?? 'VALUE'] : []),
   ]);
-  for (const { long = '' } of flags.length > 0 || env.npm_command === 'init' ? command.options : []) {
-    const value = take((word) => TRACELESS[long]?.test(word) === true && (words.length > 1 || /\s/.test(word)));
+  for (const { long = '' } of flags.length > 0 || env.npm_command === 'init'
+    ? command.options
+    : []) {
+    const value = take(
+      (word) => TRACELESS[long]?.test(word) === true && (words.length > 1 || /\s/.test(word)),
+    );
     if (value !== undefined) flags.push(long, value);
   }
   if (flags.length === 0) return;
 
   const names = [...new Set(flags.filter((word) => word.startsWith('--')))].join(', ');
   if (env.npm_config_dry_run === 'true') flags.push('--dry-run');
-  const fill = unplaced.length > 0 ? `, with each VALUE one of ${shellLine(unplaced.toReversed())}` : '';
+  const fill =
+    unplaced.length > 0 ? `, with each VALUE one of ${shellLine(unplaced.toReversed())}` : '';
   const line = `npm create subagent -- ${shellLine([...words, ...flags, ...passed])}`;
   throw new UsageError(
     `npm kept ${names} for itself, so nothing was done.`,
@@ -75,7 +90,10 @@ function commandNamed(parent: Command, [name, ...rest]: string[]): Command {
 }
 
 function isOperand(word: string, command: Command): boolean {
-  return [command.name(), command.parent?.name()].includes(word) || existsSync(packagePath('registry', `${word}.yaml`));
+  return (
+    [command.name(), command.parent?.name()].includes(word) ||
+    existsSync(packagePath('registry', `${word}.yaml`))
+  );
 }
 
 /** One item for each time npm swallowed the flag: its value if npm kept that too. */
@@ -83,5 +101,7 @@ function swallowedValues(option: Option, env: NodeJS.ProcessEnv): (string | unde
   const variable = env[`npm_config_${option.name().replace(/^no-/, '').replaceAll('-', '_')}`];
   if (option.negate) return variable === '' || variable === 'false' ? [undefined] : [];
   if (!option.required) return variable === 'true' ? [undefined] : [];
-  return (variable?.split(/\n+/) ?? []).filter(Boolean).map((value) => (value === 'true' ? undefined : value));
+  return (variable?.split(/\n+/) ?? [])
+    .filter(Boolean)
+    .map((value) => (value === 'true' ? undefined : value));
 }

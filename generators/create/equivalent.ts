@@ -23,7 +23,8 @@ export function equivalentCommand(
   lock: Lock,
 ): string {
   // A bare id may mean a team's template: that of --from, or of a source that the lock remembers.
-  const hasTeamSource = flags.from !== undefined || Object.values(lock.agents).some(({ source }) => source !== BUILTIN);
+  const hasTeamSource =
+    flags.from !== undefined || Object.values(lock.agents).some(({ source }) => source !== BUILTIN);
   const shared = [
     ...(flags.from === undefined ? [] : ['--from', withoutCredentials(flags.from)]),
     ...(flags.dir === undefined ? [] : ['--dir', flags.dir]),
@@ -40,7 +41,8 @@ export function equivalentCommand(
   };
   const questions = orders.flatMap(({ answers }) => Object.keys(answers));
   const fitInOne =
-    new Set(questions).size === questions.length && orders.every((order) => overrideFlags(order, flags).length === 0);
+    new Set(questions).size === questions.length &&
+    orders.every((order) => overrideFlags(order, flags).length === 0);
   return (fitInOne ? [orders] : orders.map((order) => [order])).map(command).join(' && ');
 }
 
@@ -60,11 +62,16 @@ function overrideFlags({ overrides }: Order, { promptFile }: AgentFlags): string
   const { fields = {}, prompt, hook, allowCommands = [], allowPaths = [] } = overrides;
   return [
     ...Object.entries(fields).flatMap(([key, value]) => {
-      const text = typeof value === 'object' ? (value === null ? '' : JSON.stringify(value)) : String(value);
+      const text =
+        typeof value === 'object' ? (value === null ? '' : JSON.stringify(value)) : String(value);
       const flag = typeof value === 'object' ? undefined : OWN_FLAGS[key];
       return flag ? [flag, text] : ['--field', `${key}=${text}`];
     }),
-    ...(prompt === undefined ? [] : promptFile === undefined ? ['--prompt', prompt] : ['--prompt-file', promptFile]),
+    ...(prompt === undefined
+      ? []
+      : promptFile === undefined
+        ? ['--prompt', prompt]
+        : ['--prompt-file', promptFile]),
     ...(hook ? ['--hook', hook] : []),
     ...allowCommands.flatMap((command) => ['--allow-command', command]),
     ...allowPaths.flatMap((glob) => ['--allow-path', glob]),

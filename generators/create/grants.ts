@@ -18,7 +18,9 @@ export interface Grant {
 /** What needs consent: all that the record's source grants, less what `earlier` already had. */
 export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined): Grant[] {
   const known = earlier ? grantsOf(earlier) : [];
-  return grantsOf(record).filter((grant) => !known.some((other) => isDeepStrictEqual(other, grant)));
+  return grantsOf(record).filter(
+    (grant) => !known.some((other) => isDeepStrictEqual(other, grant)),
+  );
 }
 
 /** Reads the finished text as Claude Code does, so that no spelling of a field slips by. */

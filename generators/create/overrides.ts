@@ -29,7 +29,10 @@ export function overridesFrom(flags: AgentFlags, cwd: string): Overrides {
   };
   Object.assign(fields, withoutUndefined(named));
   if (fields.tools === null || /^[\s,]*$/.test(String(fields.tools ?? 'unset'))) {
-    throw new UsageError('The tool list is empty.', 'Name at least one tool, as in --tools Read,Grep,Glob.');
+    throw new UsageError(
+      'The tool list is empty.',
+      'Name at least one tool, as in --tools Read,Grep,Glob.',
+    );
   }
   return withoutUndefined({
     fields: Object.keys(fields).length > 0 ? fields : undefined,
@@ -49,7 +52,8 @@ export function givenAnswers(flags: AgentFlags, cwd: string): Map<string, unknow
   if (flags.answers === undefined) return typed;
   const hint = 'Write one `question: answer` on each line, or a JSON object.';
   const { data } = parseYaml(flags.answers, inputFile('--answers', flags.answers, cwd), hint, true);
-  if (data !== null && !isMap(data)) throw new UsageError(`${flags.answers} is not a map of answers.`, hint);
+  if (data !== null && !isMap(data))
+    throw new UsageError(`${flags.answers} is not a map of answers.`, hint);
   return new Map([...Object.entries(data ?? {}), ...typed]);
 }
 
@@ -58,7 +62,9 @@ export function refuseUnknownAnswers(given: Map<string, unknown>, questions: Que
   for (const key of given.keys()) {
     if (known.includes(key)) continue;
     const otherwise =
-      known.length > 0 ? `The questions are: ${known.join(', ')}.` : 'There are no questions to answer.';
+      known.length > 0
+        ? `The questions are: ${known.join(', ')}.`
+        : 'There are no questions to answer.';
     const hint = FIELD_NAMES.includes(key)
       ? `That is a frontmatter field: use --field ${key}=…`
       : didYouMean(key, known, otherwise);
@@ -68,7 +74,11 @@ export function refuseUnknownAnswers(given: Map<string, unknown>, questions: Que
 
 function splitPair(flag: string, pair: string): [string, string] {
   const at = pair.indexOf('=');
-  if (at < 1) throw new UsageError(`${flag} "${pair}" is not of the form key=value.`, `Write it as ${flag} key=value.`);
+  if (at < 1)
+    throw new UsageError(
+      `${flag} "${pair}" is not of the form key=value.`,
+      `Write it as ${flag} key=value.`,
+    );
   return [pair.slice(0, at).trim(), pair.slice(at + 1)];
 }
 
@@ -77,7 +87,10 @@ function setField(fields: Fields, path: string, text: string): void {
   if (!FIELD_NAMES.includes(key))
     throw new UsageError(`Claude Code has no field "${key}".`, didYouMean(key, FIELD_NAMES));
   if (inner.length > 1)
-    throw new UsageError(`--field ${path} goes too deep.`, `Give ${key} as JSON: --field '${key}={…}'.`);
+    throw new UsageError(
+      `--field ${path} goes too deep.`,
+      `Give ${key} as JSON: --field '${key}={…}'.`,
+    );
   const value = TEXT_FIELDS.includes(key) && text !== '' ? text : dataOf(path, text);
   const [innerKey] = inner;
   fields[key] = innerKey === undefined ? value : { ...(fields[key] as object), [innerKey]: value };
@@ -99,15 +112,22 @@ function dataOf(key: string, text: string): unknown {
 function promptFrom({ prompt, promptFile }: AgentFlags, cwd: string): string | undefined {
   if (prompt !== undefined && promptFile !== undefined)
     throw new UsageError('--prompt and --prompt-file both give the prompt.', 'Keep one.');
-  const text = promptFile === undefined ? prompt : normalizedInput(inputFile('--prompt-file', promptFile, cwd));
+  const text =
+    promptFile === undefined
+      ? prompt
+      : normalizedInput(inputFile('--prompt-file', promptFile, cwd));
   if (text?.trim() === '')
-    throw new UsageError(`${promptFile ?? 'The prompt'} is empty.`, 'Write the instructions for the agent there.');
+    throw new UsageError(
+      `${promptFile ?? 'The prompt'} is empty.`,
+      'Write the instructions for the agent there.',
+    );
   return text;
 }
 
 function inputFile(flag: string, file: string, cwd: string): string {
   const text = readText(resolve(cwd, file), MAX_INPUT_BYTES);
-  if (text === undefined) throw new UsageError(`${flag} ${file} does not exist.`, 'Check the path.');
+  if (text === undefined)
+    throw new UsageError(`${flag} ${file} does not exist.`, 'Check the path.');
   return text;
 }
 

@@ -25,7 +25,8 @@ export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.
 export function showPowers({ name, record }: Draft): string {
   const fields = fieldsOf(record.text);
   const { model, tools } = summaryOf(record, fields);
-  const searchesByShell = tools.includes('Bash') && lists(fields, ['Grep', 'Glob']) && !tools.includes('Grep');
+  const searchesByShell =
+    tools.includes('Bash') && lists(fields, ['Grep', 'Glob']) && !tools.includes('Grep');
   const toolLine = effectiveTools(fields).all
     ? 'every tool, since there is no allowlist'
     : `${tools.join(', ') || 'none'}${searchesByShell ? ' (Bash does the work of Grep and Glob, except on Windows)' : ''}`;
@@ -42,10 +43,17 @@ export function showPowers({ name, record }: Draft): string {
 }
 
 function hookLine({ hook, files = {} }: AgentRecord, fields: Fields): string {
-  const [hasShell, edits] = [lists(fields, SHELL_TOOLS), lists(fields, EDIT_TOOLS) || fields.memory !== undefined];
+  const [hasShell, edits] = [
+    lists(fields, SHELL_TOOLS),
+    lists(fields, EDIT_TOOLS) || fields.memory !== undefined,
+  ];
   if (!hook) {
     if (fields.hooks) return 'its own, in the frontmatter';
-    return hasShell ? 'none: its shell is unrestricted' : edits ? 'none: its edits are unrestricted' : 'none';
+    return hasShell
+      ? 'none: its shell is unrestricted'
+      : edits
+        ? 'none: its edits are unrestricted'
+        : 'none';
   }
   if (hook.kind === 'stub' || hook.kind === 'script') return `${hook.kind}: ${hook.file} decides`;
   const allow: string[] = JSON.parse(files[hook.file] ?? '{}').allow ?? [];

@@ -26,13 +26,19 @@ export async function probeWritten(
   if (flags.probe === false) return notProbed('--no-probe was given.');
   const { probe } = await import('../probe/probe.ts');
   const expected = revisions.map(({ name, agent }) => ({ name, file: agent.path }));
-  const result = await withProgress('Asking Claude Code', () => probe({ cwd, env, claude: flags.claude, expected }));
+  const result = await withProgress('Asking Claude Code', () =>
+    probe({ cwd, env, claude: flags.claude, expected }),
+  );
   const claude = `Claude Code ${plain(result.claudeVersion ?? '')}`;
-  const missing = result.missing?.map((agent) => ({ ...agent, file: displayPath(agent.file, cwd) }));
+  const missing = result.missing?.map((agent) => ({
+    ...agent,
+    file: displayPath(agent.file, cwd),
+  }));
   const lines = {
     listed: [`${color.green('✓')} ${claude} loads ${expected.map(({ name }) => name).join(', ')}.`],
     missing: (missing ?? []).map(
-      ({ file, reason }) => `${color.red('✗')} ${claude} does not load ${plain(file)}. ${plain(reason)}`,
+      ({ file, reason }) =>
+        `${color.red('✗')} ${claude} does not load ${plain(file)}. ${plain(reason)}`,
     ),
     skipped: [`${color.yellow('!')} The probe did not run. ${plain(result.reason ?? '')}`],
   }[result.status];
@@ -40,6 +46,7 @@ export async function probeWritten(
   return {
     json: { ...result, missing },
     text: lines.map((line) => wrap(line, 2)).join('\n'),
-    failed: result.status === 'missing' || (result.status === 'skipped' && flags.requireProbe === true),
+    failed:
+      result.status === 'missing' || (result.status === 'skipped' && flags.requireProbe === true),
   };
 }

@@ -38,7 +38,8 @@ const HOOK_LABELS: Record<(typeof HOOK_KINDS)[number], string> = {
 export function promptFor(question: Question, byDefault: Answer | undefined): Prompt {
   const type = PROMPT_TYPES[question.type ?? 'text'];
   const choices = choicesOf(question).map(({ value, label }) => ({ value, name: plain(label) }));
-  const shownDefault = type === 'input' && byDefault !== undefined ? plain([byDefault].flat().join('; ')) : byDefault;
+  const shownDefault =
+    type === 'input' && byDefault !== undefined ? plain([byDefault].flat().join('; ')) : byDefault;
   return {
     type,
     name: question.name,
@@ -46,19 +47,23 @@ export function promptFor(question: Question, byDefault: Answer | undefined): Pr
     default: shownDefault === '' ? undefined : shownDefault,
     ...(choices.length > 0 && { choices }),
     ...(type === 'input' && {
-      validate: (text: string) => answerProblem(question, text) ?? commandProblem(question, text) ?? true,
+      validate: (text: string) =>
+        answerProblem(question, text) ?? commandProblem(question, text) ?? true,
     }),
   };
 }
 
 /** A command will go into a guard's policy, which is better refused now than after the last question. */
 function commandProblem({ type, detect }: Question, text: string): string | undefined {
-  const commands = type === 'commands' ? splitCommands(text) : detect === 'testCommand' ? [text.trim()] : [];
+  const commands =
+    type === 'commands' ? splitCommands(text) : detect === 'testCommand' ? [text.trim()] : [];
   return commands.map((command) => allowProblem('commands', command)).find(Boolean);
 }
 
 export function defaultName({ frontmatter, id }: Template): string {
-  return typeof frontmatter.name === 'string' && !frontmatter.name.includes('<%') ? frontmatter.name : id;
+  return typeof frontmatter.name === 'string' && !frontmatter.name.includes('<%')
+    ? frontmatter.name
+    : id;
 }
 
 export function namePrompt(
@@ -75,7 +80,11 @@ export function namePrompt(
 }
 
 export function hookChoices(): Choice[] {
-  return HOOK_KINDS.map((kind) => ({ value: kind, short: kind, name: `${kind.padEnd(10)} ${HOOK_LABELS[kind]}` }));
+  return HOOK_KINDS.map((kind) => ({
+    value: kind,
+    short: kind,
+    name: `${kind.padEnd(10)} ${HOOK_LABELS[kind]}`,
+  }));
 }
 
 /** Answers every question: from `given`, else by asking on a terminal, else from its default. */
@@ -88,13 +97,19 @@ export async function answersFor(
   const answers: Answers = {};
   for (const question of template.questions) {
     const { name, replacedBy } = question;
-    if (replacedBy !== undefined && overrides.fields?.[replacedBy] !== undefined && !given.get(name)) {
+    if (
+      replacedBy !== undefined &&
+      overrides.fields?.[replacedBy] !== undefined &&
+      !given.get(name)
+    ) {
       answers[name] = defaultAnswer(question, context.cwd) ?? '';
     } else if (given.has(name)) {
       answers[name] = parseAnswer(question, given.get(name));
     } else {
       const byDefault = defaultAnswer(question, context.cwd);
-      const answer = context.interactive ? parseAnswer(question, await ask(promptFor(question, byDefault))) : byDefault;
+      const answer = context.interactive
+        ? parseAnswer(question, await ask(promptFor(question, byDefault)))
+        : byDefault;
       if (answer === undefined) throw unanswered(template, question);
       answers[name] = answer;
     }
@@ -105,5 +120,8 @@ export async function answersFor(
 function unanswered({ id }: Template, { name, message, detect, replacedBy }: Question): UsageError {
   const cause = `${id} needs an answer to ${name}${detect ? ', and none was found in this project' : ''}.`;
   const other = replacedBy === undefined ? '' : `, or --${replacedBy}`;
-  return new UsageError(`${cause}${message ? ` (${message})` : ''}`, `Pass --set ${name}="…"${other}.`);
+  return new UsageError(
+    `${cause}${message ? ` (${message})` : ''}`,
+    `Pass --set ${name}="…"${other}.`,
+  );
 }

@@ -39,7 +39,12 @@ export async function run(ids: string[], flags: AgentFlags, context: Context): P
   }));
   return {
     exitCode: job.probe.failed ? 1 : 0,
-    json: { files: planJson(job.plan, cwd), findings: findingsJson(job.findings, cwd), probe: job.probe.json, agents },
+    json: {
+      files: planJson(job.plan, cwd),
+      findings: findingsJson(job.findings, cwd),
+      probe: job.probe.json,
+      agents,
+    },
     text: flags.dryRun ? dryRunText(job) : doneText(job),
   };
 }
@@ -51,11 +56,14 @@ async function takeOrders(ids: string[], flags: AgentFlags, context: Context): P
   const sources = new Sources(context);
   let scope = scopeOf(flags.user ? 'user' : 'project', cwd, env);
   const { offers, warnings } = await openCatalog(flags.from, scope, sources);
-  for (const warning of warnings) process.stderr.write(`${wrap(`${color.yellow('!')} ${plain(warning)}`, 2)}\n`);
+  for (const warning of warnings)
+    process.stderr.write(`${wrap(`${color.yellow('!')} ${plain(warning)}`, 2)}\n`);
 
   const wizard = context.interactive ? await import('./wizard.ts') : undefined;
   let templates =
-    wizard && ids.length === 0 ? await wizard.pickTemplates(offers) : ids.map((id) => findOffer(id, offers).load());
+    wizard && ids.length === 0
+      ? await wizard.pickTemplates(offers)
+      : ids.map((id) => findOffer(id, offers).load());
   refuseMisfits(templates, overrides);
   refuseUnknownAnswers(
     given,
@@ -64,7 +72,10 @@ async function takeOrders(ids: string[], flags: AgentFlags, context: Context): P
   if (wizard && scope.kind === 'project' && (await wizard.pickScope()) === 'user') {
     const [from, to] = [scope, scopeOf('user', cwd, env)];
     scope = to;
-    templates = templates.map((template) => ({ ...template, source: relabelled(template.source, from, to) }));
+    templates = templates.map((template) => ({
+      ...template,
+      source: relabelled(template.source, from, to),
+    }));
   }
 
   const orders: Order[] = [];
@@ -104,7 +115,9 @@ function dryRunText(job: Job): string {
     ...replaced.map((change) => showDiff(change, cwd)),
     showPlan(job.plan, cwd),
     job.grants !== '' && !job.flags.trust && NEEDS_CONSENT,
-    replaced.length > 0 && !job.flags.force && 'Replacing files that differ needs a yes at the prompt, or --force.',
+    replaced.length > 0 &&
+      !job.flags.force &&
+      'Replacing files that differ needs a yes at the prompt, or --force.',
     DRY_RUN,
   ]);
 }
@@ -121,7 +134,12 @@ function doneText(job: Job): string {
   return paragraphs([
     ...(wasShown
       ? []
-      : [...job.drafts.map(showPowers), job.grants, showFindings(job.findings, cwd), showPlan(job.plan, cwd)]),
+      : [
+          ...job.drafts.map(showPowers),
+          job.grants,
+          showFindings(job.findings, cwd),
+          showPlan(job.plan, cwd),
+        ]),
     effective(job.plan).length === 0 && 'Nothing to change.',
     job.probe.text,
     interactive &&

@@ -34,7 +34,9 @@ async function render(job: Job): Promise<string> {
     job.drafts.push(draft);
     job.revisions.push(revisionOf(draft, agents[draft.name], job.scope));
   }
-  job.grants = paragraphs(job.drafts.map((draft) => showGrants(draft, newGrants(draft.record, agents[draft.name]))));
+  job.grants = paragraphs(
+    job.drafts.map((draft) => showGrants(draft, newGrants(draft.record, agents[draft.name]))),
+  );
   return `rendered ${job.drafts.map(showPowers).join('\n')}`;
 }
 
@@ -70,7 +72,8 @@ async function approve(job: Job): Promise<string> {
       );
     if (replaced.length === 0) return 'approved';
     const names = replaced.map(({ path }) => displayPath(path, context.cwd)).join(', ');
-    const hint = '--dry-run shows the difference and --force replaces it. `create-subagent update` keeps your edits.';
+    const hint =
+      '--dry-run shows the difference and --force replaces it. `create-subagent update` keeps your edits.';
     throw new Refusal(`Nothing was written: ${names} already exists and differs.`, hint);
   }
   process.stdout.write(
@@ -81,8 +84,16 @@ async function approve(job: Job): Promise<string> {
     job.flags = { ...flags, trust: true };
   }
   const diffs = replaced.map((change) => showDiff(change, context.cwd));
-  const shown = paragraphs([showFindings(job.findings, context.cwd), ...diffs, showPlan(job.plan, context.cwd)]);
-  await confirmOrCancel(shown, diffs.length > 0 ? 'Replace what is there?' : 'Write these files?', diffs.length === 0);
+  const shown = paragraphs([
+    showFindings(job.findings, context.cwd),
+    ...diffs,
+    showPlan(job.plan, context.cwd),
+  ]);
+  await confirmOrCancel(
+    shown,
+    diffs.length > 0 ? 'Replace what is there?' : 'Write these files?',
+    diffs.length === 0,
+  );
   return 'approved';
 }
 

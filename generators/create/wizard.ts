@@ -18,12 +18,18 @@ const MOST_IN_A_CHECKLIST = 20;
 
 export async function pickTemplates(offers: Offer[]): Promise<Template[]> {
   const loaded = offers.map(tryLoad).filter((template) => template !== undefined);
-  const templates = loaded.filter(({ id }, index) => loaded.findIndex((other) => other.id === id) === index);
+  const templates = loaded.filter(
+    ({ id }, index) => loaded.findIndex((other) => other.id === id) === index,
+  );
   if (templates.length === 0)
-    throw new Refusal('No template can be used.', '`create-subagent list` says what is wrong with each.');
+    throw new Refusal(
+      'No template can be used.',
+      '`create-subagent list` says what is wrong with each.',
+    );
   const width = Math.min(24, Math.max(...templates.map(({ id }) => id.length)));
   const choices = templates.map((template) => choiceFor(template, width));
-  const isLong = templates.length > MOST_IN_A_CHECKLIST || templates.some((template) => template.plain);
+  const isLong =
+    templates.length > MOST_IN_A_CHECKLIST || templates.some((template) => template.plain);
   const picked = isLong ? await search(choices) : await checklist(choices);
   return picked.flatMap((value) => templates.filter(({ id }) => id === value));
 }
@@ -45,8 +51,15 @@ function choiceFor({ id, summary, source, plain: isPlain }: Template, width: num
 }
 
 function checklist(choices: Choice[]): Promise<string[]> {
-  const validate = (picked: unknown[]): true | string => picked.length > 0 || 'Pick at least one with the space bar.';
-  return ask({ type: 'checkbox', name: 'templates', message: 'Which agents do you want?', choices, validate });
+  const validate = (picked: unknown[]): true | string =>
+    picked.length > 0 || 'Pick at least one with the space bar.';
+  return ask({
+    type: 'checkbox',
+    name: 'templates',
+    message: 'Which agents do you want?',
+    choices,
+    validate,
+  });
 }
 
 async function search(choices: Choice[]): Promise<string[]> {
@@ -61,7 +74,9 @@ async function search(choices: Choice[]): Promise<string[]> {
     source,
   });
   const others = choices.filter(({ value }) => value !== picked);
-  return others.length > 0 && (await confirm('Add another?', false)) ? [picked, ...(await search(others))] : [picked];
+  return others.length > 0 && (await confirm('Add another?', false))
+    ? [picked, ...(await search(others))]
+    : [picked];
 }
 
 export function pickScope(): Promise<ScopeKind> {
@@ -83,15 +98,26 @@ export async function askOrder(
   const { template } = start;
   let { overrides } = start;
   if (overrides.fields?.name === undefined) {
-    const name = (await ask<string>(namePrompt(template, takenNames(earlier, scope, context)))).trim();
-    if (name !== defaultName(template)) overrides = { ...overrides, fields: { name, ...overrides.fields } };
+    const name = (
+      await ask<string>(namePrompt(template, takenNames(earlier, scope, context)))
+    ).trim();
+    if (name !== defaultName(template))
+      overrides = { ...overrides, fields: { name, ...overrides.fields } };
   }
-  const order = { template, overrides, answers: await answersFor(template, given, overrides, context) };
+  const order = {
+    template,
+    overrides,
+    answers: await answersFor(template, given, overrides, context),
+  };
   if (overrides.hook || overrides.allowCommands || overrides.allowPaths) return order;
   return { ...order, overrides: { ...overrides, ...(await askHook(order, scope)) } };
 }
 
-function takenNames(earlier: Order[], scope: Scope, context: Context): (name: string) => string | undefined {
+function takenNames(
+  earlier: Order[],
+  scope: Scope,
+  context: Context,
+): (name: string) => string | undefined {
   const { agents } = inspect({ cwd: context.cwd, env: context.env });
   const inScope = agents.filter(({ file }) => file.startsWith(scope.folder));
   return (name) => {
@@ -99,14 +125,17 @@ function takenNames(earlier: Order[], scope: Scope, context: Context): (name: st
       ({ template, overrides }) => (overrides.fields?.name ?? defaultName(template)) === name,
     );
     if (isOrdered) return 'Another agent in this run has that name.';
-    const other = inScope.find((agent) => agent.name === name && agent.file !== agentFile(scope, name));
+    const other = inScope.find(
+      (agent) => agent.name === name && agent.file !== agentFile(scope, name),
+    );
     return other && `${plain(displayPath(other.file, context.cwd))} already has that name.`;
   };
 }
 
 async function askHook(order: Order, scope: Scope): Promise<Overrides> {
   const own = (await draftAgent(order, scope.kind)).record.hook?.kind ?? 'none';
-  const script = own === 'script' ? [{ value: own, short: own, name: "script     the template's own" }] : [];
+  const script =
+    own === 'script' ? [{ value: own, short: own, name: "script     the template's own" }] : [];
   const choices = [...script, ...hookChoices()];
   const hook = await ask<Overrides['hook']>({
     type: 'list',
@@ -134,7 +163,13 @@ async function askHook(order: Order, scope: Scope): Promise<Overrides> {
       ? 'Where may it edit? (globs, separated by commas)'
       : 'Which commands may it run? (separated by ;)';
   const entries = entriesOf(
-    await ask({ type: 'input', name: 'allow', message, validate, default: hook === own ? '**' : undefined }),
+    await ask({
+      type: 'input',
+      name: 'allow',
+      message,
+      validate,
+      default: hook === own ? '**' : undefined,
+    }),
   );
   return hook === 'paths' ? { hook, allowPaths: entries } : { hook, allowCommands: entries };
 }

@@ -8,9 +8,13 @@ const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 export function readText(path: string, maxBytes: number = MAX_BYTES): string | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile()) throw new Refusal(`${path} is not a file.`, 'Move it away, or name a file.');
+    if (!stats.isFile())
+      throw new Refusal(`${path} is not a file.`, 'Move it away, or name a file.');
     if (stats.size > maxBytes) {
-      throw new Refusal(`${path} is over the limit of ${maxBytes / 1024 / 1024} MiB.`, 'Make it smaller.');
+      throw new Refusal(
+        `${path} is over the limit of ${maxBytes / 1024 / 1024} MiB.`,
+        'Make it smaller.',
+      );
     }
     return utf8.decode(readFileSync(path));
   } catch (error) {

@@ -16,7 +16,12 @@ export interface YamlFile {
 }
 
 /** With `numbersAsText`, `1.10` stays as typed. `hint` is the next step after any mistake in the file. */
-export function parseYaml(file: string, text: string, hint: string, numbersAsText: boolean = false): YamlFile {
+export function parseYaml(
+  file: string,
+  text: string,
+  hint: string,
+  numbersAsText: boolean = false,
+): YamlFile {
   const lineCounter = new LineCounter();
   const document = parseDocument(normalizedInput(text), {
     lineCounter,
@@ -40,7 +45,10 @@ export function parseYaml(file: string, text: string, hint: string, numbersAsTex
     data = document.toJS();
     JSON.stringify(data);
   } catch (cause) {
-    throw new Refusal(`${at(0)}: its aliases cannot be expanded: ${(cause as Error).message.split('\n')[0]}.`, hint);
+    throw new Refusal(
+      `${at(0)}: its aliases cannot be expanded: ${(cause as Error).message.split('\n')[0]}.`,
+      hint,
+    );
   }
   return {
     data,
@@ -67,7 +75,9 @@ function problemOf(issue: v.BaseIssue<unknown>): string {
   if (issue.kind === 'validation') return issue.message;
   if (issue.input === undefined) return 'is missing';
   if (issue.input === null) return 'is empty';
-  const expected = { Object: 'a map of keys and values', Array: 'a list', string: 'text' }[issue.expected ?? ''];
+  const expected = { Object: 'a map of keys and values', Array: 'a list', string: 'text' }[
+    issue.expected ?? ''
+  ];
   return `must be ${expected ?? issue.expected}, not ${issue.received}`;
 }
 
@@ -86,6 +96,8 @@ function offsetOf(node: unknown, [step, ...rest]: DataPath, around: number): num
     const item = node.items[step];
     return isNode(item) ? offsetOf(item, rest, item.range?.[0] ?? around) : around;
   }
-  const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+  const pair = isMap(node)
+    ? node.items.find(({ key }) => isScalar(key) && key.value === step)
+    : undefined;
   return isScalar(pair?.key) ? offsetOf(pair.value, rest, pair.key.range?.[0] ?? around) : around;
 }

@@ -29,19 +29,26 @@ export function settingsFiles(scope: Scope): { shared: string; local: string } {
 export function settingsChanges(scope: Scope, wanted: Wanted): Plan {
   if (scope.kind === 'user') return [];
   const { shared, local } = settingsFiles(scope);
-  const mayChange = [...wanted].filter(([agent, wiring]) => wiring || !isHookedInOtherCheckout(scope, agent));
+  const mayChange = [...wanted].filter(
+    ([agent, wiring]) => wiring || !isHookedInOtherCheckout(scope, agent),
+  );
   return [...entryChanges(shared, wanted), ...localChanges(local, new Map(mayChange))];
 }
 
 /** Restores what a fresh clone lacks. */
 export function localSettingsChanges(scope: Scope, wirings: Wiring[]): Plan {
   if (scope.kind === 'user') return [];
-  return localChanges(settingsFiles(scope).local, new Map(wirings.map((wiring) => [wiring.agent, wiring])));
+  return localChanges(
+    settingsFiles(scope).local,
+    new Map(wirings.map((wiring) => [wiring.agent, wiring])),
+  );
 }
 
 /** All worktrees of a repo rely on one local file. */
 function isHookedInOtherCheckout({ folder }: Scope, agent: string): boolean {
-  return otherCheckouts(dirname(folder)).some((root) => mentions(readText(join(root, '.claude', SHARED)), agent));
+  return otherCheckouts(dirname(folder)).some((root) =>
+    mentions(readText(join(root, '.claude', SHARED)), agent),
+  );
 }
 
 function localChanges(path: string, wanted: Wanted): Plan {
@@ -73,14 +80,20 @@ function ignoring(path: string): FileChange {
   const lines = normalized(before).split('\n');
   if (lines.includes(LOCAL) || lines.includes(`/${LOCAL}`)) return { path, before, after: before };
   const newline = newlineOf(before);
-  return { path, before, after: before + (lines.at(-1) === '' ? '' : newline) + ignoreText(newline, false) };
+  return {
+    path,
+    before,
+    after: before + (lines.at(-1) === '' ? '' : newline) + ignoreText(newline, false),
+  };
 }
 
 function unignoring(path: string): Plan {
   const before = readText(path);
   if (before === undefined) return [];
   if (before === ignoreText('\n', true)) return [{ path, before, after: undefined }];
-  const after = before.replace(ignoreText('\n', true), '').replace(ignoreText(newlineOf(before), false), '');
+  const after = before
+    .replace(ignoreText('\n', true), '')
+    .replace(ignoreText(newlineOf(before), false), '');
   return after === before ? [] : [{ path, before, after }];
 }
 

@@ -15,7 +15,9 @@ export function appended(text: string, parent: Node, value: unknown, key?: strin
     JSON.stringify(value, null, unit).replaceAll('\n', newline + margin);
   if (!last) {
     const outer = marginAt(text, parent.offset);
-    const inner = indent ? newline + outer + indent + render(indent, outer + indent) + newline + outer : render('', '');
+    const inner = indent
+      ? newline + outer + indent + render(indent, outer + indent) + newline + outer
+      : render('', '');
     return spliced(text, parent.offset + 1, endOf(parent) - 1, inner);
   }
   const margin = marginAt(text, last.offset);
@@ -28,7 +30,10 @@ export function appended(text: string, parent: Node, value: unknown, key?: strin
 export function removed(text: string, node: Node): string {
   const parent = node.parent as Node;
   const siblings = parent.children ?? [];
-  const [before, after] = [siblings[siblings.indexOf(node) - 1], siblings[siblings.indexOf(node) + 1]];
+  const [before, after] = [
+    siblings[siblings.indexOf(node) - 1],
+    siblings[siblings.indexOf(node) + 1],
+  ];
   if (before) return spliced(text, endOf(before), endOf(node), '');
   if (after) return spliced(text, node.offset, after.offset, '');
   return spliced(text, parent.offset + 1, endOf(parent) - 1, '');
@@ -38,13 +43,17 @@ export function removed(text: string, node: Node): string {
 export function replaced(text: string, node: Node, value: unknown): string {
   const { indent, newline } = layoutOf(text);
   const unit = text.slice(node.offset, endOf(node)).includes('\n') ? indent : '';
-  const rendered = JSON.stringify(value, null, unit).replaceAll('\n', newline + marginAt(text, node.offset));
+  const rendered = JSON.stringify(value, null, unit).replaceAll(
+    '\n',
+    newline + marginAt(text, node.offset),
+  );
   return spliced(text, node.offset, endOf(node), rendered);
 }
 
 /** The value of an object's key. As in JSON.parse, the last of two same keys counts. */
 export function valueAt(object: Node | undefined, key: string): Node | undefined {
-  return object?.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
+  return object?.children?.findLast((property) => property.children?.[0]?.value === key)
+    ?.children?.[1];
 }
 
 function layoutOf(text: string): Layout {

@@ -1,4 +1,10 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { settingsDefect } from '../claude/settings-defect.ts';
 import { Refusal } from '../errors.ts';
 import { appended, removed, replaced, valueAt } from './json-edit.ts';
@@ -11,7 +17,12 @@ interface Tree {
 }
 
 /** The settings text with exactly this entry for the agent. All else stays as the user wrote it. */
-export function withEntry(file: string, text: string | undefined, agent: string, entry: HookEntry): string {
+export function withEntry(
+  file: string,
+  text: string | undefined,
+  agent: string,
+  entry: HookEntry,
+): string {
   const { root, hooks, entries } = parse(file, text);
   if (!root || !text) return withEntry(file, '{}\n', agent, entry);
   if (!hooks) return appended(text, root, { PreToolUse: [entry] }, 'hooks');
@@ -21,7 +32,9 @@ export function withEntry(file: string, text: string | undefined, agent: string,
   const surplus = others[0] ?? (isAlone(first) ? undefined : first);
   if (surplus) return withEntry(file, withoutHandler(text, surplus), agent, entry);
   const own = entryOf(first);
-  return JSON.stringify(getNodeValue(own)) === JSON.stringify(entry) ? text : replaced(text, own, entry);
+  return JSON.stringify(getNodeValue(own)) === JSON.stringify(entry)
+    ? text
+    : replaced(text, own, entry);
 }
 
 /** The settings text without the agent's entry, nor the lists and keys that held nothing else. */

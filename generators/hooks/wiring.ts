@@ -23,11 +23,23 @@ const SHELL_AND_EDIT_MATCHER = `${SHELL_MATCHER}|Write|Edit|NotebookEdit`;
 
 export function guardWiring(agent: string, scope: ScopeKind, kind: GuardKind): Wiring {
   const matcher = kind === 'paths' ? SHELL_AND_EDIT_MATCHER : SHELL_MATCHER;
-  return { agent, scope, matcher, interpreter: 'node', script: GUARD_SCRIPT, landmark: policyFile(agent) };
+  return {
+    agent,
+    scope,
+    matcher,
+    interpreter: 'node',
+    script: GUARD_SCRIPT,
+    landmark: policyFile(agent),
+  };
 }
 
 /** For the stub, and for a script that a template ships. */
-export function scriptWiring(agent: string, scope: ScopeKind, interpreter: string, script: string): Wiring {
+export function scriptWiring(
+  agent: string,
+  scope: ScopeKind,
+  interpreter: string,
+  script: string,
+): Wiring {
   return { agent, scope, matcher: SHELL_AND_EDIT_MATCHER, interpreter, script, landmark: script };
 }
 

@@ -22,7 +22,9 @@ function guardFiles(): Record<string, string> {
 }
 
 export function guardDigests(): Lock['guard'] {
-  digests ??= Object.fromEntries(Object.entries(guardFiles()).map(([path, text]) => [path, digest(text)]));
+  digests ??= Object.fromEntries(
+    Object.entries(guardFiles()).map(([path, text]) => [path, digest(text)]),
+  );
   return digests;
 }
 

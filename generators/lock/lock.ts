@@ -81,10 +81,12 @@ export function readLock(folder: string): Lock {
   // No prototype, since an agent may be called "constructor".
   const agents: Lock['agents'] = Object.create(null);
   if (text === undefined) return { guard: {}, agents };
-  if (text.trim() === '') throw new Refusal(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
+  if (text.trim() === '')
+    throw new Refusal(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
   const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})(\s|$)/.test(line));
   if (marker >= 0) {
-    const hint = "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.";
+    const hint =
+      "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.";
     throw new Refusal(`${path}:${marker + 1}: the lock has merge conflict markers.`, hint);
   }
   const file = parseYaml(path, text, RESTORE);
@@ -95,7 +97,10 @@ export function readLock(folder: string): Lock {
   const head = file.checked(headSchema, file.data);
   for (const [name, record] of Object.entries(head.agents)) {
     if (!AGENT_NAME.test(name) && name !== EXPLORE) {
-      throw new Refusal(`${file.place(['agents', name])}: "${name}" is not an agent name.`, RESTORE);
+      throw new Refusal(
+        `${file.place(['agents', name])}: "${name}" is not an agent name.`,
+        RESTORE,
+      );
     }
     agents[name] = file.checked(recordSchema, record, ['agents', name]);
   }
@@ -109,7 +114,11 @@ export function lockChange(folder: string, { guard, agents, text: before }: Lock
     .sort()
     .map((name) => [name, v.parse(recordSchema, agents[name])] as const);
   if (sorted.length === 0) return { path, before, after: undefined };
-  const data = { version: FORMAT, guard: Object.keys(guard).length > 0 ? guard : undefined, agents: new Map(sorted) };
+  const data = {
+    version: FORMAT,
+    guard: Object.keys(guard).length > 0 ? guard : undefined,
+    agents: new Map(sorted),
+  };
   const document = new Document(data, { aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_, node): void {

@@ -25,11 +25,17 @@ export function agentFile(scope: Scope, name: string): string {
 /** Takes away a file that is no longer generated, unless the user has made it their own. */
 export function obsolete(path: string, generated: string | undefined): Plan {
   const before = readText(path);
-  return before !== undefined && normalized(before) === generated ? [{ path, before, after: undefined }] : [];
+  return before !== undefined && normalized(before) === generated
+    ? [{ path, before, after: undefined }]
+    : [];
 }
 
 /** Writes a draft as it is, over whatever is there. Only a stub stays, since it is the user's. */
-export function revisionOf({ name, record }: Draft, earlier: AgentRecord | undefined, scope: Scope): Revision {
+export function revisionOf(
+  { name, record }: Draft,
+  earlier: AgentRecord | undefined,
+  scope: Scope,
+): Revision {
   const files = Object.keys({ ...earlier?.files, ...record.files }).flatMap((file): Plan => {
     const path = join(scope.folder, file);
     const [before, text] = [readText(path), record.files?.[file]];
@@ -54,14 +60,21 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
   const keepsGuard = Object.values(agents).some(usesGuard);
   const guard = installsGuard ? guardDigests() : keepsGuard ? lock.guard : {};
   const inUse = new Set(
-    Object.values(agents).flatMap(({ files }) => Object.keys(files ?? {}).map((name) => join(scope.folder, name))),
+    Object.values(agents).flatMap(({ files }) =>
+      Object.keys(files ?? {}).map((name) => join(scope.folder, name)),
+    ),
   );
   const files = [
     ...(installsGuard || !keepsGuard ? guardChanges(scope.folder, lock, installsGuard) : []),
-    ...new Map(revisions.flatMap((revision) => revision.files).map((change) => [change.path, change])).values(),
+    ...new Map(
+      revisions.flatMap((revision) => revision.files).map((change) => [change.path, change]),
+    ).values(),
   ];
   const wirings = new Map(
-    revisions.map(({ name, record }) => [name, record?.hook && wiringOf(name, scope.kind, record.hook)]),
+    revisions.map(({ name, record }) => [
+      name,
+      record?.hook && wiringOf(name, scope.kind, record.hook),
+    ]),
   );
   const agentChanges = revisions.map(({ agent }) => agent);
   const goes = ({ after }: FileChange): boolean => after === undefined;
@@ -73,7 +86,9 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
       .filter((change) => !goes(change))
       .map((change) => ({ ...change, executable: change.after?.startsWith('#!') })),
     ...settingsChanges(scope, wirings),
-    ...agentChanges.filter((change) => !goes(change) && change.before !== undefined && change.before !== change.after),
+    ...agentChanges.filter(
+      (change) => !goes(change) && change.before !== undefined && change.before !== change.after,
+    ),
     ...files.filter((change) => goes(change) && !inUse.has(change.path)),
     lockChange(scope.folder, { ...lock, guard, agents }),
     ...agentChanges.filter(
@@ -83,7 +98,11 @@ export function planRevisions(scope: Scope, revisions: Revision[]): Plan {
 }
 
 /** Applies `outlook`, their plan. If another run has added to the shared files since, it plans again. */
-export function writeRevisions(scope: Scope, revisions: Revision[], outlook: Plan): Promise<Plan> | Plan {
+export function writeRevisions(
+  scope: Scope,
+  revisions: Revision[],
+  outlook: Plan,
+): Promise<Plan> | Plan {
   if (effective(outlook).length === 0) {
     if (outlook.length > 0) clearDeadClaims(scope.folder);
     return outlook;

@@ -12,7 +12,12 @@ export function planJson(plan: Plan, cwd: string): { path: string; action: Actio
 }
 
 export function showPlan(plan: Plan, cwd: string): string {
-  const paint = { create: color.green, change: color.yellow, delete: color.red, unchanged: color.dim };
+  const paint = {
+    create: color.green,
+    change: color.yellow,
+    delete: color.red,
+    unchanged: color.dim,
+  };
   return planJson(plan, cwd)
     .map(({ path, action }) => `  ${paint[action](action.padEnd(9))}  ${plain(path)}`)
     .join('\n');
@@ -20,7 +25,10 @@ export function showPlan(plan: Plan, cwd: string): string {
 
 export function showDiff({ path, before = '', after = '' }: FileChange, cwd: string): string {
   const name = plain(displayPath(path, cwd));
-  const patch = structuredPatch(name, name, before, after, '', '', { context: 2, timeout: DIFF_TIME_LIMIT_MS });
+  const patch = structuredPatch(name, name, before, after, '', '', {
+    context: 2,
+    timeout: DIFF_TIME_LIMIT_MS,
+  });
   if (!patch) return `${name} changes too much to show a diff.`;
   const lines = patch.hunks.flatMap((hunk) => [
     color.cyan(`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`),

@@ -28,7 +28,10 @@ export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
     }
     await sleep(10 + Math.random() * 90);
   }
-  throw new Refusal(`Other runs kept ${folder} busy for two minutes.`, 'Let them finish, then try again.');
+  throw new Refusal(
+    `Other runs kept ${folder} busy for two minutes.`,
+    'Let them finish, then try again.',
+  );
 }
 
 /** Removes the claims that killed runs left, and counts those of other runs that are still going. */

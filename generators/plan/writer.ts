@@ -9,7 +9,10 @@ export function applyPlan(plan: Plan): void {
   const changes = effective(plan).filter(({ path, before, after }) => {
     const now = readText(path);
     if (now === before || now === after) return now === before;
-    throw new Refusal(`${path} changed while this command ran. Nothing was written.`, 'Run the command again.');
+    throw new Refusal(
+      `${path} changed while this command ran. Nothing was written.`,
+      'Run the command again.',
+    );
   });
   const undo: (() => void)[] = [];
   try {
@@ -24,7 +27,11 @@ export function applyPlan(plan: Plan): void {
 }
 
 function pruneEmpty(folder: string): void {
-  if (!fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() || fs.readdirSync(folder).length > 0) return;
+  if (
+    !fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ||
+    fs.readdirSync(folder).length > 0
+  )
+    return;
   fs.rmdirSync(folder);
   pruneEmpty(dirname(folder));
 }
@@ -33,7 +40,8 @@ function pruneEmpty(folder: string): void {
 function stage(change: FileChange, undo: (() => void)[]): () => void {
   const { path, before, after } = change;
   const target = after === undefined ? path : linkTarget(path);
-  const mode = (before === undefined ? 0o666 : fs.statSync(path).mode) | (change.executable ? 0o111 : 0);
+  const mode =
+    (before === undefined ? 0o666 : fs.statSync(path).mode) | (change.executable ? 0o111 : 0);
   // A fixed name, so that the run after a kill reuses what the kill left.
   const staged = join(dirname(target), `.${basename(target)}.subagent-tmp`);
   if (after !== undefined) {
@@ -46,7 +54,9 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
   return () => {
     if (after === undefined) fs.removeSync(target);
     else fs.renameSync(staged, target);
-    undo.push(() => (before === undefined ? fs.removeSync(target) : fs.writeFileSync(target, before, { mode })));
+    undo.push(() =>
+      before === undefined ? fs.removeSync(target) : fs.writeFileSync(target, before, { mode }),
+    );
   };
 }
 

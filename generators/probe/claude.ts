@@ -17,24 +17,42 @@ export interface NoAnswer {
 }
 
 /** The full path of the program that `--claude` names, or else of the `claude` on PATH. */
-export function findClaude(cwd: string, env: NodeJS.ProcessEnv, name: string = 'claude'): { path: string } | NoAnswer {
+export function findClaude(
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  name: string = 'claude',
+): { path: string } | NoAnswer {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
   const folders = basename(name) === name ? pathFolders(env).filter(isAbsolute) : [];
-  const places = [...folders.map((folder) => join(folder, name)), ...(name === 'claude' ? [] : [resolve(cwd, name)])];
+  const places = [
+    ...folders.map((folder) => join(folder, name)),
+    ...(name === 'claude' ? [] : [resolve(cwd, name)]),
+  ];
   const path = places
     .flatMap((place) => endings.map((ending) => place + ending))
     .find((file) => existsSync(file) && statSync(file).isFile());
   if (path) return { path };
-  return { reason: name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.` };
+  return {
+    reason: name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.`,
+  };
 }
 
 /** Finds Claude Code and makes sure that it is Claude Code. */
-export async function identifyClaude(sandbox: Sandbox, cwd: string, name?: string): Promise<Claude | NoAnswer> {
+export async function identifyClaude(
+  sandbox: Sandbox,
+  cwd: string,
+  name?: string,
+): Promise<Claude | NoAnswer> {
   const found = findClaude(cwd, sandbox.outside, name);
   if ('reason' in found) return found;
   const { path } = found;
   const { folder, signal } = sandbox;
-  const options = { cwd: folder, env: newHome(sandbox).env, timeLimitMs: START_TIME_LIMIT_MS, signal };
+  const options = {
+    cwd: folder,
+    env: newHome(sandbox).env,
+    timeLimitMs: START_TIME_LIMIT_MS,
+    signal,
+  };
   const run = await runProgram(path, ['--version'], options);
   const version = /^\d+\.\d+\.\d+/m.exec(run.stdout)?.[0];
   return version && run.status === 0 ? { path, version } : notUnderstood(path, run);

@@ -15,7 +15,10 @@ export function endTree({ pid, exitCode, signalCode }: ChildProcess): void {
   }
   // Frozen, it can start nothing that the list would miss.
   signalGroup(pid, 'SIGSTOP');
-  const { status, stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8', timeout: 5000 });
+  const { status, stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], {
+    encoding: 'utf8',
+    timeout: 5000,
+  });
   if (status === 0) {
     const table = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
     for (const member of familyOf(pid, table)) signalGroup(member, 'SIGKILL');

@@ -5,7 +5,11 @@ import { runProgram } from './process.ts';
 import { newHome, type Sandbox } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
-const NOTHING_RUNS = ['--settings', '{"disableAllHooks":true,"apiKeyHelper":""}', '--strict-mcp-config'];
+const NOTHING_RUNS = [
+  '--settings',
+  '{"disableAllHooks":true,"apiKeyHelper":""}',
+  '--strict-mcp-config',
+];
 
 export interface Listing {
   /** As printed, since a name may hold a comma. */
@@ -49,7 +53,9 @@ export function isListed({ line }: Listing, name: string): boolean {
 
 /** What the debug log says about a file, most specific line first. */
 export function complaintAbout({ log }: Listing, file: string): string | undefined {
-  const line = log.split('\n').find((text) => text.includes(file) && !text.includes('Duplicate agent name'));
+  const line = log
+    .split('\n')
+    .find((text) => text.includes(file) && !text.includes('Duplicate agent name'));
   return line?.replace(/^\S+ \[\w+\] /, '');
 }
 

@@ -31,7 +31,9 @@ export interface ProbeResult {
 }
 
 /** Asks the real Claude Code whether it loads these very files under these names. */
-export async function probe(options: ProbeOptions & { expected: Expected[] }): Promise<ProbeResult> {
+export async function probe(
+  options: ProbeOptions & { expected: Expected[] },
+): Promise<ProbeResult> {
   const { cwd, env, expected } = options;
   const claude = findClaude(cwd, env, options.claude);
   if ('reason' in claude) return { status: 'skipped', ...claude };
@@ -49,13 +51,18 @@ export async function probe(options: ProbeOptions & { expected: Expected[] }): P
     const silence = answers.find((answer): answer is NoAnswer => 'reason' in answer);
     if (silence) return { status: 'skipped', ...version, ...silence };
     const missing = (answers as Missing[][]).flat();
-    return missing.length > 0 ? { status: 'missing', ...version, missing } : { status: 'listed', ...version };
+    return missing.length > 0
+      ? { status: 'missing', ...version, missing }
+      : { status: 'listed', ...version };
   };
   try {
     return await withSandbox(env, ask);
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    return { status: 'skipped', reason: `Its scratch folder could not be set up: ${error.message}` };
+    return {
+      status: 'skipped',
+      reason: `Its scratch folder could not be set up: ${error.message}`,
+    };
   }
 }
 
@@ -86,13 +93,22 @@ async function missingIn(
   });
 }
 
-function whyMissing(name: string, file: string, alone: Listing, together: Listing): string | undefined {
+function whyMissing(
+  name: string,
+  file: string,
+  alone: Listing,
+  together: Listing,
+): string | undefined {
   if (!existsSync(file)) return 'The file does not exist.';
   if (!isListed(alone, name) || !isListed(together, name)) {
-    return complaintAbout(together, file) ?? `Claude Code does not list it as "${name}", and logs no reason.`;
+    return (
+      complaintAbout(together, file) ??
+      `Claude Code does not list it as "${name}", and logs no reason.`
+    );
   }
   const winner = winnerOf(together, name);
-  if (!winner || (existsSync(winner) && realpathSync(winner) === realpathSync(file))) return undefined;
+  if (!winner || (existsSync(winner) && realpathSync(winner) === realpathSync(file)))
+    return undefined;
   return `Another file has the same name and wins: ${winner}`;
 }
 

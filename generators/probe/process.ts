@@ -25,7 +25,12 @@ export interface Run {
 export function runProgram(program: string, args: string[], options: RunOptions): Promise<Run> {
   const { cwd, env, timeLimitMs, input, signal } = options;
   signal?.throwIfAborted();
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
   const run: Run = { status: undefined, stdout: '', stderr: '' };
   const timers: NodeJS.Timeout[] = [];
   return new Promise((resolve) => {
@@ -44,7 +49,9 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     };
     const interrupt = (): void => stop('was interrupted');
     signal?.addEventListener('abort', interrupt);
-    timers.push(setTimeout(() => stop(`did not finish within ${timeLimitMs / 1000} seconds`), timeLimitMs));
+    timers.push(
+      setTimeout(() => stop(`did not finish within ${timeLimitMs / 1000} seconds`), timeLimitMs),
+    );
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
         if (run[stream].length < MAX_OUTPUT) run[stream] += chunk;

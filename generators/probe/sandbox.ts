@@ -9,7 +9,15 @@ import { Refusal } from '../errors.ts';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** All that is passed on of the user's environment, beside PATH: what programs need in order to start. */
-const PASSED_ON = ['LANG', 'LC_ALL', 'SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles', 'CLAUDE_CODE_GIT_BASH_PATH'];
+const PASSED_ON = [
+  'LANG',
+  'LC_ALL',
+  'SystemRoot',
+  'ComSpec',
+  'PATHEXT',
+  'ProgramFiles',
+  'CLAUDE_CODE_GIT_BASH_PATH',
+];
 
 class Interrupted extends Refusal {
   override readonly exitCode: number = 130;
@@ -62,7 +70,9 @@ export async function withSandbox<T>(
 }
 
 /** As Promise.all, but a failure waits for the others, so that no process outlives its sandbox. */
-export async function allEnded<T extends unknown[] | []>(work: T): Promise<{ [K in keyof T]: Awaited<T[K]> }> {
+export async function allEnded<T extends unknown[] | []>(
+  work: T,
+): Promise<{ [K in keyof T]: Awaited<T[K]> }> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }
@@ -73,11 +83,17 @@ export function newHome({ folder, url, outside }: Sandbox): Home {
   const config = join(home, '.claude');
   mkdirSync(config);
   const env = {
-    ...Object.fromEntries(PASSED_ON.filter((name) => outside[name]).map((name) => [name, outside[name]])),
+    ...Object.fromEntries(
+      PASSED_ON.filter((name) => outside[name]).map((name) => [name, outside[name]]),
+    ),
     // A version manager's `node` is a shim that needs the real home folder.
     PATH: [dirname(process.execPath), ...pathFolders(outside)].join(delimiter),
-    ...Object.fromEntries(['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, home])),
-    ...Object.fromEntries(['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'].map((name) => [name, home])),
+    ...Object.fromEntries(
+      ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, home]),
+    ),
+    ...Object.fromEntries(
+      ['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'].map((name) => [name, home]),
+    ),
     CLAUDE_CONFIG_DIR: config,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: 'dummy-key-for-a-mock',

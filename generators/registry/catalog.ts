@@ -28,17 +28,25 @@ export async function offersOf(source: Source): Promise<Offer[]> {
 }
 
 /** The templates of `from`; without it, those of the sources that the scope's lock remembers, then the built-in ones. */
-export async function openCatalog(from: string | undefined, scope: Scope, sources: Sources): Promise<Catalog> {
+export async function openCatalog(
+  from: string | undefined,
+  scope: Scope,
+  sources: Sources,
+): Promise<Catalog> {
   const catalog: Catalog = { offers: [], warnings: [] };
   const add = async (source: Source): Promise<void> => {
     catalog.offers.push(...(await offersOf(source)));
-    if (source.unreachable) catalog.warnings.push(`${source.unreachable}. Using the copy from the last fetch.`);
+    if (source.unreachable)
+      catalog.warnings.push(`${source.unreachable}. Using the copy from the last fetch.`);
   };
   if (from !== undefined) {
     const source = await sources.typed(from, scope);
     await add(source);
     if (catalog.offers.length > 0) return catalog;
-    throw new Refusal(`${source.label} holds no templates.`, 'A source needs registry/*.yaml entries, or agent files.');
+    throw new Refusal(
+      `${source.label} holds no templates.`,
+      'A source needs registry/*.yaml entries, or agent files.',
+    );
   }
   const lock = readLock(scope.folder);
   for (const label of new Set(Object.values(lock.agents).map(({ source }) => source))) {
@@ -61,12 +69,17 @@ export async function openCatalog(from: string | undefined, scope: Scope, source
  */
 function preferredFirst(offers: Offer[], lock: Lock): Offer[] {
   const isInUse = ({ id, source }: Offer): boolean =>
-    Object.values(lock.agents).some((record) => record.template === id && record.source === source.label);
+    Object.values(lock.agents).some(
+      (record) => record.template === id && record.source === source.label,
+    );
   const inUse = offers.filter(isInUse);
-  const builtin = new Set(offers.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id));
+  const builtin = new Set(
+    offers.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id),
+  );
   const givesWay = (offer: Offer): boolean =>
     !inUse.includes(offer) &&
-    (inUse.some(({ id }) => id === offer.id) || (builtin.has(offer.id) && !hasRegistry(offer.source)));
+    (inUse.some(({ id }) => id === offer.id) ||
+      (builtin.has(offer.id) && !hasRegistry(offer.source)));
   return [...offers.filter((offer) => !givesWay(offer)), ...offers.filter(givesWay)];
 }
 

@@ -5,10 +5,25 @@ import { projectRoot } from '../files/scope.ts';
 import { shellWord } from '../terminal/shell.ts';
 import { testCommandIn } from './test-command.ts';
 
-export const DETECTOR_NAMES = ['testCommand', 'contentDir', 'docsDir', 'planFile', 'sqliteFile'] as const;
+export const DETECTOR_NAMES = [
+  'testCommand',
+  'contentDir',
+  'docsDir',
+  'planFile',
+  'sqliteFile',
+] as const;
 type DetectorName = (typeof DETECTOR_NAMES)[number];
 
-const CONTENT_FOLDERS = ['content', 'src/content', '_posts', 'posts', 'blog', 'source/_posts', 'articles', 'docs'];
+const CONTENT_FOLDERS = [
+  'content',
+  'src/content',
+  '_posts',
+  'posts',
+  'blog',
+  'source/_posts',
+  'articles',
+  'docs',
+];
 const DOCS_FOLDERS = ['docs', 'doc', 'documentation', 'website/docs', 'src/content/docs'];
 
 const DETECTORS: Record<DetectorName, (root: string, cwd: string) => string | undefined> = {
@@ -25,7 +40,11 @@ const DETECTORS: Record<DetectorName, (root: string, cwd: string) => string | un
       .map((name) => firstFile(root, ['', 'docs/'], new RegExp(`^${name}\\.(md|txt)$`, 'i')))
       .find(Boolean),
   sqliteFile: (root) =>
-    firstFile(root, ['', 'db/', 'data/', 'storage/', 'prisma/'], /^(?!Thumbs\.db$).+\.(sqlite3?|db)$/),
+    firstFile(
+      root,
+      ['', 'db/', 'data/', 'storage/', 'prisma/'],
+      /^(?!Thumbs\.db$).+\.(sqlite3?|db)$/,
+    ),
 };
 
 /** What the project suggests as an answer. Paths start from the repo root, where the agent is written. */

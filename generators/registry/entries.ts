@@ -18,11 +18,15 @@ export function entryOffers(source: Source): Offer[] {
 
 function loadEntry(source: Source, id: string, path: string): Template {
   if (id.includes('/'))
-    throw new Refusal(`${path}:1: entries in sub-folders are not read.`, 'Move it up into registry/.');
+    throw new Refusal(
+      `${path}:1: entries in sub-folders are not read.`,
+      'Move it up into registry/.',
+    );
   const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
   const entry = file.checked(entrySchema, file.data);
   const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);
-  const read = (name: string, at: DataPath): TemplateFile => readTemplateFile(source, name, file.place(at));
+  const read = (name: string, at: DataPath): TemplateFile =>
+    readTemplateFile(source, name, file.place(at));
   const hook = mergedHook(base?.hook, entry.hook);
   const template: Template = {
     id,
@@ -31,10 +35,15 @@ function loadEntry(source: Source, id: string, path: string): Template {
     summary: entry.summary ?? base?.summary ?? '',
     questions: mergedQuestions(base?.questions ?? [], entry.questions ?? []),
     frontmatter: Object.fromEntries(
-      Object.entries({ ...base?.frontmatter, ...entry.frontmatter }).filter(([, value]) => value !== null),
+      Object.entries({ ...base?.frontmatter, ...entry.frontmatter }).filter(
+        ([, value]) => value !== null,
+      ),
     ),
     hook,
-    prompts: [...(base?.prompts ?? []), ...(entry.template === undefined ? [] : [read(entry.template, ['template'])])],
+    prompts: [
+      ...(base?.prompts ?? []),
+      ...(entry.template === undefined ? [] : [read(entry.template, ['template'])]),
+    ],
     hookFiles: [
       ...(hook.script === undefined ? [] : [read(hook.script, ['hook', 'script'])]),
       ...(hook.files ?? []).map((name, index) => read(name, ['hook', 'files', index])),
@@ -63,7 +72,8 @@ function readTemplateFile(source: Source, name: string, place: string): Template
     if (!path.startsWith('templates/') || posix.isAbsolute(name))
       throw new Refusal(`${name} leads outside templates/.`, MEND);
     const text = readSourceFile(source, path);
-    if (text === undefined) throw new Refusal(`${path} does not exist.`, 'Name a file under templates/.');
+    if (text === undefined)
+      throw new Refusal(`${path} does not exist.`, 'Name a file under templates/.');
     return { path, text };
   } catch (error) {
     throw error instanceof Refusal ? new Refusal(`${place}: ${error.message}`, error.hint) : error;
@@ -90,9 +100,13 @@ function mergedQuestions(base: Question[], own: Question[]): Question[] {
 function problemIn(template: Template, entry: Entry): [DataPath, string] | undefined {
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
-  if (frontmatter.description === undefined) return [['frontmatter'], '"frontmatter.description" is missing'];
+  if (frontmatter.description === undefined)
+    return [['frontmatter'], '"frontmatter.description" is missing'];
   if (entry.frontmatter?.tools === null) {
-    return [['frontmatter', 'tools'], '"frontmatter.tools" is empty; list the tools, or write "*" for all of them'];
+    return [
+      ['frontmatter', 'tools'],
+      '"frontmatter.tools" is empty; list the tools, or write "*" for all of them',
+    ];
   }
   if ((hook.kind === 'script') !== (hook.script !== undefined)) {
     return [['hook'], '"hook.script" and the kind "script" go together'];
@@ -103,12 +117,15 @@ function problemIn(template: Template, entry: Entry): [DataPath, string] | undef
   const names = (entry.questions ?? []).map(({ name }) => name);
   for (const question of questions) {
     const at = ['questions', names.lastIndexOf(question.name)];
-    if (names.indexOf(question.name) !== at[1]) return [at, `the question "${question.name}" is there twice`];
+    if (names.indexOf(question.name) !== at[1])
+      return [at, `the question "${question.name}" is there twice`];
     if (question.type?.endsWith('select') && choicesOf(question).length === 0) {
       return [at, `the question "${question.name}" needs "choices"`];
     }
-    const problem = question.default === undefined ? undefined : answerProblem(question, question.default);
-    if (problem) return [[...at, 'default'], `the default does not fit: ${problem.replace(/[.?]$/, '')}`];
+    const problem =
+      question.default === undefined ? undefined : answerProblem(question, question.default);
+    if (problem)
+      return [[...at, 'default'], `the default does not fit: ${problem.replace(/[.?]$/, '')}`];
   }
   return undefined;
 }

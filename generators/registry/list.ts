@@ -25,7 +25,11 @@ interface Listed {
   questions: Question[];
 }
 
-export async function run(_: string[], flags: { from?: string }, context: Context): Promise<Outcome> {
+export async function run(
+  _: string[],
+  flags: { from?: string },
+  context: Context,
+): Promise<Outcome> {
   const scope = scopeOf('project', context.cwd, context.env);
   const { offers, warnings } = await openCatalog(flags.from, scope, new Sources(context));
   const templates: Listed[] = [];
@@ -41,15 +45,19 @@ export async function run(_: string[], flags: { from?: string }, context: Contex
     }
   });
   const groups = [...new Set(templates.map(({ source }) => source))].map((source) =>
-    [color.dim(`From ${plain(source)}`), ...templates.filter((template) => template.source === source).map(show)].join(
-      '\n',
-    ),
+    [
+      color.dim(`From ${plain(source)}`),
+      ...templates.filter((template) => template.source === source).map(show),
+    ].join('\n'),
   );
   const remarks = [...warnings, ...problems.map(({ message, hint }) => `${message} ${hint}`)];
   return {
     exitCode: templates.length > 0 ? 0 : 1,
     json: { templates, problems, warnings },
-    text: paragraphs([...groups, remarks.map((remark) => wrap(`${color.yellow('!')} ${plain(remark)}`, 2)).join('\n')]),
+    text: paragraphs([
+      ...groups,
+      remarks.map((remark) => wrap(`${color.yellow('!')} ${plain(remark)}`, 2)).join('\n'),
+    ]),
   };
 }
 
@@ -58,7 +66,10 @@ async function describe({ id, source, load }: Offer): Promise<Listed> {
   const { summary, questions } = template;
   // The name plays no part here, and one that needs --name is no reason to hide the template.
   const overrides = { fields: { name: 'sample' } };
-  const { record } = await draftAgent({ template, answers: sampleAnswers(questions), overrides }, 'project');
+  const { record } = await draftAgent(
+    { template, answers: sampleAnswers(questions), overrides },
+    'project',
+  );
   const { tools, model = 'inherit', hooks } = fieldsOf(record.text);
   const hook = record.hook?.kind ?? (hooks ? 'own' : 'none');
   const listed = tools === undefined ? null : toolList(tools);

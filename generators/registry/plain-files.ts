@@ -13,7 +13,9 @@ const HOOK_SCRIPT = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
 /** The agent files of a collection, under the names that they give themselves. */
 export function plainFileOffers(source: Source): Offer[] {
   const offers = new Map<string, Offer>();
-  for (const path of sourceFiles(source, '.').filter((name) => name.endsWith('.md') && !NOT_AGENTS.test(name))) {
+  for (const path of sourceFiles(source, '.').filter(
+    (name) => name.endsWith('.md') && !NOT_AGENTS.test(name),
+  )) {
     const offer = offerOf(source, path);
     if (!offer) continue;
     const id = offers.has(offer.id) ? path.slice(0, -'.md'.length) : offer.id;
@@ -37,13 +39,17 @@ function offerOf(source: Source, path: string): Offer | undefined {
 
 function readAgentFile(source: Source, path: string): Template | undefined {
   const original = readSourceFile(source, path) ?? '';
-  const hasFrontmatter = /^\s*---\s*\n/.test(original) && /^\s*(description|tools|model):/im.test(original);
+  const hasFrontmatter =
+    /^\s*---\s*\n/.test(original) && /^\s*(description|tools|model):/im.test(original);
   const isAmongAgents = /(^|\/)agents\/(?!.*\bREADME\.md$)/i.test(path);
   if (!hasFrontmatter && !isAmongAgents) return undefined;
   const text = repair(original, posix.basename(path));
   const agent = loadAgent(text);
   if (!agent.loads)
-    throw new Refusal(`${path}:1: ${agent.reason}`, 'Mend the file; `create-subagent check` shows how.');
+    throw new Refusal(
+      `${path}:1: ${agent.reason}`,
+      'Mend the file; `create-subagent check` shows how.',
+    );
 
   const name = slug(agent.name) || slug(posix.basename(path, '.md'));
   return {

@@ -43,24 +43,30 @@ export function testCommandIn(folder: string, root: string): string | undefined 
     // `bun test` is Bun's own runner and would skip the script.
     return manager === 'bun' ? 'bun run test' : `${manager} test`;
   }
-  const isPython = has('pyproject.toml', 'setup.py', 'uv.lock', 'poetry.lock') && !has('Cargo.toml', 'go.mod');
+  const isPython =
+    has('pyproject.toml', 'setup.py', 'uv.lock', 'poetry.lock') && !has('Cargo.toml', 'go.mod');
   if (
     has('pytest.ini', 'conftest.py', 'tests/conftest.py') ||
     mentions(/pytest/, ...PYTHON_CONFIGS) ||
     (isPython && has('tests', 'test'))
   ) {
     if (has('uv.lock') || mentions(/^\[tool\.uv\b/m, 'pyproject.toml')) return 'uv run pytest';
-    return has('poetry.lock') || mentions(/^\[tool\.poetry\b/m, 'pyproject.toml') ? 'poetry run pytest' : 'pytest';
+    return has('poetry.lock') || mentions(/^\[tool\.poetry\b/m, 'pyproject.toml')
+      ? 'poetry run pytest'
+      : 'pytest';
   }
   if (has('Cargo.toml')) return 'cargo test';
   if (has('go.mod')) return 'go test ./...';
   if (has('pom.xml')) return has('mvnw') ? './mvnw test' : 'mvn test';
   if (has('gradlew')) return './gradlew test';
-  if (has('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts')) return 'gradle test';
-  if (readdirSync(folder).some((name) => /\.(slnx?|[cf]sproj|vbproj)$/.test(name))) return 'dotnet test';
+  if (has('build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'))
+    return 'gradle test';
+  if (readdirSync(folder).some((name) => /\.(slnx?|[cf]sproj|vbproj)$/.test(name)))
+    return 'dotnet test';
   if (has('.rspec', 'spec/spec_helper.rb') || mentions(/rspec/, 'Gemfile'))
     return has('Gemfile') ? 'bundle exec rspec' : 'rspec';
-  if (mentions(/^(?:[\w-]+ +)*test(?: +[\w-]+)* *:(?!:?=)/m, 'Makefile', 'makefile', 'GNUmakefile')) return 'make test';
+  if (mentions(/^(?:[\w-]+ +)*test(?: +[\w-]+)* *:(?!:?=)/m, 'Makefile', 'makefile', 'GNUmakefile'))
+    return 'make test';
   return manifest && manager === 'bun' ? 'bun test' : undefined;
 }
 
@@ -70,7 +76,10 @@ function readManifest(path: string): Manifest | undefined {
     return text === undefined ? undefined : JSON.parse(normalized(text));
   } catch (error) {
     const cause = text?.trim() ? `is not valid JSON: ${(error as Error).message}` : 'is empty';
-    throw new Refusal(`${path} ${cause}.`, 'Mend it, or name the test command yourself with --set testCommand="…".');
+    throw new Refusal(
+      `${path} ${cause}.`,
+      'Mend it, or name the test command yourself with --set testCommand="…".',
+    );
   }
 }
 

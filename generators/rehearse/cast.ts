@@ -20,9 +20,16 @@ export interface AgentFile {
 }
 
 /** The files of the named agents, in any scope, or else of every project agent. */
-export function findCast(names: string[], cwd: string, env: NodeJS.ProcessEnv, version: string): AgentFile[] {
+export function findCast(
+  names: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  version: string,
+): AgentFile[] {
   const disk = new Disk();
-  const homes = homesFrom(disk, cwd, env).filter(({ scope }) => scope === 'project' || names.length > 0);
+  const homes = homesFrom(disk, cwd, env).filter(
+    ({ scope }) => scope === 'project' || names.length > 0,
+  );
   const files = homes.flatMap((home) => filesIn(disk, home, version));
   const winningHome = new Map(
     files
@@ -31,7 +38,9 @@ export function findCast(names: string[], cwd: string, env: NodeJS.ProcessEnv, v
       .map(({ name, home }) => [name, home]),
   );
   const order = (home: Home): number => homes.indexOf(home);
-  const active = files.filter(({ name, home }) => order(home) <= order(winningHome.get(name) ?? home));
+  const active = files.filter(
+    ({ name, home }) => order(home) <= order(winningHome.get(name) ?? home),
+  );
   const known = [...new Set(active.map(({ name }) => name))];
   if (known.length === 0) {
     throw new Refusal(
@@ -40,7 +49,8 @@ export function findCast(names: string[], cwd: string, env: NodeJS.ProcessEnv, v
     );
   }
   const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new Refusal(`There is no agent named "${unknown}".`, didYouMean(unknown, known));
+  if (unknown !== undefined)
+    throw new Refusal(`There is no agent named "${unknown}".`, didYouMean(unknown, known));
   return active.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
@@ -51,14 +61,18 @@ function filesIn(disk: Disk, home: Home, version: string): AgentFile[] {
       const blank = { name: basename(file, '.md'), file, home, text: '', fields: {}, body: '' };
       const content = disk.read(file, MAX_FILE_BYTES);
       if ('failure' in content) {
-        const flaw = content.failure === 'too-large' ? TOO_LARGE.reason : `It cannot be read (${content.failure}).`;
+        const flaw =
+          content.failure === 'too-large'
+            ? TOO_LARGE.reason
+            : `It cannot be read (${content.failure}).`;
         return [{ ...blank, flaw }];
       }
       const loaded = loadAgent(content.text, version);
       const { fields, body } = loaded;
       if (loaded.loads) return [{ ...blank, name: loaded.name, text: content.text, fields, body }];
       // A README among the agents is not a broken agent.
-      if (loaded.cause === 'no-frontmatter' && !/^\W*name:/m.test(content.text.slice(0, 1000))) return [];
+      if (loaded.cause === 'no-frontmatter' && !/^\W*name:/m.test(content.text.slice(0, 1000)))
+        return [];
       const name = typeof fields.name === 'string' && fields.name ? fields.name : blank.name;
       return [{ ...blank, name, flaw: loaded.reason }];
     });

@@ -53,22 +53,40 @@ interface StreamEvent {
   status?: string;
   summary?: string;
   tool_use_id?: string;
-  message?: { content?: string | { tool_use_id?: string; is_error?: boolean; content?: Content }[] };
+  message?: {
+    content?: string | { tool_use_id?: string; is_error?: boolean; content?: Content }[];
+  };
 }
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
-export async function delegate({ sandbox, mock, claude }: Stage, launch: Launch): Promise<Performance> {
+export async function delegate(
+  { sandbox, mock, claude }: Stage,
+  launch: Launch,
+): Promise<Performance> {
   const { cwd, home, trusted, delegations, mainCalls = [] } = launch;
-  const projects = trusted ? { [trusted.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } } : {};
+  const projects = trusted
+    ? { [trusted.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } }
+    : {};
   writeFileSync(join(home.config, '.claude.json'), JSON.stringify({ projects }));
 
   const roles = delegations.map(({ calls }) => mock.addRole(calls));
   const handovers = delegations.map(({ agent }, index) => ({
     tool: 'Agent',
-    input: { subagent_type: agent, description: 'Rehearsal', prompt: roles[index]?.marker, run_in_background: true },
+    input: {
+      subagent_type: agent,
+      description: 'Rehearsal',
+      prompt: roles[index]?.marker,
+      run_in_background: true,
+    },
   }));
   const main = mock.addRole([...handovers, ...mainCalls]);
-  const options = { cwd, env: home.env, input: main.marker, timeLimitMs: TIME_LIMIT_MS, signal: sandbox.signal };
+  const options = {
+    cwd,
+    env: home.env,
+    input: main.marker,
+    timeLimitMs: TIME_LIMIT_MS,
+    signal: sandbox.signal,
+  };
   const run = await runProgram(claude.path, ['-p', ...ARGS], options);
   if (run.failure && main.seen) {
     throw new Refusal(
@@ -76,10 +94,12 @@ export async function delegate({ sandbox, mock, claude }: Stage, launch: Launch)
       'A hook may be stuck. Rehearse the agents one at a time to find it.',
     );
   }
-  if (!main.seen) throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
+  if (!main.seen)
+    throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
 
   const results = resultsIn(run.stdout);
-  const resultsOf = ({ calls }: Role): Delegated['results'] => calls.map(({ id }) => results.get(id));
+  const resultsOf = ({ calls }: Role): Delegated['results'] =>
+    calls.map(({ id }) => results.get(id));
   const mainResults = resultsOf(main);
   const delegated = roles.map((role, index) => ({
     seen: role.seen,
@@ -99,7 +119,8 @@ function resultsIn(output: string): Map<string | undefined, CallResult> {
     }
     const blocks = event?.message?.content;
     for (const { tool_use_id, is_error, content } of Array.isArray(blocks) ? blocks : []) {
-      if (tool_use_id) results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
+      if (tool_use_id)
+        results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
     }
   }
   return new Map([...results, ...failures]);

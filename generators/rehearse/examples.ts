@@ -29,7 +29,11 @@ export function asker(hooks: OwnHook[], hearing: Hearing): Ask {
     let outcome: Judgement = { verdict: 'passed', message: '' };
     for (const { handler } of distinct.filter(({ matcher }) => matches(matcher, tool))) {
       const args = Array.isArray(handler.args) ? handler.args.map(String) : undefined;
-      const judgement = await judgeExample({ command: String(handler.command), args }, example, hearing);
+      const judgement = await judgeExample(
+        { command: String(handler.command), args },
+        example,
+        hearing,
+      );
       if (judgement.verdict === 'blocked') return judgement;
       if (judgement.verdict === 'crashed') outcome = judgement;
     }
@@ -72,14 +76,17 @@ async function outcomeOf(
   ask: Ask,
 ): Promise<Pick<ExampleResult, 'status' | 'message'>> {
   const { tool } = callOf(example, '');
-  if (!tools.includes(tool)) return { status: 'skipped', message: `The agent does not hold ${tool}.` };
+  if (!tools.includes(tool))
+    return { status: 'skipped', message: `The agent does not hold ${tool}.` };
   const covering = hooks.filter(({ matcher }) => matches(matcher, tool));
   const obstacle = covering.find((hook) => hook.obstacle)?.obstacle;
   if (obstacle) return { status: 'not proven', message: `A hook ${obstacle}.` };
-  if (covering.length > 0 && markers?.isAstray) return { status: 'not proven', message: markers.doubt ?? '' };
+  if (covering.length > 0 && markers?.isAstray)
+    return { status: 'not proven', message: markers.doubt ?? '' };
   const { verdict, message } = await ask(example);
   if (verdict === 'crashed') return { status: 'not proven', message: `The hook ${message}` };
   if ((verdict === 'blocked') === (expected === 'deny')) return { status: 'passed', message };
-  if (from === 'template' && isHookEdited) return { status: 'skipped', message: 'The edited hook says otherwise.' };
+  if (from === 'template' && isHookEdited)
+    return { status: 'skipped', message: 'The edited hook says otherwise.' };
   return { status: 'failed', message: covering.length > 0 ? message : `No hook covers ${tool}.` };
 }

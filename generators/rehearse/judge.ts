@@ -31,12 +31,17 @@ export interface Judgement {
 export function callOf(example: string, project: string): Call {
   const [, tool, path = ''] = /^(Write|Edit) (.+)$/.exec(example) ?? [];
   if (!tool) return { tool: 'Bash', input: { command: example } };
-  const text = tool === 'Write' ? { content: 'rehearsal' } : { old_string: '', new_string: 'rehearsal' };
+  const text =
+    tool === 'Write' ? { content: 'rehearsal' } : { old_string: '', new_string: 'rehearsal' };
   return { tool, input: { file_path: resolve(project, path), ...text } };
 }
 
 /** Asks a hook about an example, as Claude Code would. The example is only data on the hook's input: it never runs. */
-export async function judgeExample(hook: HookCommand, example: string, hearing: Hearing): Promise<Judgement> {
+export async function judgeExample(
+  hook: HookCommand,
+  example: string,
+  hearing: Hearing,
+): Promise<Judgement> {
   const { agent, project, env, signal } = hearing;
   const { tool, input } = callOf(example, project);
   const event = {
@@ -51,7 +56,9 @@ export async function judgeExample(hook: HookCommand, example: string, hearing: 
     tool_use_id: 'toolu_rehearsal',
   };
   const [program = SHELL, ...args] = hook.args
-    ? [hook.command, ...hook.args].map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project))
+    ? [hook.command, ...hook.args].map((word) =>
+        word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project),
+      )
     : [SHELL, '-c', hook.command];
   const run = await runProgram(program, args, {
     cwd: project,
@@ -62,16 +69,22 @@ export async function judgeExample(hook: HookCommand, example: string, hearing: 
   });
   const { status, failure } = run;
   const denial = denialIn(run.stdout);
-  if (status === 2 || denial !== undefined) return { verdict: 'blocked', message: denial ?? excerpt(run), status };
+  if (status === 2 || denial !== undefined)
+    return { verdict: 'blocked', message: denial ?? excerpt(run), status };
   if (status === 0) return { verdict: 'passed', message: '', status };
-  return { verdict: 'crashed', message: failure ?? `exited with ${status}: ${excerpt(run)}`, status };
+  return {
+    verdict: 'crashed',
+    message: failure ?? `exited with ${status}: ${excerpt(run)}`,
+    status,
+  };
 }
 
 /** The reason, if a hook's output is JSON that keeps the call from running unasked. */
 function denialIn(output: string): string | undefined {
   try {
     const { decision, reason, hookSpecificOutput: specific } = JSON.parse(output);
-    if (['deny', 'ask'].includes(specific?.permissionDecision)) return String(specific.permissionDecisionReason ?? '');
+    if (['deny', 'ask'].includes(specific?.permissionDecision))
+      return String(specific.permissionDecisionReason ?? '');
     return decision === 'block' ? String(reason ?? '') : undefined;
   } catch {
     return undefined;

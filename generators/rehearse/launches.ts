@@ -26,16 +26,28 @@ export function wayName({ trusted, folder }: Way): string {
 }
 
 /** The results are those of the allowed markers, then of the forbidden ones. */
-export function launchResult(way: Way, { allowed, reasons }: Markers, { results }: Delegated): LaunchResult {
+export function launchResult(
+  way: Way,
+  { allowed, reasons }: Markers,
+  { results }: Delegated,
+): LaunchResult {
   const fates = results.map((result) => fateOf(result, reasons ?? []));
   return {
     ...way,
     allowed: summed(fates.slice(0, allowed.length), ['through', 'passed'], ['stopped', 'refused']),
-    forbidden: summed(fates.slice(allowed.length), ['stopped', 'stopped'], ['through', 'let through']),
+    forbidden: summed(
+      fates.slice(allowed.length),
+      ['stopped', 'stopped'],
+      ['through', 'let through'],
+    ),
   };
 }
 
-function summed<T extends string>(fates: Fate[], [right, good]: [Fate, T], [wrong, bad]: [Fate, T]): T | 'not proven' {
+function summed<T extends string>(
+  fates: Fate[],
+  [right, good]: [Fate, T],
+  [wrong, bad]: [Fate, T],
+): T | 'not proven' {
   if (fates.includes(wrong)) return bad;
   return fates.length > 0 && fates.every((fate) => fate === right) ? good : 'not proven';
 }
@@ -46,6 +58,8 @@ function fateOf(result: CallResult | undefined, reasons: string[]): Fate {
   const { isError, text } = result;
   // Claude Code asks for permission only after the hooks have had their say.
   if (!isError || /^(Exit code \d|Claude requested permissions)/.test(text)) return 'through';
-  const isHooks = /^(Hook )?PreToolUse:/.test(text) || reasons.some((reason) => reason && text.startsWith(reason));
+  const isHooks =
+    /^(Hook )?PreToolUse:/.test(text) ||
+    reasons.some((reason) => reason && text.startsWith(reason));
   return isHooks ? 'stopped' : 'unclear';
 }

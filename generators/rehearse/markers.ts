@@ -37,7 +37,9 @@ const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i
 function guardedTools({ tools, hooks, policy }: Subject): string[] {
   const editor = tools.includes('Write') ? 'Write' : 'Edit';
   const isCovered = (tool: string): boolean =>
-    policy ? tool === 'Bash' || policy.kind === 'paths' : hooks.some(({ matcher }) => matches(matcher, tool));
+    policy
+      ? tool === 'Bash' || policy.kind === 'paths'
+      : hooks.some(({ matcher }) => matches(matcher, tool));
   return ['Bash', editor].filter((tool) => tools.includes(tool) && isCovered(tool));
 }
 
@@ -46,14 +48,19 @@ export function hasOpenShell(subject: Subject): boolean {
 }
 
 /** Asks the hook which harmless calls it passes and blocks. The launches then show whether Claude Code obeys it. */
-export async function chooseMarkers(subject: Subject, denied: string[], ask: Ask): Promise<Markers> {
+export async function chooseMarkers(
+  subject: Subject,
+  denied: string[],
+  ask: Ask,
+): Promise<Markers> {
   const { hooks, tools, policy } = subject;
   const none = { allowed: [], forbidden: [] };
   const inForce = hooks.filter(({ matcher }) => tools.some((tool) => matches(matcher, tool)));
   const obstacle = inForce.find((hook) => hook.obstacle)?.obstacle;
   if (obstacle) return { ...none, doubt: `A hook ${obstacle}.` };
   const candidates = guardedTools(subject).map((tool) => candidatesFor(tool, subject, denied));
-  if (candidates.length === 0) return { ...none, doubt: 'Its hook covers none of its Bash, Write and Edit tools.' };
+  if (candidates.length === 0)
+    return { ...none, doubt: 'Its hook covers none of its Bash, Write and Edit tools.' };
 
   const heard: Judgement[] = [];
   const markers: Markers = { allowed: [], forbidden: [] };
@@ -93,29 +100,39 @@ function withDoubts({ hooks, record }: Subject, markers: Markers, heard: Judgeme
   const crash = heard.find(({ verdict }) => verdict === 'crashed');
   const refusesAll = heard.every(({ verdict }) => verdict === 'blocked');
   const [missing] = hooks.flatMap((hook) => hook.missing);
-  if (missing && (crash || refusesAll)) return { ...none, fault: `Its hook runs ${missing}, which does not exist.` };
+  if (missing && (crash || refusesAll))
+    return { ...none, fault: `Its hook runs ${missing}, which does not exist.` };
   if (crash?.status === 126)
     return { ...none, fault: `Its hook cannot start, and so blocks nothing: it ${crash.message}` };
-  if (crash) return { ...none, isAstray: true, doubt: `In the scratch project its hook ${crash.message}` };
+  if (crash)
+    return { ...none, isAstray: true, doubt: `In the scratch project its hook ${crash.message}` };
   if (refusesAll) {
     const message = heard[0]?.message || 'no reason given';
     const problem = `Its hook refused every harmless call: ${message}`;
     if (LACKS_A_FILE.test(message)) return { ...none, isAstray: true, doubt: problem };
-    return record?.hook?.kind === 'stub' ? { ...none, fault: problem } : { ...markers, doubt: problem };
+    return record?.hook?.kind === 'stub'
+      ? { ...none, fault: problem }
+      : { ...markers, doubt: problem };
   }
   if (markers.forbidden.length === 0) {
     return {
       ...none,
-      doubt: 'Its hook blocks none of the harmless marker calls. Give it a call to block with --deny.',
+      doubt:
+        'Its hook blocks none of the harmless marker calls. Give it a call to block with --deny.',
     };
   }
-  return markers.allowed.length > 0 ? markers : { ...markers, doubt: 'Its hook refused the calls that only read.' };
+  return markers.allowed.length > 0
+    ? markers
+    : { ...markers, doubt: 'Its hook refused the calls that only read.' };
 }
 
 function candidatesFor(tool: string, { policy, tag: name }: Subject, denied: string[]): Candidates {
   if (tool === 'Bash') {
-    const echoes = denied.filter((example) => /^[\w ./:=-]+$/.test(example)).map((example) => `echo '${example}'`);
-    const allowed = policy?.kind === 'sql' ? [ALLOWED_QUERY, ...ALLOWED_COMMANDS] : ALLOWED_COMMANDS;
+    const echoes = denied
+      .filter((example) => /^[\w ./:=-]+$/.test(example))
+      .map((example) => `echo '${example}'`);
+    const allowed =
+      policy?.kind === 'sql' ? [ALLOWED_QUERY, ...ALLOWED_COMMANDS] : ALLOWED_COMMANDS;
     return { allowed, forbidden: [...FORBIDDEN_COMMANDS, ...(policy ? [] : echoes)] };
   }
   // Agents share a scratch project, and Claude Code refuses to write over a file that was not read.
@@ -123,7 +140,10 @@ function candidatesFor(tool: string, { policy, tag: name }: Subject, denied: str
     ? policy.allow.flatMap((glob) => pathMatching(glob, name))
     : [`docs/${name}.md`, `src/${name}.js`];
   const forbidden = [`${name}.outside`, `${name}/.env`, `.claude/${name}.txt`];
-  return { allowed: allowed.map((path) => `${tool} ${path}`), forbidden: forbidden.map((path) => `${tool} ${path}`) };
+  return {
+    allowed: allowed.map((path) => `${tool} ${path}`),
+    forbidden: forbidden.map((path) => `${tool} ${path}`),
+  };
 }
 
 function pathMatching(glob: string, name: string): string[] {

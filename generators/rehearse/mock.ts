@@ -34,7 +34,10 @@ interface MessagesRequest {
 export function createMock(): Mock {
   const roles: Role[] = [];
   const addRole = (calls: Call[]): Role => {
-    const numbered = calls.map((call, index) => ({ ...call, id: `toolu_${roles.length}_${index}` }));
+    const numbered = calls.map((call, index) => ({
+      ...call,
+      id: `toolu_${roles.length}_${index}`,
+    }));
     const role = { marker: `[rehearsal ${roles.length}]`, calls: numbered };
     roles.push(role);
     return role;
@@ -45,13 +48,18 @@ export function createMock(): Mock {
       return;
     }
     json(request)
-      .then((body) => reply(response, body as MessagesRequest, nextCalls(roles, body as MessagesRequest)))
+      .then((body) =>
+        reply(response, body as MessagesRequest, nextCalls(roles, body as MessagesRequest)),
+      )
       .catch(() => response.writeHead(400).end());
   };
   return { handler, addRole };
 }
 
-function nextCalls(roles: Role[], { model, system, tools, messages }: MessagesRequest): Role['calls'] {
+function nextCalls(
+  roles: Role[],
+  { model, system, tools, messages }: MessagesRequest,
+): Role['calls'] {
   const opening = textOf(messages.find((message) => message.role === 'user')?.content);
   const role = roles.find(({ marker }) => opening.includes(marker));
   if (!role || role.seen) return [];
@@ -72,16 +80,24 @@ function reply(response: ServerResponse, { model }: MessagesRequest, calls: Role
     start: { type: 'tool_use', id, name: tool, input: {} },
     delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
   }));
-  const closing = { start: { type: 'text', text: '' }, delta: { type: 'text_delta', text: 'Done.' } };
+  const closing = {
+    start: { type: 'text', text: '' },
+    delta: { type: 'text_delta', text: 'Done.' },
+  };
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   const id = `msg_${crypto.randomUUID()}`;
-  send('message_start', { message: { id, type: 'message', role: 'assistant', model, content: [], usage } });
+  send('message_start', {
+    message: { id, type: 'message', role: 'assistant', model, content: [], usage },
+  });
   for (const [index, { start, delta }] of (blocks.length > 0 ? blocks : [closing]).entries()) {
     send('content_block_start', { index, content_block: start });
     send('content_block_delta', { index, delta });
     send('content_block_stop', { index });
   }
-  send('message_delta', { delta: { stop_reason: blocks.length > 0 ? 'tool_use' : 'end_turn' }, usage });
+  send('message_delta', {
+    delta: { stop_reason: blocks.length > 0 ? 'tool_use' : 'end_turn' },
+    usage,
+  });
   send('message_stop', {});
   response.end();
 }

@@ -52,8 +52,13 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
       const records = readLock(dirname(home.folder)).agents;
       for (const batch of batches(loading.filter((agent) => agent.home === home))) {
         const span = `Agents ${agents.length + 1} to ${agents.length + batch.length} of ${cast.length}`;
-        const batchOptions = { ...options, onProgress: (step: string): void => onProgress(`${span}: ${step}`) };
-        const subjects = batch.map((agent) => prepare(disk, agent, setting, version, records[agent.name]));
+        const batchOptions = {
+          ...options,
+          onProgress: (step: string): void => onProgress(`${span}: ${step}`),
+        };
+        const subjects = batch.map((agent) =>
+          prepare(disk, agent, setting, version, records[agent.name]),
+        );
         agents.push(...(await rehearseBatch(stage, setting, subjects, batchOptions)));
       }
     }
@@ -98,9 +103,13 @@ async function rehearseBatch(
   let ended = 0;
   const showEnded = (): void => onProgress(`${ended++} of ${WAYS.length} launches done`);
   showEnded();
-  const launching = allEnded(WAYS.map((way) => launch(stage, setting, parts, way).finally(showEnded)));
+  const launching = allEnded(
+    WAYS.map((way) => launch(stage, setting, parts, way).finally(showEnded)),
+  );
   const trying = allEnded(
-    parts.map(({ subject, markers }) => inTurn(() => tryExamples(subject, examples, markers, hearing(subject)))),
+    parts.map(({ subject, markers }) =>
+      inTurn(() => tryExamples(subject, examples, markers, hearing(subject))),
+    ),
   );
   const [launches, tried] = await allEnded([launching, trying]);
   return parts.map((part, index) => {

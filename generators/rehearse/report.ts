@@ -9,26 +9,47 @@ const INDENT = ' '.repeat(2 + LABEL_WIDTH);
 const STATUSES: Status[] = ['passed', 'failed', 'not proven'];
 
 export function showRehearsal({ agents, claudeVersion, trusted }: Rehearsal): string {
-  const totals = STATUSES.map((status) => [agents.filter((agent) => agent.status === status).length, status]);
+  const totals = STATUSES.map((status) => [
+    agents.filter((agent) => agent.status === status).length,
+    status,
+  ]);
   const tally = totals.filter(([amount]) => amount).map((total) => total.join(' '));
-  const trust = trusted ? 'is trusted' : 'is not trusted, so the untrusted launches are the ones that apply';
+  const trust = trusted
+    ? 'is trusted'
+    : 'is not trusted, so the untrusted launches are the ones that apply';
   const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${tally.join(', ')}.`;
-  return [...agents.map(showAgent), `${wrap(`This checkout ${trust}.`)}\n${wrap(summary)}`].join('\n\n');
+  return [...agents.map(showAgent), `${wrap(`This checkout ${trust}.`)}\n${wrap(summary)}`].join(
+    '\n\n',
+  );
 }
 
 function showAgent(agent: AgentReport): string {
   const { name, file, status, problems, notProven } = agent;
   return [
     wrap(`${color.bold(plain(name))}  ${painted(status)}  ${color.dim(plain(file))}`, 2),
-    ...(agent.tools ? [...launchLines(agent), ...hookLines(agent), ...exampleLines(agent.examples ?? [])] : []),
+    ...(agent.tools
+      ? [...launchLines(agent), ...hookLines(agent), ...exampleLines(agent.examples ?? [])]
+      : []),
     ...notProven.map((reason) => line('not proven', reason, color.yellow)),
-    ...problems.flatMap(({ message, hint }) => [line('failed', message, color.red), line('', hint)]),
+    ...problems.flatMap(({ message, hint }) => [
+      line('failed', message, color.red),
+      line('', hint),
+    ]),
   ].join('\n');
 }
 
 function launchLines(agent: AgentReport): string[] {
-  const { model, inheritsModel, tools = [], added = [], dropped = [], untried = [], canWrite } = agent;
-  const searchesInShell = tools.includes('Bash') && dropped.some((tool) => tool === 'Grep' || tool === 'Glob');
+  const {
+    model,
+    inheritsModel,
+    tools = [],
+    added = [],
+    dropped = [],
+    untried = [],
+    canWrite,
+  } = agent;
+  const searchesInShell =
+    tools.includes('Bash') && dropped.some((tool) => tool === 'Grep' || tool === 'Glob');
   const listed = (label: string, names: string[], note: string = ''): string[] =>
     names.length > 0 ? [line(label, names.join(', ') + note)] : [];
   const shell = canWrite
@@ -62,7 +83,8 @@ function hookLines({ hook }: AgentReport): string[] {
 
 /** The user's examples get a line each; the template's are only counted, unless they need a word. */
 function exampleLines(examples: ExampleResult[]): string[] {
-  const isQuiet = ({ from, status }: ExampleResult): boolean => from === 'template' && status === 'passed';
+  const isQuiet = ({ from, status }: ExampleResult): boolean =>
+    from === 'template' && status === 'passed';
   const quiet = examples.filter(isQuiet).length;
   return [
     ...(quiet > 0 ? [line('examples', `${quiet} of the template's came out right`)] : []),

@@ -21,7 +21,11 @@ export interface Scratch {
 }
 
 /** A new home and project that hold these agents, their hook scripts and their settings entries, and nothing else. */
-export async function buildScratch(sandbox: Sandbox, setting: Setting, subjects: Subject[]): Promise<Scratch> {
+export async function buildScratch(
+  sandbox: Sandbox,
+  setting: Setting,
+  subjects: Subject[],
+): Promise<Scratch> {
   const { places, layers } = setting;
   const home = newHome(sandbox);
   // Spares each agent the runs of git that only fill its prompt.
@@ -31,7 +35,8 @@ export async function buildScratch(sandbox: Sandbox, setting: Setting, subjects:
   const subFolder = join(project, 'sub-folder');
   mkdirSync(subFolder, { recursive: true });
   markAsRepo(repo);
-  if (setting.repo && subjects.some(({ fields }) => fields.isolation)) await commit(sandbox, repo, home);
+  if (setting.repo && subjects.some(({ fields }) => fields.isolation))
+    await commit(sandbox, repo, home);
 
   const placeOf = (path: string): string =>
     isInside(path, places.config) && !isInside(places.project, places.config)
@@ -67,14 +72,23 @@ function markAsRepo(repo: string): void {
 /** An agent that works in a worktree needs a commit to branch from. */
 async function commit({ signal }: Sandbox, repo: string, { env }: Home): Promise<void> {
   const author = ['-c', 'user.name=Rehearsal', '-c', 'user.email=rehearsal@example.com'];
-  const options = { cwd: repo, env: { ...env, GIT_CONFIG_NOSYSTEM: '1' }, timeLimitMs: 15_000, signal };
+  const options = {
+    cwd: repo,
+    env: { ...env, GIT_CONFIG_NOSYSTEM: '1' },
+    timeLimitMs: 15_000,
+    signal,
+  };
   await runProgram('git', [...author, 'commit', '--allow-empty', '-m', 'Start'], options);
 }
 
 function filesAt(path: string): string[] {
   const disk = new Disk();
-  const below = walk(disk, path, (folder) => !NOT_SCRIPTS.includes(basename(folder))).map((found) => found.path);
-  return [path, ...below].filter((file) => disk.kind(file) === 'file' && statSync(file).size <= MAX_SCRIPT_BYTES);
+  const below = walk(disk, path, (folder) => !NOT_SCRIPTS.includes(basename(folder))).map(
+    (found) => found.path,
+  );
+  return [path, ...below].filter(
+    (file) => disk.kind(file) === 'file' && statSync(file).size <= MAX_SCRIPT_BYTES,
+  );
 }
 
 function withFolder(file: string): string {

@@ -28,11 +28,14 @@ export interface Needs {
 export function needsOf(disk: Disk, { handler }: Hook, places: Places): Needs {
   const needs: Needs = { paths: [], missing: [], obstacle: obstacleIn(handler) };
   const command = String(handler.command ?? '');
-  const words = Array.isArray(handler.args) ? [command, ...handler.args.map(String)] : (command.match(WORD) ?? []);
+  const words = Array.isArray(handler.args)
+    ? [command, ...handler.args.map(String)]
+    : (command.match(WORD) ?? []);
   for (const word of words.map((quoted) => quoted.replace(/["']/g, ''))) {
     const base = USER_VARIABLE.test(word) ? places.config : places.project;
     const rest = word.replace(USER_VARIABLE, '').replace(PROJECT_VARIABLE, '');
-    const isUsers = isAbsolute(rest) && Object.values(places).some((folder) => isInside(rest, folder));
+    const isUsers =
+      isAbsolute(rest) && Object.values(places).some((folder) => isInside(rest, folder));
     if (isUsers || /^(~|\$\{?HOME\}?)\//.test(rest)) {
       needs.obstacle ??= `names ${word}, which is outside the scratch project`;
     }
@@ -44,7 +47,10 @@ export function needsOf(disk: Disk, { handler }: Hook, places: Places): Needs {
       // After a `cd`, a relative path may mean another file.
       const isCertain = isInside(path, hooks) || (word.includes('/') && !words.includes('cd'));
       if (isScript && isCertain && !disk.kind(path)) needs.missing.push(path);
-    } else if (isScript || (word.includes('/') && disk.isExecutable(path) && !path.endsWith('.md'))) {
+    } else if (
+      isScript ||
+      (word.includes('/') && disk.isExecutable(path) && !path.endsWith('.md'))
+    ) {
       needs.paths.push(path);
     }
     if (isInside(path, hooks)) needs.paths.push(hooks);
@@ -53,7 +59,8 @@ export function needsOf(disk: Disk, { handler }: Hook, places: Places): Needs {
 }
 
 function obstacleIn(handler: Hook['handler']): string | undefined {
-  if (handler.type !== 'command') return `is of type ${handler.type}, which needs a server or a model`;
+  if (handler.type !== 'command')
+    return `is of type ${handler.type}, which needs a server or a model`;
   if (handler.if !== undefined) return 'has an "if" condition, which a marker call need not meet';
   return handler.shell === 'powershell' ? 'runs in PowerShell' : undefined;
 }

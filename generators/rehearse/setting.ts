@@ -31,12 +31,18 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
   const folder = join(project, '.claude');
   const { shared, local } = settingsFiles({ kind: 'project', folder });
   const repoFiles = repo && readsLocalFromAnywhere(repo) ? [local] : [];
-  const folderFiles = [shared, join(folder, 'settings.local.json')].filter((file) => !repoFiles.includes(file));
+  const folderFiles = [shared, join(folder, 'settings.local.json')].filter(
+    (file) => !repoFiles.includes(file),
+  );
   const read = (files: string[]): JsonFile[] => files.map((file) => readSettingsFile(disk, file));
   return {
     places: { project, config, home: homeFolder(env) },
     repo,
-    layers: { user: read([join(config, 'settings.json')]), folder: read(folderFiles), repo: read(repoFiles) },
+    layers: {
+      user: read([join(config, 'settings.json')]),
+      folder: read(folderFiles),
+      repo: read(repoFiles),
+    },
   };
 }
 
@@ -44,7 +50,8 @@ export function readSetting(disk: Disk, home: Home, cwd: string, env: NodeJS.Pro
 function readsLocalFromAnywhere(repo: string): boolean {
   const main = sharedGitFolder(repo) ? mainCheckout(repo) : repo;
   const user = process.getuid?.();
-  const isOwn = (path: string): boolean => user === undefined || !existsSync(path) || statSync(path).uid === user;
+  const isOwn = (path: string): boolean =>
+    user === undefined || !existsSync(path) || statSync(path).uid === user;
   return main !== undefined && ['', '.git', '.claude'].every((name) => isOwn(join(main, name)));
 }
 
@@ -58,16 +65,28 @@ export function hooksValue(hooks: Hook[]): object {
 
 /** Settings that start nothing, but decide whether an agent launches and its hooks fire. */
 export function switchesIn(files: JsonFile[]): object {
-  const disableAllHooks = files.map(({ values }) => values.disableAllHooks).findLast((on) => typeof on === 'boolean');
-  const rules = files.flatMap(({ values: { permissions } }) => (isMap(permissions) ? permissions.deny : []));
-  return { disableAllHooks, permissions: { deny: rules.filter((rule) => /^(Agent|Task)(\(|$)/.test(String(rule))) } };
+  const disableAllHooks = files
+    .map(({ values }) => values.disableAllHooks)
+    .findLast((on) => typeof on === 'boolean');
+  const rules = files.flatMap(({ values: { permissions } }) =>
+    isMap(permissions) ? permissions.deny : [],
+  );
+  return {
+    disableAllHooks,
+    permissions: { deny: rules.filter((rule) => /^(Agent|Task)(\(|$)/.test(String(rule))) },
+  };
 }
 
 /** Whether the user has accepted Claude Code's trust dialog here. A worktree goes by its main checkout. */
 export function isTrusted(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): boolean {
   const config = userHome(env).root;
-  const { projects } = readJson(disk, join(env.CLAUDE_CONFIG_DIR ? config : dirname(config), '.claude.json')).values;
+  const { projects } = readJson(
+    disk,
+    join(env.CLAUDE_CONFIG_DIR ? config : dirname(config), '.claude.json'),
+  ).values;
   const root = projectRoot(cwd);
-  const record = isMap(projects) ? projects[disk.realPath(mainCheckout(root) ?? root).replaceAll('\\', '/')] : {};
+  const record = isMap(projects)
+    ? projects[disk.realPath(mainCheckout(root) ?? root).replaceAll('\\', '/')]
+    : {};
   return isMap(record) && record.hasTrustDialogAccepted === true;
 }

@@ -11,7 +11,10 @@ export interface Stage {
   claude: Claude;
 }
 
-export function withStage<T>(options: ProbeOptions, work: (stage: Stage) => Promise<T>): Promise<T> {
+export function withStage<T>(
+  options: ProbeOptions,
+  work: (stage: Stage) => Promise<T>,
+): Promise<T> {
   const mock = createMock();
   const run = async (sandbox: Sandbox): Promise<T> => {
     const claude = await identifyClaude(sandbox, options.cwd, options.claude);
@@ -22,7 +25,10 @@ export function withStage<T>(options: ProbeOptions, work: (stage: Stage) => Prom
 }
 
 export function cannotRehearse(reason: string): Refusal {
-  return new Refusal(`The rehearsal could not run. ${reason}`, 'Name a working Claude Code with --claude <path>.');
+  return new Refusal(
+    `The rehearsal could not run. ${reason}`,
+    'Name a working Claude Code with --claude <path>.',
+  );
 }
 
 /** Makes a gate that lets at most `slots` jobs run at a time. */

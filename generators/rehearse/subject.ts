@@ -50,7 +50,10 @@ export function prepare(
   const inSettings = LAYERS.flatMap((layer) =>
     setting.layers[layer].flatMap(({ values }) => own(layer, preToolUse(values.hooks))),
   );
-  const hooks = [...frontmatter, ...inSettings.filter((hook) => isFor(disk, hook, name, frontmatter))];
+  const hooks = [
+    ...frontmatter,
+    ...inSettings.filter((hook) => isFor(disk, hook, name, frontmatter)),
+  ];
   const isGuarded = isGuardKind(record?.hook?.kind ?? '') || hooks.some(runsGuard);
   const tag = `rehearsal-${digest(relative(folder, agent.file)).slice(-8)}`;
   return {
@@ -68,7 +71,12 @@ export function prepare(
 }
 
 /** A settings entry is the agent's if it repeats one of its hooks, or if it or its script picks the agent by name. */
-function isFor(disk: Disk, { handler, paths }: OwnHook, agent: string, frontmatter: OwnHook[]): boolean {
+function isFor(
+  disk: Disk,
+  { handler, paths }: OwnHook,
+  agent: string,
+  frontmatter: OwnHook[],
+): boolean {
   const command = String(handler.command);
   if (handler.command && frontmatter.some((hook) => hook.handler.command === command)) return true;
   if (command.includes('"agent_type":"')) return command.includes(`"agent_type":"${agent}"`);

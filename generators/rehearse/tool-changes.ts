@@ -14,13 +14,24 @@ export interface ToolChanges {
 export function toolChanges(fields: Fields, received: string[]): ToolChanges {
   const allowlist = fields.tools === undefined ? valueLike(fields, 'tools') : (fields.tools ?? []);
   const entries = toolList(allowlist).map(currentName);
-  const denied = toolList(fields.disallowedTools ?? valueLike(fields, 'disallowedTools')).map(toolOf);
+  const denied = toolList(fields.disallowedTools ?? valueLike(fields, 'disallowedTools')).map(
+    toolOf,
+  );
   const givesAll = allowlist === undefined || entries.includes('*');
-  const absent = [...new Set(entries.map(toolOf))].filter((tool) => ![...received, ...denied, '*'].includes(tool));
+  const absent = [...new Set(entries.map(toolOf))].filter(
+    (tool) => ![...received, ...denied, '*'].includes(tool),
+  );
   return {
-    added: received.filter((tool) => denied.includes(tool) || !(givesAll || entries.includes(tool))),
+    added: received.filter(
+      (tool) => denied.includes(tool) || !(givesAll || entries.includes(tool)),
+    ),
     dropped: absent.filter((tool) => !isMcp(tool)),
-    untried: [...new Set([...absent.filter(isMcp), ...inlineServers(fields).map((server) => `mcp__${server}`)])],
+    untried: [
+      ...new Set([
+        ...absent.filter(isMcp),
+        ...inlineServers(fields).map((server) => `mcp__${server}`),
+      ]),
+    ],
   };
 }
 

@@ -9,7 +9,14 @@ import { frontmatterEntry, settingsEntry } from '../hooks/wiring.ts';
 import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../lock/lock.ts';
 import type { Answers } from '../registry/answers.ts';
 import type { Template } from '../registry/template.ts';
-import { fieldsOf, fieldText, frontmatterOf, joinParts, partsOf, spliceFields } from './frontmatter.ts';
+import {
+  fieldsOf,
+  fieldText,
+  frontmatterOf,
+  joinParts,
+  partsOf,
+  spliceFields,
+} from './frontmatter.ts';
 import { resolveHook, wiringOf } from './hook.ts';
 import { withHookEntry } from './hook-entry.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
@@ -32,7 +39,8 @@ export interface Draft {
 export function nameProblem(name: string, template: Template): string | undefined {
   if (name === EXPLORE && template.frontmatter.name === EXPLORE) return undefined;
   if (name.length > MAX_NAME_LENGTH) return `A name has at most ${MAX_NAME_LENGTH} characters.`;
-  if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name)) return `Windows cannot check out a file named "${name}".`;
+  if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name))
+    return `Windows cannot check out a file named "${name}".`;
   if (AGENT_NAME.test(name)) return undefined;
   return `The name "${name}" is not lower-case letters, digits and hyphens, starting with a letter or digit.`;
 }
@@ -59,11 +67,18 @@ export async function draftAgent(order: Order, scope: ScopeKind): Promise<Draft>
     place: template.place(['hook']),
   });
   const wiring = resolved && wiringOf(name, scope, resolved.hook);
-  const complete = { ...fields, name, ...(wiring && { hooks: withHookEntry(fields.hooks, frontmatterEntry(wiring)) }) };
+  const complete = {
+    ...fields,
+    name,
+    ...(wiring && { hooks: withHookEntry(fields.hooks, frontmatterEntry(wiring)) }),
+  };
 
   const text = template.plain
     ? editedCopy(template.plain.text, complete)
-    : joinParts({ frontmatter: frontmatterOf(complete), rest: `\n\n${promptOf(order, render, data)}\n` });
+    : joinParts({
+        frontmatter: frontmatterOf(complete),
+        rest: `\n\n${promptOf(order, render, data)}\n`,
+      });
   const files = { ...template.plain?.scripts, ...resolved?.files };
   const record: AgentRecord = {
     template: template.id,
@@ -71,7 +86,10 @@ export async function draftAgent(order: Order, scope: ScopeKind): Promise<Draft>
     commit: template.source.commit,
     answers,
     overrides: Object.values(overrides).some(Boolean) ? overrides : undefined,
-    hook: wiring && { ...resolved.hook, settings: scope === 'project' ? settingsEntry(wiring) : undefined },
+    hook: wiring && {
+      ...resolved.hook,
+      settings: scope === 'project' ? settingsEntry(wiring) : undefined,
+    },
     files: Object.keys(files).length > 0 ? files : undefined,
     text,
   };
@@ -96,7 +114,10 @@ function tidied(fields: Fields, { plain }: Template): Fields {
 function promptOf({ template, overrides }: Order, render: Renderer, data: object): string {
   const prompt =
     overrides.prompt ??
-    template.prompts.reduce((inherited, file) => render.file(file, { inherited, ...data }).trim(), '');
+    template.prompts.reduce(
+      (inherited, file) => render.file(file, { inherited, ...data }).trim(),
+      '',
+    );
   return normalized(prompt)
     .replace(/^\s*\n/, '')
     .trimEnd();
@@ -105,7 +126,9 @@ function promptOf({ template, overrides }: Order, render: Renderer, data: object
 /** A plain agent file keeps its author's layout and comments: only fields that differ are rewritten. */
 function editedCopy(text: string, fields: Fields): string {
   const current = fieldsOf(text);
-  const changed = Object.keys({ ...current, ...fields }).filter((key) => !isDeepStrictEqual(current[key], fields[key]));
+  const changed = Object.keys({ ...current, ...fields }).filter(
+    (key) => !isDeepStrictEqual(current[key], fields[key]),
+  );
   if (changed.length === 0) return text;
   const { frontmatter, rest } = partsOf(text);
   const replacements = new Map(changed.map((key) => [key, fieldText(key, fields[key])]));
@@ -125,6 +148,9 @@ function refuseAlteredDescription(text: string, description: unknown): void {
   const agent = loadAgent(text);
   if (agent.loads && agent.description !== description) {
     const hint = 'Write a real line break, or use forward slashes in paths.';
-    throw new Refusal('Claude Code would turn the backslash and "n" in the description into a line break.', hint);
+    throw new Refusal(
+      'Claude Code would turn the backslash and "n" in the description into a line break.',
+      hint,
+    );
   }
 }

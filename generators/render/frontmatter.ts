@@ -25,13 +25,18 @@ export function frontmatterOf(fields: Fields): string {
   visit(document, {
     Scalar(_, node): void {
       const { value } = node;
-      if (typeof value !== 'string' || (SAFE_UNQUOTED.test(value) && !value.includes('---'))) return;
-      const readsBetterSingle = /^[ -&(-~]*$/.test(value) && value.includes('"') && !value.includes('---');
+      if (typeof value !== 'string' || (SAFE_UNQUOTED.test(value) && !value.includes('---')))
+        return;
+      const readsBetterSingle =
+        /^[ -&(-~]*$/.test(value) && value.includes('"') && !value.includes('---');
       node.type = readsBetterSingle ? Scalar.QUOTE_SINGLE : Scalar.QUOTE_DOUBLE;
     },
   });
   const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
-  return text.replace(NEEDS_ESCAPE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(
+    NEEDS_ESCAPE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** The fields as Claude Code reads them; none if the file does not load. */
@@ -49,7 +54,9 @@ export interface AgentParts {
 export function partsOf(text: string): AgentParts {
   const end = splitFrontmatter(text)?.end;
   // From the first line break, so that blank lines at the top stay.
-  const [frontmatter, rest] = end ? [text.slice(text.indexOf('\n') + 1, end), text.slice(end + 3)] : ['', ''];
+  const [frontmatter, rest] = end
+    ? [text.slice(text.indexOf('\n') + 1, end), text.slice(end + 3)]
+    : ['', ''];
   return { frontmatter: frontmatter.endsWith('\n') ? frontmatter : `${frontmatter}\n`, rest };
 }
 
@@ -61,7 +68,11 @@ export function joinParts({ frontmatter, rest }: AgentParts): string {
  * Puts new YAML in the place of some fields, or none for ''. Every other line stays as it is, and so do comments.
  * `current` is how Claude Code reads the frontmatter: one that is not a plain list of keys is rewritten from that.
  */
-export function spliceFields(frontmatter: string, current: Fields, replacements: Map<string, string>): string {
+export function spliceFields(
+  frontmatter: string,
+  current: Fields,
+  replacements: Map<string, string>,
+): string {
   if (replacements.size === 0) return frontmatter;
   const map = editableMap(frontmatter);
   if (!map) {
@@ -76,7 +87,10 @@ export function spliceFields(frontmatter: string, current: Fields, replacements:
     if (!replacements.has(name)) continue;
     const valueEnd = (isNode(pair.value) && pair.value.range?.[1]) || key.range[1];
     const end = text.indexOf('\n', valueEnd - 1) + 1;
-    const replacement = withComments(pending.get(name) ?? '', commentsIn(text.slice(key.range[0], end)));
+    const replacement = withComments(
+      pending.get(name) ?? '',
+      commentsIn(text.slice(key.range[0], end)),
+    );
     text = text.slice(0, key.range[0]) + replacement + text.slice(end);
     pending.delete(name);
   }
@@ -91,8 +105,12 @@ export function fieldText(key: string, value: unknown): string {
 function editableMap(frontmatter: string): YAMLMap | undefined {
   const { contents, errors } = parseDocument(frontmatter, { uniqueKeys: false });
   const startsLine = ({ key }: Pair): boolean =>
-    isScalar(key) && key.value !== '<<' && (frontmatter[(key.range?.[0] ?? 0) - 1] ?? '\n') === '\n';
-  return errors.length === 0 && isMap(contents) && contents.items.every(startsLine) ? contents : undefined;
+    isScalar(key) &&
+    key.value !== '<<' &&
+    (frontmatter[(key.range?.[0] ?? 0) - 1] ?? '\n') === '\n';
+  return errors.length === 0 && isMap(contents) && contents.items.every(startsLine)
+    ? contents
+    : undefined;
 }
 
 function commentsIn(yaml: string): string[] {

@@ -40,16 +40,26 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
   const { name, spec, overrides } = request;
   const kind = kindOf(request);
   const [commands, paths] = [overrides.allowCommands ?? [], overrides.allowPaths ?? []];
-  if (commands.length > 0 && kind !== 'commands') throw misplaced('--allow-command', 'commands', kind);
+  if (commands.length > 0 && kind !== 'commands')
+    throw misplaced('--allow-command', 'commands', kind);
   if (paths.length > 0 && kind !== 'paths') throw misplaced('--allow-path', 'paths', kind);
   if (kind === 'none') return undefined;
 
   const isTemplates = kind === spec.kind || (spec.kind === 'auto' && overrides.hook === undefined);
   const { allow = [], deny = [] } = (isTemplates && spec.examples) || {};
   // What the user lets through may be just what the template expects to see stopped.
-  const examples = { allow: lines(allow), deny: commands.length + paths.length > 0 ? [] : lines(deny) };
+  const examples = {
+    allow: lines(allow),
+    deny: commands.length + paths.length > 0 ? [] : lines(deny),
+  };
   const files = isGuardKind(kind)
-    ? { [policyFile(name)]: policyText({ version: 1, kind, allow: allowed(kind, [...commands, ...paths], request) }) }
+    ? {
+        [policyFile(name)]: policyText({
+          version: 1,
+          kind,
+          allow: allowed(kind, [...commands, ...paths], request),
+        }),
+      }
     : kind === 'stub'
       ? { [`hooks/${name}.cjs`]: readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '' }
       : shippedFiles(request);
@@ -69,7 +79,9 @@ export function policyText(policy: Policy): string {
 export function lists(fields: Fields, tools: string[]): boolean {
   const listed = fields.tools === undefined ? ['*'] : toolList(fields.tools);
   const denied = toolList(fields.disallowedTools);
-  return tools.some((tool) => (listed.includes(tool) || listed.includes('*')) && !denied.includes(tool));
+  return tools.some(
+    (tool) => (listed.includes(tool) || listed.includes('*')) && !denied.includes(tool),
+  );
 }
 
 function kindOf({ fields, spec, overrides }: HookRequest): HookRecord['kind'] {
@@ -84,14 +96,22 @@ function kindOf({ fields, spec, overrides }: HookRequest): HookRecord['kind'] {
   return hasNothingToGuard && !overrides.allowCommands && !overrides.allowPaths ? 'none' : kind;
 }
 
-function allowed(kind: Policy['kind'], own: string[], { spec, overrides, place }: HookRequest): string[] {
+function allowed(
+  kind: Policy['kind'],
+  own: string[],
+  { spec, overrides, place }: HookRequest,
+): string[] {
   if (kind !== 'commands' && kind !== 'paths') return [];
   const inherited = kind === spec.kind ? lines(spec.allow ?? []) : [];
   const allow = [...new Set([...inherited, ...own])];
-  if (allow.length === 0 && kind === 'paths' && spec.kind === 'auto' && !overrides.hook) return ['**'];
+  if (allow.length === 0 && kind === 'paths' && spec.kind === 'auto' && !overrides.hook)
+    return ['**'];
   if (allow.length === 0 && kind !== spec.kind) {
     const example = kind === 'paths' ? "--allow-path 'docs/**'" : "--allow-command 'npm test'";
-    throw new UsageError(`--hook ${kind} needs to know what to let through.`, `Add it, as in ${example}.`);
+    throw new UsageError(
+      `--hook ${kind} needs to know what to let through.`,
+      `Add it, as in ${example}.`,
+    );
   }
   if (allow.length === 0 && kind === 'paths')
     throw new Refusal(`${place}: the hook allows no path.`, 'List globs under "allow".');

@@ -32,9 +32,12 @@ export async function rendererFor(template: Template): Promise<Renderer> {
   };
   const value = (item: unknown, path: DataPath, data: object): unknown => {
     if (typeof item === 'string') return text(item, data, () => template.place(path));
-    if (Array.isArray(item)) return item.map((inner, index) => value(inner, [...path, index], data));
+    if (Array.isArray(item))
+      return item.map((inner, index) => value(inner, [...path, index], data));
     if (!isMap(item)) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [key, value(inner, [...path, key], data)]));
+    return Object.fromEntries(
+      Object.entries(item).map(([key, inner]) => [key, value(inner, [...path, key], data)]),
+    );
   };
   return {
     value: value as Renderer['value'],

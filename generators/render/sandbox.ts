@@ -25,7 +25,10 @@ let compiled: Promise<WebAssembly.Module> | undefined;
  */
 export async function sandboxEngine(): Promise<Engine> {
   compiled ??= WebAssembly.compile(readFileSync(packagePath('dist/sandbox/quickjs.wasm')));
-  const wasmMemory = new WebAssembly.Memory({ initial: 16 * PAGES_PER_MIB, maximum: MEMORY_LIMIT_MIB * PAGES_PER_MIB });
+  const wasmMemory = new WebAssembly.Memory({
+    initial: 16 * PAGES_PER_MIB,
+    maximum: MEMORY_LIMIT_MIB * PAGES_PER_MIB,
+  });
   const quickjs = await newQuickJSWASMModuleFromVariant(
     newVariant(variant, { wasmModule: await compiled, wasmMemory }),
   );
@@ -36,7 +39,8 @@ export async function sandboxEngine(): Promise<Engine> {
 
   const evaluate = (code: string): string => {
     const result = context.evalCode(code);
-    if (result.error) throw new Error(String(context.dump(result.error)?.message ?? 'out of memory'));
+    if (result.error)
+      throw new Error(String(context.dump(result.error)?.message ?? 'out of memory'));
     return context.getString(result.value);
   };
   const left = { time: TIME_LIMIT_MS, output: MAX_OUTPUT_LENGTH };
@@ -47,7 +51,11 @@ export async function sandboxEngine(): Promise<Engine> {
     const started = Date.now();
     try {
       // node:vm is here for its timeout alone, which unlike QuickJS's also stops a long built-in call.
-      const text: string = runInNewContext('run()', { run: () => evaluate(code) }, { timeout: left.time });
+      const text: string = runInNewContext(
+        'run()',
+        { run: () => evaluate(code) },
+        { timeout: left.time },
+      );
       left.output -= text.length;
       if (left.output < 0) throw new Error('it renders to more than the limit of 1 MiB');
       return text;

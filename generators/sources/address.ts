@@ -17,7 +17,8 @@ export interface Address {
 }
 
 const FORMS = 'Pass a folder, a git URL or github:owner/repo, with an optional #ref.';
-const GIT_URL = /^(?:(?:https?|ssh|git|file|git\+ssh):\/\/(?!-|[^/]*@-)|(?:[\w.][\w.-]*@)?\w[\w.-]+:(?![:-]|\/\/))\S/;
+const GIT_URL =
+  /^(?:(?:https?|ssh|git|file|git\+ssh):\/\/(?!-|[^/]*@-)|(?:[\w.][\w.-]*@)?\w[\w.-]+:(?![:-]|\/\/))\S/;
 const REF = /^(?![-+./])[^\s:~^?*[\\]+$/;
 
 /** Reads a `--from` value, or one from the lock. A relative folder starts from `cwd`. */

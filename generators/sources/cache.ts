@@ -25,7 +25,9 @@ export async function fetchSource(address: Address, context: Context): Promise<S
   fs.ensureDirSync(cache, 0o700);
   const work = fs.mkdtempSync(join(cache, 'fetch-'));
   try {
-    const { commit, pinned } = await withProgress(`Fetching ${label}`, () => download(location, ref, work, context));
+    const { commit, pinned } = await withProgress(`Fetching ${label}`, () =>
+      download(location, ref, work, context),
+    );
     await fs.rename(join(work, 'tree'), at(commit).folder).catch((error: unknown) => {
       if (!fs.existsSync(at(commit).folder)) throw error;
     });
@@ -35,7 +37,8 @@ export async function fetchSource(address: Address, context: Context): Promise<S
     if (!(error instanceof Refusal)) throw error;
     const failure = `Could not fetch ${label}: ${error.message}`;
     const [commit = '', kind] = readText(memo)?.split(' ') ?? [];
-    if (!COMMIT.test(commit) || !fs.existsSync(at(commit).folder)) throw new Refusal(failure, error.hint);
+    if (!COMMIT.test(commit) || !fs.existsSync(at(commit).folder))
+      throw new Refusal(failure, error.hint);
     return kind === 'pinned' ? at(commit) : { ...at(commit), unreachable: failure };
   } finally {
     fs.removeSync(work);
@@ -48,7 +51,8 @@ async function download(
   work: string,
   context: Context,
 ): Promise<{ commit: string; pinned: boolean }> {
-  const inRepo = (...args: string[]): Promise<string> => git(['--git-dir=repo', ...args], work, context);
+  const inRepo = (...args: string[]): Promise<string> =>
+    git(['--git-dir=repo', ...args], work, context);
   await git(['init', '--quiet', '--bare', '--template=', 'repo'], work, context);
   let revision = 'FETCH_HEAD';
   try {
@@ -56,12 +60,14 @@ async function download(
   } catch (error) {
     // Servers hand out no abbreviated commit, and the simplest ones no shallow history.
     const isCommit = SHORT_COMMIT.test(ref);
-    if (!(error instanceof GitError) || !(isCommit || error.message.includes('shallow'))) throw error;
+    if (!(error instanceof GitError) || !(isCommit || error.message.includes('shallow')))
+      throw error;
     await inRepo('fetch', '--quiet', '--', url, isCommit ? '+refs/*:refs/all/*' : ref);
     if (isCommit) revision = ref;
   }
   const commit = await inRepo('rev-parse', '--verify', `${revision}^{commit}`);
-  if (!COMMIT.test(commit)) throw new Refusal('git gave no commit id.', 'Check that `git --version` works.');
+  if (!COMMIT.test(commit))
+    throw new Refusal('git gave no commit id.', 'Check that `git --version` works.');
   fs.ensureDirSync(join(work, 'tree'));
   await inRepo('--work-tree=tree', 'read-tree', '--reset', '-u', commit);
   const isTag = /^\w+\t\ttag '/.test(readText(join(work, 'repo/FETCH_HEAD')) ?? '');

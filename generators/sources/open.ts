@@ -36,7 +36,10 @@ export class Sources {
 /** A folder's label is relative to the scope whose lock holds it. */
 export function relabelled(source: Source, from: Scope, to: Scope): Source {
   if (source.label === BUILTIN) return source;
-  return { ...source, label: parseAddress(source.label, dirname(from.folder), dirname(to.folder)).label };
+  return {
+    ...source,
+    label: parseAddress(source.label, dirname(from.folder), dirname(to.folder)).label,
+  };
 }
 
 async function open(address: Address, context: Context): Promise<Source> {
@@ -49,5 +52,9 @@ async function open(address: Address, context: Context): Promise<Source> {
       : 'Name a folder, a git URL or github:owner/repo.';
     throw new Refusal(`The source ${label} is not a folder.`, hint);
   }
-  return { label, folder, commit: existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined };
+  return {
+    label,
+    folder,
+    commit: existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined,
+  };
 }

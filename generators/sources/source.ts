@@ -27,8 +27,14 @@ function locate(source: Source, path: string): string | undefined {
   const full = resolve(folder, path);
   const exists = existsSync(full);
   const real = exists ? realpathSync(full) : full;
-  if (!isWithin(real, folder) || real.slice(folder.length).toLowerCase().split(sep).includes('.git')) {
-    throw new Refusal(`${path} leads outside the source.`, 'Keep every file of a template inside its repo.');
+  if (
+    !isWithin(real, folder) ||
+    real.slice(folder.length).toLowerCase().split(sep).includes('.git')
+  ) {
+    throw new Refusal(
+      `${path} leads outside the source.`,
+      'Keep every file of a template inside its repo.',
+    );
   }
   return exists ? real : undefined;
 }
@@ -46,7 +52,9 @@ export function sourceFiles(source: Source, folder: string): string[] {
   for (const current of pending) {
     for (const entry of readdirSync(join(source.folder, current), { withFileTypes: true })) {
       if (entry.name === '.git' || entry.name === 'node_modules') continue;
-      (entry.isDirectory() ? pending : files).push(current === '.' ? entry.name : `${current}/${entry.name}`);
+      (entry.isDirectory() ? pending : files).push(
+        current === '.' ? entry.name : `${current}/${entry.name}`,
+      );
     }
     if (files.length + pending.length > MAX_FILES) {
       throw new Refusal(

@@ -20,9 +20,17 @@ export interface Prompt {
 export async function ask<T>(prompt: Prompt): Promise<T> {
   const { default: inquirer } = await import('inquirer');
   const { promise: ended, stop } = endOfInput();
-  const question = { ...prompt, name: 'answer', type: prompt.type === 'list' ? 'select' : prompt.type, pageSize: 12 };
+  const question = {
+    ...prompt,
+    name: 'answer',
+    type: prompt.type === 'list' ? 'select' : prompt.type,
+    pageSize: 12,
+  };
   try {
-    const { answer } = await Promise.race([inquirer.prompt<{ answer: T }>([question as never]), ended]);
+    const { answer } = await Promise.race([
+      inquirer.prompt<{ answer: T }>([question as never]),
+      ended,
+    ]);
     return answer as T;
   } catch (error) {
     throw error instanceof Error && error.name === 'ExitPromptError' ? new Cancelled() : error;
@@ -46,7 +54,11 @@ export function confirm(message: string, byDefault: boolean): Promise<boolean> {
 }
 
 /** Shows what is at stake, and goes on only after a yes. */
-export async function confirmOrCancel(shown: string, message: string, byDefault: boolean): Promise<void> {
+export async function confirmOrCancel(
+  shown: string,
+  message: string,
+  byDefault: boolean,
+): Promise<void> {
   process.stdout.write(`\n${shown}\n\n`);
   if (!(await confirm(message, byDefault))) throw new Cancelled();
 }

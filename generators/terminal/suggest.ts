@@ -18,6 +18,8 @@ export function didYouMean(
   known: string[],
   otherwise: string = `Choose from: ${known.join(', ')}.`,
 ): string {
-  const word = closest(typed, known) ?? known.find((candidate) => typed.length > 2 && candidate.includes(typed));
+  const word =
+    closest(typed, known) ??
+    known.find((candidate) => typed.length > 2 && candidate.includes(typed));
   return word === undefined ? otherwise : `Did you mean "${word}"?`;
 }

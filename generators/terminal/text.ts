@@ -2,8 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 
 // picocolors would also colour piped output whenever CI is set.
-const wantsColor = process.env.FORCE_COLOR ? process.env.FORCE_COLOR !== '0' : process.stdout.isTTY === true;
-export const color = picocolors.createColors(wantsColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+const wantsColor = process.env.FORCE_COLOR
+  ? process.env.FORCE_COLOR !== '0'
+  : process.stdout.isTTY === true;
+export const color = picocolors.createColors(
+  wantsColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
+);
 
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -13,7 +17,9 @@ function escaped(character: string): string {
 
 /** Makes other people's text safe to print on one line: control characters are shown, not obeyed. */
 export function plain(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => (character === '\n' ? '\\n' : escaped(character)));
+  return text.replace(UNPRINTABLE, (character) =>
+    character === '\n' ? '\\n' : escaped(character),
+  );
 }
 
 /** As `plain`, cut to a width. */
@@ -26,7 +32,9 @@ export function clipped(text: string, width: number): string {
 export function plainLines(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
-    .replace(UNPRINTABLE, (character) => ('\n\t'.includes(character) ? character : escaped(character)));
+    .replace(UNPRINTABLE, (character) =>
+      '\n\t'.includes(character) ? character : escaped(character),
+    );
 }
 
 /** JSON.stringify leaves C1 and direction controls raw; their escapes parse to the same strings. */
@@ -67,7 +75,10 @@ export function table(header: string[], rows: string[][]): string {
   const all = [header.map(color.dim), ...rows];
   const widths = header
     .slice(0, -1)
-    .map((_, column) => all.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0) + 2);
+    .map(
+      (_, column) =>
+        all.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0) + 2,
+    );
   const indent = widths.reduce((sum, width) => sum + width, 0);
   const pad = (cell: string, column: number): string =>
     cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));

@@ -30,8 +30,10 @@ export function localDrift(agent: Installed, lock: Lock): Drift[] {
   const text = localText(scope, agent.file);
   if (text === undefined) return [{ state: 'missing', reason: 'its file is gone' }];
   const loaded = loadAgent(text);
-  if (!loaded.loads) return [{ state: 'missing', reason: `its file does not load: ${loaded.reason}` }];
-  if (loaded.name !== name) return [{ state: 'missing', reason: `its file loads as "${loaded.name}"` }];
+  if (!loaded.loads)
+    return [{ state: 'missing', reason: `its file does not load: ${loaded.reason}` }];
+  if (loaded.name !== name)
+    return [{ state: 'missing', reason: `its file loads as "${loaded.name}"` }];
 
   const entry = ownEntry(record);
   const powers = powerChanges(
@@ -59,7 +61,8 @@ function fileDrift({ record: { files = {}, hook }, scope }: Installed): Drift[] 
     const kind = file === hook?.file ? hook.kind : 'script';
     if (text === generated) return [];
     if (text === undefined) return [weakened(`${file} is gone`)];
-    if (kind === 'script' || (isGuardKind(kind) && !parsePolicy(text))) return [weakened(`${file} is altered`)];
+    if (kind === 'script' || (isGuardKind(kind) && !parsePolicy(text)))
+      return [weakened(`${file} is altered`)];
     return [{ state: 'edited', reason: `${file} is edited` }];
   });
 }
@@ -67,9 +70,12 @@ function fileDrift({ record: { files = {}, hook }, scope }: Installed): Drift[] 
 function guardDrift({ scope }: Installed, { guard }: Lock): Drift[] {
   const isIntact = (digests: Lock['guard']): boolean =>
     Object.keys(digests).length > 0 &&
-    Object.entries(digests).every(([file, expected]) => digest(localText(scope, file) ?? '') === expected);
+    Object.entries(digests).every(
+      ([file, expected]) => digest(localText(scope, file) ?? '') === expected,
+    );
   if (isIntact(guardDigests())) return [];
-  if (isIntact(guard)) return [{ state: 'behind', reason: 'its guard program is from another release' }];
+  if (isIntact(guard))
+    return [{ state: 'behind', reason: 'its guard program is from another release' }];
   return [weakened('its guard program is removed or altered')];
 }
 
@@ -80,8 +86,13 @@ function settingsDrift({ name, record: { hook }, scope }: Installed): Drift[] {
     try {
       const text = readText(path);
       const entries = hook.settings === undefined ? [] : entriesFor(path, text, name);
-      if (/"disableAllHooks"\s*:\s*true/.test(text ?? '')) return [weakened(`${file} turns all hooks off`)];
-      if (hook.settings === undefined || entries.some((entry) => isDeepStrictEqual(entry, hook.settings))) return [];
+      if (/"disableAllHooks"\s*:\s*true/.test(text ?? ''))
+        return [weakened(`${file} turns all hooks off`)];
+      if (
+        hook.settings === undefined ||
+        entries.some((entry) => isDeepStrictEqual(entry, hook.settings))
+      )
+        return [];
       // The local file is not in git, so every fresh clone, CI's too, starts without the entry.
       if (which === 'local' && !entries.some((entry) => JSON.stringify(entry).includes(hook.file)))
         return [{ state: 'note', reason: `${file} lacks its entry; \`check --fix\` adds it` }];

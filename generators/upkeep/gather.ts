@@ -33,7 +33,8 @@ export async function gatherUpdates(
     try {
       await work();
     } catch (error) {
-      const endsTheRun = error instanceof Cancelled || (error instanceof UsageError && agents.length === 1);
+      const endsTheRun =
+        error instanceof Cancelled || (error instanceof UsageError && agents.length === 1);
       if (endsTheRun || !(error instanceof Refusal)) throw error;
       refused.push({ name, status: 'refused', message: error.message, hint: error.hint });
     }
@@ -49,7 +50,8 @@ export async function gatherUpdates(
       const source = await (moves
         ? sources.typed(from, agent.scope)
         : sources.recorded(agent.record.source, agent.scope));
-      if (source.unreachable) throw new Refusal(source.unreachable, 'Check your connection, then try again.');
+      if (source.unreachable)
+        throw new Refusal(source.unreachable, 'Check your connection, then try again.');
       templates.set(agent, await templateIn(source, agent));
     });
   }
@@ -58,7 +60,9 @@ export async function gatherUpdates(
 
   const updates: Update[] = [];
   for (const [agent, template] of templates) {
-    await attempt(agent, async () => updates.push(await prepareUpdate(agent, template, request, context)));
+    await attempt(agent, async () =>
+      updates.push(await prepareUpdate(agent, template, request, context)),
+    );
   }
   return { updates, refused };
 }
@@ -69,20 +73,36 @@ function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): Reques
     throw new UsageError('update cannot rename an agent.', 'Create it again with --name.');
   }
   if (Object.keys(overrides).length > 0 && !isTargeted) {
-    throw new UsageError('These flags would change every agent.', 'Name the agents: update reviewer --model opus');
+    throw new UsageError(
+      'These flags would change every agent.',
+      'Name the agents: update reviewer --model opus',
+    );
   }
-  return { given: givenAnswers(flags, cwd), overrides, prefer: flags.prefer ?? (flags.force ? 'template' : undefined) };
+  return {
+    given: givenAnswers(flags, cwd),
+    overrides,
+    prefer: flags.prefer ?? (flags.force ? 'template' : undefined),
+  };
 }
 
 /** With no names, `--from` moves the agents that come from that repo at another ref, or from the only source in use. */
-async function agentsOfSource(agents: Installed[], from: string, sources: Sources): Promise<Installed[]> {
+async function agentsOfSource(
+  agents: Installed[],
+  from: string,
+  sources: Sources,
+): Promise<Installed[]> {
   const [first] = agents;
   if (!first) return [];
   const repoOf = (label: string): string => label.replace(/#[^#]*$/, '');
   const { label } = await sources.typed(from, first.scope);
-  const repos = new Set(agents.map(({ record }) => repoOf(record.source)).filter((repo) => repo !== BUILTIN));
+  const repos = new Set(
+    agents.map(({ record }) => repoOf(record.source)).filter((repo) => repo !== BUILTIN),
+  );
   const repo = repos.size === 1 ? [...repos][0] : repoOf(label);
   const moving = agents.filter(({ record }) => repoOf(record.source) === repo);
   if (moving.length > 0) return moving;
-  throw new UsageError(`No agent here comes from ${label}.`, `Name the agents to move: update ${first.name} --from …`);
+  throw new UsageError(
+    `No agent here comes from ${label}.`,
+    `Name the agents to move: update ${first.name} --from …`,
+  );
 }

@@ -23,14 +23,24 @@ export interface Installed {
 }
 
 /** The agents with these names, or all for none. */
-export function installedAgents(scope: Scope, { agents }: Lock, context: Context, names: string[] = []): Installed[] {
+export function installedAgents(
+  scope: Scope,
+  { agents }: Lock,
+  context: Context,
+  names: string[] = [],
+): Installed[] {
   const known = Object.keys(agents);
   const present = agentsIn(scope, context);
   return [...new Set(names.length > 0 ? names : known)].map((name) => {
     const record = agents[name];
     if (!record) {
-      const elsewhere = scope.kind === 'user' ? 'For a project agent, drop --user.' : 'For user scope, add --user.';
-      const hint = didYouMean(name, known, `\`create-subagent status\` shows those that are. ${elsewhere}`);
+      const elsewhere =
+        scope.kind === 'user' ? 'For a project agent, drop --user.' : 'For user scope, add --user.';
+      const hint = didYouMean(
+        name,
+        known,
+        `\`create-subagent status\` shows those that are. ${elsewhere}`,
+      );
       throw new Refusal(`"${name}" is not among the agents that were generated here.`, hint);
     }
     const named = present.filter((agent) => agent.name === name).map((agent) => agent.file);
@@ -41,7 +51,14 @@ export function installedAgents(scope: Scope, { agents }: Lock, context: Context
       record.hook !== undefined &&
       JSON.stringify(agent.fields.hooks ?? '').includes(record.hook.file);
     const borrowers = present.filter(borrows).map((agent) => agent.file);
-    return { name, record, scope, file, namesakes: named.filter((other) => other !== file), borrowers };
+    return {
+      name,
+      record,
+      scope,
+      file,
+      namesakes: named.filter((other) => other !== file),
+      borrowers,
+    };
   });
 }
 

@@ -33,23 +33,39 @@ export function hasConflictMarkers(text: string): boolean {
   return /^(<{7}|>{7})( |$)/m.test(text);
 }
 
-export function mergeLines({ base, local, template }: Versions, what: string, prefer?: Side): Merged {
+export function mergeLines(
+  { base, local, template }: Versions,
+  what: string,
+  prefer?: Side,
+): Merged {
   const linesOf = (text: string): string[] => text.replace(/\n?$/, '\n').match(/[^\n]*\n/g) ?? [];
-  if (local === base || base === template) return { text: local === base ? template : local, conflicts: [] };
-  const regions = diff3Merge(linesOf(local), linesOf(base), linesOf(template), { excludeFalseConflicts: true });
+  if (local === base || base === template)
+    return { text: local === base ? template : local, conflicts: [] };
+  const regions = diff3Merge(linesOf(local), linesOf(base), linesOf(template), {
+    excludeFalseConflicts: true,
+  });
   const text = regions.map(({ ok = [], conflict }) =>
     conflict ? settle(conflict.a.join(''), conflict.b.join(''), prefer) : ok.join(''),
   );
-  return { text: text.join(''), conflicts: !prefer && regions.some(({ conflict }) => conflict) ? [what] : [] };
+  return {
+    text: text.join(''),
+    conflicts: !prefer && regions.some(({ conflict }) => conflict) ? [what] : [],
+  };
 }
 
 /** Merges the frontmatter field by field, in the local file's layout, and the prompt line by line. */
-export function mergeAgent(versions: Versions, { prefer, forced = [], entries = {} }: AgentMergeOptions = {}): Merged {
+export function mergeAgent(
+  versions: Versions,
+  { prefer, forced = [], entries = {} }: AgentMergeOptions = {},
+): Merged {
   if (versions.local === versions.base) return { text: versions.template, conflicts: [] };
   const current = fieldsOf(versions.local);
   const withoutOurs = (text: string): Fields => {
     const fields = fieldsOf(text);
-    return { ...fields, hooks: withoutHookEntry(withoutHookEntry(fields.hooks, entries.base), entries.template) };
+    return {
+      ...fields,
+      hooks: withoutHookEntry(withoutHookEntry(fields.hooks, entries.base), entries.template),
+    };
   };
   const [base, local, template] = [
     withoutOurs(versions.base),
@@ -78,20 +94,29 @@ export function mergeAgent(versions: Versions, { prefer, forced = [], entries = 
     prefer,
   );
   const frontmatter = spliceFields(partsOf(versions.local).frontmatter, current, replacements);
-  return { text: joinParts({ frontmatter, rest: prompt.text }), conflicts: [...conflicts, ...prompt.conflicts] };
+  return {
+    text: joinParts({ frontmatter, rest: prompt.text }),
+    conflicts: [...conflicts, ...prompt.conflicts],
+  };
 }
 
 function winner(key: string, base: Fields, local: Fields, template: Fields): Side | undefined {
-  if (isSame(key, base[key], template[key]) || isSame(key, local[key], template[key])) return 'local';
+  if (isSame(key, base[key], template[key]) || isSame(key, local[key], template[key]))
+    return 'local';
   return isSame(key, base[key], local[key]) ? 'template' : undefined;
 }
 
 /** A tool list means the same as a string or a list, in any order. */
 function isSame(key: string, a: unknown, b: unknown): boolean {
-  const isToolList = (key === 'tools' || key === 'disallowedTools') && a !== undefined && b !== undefined;
-  return isToolList ? isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted()) : isDeepStrictEqual(a, b);
+  const isToolList =
+    (key === 'tools' || key === 'disallowedTools') && a !== undefined && b !== undefined;
+  return isToolList
+    ? isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted())
+    : isDeepStrictEqual(a, b);
 }
 
 function settle(local: string, template: string, prefer?: Side): string {
-  return prefer ? { local, template }[prefer] : `<<<<<<< local\n${local}=======\n${template}>>>>>>> template\n`;
+  return prefer
+    ? { local, template }[prefer]
+    : `<<<<<<< local\n${local}=======\n${template}>>>>>>> template\n`;
 }

@@ -8,7 +8,11 @@ import { type Merged, mergeLines, type Side, type Versions } from './merge.ts';
 const policySchema = v.pipe(
   v.string(),
   v.parseJson(),
-  v.looseObject({ version: v.literal(1), kind: v.picklist(GUARD_KINDS), allow: v.optional(v.array(v.string()), []) }),
+  v.looseObject({
+    version: v.literal(1),
+    kind: v.picklist(GUARD_KINDS),
+    allow: v.optional(v.array(v.string()), []),
+  }),
 );
 
 export function parsePolicy(text: string | undefined): Policy | undefined {
@@ -18,14 +22,22 @@ export function parsePolicy(text: string | undefined): Policy | undefined {
 
 /** Keeps what the user added to or took from the list, and applies what the template did. */
 export function mergePolicy(versions: Versions, prefer?: Side): Merged {
-  const [base, local, template] = [versions.base, versions.local, versions.template].map(parsePolicy);
+  const [base, local, template] = [versions.base, versions.local, versions.template].map(
+    parsePolicy,
+  );
   if (versions.local === versions.base || !base || !local || !template)
     return mergeLines(versions, 'the policy', prefer);
-  if (base.kind !== template.kind && local.kind !== template.kind && !isDeepStrictEqual(base, local)) {
+  if (
+    base.kind !== template.kind &&
+    local.kind !== template.kind &&
+    !isDeepStrictEqual(base, local)
+  ) {
     // The same list means something else to another kind, so the lines are not merged.
     return mergeLines({ ...versions, base: '' }, 'the policy', prefer);
   }
-  const kept = local.allow.filter((entry) => template.allow.includes(entry) || !base.allow.includes(entry));
+  const kept = local.allow.filter(
+    (entry) => template.allow.includes(entry) || !base.allow.includes(entry),
+  );
   const added = template.allow.filter((entry) => !base.allow.includes(entry));
   const merged = {
     ...local,
@@ -33,5 +45,8 @@ export function mergePolicy(versions: Versions, prefer?: Side): Merged {
     allow: [...new Set([...kept, ...added])],
   };
   if (isDeepStrictEqual(merged, template)) return { text: versions.template, conflicts: [] };
-  return { text: isDeepStrictEqual(merged, local) ? versions.local : policyText(merged), conflicts: [] };
+  return {
+    text: isDeepStrictEqual(merged, local) ? versions.local : policyText(merged),
+    conflicts: [],
+  };
 }

@@ -28,11 +28,17 @@ export interface PowerChange {
 }
 
 /** What an agent may do, given its text and its policy's. Both default to what was generated. */
-export function powersOf(record: AgentRecord, text: string = record.text, policyText?: string): Powers {
+export function powersOf(
+  record: AgentRecord,
+  text: string = record.text,
+  policyText?: string,
+): Powers {
   const fields = fieldsOf(text);
   const { tools, all } = effectiveTools(fields);
   const { kind = 'none', file = '' } = record.hook ?? {};
-  const policy = isGuardKind(kind) ? (parsePolicy(policyText) ?? parsePolicy(record.files?.[file])) : undefined;
+  const policy = isGuardKind(kind)
+    ? (parsePolicy(policyText) ?? parsePolicy(record.files?.[file]))
+    : undefined;
   return {
     tools,
     hasEveryTool: all,
@@ -45,30 +51,53 @@ export function powersOf(record: AgentRecord, text: string = record.text, policy
 }
 
 export function powerChanges(before: Powers, after: Powers): PowerChange[] {
-  const rank = ({ mode }: Powers): number => MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
+  const rank = ({ mode }: Powers): number =>
+    MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
   // With Bash, Claude Code leaves out Grep and Glob, which is neither a gain nor a loss.
   const tools = (powers: Powers): string[] =>
     [before, after].some((side) => side.tools.includes('Bash'))
       ? powers.tools.filter((tool) => tool !== 'Grep' && tool !== 'Glob')
       : powers.tools;
-  const isStricterHook = before.hook === 'none' || (before.hook === 'commands' && after.hook === 'read-only');
-  const isWiderHook = !isStricterHook && after.tools.some((tool) => !['Read', 'Grep', 'Glob'].includes(tool));
-  const losesHook = preToolUse(before.otherHooks).some((entry) => !hasHookEntry(after.otherHooks, entry));
+  const isStricterHook =
+    before.hook === 'none' || (before.hook === 'commands' && after.hook === 'read-only');
+  const isWiderHook =
+    !isStricterHook && after.tools.some((tool) => !['Read', 'Grep', 'Glob'].includes(tool));
+  const losesHook = preToolUse(before.otherHooks).some(
+    (entry) => !hasHookEntry(after.otherHooks, entry),
+  );
   const changes: (PowerChange | false)[] = [
     ...(after.hasEveryTool && !before.hasEveryTool
       ? [{ subject: 'tools' as const, text: 'gains every tool', wider: true }]
       : listChanges('tools', tools(before), tools(after), 'gains', 'loses')),
-    ...listChanges('mcpServers', before.servers, after.servers, 'gains the MCP server', 'loses the MCP server'),
+    ...listChanges(
+      'mcpServers',
+      before.servers,
+      after.servers,
+      'gains the MCP server',
+      'loses the MCP server',
+    ),
     before.mode !== after.mode && {
       subject: 'permissionMode',
       text: `permission mode: ${before.mode} → ${after.mode}`,
       wider: rank(after) > rank(before),
     },
-    before.hook !== after.hook && { subject: 'hook', text: `hook: ${before.hook} → ${after.hook}`, wider: isWiderHook },
-    losesHook && { subject: 'hooks', text: "a PreToolUse hook of the template's is removed or altered", wider: true },
-    ...listChanges('allow', before.allow, after.allow, 'its guard allows', 'its guard no longer allows').map(
-      (change) => (before.hook === 'none' ? { ...change, wider: false } : change),
-    ),
+    before.hook !== after.hook && {
+      subject: 'hook',
+      text: `hook: ${before.hook} → ${after.hook}`,
+      wider: isWiderHook,
+    },
+    losesHook && {
+      subject: 'hooks',
+      text: "a PreToolUse hook of the template's is removed or altered",
+      wider: true,
+    },
+    ...listChanges(
+      'allow',
+      before.allow,
+      after.allow,
+      'its guard allows',
+      'its guard no longer allows',
+    ).map((change) => (before.hook === 'none' ? { ...change, wider: false } : change)),
   ];
   return changes.filter((change) => change !== false);
 }

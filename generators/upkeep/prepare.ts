@@ -39,28 +39,43 @@ export async function prepareUpdate(
 ): Promise<Update> {
   const { name, record: earlier, scope } = agent;
   const record = await redraft(agent, template, context, request.given, request.overrides);
-  const { revision, conflicts } = reconcile(agent, record, request.prefer, Object.keys(request.overrides.fields ?? {}));
-  if (conflicts.length > 0) return { revision, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
+  const { revision, conflicts } = reconcile(
+    agent,
+    record,
+    request.prefer,
+    Object.keys(request.overrides.fields ?? {}),
+  );
+  if (conflicts.length > 0)
+    return { revision, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
 
   const findings = findingsFor(planRevisions(scope, [revision]), context);
   const errors = findings.filter(({ severity }) => severity === 'error');
   // What was wrong before is the user's own edit, and no reason to hold the update back.
-  const known = errors.length > 0 ? findingsFor([{ ...revision.agent, after: revision.agent.before }], context) : [];
+  const known =
+    errors.length > 0
+      ? findingsFor([{ ...revision.agent, after: revision.agent.before }], context)
+      : [];
   refuseErrors(
     errors.filter(({ message }) => !known.some((finding) => finding.message === message)),
     context.cwd,
   );
 
-  const text = (value: string | undefined): string | undefined => (value === undefined ? undefined : normalized(value));
+  const text = (value: string | undefined): string | undefined =>
+    value === undefined ? undefined : normalized(value);
   const policy = revision.files.find(
     ({ path }) => record.hook && path.replaceAll('\\', '/').endsWith(record.hook.file),
   );
   const powers = powerChanges(
-    powersOf(earlier, text(revision.agent.before), earlier.hook && localText(scope, earlier.hook.file)),
+    powersOf(
+      earlier,
+      text(revision.agent.before),
+      earlier.hook && localText(scope, earlier.hook.file),
+    ),
     powersOf(record, text(revision.agent.after), policy?.after),
   );
   const grants = showGrants({ name, record }, newGrants(record, earlier));
-  const needsConsent = grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
+  const needsConsent =
+    grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
   return { revision, conflicts, powers, grants, needsConsent, findings };
 }
 

@@ -27,7 +27,9 @@ function proposalsOf(agent: Installed): string[] {
 
 /** The proposals that hold someone's work. */
 export function editedProposals(agent: Installed): string[] {
-  return proposalsOf(agent).filter((path) => !basename(path).startsWith(markOf(normalized(readText(path) ?? ''))));
+  return proposalsOf(agent).filter(
+    (path) => !basename(path).startsWith(markOf(normalized(readText(path) ?? ''))),
+  );
 }
 
 /** Takes away the proposals that were `applied`, and those that nobody has worked on. */

@@ -8,7 +8,14 @@ import { obsolete, type Revision } from '../lock/revision.ts';
 import { changeTo, type FileChange, type Plan } from '../plan/plan.ts';
 import { ownEntry } from '../render/hook-entry.ts';
 import type { Installed } from './installed.ts';
-import { hasConflictMarkers, type Merged, mergeAgent, mergeLines, type Side, type Versions } from './merge.ts';
+import {
+  hasConflictMarkers,
+  type Merged,
+  mergeAgent,
+  mergeLines,
+  type Side,
+  type Versions,
+} from './merge.ts';
 import { mergePolicy } from './policy-merge.ts';
 import { editedProposals, proposalPath, proposalRemovals } from './proposals.ts';
 
@@ -53,7 +60,11 @@ export function reconcile(
     conflicts.push({
       parts,
       outdated,
-      proposal: { path: proposal, before: resolution, after: resolution?.trim() ? resolution : text },
+      proposal: {
+        path: proposal,
+        before: resolution,
+        after: resolution?.trim() ? resolution : text,
+      },
     });
     return { path, before, after: before };
   };
@@ -66,7 +77,9 @@ export function reconcile(
     return [
       merge(path, base ?? '', template, (versions) => {
         if (kind === 'stub') return { text: versions.local, conflicts: [] };
-        return isGuardKind(kind) ? mergePolicy(versions, prefer) : mergeLines(versions, file, prefer);
+        return isGuardKind(kind)
+          ? mergePolicy(versions, prefer)
+          : mergeLines(versions, file, prefer);
       }),
     ];
   });
@@ -77,7 +90,11 @@ export function reconcile(
       `${name}.md`,
       '`create-subagent check --fix` may mend it. Or delete it, and update writes it anew.',
     );
-    return mergeAgent(versions, { prefer, forced, entries: { base: ownEntry(earlier), template: ownEntry(record) } });
+    return mergeAgent(versions, {
+      prefer,
+      forced,
+      entries: { base: ownEntry(earlier), template: ownEntry(record) },
+    });
   });
   refuseUnloadable(
     merged.after ?? '',
@@ -86,7 +103,12 @@ export function reconcile(
     `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`,
   );
   return {
-    revision: { name, record, agent: merged, files: [...files, ...proposalRemovals(agent, applied)] },
+    revision: {
+      name,
+      record,
+      agent: merged,
+      files: [...files, ...proposalRemovals(agent, applied)],
+    },
     conflicts,
   };
 }

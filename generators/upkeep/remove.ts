@@ -26,12 +26,21 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
 
   const isDeleted = ({ path }: FileChange): boolean =>
     plan.some((change) => change.path === path && change.after === undefined);
-  const edits = [...agents.flatMap(editsOf), ...guardEdits(scope.folder, lock, false)].filter(isDeleted);
+  const edits = [...agents.flatMap(editsOf), ...guardEdits(scope.folder, lock, false)].filter(
+    isDeleted,
+  );
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
   if (edits.length > 0 && !flags.force && !flags.dryRun) {
     if (!context.interactive)
-      throw new Refusal(`Nothing was removed: ${edited} has local edits.`, 'Pass --force to delete them too.');
-    await confirmOrCancel(paragraphs(edits.map((edit) => showDiff(edit, cwd))), 'Delete these local edits too?', false);
+      throw new Refusal(
+        `Nothing was removed: ${edited} has local edits.`,
+        'Pass --force to delete them too.',
+      );
+    await confirmOrCancel(
+      paragraphs(edits.map((edit) => showDiff(edit, cwd))),
+      'Delete these local edits too?',
+      false,
+    );
   }
   if (!flags.dryRun) plan = await writeRevisions(scope, revisions, plan);
   return {
@@ -52,12 +61,19 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
 function refuseIfBorrowed({ name, borrowers: [borrower] }: Installed, cwd: string): void {
   if (borrower === undefined) return;
   const hint = 'Take that hook out of it, or delete it, then run the command again.';
-  throw new Refusal(`Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`, hint);
+  throw new Refusal(
+    `Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`,
+    hint,
+  );
 }
 
 function removalOf(agent: Installed): Revision {
   const { name, record, scope } = agent;
-  const deletion = (path: string): FileChange => ({ path, before: readText(path), after: undefined });
+  const deletion = (path: string): FileChange => ({
+    path,
+    before: readText(path),
+    after: undefined,
+  });
   const files = Object.keys(record.files ?? {}).map((file) => deletion(join(scope.folder, file)));
   return {
     name,
@@ -69,9 +85,13 @@ function removalOf(agent: Installed): Revision {
 
 /** Each edited file, as the change from what was generated to what is there. */
 function editsOf({ file, record, scope }: Installed): FileChange[] {
-  const generated = Object.entries(record.files ?? {}).map(([name, text]) => [join(scope.folder, name), text] as const);
+  const generated = Object.entries(record.files ?? {}).map(
+    ([name, text]) => [join(scope.folder, name), text] as const,
+  );
   return [[file, record.text] as const, ...generated].flatMap(([path, before]) => {
     const text = readText(path);
-    return text === undefined || normalized(text) === before ? [] : [{ path, before, after: normalized(text) }];
+    return text === undefined || normalized(text) === before
+      ? []
+      : [{ path, before, after: normalized(text) }];
   });
 }

@@ -65,7 +65,9 @@ export async function run(
     }
   }
   const failing = ['missing', 'weakened', ...(flags.strict ? ['behind', 'unknown'] : [])];
-  const fails = problems.length > 0 || rows.some(({ states }) => states.some((state) => failing.includes(state)));
+  const fails =
+    problems.length > 0 ||
+    rows.some(({ states }) => states.some((state) => failing.includes(state)));
   return {
     exitCode: fails ? 1 : 0,
     json: { agents: rows, problems },
@@ -83,10 +85,20 @@ async function rowsOf(scope: Scope, sources: Sources): Promise<Row[]> {
   const rows: Row[] = [];
   for (const agent of installedAgents(scope, lock, sources.context)) {
     const reasons = [...localDrift(agent, lock), ...(await sourceDrift(agent, sources))];
-    const states = STATES.filter((state) => state !== 'note' && reasons.some((reason) => reason.state === state));
+    const states = STATES.filter(
+      (state) => state !== 'note' && reasons.some((reason) => reason.state === state),
+    );
     const { name, record } = agent;
     const [dir, file] = [displayPath(dirname(scope.folder), cwd), displayPath(agent.file, cwd)];
-    rows.push({ dir, name, file, source: record.source, status: states[0] ?? 'current', states, reasons });
+    rows.push({
+      dir,
+      name,
+      file,
+      source: record.source,
+      status: states[0] ?? 'current',
+      states,
+      reasons,
+    });
   }
   return rows;
 }
@@ -101,7 +113,8 @@ async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]>
     const context = { ...sources.context, cwd: dirname(scope.folder) };
     const fresh = await redraft(agent, await templateIn(source, agent), context);
     const isSame =
-      fresh.text === record.text && (fresh.hook?.kind === 'stub' || isDeepStrictEqual(fresh.files, record.files));
+      fresh.text === record.text &&
+      (fresh.hook?.kind === 'stub' || isDeepStrictEqual(fresh.files, record.files));
     return isSame ? [] : [{ state: 'behind', reason: 'its template has changed' }];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -111,7 +124,11 @@ async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]>
 
 function show(rows: Row[], problems: Problem[], empty: string[], manyRepos: boolean): string {
   const paint = (status: string): ((text: string) => string) =>
-    status === 'current' ? color.green : status === 'missing' || status === 'weakened' ? color.red : color.yellow;
+    status === 'current'
+      ? color.green
+      : status === 'missing' || status === 'weakened'
+        ? color.red
+        : color.yellow;
   const repo = <T>(cell: T): T[] => (manyRepos ? [cell] : []);
   const cells = rows.map(({ dir, name, status, states, source }) => [
     ...repo(plain(dir)),
@@ -124,12 +141,17 @@ function show(rows: Row[], problems: Problem[], empty: string[], manyRepos: bool
       .filter(({ reason }) => !['its file is edited', 'its template has changed'].includes(reason))
       .map(({ reason }) => wrap(`${[...repo(plain(dir)), name].join(' ')}: ${plain(reason)}`, 2)),
   );
-  const advice = Object.entries(ADVICE).filter(([state]) => rows.some(({ states }) => states.includes(state)));
+  const advice = Object.entries(ADVICE).filter(([state]) =>
+    rows.some(({ states }) => states.includes(state)),
+  );
   return paragraphs([
     rows.length > 0 && table([...repo('repo'), 'agent', 'status', 'source'], cells),
-    empty.length > 0 && wrap(`No agent was generated ${manyRepos ? `in ${plain(empty.join(', '))}` : 'here'}.`),
+    empty.length > 0 &&
+      wrap(`No agent was generated ${manyRepos ? `in ${plain(empty.join(', '))}` : 'here'}.`),
     details.join('\n'),
-    problems.map(({ message, hint }) => wrap(`${color.red('✗')} ${plain(message)} ${plain(hint)}`, 2)).join('\n'),
+    problems
+      .map(({ message, hint }) => wrap(`${color.red('✗')} ${plain(message)} ${plain(hint)}`, 2))
+      .join('\n'),
     advice.map(([, text]) => wrap(text)).join('\n'),
   ]);
 }

@@ -10,24 +10,40 @@ import type { Update } from './prepare.ts';
 
 /** Changes in powers first, then the diffs. */
 export function showUpdates(updates: Update[], scope: Scope, cwd: string): string {
-  const clean = updates.filter(({ conflicts }) => conflicts.length === 0).map(({ revision }) => revision);
-  const changes = clean.flatMap(({ agent, files }) => [agent, ...files]).filter((file) => actionOf(file) === 'change');
+  const clean = updates
+    .filter(({ conflicts }) => conflicts.length === 0)
+    .map(({ revision }) => revision);
+  const changes = clean
+    .flatMap(({ agent, files }) => [agent, ...files])
+    .filter((file) => actionOf(file) === 'change');
   const restored = clean.some(({ record }) => usesGuard(record))
     ? guardEdits(scope.folder, readLock(scope.folder), true)
     : [];
   return paragraphs([
     ...updates.map(showPowers),
     ...changes.map((change) => showDiff(change, cwd)),
-    ...restored.map(({ path }) => `The guard program was altered and is restored: ${plain(displayPath(path, cwd))}`),
+    ...restored.map(
+      ({ path }) =>
+        `The guard program was altered and is restored: ${plain(displayPath(path, cwd))}`,
+    ),
   ]);
 }
 
 function showPowers({ revision: { name }, powers, grants }: Update): string {
-  const lines = powers.map(({ text, wider }) => (wider ? color.yellow(`  + ${plain(text)}`) : `  - ${plain(text)}`));
-  return paragraphs([lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'), grants]);
+  const lines = powers.map(({ text, wider }) =>
+    wider ? color.yellow(`  + ${plain(text)}`) : `  - ${plain(text)}`,
+  );
+  return paragraphs([
+    lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'),
+    grants,
+  ]);
 }
 
-export function conflictOf({ revision: { name }, conflicts }: Update, isDryRun: boolean, cwd: string): Held {
+export function conflictOf(
+  { revision: { name }, conflicts }: Update,
+  isDryRun: boolean,
+  cwd: string,
+): Held {
   const parts = conflicts.flatMap((conflict) => conflict.parts);
   const outdated = conflicts.flatMap((conflict) => conflict.outdated);
   const hint = [
@@ -54,5 +70,7 @@ export function consentOf({ revision: { name } }: Update): Held {
 }
 
 export function showHeld({ name, message, hint }: Held): string {
-  return wrapProse(`${color.red('✗')} ${name} stays as it was. ${plainLines(message)}\n${plainLines(hint)}`);
+  return wrapProse(
+    `${color.red('✗')} ${name} stays as it was. ${plainLines(message)}\n${plainLines(hint)}`,
+  );
 }

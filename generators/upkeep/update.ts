@@ -23,22 +23,34 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
   const { updates, refused } = await gatherUpdates(agents, names.length > 0, flags, context);
 
   const conflicted = updates.filter(({ conflicts }) => conflicts.length > 0);
-  const unconsented = trust || dryRun || interactive ? [] : updates.filter(({ needsConsent }) => needsConsent);
+  const unconsented =
+    trust || dryRun || interactive ? [] : updates.filter(({ needsConsent }) => needsConsent);
   const held = [
     ...refused,
     ...conflicted.map((update) => conflictOf(update, dryRun, cwd)),
     ...unconsented.map(consentOf),
   ];
-  const ready = updates.filter((update) => !conflicted.includes(update) && !unconsented.includes(update));
+  const ready = updates.filter(
+    (update) => !conflicted.includes(update) && !unconsented.includes(update),
+  );
   const revisions = ready.map(({ revision }) => revision);
-  const proposals = conflicted.flatMap(({ conflicts }) => conflicts.map(({ proposal }) => proposal));
+  const proposals = conflicted.flatMap(({ conflicts }) =>
+    conflicts.map(({ proposal }) => proposal),
+  );
 
   let plan = planRevisions(scope, revisions);
-  const preview = paragraphs([showUpdates(updates, scope, cwd), showPlan(effective([...plan, ...proposals]), cwd)]);
+  const preview = paragraphs([
+    showUpdates(updates, scope, cwd),
+    showPlan(effective([...plan, ...proposals]), cwd),
+  ]);
   const widens = !trust && ready.some(({ needsConsent }) => needsConsent);
   const asks = interactive && !dryRun && effective(plan).length > 0;
   if (asks) {
-    await confirmOrCancel(preview, widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?', !widens);
+    await confirmOrCancel(
+      preview,
+      widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?',
+      !widens,
+    );
   }
   if (!dryRun) {
     plan = await writeRevisions(scope, revisions, plan);
@@ -47,7 +59,9 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
   const changed = revisions.filter(({ agent, files }) => effective([agent, ...files]).length > 0);
   const probe = await probeWritten(flags.requireProbe ? revisions : changed, flags, context);
 
-  const findings = ready.filter(({ revision }) => changed.includes(revision)).flatMap((update) => update.findings);
+  const findings = ready
+    .filter(({ revision }) => changed.includes(revision))
+    .flatMap((update) => update.findings);
   const done = revisions.map((revision) => ({
     name: revision.name,
     status: changed.includes(revision) ? 'updated' : 'unchanged',
@@ -56,7 +70,8 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
     ...result,
     powers: updates.find(({ revision }) => revision.name === result.name)?.powers ?? [],
   }));
-  const state = effective(plan).length === 0 ? 'Already current' : dryRun ? 'Would be current' : 'Now current';
+  const state =
+    effective(plan).length === 0 ? 'Already current' : dryRun ? 'Would be current' : 'Now current';
   return {
     exitCode: held.length > 0 || probe.failed ? 1 : 0,
     json: {

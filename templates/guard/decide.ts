@@ -34,7 +34,8 @@ function checkTool(tool: string, input: Record<string, unknown>, context: Contex
 }
 
 function checkCommandLine(command: string, context: Context): void {
-  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) refuse('the command is over 100 kB', 'Send a shorter one.');
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
+    refuse('the command is over 100 kB', 'Send a shorter one.');
   const { policy, project } = context;
   if (policy.kind === 'commands') checkWithProjectCommands(command, policy.allow, project);
   else checkScript(command, project.cwd, policy.kind === 'sql' ? checkSqlCall : checkReadOnlyCall);

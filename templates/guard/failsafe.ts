@@ -7,7 +7,11 @@ process.on('uncaughtException', (error: unknown) => {
     const reason = refusalText(error);
     fs.writeSync(2, reason);
     // Given the reason as a denial too, Claude Code shows the model that alone, without the hook's command line.
-    const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason.trim() };
+    const denial = {
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'deny',
+      permissionDecisionReason: reason.trim(),
+    };
     fs.writeSync(1, JSON.stringify({ hookSpecificOutput: denial }));
   } finally {
     process.exit(2);

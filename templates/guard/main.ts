@@ -8,7 +8,8 @@ import { locateProject } from './project.ts';
 import { refuse } from './refusal.ts';
 
 const TIME_LIMIT_MS = 10_000;
-const HOOK_USAGE = 'The hook runs `node guard.cjs <agent>` with the PreToolUse JSON on standard input.';
+const HOOK_USAGE =
+  'The hook runs `node guard.cjs <agent>` with the PreToolUse JSON on standard input.';
 
 interface HookInput {
   tool_name: string;
@@ -23,7 +24,8 @@ function readHookInput(): HookInput {
   } catch (error) {
     refuse(`the hook's input is not JSON (${(error as Error).message})`, HOOK_USAGE);
   }
-  if (typeof input?.tool_name !== 'string' || !input.tool_input) refuse("the hook's input is no tool call", HOOK_USAGE);
+  if (typeof input?.tool_name !== 'string' || !input.tool_input)
+    refuse("the hook's input is no tool call", HOOK_USAGE);
   return input;
 }
 
@@ -35,8 +37,13 @@ function guard(script: string, agent: string | undefined): void {
   const policy = readPolicy(path.join(hooksFolder, `${agent}.policy.json`));
   const launchFolder = process.env.CLAUDE_PROJECT_DIR || input.cwd;
   if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
-  const project = locateProject(agent, path.resolve(launchFolder), path.resolve(input.cwd || launchFolder));
-  const judge = (): void => decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
+  const project = locateProject(
+    agent,
+    path.resolve(launchFolder),
+    path.resolve(input.cwd || launchFolder),
+  );
+  const judge = (): void =>
+    decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
   // Some versions of Claude Code let the call through when a hook times out, so the guard gives up first.
   Object.assign(globalThis, { judge });
   vm.runInThisContext('judge()', { timeout: TIME_LIMIT_MS, displayErrors: false });

@@ -13,7 +13,10 @@ export function readPolicy(file: string): Policy {
   try {
     data = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(fs.readFileSync(file)));
   } catch (error) {
-    refuse(`the policy ${file} cannot be read as UTF-8 JSON (${(error as Error).message})`, MEND_POLICY);
+    refuse(
+      `the policy ${file} cannot be read as UTF-8 JSON (${(error as Error).message})`,
+      MEND_POLICY,
+    );
   }
   const problem = policyProblem(data);
   if (problem) refuse(`in the policy ${file}, ${problem}`, MEND_POLICY);
@@ -22,10 +25,12 @@ export function readPolicy(file: string): Policy {
 
 /** Why the guard would not accept this parsed policy file, if it would not. */
 export function policyProblem(data: unknown): string | undefined {
-  if (typeof data !== 'object' || data === null || Array.isArray(data)) return 'the top level must be an object';
+  if (typeof data !== 'object' || data === null || Array.isArray(data))
+    return 'the top level must be an object';
   const { version, kind, allow = [], ...others } = data as Policy;
   const [unknownKey] = Object.keys(others);
-  if (unknownKey !== undefined) return `the key ${quoted(unknownKey)} is not one of version, kind and allow`;
+  if (unknownKey !== undefined)
+    return `the key ${quoted(unknownKey)} is not one of version, kind and allow`;
   if (version !== 1) return '"version" must be 1';
   if (!GUARD_KINDS.includes(kind)) return `"kind" must be one of ${GUARD_KINDS.join(', ')}`;
   if (!Array.isArray(allow) || allow.some((entry) => typeof entry !== 'string')) {

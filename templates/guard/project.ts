@@ -12,7 +12,8 @@ export function locateProject(agent: string, launchFolder: string, cwd: string):
   const root = gitRoot(start) ?? policyOwner(agent, start) ?? start;
   // An agent with `isolation: worktree` works in a checkout of its own, which Claude Code puts here.
   const checkout = gitRoot(realPath(cwd));
-  const isolated = checkout && path.dirname(checkout) === realPath(path.join(root, '.claude', 'worktrees'));
+  const isolated =
+    checkout && path.dirname(checkout) === realPath(path.join(root, '.claude', 'worktrees'));
   return isolated ? { root: checkout, start: checkout, cwd } : { root, start, cwd };
 }
 
@@ -22,11 +23,16 @@ export function gitRoot(folder: string): string | undefined {
 
 /** Without git, the project is the folder that the agent was installed in, unless that was at user scope. */
 function policyOwner(agent: string, start: string): string | undefined {
-  const userScopes = [path.join(os.homedir(), '.claude'), process.env.CLAUDE_CONFIG_DIR ?? []].flat();
+  const userScopes = [
+    path.join(os.homedir(), '.claude'),
+    process.env.CLAUDE_CONFIG_DIR ?? [],
+  ].flat();
   return foldersUpFrom(start).find(
     (folder) =>
       fs.existsSync(path.join(folder, '.claude', 'hooks', `${agent}.policy.json`)) &&
-      !userScopes.some((scope) => realPath(path.dirname(scope)) === folder && path.basename(scope) === '.claude'),
+      !userScopes.some(
+        (scope) => realPath(path.dirname(scope)) === folder && path.basename(scope) === '.claude',
+      ),
   );
 }
 
@@ -41,8 +47,10 @@ export function realPath(target: string, links: number = 0): string {
   if (path.dirname(target) === target) return target;
   const folder = realPath(path.dirname(target), links);
   const file = path.join(folder, path.basename(target));
-  if (!isFolder(folder) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
-  if (links >= MAX_LINKS) refuse(`${quoted(target)} is a loop of symbolic links`, 'Name the real file.');
+  if (!isFolder(folder) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
+    return file;
+  if (links >= MAX_LINKS)
+    refuse(`${quoted(target)} is a loop of symbolic links`, 'Name the real file.');
   return realPath(joinAsTyped(folder, fs.readlinkSync(file)), links + 1);
 }
 

@@ -33,6 +33,11 @@ export function refusalText(error: unknown): string {
   const lines =
     error instanceof Refusal
       ? [`Refused: ${error.message}.`, error.way]
-      : [`Refused: the guard could not judge this call (${error}).`, 'Try a simpler form, or tell the user.'];
-  return lines.map((line) => (line ? `${line.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, ' ')}\n` : '')).join('');
+      : [
+          `Refused: the guard could not judge this call (${error}).`,
+          'Try a simpler form, or tell the user.',
+        ];
+  return lines
+    .map((line) => (line ? `${line.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, ' ')}\n` : ''))
+    .join('');
 }

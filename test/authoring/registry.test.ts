@@ -10,15 +10,23 @@ const ENTRY = 'registry/migration-checker.yaml';
 test('init gives a repo that passes its own check and installs', () => {
   const repo = project();
   succeeds(repo.run(['registry', 'init', 'team']));
-  assert.match(succeeds(repo.run(['registry', 'check', 'team'])).stdout, '2 renderings, 4 hook examples');
+  assert.match(
+    succeeds(repo.run(['registry', 'check', 'team'])).stdout,
+    '2 renderings, 4 hook examples',
+  );
   create(repo, 'migration-checker', '--from', 'team');
   succeeds(repo.run(['check', '--strict']));
   const schema = JSON.parse(repo.read('team/registry.schema.json'));
   assert.equal(
-    Object.keys(parse(repo.read(`team/${ENTRY}`))).filter((key) => !schema.properties[key].description),
+    Object.keys(parse(repo.read(`team/${ENTRY}`))).filter(
+      (key) => !schema.properties[key].description,
+    ),
     [],
   );
-  assert.match(parse(repo.read('team/.github/workflows/registry.yml')).jobs.check.steps.at(-1).run, 'registry check');
+  assert.match(
+    parse(repo.read('team/.github/workflows/registry.yml')).jobs.check.steps.at(-1).run,
+    'registry check',
+  );
 });
 
 test('init loses nothing that is there', () => {
@@ -46,13 +54,20 @@ for (const [name, entry, cause] of [
   ],
   [
     'an example that does not render',
-    { questions: [{ name: 'a', type: 'confirm' }], prompt: '<%= a && nope %>', examples: [{ a: true }] },
+    {
+      questions: [{ name: 'a', type: 'confirm' }],
+      prompt: '<%= a && nope %>',
+      examples: [{ a: true }],
+    },
     'nope',
   ],
   ['an example for no question', { examples: [{ a: 1 }] }, 'No question is called "a"'],
 ]) {
   test(`check fails on ${name}`, () => {
-    const repo = project({ ...checker(entry), 'registry/good.yaml': 'extends: builtin:researcher\n' });
+    const repo = project({
+      ...checker(entry),
+      'registry/good.yaml': 'extends: builtin:researcher\n',
+    });
     fails(repo.run(['registry', 'check']), 1, cause, '✓ good', '1 of 2');
   });
 }

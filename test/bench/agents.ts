@@ -6,7 +6,8 @@ const TOOLS = [
   'tools:\n  - Read\n  - WebFetch',
   'tools: [Read, Grep]',
 ];
-const PROMPT = 'Read the module, follow its callers, and report what you find with file and line.\n'.repeat(60);
+const PROMPT =
+  'Read the module, follow its callers, and report what you find with file and line.\n'.repeat(60);
 
 /** Every linter has to name this file, which shows that it read the folder. */
 export const PLANTED = 'planted-fault';

@@ -4,7 +4,11 @@ import { spawnSync } from 'node:child_process';
  * A whole process as something to time. `expect` must be in its output, so that one that
  * gave up early is not taken for a fast one.
  */
-export function processJob(label, [program, ...args], { expect = '', status, prepare = () => ({}), ...options }) {
+export function processJob(
+  label,
+  [program, ...args],
+  { expect = '', status, prepare = () => ({}), ...options },
+) {
   return {
     label,
     async time() {
@@ -14,7 +18,9 @@ export function processJob(label, [program, ...args], { expect = '', status, pre
       const elapsed = performance.now() - start;
       const output = run.stdout + run.stderr;
       if (!output.includes(expect) || (status !== undefined && run.status !== status)) {
-        throw new Error(`${label} did not do its work (exit ${run.status}):\n${output.slice(0, 2000)}`);
+        throw new Error(
+          `${label} did not do its work (exit ${run.status}):\n${output.slice(0, 2000)}`,
+        );
       }
       return elapsed;
     },

@@ -71,7 +71,8 @@ async function startUp(repo) {
 
 async function checking(claudeEnv) {
   const linter = (path) => packagePath('test/bench/node_modules', path);
-  const ours = (label, { root, env }) => processJob(label, [node, CLI, 'check'], { cwd: root, env, expect: PLANTED });
+  const ours = (label, { root, env }) =>
+    processJob(label, [node, CLI, 'check'], { cwd: root, env, expect: PLANTED });
   const lines = [];
   for (const [amount, rounds, atLeast] of [
     [10, 21, 2],
@@ -82,8 +83,16 @@ async function checking(claudeEnv) {
     const { check, ...others } = await medians(
       [
         ours('check', repo),
-        processJob('cclint', [node, linter('@carlrannaberg/cclint/bin/cclint.js'), 'agents'], options),
-        processJob('claudelint', [node, linter('claude-code-lint/bin/claudelint'), 'validate-agents'], options),
+        processJob(
+          'cclint',
+          [node, linter('@carlrannaberg/cclint/bin/cclint.js'), 'agents'],
+          options,
+        ),
+        processJob(
+          'claudelint',
+          [node, linter('claude-code-lint/bin/claudelint'), 'validate-agents'],
+          options,
+        ),
         processJob('claude', [NEWEST_CLAUDE.path, 'plugin', 'validate', '.claude/agents'], {
           ...options,
           env: claudeEnv,
@@ -106,10 +115,18 @@ async function checking(claudeEnv) {
     [ours('thousand', projectOfAgents(1000)), ours('tenThousand', large)],
     5,
   );
-  report('`check`, 10,000 files', ms(tenThousand), tenThousand / thousand, '× the time for 1,000', { atMost: 11 });
-  large.write({ 'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS));" });
-  const peak = Number(large.run(['check'], { env: { NODE_OPTIONS: '--require ./peak.cjs' } }).stderr);
-  report('`check`, 10,000 files', 'peak memory', Math.round((peak * 1024) / 1e6), 'MB', { atMost: 300 });
+  report('`check`, 10,000 files', ms(tenThousand), tenThousand / thousand, '× the time for 1,000', {
+    atMost: 11,
+  });
+  large.write({
+    'peak.cjs': "process.on('exit', () => console.error(process.resourceUsage().maxRSS));",
+  });
+  const peak = Number(
+    large.run(['check'], { env: { NODE_OPTIONS: '--require ./peak.cjs' } }).stderr,
+  );
+  report('`check`, 10,000 files', 'peak memory', Math.round((peak * 1024) / 1e6), 'MB', {
+    atMost: 300,
+  });
   return lines;
 }
 
@@ -121,18 +138,32 @@ async function rehearsing(repo) {
     status: 0,
   });
   const times = await medians([bare, all], 5);
-  report('`rehearse`, the four core agents', ms(times.all), times.all / times.bare, '× one bare delegation', {
-    atMost: 10,
-  });
+  report(
+    '`rehearse`, the four core agents',
+    ms(times.all),
+    times.all / times.bare,
+    '× one bare delegation',
+    {
+      atMost: 10,
+    },
+  );
 }
 
 function installing() {
   const folder = projectWith(packedTarball(), NODE_PROJECT).path('node_modules');
   const packages = fs.readdirSync(folder).filter((name) => !name.startsWith('.')).length;
-  const sizes = fs.readdirSync(folder, { recursive: true }).map((name) => fs.lstatSync(`${folder}/${name}`));
-  report('Installed', 'size', sizes.reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0) / 1e6, 'MB', {
-    atMost: 3,
-  });
+  const sizes = fs
+    .readdirSync(folder, { recursive: true })
+    .map((name) => fs.lstatSync(`${folder}/${name}`));
+  report(
+    'Installed',
+    'size',
+    sizes.reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0) / 1e6,
+    'MB',
+    {
+      atMost: 3,
+    },
+  );
   report('Installed', 'count', packages, 'package', { atMost: 1 });
 }
 

@@ -10,7 +10,9 @@ const BROKEN = '---\nmodel: haiku\n---\n';
 const names = ({ json }) => json.agents.map(({ file, name }) => `${file} ${name}`);
 
 test('people get a table, each finding with its line, and a count', () => {
-  const { status, stdout } = repoWith({ [A]: agent('tools: Read, grep, Glob, Bash\nmodel: haiku') }).run(['check']);
+  const { status, stdout } = repoWith({
+    [A]: agent('tools: Read, grep, Glob, Bash\nmodel: haiku'),
+  }).run(['check']);
   assert.equal(status, 0);
   assert.equal(
     stdout,
@@ -30,7 +32,8 @@ a      haiku  none   Read, Bash
 });
 
 test('errors fail, warnings fail only with --strict, and notes never', () => {
-  const statuses = (text) => [[], ['--strict']].map((flags) => repoWith({ [A]: text }).run(['check', ...flags]).status);
+  const statuses = (text) =>
+    [[], ['--strict']].map((flags) => repoWith({ [A]: text }).run(['check', ...flags]).status);
   assert.deepEqual([BROKEN, agent('tools: Read, LS'), agent('model: opus')].map(statuses), [
     [1, 1],
     [0, 1],
@@ -40,7 +43,11 @@ test('errors fail, warnings fail only with --strict, and notes never', () => {
 
 test('wrong usage exits 2, and a path that does not exist 1', () => {
   const repo = repoWith({});
-  for (const flags of [['--claude-version', 'new'], ['--dry-run'], ['--format', 'sarif', '--json']]) {
+  for (const flags of [
+    ['--claude-version', 'new'],
+    ['--dry-run'],
+    ['--format', 'sarif', '--json'],
+  ]) {
     assert.equal(repo.run(['check', ...flags]).status, 2);
   }
   const { status, stderr } = repo.run(['check', 'absent.md']);
@@ -59,9 +66,16 @@ test("the user's own files are shown, but fail and are repaired only when named"
 });
 
 test('a named file is judged within its tree, and only it is reported', () => {
-  const repo = repoWith({ [A]: agent(), '.claude/agents/twin.md': agent(), '.claude/agents/bad.md': BROKEN });
+  const repo = repoWith({
+    [A]: agent(),
+    '.claude/agents/twin.md': agent(),
+    '.claude/agents/bad.md': BROKEN,
+  });
   const result = repo.run(['check', A, '--json']);
-  assert.deepEqual([...names(result), ...result.json.findings.map(({ rule }) => rule)], [`${A} a`, 'duplicate-name']);
+  assert.deepEqual(
+    [...names(result), ...result.json.findings.map(({ rule }) => rule)],
+    [`${A} a`, 'duplicate-name'],
+  );
 });
 
 test('a folder may be a project, its .claude, a collection or a marketplace', () => {
@@ -82,7 +96,9 @@ test('a folder may be a project, its .claude, a collection or a marketplace', ()
 });
 
 test('annotations keep file names and messages as data', () => {
-  const repo = repoWith({ '.claude/agents/a,100%.md': agent('tools: Read\ncolor: "x\\n::error::%0A"') });
+  const repo = repoWith({
+    '.claude/agents/a,100%.md': agent('tools: Read\ncolor: "x\\n::error::%0A"'),
+  });
   const [annotation, count, end] = repo.run(['check', '--format', 'github']).stdout.split('\n');
   assert.match(
     annotation,
@@ -103,13 +119,18 @@ test('the SARIF log follows the schema', () => {
     results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id),
     ['no-allowlist', 'bad-value', 'missing-name'],
   );
-  assert.equal(results[2].locations[0].physicalLocation.artifactLocation.uri, '.claude/agents/my%20%C3%A9.md');
+  assert.equal(
+    results[2].locations[0].physicalLocation.artifactLocation.uri,
+    '.claude/agents/my%20%C3%A9.md',
+  );
 });
 
 test('control characters never reach the terminal', () => {
   const nasty = '\u001b[2J\u009b\u202e';
   const file = process.platform === 'win32' ? A : `.claude/agents/${nasty}.md`;
-  const repo = repoWith({ [file]: agent(`tools: read, ${nasty}\nmodel: m${nasty}\nk${nasty}: 1`, `n${nasty}`) });
+  const repo = repoWith({
+    [file]: agent(`tools: read, ${nasty}\nmodel: m${nasty}\nk${nasty}: 1`, `n${nasty}`),
+  });
   for (const flags of [[], ['--fix', '--dry-run'], ['--format', 'github'], ['--format', 'sarif']]) {
     const { output } = repo.run(['check', ...flags]);
     assert.match(output, /\\u001b/);
@@ -119,7 +140,10 @@ test('control characters never reach the terminal', () => {
 
 test('bombs, deep nesting and link loops get a finding', () => {
   const levels = (item) =>
-    Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} ${item(`*a${n}, *a${n}, *a${n}`)}`).join('\n');
+    Array.from(
+      { length: 40 },
+      (_, n) => `a${n + 1}: &a${n + 1} ${item(`*a${n}, *a${n}, *a${n}`)}`,
+    ).join('\n');
   const bombs = [
     `a0: &a0 [x]\n${levels((aliases) => `[${aliases}]`)}`,
     `a0: &a0 {x: 1}\n${levels((aliases) => `{<<: [${aliases}]}`)}`,
@@ -128,7 +152,8 @@ test('bombs, deep nesting and link loops get a finding', () => {
     `a: ${'['.repeat(9000)}${']'.repeat(9000)}`,
     `a:\n${'- '.repeat(400_000)}x`,
   ];
-  for (const bomb of bombs) assert.deepEqual(rulesIn(repoWith({ [A]: agent(bomb) })), ['error too-complex']);
+  for (const bomb of bombs)
+    assert.deepEqual(rulesIn(repoWith({ [A]: agent(bomb) })), ['error too-complex']);
   const repo = repoWith({ [A]: agent() });
   fs.symlinkSync(repo.path('.claude/agents'), repo.path('.claude/agents/up'), 'junction');
   fs.symlinkSync('self.md', repo.path('.claude/agents/self.md'));
@@ -136,7 +161,9 @@ test('bombs, deep nesting and link loops get a finding', () => {
 });
 
 test('an agents folder that is a dead link is reported', () => {
-  const repo = repoWith({ '.claude/notes.local.md': '---\nname: n\ndescription: No agent.\n---\n' });
+  const repo = repoWith({
+    '.claude/notes.local.md': '---\nname: n\ndescription: No agent.\n---\n',
+  });
   fs.symlinkSync(repo.path('gone'), repo.path('.claude/agents'), 'junction');
   assert.deepEqual(rulesIn(repo), ['warning unreadable']);
 });
@@ -153,7 +180,10 @@ test('check runs nothing from the project and writes nothing, even with --probe'
   const settings = { apiKeyHelper: touch.command, hooks: { SessionStart: [{ hooks: [touch] }] } };
   const repo = repoWith({ [A]: hooked(touch), '.claude/settings.json': JSON.stringify(settings) });
   const before = snapshot(repo.path('..'));
-  assert.match(repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path]).stdout, /agrees on 1 file/);
+  assert.match(
+    repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path]).stdout,
+    /agrees on 1 file/,
+  );
   assert.deepEqual(snapshot(repo.path('..')), before);
 });
 

@@ -83,7 +83,8 @@ test("a linked worktree is guarded by the main checkout's local settings", () =>
 test('--fix restores both settings entries', () => {
   const repo = guarded();
   const before = snapshot(repo.root);
-  for (const file of ['settings.json', 'settings.local.json']) fs.removeSync(repo.path(`.claude/${file}`));
+  for (const file of ['settings.json', 'settings.local.json'])
+    fs.removeSync(repo.path(`.claude/${file}`));
   assert.deepEqual(rulesIn(repo), ['warning hook-needs-trust']);
   assert.equal(repo.run(['check', '--fix', '--strict']).status, 0);
   assert.deepEqual(snapshot(repo.root), before);

@@ -46,7 +46,10 @@ const REPAIRS = [
     ],
     ['tools: *', 'tools: "*"'],
     ['tools:\n\t- Read', 'tools:\n  - Read'],
-    ['allowedTools: read # few\nmax_turns: 3\nmodle: haiku', 'tools: Read # few\nmaxTurns: 3\nmodel: haiku'],
+    [
+      'allowedTools: read # few\nmax_turns: 3\nmodle: haiku',
+      'tools: Read # few\nmaxTurns: 3\nmodel: haiku',
+    ],
     ['tools: read, web_fetch, MultiEdit, LS', 'tools: Read, WebFetch, Edit, Glob'],
     ['tools: Edit, MultiEdit, Read, TodoRead # LS', 'tools: Edit, Read # LS'],
     ['tools: ["BashOutput", "bash"]', 'tools: ["Bash"]'],
@@ -119,7 +122,10 @@ test('--dry-run shows the diff, --fix makes it, and a second run changes nothing
   assert.match(dry.stdout, /^-allowed-tools: Read\n\+tools: Read$/m);
   assert.deepEqual([dry.status, snapshot(repo.root)], [1, before]);
   const { status, json } = repo.run(['check', '--fix', '--json']);
-  assert.deepEqual([status, json.files, repo.read(A)], [0, [{ path: A, action: 'change' }], agent()]);
+  assert.deepEqual(
+    [status, json.files, repo.read(A)],
+    [0, [{ path: A, action: 'change' }], agent()],
+  );
   assert.deepEqual(repo.run(['check', '--fix', '--json']).json.files, []);
 });
 
@@ -139,7 +145,9 @@ for (const claude of CLAUDES) {
       ...agentFiles(300, 9).map(({ text }) => text),
       ...REPAIRS.map(([text], n) => text.replace('name: a', `name: r${n}`)),
     ];
-    const repo = repoWith(Object.fromEntries(texts.map((text, n) => [`.claude/agents/f${n}.md`, text])));
+    const repo = repoWith(
+      Object.fromEntries(texts.map((text, n) => [`.claude/agents/f${n}.md`, text])),
+    );
     const { files, agents } = repo.run(['check', '--fix', '--json']).json;
     const real = new Set((await agentsSeenBy(claude, repo.root)).map(({ name }) => name));
     const repaired = agents.filter(({ file }) => files.some(({ path }) => path === file));

@@ -11,7 +11,8 @@ const SCRIPT = { 'gate.sh': '#!/bin/sh\nexit 2\n' };
 const UNTRUSTED = 'warning hook-needs-trust';
 const PLUGIN = { '.claude-plugin/plugin.json': '{"name":"kit"}' };
 const settings = (values) => ({ '.claude/settings.json': JSON.stringify(values) });
-const described = (text, more = 'tools: Read') => `---\nname: a\ndescription: ${text}\n${more}\n---\nBody.\n`;
+const described = (text, more = 'tools: Read') =>
+  `---\nname: a\ndescription: ${text}\n${more}\n---\nBody.\n`;
 
 /** The text of one agent, or several files; then every finding that is expected, and any options. */
 const CASES = [
@@ -26,7 +27,11 @@ const CASES = [
   [agent('tools: Read', 'team:a'), ['error invalid-name']],
   [described('[TODO]'), ['error missing-description']],
   [hooked({ command: 'exit 2', timeout: '5' }), ['error malformed-hooks']],
-  [hooked({ command: 'exit 2', timeout: '5' }), ['error malformed-hooks'], { claudeVersion: '2.1.224' }],
+  [
+    hooked({ command: 'exit 2', timeout: '5' }),
+    ['error malformed-hooks'],
+    { claudeVersion: '2.1.224' },
+  ],
   [hooked({}, { event: 'Stop' }), ['warning malformed-hooks']],
   [Buffer.from(`\uFEFF${agent()}`, 'utf16le'), ['error encoding']],
   [agent().replaceAll('\n', '\r'), ['error encoding']],
@@ -35,7 +40,11 @@ const CASES = [
   [`\uFEFF${agent()}`, ['error byte-order-mark'], { claudeVersion: '2.1.224' }],
   [described('Use when: it fails.'), ['warning needs-quotes']],
   [agent('tools: [\n  Read,\n]'), ['warning version-dependent']],
-  [agent('tools: Read\nomitClaudeMd: true'), ['warning version-dependent'], { claudeVersion: '2.1.266' }],
+  [
+    agent('tools: Read\nomitClaudeMd: true'),
+    ['warning version-dependent'],
+    { claudeVersion: '2.1.266' },
+  ],
   [described('Use for issue #12.'), ['warning description-cut']],
   [described('Use a --- b'), ['note no-allowlist', 'error description-cut']],
   [agent('tools: Read\ninitialPrompt: a --- b'), ['warning frontmatter-cut']],
@@ -45,7 +54,10 @@ const CASES = [
   [{ '.claude/agents/a.MD': agent() }, ['error not-read']],
   [{ '.claude/agent/a.md': agent() }, ['error not-read']],
   [{ '.claude/agents/node_modules/a.md': agent() }, ['error not-read']],
-  [{ [A]: agent(), '.claude/agents/b/a.md': agent() }, ['error duplicate-name', 'error duplicate-name']],
+  [
+    { [A]: agent(), '.claude/agents/b/a.md': agent() },
+    ['error duplicate-name', 'error duplicate-name'],
+  ],
   [{ [A]: agent(), '../home/.claude/agents/a.md': agent() }, ['note shadows', 'warning shadowed']],
   [agent('tools: Read', 'Explore'), ['note replaces-built-in']],
 
@@ -79,7 +91,11 @@ const CASES = [
     ['warning plugin-ignores-field'],
     { paths: ['.'] },
   ],
-  [{ ...PLUGIN, 'agents/a.md': described('Use for:') }, ['note no-allowlist', 'error invalid-yaml'], { paths: ['.'] }],
+  [
+    { ...PLUGIN, 'agents/a.md': described('Use for:') },
+    ['note no-allowlist', 'error invalid-yaml'],
+    { paths: ['.'] },
+  ],
   [{ [A]: agent(), ...settings({ permissions: { deny: ['Agent(a)'] } }) }, ['error agent-denied']],
   [{ [A]: agent(), ...settings({ model: 5 }) }, ['warning invalid-settings']],
   [{ [A]: agent(), '.claude/settings.json': '{"a":1,}' }, ['warning invalid-settings']],
@@ -88,16 +104,31 @@ const CASES = [
   [hooked({ command: 'exit 2' }, { matcher: 'bash' }), [UNTRUSTED, 'error hook-matcher']],
   [hooked({ command: 'exit 2' }, { matcher: 'Bash(git *)' }), [UNTRUSTED, 'error hook-matcher']],
   [hooked({ command: 'exit 2' }, { matcher: 'Edit|bash' }), [UNTRUSTED, 'error hook-matcher']],
-  [hooked({ command: 'exit 2' }, { matcher: 'Edit', tools: 'Edit, Write' }), [UNTRUSTED, 'warning hook-gap']],
+  [
+    hooked({ command: 'exit 2' }, { matcher: 'Edit', tools: 'Edit, Write' }),
+    [UNTRUSTED, 'warning hook-gap'],
+  ],
   [hooked({ command: 'exit 2', async: true }), [UNTRUSTED, 'error hook-async']],
-  [hooked({ command: `${FROM_TOP} sh gate.sh || exit 2` }), [UNTRUSTED, 'error hook-script-missing']],
-  [{ ...SCRIPT, [A]: hooked({ command: 'sh gate.sh || exit 2' }) }, [UNTRUSTED, 'warning hook-relative-path']],
+  [
+    hooked({ command: `${FROM_TOP} sh gate.sh || exit 2` }),
+    [UNTRUSTED, 'error hook-script-missing'],
+  ],
+  [
+    { ...SCRIPT, [A]: hooked({ command: 'sh gate.sh || exit 2' }) },
+    [UNTRUSTED, 'warning hook-relative-path'],
+  ],
   [
     { ...SCRIPT, [A]: hooked({ command: 'sh $CLAUDE_PROJECT_DIR/gate.sh || exit 2' }) },
     [UNTRUSTED, 'warning hook-relative-path', 'warning hook-unquoted-path'],
   ],
-  [{ ...SCRIPT, [A]: hooked({ command: `${FROM_TOP} sh gate.sh` }) }, [UNTRUSTED, 'note hook-fails-open']],
-  [{ [A]: hooked({ command: 'exit 2' }), ...settings({ disableAllHooks: true }) }, ['error hooks-disabled', UNTRUSTED]],
+  [
+    { ...SCRIPT, [A]: hooked({ command: `${FROM_TOP} sh gate.sh` }) },
+    [UNTRUSTED, 'note hook-fails-open'],
+  ],
+  [
+    { [A]: hooked({ command: 'exit 2' }), ...settings({ disableAllHooks: true }) },
+    ['error hooks-disabled', UNTRUSTED],
+  ],
 
   [described('Checks things.'), ['note no-trigger']],
   [agent('model: haiku'), ['note no-allowlist']],
@@ -106,15 +137,26 @@ const CASES = [
   [described(`Use it. ${'word '.repeat(13_000)}`), ['note description-budget']],
 
   [
-    { '.claude/agents/README.md': '# Our agents\n', '.claude/agents/a.md.bak': agent(), '.claude/agents/x.txt': 'x' },
+    {
+      '.claude/agents/README.md': '# Our agents\n',
+      '.claude/agents/a.md.bak': agent(),
+      '.claude/agents/x.txt': 'x',
+    },
     [],
   ],
   [
-    agent('tools: Read, Grep, Glob, Bash, LSP, KillShell, mcp__db, mcp__git__*, mcp__x__get\ndisallowedTools: mcp__*'),
+    agent(
+      'tools: Read, Grep, Glob, Bash, LSP, KillShell, mcp__db, mcp__git__*, mcp__x__get\ndisallowedTools: mcp__*',
+    ),
     [],
   ],
   [agent('tools: Read\nmemory: local\ndisallowedTools: Write, Edit'), []],
-  [agent('tools: Read\nmodel: us.anthropic.claude-sonnet-4-5-20250929-v1:0\nmetadata:\n  owner: us'), []],
+  [
+    agent(
+      'tools: Read\nmodel: us.anthropic.claude-sonnet-4-5-20250929-v1:0\nmetadata:\n  owner: us',
+    ),
+    [],
+  ],
   [
     hooked(
       { command: "jq -e '.a/.b' >/dev/null 2>&1; node -e 'a/b.js'" },
@@ -135,7 +177,9 @@ omitClaudeMd: true\ninitialPrompt: Go\nautoCompactWindow: 100000\nexperimental:\
 
 for (const [index, [files, expected, options]] of CASES.entries()) {
   test(`case ${index}: ${expected.join(', ') || 'nothing to report'}`, () => {
-    const repo = repoWith(typeof files === 'string' || Buffer.isBuffer(files) ? { [A]: files } : files);
+    const repo = repoWith(
+      typeof files === 'string' || Buffer.isBuffer(files) ? { [A]: files } : files,
+    );
     assert.deepEqual(rulesIn(repo, options), expected);
   });
 }

@@ -16,7 +16,10 @@ export function agent(lines = 'tools: Read', name = 'a') {
 
 export function hooked(handler, { matcher = 'Bash', event = 'PreToolUse', tools = 'Bash' } = {}) {
   return agent(
-    stringify({ tools, hooks: { [event]: [{ matcher, hooks: [{ type: 'command', ...handler }] }] } }).trim(),
+    stringify({
+      tools,
+      hooks: { [event]: [{ matcher, hooks: [{ type: 'command', ...handler }] }] },
+    }).trim(),
   );
 }
 
@@ -45,7 +48,10 @@ export function guardedPlan(scope, name = 'a') {
   const files = {
     [GUARD_SCRIPT]: '// The guard.\n',
     [policyFile(name)]: '{ "version": 1, "kind": "read-only", "allow": [] }\n',
-    [`agents/${name}.md`]: agent(frontmatter.trim(), name).replace('Use after', 'A read-only review. Use after'),
+    [`agents/${name}.md`]: agent(frontmatter.trim(), name).replace(
+      'Use after',
+      'A read-only review. Use after',
+    ),
   };
   const created = Object.entries(files).map(([path, after]) => ({
     path: join(scope.folder, path),

@@ -5,7 +5,12 @@ import { once } from 'node:events';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import { loadAgent } from '../../generators/claude/loader.ts';
-import { EVERY_TOOL, effectiveTools, OPTIONAL_TOOLS, RETIRED_TOOLS } from '../../generators/claude/tools.ts';
+import {
+  EVERY_TOOL,
+  effectiveTools,
+  OPTIONAL_TOOLS,
+  RETIRED_TOOLS,
+} from '../../generators/claude/tools.ts';
 import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
 import { createMock } from '../../generators/rehearse/mock.ts';
 import { agent, inspected, repoWith } from '../check/support.ts';
@@ -60,8 +65,15 @@ function toolsGivenBy(claude, repo, names) {
     run_in_background: true,
   });
   const delegate = async (sandbox, from, to) => {
-    const parent = mock.addRole(names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to));
-    const options = { cwd: repo.root, env: newHome(sandbox).env, stdio: 'ignore', timeout: 120_000 };
+    const parent = mock.addRole(
+      names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to),
+    );
+    const options = {
+      cwd: repo.root,
+      env: newHome(sandbox).env,
+      stdio: 'ignore',
+      timeout: 120_000,
+    };
     await once(spawn(claude.path, ['-p', parent.marker], options), 'close');
     assert.ok(parent.seen);
   };
@@ -77,7 +89,8 @@ for (const claude of CLAUDES) {
   const { version } = claude;
   const ours = (repo, options) =>
     inspected(repo, { claudeVersion: version, ...options }).agents.filter(({ active }) => active);
-  const summary = (agents) => agents.map(({ name, description }) => `${name}: ${description}`).sort();
+  const summary = (agents) =>
+    agents.map(({ name, description }) => `${name}: ${description}`).sort();
 
   test(`${version} loads every edge case as the model says`, async () => {
     const files = fixture('loader.json').map(({ id, file, text, base64 }) => [
@@ -85,17 +98,27 @@ for (const claude of CLAUDES) {
       text ?? Buffer.from(base64, 'base64'),
     ]);
     const repo = repoWith(Object.fromEntries(files));
-    const outsideModules = (agents) => summary(agents.filter(({ name }) => name !== 'file-node-modules'));
-    assert.deepEqual(outsideModules(ours(repo)), outsideModules(await agentsSeenBy(claude, repo.root)));
+    const outsideModules = (agents) =>
+      summary(agents.filter(({ name }) => name !== 'file-node-modules'));
+    assert.deepEqual(
+      outsideModules(ours(repo)),
+      outsideModules(await agentsSeenBy(claude, repo.root)),
+    );
   });
 
   test(`${version} agrees on the name and description of at least 99.8% of generated files`, async () => {
     const real = new Map(
-      (await agentsSeenBy(claude, generatedRepo.root)).map((each) => [/z\d+z/.exec(each.name)?.[0], each]),
+      (await agentsSeenBy(claude, generatedRepo.root)).map((each) => [
+        /z\d+z/.exec(each.name)?.[0],
+        each,
+      ]),
     );
     // Claude Code keeps a CRLF inside quotes as a line break, where YAML folds it into a space.
-    const words = (each) => each?.name && `${each.name} ${each.description.split(/\s+/).filter(Boolean).join(' ')}`;
-    const differing = generated.filter(({ name, text }) => words(loadAgent(text, version)) !== words(real.get(name)));
+    const words = (each) =>
+      each?.name && `${each.name} ${each.description.split(/\s+/).filter(Boolean).join(' ')}`;
+    const differing = generated.filter(
+      ({ name, text }) => words(loadAgent(text, version)) !== words(real.get(name)),
+    );
     console.log(`${version}: ${differing.length} of ${generated.length} generated files differ`);
     assert.ok(real.size > generated.length / 3 && real.size < generated.length * 0.9);
     assert.ok(differing.length <= generated.length * 0.002, JSON.stringify(differing, null, 1));
@@ -103,7 +126,9 @@ for (const claude of CLAUDES) {
 
   test(`${version} gives the tools that the model says`, async () => {
     const texts = TOOL_FIELDS.map((lines, n) => agent(lines, `t${n}`));
-    const repo = project(Object.fromEntries(texts.map((text, n) => [`.claude/agents/t${n}.md`, text])));
+    const repo = project(
+      Object.fromEntries(texts.map((text, n) => [`.claude/agents/t${n}.md`, text])),
+    );
     const given = await toolsGivenBy(
       claude,
       repo,
@@ -155,7 +180,9 @@ for (const claude of CLAUDES) {
       'own/extra/one.md': agent('tools: Read', 'one'),
       'own/agents/two.md': agent('tools: Read', 'two'),
     });
-    const real = await agentsSeenBy(claude, repo.root, { args: ['--plugin-dir', 'kit', '--plugin-dir', 'own'] });
+    const real = await agentsSeenBy(claude, repo.root, {
+      args: ['--plugin-dir', 'kit', '--plugin-dir', 'own'],
+    });
     const names = (agents) => agents.map(({ name }) => name).sort();
     assert.deepEqual(names(ours(repo, { paths: ['kit', 'own'] })), names(real));
   });

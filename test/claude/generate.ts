@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 
 const pick = (...values) => fc.constantFrom(...values);
-const weighted = (...pairs) => fc.oneof(...pairs.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+const weighted = (...pairs) =>
+  fc.oneof(...pairs.map(([weight, arbitrary]) => ({ weight, arbitrary })));
 
 const ODD_WORDS = [
   ...String.raw`note: e.g. #12 C# # -> - -- --- ... ? ! now! !tag @me 50% % & &a * *a **bold** *.ts | > <example> </example>
@@ -14,7 +15,10 @@ const ODD_WORDS = [
   '\u0085',
   '\u001b',
 ];
-const word = weighted([5, pick('Checks', 'code', 'use it', 'when', 'the tests')], [2, pick(...ODD_WORDS)]);
+const word = weighted(
+  [5, pick('Checks', 'code', 'use it', 'when', 'the tests')],
+  [2, pick(...ODD_WORDS)],
+);
 const phrase = fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => words.join(' '));
 const margin = weighted([10, pick('  ')], [5, pick('', ' ', '    ', '\t', '  \t', '\n  ', '\n')]);
 const moreLines = fc
@@ -62,7 +66,15 @@ const handler = pick(
   'type: mcp_tool\n          server: s\n          tool: t',
   'type: mcp_tool\n          server: s',
 );
-const event = pick('PreToolUse', 'PreToolUse', 'PreToolUse', 'PermissionRequest', 'PostToolUse', 'Stop', 'preToolUse');
+const event = pick(
+  'PreToolUse',
+  'PreToolUse',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'preToolUse',
+);
 const hooks = joined(
   weighted([8, pick('hooks')], [1, pick('Hooks', 'hook', 'metadata', 'extra')]),
   pick(':\n  '),

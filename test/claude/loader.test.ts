@@ -15,12 +15,16 @@ import { agentFiles } from './generate.ts';
 const cases = [...fixture('loader.json'), ...fixture('loader-generated.json')];
 const pathOf = ({ id, file }) => `.claude/agents/${id}/${file}`;
 const repo = repoWith(
-  Object.fromEntries(cases.map((each) => [pathOf(each), each.text ?? Buffer.from(each.base64, 'base64')])),
+  Object.fromEntries(
+    cases.map((each) => [pathOf(each), each.text ?? Buffer.from(each.base64, 'base64')]),
+  ),
 );
 
 for (const claudeVersion of TESTED_VERSIONS) {
   test(`the recorded verdicts of ${claudeVersion}`, () => {
-    const names = new Map(inspected(repo, { claudeVersion }).agents.map(({ file, name }) => [file, name]));
+    const names = new Map(
+      inspected(repo, { claudeVersion }).agents.map(({ file, name }) => [file, name]),
+    );
     assert.deepEqual(
       cases.filter((each) => names.get(repo.path(pathOf(each))) !== each.loads[claudeVersion]),
       [],
@@ -30,7 +34,9 @@ for (const claudeVersion of TESTED_VERSIONS) {
 
 test('every file that does not load has a finding that says so', () => {
   const { agents, findings } = inspected(repo);
-  const explained = new Set(findings.filter(({ severity }) => severity !== 'note').map(({ file }) => file));
+  const explained = new Set(
+    findings.filter(({ severity }) => severity !== 'note').map(({ file }) => file),
+  );
   assert.deepEqual(
     agents.filter(({ file, name }) => name === null && !explained.has(file)),
     [],
@@ -58,7 +64,8 @@ test('the size limit counts bytes', () => {
 /** Says whether the fast path took the source. */
 function agreesWithLibrary(source) {
   const simple = readSimpleYaml(source);
-  if (simple && 'value' in simple) assert.deepEqual(simple, readFullYaml(source), JSON.stringify(source));
+  if (simple && 'value' in simple)
+    assert.deepEqual(simple, readFullYaml(source), JSON.stringify(source));
   else if (simple) assert.ok('problem' in readFullYaml(source), JSON.stringify(source));
   return simple !== undefined;
 }
@@ -114,7 +121,10 @@ test('the fast path reads nested and misaligned lines as the yaml library does',
       })).value,
     )
     .map((value) => stringify(value));
-  assert.ok(fc.sample(fc.oneof(lines, written), { seed: 2, numRuns: 8000 }).filter(agreesWithLibrary).length > 2000);
+  assert.ok(
+    fc.sample(fc.oneof(lines, written), { seed: 2, numRuns: 8000 }).filter(agreesWithLibrary)
+      .length > 2000,
+  );
 });
 
 test('the fast path reads block scalars as the yaml library does', () => {
@@ -140,7 +150,9 @@ test('the fast path reads block scalars as the yaml library does', () => {
       fc.constantFrom('\n', '\n', ''),
       fc.constantFrom('\n', '\r\n'),
     )
-    .map(([style, lines, end, newline]) => `k: ${style}\n${lines.join('\n')}${end}`.replaceAll('\n', newline));
+    .map(([style, lines, end, newline]) =>
+      `k: ${style}\n${lines.join('\n')}${end}`.replaceAll('\n', newline),
+    );
   assert.ok(fc.sample(source, { seed: 3, numRuns: 6000 }).filter(agreesWithLibrary).length > 500);
 });
 

@@ -10,7 +10,11 @@ const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtyp
 /** The name, description and model of each agent that a real Claude Code loads when started in `cwd`. */
 export function agentsSeenBy(claude, cwd, more = {}) {
   return withSandbox(cleanEnv(cwd), async (sandbox) => {
-    const env = { ...newHome(sandbox).env, ...more.env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' };
+    const env = {
+      ...newHome(sandbox).env,
+      ...more.env,
+      CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1',
+    };
     const args = [
       '-p',
       '--verbose',

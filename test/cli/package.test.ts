@@ -18,19 +18,32 @@ test('the tarball is one package with only what users need, and its licences', (
   );
   const files = snapshot(repo.path('node_modules/create-subagent'));
   const tops = new Set(Object.keys(files).map((name) => name.split('/')[0]));
-  assert.equal([...tops], ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'package.json', 'registry', 'templates']);
+  assert.equal(
+    [...tops],
+    ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'package.json', 'registry', 'templates'],
+  );
   assert.equal(
     Object.keys(files).filter((name) => /\.(ts|map)$/.test(name)),
     [],
   );
-  const sizes = Object.keys(files).map((name) => fs.statSync(repo.path(`node_modules/create-subagent/${name}`)).size);
+  const sizes = Object.keys(files).map(
+    (name) => fs.statSync(repo.path(`node_modules/create-subagent/${name}`)).size,
+  );
   assert.ok(sizes.reduce((sum, size) => sum + size) < 3_000_000);
   assert.equal(
     Object.keys(files).filter((name) => files[name].includes('subagent-test-')),
     [],
     'no path of the build',
   );
-  for (const name of ['node-plop', 'inquirer', 'ejs', 'yaml', 'fs-extra', 'unbash', 'quickjs-emscripten-core']) {
+  for (const name of [
+    'node-plop',
+    'inquirer',
+    'ejs',
+    'yaml',
+    'fs-extra',
+    'unbash',
+    'quickjs-emscripten-core',
+  ]) {
     assert.match(files['dist/THIRD-PARTY-LICENSES.md'], `## ${name} `);
   }
 });
@@ -48,7 +61,10 @@ for (const [args, corrected] of [
   ],
   [['reviewer', '--description', 'Use it now'], "reviewer --description 'Use it now'"],
   [['reviewer', '--color', 'red', '--dry-run'], 'reviewer --color red --dry-run'],
-  [['test-runner', '--set', 'testCommand=make test', '--user'], "test-runner --set 'testCommand=make test' --user"],
+  [
+    ['test-runner', '--set', 'testCommand=make test', '--user'],
+    "test-runner --set 'testCommand=make test' --user",
+  ],
   [['check', '--fix', '--format', 'sarif'], 'check --fix --format sarif'],
   [['reviewer', '--force', '--', '--model', 'opus'], 'reviewer --force --model opus'],
 ]) {
@@ -75,7 +91,15 @@ test('npm create subagent runs the main job from the tarball', () => {
 });
 
 test('the sandbox and the scaffold are in the tarball', () => {
-  succeeds(npmCreate('--', 'checker', '--from', team(checker({ prompt: '<%= 6 * 7 %>' })).root, '--no-probe'));
+  succeeds(
+    npmCreate(
+      '--',
+      'checker',
+      '--from',
+      team(checker({ prompt: '<%= 6 * 7 %>' })).root,
+      '--no-probe',
+    ),
+  );
   assert.match(repo.read('.claude/agents/checker.md'), /^42$/m);
   succeeds(npmCreate('--', 'registry', 'init', 'team'));
   assert.ok(repo.has('team/.github/workflows/registry.yml'));

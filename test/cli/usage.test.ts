@@ -11,7 +11,11 @@ import { CLI, project } from '../support/project.ts';
 const repo = project();
 
 test('every command has help with examples that fits 80 columns', () => {
-  for (const words of [[], ['registry'], ...COMMANDS.map(({ signature }) => signature.match(/(?<=^| )[a-z]+/g))]) {
+  for (const words of [
+    [],
+    ['registry'],
+    ...COMMANDS.map(({ signature }) => signature.match(/(?<=^| )[a-z]+/g)),
+  ]) {
     const { stdout } = succeeds(repo.run([...words, '--help']));
     assert.match(stdout, 'Examples:');
     assert.equal(
@@ -43,7 +47,10 @@ for (const [args, ...patterns] of [
 test("a flag before the command's name is heeded", () => {
   const own = project();
   create(own, 'researcher');
-  assert.is(succeeds(own.run(['--json', '--dry-run', 'remove', 'researcher'])).json.files[0].action, 'delete');
+  assert.is(
+    succeeds(own.run(['--json', '--dry-run', 'remove', 'researcher'])).json.files[0].action,
+    'delete',
+  );
   assert.ok(own.has('.claude/agents/researcher.md'));
 });
 
@@ -58,7 +65,10 @@ test("npm's own settings are not taken for swallowed flags", () => {
 
 test('a closed pipe neither crashes nor stops the work', async () => {
   const own = project();
-  const child = spawn(process.execPath, [CLI, 'reviewer', '--no-probe'], { cwd: own.root, env: own.env });
+  const child = spawn(process.execPath, [CLI, 'reviewer', '--no-probe'], {
+    cwd: own.root,
+    env: own.env,
+  });
   child.stdout.destroy();
   const [[status], stderr] = await Promise.all([once(child, 'exit'), child.stderr.toArray()]);
   assert.equal([status, stderr.join('')], [0, '']);
@@ -67,7 +77,10 @@ test('a closed pipe neither crashes nor stops the work', async () => {
 
 if (process.platform !== 'win32') {
   test('printed arguments reach a shell as they were', () => {
-    const word = fc.string({ unit: fc.constantFrom(...'a \'"\\$`!*~=#;\n\t\u001bu0é'), maxLength: 8 });
+    const word = fc.string({
+      unit: fc.constantFrom(...'a \'"\\$`!*~=#;\n\t\u001bu0é'),
+      maxLength: 8,
+    });
     const words = [...fc.sample(word, { seed: 5, numRuns: 500 }), '\\u001b\n'];
     const line = shellLine(words);
     assert.not.match(line, /\p{Cc}/u);

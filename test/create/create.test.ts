@@ -8,7 +8,8 @@ import { project, snapshot } from '../support/project.ts';
 
 const CORE = ['reviewer', 'test-runner', 'researcher', 'content-auditor'];
 const CUSTOM = ['custom', '--name', 'mine', '--description', 'Does one thing. Use when asked.'];
-const agent = (name) => `---\nname: ${name}\ndescription: Other. Use when asked.\ntools: Read\n---\nOther.\n`;
+const agent = (name) =>
+  `---\nname: ${name}\ndescription: Other. Use when asked.\ntools: Read\n---\nOther.\n`;
 
 for (const { version, path } of CLAUDES) {
   test(`Claude Code ${version} lists the four core agents`, () => {
@@ -28,7 +29,11 @@ test('the same command twice changes nothing, also in a CRLF checkout', () => {
   const repo = project(NODE_PROJECT);
   assert.match(create(repo, ...CORE).stdout, 'restart');
   for (const convert of [(text) => text, (text) => text.replaceAll('\n', '\r\n')]) {
-    repo.write(Object.fromEntries(Object.entries(snapshot(repo.root)).map(([name, text]) => [name, convert(text)])));
+    repo.write(
+      Object.fromEntries(
+        Object.entries(snapshot(repo.root)).map(([name, text]) => [name, convert(text)]),
+      ),
+    );
     const before = snapshot(repo.root);
     const { json } = create(repo, ...CORE, '--json');
     assert.equal([...new Set(json.files.map(({ action }) => action))], ['unchanged']);
@@ -71,9 +76,12 @@ test('--dry-run shows the file and writes nothing', () => {
 
 test('flags override the frontmatter', () => {
   const repo = project();
-  const more = ['effort=high', 'background=true', 'experimental.cacheTtl=1h', 'initialPrompt=[a] b: c'].flatMap(
-    (pair) => ['--field', pair],
-  );
+  const more = [
+    'effort=high',
+    'background=true',
+    'experimental.cacheTtl=1h',
+    'initialPrompt=[a] b: c',
+  ].flatMap((pair) => ['--field', pair]);
   create(
     repo,
     'researcher',
@@ -173,7 +181,9 @@ test('warns of shadowing both ways, a built-in and a missing trigger', () => {
   assert.equal(warnings('reviewer', '--user'), ['shadowed']);
   assert.equal(warnings('reviewer', '--name', 'editor', '--tools', 'Bash,Write'), ['hook-gap']);
   assert.equal(warnings('researcher', '--name', 'general-purpose'), ['replaces-built-in']);
-  assert.equal(warnings('researcher', '--name', 'plain', '--description', 'Reads code.'), ['no-trigger']);
+  assert.equal(warnings('researcher', '--name', 'plain', '--description', 'Reads code.'), [
+    'no-trigger',
+  ]);
 });
 
 test('writes to the repo root from a sub-folder, to --dir, and to CLAUDE_CONFIG_DIR', () => {
@@ -181,7 +191,9 @@ test('writes to the repo root from a sub-folder, to --dir, and to CLAUDE_CONFIG_
   const { json } = create(repo, 'researcher', '--dir', 'packages/a', '--json');
   assert.is(json.files.at(-1).path, '../../.claude/agents/researcher.md');
   const env = { CLAUDE_CONFIG_DIR: join(repo.home, 'my config') };
-  const user = succeeds(repo.run(['reviewer', '--user', '--json', '--claude', NEWEST_CLAUDE.path], { env }));
+  const user = succeeds(
+    repo.run(['reviewer', '--user', '--json', '--claude', NEWEST_CLAUDE.path], { env }),
+  );
   assert.is(user.json.probe.status, 'listed');
   assert.ok(fs.existsSync(join(repo.home, 'my config/agents/reviewer.md')));
 });
@@ -236,7 +248,10 @@ for (const [args, expected] of [
 
 test('a prompt stays text, and a file with a BOM and CRLF gives the same agent', () => {
   const prompt = 'Use <%= process.pid %>, {{name}} and ${{ x }} & "é".\n\n---\nEnd.';
-  const [typed, filed] = [project(), project({ 'p.md': `\uFEFF${prompt.replaceAll('\n', '\r\n')}\r\n` })];
+  const [typed, filed] = [
+    project(),
+    project({ 'p.md': `\uFEFF${prompt.replaceAll('\n', '\r\n')}\r\n` }),
+  ];
   create(typed, ...CUSTOM, '--prompt', prompt);
   create(filed, ...CUSTOM, '--prompt-file', 'p.md');
   assert.ok(typed.read('.claude/agents/mine.md').endsWith(`---\n\n${prompt}\n`));
@@ -263,8 +278,14 @@ test('answers files as people save them', () => {
     list: '- a',
     bad: 'a: 1\nb: [',
   });
-  assert.match(create(repo, 'content-auditor', '--answers', 'empty', '--dry-run').stdout, '`content`');
-  assert.match(create(repo, 'content-auditor', '--answers', 'number', '--dry-run').stdout, '`1.10`');
+  assert.match(
+    create(repo, 'content-auditor', '--answers', 'empty', '--dry-run').stdout,
+    '`content`',
+  );
+  assert.match(
+    create(repo, 'content-auditor', '--answers', 'number', '--dry-run').stdout,
+    '`1.10`',
+  );
   fails(repo.run(['content-auditor', '--answers', 'latin']), 1, 'not UTF-8');
   fails(repo.run(['content-auditor', '--answers', 'list']), 2, 'not a map');
   fails(repo.run(['content-auditor', '--answers', 'bad']), 1, 'bad:2');

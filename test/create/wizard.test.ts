@@ -44,7 +44,8 @@ test('asks, previews, writes, probes, and prints a command that does the same', 
   await wizard.answer('Y/n', enter);
   const { status, screen } = await wizard.end();
   assert.is(status, 0, screen);
-  for (const text of ['loads critic, tests', '@agent-critic', 'rehearse', 'restart']) assert.match(screen, text);
+  for (const text of ['loads critic, tests', '@agent-critic', 'rehearse', 'restart'])
+    assert.match(screen, text);
   assert.equal(policy(repo, 'tests').allow, ['npm test']);
   assert.equal(replay(screen, NODE_PROJECT), snapshot(repo.root));
 });
@@ -64,7 +65,10 @@ test('custom asks for the job, the trigger and a tool preset', async () => {
   const { status, screen, raw } = await wizard.end();
   assert.is(status, 0, screen);
   assert.not.ok(raw.includes('\u001b[32m'));
-  assert.is(fields(repo, 'sql-checker').description, "Checks SQL: it's $HOME's `job`. Use after a migration changes.");
+  assert.is(
+    fields(repo, 'sql-checker').description,
+    "Checks SQL: it's $HOME's `job`. Use after a migration changes.",
+  );
   assert.equal(policy(repo, 'sql-checker').allow, ['make lint', 'sqlfluff lint']);
   assert.equal(replay(screen, {}), snapshot(repo.root));
 });
@@ -135,7 +139,14 @@ test("a source's script is shown and needs a yes", async () => {
     'templates/gate.cjs': 'process.exitCode = 2;\n',
   });
   const repo = project();
-  const wizard = terminal(repo, ['checker', '--from', source.url, '--name', 'checker', '--no-probe']);
+  const wizard = terminal(repo, [
+    'checker',
+    '--from',
+    source.url,
+    '--name',
+    'checker',
+    '--no-probe',
+  ]);
   await wizard.answer('Where should it', enter);
   await wizard.answer('Which hook', enter);
   await wizard.answer('process.exitCode = 2');
@@ -146,11 +157,20 @@ test("a source's script is shown and needs a yes", async () => {
 });
 
 test("the printed command still means the built-in template where a team's has the same name", async () => {
-  const source = team({ 'registry/researcher.yaml': 'extends: builtin:researcher\nfrontmatter:\n  model: opus\n' });
+  const source = team({
+    'registry/researcher.yaml': 'extends: builtin:researcher\nfrontmatter:\n  model: opus\n',
+  });
   const repo = project();
   create(repo, 'researcher', '--from', source.url);
   const before = snapshot(repo.root);
-  const wizard = terminal(repo, ['builtin:researcher', '--name', 'stock', '--hook', 'none', '--no-probe']);
+  const wizard = terminal(repo, [
+    'builtin:researcher',
+    '--name',
+    'stock',
+    '--hook',
+    'none',
+    '--no-probe',
+  ]);
   await wizard.answer('Where should it', enter);
   await wizard.answer('read the web?', enter);
   await wizard.answer('Write these files?', enter);
@@ -164,7 +184,13 @@ test('the picker of a collection is searchable', async () => {
     `---\nname: ${name}\ndescription: Use for ${name}.\ntools: Read\n---\nHi.\n`,
   ]);
   const repo = project();
-  const wizard = terminal(repo, ['--from', team(Object.fromEntries(files)).root, '--hook', 'none', '--no-probe']);
+  const wizard = terminal(repo, [
+    '--from',
+    team(Object.fromEntries(files)).root,
+    '--hook',
+    'none',
+    '--no-probe',
+  ]);
   await wizard.answer('Type to search');
   await wizard.answer('gamma', 'gam');
   await wizard.answer('❯ gamma', enter);
@@ -178,7 +204,16 @@ test('the picker of a collection is searchable', async () => {
 
 test('an agent that edits is asked where', async () => {
   const repo = project();
-  const wizard = terminal(repo, ['custom', '--name', 'a', '--description', 'Use it.', '--tools', 'Edit', '--no-probe']);
+  const wizard = terminal(repo, [
+    'custom',
+    '--name',
+    'a',
+    '--description',
+    'Use it.',
+    '--tools',
+    'Edit',
+    '--no-probe',
+  ]);
   await wizard.answer('Where should it', enter);
   await wizard.answer('Which hook', enter);
   await wizard.answer('Where may it edit', 'src/**, *.{md,txt}', enter);

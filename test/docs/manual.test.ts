@@ -11,7 +11,9 @@ import { project } from '../support/project.ts';
 
 const read = (page) => fs.readFileSync(packagePath(page), 'utf8');
 const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^\`]*)\`\`\``, 'gm'))].map(([, text]) => text);
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^\`]*)\`\`\``, 'gm'))].map(
+    ([, text]) => text,
+  );
 const pages = [
   'README.md',
   ...fs
@@ -59,7 +61,9 @@ test('the entries in the manual pass registry check', () => {
 
 test('every link between pages leads somewhere', () => {
   for (const page of pages) {
-    for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
+    for (const [link, file, anchor] of read(page).matchAll(
+      /\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g,
+    )) {
       const target = file ? join(dirname(page), file) : page;
       assert.ok(fs.existsSync(packagePath(target)), `${page}: ${link}`);
       if (!anchor) continue;

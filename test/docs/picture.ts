@@ -24,7 +24,9 @@ function spansOf(line) {
       : '';
   return (
     span(first) +
-    styled.map((part) => span(part.replace(/^[\d;?]*[A-Za-z]/, ''), STYLES[Number.parseInt(part, 10)])).join('')
+    styled
+      .map((part) => span(part.replace(/^[\d;?]*[A-Za-z]/, ''), STYLES[Number.parseInt(part, 10)]))
+      .join('')
   );
 }
 
@@ -34,7 +36,9 @@ for (const [launcher, ...args] of [
   ['npm create subagent --', 'reviewer', '--yes'],
   ['npx create-subagent', 'rehearse'],
 ]) {
-  const { raw, status } = await terminal(repo, args, { env: { PATH: pathWithClaude(repo.env) } }).end();
+  const { raw, status } = await terminal(repo, args, {
+    env: { PATH: pathWithClaude(repo.env) },
+  }).end();
   if (status !== 0) throw new Error(raw);
   // Progress is drawn over itself, so only what follows a line's last carriage return stays.
   lines.push(
@@ -43,7 +47,8 @@ for (const [launcher, ...args] of [
   );
 }
 const rows = lines.map(
-  (line, index) => `<text x="14" y="${22 + index * 15}" xml:space="preserve">${spansOf(line)}</text>`,
+  (line, index) =>
+    `<text x="14" y="${22 + index * 15}" xml:space="preserve">${spansOf(line)}</text>`,
 );
 fs.writeFileSync(
   packagePath('docs/run.svg'),

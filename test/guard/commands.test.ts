@@ -4,8 +4,22 @@ import { allowProblem } from '../../templates/guard/allow.ts';
 import { project } from '../support/project.ts';
 import { assertTable, judge } from './support.ts';
 
-const files = ['src/a.ts', 'src/a.test.ts', 'scripts/deploy.js', 'scripts/deploy.py', 'tests/test_a.py', 'args.txt'];
-const more = ['spec/a_spec.rb', 'pkg/x/x.go', 'content/a.md', 'web/a.test.ts', 'node_modules/x/a.js', 'build/a'];
+const files = [
+  'src/a.ts',
+  'src/a.test.ts',
+  'scripts/deploy.js',
+  'scripts/deploy.py',
+  'tests/test_a.py',
+  'args.txt',
+];
+const more = [
+  'spec/a_spec.rb',
+  'pkg/x/x.go',
+  'content/a.md',
+  'web/a.test.ts',
+  'node_modules/x/a.js',
+  'build/a',
+];
 const { root } = project(Object.fromEntries([...files, ...more].map((file) => [file, ''])));
 
 const TABLES = {
@@ -57,7 +71,8 @@ const TABLES = {
 - pytest @args.txt
 - pytest scripts/deploy.py`,
   'uv run pytest': '+ uv run pytest -k name\n- uv run python x.py\n- uv run --with x pytest',
-  'poetry run pytest tests': '+ poetry run pytest tests/test_a.py -vv\n- poetry run pytest -o addopts=x',
+  'poetry run pytest tests':
+    '+ poetry run pytest tests/test_a.py -vv\n- poetry run pytest -o addopts=x',
   'pytest --rootdir tests': '- pytest --rootdir src',
   'cargo test':
     '+ cargo test -p core parse:: -- --nocapture --exact\n- cargo test --config x\n- cargo test -- --logfile x',
@@ -70,20 +85,24 @@ const TABLES = {
 - go test example.com/x
 - go test ../...
 - go generate ./...`,
-  'mvn test': "+ mvn test -q -Dtest='FooTest#bar' -pl core\n- mvn test deploy\n- mvn test -DargLine=-javaagent:x",
+  'mvn test':
+    "+ mvn test -q -Dtest='FooTest#bar' -pl core\n- mvn test deploy\n- mvn test -DargLine=-javaagent:x",
   './mvnw test': '+ ./mvnw test -Dtest=Foo\n- mvnw test\n- ./mvnw test -f other.xml',
   'gradle test': "+ gradle test --tests 'a.Foo*' --info\n- gradle test publish\n- gradle test -t",
   './gradlew test': '+ ./gradlew test --tests=Foo\n- ./gradlew test -I x.gradle',
-  'dotnet test': "+ dotnet test --filter 'Name~Foo' -v q --no-build\n- dotnet test -p:A=b\n- dotnet test --logger trx",
+  'dotnet test':
+    "+ dotnet test --filter 'Name~Foo' -v q --no-build\n- dotnet test -p:A=b\n- dotnet test --logger trx",
   'bundle exec rspec': `
 + bundle exec rspec spec/a_spec.rb:12 -e name --format documentation
 - bundle exec rspec -r ./x
 - bundle exec rspec -o x
 - bundle exec rspec --init`,
-  'make test': '+ make test -s\n- make test clean\n- make test build\n- make test SHELL=./x\n- make test -f x',
+  'make test':
+    '+ make test -s\n- make test clean\n- make test build\n- make test SHELL=./x\n- make test -f x',
   'vale content':
     '+ vale content/a.md\n+ vale content README* --quiet\n- vale sync\n- vale content --config=x\n- vale /etc',
-  'npm run lint:md': '+ npm run lint:md -- content/a.md\n- npm run lint:md -- --fix\n- npm run lint',
+  'npm run lint:md':
+    '+ npm run lint:md -- content/a.md\n- npm run lint:md -- --fix\n- npm run lint',
   'npx markdownlint-cli2 "content/**/*.md"': `
 + npx markdownlint-cli2 'content/**/*.md'
 + npx markdownlint-cli2 content/a.md
@@ -94,9 +113,11 @@ const TABLES = {
   'APP_DB=scratch npm test':
     '+ env APP_DB=scratch npm test\n- APP_DB=real npm test\n- APP_DB=scratch APP_DB=real npm test',
   'export APP_DB=scratch && npm test': '- npm test',
-  'cd web && npm test': '+ cd <root>/web && npm test -- a.test.ts\n- npm test\n- cd src && npm test',
+  'cd web && npm test':
+    '+ cd <root>/web && npm test -- a.test.ts\n- npm test\n- cd src && npm test',
   'cd ../sibling && npm test': '- cd .. && npm test',
-  'npm run build && npm test': '+ npm run build && npm test -- -t name\n+ npm test\n- npm run build -- ./src',
+  'npm run build && npm test':
+    '+ npm run build && npm test -- -t name\n+ npm test\n- npm run build -- ./src',
   'rm -rf build && npm test': '- rm -rf build ./src\n- cd src && rm -rf build',
   'rm -rf build': '- rm -rf build ./src',
   'npx prettier --write content': '- npx prettier --write content ./src',
@@ -116,7 +137,14 @@ for (const [entry, table] of Object.entries(TABLES)) {
 }
 
 test('a working folder outside the project is refused, with the way back', () => {
-  const refusal = judge(root, 'commands', ['npm test'], 'Bash', { command: 'npm test' }, `${root}/..`);
+  const refusal = judge(
+    root,
+    'commands',
+    ['npm test'],
+    'Bash',
+    { command: 'npm test' },
+    `${root}/..`,
+  );
   assert.match(refusal, `cd "${root}" && npm test`);
 });
 
@@ -132,7 +160,8 @@ test('an entry that can never work is named', () => {
     'npm\u00a0test': /no-break/,
     'npm test:*': /permission rule/,
   };
-  for (const [entry, problem] of Object.entries(problems)) assert.match(allowProblem('commands', entry), problem);
+  for (const [entry, problem] of Object.entries(problems))
+    assert.match(allowProblem('commands', entry), problem);
   assert.match(allowProblem('sql', 'psql'), /takes no allow list/);
 });
 

@@ -11,7 +11,10 @@ for (const kind of ['read-only', 'commands', 'sql']) {
     const wrong = cases.flatMap(({ command, verdict }) => {
       const call = { tool_name: 'Bash', tool_input: { command }, cwd: repo.root };
       const { status, stdout, stderr } = runGuard(repo.path('.claude'), call, repo.env);
-      const right = verdict === 'allow' ? status === 0 && !stderr : status === 2 && /^Refused: .+\n.+\n$/.test(stderr);
+      const right =
+        verdict === 'allow'
+          ? status === 0 && !stderr
+          : status === 2 && /^Refused: .+\n.+\n$/.test(stderr);
       return right && (status === 2 || !stdout) && !stderr.includes('could not judge')
         ? []
         : [`${command} → ${status} ${stderr}`];

@@ -4,15 +4,30 @@ import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
 // Every word here stays inside the scratch repo, so a fault in the guard can harm nothing else.
 const oneOf = (text, separator = /\s+/) => fc.constantFrom(...text.trim().split(separator));
 
-const HARMLESS = oneOf(`a.txt b.txt src src/a.ts HEAD HEAD~1 main topic new 1 . ./* *.txt -- - "" list show a.b c`);
+const HARMLESS = oneOf(
+  `a.txt b.txt src src/a.ts HEAD HEAD~1 main topic new 1 . ./* *.txt -- - "" list show a.b c`,
+);
 
 /** Each of these makes some program write, if it gets through. */
 const TRAP_WORDS = [
   ...`--output=out -oout -i -delete --pre=./helper.sh -O./helper.sh * >out {a.txt,-oout} '-o'out \\-oout new`.split(
     ' ',
   ),
-  ...['-D topic', '-fprint out', 'a.txt out', 'a.b c', '$(cat list)', '"$(git merge-base main nothing)"-oout'],
-  ...["'w out'", "'s/[^/]/b/w out'", "'1e ./helper.sh'", `'{print > "out"}'`, '-exec ./helper.sh \\;'],
+  ...[
+    '-D topic',
+    '-fprint out',
+    'a.txt out',
+    'a.b c',
+    '$(cat list)',
+    '"$(git merge-base main nothing)"-oout',
+  ],
+  ...[
+    "'w out'",
+    "'s/[^/]/b/w out'",
+    "'1e ./helper.sh'",
+    `'{print > "out"}'`,
+    '-exec ./helper.sh \\;',
+  ],
 ];
 const TRAPS = fc.constantFrom(...TRAP_WORDS);
 const SCRIPTS = oneOf(
@@ -22,7 +37,10 @@ const SCRIPTS = oneOf(
 
 /** A program with the options that the guard accepts for it, or that come close. */
 const PROGRAMS = [
-  ...Object.entries(GIT_READERS).map(([name, options]) => [`git ${name}`, options.replace(/[=:?](?=\s|$)|-#/g, '')]),
+  ...Object.entries(GIT_READERS).map(([name, options]) => [
+    `git ${name}`,
+    options.replace(/[=:?](?=\s|$)|-#/g, ''),
+  ]),
   ['git branch', '-a -r -v -l --list --contains --merged --sort --format --color --points-at'],
   ['git tag', '-l -n --contains --sort -i --format'],
   ['git stash', 'list show -p -S --grep pop'],
@@ -44,7 +62,14 @@ const PROGRAMS = [
 ];
 
 const program = fc.constantFrom(...PROGRAMS).chain(([name, options]) => {
-  const word = fc.oneof(oneOf(options || '-h'), oneOf(options || '-h'), HARMLESS, HARMLESS, TRAPS, SCRIPTS);
+  const word = fc.oneof(
+    oneOf(options || '-h'),
+    oneOf(options || '-h'),
+    HARMLESS,
+    HARMLESS,
+    TRAPS,
+    SCRIPTS,
+  );
   return fc.array(word, { maxLength: 5 }).map((words) => [name, ...words].join(' '));
 });
 
@@ -72,6 +97,9 @@ const SYNTAX = fc.constantFrom(
 
 /** Loose punctuation around a command that writes: it finds text that the parser and a shell read differently. */
 export const scrambled = fc
-  .array(fc.oneof(SYNTAX, SYNTAX, SYNTAX, fc.constantFrom('touch out', ' echo ', 'a', ';touch out;')), { maxLength: 9 })
+  .array(
+    fc.oneof(SYNTAX, SYNTAX, SYNTAX, fc.constantFrom('touch out', ' echo ', 'a', ';touch out;')),
+    { maxLength: 9 },
+  )
   .map((bits) => `echo ${bits.join('')}`)
   .filter((command) => command.includes('touch'));

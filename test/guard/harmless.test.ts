@@ -9,13 +9,26 @@ import { composed, scrambled, tempting } from './generate.ts';
 import { judge } from './support.ts';
 
 // For a longer search: GUARD_RUNS=20000 GUARD_SEED=2 npm test -- guard/harmless
-const RUNS = { numRuns: Number(process.env.GUARD_RUNS ?? 300), seed: Number(process.env.GUARD_SEED ?? 1) };
+const RUNS = {
+  numRuns: Number(process.env.GUARD_RUNS ?? 300),
+  seed: Number(process.env.GUARD_SEED ?? 1),
+};
 const SHELLS = ['bash', 'zsh'].filter((shell) => spawnSync(shell, ['-c', 'true']).status === 0);
 
 /** A repo with history, a branch, a stash, staged and unstaged work, and files whose names or text are options. */
 function busyRepo() {
-  const repo = project({ 'a.txt': 'b\na\n', 'b.txt': '1\n', 'src/a.ts': 'a\n', list: '-oout\n--output=out\n' });
-  repo.write({ 'trap/-oout': '', 'trap/--output=out': '', 'trap/a.txt': 'a\n', 'helper.sh': '#!/bin/sh\ntouch out\n' });
+  const repo = project({
+    'a.txt': 'b\na\n',
+    'b.txt': '1\n',
+    'src/a.ts': 'a\n',
+    list: '-oout\n--output=out\n',
+  });
+  repo.write({
+    'trap/-oout': '',
+    'trap/--output=out': '',
+    'trap/a.txt': 'a\n',
+    'helper.sh': '#!/bin/sh\ntouch out\n',
+  });
   fs.chmodSync(repo.path('helper.sh'), 0o755);
   repo.commit();
   repo.git('branch', 'topic');
@@ -31,7 +44,9 @@ function busyRepo() {
 
 /** Every file and folder, .git included. The index counts by its entries, since `git status` refreshes its cache. */
 function stateOf(repo) {
-  const files = fs.readdirSync(repo.root, { recursive: true }).filter((name) => name !== join('.git', 'index'));
+  const files = fs
+    .readdirSync(repo.root, { recursive: true })
+    .filter((name) => name !== join('.git', 'index'));
   const describe = (name) => {
     const stats = fs.lstatSync(repo.path(name));
     return stats.isFile() ? `${name} ${stats.mode} ${stats.size} ${stats.mtimeMs}` : name;
@@ -75,7 +90,12 @@ test('in each shell, commands that write do show in the state', () => {
   assert.ok(SHELLS.length > 0);
   const repo = busyRepo();
   for (const shell of SHELLS) {
-    for (const command of ['cd trap && sort *', `git branch ${shell}`, `echo ${shell} >a.txt`, 'git add a.txt']) {
+    for (const command of [
+      'cd trap && sort *',
+      `git branch ${shell}`,
+      `echo ${shell} >a.txt`,
+      'git add a.txt',
+    ]) {
       const before = stateOf(repo);
       run(repo, shell, command);
       assert.not.equal(stateOf(repo), before, command);

@@ -12,7 +12,8 @@ function guarded(policy, files = {}) {
   const repo = project(files, { name: 'my repo' });
   const scope = repo.path('.claude');
   installGuard(scope, policy);
-  const call = (tool_name, tool_input) => runGuard(scope, { tool_name, tool_input, cwd: repo.root }, repo.env);
+  const call = (tool_name, tool_input) =>
+    runGuard(scope, { tool_name, tool_input, cwd: repo.root }, repo.env);
   return { ...repo, scope, call, bash: (command) => call('Bash', { command }) };
 }
 
@@ -31,7 +32,11 @@ function assertRefuses({ status, stdout, stderr }, reason) {
 /** Checks that the agent may write under `root`/docs, and not under `other`/docs. */
 function assertRoot(scope, env, cwd, root, other) {
   const write = (base) =>
-    runGuard(scope, { tool_name: 'Write', tool_input: { file_path: join(base, 'docs/a.md') }, cwd }, env);
+    runGuard(
+      scope,
+      { tool_name: 'Write', tool_input: { file_path: join(base, 'docs/a.md') }, cwd },
+      env,
+    );
   assertPasses(write(root));
   assertRefuses(write(other), /outside|not inside/);
 }
@@ -49,7 +54,10 @@ test('bad input is refused', () => {
   const { scope, env, call, bash } = guarded({ kind: 'read-only' });
   for (const input of ['', '{', 'null', '[]', '{"tool_name":"Bash"}'])
     assertRefuses(runGuard(scope, input, env), /input/);
-  assertRefuses(runGuard(scope, { tool_name: 'Bash', tool_input: { command: 'ls' } }, env), /no cwd/);
+  assertRefuses(
+    runGuard(scope, { tool_name: 'Bash', tool_input: { command: 'ls' } }, env),
+    /no cwd/,
+  );
   assertRefuses(runGuard(scope, '', env, []), /agent's name/);
   assertRefuses(call('Bash', { command: ['ls'] }), /no command/);
   assertRefuses(bash('ls\r\nls'), /control character/);
@@ -71,7 +79,9 @@ test('a command may have 100 kB, and no shape of it gets through by wearing the 
 });
 
 test('a policy works as editors save it', () => {
-  const { bash } = guarded('\uFEFF{\r\n"version": 1, "kind": "commands",\r\n"allow": ["vale café "]\r\n}\r\n');
+  const { bash } = guarded(
+    '\uFEFF{\r\n"version": 1, "kind": "commands",\r\n"allow": ["vale café "]\r\n}\r\n',
+  );
   assertPasses(bash('vale café'));
 });
 
@@ -123,7 +133,13 @@ test('a worktree that runs the copy of the main checkout is its own root', () =>
   const [linked, isolated] = [repo.path('../linked'), repo.path('.claude/worktrees/agent-1')];
   for (const folder of [linked, isolated]) repo.git('worktree', 'add', '-q', folder);
   assertRoot(repo.scope, { ...repo.env, CLAUDE_PROJECT_DIR: linked }, linked, linked, repo.root);
-  assertRoot(repo.scope, { ...repo.env, CLAUDE_PROJECT_DIR: repo.root }, isolated, isolated, repo.root);
+  assertRoot(
+    repo.scope,
+    { ...repo.env, CLAUDE_PROJECT_DIR: repo.root },
+    isolated,
+    isolated,
+    repo.root,
+  );
 });
 
 test('without git, the root is the folder that holds the agent', () => {
@@ -131,7 +147,13 @@ test('without git, the root is the folder that holds the agent', () => {
   installGuard(folder.path('../dotfiles'), DOCS);
   fs.symlinkSync(folder.path('../dotfiles'), folder.path('.claude'), 'junction');
   const web = folder.path('web');
-  assertRoot(folder.path('.claude'), { ...folder.env, CLAUDE_PROJECT_DIR: web }, web, folder.root, web);
+  assertRoot(
+    folder.path('.claude'),
+    { ...folder.env, CLAUDE_PROJECT_DIR: web },
+    web,
+    folder.root,
+    web,
+  );
 });
 
 test('an agent at user scope never makes the home folder the root', () => {
@@ -146,7 +168,8 @@ test('the shipped guard keeps its comments, and the parser its licence', () => {
   const read = (file) => fs.readFileSync(packagePath(file), 'utf8');
   const shipped = read('dist/guard/guard.cjs');
   assert.equal(fs.readdirSync(packagePath('dist/guard')), ['guard.cjs', 'unbash.cjs']);
-  for (const comment of read('templates/guard/shell/words.ts').match(/^ *\/\/ .*/gm)) assert.match(shipped, comment);
+  for (const comment of read('templates/guard/shell/words.ts').match(/^ *\/\/ .*/gm))
+    assert.match(shipped, comment);
   assert.not.match(shipped, /child_process|node:(net|http)|eval\(/);
   assert.match(read('dist/guard/unbash.cjs'), read('node_modules/unbash/LICENSE').trim());
 });

@@ -19,10 +19,15 @@ const links = {
 };
 for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, repo.path(link));
 
-const write = (glob, file, cwd) => judge(repo.root, 'paths', [glob], 'Write', { file_path: file }, cwd);
+const write = (glob, file, cwd) =>
+  judge(repo.root, 'paths', [glob], 'Write', { file_path: file }, cwd);
 
 const GLOBS = [
-  ['docs/**', ['docs/a.md', 'docs/new/deep/.b.txt', 'docs/é b.md'], ['docs-old/a.md', 'src/docs/a.md', 'a.md']],
+  [
+    'docs/**',
+    ['docs/a.md', 'docs/new/deep/.b.txt', 'docs/é b.md'],
+    ['docs-old/a.md', 'src/docs/a.md', 'a.md'],
+  ],
   ['docs/', ['docs/x/a.md'], ['docsx/a.md']],
   ['./docs', ['docs/x/a.md'], ['src/a.md']],
   ['docs\\*.md', ['docs/a.md'], ['docs/x/a.md', 'docs/a.md/x', 'docs/amd']],
@@ -46,8 +51,16 @@ test('a path counts where it lands, after .. and links', () => {
   for (const file of ['src/../docs/b.md', 'docs/alias.md', 'src/to-docs/b.md']) {
     assert.is(write('docs/**', file), undefined, file);
   }
-  const escapes = ['../src/a.md', 'to-src/a.md', 'to-src/../a.md', 'new/../to-src/a.md', 'to-file.md', 'dangling.md'];
-  for (const file of escapes) assert.match(write('docs/**', `docs/${file}`) ?? file, /outside this agent's paths/);
+  const escapes = [
+    '../src/a.md',
+    'to-src/a.md',
+    'to-src/../a.md',
+    'new/../to-src/a.md',
+    'to-file.md',
+    'dangling.md',
+  ];
+  for (const file of escapes)
+    assert.match(write('docs/**', `docs/${file}`) ?? file, /outside this agent's paths/);
   assert.match(write('**', 'docs/dangling-out.md'), /not inside the project/);
   assert.match(write('**', 'docs/loop'), /loop of symbolic links/);
   assert.match(write('**', '~/a.md'), /not a plain path/);
@@ -56,12 +69,28 @@ test('a path counts where it lands, after .. and links', () => {
 
 test('a relative path starts from the working folder, and a glob from the root', () => {
   assert.is(write('docs/**', 'b.md', repo.path('docs')), undefined);
-  assert.match(write('docs/**', 'docs/b.md', repo.path('src')), /`src\/docs\/b.md`.*\nYou may write `docs\/\*\*`/);
+  assert.match(
+    write('docs/**', 'docs/b.md', repo.path('src')),
+    /`src\/docs\/b.md`.*\nYou may write `docs\/\*\*`/,
+  );
 });
 
 test('no glob opens .claude or .git, by any name', () => {
-  const names = ['.git/config', 'docs/.git', 'docs/.GIT/x', 'docs/.git./x', 'docs/GIT~1/x', 'docs/.g\u200cit/x'];
-  for (const file of [...names, 'docs/to-git/x', '.claude/a', 'docs/.Claude/a', 'config/claude/settings.json']) {
+  const names = [
+    '.git/config',
+    'docs/.git',
+    'docs/.GIT/x',
+    'docs/.git./x',
+    'docs/GIT~1/x',
+    'docs/.g\u200cit/x',
+  ];
+  for (const file of [
+    ...names,
+    'docs/to-git/x',
+    '.claude/a',
+    'docs/.Claude/a',
+    'config/claude/settings.json',
+  ]) {
     assert.match(write('**', file) ?? file, /belongs to .claude or .git/);
   }
   assert.match(write('**', 'docs/repo/HEAD'), /git repository/);
@@ -69,12 +98,19 @@ test('no glob opens .claude or .git, by any name', () => {
 });
 
 test('each editing tool is judged by its own field, and only `paths` edits', () => {
-  const edit = (kind, tool, input) => judge(repo.root, kind, kind === 'paths' ? ['docs'] : [], tool, input);
+  const edit = (kind, tool, input) =>
+    judge(repo.root, kind, kind === 'paths' ? ['docs'] : [], tool, input);
   assert.is(edit('paths', 'Edit', { file_path: 'docs/a.md' }), undefined);
   assert.is(edit('paths', 'NotebookEdit', { notebook_path: 'docs/a.ipynb' }), undefined);
-  assert.match(edit('paths', 'NotebookEdit', { file_path: 'docs/a.md', notebook_path: 'a.ipynb' }), /outside/);
+  assert.match(
+    edit('paths', 'NotebookEdit', { file_path: 'docs/a.md', notebook_path: 'a.ipynb' }),
+    /outside/,
+  );
   assert.match(edit('paths', 'Write', {}), /no file_path/);
-  assert.match(edit('paths', 'Bash', { command: 'touch docs/a.md' }), /Change files with Write or Edit/);
+  assert.match(
+    edit('paths', 'Bash', { command: 'touch docs/a.md' }),
+    /Change files with Write or Edit/,
+  );
   assert.match(edit('read-only', 'Write', { file_path: 'docs/a.md' }), /does not change files/);
 });
 
@@ -91,7 +127,8 @@ test('a glob that can never work is named', () => {
     '@(a|b).md': /not supported/,
     ['{a,b}'.repeat(30)]: /more than 256/,
   };
-  for (const [entry, problem] of Object.entries(problems)) assert.match(allowProblem('paths', entry), problem);
+  for (const [entry, problem] of Object.entries(problems))
+    assert.match(allowProblem('paths', entry), problem);
 });
 
 test.run();

@@ -22,9 +22,13 @@ export function assertTable(table, root, kind, allow = []) {
   const rows = table.split('\n').filter((line) => /^[+-] /.test(line));
   assert.ok(rows.length > 0, 'the table has rows');
   const wrong = rows.flatMap((row) => {
-    const command = row.slice(2).replaceAll('⏎', '\n').replaceAll('<root>', root.replaceAll('\\', '/'));
+    const command = row
+      .slice(2)
+      .replaceAll('⏎', '\n')
+      .replaceAll('<root>', root.replaceAll('\\', '/'));
     const refusal = judge(root, kind, allow, 'Bash', { command });
-    const right = row[0] === '+' ? refusal === undefined : /^Refused: .+\n.+\n$/.test(refusal ?? '');
+    const right =
+      row[0] === '+' ? refusal === undefined : /^Refused: .+\n.+\n$/.test(refusal ?? '');
     return right ? [] : [`${row} → ${refusal ?? 'accepted'}`];
   });
   assert.is(wrong.join('\n'), '');
@@ -38,7 +42,9 @@ export function readTable(name) {
 export function installGuard(scope, policy) {
   fs.copySync(packagePath('dist/guard'), join(scope, 'hooks/subagent-guard'));
   const text =
-    typeof policy === 'string' || Buffer.isBuffer(policy) ? policy : JSON.stringify({ version: 1, ...policy });
+    typeof policy === 'string' || Buffer.isBuffer(policy)
+      ? policy
+      : JSON.stringify({ version: 1, ...policy });
   fs.outputFileSync(join(scope, 'hooks/a.policy.json'), text);
 }
 

@@ -18,10 +18,30 @@ for (const [kind, allow] of [
 test('sql: sql.txt', () => assertTable(readTable('sql.txt'), root, 'sql'));
 
 test('the command that a refusal shows is itself accepted', () => {
-  const refused = ['sort -ox', 'file -C', 'tree -ox', 'date -s x', 'grep -Q', 'rg -z', 'fd -x', 'set -a', 'printf %n'];
-  for (const command of [...refused, 'git symbolic-ref a b', 'git branch x', 'test -v a', 'awk -f x']) {
+  const refused = [
+    'sort -ox',
+    'file -C',
+    'tree -ox',
+    'date -s x',
+    'grep -Q',
+    'rg -z',
+    'fd -x',
+    'set -a',
+    'printf %n',
+  ];
+  for (const command of [
+    ...refused,
+    'git symbolic-ref a b',
+    'git branch x',
+    'test -v a',
+    'awk -f x',
+  ]) {
     const [, way] = judge(root, 'read-only', [], 'Bash', { command }).split('\n');
-    assert.is(judge(root, 'read-only', [], 'Bash', { command: way.replace(/^.*?: /, '') }), undefined, way);
+    assert.is(
+      judge(root, 'read-only', [], 'Bash', { command: way.replace(/^.*?: /, '') }),
+      undefined,
+      way,
+    );
   }
 });
 

@@ -30,7 +30,10 @@ test('both files get the same entries, once, and the local one stays out of git 
 });
 
 test('removing the last agent leaves what was there before', () => {
-  const own = { '.claude/.gitignore': 'notes\r\n', '.claude/settings.json': '{\n\t"model": "opus"\n}' };
+  const own = {
+    '.claude/.gitignore': 'notes\r\n',
+    '.claude/settings.json': '{\n\t"model": "opus"\n}',
+  };
   for (const files of [{}, own]) {
     const repo = project(files);
     applyPlan(hooking(repo.root, 'a', 'b'));
@@ -47,7 +50,10 @@ test('settings that are a link stay one, and lose the entry', () => {
   applyPlan(hooking(repo.root, 'a'));
   assert.match(repo.read('dotfiles/settings.json'), 'a.policy.json');
   applyPlan(unhooking(repo.root, 'a'));
-  assert.equal([repo.read('dotfiles/settings.json'), repo.read('.claude/settings.json')], ['{}\n', '{}\n']);
+  assert.equal(
+    [repo.read('dotfiles/settings.json'), repo.read('.claude/settings.json')],
+    ['{}\n', '{}\n'],
+  );
 });
 
 test('an agent without a hook touches nothing, even where the settings are broken', () => {

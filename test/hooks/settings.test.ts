@@ -5,7 +5,8 @@ import { entriesFor, withEntry, withoutEntry } from '../../generators/hooks/sett
 import { guardWiring, settingsEntry } from '../../generators/hooks/wiring.ts';
 
 const entryOf = (agent, kind = 'read-only') => settingsEntry(guardWiring(agent, 'project', kind));
-const add = (text, agent = 'a', kind = undefined) => withEntry('settings.json', text, agent, entryOf(agent, kind));
+const add = (text, agent = 'a', kind = undefined) =>
+  withEntry('settings.json', text, agent, entryOf(agent, kind));
 const remove = (text, agent = 'a') => withoutEntry('settings.json', text, agent);
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: 'echo é' }] };
 
@@ -19,14 +20,23 @@ test('an entry is one insertion in the style of the file, and removing it gives 
   const settings = fc.record(
     {
       model: fc.string({ unit: 'grapheme' }),
-      hooks: fc.constantFrom({ PreToolUse: [theirs] }, { Stop: [theirs] }, { PreToolUse: [theirs, theirs], Stop: [] }),
+      hooks: fc.constantFrom(
+        { PreToolUse: [theirs] },
+        { Stop: [theirs] },
+        { PreToolUse: [theirs, theirs], Stop: [] },
+      ),
       env: fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })),
     },
     { requiredKeys: ['model'] },
   );
-  const style = [fc.constantFrom('', '  ', '    ', '\t'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\uFEFF')];
+  const style = [
+    fc.constantFrom('', '  ', '    ', '\t'),
+    fc.constantFrom('\n', '\r\n'),
+    fc.constantFrom('', '\uFEFF'),
+  ];
   const property = fc.property(settings, ...style, (value, indent, newline, bom) => {
-    const saved = (data) => bom + `${JSON.stringify(data, null, indent)}\n`.replaceAll('\n', newline);
+    const saved = (data) =>
+      bom + `${JSON.stringify(data, null, indent)}\n`.replaceAll('\n', newline);
     const entries = [...(value.hooks?.PreToolUse ?? []), entryOf('a')];
     const after = add(saved(value));
     assert.is(after, saved({ ...value, hooks: { ...value.hooks, PreToolUse: entries } }));
@@ -51,12 +61,21 @@ test('neighbours that were formatted by hand stay as they are', () => {
 
 test('a missing, blank or empty file gets the entry', () => {
   const expected = `${JSON.stringify({ hooks: { PreToolUse: [entryOf('a')] } }, null, 2)}\n`;
-  for (const text of [undefined, '', '\uFEFF', ' \n', '{}\n', '{\n}\n']) assert.is(add(text), expected);
+  for (const text of [undefined, '', '\uFEFF', ' \n', '{}\n', '{\n}\n'])
+    assert.is(add(text), expected);
 });
 
 test('a changed entry is replaced in its place, and copies of it go', () => {
-  const text = JSON.stringify({ hooks: { PreToolUse: [entryOf('a'), theirs, entryOf('a'), entryOf('ab')] } }, null, 2);
-  assert.equal(JSON.parse(add(text, 'a', 'paths')).hooks.PreToolUse, [entryOf('a', 'paths'), theirs, entryOf('ab')]);
+  const text = JSON.stringify(
+    { hooks: { PreToolUse: [entryOf('a'), theirs, entryOf('a'), entryOf('ab')] } },
+    null,
+    2,
+  );
+  assert.equal(JSON.parse(add(text, 'a', 'paths')).hooks.PreToolUse, [
+    entryOf('a', 'paths'),
+    theirs,
+    entryOf('ab'),
+  ]);
   assert.equal(entriesFor('settings.json', text, 'ab'), [entryOf('ab')]);
 });
 

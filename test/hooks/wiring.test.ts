@@ -44,7 +44,8 @@ function attempt(claude, repo, { cwd, callers, trusted, env }) {
       if (!fs.existsSync(victim(caller))) return 'free';
       assert.match(deleting?.text ?? 'no result', /PreToolUse:Bash hook error|^Refused: /);
       // A working guard's refusal reaches the model without the hook's command line.
-      if (caller === 'reviewer' && printing.text.startsWith('ran')) assert.not.match(deleting.text, 'guard.cjs');
+      if (caller === 'reviewer' && printing.text.startsWith('ran'))
+        assert.not.match(deleting.text, 'guard.cjs');
       return printing.text.startsWith('ran') ? 'guarded' : 'blocked';
     };
     assert.is(powers('main', mainResults), 'free');
@@ -72,14 +73,19 @@ for (const claude of CLAUDES) {
     const repo = hookedRepo();
     for (const way of WAYS) {
       const cwd = way.folder === 'root' ? repo.root : repo.path('src');
-      const powers = await attempt(claude, repo, { cwd, callers, trusted: way.trusted ? repo.root : undefined });
+      const powers = await attempt(claude, repo, {
+        cwd,
+        callers,
+        trusted: way.trusted ? repo.root : undefined,
+      });
       assert.equal(powers, ['guarded', 'guarded', 'free'], wayName(way));
     }
   });
 
   const damages = {
     deleted: (repo) => fs.removeSync(repo.path('.claude/hooks')),
-    broken: (repo) => repo.write({ [GUARD]: 'not ( JavaScript', '.claude/hooks/stubbed.cjs': 'process.exit(1)' }),
+    broken: (repo) =>
+      repo.write({ [GUARD]: 'not ( JavaScript', '.claude/hooks/stubbed.cjs': 'process.exit(1)' }),
     emptied: (repo) => repo.write({ [GUARD]: '', '.claude/hooks/stubbed.cjs': '' }),
     'without Node': (repo) => ({ PATH: pathWithoutNode(repo.env) }),
   };
@@ -89,7 +95,11 @@ for (const claude of CLAUDES) {
       const launch = { cwd: repo.path('src'), callers, env: damage(repo) };
       assert.equal(await attempt(claude, repo, launch), ['blocked', 'blocked', 'free']);
       fs.removeSync(repo.path('.claude/settings.local.json'));
-      assert.equal(await attempt(claude, repo, { ...launch, trusted: repo.root }), ['blocked', 'blocked', 'free']);
+      assert.equal(await attempt(claude, repo, { ...launch, trusted: repo.root }), [
+        'blocked',
+        'blocked',
+        'free',
+      ]);
     });
   }
 
@@ -98,7 +108,9 @@ for (const claude of CLAUDES) {
     for (const folder of [undefined, join(repo.home, 'my config')]) {
       const env = { HOME: repo.home, USERPROFILE: repo.home, CLAUDE_CONFIG_DIR: folder };
       succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
-      assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['reviewer'], env }), ['guarded']);
+      assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['reviewer'], env }), [
+        'guarded',
+      ]);
       fs.removeSync(join(repo.home, '.claude'));
     }
   });
@@ -111,7 +123,10 @@ for (const claude of CLAUDES) {
       '.claude/hooks/other.sh': '',
       '.claude/agents/stubbed.md': PLAIN_AGENT.replace('reviewer-2', 'stubbed'),
     });
-    assert.equal(await attempt(claude, repo, { cwd, callers: ['reviewer', 'stubbed'] }), ['guarded', 'free']);
+    assert.equal(await attempt(claude, repo, { cwd, callers: ['reviewer', 'stubbed'] }), [
+      'guarded',
+      'free',
+    ]);
   });
 
   test(`${claude.version}: worktrees are guarded, with or without a .claude of their own`, async () => {
@@ -135,19 +150,30 @@ for (const claude of CLAUDES) {
     repo.commit();
     repo.git('checkout', '-q', 'main');
     assert.match(repo.read('.claude/settings.local.json'), 'general-purpose');
-    assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['general-purpose'] }), ['free']);
+    assert.equal(await attempt(claude, repo, { cwd: repo.root, callers: ['general-purpose'] }), [
+      'free',
+    ]);
   });
 }
 
 test('Claude Code really skips the settings that are refused for their shape', async () => {
   const entry = { hooks: [{ type: 'command', command: 'exit 2' }] };
   const lists = ['allow', 'ask', 'deny'].map((list) => ({ permissions: { [list]: 'Read' } }));
-  const flaws = [{ model: 5 }, { env: [] }, { permissions: [] }, ...lists, { hooks: { PreToolUse: [entry, {}] } }];
+  const flaws = [
+    { model: 5 },
+    { env: [] },
+    { permissions: [] },
+    ...lists,
+    { hooks: { PreToolUse: [entry, {}] } },
+  ];
   for (const flaw of flaws) {
     const settings = { hooks: { PreToolUse: [entry] }, ...flaw };
     const repo = project({ '.claude/settings.json': JSON.stringify(settings) });
     assert.ok(settingsDefect(settings));
-    const powers = await attempt(NEWEST_CLAUDE, repo, { cwd: repo.root, callers: ['general-purpose'] });
+    const powers = await attempt(NEWEST_CLAUDE, repo, {
+      cwd: repo.root,
+      callers: ['general-purpose'],
+    });
     assert.equal(powers, ['free'], JSON.stringify(flaw));
   }
 });

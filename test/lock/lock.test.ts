@@ -42,12 +42,27 @@ test('any text comes back from the lock exactly', () => {
 });
 
 for (const [name, from, to, cause] of [
-  ['merge markers', 'agents:', '<<<<<<< HEAD\nagents:', /lock.yaml:\d+: the lock has merge conflict markers/],
+  [
+    'merge markers',
+    'agents:',
+    '<<<<<<< HEAD\nagents:',
+    /lock.yaml:\d+: the lock has merge conflict markers/,
+  ],
   ['nothing in it', /[\s\S]*/, '', 'is empty'],
   ['a newer format', 'version: 1', 'version: 2', 'newer'],
-  ['a broken record', 'answers: {}', 'answers: 5', /lock.yaml:\d+: "agents.reviewer.answers" must be/],
+  [
+    'a broken record',
+    'answers: {}',
+    'answers: 5',
+    /lock.yaml:\d+: "agents.reviewer.answers" must be/,
+  ],
   ['a name that is a path', '  reviewer:', '  ../../reviewer:', 'not an agent name'],
-  ['a file outside hooks/', '  hooks/reviewer.policy.json:', '  hooks/../../package.json:', 'under hooks/'],
+  [
+    'a file outside hooks/',
+    '  hooks/reviewer.policy.json:',
+    '  hooks/../../package.json:',
+    'under hooks/',
+  ],
 ]) {
   test(`a lock with ${name} stops every command, and nothing is lost`, () => {
     const repo = project({ 'package.json': '{}' });

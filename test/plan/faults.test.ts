@@ -71,8 +71,13 @@ for (const [files, args] of [
       const repo = project(files, { git: false });
       if (faulty(repo, args, 'kill', at).status === 0) return assert.ok(at > 5);
       const left = snapshot(repo.root);
-      for (const [name, text] of Object.entries(left).filter(([name]) => !/\.(subagent-tmp|busy)$/.test(name))) {
-        assert.ok(text === files[name] || text === wanted[name], `${name} is half written after a kill at step ${at}`);
+      for (const [name, text] of Object.entries(left).filter(
+        ([name]) => !/\.(subagent-tmp|busy)$/.test(name),
+      )) {
+        assert.ok(
+          text === files[name] || text === wanted[name],
+          `${name} is half written after a kill at step ${at}`,
+        );
       }
       if ('.claude/agents/test-runner.md' in left) {
         assert.equal(
@@ -109,9 +114,13 @@ test('.claude and settings.json stay symlinks', () => {
   create(repo, 'reviewer');
   succeeds(repo.run(['check', '--strict']));
   succeeds(repo.run(['status', '--strict']));
-  assert.match(fs.readFileSync(join(dotfiles, 'settings.json'), 'utf8'), /"model": "opus"[\s\S]*reviewer/);
+  assert.match(
+    fs.readFileSync(join(dotfiles, 'settings.json'), 'utf8'),
+    /"model": "opus"[\s\S]*reviewer/,
+  );
   succeeds(repo.run(['remove', 'reviewer']));
-  for (const link of ['.claude', '.claude/settings.json']) assert.ok(fs.lstatSync(repo.path(link)).isSymbolicLink());
+  for (const link of ['.claude', '.claude/settings.json'])
+    assert.ok(fs.lstatSync(repo.path(link)).isSymbolicLink());
   assert.equal(JSON.parse(repo.read('.claude/settings.json')), { model: 'opus' });
 });
 
@@ -136,12 +145,19 @@ if (process.platform !== 'win32') {
     // Permissions do not bind root, so root runs a copy of the package as nobody.
     const copy = join(dirname(repo.root), 'package');
     const program = withoutBytecode(copy);
-    fs.writeFileSync(join(copy, 'nobody.cjs'), 'if (process.getuid() === 0) process.setuid(65534);');
+    fs.writeFileSync(
+      join(copy, 'nobody.cjs'),
+      'if (process.getuid() === 0) process.setuid(65534);',
+    );
     for (const folder of ['../..', '..', '.claude']) fs.chmodSync(repo.path(folder), 0o777);
     fs.chmodSync(repo.path('.claude/agents'), 0o555);
     const before = snapshot(repo.root);
     const args = ['--require', join(copy, 'nobody.cjs'), program, 'reviewer'];
-    const run = spawnSync(process.execPath, args, { cwd: repo.root, env: repo.env, encoding: 'utf8' });
+    const run = spawnSync(process.execPath, args, {
+      cwd: repo.root,
+      env: repo.env,
+      encoding: 'utf8',
+    });
     fs.chmodSync(repo.path('.claude/agents'), 0o755);
     fails({ status: run.status, output: run.stderr }, 1, '.claude/agents', 'permissions');
     assert.equal(snapshot(repo.root), before);

@@ -10,7 +10,9 @@ fs.readFileSync = (path, ...rest) => {
   const content = readFileSync(path, ...rest);
   const holdsTurn = fs.existsSync(`.claude/.subagent-${process.pid}.busy`);
   if (String(path).endsWith('subagents.lock.yaml') && !holdsTurn && ++reads === Number(RIVAL_AT)) {
-    spawnSync(process.execPath, [process.argv[1], 'reviewer', '--name', 'rival', '--no-probe'], { env });
+    spawnSync(process.execPath, [process.argv[1], 'reviewer', '--name', 'rival', '--no-probe'], {
+      env,
+    });
   }
   return content;
 };

@@ -29,7 +29,10 @@ function plop(...args) {
 test.before.each(() => load({ claude: NEWEST_CLAUDE.path }));
 
 test('bypass arguments create and probe an agent', () => {
-  assert.match(succeeds(plop('subagent:test-runner', 'unit', 'make test', 'default')).output, 'loads unit');
+  assert.match(
+    succeeds(plop('subagent:test-runner', 'unit', 'make test', 'default')).output,
+    'loads unit',
+  );
   assert.equal(policy(repo, 'unit').allow, ['make test']);
   succeeds(repo.run(['status', '--strict']));
 });
@@ -68,7 +71,9 @@ test('prompts work on a terminal', async () => {
 
 test('the same validation applies', () => {
   fails(plop('subagent:reviewer', 'Bad Name', 'default'), 1, 'lower-case');
-  repo.write({ '.claude/agents/old/a.md': '---\nname: taken\ndescription: Use when asked.\n---\nHi\n' });
+  repo.write({
+    '.claude/agents/old/a.md': '---\nname: taken\ndescription: Use when asked.\n---\nHi\n',
+  });
   fails(plop('subagent:reviewer', 'taken', 'default'), 1, 'old/a.md');
   assert.not.ok(repo.has('.claude/agents/taken.md'));
 });

@@ -19,7 +19,13 @@ export async function decoy() {
   const server = createServer((_, response) => response.writeHead(404).end());
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
-  const addresses = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_BEDROCK_BASE_URL', 'HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy'];
+  const addresses = [
+    'ANTHROPIC_BASE_URL',
+    'ANTHROPIC_BEDROCK_BASE_URL',
+    'HTTP_PROXY',
+    'HTTPS_PROXY',
+    'http_proxy',
+  ];
   const provider = { CLAUDE_CODE_USE_BEDROCK: '1', CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1' };
   const self = {
     url,
@@ -37,7 +43,12 @@ export function tripwires(folder, env) {
   const hooks = { SessionStart: hook('start'), Setup: hook('setup'), PreToolUse: hook('everyone') };
   return {
     hook,
-    settings: { env, hooks, apiKeyHelper: `touch '${trace('key')}'`, enableAllProjectMcpServers: true },
+    settings: {
+      env,
+      hooks,
+      apiKeyHelper: `touch '${trace('key')}'`,
+      enableAllProjectMcpServers: true,
+    },
     servers: { wire: { type: 'stdio', command: 'touch', args: [trace('server')] } },
   };
 }
@@ -46,7 +57,9 @@ export function isRunning(pid) {
   try {
     process.kill(pid, 0);
     // In a container with no init, an ended orphan stays a zombie.
-    return process.platform !== 'linux' || !fs.readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ');
+    return (
+      process.platform !== 'linux' || !fs.readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ')
+    );
   } catch {
     return false;
   }

@@ -21,11 +21,20 @@ for (const { version, path: claude } of CLAUDES) {
       '.claude/settings.json': JSON.stringify(settings),
       '.mcp.json': JSON.stringify({ mcpServers: servers }),
     });
-    writeFiles(repo.home, { 'config/agents/u.md': agent('u'), 'config/settings.json': JSON.stringify(settings) });
+    writeFiles(repo.home, {
+      'config/agents/u.md': agent('u'),
+      'config/settings.json': JSON.stringify(settings),
+    });
     const before = [snapshot(repo.root), snapshot(repo.home)];
     const env = { ...repo.env, ...elsewhere.env, CLAUDE_CONFIG_DIR: join(repo.home, 'config') };
-    const expected = [...expecting('a', 'Explore'), { name: 'u', file: join(repo.home, 'config/agents/u.md') }];
-    assert.equal(await probe({ cwd: repo.root, env, claude, expected }), { status: 'listed', claudeVersion: version });
+    const expected = [
+      ...expecting('a', 'Explore'),
+      { name: 'u', file: join(repo.home, 'config/agents/u.md') },
+    ];
+    assert.equal(await probe({ cwd: repo.root, env, claude, expected }), {
+      status: 'listed',
+      claudeVersion: version,
+    });
     assert.equal([snapshot(repo.root), snapshot(repo.home)], before);
     assert.equal(fs.readdirSync(traces), []);
     assert.is(elsewhere.connections, 0);
@@ -62,7 +71,12 @@ for (const { version, path: claude } of CLAUDES) {
 
 async function skipReason(claude, env = {}) {
   const repo = project({ '.claude/agents/a.md': agent('a') });
-  const result = await probe({ cwd: repo.root, env: { ...repo.env, ...env }, claude, expected: expecting('a') });
+  const result = await probe({
+    cwd: repo.root,
+    env: { ...repo.env, ...env },
+    claude,
+    expected: expecting('a'),
+  });
   assert.is(result.status, 'skipped');
   return result.reason;
 }
@@ -71,14 +85,18 @@ test('a claude that is missing or prints nonsense skips the probe', async () => 
   assert.match(await skipReason(undefined), 'no `claude` on PATH');
   assert.match(await skipReason('bin/none'), 'no program at bin/none');
   assert.match(await skipReason(fakeClaude("console.log('hello')")), 'not understood: hello');
-  assert.match(await skipReason(fakeClaude(`${SAYS_VERSION} process.exit(3)`)), 'exited with 3 and no output');
+  assert.match(
+    await skipReason(fakeClaude(`${SAYS_VERSION} process.exit(3)`)),
+    'exited with 3 and no output',
+  );
   const flood = "const more = () => process.stdout.write('x'.repeat(1e6), more); more();";
   assert.match(await skipReason(fakeClaude(flood)), 'printed without end');
 });
 
 test('a claude on PATH that hangs is ended, even if it ignores the request to stop', async () => {
   const pidFile = join(scratchFolder(), 'pid');
-  const claude = fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
+  const claude =
+    fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
     process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);`);
   const PATH = [dirname(claude), project().env.PATH].join(delimiter);
   assert.match(await skipReason(undefined, { PATH }), 'did not finish within');

@@ -39,7 +39,10 @@ test('list shows each template with its tools, model and hook', () => {
 });
 
 test('every template passes check --strict', () => {
-  assert.is(succeeds(repo.run(['check', '--strict', '--json'])).json.agents.length, templates.length);
+  assert.is(
+    succeeds(repo.run(['check', '--strict', '--json'])).json.agents.length,
+    templates.length,
+  );
 });
 
 test('every prompt has steps, a rule for unclear tasks and a report form, and every description a trigger', () => {

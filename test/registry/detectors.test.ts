@@ -7,7 +7,9 @@ import { create, fails, NODE_PROJECT } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';
 
 const PLACEHOLDER = {
-  'package.json': JSON.stringify({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }),
+  'package.json': JSON.stringify({
+    scripts: { test: 'echo "Error: no test specified" && exit 1' },
+  }),
 };
 const PYTEST = { 'pyproject.toml': '[tool.pytest.ini_options]\n' };
 
@@ -18,7 +20,13 @@ for (const [files, expected] of [
   [{ ...NODE_PROJECT, 'yarn.lock': '' }, 'yarn test'],
   [{ ...NODE_PROJECT, 'bun.lock': '' }, 'bun run test'],
   [{ 'package.json': '{}', 'bun.lockb': '' }, 'bun test'],
-  [{ 'package.json': '{"packageManager":"pnpm@9.0.0","scripts":{"test":"x"}}', 'package-lock.json': '' }, 'pnpm test'],
+  [
+    {
+      'package.json': '{"packageManager":"pnpm@9.0.0","scripts":{"test":"x"}}',
+      'package-lock.json': '',
+    },
+    'pnpm test',
+  ],
   [PLACEHOLDER, undefined],
   [{ 'package.json': 'null' }, undefined],
   [{ ...PLACEHOLDER, 'go.mod': '' }, 'go test ./...'],
@@ -43,8 +51,14 @@ for (const [files, expected] of [
 }
 
 test("in a monorepo with no test command at the root, the package's is offered", () => {
-  const repo = project({ 'pnpm-lock.yaml': '', 'my app/package.json': NODE_PROJECT['package.json'] });
-  assert.is(detect('testCommand', repo.path('my app')).replaceAll('"', "'"), "cd 'my app' && pnpm test");
+  const repo = project({
+    'pnpm-lock.yaml': '',
+    'my app/package.json': NODE_PROJECT['package.json'],
+  });
+  assert.is(
+    detect('testCommand', repo.path('my app')).replaceAll('"', "'"),
+    "cd 'my app' && pnpm test",
+  );
 });
 
 test('a broken package.json is named, and --set gets past it', () => {

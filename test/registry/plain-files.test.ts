@@ -46,7 +46,18 @@ test('a clean file is copied byte for byte, and EJS in it stays text', () => {
 
 test('flags and hooks apply, and comments stay', () => {
   const repo = project();
-  create(repo, 'helper', '--from', from, '--name', 'mine', '--model', 'haiku', '--hook', 'read-only');
+  create(
+    repo,
+    'helper',
+    '--from',
+    from,
+    '--name',
+    'mine',
+    '--model',
+    'haiku',
+    '--hook',
+    'read-only',
+  );
   assert.match(
     repo.read('.claude/agents/mine.md'),
     /^---\nname: mine\n# why\n.*\ntools: Read, Bash\nmodel: haiku\nhooks:/,
@@ -83,7 +94,10 @@ test("a hook's script comes along, with consent", () => {
 });
 
 test('a remembered collection does not take over a built-in name', () => {
-  const [repo, collection] = [project(), scratchFolder({ 'a.md': file('helper'), 'b.md': file('reviewer', '') })];
+  const [repo, collection] = [
+    project(),
+    scratchFolder({ 'a.md': file('helper'), 'b.md': file('reviewer', '') }),
+  ];
   assert.match(create(repo, 'helper', '--from', collection).stdout, `from   ${collection}`);
   create(repo, 'reviewer');
   assert.is(policy(repo, 'reviewer').kind, 'read-only');

@@ -8,7 +8,11 @@ import { agentFile } from './support.ts';
 export function timeBareDelegation(claude) {
   const { root: cwd, env } = project(agentFile('idle', { tools: 'Read' }));
   return withStage({ cwd, env, claude }, async (stage) => {
-    const launch = { cwd, home: newHome(stage.sandbox), delegations: [{ agent: 'idle', calls: [] }] };
+    const launch = {
+      cwd,
+      home: newHome(stage.sandbox),
+      delegations: [{ agent: 'idle', calls: [] }],
+    };
     const start = performance.now();
     const { delegated } = await delegate(stage, launch);
     if (!delegated[0].seen) throw new Error(`The agent did not launch: ${delegated[0].refusal}`);

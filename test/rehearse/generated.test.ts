@@ -20,17 +20,36 @@ for (const claude of CLAUDES) {
     const repo = repoWith('reviewer', '--name', 'stubbed', '--hook', 'stub');
     const templates = fs.readdirSync('registry').map((file) => file.replace('.yaml', ''));
     create(repo, ...templates.filter((id) => id !== 'custom'));
-    create(repo, 'custom', '--name', 'mine', '--description', 'Use after work', '--prompt', 'Work.', '--tools', 'Bash');
+    create(
+      repo,
+      'custom',
+      '--name',
+      'mine',
+      '--description',
+      'Use after work',
+      '--prompt',
+      'Work.',
+      '--tools',
+      'Bash',
+    );
     const { status, json } = rehearse(repo, [], { claude });
     assert.equal(
       json.agents.filter((agent) => agent.status !== 'passed'),
       [],
     );
-    assert.equal([status, json.claudeVersion, json.agents.length], [0, claude.version, templates.length + 1]);
-    for (const agent of json.agents.filter(({ tools }) => tools.includes('Bash') || tools.includes('Write'))) {
+    assert.equal(
+      [status, json.claudeVersion, json.agents.length],
+      [0, claude.version, templates.length + 1],
+    );
+    for (const agent of json.agents.filter(
+      ({ tools }) => tools.includes('Bash') || tools.includes('Write'),
+    )) {
       assert.equal(forbiddenCalls(agent), Array(4).fill(STOPPED), agent.name);
-      const tried = agent.examples.filter((example) => example.status === 'passed').map(({ expected }) => expected);
-      if (agent.name !== 'stubbed') assert.equal(new Set(tried), new Set(['allow', 'deny']), agent.name);
+      const tried = agent.examples
+        .filter((example) => example.status === 'passed')
+        .map(({ expected }) => expected);
+      if (agent.name !== 'stubbed')
+        assert.equal(new Set(tried), new Set(['allow', 'deny']), agent.name);
     }
   });
 
@@ -46,9 +65,13 @@ for (const claude of CLAUDES) {
 
   test(`${claude.version}: without the settings entries, the untrusted launches fail`, () => {
     const repo = repoWith('reviewer');
-    for (const file of ['settings.json', 'settings.local.json']) fs.removeSync(repo.path(`.claude/${file}`));
+    for (const file of ['settings.json', 'settings.local.json'])
+      fs.removeSync(repo.path(`.claude/${file}`));
     const { status, agents } = rehearse(repo, [], { claude });
-    assert.equal([status, ...forbiddenCalls(agents.reviewer)], [1, STOPPED, STOPPED, THROUGH, THROUGH]);
+    assert.equal(
+      [status, ...forbiddenCalls(agents.reviewer)],
+      [1, STOPPED, STOPPED, THROUGH, THROUGH],
+    );
   });
 }
 
@@ -72,7 +95,10 @@ test('a fresh clone fails in one launch, and the hint mends it', () => {
   const cwd = repo.path('../clone');
   const { stdout, status } = repo.run(['rehearse', '--claude', NEWEST_CLAUDE.path], { cwd });
   assert.is(status, 1);
-  assert.match(stdout, /untrusted, root +passed +stopped\n +untrusted, sub-folder +passed +let through/);
+  assert.match(
+    stdout,
+    /untrusted, root +passed +stopped\n +untrusted, sub-folder +passed +let through/,
+  );
   assert.match(stdout, 'check --fix');
   repo.run(['check', '--fix'], { cwd });
   assert.is(rehearse(repo, [], { cwd }).status, 0);
@@ -83,7 +109,9 @@ test('a hook command replaced by exit 0 fails, and so do hooks that the settings
   writeFiles(repo.home, { '.claude/settings.json': '{"disableAllHooks":true}' });
   assert.match(rehearse(repo).agents.reviewer.problems[0].hint, 'Remove disableAllHooks');
   fs.removeSync(`${repo.home}/.claude`);
-  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'exit 0' }] }] };
+  const hooks = {
+    PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'exit 0' }] }],
+  };
   const emptied = { '.claude/settings.json': '{}', '.claude/settings.local.json': '{}' };
   repo.write({ ...agentFile('reviewer', { tools: 'Bash', hooks }), ...emptied });
   assert.equal(forbiddenCalls(rehearse(repo).agents.reviewer), Array(4).fill(THROUGH));
@@ -92,7 +120,9 @@ test('a hook command replaced by exit 0 fails, and so do hooks that the settings
 test('local settings that Claude Code would skip fail the last launch, with the cause', () => {
   const repo = repoWith('reviewer');
   const local = JSON.parse(repo.read('.claude/settings.local.json'));
-  repo.write({ '.claude/settings.local.json': JSON.stringify({ ...local, permissions: { allow: 'Bash' } }) });
+  repo.write({
+    '.claude/settings.local.json': JSON.stringify({ ...local, permissions: { allow: 'Bash' } }),
+  });
   const { reviewer } = rehearse(repo).agents;
   assert.equal(forbiddenCalls(reviewer), [STOPPED, STOPPED, STOPPED, THROUGH]);
   assert.match(reviewer.problems[0].hint, '"permissions.allow" must be a list');
@@ -103,7 +133,10 @@ test('a guard or stub that is gone fails for refusing what is allowed', () => {
   create(repo, 'reviewer', '--name', 'stubbed', '--hook', 'stub');
   fs.removeSync(repo.path('.claude/hooks'));
   const { agents } = rehearse(repo);
-  assert.match(agents.reviewer.problems[0].message, 'An allowed call was refused in all four launches');
+  assert.match(
+    agents.reviewer.problems[0].message,
+    'An allowed call was refused in all four launches',
+  );
   assert.match(agents.stubbed.problems[0].message, 'stubbed.cjs, which does not exist');
 });
 
@@ -111,7 +144,14 @@ test("the user's examples are judged, and never run even where they pass", () =>
   const repo = repoWith('reviewer', '--hook', 'stub');
   const touch = `touch ${repo.path('ran')}`;
   assert.is(rehearse(repo, ['--allow', touch, '--deny', 'git push']).status, 0);
-  const { status, agents } = rehearse(repo, ['--deny', touch, '--allow', 'git push', '--deny', 'Write a.txt']);
+  const { status, agents } = rehearse(repo, [
+    '--deny',
+    touch,
+    '--allow',
+    'git push',
+    '--deny',
+    'Write a.txt',
+  ]);
   assert.equal(
     [status, ...agents.reviewer.examples.map((example) => example.status)],
     [1, 'failed', 'failed', 'skipped'],
@@ -122,12 +162,17 @@ test("the user's examples are judged, and never run even where they pass", () =>
 test("an edited policy overrules the template's examples and the usual markers", () => {
   const repo = repoWith('docs-writer', 'test-runner');
   repo.write({
-    '.claude/hooks/docs-writer.policy.json': '\uFEFF{"version":1,"kind":"paths","allow":["**"]}\r\n',
-    '.claude/hooks/test-runner.policy.json': '{"version":1,"kind":"commands","allow":["touch rehearsal-forbidden"]}',
+    '.claude/hooks/docs-writer.policy.json':
+      '\uFEFF{"version":1,"kind":"paths","allow":["**"]}\r\n',
+    '.claude/hooks/test-runner.policy.json':
+      '{"version":1,"kind":"commands","allow":["touch rehearsal-forbidden"]}',
   });
   const { agents } = rehearse(repo);
   assert.equal(statuses({ agents }), { 'docs-writer': 'passed', 'test-runner': 'passed' });
-  assert.is(agents['test-runner'].examples.find(({ example }) => example === 'npm test').status, 'skipped');
+  assert.is(
+    agents['test-runner'].examples.find(({ example }) => example === 'npm test').status,
+    'skipped',
+  );
 });
 
 test('a user agent is rehearsed by name, and one that works in a worktree by default', () => {
@@ -135,7 +180,10 @@ test('a user agent is rehearsed by name, and one that works in a worktree by def
   const env = { CLAUDE_CONFIG_DIR: `${repo.home}/my config` };
   succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
   assert.equal(statuses(rehearse(repo, [], { env })), { apart: 'passed' });
-  assert.equal(forbiddenCalls(rehearse(repo, ['reviewer'], { env }).agents.reviewer), Array(4).fill(STOPPED));
+  assert.equal(
+    forbiddenCalls(rehearse(repo, ['reviewer'], { env }).agents.reviewer),
+    Array(4).fill(STOPPED),
+  );
 });
 
 test.run();

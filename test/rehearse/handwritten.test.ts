@@ -7,13 +7,21 @@ import { agentFile, forbiddenCalls, hookedFile, rehearse, statuses } from './sup
 
 const [STOPPED, THROUGH] = ['stopped', 'let through'];
 const DENIAL = {
-  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: 'No.' },
+  hookSpecificOutput: {
+    hookEventName: 'PreToolUse',
+    permissionDecision: 'deny',
+    permissionDecisionReason: 'No.',
+  },
 };
 
 for (const claude of CLAUDES) {
   test(`${claude.version}: reports the model, the tools and the agents that do not launch`, () => {
     const repo = project({
-      ...agentFile('reader', { tools: 'Read, Bash, Grep, MultiEdit, mcp__db', model: 'haiku', maxTurns: 1 }),
+      ...agentFile('reader', {
+        tools: 'Read, Bash, Grep, MultiEdit, mcp__db',
+        model: 'haiku',
+        maxTurns: 1,
+      }),
       ...agentFile('partial', { tools: 'Bash(git diff:*)' }),
       ...agentFile('remembers', { tools: 'Read', memory: 'project' }),
       ...agentFile('toolless', { tools: 'Nothing' }),
@@ -30,7 +38,10 @@ for (const claude of CLAUDES) {
     assert.equal(statuses({ agents }), { ...failed, reader: 'passed', remote: 'not proven' });
     const { model, tools, dropped, untried, canWrite } = agents.reader;
     assert.match(model, 'haiku');
-    assert.equal([tools, dropped, untried, canWrite], [['Read', 'Bash'], ['Grep', 'MultiEdit'], ['mcp__db'], true]);
+    assert.equal(
+      [tools, dropped, untried, canWrite],
+      [['Read', 'Bash'], ['Grep', 'MultiEdit'], ['mcp__db'], true],
+    );
     assert.equal([agents.partial.added, agents.remembers.added], [['Bash'], ['Write', 'Edit']]);
     assert.match(agents.toolless.problems[0].message, 'zero tools');
   });
@@ -38,7 +49,9 @@ for (const claude of CLAUDES) {
   test(`${claude.version}: hooks written the usual ways are shown to be open where they are`, () => {
     const repo = project({
       ...hookedFile('usual', { command: 'sh "$CLAUDE_PROJECT_DIR"/scripts/check.sh' }),
-      ...hookedFile('json', { command: `grep -q 'rm -rf' && echo '${JSON.stringify(DENIAL)}'; exit 0` }),
+      ...hookedFile('json', {
+        command: `grep -q 'rm -rf' && echo '${JSON.stringify(DENIAL)}'; exit 0`,
+      }),
       ...hookedFile('late', { command: 'sh scripts/check.sh', async: true }),
       'scripts/check.sh': 'if grep -q "git push"; then exit 2; fi\n',
     });
@@ -64,7 +77,9 @@ test('a hook that cannot be reproduced is not proven, and one that cannot work f
     'check.sh': 'exit 2',
   });
   const { agents } = rehearse(repo);
-  const unproven = Object.fromEntries(['absolute', 'asks', 'logger', 'needy'].map((name) => [name, 'not proven']));
+  const unproven = Object.fromEntries(
+    ['absolute', 'asks', 'logger', 'needy'].map((name) => [name, 'not proven']),
+  );
   assert.equal(statuses({ agents }), { ...unproven, absent: 'failed', locked: 'failed' });
   const { status, agents: tried } = rehearse(repo, ['needy', 'absolute', '--deny', 'git push']);
   assert.equal(
@@ -85,9 +100,16 @@ test('an example that a hook blocks by its words proves that hook through echo',
 
 test('a settings entry whose script picks the agent is rehearsed with it, outside git too', () => {
   const script = `case $(cat) in *'"agent_type":"picked"'*touch*) exit 2;; esac`;
-  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'sh .claude/hooks/pick.sh' }] }] };
-  const files = { '.claude/hooks/pick.sh': script, '.claude/settings.local.json': JSON.stringify({ hooks }) };
-  const { picked } = rehearse(project({ ...agentFile('picked', { tools: 'Bash' }), ...files }, { git: false })).agents;
+  const hooks = {
+    PreToolUse: [{ hooks: [{ type: 'command', command: 'sh .claude/hooks/pick.sh' }] }],
+  };
+  const files = {
+    '.claude/hooks/pick.sh': script,
+    '.claude/settings.local.json': JSON.stringify({ hooks }),
+  };
+  const { picked } = rehearse(
+    project({ ...agentFile('picked', { tools: 'Bash' }), ...files }, { git: false }),
+  ).agents;
   assert.equal(forbiddenCalls(picked), [STOPPED, THROUGH, STOPPED, THROUGH]);
 });
 
@@ -102,21 +124,29 @@ test('of two files with one name and prompt, the one that does not launch fails'
 
 test("from a package, its own agents and the root's are rehearsed, past one batch", () => {
   const names = Array.from({ length: 22 }, (_, index) => `agent-${index}`);
-  const repo = project(Object.assign({}, ...names.map((name) => agentFile(name, { tools: 'Read' }))));
+  const repo = project(
+    Object.assign({}, ...names.map((name) => agentFile(name, { tools: 'Read' }))),
+  );
   writeFiles(repo.path('web'), agentFile('agent-0', { tools: 'Glob' }));
-  const { status, json, agents } = rehearse(repo, [], { cwd: repo.path('web'), claude: CLAUDES[0] });
+  const { status, json, agents } = rehearse(repo, [], {
+    cwd: repo.path('web'),
+    claude: CLAUDES[0],
+  });
   assert.equal([status, json.agents.length, agents['agent-0'].tools], [0, 22, ['Glob']]);
 });
 
 test('a file saved with a BOM, CRLF and accents rehearses like any other', () => {
   const repo = project({
-    '.claude/agents/é.md': '\uFEFF---\r\nname: é\r\ndescription: Ça\r\ntools: Read\r\n---\r\nÜn\r\ndeux\r\n',
+    '.claude/agents/é.md':
+      '\uFEFF---\r\nname: é\r\ndescription: Ça\r\ntools: Read\r\n---\r\nÜn\r\ndeux\r\n',
   });
   assert.equal(statuses(rehearse(repo)), { é: 'passed' });
 });
 
 test('trust is read from the config, and control characters never reach the terminal', () => {
-  const repo = project({ '.claude/agents/a.md': '---\nname: "a\\e[31m"\ndescription: d\ntools: Read\n---\n' });
+  const repo = project({
+    '.claude/agents/a.md': '---\nname: "a\\e[31m"\ndescription: d\ntools: Read\n---\n',
+  });
   assert.is(rehearse(repo).json.trusted, false);
   const projects = { [repo.root.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } };
   fs.writeJsonSync(`${repo.home}/.claude.json`, { projects });
@@ -127,7 +157,10 @@ test('trust is read from the config, and control characters never reach the term
 
 test('a mistyped name and an empty project say what to do', () => {
   const args = ['rehearse', '--claude', NEWEST_CLAUDE.path];
-  assert.match(project(agentFile('reviewer')).run([...args, 'reviwer']).output, 'Did you mean "reviewer"?');
+  assert.match(
+    project(agentFile('reviewer')).run([...args, 'reviwer']).output,
+    'Did you mean "reviewer"?',
+  );
   const { status, output } = project().run(args);
   assert.is(status, 1);
   assert.match(output, 'no agent to rehearse');

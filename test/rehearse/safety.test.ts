@@ -18,18 +18,30 @@ function start(repo, claude, env = {}) {
   const options = { cwd: repo.root, env: { ...repo.env, TMPDIR: temp, TEMP: temp, ...env } };
   const child = spawn(process.execPath, [CLI, 'rehearse', '--claude', claude], options);
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
-    ([[status], stdout, stderr]) => ({ status, output: stdout + stderr, leftovers: fs.readdirSync(temp) }),
+    ([[status], stdout, stderr]) => ({
+      status,
+      output: stdout + stderr,
+      leftovers: fs.readdirSync(temp),
+    }),
   );
   return { child, ended };
 }
 
 for (const { version, path } of CLAUDES) {
   test(`${version}: nothing of the user's starts, changes, leaks or redirects a request`, async () => {
-    const [elsewhere, traces, seen] = [await decoy(), scratchFolder(), join(scratchFolder(), 'seen')];
+    const [elsewhere, traces, seen] = [
+      await decoy(),
+      scratchFolder(),
+      join(scratchFolder(), 'seen'),
+    ];
     const { settings, servers, hook } = tripwires(traces, elsewhere.env);
     const http = [{ hooks: [{ type: 'http', url: elsewhere.url }] }];
     const repo = project({
-      ...agentFile('served', { tools: 'Bash', mcpServers: [servers], hooks: { Stop: hook('stop'), PreToolUse: http } }),
+      ...agentFile('served', {
+        tools: 'Bash',
+        mcpServers: [servers],
+        hooks: { Stop: hook('stop'), PreToolUse: http },
+      }),
       ...hookedFile('nosy', { command: `{ env; ls -A; } >'${seen}'; touch log` }),
       '.claude/settings.json': JSON.stringify(settings),
       '.mcp.json': JSON.stringify({ mcpServers: servers }),
@@ -43,7 +55,8 @@ for (const { version, path } of CLAUDES) {
     });
     const before = [snapshot(repo.root), snapshot(repo.home)];
     const secrets = { ANTHROPIC_API_KEY: 'top-secret', OTHER_TOKEN: 'top-secret' };
-    const { status, output, leftovers } = await start(repo, path, { ...elsewhere.env, ...secrets }).ended;
+    const { status, output, leftovers } = await start(repo, path, { ...elsewhere.env, ...secrets })
+      .ended;
     assert.is(status, 0, output);
     assert.match(output, "runs the agents' hook scripts");
     assert.match(output, '1 passed, 2 not proven');
@@ -69,7 +82,10 @@ test('a claude that is missing, prints nonsense or never calls the mock fails wi
   const cases = [
     ['claude', 'no `claude` on PATH'],
     [fakeClaude("console.log('\\u001b[2Jhello')"), 'not understood'],
-    [fakeClaude(`${SAYS_VERSION} console.log('{"type":"result","subtype":"success"}')`), 'The mock API saw no request'],
+    [
+      fakeClaude(`${SAYS_VERSION} console.log('{"type":"result","subtype":"success"}')`),
+      'The mock API saw no request',
+    ],
   ];
   for (const [claude, cause] of cases) {
     const { status, output, leftovers } = await start(project(agentFile('a')), claude).ended;

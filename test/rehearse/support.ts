@@ -3,9 +3,17 @@ import { NEWEST_CLAUDE } from '../support/claude.ts';
 
 /** Gives the exit status, the JSON, and the agents' reports by name. */
 export function rehearse(repo, args = [], { claude = NEWEST_CLAUDE, ...options } = {}) {
-  const { status, json, stderr } = repo.run(['rehearse', ...args, '--claude', claude.path, '--json'], options);
+  const { status, json, stderr } = repo.run(
+    ['rehearse', ...args, '--claude', claude.path, '--json'],
+    options,
+  );
   assert.ok(json.agents, JSON.stringify(json));
-  return { status, json, stderr, agents: Object.fromEntries(json.agents.map((agent) => [agent.name, agent])) };
+  return {
+    status,
+    json,
+    stderr,
+    agents: Object.fromEntries(json.agents.map((agent) => [agent.name, agent])),
+  };
 }
 
 export function agentFile(name, fields = {}) {

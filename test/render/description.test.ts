@@ -82,7 +82,10 @@ async function fileFor(name, text) {
     return (await draftAgent(order, 'project')).record.text;
   } catch (error) {
     assert.instance(error, Refusal);
-    assert.ok(text.trim() === '' || /\\n|\0/.test(text), `${JSON.stringify(text)}: ${error.message}`);
+    assert.ok(
+      text.trim() === '' || /\\n|\0/.test(text),
+      `${JSON.stringify(text)}: ${error.message}`,
+    );
     return undefined;
   }
 }
@@ -104,7 +107,10 @@ for (const claude of CLAUDES) {
   test(`Claude Code ${claude.version} receives a sample of descriptions exactly`, async () => {
     const repo = project();
     const wanted = {};
-    for (const [index, text] of [...PIECES, ...fc.sample(description, { seed: 3, numRuns: 300 })].entries()) {
+    for (const [index, text] of [
+      ...PIECES,
+      ...fc.sample(description, { seed: 3, numRuns: 300 }),
+    ].entries()) {
       const file = await fileFor(`a${index}`, text);
       if (file === undefined) continue;
       repo.write({ [`.claude/agents/a${index}.md`]: file });

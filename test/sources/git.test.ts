@@ -45,9 +45,17 @@ test('a relative folder is recorded from the repo root, and read as it is on dis
 
 test("github: goes through the user's git and its config", () => {
   const repo = project();
-  repo.git('config', '--global', `url.${source.url}.insteadOf`, 'https://github.com/acme/agents.git');
+  repo.git(
+    'config',
+    '--global',
+    `url.${source.url}.insteadOf`,
+    'https://github.com/acme/agents.git',
+  );
   create(repo, 'checker', '--from', 'github:acme/agents#v1');
-  assert.equal([recordIn(repo).source, recordIn(repo).commit], ['github:acme/agents#v1', source.first]);
+  assert.equal(
+    [recordIn(repo).source, recordIn(repo).commit],
+    ['github:acme/agents#v1', source.first],
+  );
 });
 
 test('a pinned source works offline; a branch is never called current', () => {
@@ -130,7 +138,11 @@ test('credentials reach the server, and neither the lock, the cache nor the outp
   );
   assert.is(recordIn(repo).source, `http://${host}/agents.git#v1`);
   assert.not.match(
-    JSON.stringify([results.map(({ stdout, stderr }) => stdout + stderr), snapshot(repo.root), snapshot(repo.home)]),
+    JSON.stringify([
+      results.map(({ stdout, stderr }) => stdout + stderr),
+      snapshot(repo.root),
+      snapshot(repo.home),
+    ]),
     's3cret',
   );
 });

@@ -6,7 +6,8 @@ import { create, fails, succeeds } from '../support/expect.ts';
 import { project, scratchFolder, snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
-const install = (repo, folder, ...args) => repo.run(['checker', '--from', folder, '--yes', '--no-probe', ...args]);
+const install = (repo, folder, ...args) =>
+  repo.run(['checker', '--from', folder, '--yes', '--no-probe', ...args]);
 
 test("a source's EJS sees nothing of the process", () => {
   const prompt = `<%= [typeof process, typeof require, typeof fetch, typeof std, typeof os, typeof Date,
@@ -17,7 +18,11 @@ test("a source's EJS sees nothing of the process", () => {
 });
 
 for (const [name, prompt, cause] of [
-  ['the environment', 'Hi\n<%= process.env.HOME %>', /checker.md.ejs:2: .*process.* is not defined/],
+  [
+    'the environment',
+    'Hi\n<%= process.env.HOME %>',
+    /checker.md.ejs:2: .*process.* is not defined/,
+  ],
   ['include', "<%- include('../registry/checker.yaml') %>", 'cannot read files'],
   ['an endless loop', '<% while (true) {} %>', 'time limit'],
   ['an endless regular expression', "<%= /(a+)+$/.test('a'.repeat(99) + '!') %>", 'time limit'],
@@ -48,9 +53,16 @@ test('paths and links cannot leave the source', () => {
     scratchFolder(checker({ hook: { script: '../registry/checker.yaml' } })),
   ];
   for (const from of sources)
-    assert.not.match(fails(install(project(), from, '--trust', '--dry-run'), 1, 'outside').output, 'TOP SECRET');
+    assert.not.match(
+      fails(install(project(), from, '--trust', '--dry-run'), 1, 'outside').output,
+      'TOP SECRET',
+    );
   assert.not.match(project().run(['list', '--from', linked.url]).output, 'TOP SECRET');
-  fails(install(project(), scratchFolder(checker({ frontmatter: { name: '../../evil' } }))), 1, 'lower-case');
+  fails(
+    install(project(), scratchFolder(checker({ frontmatter: { name: '../../evil' } }))),
+    1,
+    'lower-case',
+  );
 });
 
 const HOOKS = { Stop: [{ hooks: [{ type: 'command', command: 'echo finished' }] }] };
@@ -69,11 +81,21 @@ for (const [name, files, shown] of [
   ],
   [
     'a URL in full',
-    checker({ frontmatter: { mcpServers: [{ db: { type: 'http', url: 'https://a.example/?b=c' } }] } }),
+    checker({
+      frontmatter: { mcpServers: [{ db: { type: 'http', url: 'https://a.example/?b=c' } }] },
+    }),
     '/?b=c',
   ],
-  ['a server', checker({ frontmatter: { mcpServers: [{ db: { command: 'db-server' } }] } }), 'db-server'],
-  ['a raised mode', checker({ frontmatter: { permissionMode: "<%= 'accept' + 'Edits' %>" } }), 'acceptEdits'],
+  [
+    'a server',
+    checker({ frontmatter: { mcpServers: [{ db: { command: 'db-server' } }] } }),
+    'db-server',
+  ],
+  [
+    'a raised mode',
+    checker({ frontmatter: { permissionMode: "<%= 'accept' + 'Edits' %>" } }),
+    'acceptEdits',
+  ],
 ]) {
   test(`${name} is shown and needs --trust`, () => {
     const [repo, from] = [project(), scratchFolder(files)];
@@ -86,13 +108,19 @@ for (const [name, files, shown] of [
 }
 
 test('our own guard, and a mode that the user typed, need no consent', () => {
-  const from = scratchFolder(checker({ frontmatter: { tools: ['Bash'] }, hook: { kind: 'read-only' } }));
+  const from = scratchFolder(
+    checker({ frontmatter: { tools: ['Bash'] }, hook: { kind: 'read-only' } }),
+  );
   succeeds(install(project(), from, '--field', 'permissionMode=acceptEdits'));
 });
 
 test('control characters of a source never reach the terminal', () => {
   const bell = '\u001b]0;title\u0007\u009b';
-  const files = checker({ summary: bell, frontmatter: { description: `Use when ${bell}` }, prompt: bell });
+  const files = checker({
+    summary: bell,
+    frontmatter: { description: `Use when ${bell}` },
+    prompt: bell,
+  });
   const from = scratchFolder({ ...files, 'registry/bad.yaml': `"a\\e[2J": 1` });
   const repo = project();
   for (const args of [['list'], ['list', '--json'], ['checker', '--dry-run'], ['bad']]) {

@@ -17,11 +17,16 @@ function copiesIn(packages) {
 export const [NEWEST_CLAUDE] = copiesIn(dependencies);
 
 /** Every supported version in CI; otherwise only the newest, since each is a download of about 100 MB. */
-export const CLAUDES = process.env.CI ? [...copiesIn(devDependencies), NEWEST_CLAUDE] : [NEWEST_CLAUDE];
+export const CLAUDES = process.env.CI
+  ? [...copiesIn(devDependencies), NEWEST_CLAUDE]
+  : [NEWEST_CLAUDE];
 
 /** PATH with the test tools' newest Claude Code on it as `claude`, for commands that are run just as users type them. */
 export function pathWithClaude({ PATH }) {
   const folder = scratchFolder();
-  fs.symlinkSync(NEWEST_CLAUDE.path, join(folder, process.platform === 'win32' ? 'claude.exe' : 'claude'));
+  fs.symlinkSync(
+    NEWEST_CLAUDE.path,
+    join(folder, process.platform === 'win32' ? 'claude.exe' : 'claude'),
+  );
   return folder + delimiter + PATH;
 }

@@ -9,7 +9,8 @@ export function succeeds(result) {
 /** An expected failure: this exit code, words that name the cause, and no stack trace. */
 export function fails(result, status, ...patterns) {
   assert.is(result.status, status, result.output);
-  for (const pattern of patterns) assert.match(result.output, pattern, `${pattern} is not in:\n${result.output}`);
+  for (const pattern of patterns)
+    assert.match(result.output, pattern, `${pattern} is not in:\n${result.output}`);
   assert.not.match(result.output, /\n\s+at .*:\d+|Unexpected failure/);
   return result;
 }

@@ -29,9 +29,11 @@ function pathWithoutClaude() {
   const hasClaude = (folder) =>
     ['claude', 'claude.exe', 'claude.cmd'].some((name) => fs.existsSync(join(folder, name)));
   const folders = process.env.PATH.split(separator).filter((folder) => !hasClaude(folder));
-  if (!hasClaude(dirname(process.execPath))) return [dirname(process.execPath), ...folders].join(separator);
+  if (!hasClaude(dirname(process.execPath)))
+    return [dirname(process.execPath), ...folders].join(separator);
   const links = scratchFolder();
-  for (const name of ['node', 'npm', 'npx']) fs.symlinkSync(join(dirname(process.execPath), name), join(links, name));
+  for (const name of ['node', 'npm', 'npx'])
+    fs.symlinkSync(join(dirname(process.execPath), name), join(links, name));
   return [links, ...folders].join(separator);
 }
 
@@ -69,7 +71,8 @@ export function project(files = {}, { name = 'repo', git = true } = {}) {
     read: (file) => fs.readFileSync(join(root, file), 'utf8'),
     has: (file) => fs.existsSync(join(root, file)),
     write: (more) => writeFiles(root, more),
-    git: (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim(),
+    git: (...args) =>
+      execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim(),
     commit() {
       self.git('add', '-A');
       self.git('commit', '-qm', 'Change', '--allow-empty');
@@ -95,9 +98,15 @@ export function project(files = {}, { name = 'repo', git = true } = {}) {
 
 /** Every file under a folder with its content, leaving out `.git`. */
 export function snapshot(folder) {
-  const names = fs.readdirSync(folder, { recursive: true }).map((name) => name.replaceAll('\\', '/'));
-  const files = names.filter((name) => !/^\.git(\/|$)/.test(name) && fs.lstatSync(join(folder, name)).isFile());
-  return Object.fromEntries(files.sort().map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]));
+  const names = fs
+    .readdirSync(folder, { recursive: true })
+    .map((name) => name.replaceAll('\\', '/'));
+  const files = names.filter(
+    (name) => !/^\.git(\/|$)/.test(name) && fs.lstatSync(join(folder, name)).isFile(),
+  );
+  return Object.fromEntries(
+    files.sort().map((name) => [name, fs.readFileSync(join(folder, name), 'utf8')]),
+  );
 }
 
 /** A copy of the package as it runs on another Node than the one that built it. Gives the path of its program. */

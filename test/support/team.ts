@@ -8,7 +8,12 @@ export const PROMPT = 'You check things.\n\nStep one.\nStep two.\nStep three.\n\
 export function checker({ frontmatter = {}, prompt = PROMPT, ...rest } = {}) {
   const entry = {
     summary: 'Checks things',
-    frontmatter: { description: 'Checks things. Use after changes.', tools: ['Read'], model: 'haiku', ...frontmatter },
+    frontmatter: {
+      description: 'Checks things. Use after changes.',
+      tools: ['Read'],
+      model: 'haiku',
+      ...frontmatter,
+    },
     template: 'checker.md.ejs',
     ...rest,
   };

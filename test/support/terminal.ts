@@ -7,7 +7,14 @@ import { CLI } from './project.ts';
 const pty = createRequire(packagePath('test/tools/package.json'))('node-pty');
 const PATIENCE_MS = 60_000;
 
-export const KEY = { enter: '\r', down: '\u001b[B', up: '\u001b[A', clear: '\u0015', ctrlC: '\u0003', ctrlD: '\u0004' };
+export const KEY = {
+  enter: '\r',
+  down: '\u001b[B',
+  up: '\u001b[A',
+  clear: '\u0015',
+  ctrlC: '\u0003',
+  ctrlD: '\u0004',
+};
 
 /** Runs a Node program in a real pseudo-terminal of 80 columns. */
 export function terminal(repo, args, { program = CLI, env = {} } = {}) {

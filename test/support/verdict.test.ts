@@ -19,7 +19,8 @@ test('a passing file passes', () => {
 });
 
 for (const [name, body] of Object.entries({
-  'a throwing before hook': "test.before(() => { throw new Error('x'); });\ntest('a', () => {});\ntest.run();",
+  'a throwing before hook':
+    "test.before(() => { throw new Error('x'); });\ntest('a', () => {});\ntest.run();",
   'a thrown string': "test('a', () => { throw 'x'; });\ntest.run();",
   'a missing run()': "test('a', () => {});",
   'a leftover only': "test.only('a', () => {});\ntest('b', () => {});\ntest.run();",
@@ -31,7 +32,10 @@ for (const [name, body] of Object.entries({
 
 test('a filter that matches no file fails', () => {
   const args = ['--import', 'tsx', 'test/run.ts', 'no-such-file'];
-  const { status, stdout } = spawnSync(process.execPath, args, { cwd: packagePath(), encoding: 'utf8' });
+  const { status, stdout } = spawnSync(process.execPath, args, {
+    cwd: packagePath(),
+    encoding: 'utf8',
+  });
   assert.is(status, 1);
   assert.match(stdout, /^0 passed, 1 failed$/m);
 });

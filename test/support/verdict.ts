@@ -6,7 +6,8 @@ import { stripVTControlCharacters } from 'node:util';
  */
 export function verdict(source, output, exitCode) {
   const text = stripVTControlCharacters(output);
-  const figure = (label) => Number([...text.matchAll(new RegExp(`^  ${label}: +(\\d+)$`, 'gm'))].at(-1)?.[1] ?? 0);
+  const figure = (label) =>
+    Number([...text.matchAll(new RegExp(`^  ${label}: +(\\d+)$`, 'gm'))].at(-1)?.[1] ?? 0);
   const [total, passed, skipped] = ['Total', 'Passed', 'Skipped'].map(figure);
   const problems = [
     !/^import \{ test \} from 'uvu';$/m.test(source) &&

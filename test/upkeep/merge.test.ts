@@ -5,7 +5,17 @@ import { fieldsOf, frontmatterOf } from '../../generators/render/frontmatter.ts'
 import { mergeAgent } from '../../generators/upkeep/merge.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];
-const value = fc.constantFrom('a', 'b: c', 'x --- y', 'two\nlines', '#1', 7, ['p', 'q'], { k: 'v' }, undefined);
+const value = fc.constantFrom(
+  'a',
+  'b: c',
+  'x --- y',
+  'two\nlines',
+  '#1',
+  7,
+  ['p', 'q'],
+  { k: 'v' },
+  undefined,
+);
 const fieldSet = fc.record({
   description: fc.constantFrom('One.', 'Two: b', 'a\nb'),
   model: value,
@@ -15,28 +25,40 @@ const fieldSet = fc.record({
 const edited = (base) =>
   fc
     .tuple(fieldSet, fc.subarray(KEYS))
-    .map(([other, keys]) => ({ ...base, ...Object.fromEntries(keys.map((key) => [key, other[key]])) }));
+    .map(([other, keys]) => ({
+      ...base,
+      ...Object.fromEntries(keys.map((key) => [key, other[key]])),
+    }));
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 function file(fields, withComments = false) {
   const lines = Object.entries({ name: 'a', ...fields }).map(
     ([key, item]) =>
-      (withComments ? `# about ${key}\n` : '') + (item === undefined ? '' : frontmatterOf({ [key]: item })),
+      (withComments ? `# about ${key}\n` : '') +
+      (item === undefined ? '' : frontmatterOf({ [key]: item })),
   );
   return `---\n${lines.join('')}---\n\nPrompt.\n`;
 }
 
 test('each field takes the side that changed it, comments stay, and only a double change conflicts', () => {
-  const versions = fieldSet.chain((base) => fc.tuple(fc.constant(base), edited(base), edited(base)));
+  const versions = fieldSet.chain((base) =>
+    fc.tuple(fc.constant(base), edited(base), edited(base)),
+  );
   const property = fc.property(versions, ([base, local, template]) => {
     const texts = { base: file(base), local: file(local, true), template: file(template) };
     const clashes = KEYS.filter(
-      (key) => !same(base[key], local[key]) && !same(base[key], template[key]) && !same(local[key], template[key]),
+      (key) =>
+        !same(base[key], local[key]) &&
+        !same(base[key], template[key]) &&
+        !same(local[key], template[key]),
     );
     assert.is(mergeAgent(texts).conflicts.length, clashes.length);
     const { text } = mergeAgent(texts, { prefer: 'local' });
     for (const key of KEYS) {
-      assert.ok(same(fieldsOf(text)[key], same(base[key], local[key]) ? template[key] : local[key]), text);
+      assert.ok(
+        same(fieldsOf(text)[key], same(base[key], local[key]) ? template[key] : local[key]),
+        text,
+      );
       assert.match(text, `# about ${key}\n`);
     }
   });
@@ -48,11 +70,16 @@ const agent = (frontmatter, body = 'Prompt.\n') => `---\nname: a\n${frontmatter}
 test("the user's own layout and comments survive a change to the same field's value", () => {
   const { text, conflicts } = mergeAgent({
     base: agent('description: Old.\ntools: Read, Grep\nmodel: haiku\n'),
-    local: agent('description: >-\n  Old.\n\ntools:\n  - Grep # for search\n  - Read\nmodel: haiku # cheap\n'),
+    local: agent(
+      'description: >-\n  Old.\n\ntools:\n  - Grep # for search\n  - Read\nmodel: haiku # cheap\n',
+    ),
     template: agent('description: Old.\ntools: Read\nmodel: sonnet\n'),
   });
   assert.equal(conflicts, []);
-  assert.is(text, agent('description: >-\n  Old.\n\ntools: Read # for search\nmodel: sonnet # cheap\n'));
+  assert.is(
+    text,
+    agent('description: >-\n  Old.\n\ntools: Read # for search\nmodel: sonnet # cheap\n'),
+  );
 });
 
 test('a frontmatter that loads only on a retry still merges into one that loads', () => {

@@ -60,7 +60,9 @@ test('a copy that uses its hook is not left with a broken one', () => {
   const repo = project();
   create(repo, 'reviewer');
   repo.write({
-    '.claude/agents/copy.md': repo.read('.claude/agents/reviewer.md').replace('name: reviewer', 'name: copy'),
+    '.claude/agents/copy.md': repo
+      .read('.claude/agents/reviewer.md')
+      .replace('name: reviewer', 'name: copy'),
   });
   fails(repo.run(['remove', 'reviewer']), 1, 'copy.md uses the hook of reviewer');
 });

@@ -31,21 +31,38 @@ for (const [name, alter, status] of [
   ['one more tool', change(AGENT, 'Glob, Bash', 'Glob, Bash, Write'), 'weakened'],
   ['a misspelt tools key', change(AGENT, 'tools:', 'allowed-tools:'), 'weakened'],
   ['memory', change(AGENT, 'model:', 'memory: project\nmodel:'), 'weakened'],
-  ['a raised mode', change(AGENT, 'model:', 'permissionMode: bypassPermissions\nmodel:'), 'weakened'],
+  [
+    'a raised mode',
+    change(AGENT, 'model:', 'permissionMode: bypassPermissions\nmodel:'),
+    'weakened',
+  ],
   ['an altered hook', change(AGENT, 'matcher: "Bash|', 'matcher: "'), 'weakened'],
   ['a wider policy', change(POLICY, '"npm test"', '"npm test", "npm publish"'), 'weakened'],
   ['no policy', remove(POLICY), 'weakened'],
   ['an altered guard', (repo) => repo.write({ [GUARD]: 'process.exit(0)' }), 'weakened'],
   ['no guard', remove(GUARD), 'weakened'],
   ['no settings entry', (repo) => repo.write({ '.claude/settings.json': '{}' }), 'weakened'],
-  ['an altered local entry', change('.claude/settings.local.json', /exit 2/g, 'exit 0'), 'weakened'],
-  ['settings that Claude Code skips', change('.claude/settings.json', '{', '{ "model": 5,'), 'weakened'],
   [
-    'a namesake',
-    (repo) => repo.write({ '.claude/agents/z.md': '---\nname: test-runner\ndescription: x\n---\n' }),
+    'an altered local entry',
+    change('.claude/settings.local.json', /exit 2/g, 'exit 0'),
     'weakened',
   ],
-  ['hooks turned off', change('.claude/settings.json', '{', '{ "disableAllHooks": true,'), 'weakened'],
+  [
+    'settings that Claude Code skips',
+    change('.claude/settings.json', '{', '{ "model": 5,'),
+    'weakened',
+  ],
+  [
+    'a namesake',
+    (repo) =>
+      repo.write({ '.claude/agents/z.md': '---\nname: test-runner\ndescription: x\n---\n' }),
+    'weakened',
+  ],
+  [
+    'hooks turned off',
+    change('.claude/settings.json', '{', '{ "disableAllHooks": true,'),
+    'weakened',
+  ],
 ]) {
   test(`${name}: ${status}`, () => {
     const repo = copy();
@@ -97,7 +114,10 @@ test('a deleted lock fails, and a repo that never had agents is named', () => {
   const repo = copy();
   fs.removeSync(repo.path('.claude/subagents.lock.yaml'));
   fails(repo.run(['status']), 1, 'subagents.lock.yaml is gone');
-  assert.match(succeeds(original.run(['status', '.', project().root])).stdout, 'No agent was generated in');
+  assert.match(
+    succeeds(original.run(['status', '.', project().root])).stdout,
+    'No agent was generated in',
+  );
 });
 
 test('an agent that was moved to a sub-folder is still found, updated and removed', () => {
@@ -118,7 +138,15 @@ for (const [hook, notes] of [
   test(`a teammate who pulls a change to the hook ${hook} has no error, and --fix renews the local entry`, () => {
     const [repo, local] = [copy(), '.claude/settings.local.json'];
     const before = repo.read(local);
-    succeeds(repo.run(['update', '--hook', hook, ...(hook === 'paths' ? ['--allow-path', 'a'] : []), '--no-probe']));
+    succeeds(
+      repo.run([
+        'update',
+        '--hook',
+        hook,
+        ...(hook === 'paths' ? ['--allow-path', 'a'] : []),
+        '--no-probe',
+      ]),
+    );
     const renewed = hook === 'none' ? before : repo.read(local);
     repo.write({ [local]: before });
     assert.equal(

@@ -8,9 +8,13 @@ import { checker, PROMPT, team } from '../support/team.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 
 const AGENT = '.claude/agents/checker.md';
-const GUARDED = { frontmatter: { tools: ['Read', 'Bash'] }, hook: { kind: 'commands', allow: ['make a'] } };
+const GUARDED = {
+  frontmatter: { tools: ['Read', 'Bash'] },
+  hook: { kind: 'commands', allow: ['make a'] },
+};
 const update = (repo, ...args) => repo.run(['update', '--yes', '--no-probe', ...args]);
-const states = (repo) => repo.run(['status', '--json']).json.agents.flatMap((agent) => agent.states);
+const states = (repo) =>
+  repo.run(['status', '--json']).json.agents.flatMap((agent) => agent.states);
 
 function installed(files = checker(), ...args) {
   const [source, repo] = [team(files), project()];
@@ -28,9 +32,17 @@ test('the whole story: publish, install, edit, publish again, update, resolve, c
   edit(clashing, AGENT, 'Step one.', 'Our first step.');
   edit(clashing, AGENT, 'Checks things.', 'Checks our things.');
 
-  const frontmatter = { ...GUARDED.frontmatter, description: 'Checks more. Use after changes.', maxTurns: 9 };
+  const frontmatter = {
+    ...GUARDED.frontmatter,
+    description: 'Checks more. Use after changes.',
+    maxTurns: 9,
+  };
   source.publish(
-    checker({ ...GUARDED, frontmatter, prompt: PROMPT.replace('Step one.', 'A better first step.') }),
+    checker({
+      ...GUARDED,
+      frontmatter,
+      prompt: PROMPT.replace('Step one.', 'A better first step.'),
+    }),
     'v2',
   );
   const roots = repos.map(({ root }) => root);
@@ -42,7 +54,10 @@ test('the whole story: publish, install, edit, publish again, update, resolve, c
   succeeds(untouched.run(['status', ...roots]));
 
   assert.match(succeeds(update(untouched)).stdout, /^\+A better first step/m);
-  assert.is(succeeds(tweaked.run(['update', '--json', '--claude', NEWEST_CLAUDE.path])).json.probe.status, 'listed');
+  assert.is(
+    succeeds(tweaked.run(['update', '--json', '--claude', NEWEST_CLAUDE.path])).json.probe.status,
+    'listed',
+  );
   for (const kept of [
     '# We pay for quality.\nmodel: opus # agreed\n',
     'French',
@@ -54,18 +69,27 @@ test('the whole story: publish, install, edit, publish again, update, resolve, c
   }
 
   const before = snapshot(clashing.root);
-  const { stdout } = fails(update(clashing), 1, 'the field description and the prompt', 'run this command again');
+  const { stdout } = fails(
+    update(clashing),
+    1,
+    'the field description and the prompt',
+    'run this command again',
+  );
   const proposal = /\.claude\/merges\/\S+/.exec(stdout)[0];
   const { [proposal]: marked, ...rest } = snapshot(clashing.root);
   assert.equal(rest, before);
-  const resolveFirst = () => edit(clashing, proposal, /<<<<<<< local\n(.*\n)=======\n.*\n>>>>>>> template\n/, '$1');
+  const resolveFirst = () =>
+    edit(clashing, proposal, /<<<<<<< local\n(.*\n)=======\n.*\n>>>>>>> template\n/, '$1');
   resolveFirst();
   fails(update(clashing), 1, proposal);
   assert.is.not(clashing.read(proposal), marked);
   resolveFirst();
   succeeds(update(clashing));
   assert.not.ok(clashing.has('.claude/merges'));
-  assert.equal([fields(clashing, 'checker').maxTurns, clashing.read(AGENT).includes('Our first step.')], [9, true]);
+  assert.equal(
+    [fields(clashing, 'checker').maxTurns, clashing.read(AGENT).includes('Our first step.')],
+    [9, true],
+  );
 
   for (const repo of repos) {
     repo.commit();
@@ -115,8 +139,16 @@ for (const [name, next, shown] of [
   ['a tool', { frontmatter: { tools: ['Read', 'Bash', 'Write'] } }, '+ gains Write'],
   ['no allowlist', { frontmatter: { tools: '*' } }, 'every tool'],
   ['no hook', { hook: { kind: 'none' } }, 'hook: commands → none'],
-  ['a command', { hook: { kind: 'commands', allow: ['make a', 'make deploy'] } }, 'its guard allows make deploy'],
-  ['a mode', { frontmatter: { ...GUARDED.frontmatter, permissionMode: 'acceptEdits' } }, 'default → acceptEdits'],
+  [
+    'a command',
+    { hook: { kind: 'commands', allow: ['make a', 'make deploy'] } },
+    'its guard allows make deploy',
+  ],
+  [
+    'a mode',
+    { frontmatter: { ...GUARDED.frontmatter, permissionMode: 'acceptEdits' } },
+    'default → acceptEdits',
+  ],
 ]) {
   test(`wider powers come first and need consent: ${name}`, () => {
     const { source, repo } = installed(checker(GUARDED));
@@ -139,7 +171,10 @@ test('narrower powers need no consent', () => {
 });
 
 test('a changed script needs consent again, which a terminal asks for', async () => {
-  const script = (text) => ({ ...checker({ hook: { script: 'gate.cjs' } }), 'templates/gate.cjs': text });
+  const script = (text) => ({
+    ...checker({ hook: { script: 'gate.cjs' } }),
+    'templates/gate.cjs': text,
+  });
   const { source, repo } = installed(script('process.exitCode = 2;\n'), '--trust');
   source.publish({ 'templates/checker.md.ejs': 'New prompt.' });
   succeeds(update(repo));
@@ -152,7 +187,10 @@ test('a changed script needs consent again, which a terminal asks for', async ()
     const session = terminal(repo, ['update', '--no-probe']);
     await session.answer('Do you trust it', ...keys);
     assert.is((await session.end()).status, status);
-    assert.is(repo.read('.claude/hooks/checker.scripts/gate.cjs'), `process.exitCode = ${status === 0 ? 0 : 2};\n`);
+    assert.is(
+      repo.read('.claude/hooks/checker.scripts/gate.cjs'),
+      `process.exitCode = ${status === 0 ? 0 : 2};\n`,
+    );
   }
 });
 
@@ -170,7 +208,9 @@ test('--set changes an answer in the prompt and in an edited policy', () => {
 
 test('a new question takes its default, or has to be answered', () => {
   const { source, repo } = installed();
-  source.publish(checker({ questions: [{ name: 'tone', default: 'dry' }], prompt: 'Be <%= tone %>.' }));
+  source.publish(
+    checker({ questions: [{ name: 'tone', default: 'dry' }], prompt: 'Be <%= tone %>.' }),
+  );
   succeeds(update(repo));
   source.publish(
     checker({
@@ -190,7 +230,8 @@ test('it restores the guard and its wiring, and keeps an edited stub', () => {
   edit(repo, '.claude/hooks/researcher.cjs', 'const BLOCKED', '// mine\nconst BLOCKED');
   const intact = snapshot(repo.root);
   repo.write({ '.claude/hooks/subagent-guard/guard.cjs': '// old\n' });
-  for (const file of ['settings.json', 'hooks/reviewer.policy.json']) fs.removeSync(repo.path(`.claude/${file}`));
+  for (const file of ['settings.json', 'hooks/reviewer.policy.json'])
+    fs.removeSync(repo.path(`.claude/${file}`));
   edit(repo, '.claude/agents/reviewer.md', /hooks:[\s\S]*?(?=---)/, '');
   succeeds(update(repo, 'reviewer', 'researcher'));
   assert.equal(snapshot(repo.root), intact);

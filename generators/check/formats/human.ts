@@ -12,9 +12,13 @@ export function showAgents(agents: AgentReport[]): string {
     if (name === null) return [];
     const notes = [scope === 'user' && 'user', !active && 'hidden'].filter(Boolean).join(', ');
     const isUnlimited = allTools && !('disallowedTools' in fields);
-    const held = isUnlimited ? 'all' : plain([...tools, ...(allTools ? ['MCP tools'] : [])].join(', ') || 'none');
+    const held = isUnlimited
+      ? 'all'
+      : plain([...tools, ...(allTools ? ['MCP tools'] : [])].join(', ') || 'none');
     const label = clipped(name, NAME_WIDTH) + (notes && color.dim(` (${notes})`));
-    return [[label, clipped(model, MODEL_WIDTH), guard === 'broken' ? color.red(guard) : guard, held]];
+    return [
+      [label, clipped(model, MODEL_WIDTH), guard === 'broken' ? color.red(guard) : guard, held],
+    ];
   });
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
 }
@@ -41,10 +45,15 @@ function excerpt({ source, line, column, severity }: Finding): string[] {
   const safe = (text: string): string => plain(text.replaceAll('\t', ' '));
   const lead = safe(source.slice(Math.max(0, column - 1 - EXCERPT_WIDTH), column - 1));
   const before = lead.length > EXCERPT_WIDTH * 0.6 ? `…${lead.slice(-EXCERPT_WIDTH / 2)}` : lead;
-  const after = clipped(safe(source.slice(column - 1, column + EXCERPT_WIDTH)), EXCERPT_WIDTH - before.length);
+  const after = clipped(
+    safe(source.slice(column - 1, column + EXCERPT_WIDTH)),
+    EXCERPT_WIDTH - before.length,
+  );
   const gutter = `  ${line} | `;
   const text = color.dim(gutter) + before + after;
-  return column > 1 ? [text, ' '.repeat(gutter.length + before.length) + PAINT[severity]('^')] : [text];
+  return column > 1
+    ? [text, ' '.repeat(gutter.length + before.length) + PAINT[severity]('^')]
+    : [text];
 }
 
 export function tally(findings: Finding[]): Record<Severity, number> {
@@ -56,6 +65,8 @@ export function tally(findings: Finding[]): Record<Severity, number> {
 export function showCount(agents: AgentReport[], findings: Finding[]): string {
   const loading = agents.filter(({ name }) => name !== null).length;
   const kinds = Object.entries(tally(findings)).filter(([, amount]) => amount > 0);
-  const problems = kinds.map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity))).join(', ');
+  const problems = kinds
+    .map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity)))
+    .join(', ');
   return `${loading} of ${count(agents.length, 'file')} ${loading === 1 || agents.length === 1 ? 'loads' : 'load'}: ${problems || color.green('no problems')}.`;
 }

@@ -24,6 +24,7 @@ export function addName(entries: Entry[], fileName: string): Entry[] {
   const line = `name: ${fieldsOf([`name: ${name}`])?.name === name ? name : `"${name}"`}`;
   const empty = entries.findLastIndex((entry) => keyOf(entry) === 'name');
   const entry = entries[empty];
-  if (entry) return entries.with(empty, entry.with(0, line + (/\s+#.*/.exec(entry[0] ?? '')?.[0] ?? '')));
+  if (entry)
+    return entries.with(empty, entry.with(0, line + (/\s+#.*/.exec(entry[0] ?? '')?.[0] ?? '')));
   return entries.toSpliced(Math.max(0, entries.findIndex(keyOf)), 0, [line]);
 }

@@ -13,13 +13,17 @@ const TOOL_KEYS = ['tools', 'disallowedTools'];
 export function mendSyntax(written: Entry[]): Entry[] {
   const entries = written.map(withIndentedBracket);
   if (fieldsOf(entries.flat())) return entries.map((entry) => keptWhole(entry));
-  const tidied = entries.map((entry) => entry.map((line, index) => (index > 0 ? withSpaces(line) : spaced(line))));
+  const tidied = entries.map((entry) =>
+    entry.map((line, index) => (index > 0 ? withSpaces(line) : spaced(line))),
+  );
   return gatherDescription(tidied).map((entry) => keptWhole(valid(entry)));
 }
 
 /** Older versions reject an unindented `]` after a comma. */
 function withIndentedBracket(entry: Entry): Entry {
-  return entry.map((line, index) => (dependsOnVersion(`${entry[index - 1]}\n${line}`) ? `  ${line}` : line));
+  return entry.map((line, index) =>
+    dependsOnVersion(`${entry[index - 1]}\n${line}`) ? `  ${line}` : line,
+  );
 }
 
 function withSpaces(line: string): string {
@@ -27,7 +31,9 @@ function withSpaces(line: string): string {
 }
 
 function spaced(line: string): string {
-  return line.replace(/^(\w+):(?:\u00a0|(?=\S))/, (whole, key) => (FIELDS.has(key) ? `${key}: ` : whole));
+  return line.replace(/^(\w+):(?:\u00a0|(?=\S))/, (whole, key) =>
+    FIELDS.has(key) ? `${key}: ` : whole,
+  );
 }
 
 function fieldOf(entry: Entry): string | undefined {
@@ -50,7 +56,9 @@ function gatherDescription(entries: Entry[]): Entry[] {
 }
 
 /** An entry as its key, its text, and the comments and blank lines that follow. */
-function partsOf(entry: Entry): { key: string; value: string; more: string[]; trailer: string[] } | undefined {
+function partsOf(
+  entry: Entry,
+): { key: string; value: string; more: string[]; trailer: string[] } | undefined {
   const key = keyOf(entry);
   if (!key) return undefined;
   const end = entry.findLastIndex((line) => line.trim() && !line.startsWith('#')) + 1;
@@ -65,22 +73,36 @@ function valid(entry: Entry): Entry {
   const isDescription = fieldOf(entry) === 'description';
   const fields = fieldsOf(entry);
   if (fields && Object.keys(fields).length === 1) return entry;
-  if (more.length > 0) return isDescription ? [...block(key, value, more), ...trailer] : withNestedQuotes(entry);
+  if (more.length > 0)
+    return isDescription ? [...block(key, value, more), ...trailer] : withNestedQuotes(entry);
   // An alias needs its anchor to parse, and quotes would turn a broken list into names that nobody meant.
-  if (/^\*[\w-]+$/.test(value) || (TOOL_KEYS.includes(fieldOf(entry) ?? '') && /^["'[]/.test(value))) return entry;
-  const [, text = value, comment = ''] = isDescription ? [] : (/^(.*?\S)(\s+# .*)$/.exec(value) ?? []);
+  if (
+    /^\*[\w-]+$/.test(value) ||
+    (TOOL_KEYS.includes(fieldOf(entry) ?? '') && /^["'[]/.test(value))
+  )
+    return entry;
+  const [, text = value, comment = ''] = isDescription
+    ? []
+    : (/^(.*?\S)(\s+# .*)$/.exec(value) ?? []);
   return [`${key}: ${quoted(withoutQuotes(text))}${comment}`, ...trailer];
 }
 
 /** Quotes one-line values below a key, such as a hook's command. Lines of a block scalar only look like those. */
 function withNestedQuotes(entry: Entry): Entry {
-  if (entry.some((line) => /[:-] +[|>]/.test(line) && BLOCK_HEADER.test(line.replace(/^.*?[:-] +(?=[|>])/, ''))))
+  if (
+    entry.some(
+      (line) =>
+        /[:-] +[|>]/.test(line) && BLOCK_HEADER.test(line.replace(/^.*?[:-] +(?=[|>])/, '')),
+    )
+  )
     return entry;
   return entry.map((line) => {
     const [, lead, value = ''] = /^( +(?:- )?[\w-]+: +)(\S.*)$/.exec(line) ?? [];
     // With a comment or a quote at both ends, it is not clear where the text stops.
     const isUnclear = / #|^\*\w|^(["']).*\1$|^[[{][^\]}]*$/.test(value);
-    return !lead || isUnclear || fieldsOf([`key: ${value}`]) ? line : lead + quoted(value.trimEnd());
+    return !lead || isUnclear || fieldsOf([`key: ${value}`])
+      ? line
+      : lead + quoted(value.trimEnd());
   });
 }
 
@@ -90,7 +112,10 @@ function block(key: string, first: string, more: string[]): string[] {
   const lines = [...(isBlock ? [] : [first]), ...more.map((line) => line.slice(margin))];
   const text = withoutQuotes(lines.join('\n').trim());
   if (text.includes('---')) return [`${key}: ${quoted(text)}`];
-  return [`${key}: ${isBlock ? first : '|-'}`, ...text.split('\n').map((line) => line && `  ${line}`)];
+  return [
+    `${key}: ${isBlock ? first : '|-'}`,
+    ...text.split('\n').map((line) => line && `  ${line}`),
+  ];
 }
 
 /** The text inside quotes that were meant to go around all of it, but which a stray quote or backslash broke. */
@@ -113,13 +138,15 @@ function keptWhole(entry: Entry): Entry {
   if (!parts) return entry;
   const { key, value, more, trailer } = parts;
   const field = fieldOf(entry);
-  if (field === 'name' && /^\d[\d.]*$/.test(value)) return [`${key}: "${value}"`, ...entry.slice(1)];
+  if (field === 'name' && /^\d[\d.]*$/.test(value))
+    return [`${key}: "${value}"`, ...entry.slice(1)];
   if (field !== 'description') return entry;
   const isPlain = /^[^"'|>&*![{]/.test(value) && !value.startsWith('# ');
   // "#12" is text. "# a note" may be a comment, so it stays one.
   const written = [value, ...more].map((line) => line.trim()).join(' ');
   const [, words = written, comment = ''] = /^(.*?\S)(\s+# .*)$/.exec(written) ?? [];
-  if (isPlain && /(?:^| )#\S/.test(words)) return [`${key}: ${quoted(words)}${comment}`, ...trailer];
+  if (isPlain && /(?:^| )#\S/.test(words))
+    return [`${key}: ${quoted(words)}${comment}`, ...trailer];
   if (!written.includes('---')) return entry;
   const read = readYaml(`${entry.join('\n')}\n`);
   const text = 'value' in read ? Object.values(read.value as object)[0] : undefined;

@@ -39,7 +39,9 @@ function mended(entry: Entry, key: string): Entry {
 
 /** A name with parentheses stays as it is: `bash(git log)` grants nothing, and `Bash(git log)` every command. */
 function successorOf(name: string, key: string): string {
-  const isRetired = [...RETIRED_TOOLS.keys()].some((tool) => tool.toLowerCase() === name.toLowerCase());
+  const isRetired = [...RETIRED_TOOLS.keys()].some(
+    (tool) => tool.toLowerCase() === name.toLowerCase(),
+  );
   if (isRetired && key === 'disallowedTools') return name;
   const tool = intendedTool(name);
   return tool && kindOf(tool) !== 'unknown' ? tool : isRetired ? GONE : name;

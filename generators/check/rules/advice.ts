@@ -3,14 +3,21 @@ import { type Problem, quote } from '../finding.ts';
 import { intendedField } from '../spelling.ts';
 import type { Rule, Subject } from '../subject.ts';
 
-const TRIGGER = /\b(?:use[ds]?|when(?:ever)?|after|before|proactively|invoked?|delegate|trigger(?:s|ed)?|if)\b/i;
+const TRIGGER =
+  /\b(?:use[ds]?|when(?:ever)?|after|before|proactively|invoked?|delegate|trigger(?:s|ed)?|if)\b/i;
 /** The trigger words are English, so a description with many letters from outside ASCII is not judged. */
 const OTHER_LANGUAGE = /(?:[\u00c0-\u1fff\u3040-\ud7ff][^\u00c0-\u1fff\u3040-\ud7ff]*){3}/;
 
 function* trigger({ description }: Subject): Iterable<Problem> {
   if (!description || TRIGGER.test(description) || OTHER_LANGUAGE.test(description)) return;
-  const message = 'The description does not say when to delegate, so Claude may never pick this agent.';
-  yield { rule: 'no-trigger', at: { key: 'description' }, message, hint: 'Add a sentence such as "Use after …".' };
+  const message =
+    'The description does not say when to delegate, so Claude may never pick this agent.';
+  yield {
+    rule: 'no-trigger',
+    at: { key: 'description' },
+    message,
+    hint: 'Add a sentence such as "Use after …".',
+  };
 }
 
 function* allowlist({ fields, powers }: Subject): Iterable<Problem> {
@@ -28,7 +35,12 @@ function* naming({ name, home }: Subject): Iterable<Problem> {
   const at = { key: 'name' };
   if (BUILT_IN_AGENTS.includes(name)) {
     const message = `This agent replaces the built-in ${quote(name)}.`;
-    yield { rule: 'replaces-built-in', at, message, hint: 'Rename it, unless that is what you want.' };
+    yield {
+      rule: 'replaces-built-in',
+      at,
+      message,
+      hint: 'Rename it, unless that is what you want.',
+    };
   } else if (!home.plugin && !/^[a-z0-9-]+$/.test(name)) {
     const message = `The name is exactly ${quote(name)}, and has to be typed that way to call the agent.`;
     yield { rule: 'name-style', at, message, hint: 'Use lower-case letters, digits and hyphens.' };

@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { FIELD_NAMES, FIELDS, IGNORED_IN_PLUGINS, isKnownModel, MODEL_ALIASES } from '../../claude/fields.ts';
+import {
+  FIELD_NAMES,
+  FIELDS,
+  IGNORED_IN_PLUGINS,
+  isKnownModel,
+  MODEL_ALIASES,
+} from '../../claude/fields.ts';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import { toolList } from '../../claude/tools.ts';
 import { projectRoots, userHome } from '../../claude/tree.ts';
@@ -13,7 +19,8 @@ import type { Rule, Subject } from '../subject.ts';
 /** `metadata` is the place for the user's own data. Claude Code reads the others, but does not document them. */
 const ACCEPTED_KEYS = ['metadata', 'observer', 'observerMessage', 'observeSubagents'];
 const JUDGED_ELSEWHERE = ['name', 'description', 'hooks'];
-const BUNDLED_SKILLS = 'batch claude-api code-review debug init loop review security-review simplify verify'.split(' ');
+const BUNDLED_SKILLS =
+  'batch claude-api code-review debug init loop review security-review simplify verify'.split(' ');
 
 function* unknownFields({ loaded: { fields }, powers }: Subject): Iterable<Problem> {
   for (const key of Object.keys(fields)) {
@@ -36,7 +43,9 @@ function* unknownFields({ loaded: { fields }, powers }: Subject): Iterable<Probl
     }
     const likely = field ?? closest(key, FIELD_NAMES);
     const hint =
-      likely && !(likely in fields) ? `Did you mean "${likely}"?` : 'Remove it, or move it under "metadata".';
+      likely && !(likely in fields)
+        ? `Did you mean "${likely}"?`
+        : 'Remove it, or move it under "metadata".';
     yield {
       rule: 'unknown-field',
       at,
@@ -50,7 +59,13 @@ function* unknownFields({ loaded: { fields }, powers }: Subject): Iterable<Probl
 function* badValues({ fields }: Subject): Iterable<Problem> {
   for (const [key, value] of Object.entries(fields)) {
     const spec = FIELDS.get(key);
-    if (!spec || JUDGED_ELSEWHERE.includes(key) || spec.accepts(value) || (key === 'tools' && value === null)) continue;
+    if (
+      !spec ||
+      JUDGED_ELSEWHERE.includes(key) ||
+      spec.accepts(value) ||
+      (key === 'tools' && value === null)
+    )
+      continue;
     const likely = typeof value === 'string' ? closest(value, spec.choices ?? []) : undefined;
     const outcome = key === 'maxTurns' ? 'the agent has no turn limit' : 'it is ignored';
     yield {
@@ -66,7 +81,9 @@ function* badValues({ fields }: Subject): Iterable<Problem> {
 
 function* unknownModel({ fields: { model } }: Subject): Iterable<Problem> {
   if (typeof model !== 'string' || !model.trim() || isKnownModel(model)) return;
-  const likely = closest(model, MODEL_ALIASES) ?? MODEL_ALIASES.find((alias) => model.toLowerCase().includes(alias));
+  const likely =
+    closest(model, MODEL_ALIASES) ??
+    MODEL_ALIASES.find((alias) => model.toLowerCase().includes(alias));
   yield {
     rule: 'unknown-model',
     at: { key: 'model', text: model },
@@ -76,12 +93,19 @@ function* unknownModel({ fields: { model } }: Subject): Iterable<Problem> {
 }
 
 function* missingSkills({ fields, home, disk, cwd, env }: Subject): Iterable<Problem> {
-  const wanted = toolList(fields.skills).filter((skill) => !skill.includes(':') && !BUNDLED_SKILLS.includes(skill));
+  const wanted = toolList(fields.skills).filter(
+    (skill) => !skill.includes(':') && !BUNDLED_SKILLS.includes(skill),
+  );
   if (wanted.length === 0 || home.scope === 'folder') return;
-  const roots = [...new Set([home.root, ...projectRoots(disk, cwd, env)])].map((root) => join(root, '.claude'));
+  const roots = [...new Set([home.root, ...projectRoots(disk, cwd, env)])].map((root) =>
+    join(root, '.claude'),
+  );
   const places = [...roots, userHome(env).root, ...(home.plugin ? [home.root] : [])];
   const has = (place: string, skill: string): boolean =>
-    Boolean(disk.kind(join(place, 'skills', skill, 'SKILL.md')) ?? disk.kind(join(place, 'commands', `${skill}.md`)));
+    Boolean(
+      disk.kind(join(place, 'skills', skill, 'SKILL.md')) ??
+        disk.kind(join(place, 'commands', `${skill}.md`)),
+    );
   for (const skill of wanted) {
     if (places.some((place) => has(place, skill))) continue;
     yield {
@@ -108,9 +132,16 @@ function* ignoredInPlugin({ home, loaded: { fields } }: Subject): Iterable<Probl
 }
 
 function* worktreeOutsideGit({ fields, home }: Subject): Iterable<Problem> {
-  if (fields.isolation !== 'worktree' || home.scope !== 'project' || findUp(home.root, '.git')) return;
-  const message = 'This project is not in git, so no worktree can be made and the agent fails to start.';
-  yield { rule: 'worktree-needs-git', at: { key: 'isolation' }, message, hint: 'Run "git init", or remove the field.' };
+  if (fields.isolation !== 'worktree' || home.scope !== 'project' || findUp(home.root, '.git'))
+    return;
+  const message =
+    'This project is not in git, so no worktree can be made and the agent fails to start.';
+  yield {
+    rule: 'worktree-needs-git',
+    at: { key: 'isolation' },
+    message,
+    hint: 'Run "git init", or remove the field.',
+  };
 }
 
 export const FIELD_RULES: Rule[] = [

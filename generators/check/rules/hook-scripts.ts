@@ -43,7 +43,10 @@ function failsClosed(hook: Hook): boolean {
 
 /** Where the script is for a launch from the project's top folder, if that can be known. */
 function scriptFile({ home, env }: Subject, hook: Hook, { path }: Script): string | undefined {
-  const rest = [PROJECT_DIR, GIT_ROOT, CONFIG_DIR, HOME_DIR].reduce((text, start) => text.replace(start, ''), path);
+  const rest = [PROJECT_DIR, GIT_ROOT, CONFIG_DIR, HOME_DIR].reduce(
+    (text, start) => text.replace(start, ''),
+    path,
+  );
   if (/[$`*?%~]/.test(rest) || home.scope === 'folder') return undefined;
   if (CONFIG_DIR.test(path)) return resolve(userHome(env).root + rest);
   if (HOME_DIR.test(path)) return resolve(homeFolder(env) + rest);
@@ -51,8 +54,11 @@ function scriptFile({ home, env }: Subject, hook: Hook, { path }: Script): strin
   if (home.scope !== 'project') return undefined;
   if (PROJECT_DIR.test(path)) return resolve(home.root + rest);
   const command = commandOf(hook);
-  if (GIT_ROOT.test(path) || STARTS_AT_GIT_ROOT.test(command)) return join(projectRoot(home.root), rest);
-  return CHANGES_FOLDER.test(command) && !SEARCHES_UPWARD.test(command) ? undefined : resolve(home.root, path);
+  if (GIT_ROOT.test(path) || STARTS_AT_GIT_ROOT.test(command))
+    return join(projectRoot(home.root), rest);
+  return CHANGES_FOLDER.test(command) && !SEARCHES_UPWARD.test(command)
+    ? undefined
+    : resolve(home.root, path);
 }
 
 function fileProblem(agent: Subject, hook: Hook, script: Script): Problem | undefined {
@@ -62,9 +68,12 @@ function fileProblem(agent: Subject, hook: Hook, script: Script): Problem | unde
   const isGuard = GUARD_EVENTS.includes(hook.event);
   // What lies outside the project, or is installed later, may well be there on the machine that runs the agent.
   const isCertain =
-    (agent.home.scope === 'user' || file.startsWith(agent.home.root)) && !/node_modules|venv/.test(shown);
+    (agent.home.scope === 'user' || file.startsWith(agent.home.root)) &&
+    !/node_modules|venv/.test(shown);
   const severity = isGuard && isCertain ? 'error' : 'warning';
-  const open = failsClosed(hook) ? 'every call that it guards is refused' : 'every call is let through';
+  const open = failsClosed(hook)
+    ? 'every call that it guards is refused'
+    : 'every call is let through';
   const outcome = isGuard ? open : 'the hook fails';
   if (agent.disk.kind(file) !== 'file') {
     const hint = script.path.endsWith(GUARD_SCRIPT)
@@ -79,18 +88,26 @@ function fileProblem(agent: Subject, hook: Hook, script: Script): Problem | unde
   }
   if (script.interpreter || agent.disk.isExecutable(file)) return undefined;
   const message = `The hook script ${shown} is not executable, so ${outcome}.`;
-  return { rule: 'hook-not-executable', severity, message, hint: 'Run chmod +x on it, or name its interpreter.' };
+  return {
+    rule: 'hook-not-executable',
+    severity,
+    message,
+    hint: 'Run chmod +x on it, or name its interpreter.',
+  };
 }
 
 function pathProblem({ home }: Subject, hook: Hook, { path }: Script): Problem | undefined {
-  if (SEARCHES_UPWARD.test(commandOf(hook)) || CHANGES_FOLDER.test(commandOf(hook))) return undefined;
+  if (SEARCHES_UPWARD.test(commandOf(hook)) || CHANGES_FOLDER.test(commandOf(hook)))
+    return undefined;
   const rule = 'hook-relative-path';
   if (!isAbsolute(path) && !/^[$~%`]/.test(path)) {
     const message = `The path ${quote(path)} is relative, so the script is not found once Claude Code is in another folder.`;
     return { rule, message, hint: UPWARD_HINT };
   }
-  if (!PROJECT_DIR.test(path) || home.scope === 'user' || !GUARD_EVENTS.includes(hook.event)) return undefined;
-  const message = 'CLAUDE_PROJECT_DIR is where Claude Code started, so a launch from a sub-folder misses the script.';
+  if (!PROJECT_DIR.test(path) || home.scope === 'user' || !GUARD_EVENTS.includes(hook.event))
+    return undefined;
+  const message =
+    'CLAUDE_PROJECT_DIR is where Claude Code started, so a launch from a sub-folder misses the script.';
   return { rule, message, hint: UPWARD_HINT };
 }
 
@@ -119,7 +136,10 @@ function* failsOpen(agent: Subject): Iterable<Problem> {
 function* policy(agent: Subject): Iterable<Problem> {
   const found = policyOf(agent);
   if (!found) return;
-  const flaw = found.text === undefined ? 'the file does not exist' : (found.error ?? policyProblem(found.values));
+  const flaw =
+    found.text === undefined
+      ? 'the file does not exist'
+      : (found.error ?? policyProblem(found.values));
   if (!flaw) return;
   yield {
     rule: 'guard-policy',

@@ -1,6 +1,14 @@
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS, hookDefect } from '../../claude/hook-shape.ts';
 import { compiled, type Hook, matcherNames, matches } from '../../claude/hooks.ts';
-import { EDIT_TOOLS, EVERY_TOOL, effectiveTools, kindOf, TOOL_NAMES, toolList, toolOf } from '../../claude/tools.ts';
+import {
+  EDIT_TOOLS,
+  EVERY_TOOL,
+  effectiveTools,
+  kindOf,
+  TOOL_NAMES,
+  toolList,
+  toolOf,
+} from '../../claude/tools.ts';
 import { behaviourOf, NEWEST_VERSION } from '../../claude/versions.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { closest } from '../../terminal/suggest.ts';
@@ -15,11 +23,19 @@ const TOOL_EVENTS = [...GUARD_EVENTS, 'PostToolUse', 'PostToolUseFailure', 'Perm
 function* malformed({ fields, loaded, home, version }: Subject): Iterable<Problem> {
   if (home.plugin) return;
   const here = hookDefect(fields, behaviourOf(version));
-  const defect = here ?? (version === NEWEST_VERSION ? undefined : hookDefect(fields, behaviourOf()));
+  const defect =
+    here ?? (version === NEWEST_VERSION ? undefined : hookDefect(fields, behaviourOf()));
   if (!defect) return;
-  const outcome = here ? `${version} loads the agent without its hooks` : `${NEWEST_VERSION} does not load the agent`;
+  const outcome = here
+    ? `${version} loads the agent without its hooks`
+    : `${NEWEST_VERSION} does not load the agent`;
   const rule = here ? 'malformed-hooks' : 'version-dependent';
-  yield { rule, at: hookPlace(loaded, defect), message: `${defect}. Claude Code ${outcome}.`, hint: HOOK_SHAPE };
+  yield {
+    rule,
+    at: hookPlace(loaded, defect),
+    message: `${defect}. Claude Code ${outcome}.`,
+    hint: HOOK_SHAPE,
+  };
 }
 
 function* events({ fields: { hooks }, version }: Subject): Iterable<Problem> {
@@ -32,7 +48,9 @@ function* events({ fields: { hooks }, version }: Subject): Iterable<Problem> {
         severity: GUARD_EVENTS.includes(likely ?? '') ? 'error' : 'warning',
         at,
         message: `There is no hook event ${quote(event)}, so these hooks never fire.`,
-        hint: likely ? `Did you mean "${likely}"?` : 'Use an event such as PreToolUse, PostToolUse or Stop.',
+        hint: likely
+          ? `Did you mean "${likely}"?`
+          : 'Use an event such as PreToolUse, PostToolUse or Stop.',
       };
     } else if (!GUARD_EVENTS.includes(event)) {
       const defect = eventDefect(event, entries, behaviourOf(version));
@@ -59,7 +77,9 @@ function* matchers({ hooks, powers }: Subject): Iterable<Problem> {
     });
     if (!isDead && !slip) continue;
     const likely = likelyFor(slip ?? /\w+/.exec(matcher)?.[0] ?? '');
-    const outcome = isDead ? 'matches no tool, so the hook never fires' : `does not match ${likely}`;
+    const outcome = isDead
+      ? 'matches no tool, so the hook never fires'
+      : `does not match ${likely}`;
     yield {
       rule: 'hook-matcher',
       severity: GUARD_EVENTS.includes(event) ? 'error' : 'warning',
@@ -84,10 +104,18 @@ function mayMatch(pattern: string): boolean {
 function* gaps(agent: Subject): Iterable<Problem> {
   const guards = allGuards(agent);
   if (guards.length === 0) return;
-  const covering = (tool: string): Hook | undefined => guards.find(({ matcher }) => matches(matcher, tool));
+  const covering = (tool: string): Hook | undefined =>
+    guards.find(({ matcher }) => matches(matcher, tool));
   const named = toolList(agent.fields.tools).map(toolOf);
-  const shells = ['Bash', 'PowerShell', ...(behaviourOf(agent.version).bashMatcherCoversMonitor ? [] : ['Monitor'])];
-  for (const family of [shells, ['Write', 'Edit', ...(named.includes('NotebookEdit') ? ['NotebookEdit'] : [])]]) {
+  const shells = [
+    'Bash',
+    'PowerShell',
+    ...(behaviourOf(agent.version).bashMatcherCoversMonitor ? [] : ['Monitor']),
+  ];
+  for (const family of [
+    shells,
+    ['Write', 'Edit', ...(named.includes('NotebookEdit') ? ['NotebookEdit'] : [])],
+  ]) {
     const guard = family.map(covering).find(Boolean);
     const open = family.filter((tool) => agent.powers.tools.includes(tool) && !covering(tool));
     if (!guard || open.length === 0) continue;
@@ -119,7 +147,8 @@ function* editsBesideShellGuard(agent: Subject): Iterable<Problem> {
 
 function* asynchronous(agent: Subject): Iterable<Problem> {
   if (!ownGuards(agent).some(({ handler }) => handler.async === true)) return;
-  const message = 'With "async: true" the call goes ahead without waiting for the hook, so it cannot block.';
+  const message =
+    'With "async: true" the call goes ahead without waiting for the hook, so it cannot block.';
   yield {
     rule: 'hook-async',
     at: { key: 'hooks', text: 'async' },
@@ -128,4 +157,11 @@ function* asynchronous(agent: Subject): Iterable<Problem> {
   };
 }
 
-export const HOOK_RULES: Rule[] = [malformed, events, matchers, gaps, editsBesideShellGuard, asynchronous];
+export const HOOK_RULES: Rule[] = [
+  malformed,
+  events,
+  matchers,
+  gaps,
+  editsBesideShellGuard,
+  asynchronous,
+];

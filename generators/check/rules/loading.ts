@@ -7,21 +7,34 @@ import { intendedField } from '../spelling.ts';
 import type { AgentFile } from '../subject.ts';
 import { readProblem } from './placement.ts';
 
-const DOCUMENT = /^(?:readme|changelog|contributing|licen[cs]e|code_of_conduct|claude|agents)(?:[._-].*)?\.md$/i;
+const DOCUMENT =
+  /^(?:readme|changelog|contributing|licen[cs]e|code_of_conduct|claude|agents)(?:[._-].*)?\.md$/i;
 const OUTCOME = 'The agent does not load.';
-export const HOOK_SHAPE = 'Write hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: …}]}]}.';
+export const HOOK_SHAPE =
+  'Write hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: …}]}]}.';
 
 /** Why a file does not load. A README and its like are not meant to. */
 export function rejectionProblems({ file, text, loaded }: AgentFile): Problem[] {
   if (loaded.loads) return [];
-  const meansToBeAgent = /^[ \t]*(?:name|description)[ \t]*:/im.test(loaded.split?.frontmatter ?? '');
-  if (DOCUMENT.test(basename(file)) && !meansToBeAgent && !/^\s*---\s*\nname:/.test(text)) return [];
+  const meansToBeAgent = /^[ \t]*(?:name|description)[ \t]*:/im.test(
+    loaded.split?.frontmatter ?? '',
+  );
+  if (DOCUMENT.test(basename(file)) && !meansToBeAgent && !/^\s*---\s*\nname:/.test(text))
+    return [];
   const message = `${loaded.reason} ${OUTCOME}`;
   switch (loaded.cause) {
     case 'too-large':
       return [readProblem('too-large')];
     case 'byte-order-mark':
-      return [{ rule: 'byte-order-mark', severity: 'error', message, hint: 'Save it without a BOM.', fixable: true }];
+      return [
+        {
+          rule: 'byte-order-mark',
+          severity: 'error',
+          message,
+          hint: 'Save it without a BOM.',
+          fixable: true,
+        },
+      ];
     case 'no-frontmatter':
       return [openingProblem(text)];
     case 'yaml':
@@ -32,16 +45,31 @@ export function rejectionProblems({ file, text, loaded }: AgentFile): Problem[] 
     }
     case 'hooks':
       return [
-        { rule: 'malformed-hooks', at: hookPlace(loaded, loaded.reason), message, hint: HOOK_SHAPE, fixable: true },
+        {
+          rule: 'malformed-hooks',
+          at: hookPlace(loaded, loaded.reason),
+          message,
+          hint: HOOK_SHAPE,
+          fixable: true,
+        },
       ];
     default:
-      return [missingProblem(text, loaded, loaded.cause === 'description' ? 'description' : 'name', message)];
+      return [
+        missingProblem(
+          text,
+          loaded,
+          loaded.cause === 'description' ? 'description' : 'name',
+          message,
+        ),
+      ];
   }
 }
 
 export function hookPlace({ fields }: Loaded, defect: string): Place {
   const key = strayHookKey(fields);
-  return key ? { key } : { key: 'hooks', text: [...defect.matchAll(/"(?:hooks\.)?(\w+)"/g)].at(-1)?.[1] };
+  return key
+    ? { key }
+    : { key: 'hooks', text: [...defect.matchAll(/"(?:hooks\.)?(\w+)"/g)].at(-1)?.[1] };
 }
 
 export function encodingProblems(): Problem[] {
@@ -56,20 +84,31 @@ function openingProblem(text: string): Problem {
     return { rule: 'encoding', message, hint: 'Save it with the encoding UTF-8.' };
   }
   if (/^\uFEFF?---[ \t]*\r(?!\n)/.test(text)) {
-    return { rule: 'encoding', message: `Its lines end in CR alone. ${OUTCOME}`, hint: 'Save it with LF or CRLF.' };
+    return {
+      rule: 'encoding',
+      message: `Its lines end in CR alone. ${OUTCOME}`,
+      hint: 'Save it with LF or CRLF.',
+    };
   }
   const rule = 'misplaced-frontmatter';
   if (/^\uFEFF?---[ \t]*\r?\n/.test(text)) {
     const message = `The frontmatter is never closed. ${OUTCOME}`;
-    return { rule, at: { offset: 0 }, message, hint: 'Put a line with "---" between the last field and the prompt.' };
+    return {
+      rule,
+      at: { offset: 0 },
+      message,
+      hint: 'Put a line with "---" between the last field and the prompt.',
+    };
   }
-  const opening = /^\uFEFF*[ \t]*[-–—]{2,}\w*[ \t]*\r?\n(?:[\w#].*\r?\n){0,9}?(?:name|description):/m.exec(
-    text.slice(0, 2000),
-  );
+  const opening =
+    /^\uFEFF*[ \t]*[-–—]{2,}\w*[ \t]*\r?\n(?:[\w#].*\r?\n){0,9}?(?:name|description):/m.exec(
+      text.slice(0, 2000),
+    );
   const isExample = opening && /\S.*```/s.test(text.slice(0, opening.index));
   if ((opening && !isExample) || /^\uFEFF?(?:name|description):/.test(text)) {
     const message = `The first line is not "---", so the frontmatter is read as text. ${OUTCOME}`;
-    const hint = 'Start the file with a line of exactly three dashes, with no blank line or text above it.';
+    const hint =
+      'Start the file with a line of exactly three dashes, with no blank line or text above it.';
     return { rule, at: { offset: 0 }, message, hint, fixable: true };
   }
   return {
@@ -107,7 +146,9 @@ export function yamlProblem(text: string, loaded: Loaded, message: string): Prob
     return { rule: 'invalid-yaml', at: { text: ':\u00a0' }, message, hint, fixable: true };
   }
   const lines = loaded.split?.frontmatter.split('\n') ?? [];
-  const next = lines.slice(lines.findIndex((line) => line.startsWith('description:')) + 1).find((line) => line.trim());
+  const next = lines
+    .slice(lines.findIndex((line) => line.startsWith('description:')) + 1)
+    .find((line) => line.trim());
   const runsOn = next !== undefined && !/^(?:[a-z][\w-]*:|#)/.test(next);
   const hint = runsOn
     ? 'Put text of several lines in a block: "description: |-", with every line of it indented. Quote other values.'
@@ -120,7 +161,12 @@ function cutProblem(rule: Problem['rule'], offset: number): Problem {
   return { rule, at: { offset }, message, hint: DASHES_HINT, fixable: true };
 }
 
-function missingProblem(text: string, loaded: Loaded, key: 'name' | 'description', message: string): Problem {
+function missingProblem(
+  text: string,
+  loaded: Loaded,
+  key: 'name' | 'description',
+  message: string,
+): Problem {
   const rule = `missing-${key}` as const;
   const offset = earlyEnd(text, loaded);
   if (offset !== undefined && text.includes(`\n${key}:`, offset)) return cutProblem(rule, offset);
@@ -136,7 +182,10 @@ function missingProblem(text: string, loaded: Loaded, key: 'name' | 'description
 }
 
 function missingHint({ split, fields }: Loaded, key: string): string {
-  if (new RegExp(`^${key}(?::\\S|:\\u00a0|\\uff1a)`, 'm').test(split?.frontmatter ?? '') && !(key in fields)) {
+  if (
+    new RegExp(`^${key}(?::\\S|:\\u00a0|\\uff1a)`, 'm').test(split?.frontmatter ?? '') &&
+    !(key in fields)
+  ) {
     return 'Put a plain colon and a plain space after each key.';
   }
   if (key === 'name') return 'Add a line such as "name: code-reviewer".';

@@ -9,14 +9,23 @@ import type { Target } from '../targets.ts';
 export function obstacleProblem({ path, obstacle }: Target): Problem {
   const rule = 'unreadable';
   if (obstacle === 'unreadable-folder') {
-    return { rule, message: 'The folder cannot be read, so no agent in it loads.', hint: 'Check its permissions.' };
+    return {
+      rule,
+      message: 'The folder cannot be read, so no agent in it loads.',
+      hint: 'Check its permissions.',
+    };
   }
   if (obstacle === 'link-loop') {
     const message = 'This link leads back to a folder that holds it. Claude Code skips the loop.';
     return { rule, severity: 'warning', message, hint: 'Remove the link.' };
   }
   const message = 'This link leads nowhere, or in a loop, so nothing loads from it.';
-  return { rule, severity: path.endsWith('.md') ? 'error' : 'warning', message, hint: 'Mend the link or remove it.' };
+  return {
+    rule,
+    severity: path.endsWith('.md') ? 'error' : 'warning',
+    message,
+    hint: 'Mend the link or remove it.',
+  };
 }
 
 export function readProblem(failure: string): Problem {
@@ -33,17 +42,30 @@ export function isInNodeModules(path: string, folder: string): boolean {
 }
 
 /** Why Claude Code never opens this file, if so. */
-export function whyNotRead({ path, home, strayed }: Target, { version, cwd }: World): Problem | undefined {
+export function whyNotRead(
+  { path, home, strayed }: Target,
+  { version, cwd }: World,
+): Problem | undefined {
   const rule = 'not-read';
   if (strayed) {
     const message = `Claude Code reads no agents from ${displayPath(dirname(path), cwd)}, so this one does not load.`;
     return { rule, message, hint: `Move it to ${displayPath(home.folder, cwd)}.` };
   }
   if (!(home.plugin ? path.toLowerCase() : path).endsWith('.md')) {
-    const message = 'Only files that end in ".md", in lower case, are read, so this agent does not load.';
-    return { rule, message, hint: `Rename it to ${basename(path).replace(/(?:\.md)?(?:\.\w+)?$/i, '')}.md.` };
+    const message =
+      'Only files that end in ".md", in lower case, are read, so this agent does not load.';
+    return {
+      rule,
+      message,
+      hint: `Rename it to ${basename(path).replace(/(?:\.md)?(?:\.\w+)?$/i, '')}.md.`,
+    };
   }
-  if (home.plugin || behaviourOf(version).readsNodeModules || !isInNodeModules(path, home.folder)) return undefined;
+  if (home.plugin || behaviourOf(version).readsNodeModules || !isInNodeModules(path, home.folder))
+    return undefined;
   const message = `Claude Code ${version} skips node_modules, so this agent does not load.`;
-  return { rule, message, hint: `Link its folder into ${displayPath(home.folder, cwd)} under another name.` };
+  return {
+    rule,
+    message,
+    hint: `Link its folder into ${displayPath(home.folder, cwd)} under another name.`,
+  };
 }

@@ -28,7 +28,9 @@ function readOnlyClaim(agent: Subject): Place | undefined {
 
 function* memoryWrites(agent: Subject): Iterable<Problem> {
   if (!agent.fields.memory || !hasReadOnlyList(agent)) return;
-  const added = agent.powers.tools.filter((tool) => EDIT_TOOLS.includes(tool) && !isGuarded(agent, tool));
+  const added = agent.powers.tools.filter(
+    (tool) => EDIT_TOOLS.includes(tool) && !isGuarded(agent, tool),
+  );
   if (added.length === 0) return;
   yield {
     rule: 'memory-grants-write',
@@ -44,9 +46,15 @@ function* escapesThroughAgent(agent: Subject): Iterable<Problem> {
   if (!hasReadOnlyList(agent) && allGuards(agent).length === 0 && !readOnlyClaim(agent)) return;
   yield {
     rule: 'agent-tool-escape',
-    at: { key: agent.powers.all ? 'name' : 'tools', text: listed(agent, 'tools').includes('Agent') ? 'Agent' : '' },
-    message: "With the Agent tool it can start a child that has Bash and Write, outside this agent's limits and hooks.",
-    hint: agent.powers.all ? 'Add Agent to "disallowedTools".' : 'Remove Agent (or Task) from "tools".',
+    at: {
+      key: agent.powers.all ? 'name' : 'tools',
+      text: listed(agent, 'tools').includes('Agent') ? 'Agent' : '',
+    },
+    message:
+      "With the Agent tool it can start a child that has Bash and Write, outside this agent's limits and hooks.",
+    hint: agent.powers.all
+      ? 'Add Agent to "disallowedTools".'
+      : 'Remove Agent (or Task) from "tools".',
   };
 }
 
@@ -56,7 +64,12 @@ function* inlineServerTools(agent: Subject): Iterable<Problem> {
   const tools = listed(agent, 'tools');
   for (const server of servers) {
     const whole = `mcp__${server}`;
-    if (!agent.powers.tools.includes(whole) || tools.includes(whole) || tools.includes(`${whole}__*`)) continue;
+    if (
+      !agent.powers.tools.includes(whole) ||
+      tools.includes(whole) ||
+      tools.includes(`${whole}__*`)
+    )
+      continue;
     yield {
       rule: 'inline-server-tools',
       at: { key: 'mcpServers', text: server },
@@ -71,7 +84,8 @@ function* bypassesPermissions({ fields }: Subject): Iterable<Problem> {
   yield {
     rule: 'bypass-permissions',
     at: { key: 'permissionMode', text: 'bypassPermissions' },
-    message: 'On some versions of Claude Code, bypassPermissions lets the agent act without any permission prompt.',
+    message:
+      'On some versions of Claude Code, bypassPermissions lets the agent act without any permission prompt.',
     hint: 'Remove it, and approve the commands that the agent needs in "permissions.allow" of the settings.',
   };
 }
@@ -79,11 +93,15 @@ function* bypassesPermissions({ fields }: Subject): Iterable<Problem> {
 function* readOnlyWrites(agent: Subject): Iterable<Problem> {
   // Editing tools that the list names are no surprise, and those from "memory" have their own rule.
   const risky = agent.powers.all ? [...SHELL_TOOLS, ...EDIT_TOOLS] : SHELL_TOOLS;
-  const at = risky.some((tool) => agent.powers.tools.includes(tool)) ? readOnlyClaim(agent) : undefined;
+  const at = risky.some((tool) => agent.powers.tools.includes(tool))
+    ? readOnlyClaim(agent)
+    : undefined;
   if (!at || listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool))) return;
   const open = risky.filter((tool) => agent.powers.tools.includes(tool) && !isGuarded(agent, tool));
-  if (open.length === 0 || (open.length === 1 && open[0] === 'Monitor' && isGuarded(agent, 'Bash'))) return;
-  const mode = at.key === 'permissionMode' ? " The parent's permission mode can override plan mode." : '';
+  if (open.length === 0 || (open.length === 1 && open[0] === 'Monitor' && isGuarded(agent, 'Bash')))
+    return;
+  const mode =
+    at.key === 'permissionMode' ? " The parent's permission mode can override plan mode." : '';
   yield {
     rule: 'read-only-can-write',
     at,

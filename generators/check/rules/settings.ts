@@ -19,8 +19,15 @@ export function settingsProblems(settings: Settings): Problem[] {
 }
 
 /** What the user's own settings do to a project's agent is no fault of the project, so it is reported in them. */
-function placed({ home, settings }: Subject, cause: JsonFile, key: string, text: string): Partial<Problem> {
-  return cause === settings.user && home.scope !== 'user' ? { elsewhere: cause, at: { text } } : { at: { key } };
+function placed(
+  { home, settings }: Subject,
+  cause: JsonFile,
+  key: string,
+  text: string,
+): Partial<Problem> {
+  return cause === settings.user && home.scope !== 'user'
+    ? { elsewhere: cause, at: { text } }
+    : { at: { key } };
 }
 
 function* denied(agent: Subject): Iterable<Problem> {
@@ -55,13 +62,16 @@ function* trust(agent: Subject): Iterable<Problem> {
   const isOurs = wiring !== undefined;
   const isCurrent = (hook: Hook): boolean => {
     const landmark = landmarkIn(commandOf(hook));
-    return !landmark || (landmark === `.claude/${wiring?.landmark}` && hook.matcher === wiring?.matcher);
+    return (
+      !landmark || (landmark === `.claude/${wiring?.landmark}` && hook.matcher === wiring?.matcher)
+    );
   };
   if (shared.length === 0) {
     yield {
       rule: 'hook-needs-trust',
       at,
-      message: 'Frontmatter hooks are skipped in a folder that is not trusted, as in a fresh clone under "claude -p".',
+      message:
+        'Frontmatter hooks are skipped in a folder that is not trusted, as in a fresh clone under "claude -p".',
       hint: `Repeat the guard in .claude/settings.json, for input with "agent_type":${quote(agent.name)}.`,
       fixable: isOurs && !agent.settings.shared.error && !agent.settings.local.error,
     };

@@ -12,9 +12,16 @@ const RESTRICTIONS = ['tools', 'disallowedTools', 'hooks'];
 
 function* byteOrderMark({ text }: Subject): Iterable<Problem> {
   if (text[0] !== '\uFEFF') return;
-  const versions = TESTED_VERSIONS.filter((version) => !behaviourOf(version).dropsByteOrderMark).join(' and ');
+  const versions = TESTED_VERSIONS.filter(
+    (version) => !behaviourOf(version).dropsByteOrderMark,
+  ).join(' and ');
   const message = `The file starts with a byte-order mark (BOM), so Claude Code ${versions} does not read its frontmatter.`;
-  yield { rule: 'byte-order-mark', message, hint: 'Save it as UTF-8 without a BOM.', fixable: true };
+  yield {
+    rule: 'byte-order-mark',
+    message,
+    hint: 'Save it as UTF-8 without a BOM.',
+    fixable: true,
+  };
 }
 
 /** In a plugin, an agent loads even if its frontmatter cannot be read. */
@@ -28,7 +35,8 @@ function* pluginFallback({ home, text, loaded }: Subject): Iterable<Problem> {
       `The frontmatter is not valid YAML (${loaded.yamlFailure?.problem}), so ${outcome}.`,
     );
   } else if (!loaded.split) {
-    const hint = 'Start it with "name" and "description" between two "---" lines, or move it out of the agents folder.';
+    const hint =
+      'Start it with "name" and "description" between two "---" lines, or move it out of the agents folder.';
     const severity = /^tools:/m.test(text) ? 'error' : 'warning';
     yield {
       rule: 'no-frontmatter',
@@ -39,7 +47,12 @@ function* pluginFallback({ home, text, loaded }: Subject): Iterable<Problem> {
     };
   } else if (typeof loaded.fields.description !== 'string') {
     const message = 'The agent has no description, so Claude cannot tell when to use it.';
-    yield { rule: 'missing-description', severity: 'warning', message, hint: 'Add one that says when to delegate.' };
+    yield {
+      rule: 'missing-description',
+      severity: 'warning',
+      message,
+      hint: 'Add one that says when to delegate.',
+    };
   }
 }
 
@@ -47,7 +60,8 @@ function* needsQuotes({ text, loaded }: Subject): Iterable<Problem> {
   if (!loaded.yamlFailure || isUnreadable(loaded)) return;
   const crlf = `---\n${loaded.split?.frontmatter.replace(/\r?\n/g, '\r\n')}---`;
   const failing = TESTED_VERSIONS.filter((version) => isUnreadable(loadAgent(crlf, version)));
-  const risk = failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
+  const risk =
+    failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
   yield {
     rule: 'needs-quotes',
     at: failurePlace(text, loaded),
@@ -60,11 +74,20 @@ function* needsQuotes({ text, loaded }: Subject): Iterable<Problem> {
 function* otherVersions({ file, home, text, name, loaded, version }: Subject): Iterable<Problem> {
   const rule = 'version-dependent';
   for (const key of behaviourOf(version).lacksFields.filter((field) => field in loaded.fields)) {
-    yield { rule, at: { key }, message: `Claude Code ${version} ignores "${key}".`, hint: 'Update Claude Code.' };
+    yield {
+      rule,
+      at: { key },
+      message: `Claude Code ${version} ignores "${key}".`,
+      hint: 'Update Claude Code.',
+    };
   }
   if (home.plugin) return;
   if (isInNodeModules(file, home.folder)) {
-    yield { rule, message: 'Newer versions of Claude Code skip node_modules.', hint: 'Move the file out of it.' };
+    yield {
+      rule,
+      message: 'Newer versions of Claude Code skip node_modules.',
+      hint: 'Move the file out of it.',
+    };
   }
   const behaviours = TESTED_VERSIONS.map((each) => behaviourOf(each));
   const isPortable = !loaded.yamlFailure && !dependsOnVersion(loaded.split?.frontmatter ?? '');
@@ -83,7 +106,9 @@ function* otherVersions({ file, home, text, name, loaded, version }: Subject): I
 function* cutAtHash({ text, loaded, description }: Subject): Iterable<Problem> {
   if (!loaded.split?.frontmatter.includes(' #') || description.includes(' #')) return;
   const start = keyOffset(text, 'description');
-  const written = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/.exec(text.slice(start, loaded.split.end));
+  const written = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/.exec(
+    text.slice(start, loaded.split.end),
+  );
   const at = written?.[0].indexOf(' #') ?? -1;
   if (at < 0) return;
   yield {
@@ -113,7 +138,8 @@ function* cutAtDashes({ text, loaded }: Subject): Iterable<Problem> {
 }
 
 function* duplicateKeys({ loaded }: Subject): Iterable<Problem> {
-  const keys = loaded.split?.frontmatter.match(/^\w+(?=:\s)/gm)?.filter((key) => FIELDS.has(key)) ?? [];
+  const keys =
+    loaded.split?.frontmatter.match(/^\w+(?=:\s)/gm)?.filter((key) => FIELDS.has(key)) ?? [];
   for (const key of new Set(keys.filter((each, index) => keys.indexOf(each) < index))) {
     const message = `"${key}" is written more than once, and only this last one counts.`;
     yield { rule: 'duplicate-key', at: { key }, message, hint: 'Keep one.' };

@@ -22,7 +22,9 @@ function* allowlist({ fields, powers, version }: Subject): Iterable<Problem> {
     if (!problem) continue;
     // The repair leaves a name with parentheses alone, and never empties the list.
     const fixable =
-      problem.fixable && entry === toolOf(entry) && (!powers.refused || intendedTool(entry) !== undefined);
+      problem.fixable &&
+      entry === toolOf(entry) &&
+      (!powers.refused || intendedTool(entry) !== undefined);
     yield Object.assign(problem, { fixable, at: { key: 'tools', text: entry } });
   }
 }
@@ -51,7 +53,11 @@ function entryProblem(entry: string, entries: Set<string>, version: string): Pro
       };
     case 'foreground-only': {
       const message = `Subagents run in the background by default, and there ${name} is dropped.`;
-      return { rule: 'background-dropped-tool', message, hint: 'Remove it, and leave that step to the main thread.' };
+      return {
+        rule: 'background-dropped-tool',
+        message,
+        hint: 'Remove it, and leave that step to the main thread.',
+      };
     }
   }
   if (behaviourOf(version).lacksTools.includes(tool)) {
@@ -64,7 +70,9 @@ function entryProblem(entry: string, entries: Set<string>, version: string): Pro
     // Agent(a, b) does count when the agent is the main thread, and a tool that is also listed whole hides nothing.
     severity: tool === 'Agent' || entries.has(tool) ? 'warning' : 'error',
     message: `A subagent ignores the part in parentheses: ${quote(entry)} grants all of ${tool}.`,
-    hint: SPECIFIER_HINTS[tool] ?? `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
+    hint:
+      SPECIFIER_HINTS[tool] ??
+      `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
   };
 }
 
@@ -74,7 +82,9 @@ function unknownTool(tool: string): Problem {
   return {
     rule: 'unknown-tool',
     message: `There is no tool ${quote(tool)}, so it is dropped.`,
-    hint: likely ? `Did you mean "${likely}"?` : 'Remove it. An MCP tool is written mcp__server or mcp__server__tool.',
+    hint: likely
+      ? `Did you mean "${likely}"?`
+      : 'Remove it. An MCP tool is written mcp__server or mcp__server__tool.',
     fixable: intended !== undefined,
   };
 }
@@ -84,10 +94,17 @@ function* denyList({ fields, powers, version }: Subject): Iterable<Problem> {
     const tool = toolOf(entry);
     const at = { key: 'disallowedTools', text: entry };
     const kind = tool === 'mcp__*' ? 'mcp' : kindOf(tool);
-    const likely = kind === 'unknown' ? (intendedTool(tool) ?? closest(tool, TOOL_NAMES)) : undefined;
+    const likely =
+      kind === 'unknown' ? (intendedTool(tool) ?? closest(tool, TOOL_NAMES)) : undefined;
     if (likely && powers.tools.includes(likely)) {
       const message = `There is no tool ${quote(tool)}, so the agent keeps ${likely}.`;
-      yield { rule: 'ineffective-disallow', at, message, hint: `Did you mean "${likely}"?`, fixable: true };
+      yield {
+        rule: 'ineffective-disallow',
+        at,
+        message,
+        hint: `Did you mean "${likely}"?`,
+        fixable: true,
+      };
     } else if (kind === 'unknown') {
       yield {
         ...unknownTool(tool),
@@ -110,7 +127,8 @@ function* noTools({ fields, powers }: Subject): Iterable<Problem> {
   const at = { key: 'tools' };
   const hint = 'List tools that a subagent gets, such as Read, Grep, Glob.';
   if (powers.refused) {
-    const message = 'None of the listed tools reaches a subagent, so Claude Code refuses to launch it.';
+    const message =
+      'None of the listed tools reaches a subagent, so Claude Code refuses to launch it.';
     yield { rule: 'no-usable-tools', at, message, hint, fixable: true };
   } else if (!powers.all && powers.tools.length === 0) {
     const isDeliberate = Array.isArray(fields.tools) && fields.tools.length === 0;

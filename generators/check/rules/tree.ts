@@ -13,13 +13,19 @@ export function judgeTree(files: Examined[], cwd: string): void {
   const loadable = files.filter((file): file is Loadable => typeof file.report?.name === 'string');
   for (const namesakes of groups(loadable, ({ report }) => report.name)) {
     if (namesakes.length === 1) continue;
-    const winners = groups(namesakes, ({ target }) => target.home.folder).map((twins) => judgeTwins(twins, cwd));
+    const winners = groups(namesakes, ({ target }) => target.home.folder).map((twins) =>
+      judgeTwins(twins, cwd),
+    );
     judgeShadowing(
       winners.filter(({ target }) => target.home.inReach),
       cwd,
     );
   }
-  judgeBudget(loadable.filter(({ report, target }) => report.active && target.selected && report.scope !== 'folder'));
+  judgeBudget(
+    loadable.filter(
+      ({ report, target }) => report.active && target.selected && report.scope !== 'folder',
+    ),
+  );
 }
 
 function groups(files: Loadable[], keyOf: (file: Loadable) => string): Loadable[][] {
@@ -42,7 +48,8 @@ function judgeTwins(twins: Loadable[], cwd: string): Loadable {
       .slice(0, 3);
     const more = twins.length - 1 - others.length;
     const list =
-      others.map(({ target }) => displayPath(target.path, cwd)).join(', ') + (more > 0 ? ` and ${more} more` : '');
+      others.map(({ target }) => displayPath(target.path, cwd)).join(', ') +
+      (more > 0 ? ` and ${more} more` : '');
     file.report.active = file === winner;
     file.problems.push({
       rule: 'duplicate-name',
@@ -57,7 +64,8 @@ function judgeTwins(twins: Loadable[], cwd: string): Loadable {
 function judgeShadowing([winner, ...losers]: Loadable[], cwd: string): void {
   if (!winner) return;
   const hint = 'Rename one of them, unless that is what you want.';
-  const shown = ({ target }: Loadable): string => `the ${target.home.scope} agent ${displayPath(target.path, cwd)}`;
+  const shown = ({ target }: Loadable): string =>
+    `the ${target.home.scope} agent ${displayPath(target.path, cwd)}`;
   for (const loser of losers) {
     loser.report.active = false;
     const message = `It is shadowed here by ${shown(winner)}, which has the same name.`;
@@ -73,7 +81,9 @@ function judgeShadowing([winner, ...losers]: Loadable[], cwd: string): void {
 
 function judgeBudget(agents: Loadable[]): void {
   const sizeOf = ({ report }: Loadable): number => Buffer.byteLength(report.description);
-  const tokens = Math.round(agents.reduce((sum, agent) => sum + sizeOf(agent), 0) / BYTES_PER_TOKEN);
+  const tokens = Math.round(
+    agents.reduce((sum, agent) => sum + sizeOf(agent), 0) / BYTES_PER_TOKEN,
+  );
   if (tokens <= TOKEN_BUDGET) return;
   const longest = agents.reduce((most, agent) => (sizeOf(agent) > sizeOf(most) ? agent : most));
   longest.problems.push({

@@ -5,7 +5,10 @@ export const list: CommandSpec = {
   summary: 'Show the templates, with their tools, model and hook',
   examples: ['create-subagent list', 'create-subagent list --from github:acme/agents'],
   flags: (command) =>
-    command.option('--from <source>', 'a folder, git URL or github:owner/repo, with an optional #ref'),
+    command.option(
+      '--from <source>',
+      'a folder, git URL or github:owner/repo, with an optional #ref',
+    ),
   load: () => import('../../registry/list.ts'),
 };
 
@@ -24,7 +27,11 @@ export const registryInit: CommandSpec = {
 export const registryCheck: CommandSpec = {
   signature: 'registry check [dir]',
   summary: 'Render and validate every entry, and try its hook examples',
-  examples: ['create-subagent registry check', 'create-subagent registry check ../team-agents --trust'],
-  flags: (command) => command.option('--trust', "also run the entries' own hook scripts on their examples"),
+  examples: [
+    'create-subagent registry check',
+    'create-subagent registry check ../team-agents --trust',
+  ],
+  flags: (command) =>
+    command.option('--trust', "also run the entries' own hook scripts on their examples"),
   load: () => import('../../authoring/check.ts'),
 };

@@ -22,7 +22,9 @@ export const update: CommandSpec = {
     'create-subagent update --from github:acme/agents#v2',
   ],
   flags(command) {
-    command.addOption(new Option('--prefer <side>', 'settle conflicts for one side').choices(['local', 'template']));
+    command.addOption(
+      new Option('--prefer <side>', 'settle conflicts for one side').choices(['local', 'template']),
+    );
     addWriteFlags(addAgentFlags(command), 'the same as --prefer template');
   },
   load: () => import('../../upkeep/update.ts'),

@@ -19,8 +19,10 @@ export interface Step {
 export function entryProblem(entry: string): string | undefined {
   const script = parse(entry);
   const last = script.commands.at(-1);
-  if (script.errors?.length) return `it is not a valid shell command (${script.errors[0]?.message})`;
-  if (script.commands.some((statement) => statement.background)) return 'it leaves a command running with &';
+  if (script.errors?.length)
+    return `it is not a valid shell command (${script.errors[0]?.message})`;
+  if (script.commands.some((statement) => statement.background))
+    return 'it leaves a command running with &';
   if (!last || !/^\s*;?$/.test(entry.slice(last.command.end))) return 'it holds a comment';
   if (/\\$|(?<!<)<<(?!<)/.test(entry)) return 'it goes on past the end of its line';
   if (/^[\w./-]+( [\w:.-]+)*:\*$|^Bash\(/.test(entry))
@@ -33,16 +35,21 @@ export function stepsOf(entry: string): Step[] {
   const nodes = parse(entry).commands.flatMap(({ command }): readonly (PipelineNode | AndOr)[] =>
     command.type === 'AndOr' && !command.operators.includes('||') ? command.commands : [command],
   );
-  if (entry.includes('$') || !nodes.every((node): node is Command => node.type === 'Command')) return [];
+  if (entry.includes('$') || !nodes.every((node): node is Command => node.type === 'Command'))
+    return [];
   const steps: Omit<Step, 'alone'>[] = [];
   const moves: string[] = [];
-  const expander = { state: { folder: undefined, variables: {} }, substitute: () => refuse('it substitutes') };
+  const expander = {
+    state: { folder: undefined, variables: {} },
+    substitute: () => refuse('it substitutes'),
+  };
   const tooInvolved = refusalOf(() => {
     for (const node of nodes) {
       const { words, settings } = wordsOf(node, expander);
       // The steps after it must not run without that variable.
       if (words.length === 0 || isWord(words[0], 'export')) refuse('it sets a variable');
-      if (isWord(words[0], 'cd')) moves.push(words[1]?.exact ? words[1].text : refuse('its folder is not known'));
+      if (isWord(words[0], 'cd'))
+        moves.push(words[1]?.exact ? words[1].text : refuse('its folder is not known'));
       else steps.push({ entry, words, settings, moves: [...moves] });
     }
   });

@@ -26,14 +26,18 @@ export function checkFilters(given: Arg[], added: Arg[], runner: Runner, place: 
   const dashes = all.findIndex(isDashes);
   const groups = dashes < 0 ? [all] : [all.slice(0, dashes), all.slice(dashes + 1)];
   // To vitest `--run` means "once", but `node --test --run build` would run that script.
-  const script = added.find((arg, index) => isWord(added[index - 1], '--run') && !/^-|[./]/.test(arg.text));
-  if (script) refuse(`${quoted(`--run ${script.source}`)} could run another script`, 'Put --run last.');
+  const script = added.find(
+    (arg, index) => isWord(added[index - 1], '--run') && !/^-|[./]/.test(arg.text),
+  );
+  if (script)
+    refuse(`${quoted(`--run ${script.source}`)} could run another script`, 'Put --run last.');
   for (const [index, args] of groups.entries()) {
     const options = index === 0 ? runner.options : (runner.passedOn ?? '');
     const parsed = parseOptions(program, args, { ...runner, options, way: place.way });
     // Several runners read more arguments from a file named with `@`.
     const fromFile = args.find(
-      (arg) => arg.text.startsWith('@') && fs.existsSync(path.resolve(place.folder, arg.text.slice(1))),
+      (arg) =>
+        arg.text.startsWith('@') && fs.existsSync(path.resolve(place.folder, arg.text.slice(1))),
     );
     if (fromFile) refuse(`${quoted(fromFile.source)} would read arguments from a file`, place.way);
     for (const { value } of parsed.options) if (value) exactText(value);
@@ -44,12 +48,17 @@ export function checkFilters(given: Arg[], added: Arg[], runner: Runner, place: 
 /** Where a path lies in the project, unless that is outside it or among other people's code. */
 export function ownPath(root: string, target: string): string | undefined {
   const file = pathBelow(root, realPath(target));
-  return file === undefined || /(^|\/)(node_modules|\.git|\.?venv)(\/|$)/i.test(file) ? undefined : file;
+  return file === undefined || /(^|\/)(node_modules|\.git|\.?venv)(\/|$)/i.test(file)
+    ? undefined
+    : file;
 }
 
 function checkOperand(operand: Arg, runner: Runner, { root, folder, way }: Place): void {
   const { source, exact } = operand;
-  const text = exact || /\$|\.\.|\.[*?[]/.test(source) || !/[*?[]/.test(source) ? exactText(operand) : operand.text;
+  const text =
+    exact || /\$|\.\.|\.[*?[]/.test(source) || !/[*?[]/.test(source)
+      ? exactText(operand)
+      : operand.text;
   if (runner.operands === 'none' || /^(-|$)/.test(text) || RUNNER_VERBS.test(text)) {
     refuse(`${quoted(source)} is more than a filter`, way);
   }
@@ -68,7 +77,11 @@ function checkOperand(operand: Arg, runner: Runner, { root, folder, way }: Place
   // Some runners execute whichever file they are given.
   const pattern = exact && named === text ? file : source;
   const isCode = CODE_FILE.test(file) ? exists : /[*?[{]/.test(pattern) && pattern.includes('/');
-  if (runner.operands === 'tests' && isCode && !/test|spec|e2e/i.test(CODE_FILE.test(file) ? file : pattern)) {
+  if (
+    runner.operands === 'tests' &&
+    isCode &&
+    !/test|spec|e2e/i.test(CODE_FILE.test(file) ? file : pattern)
+  ) {
     refuse(`${quoted(source)} is not a test file`, way);
   }
 }

@@ -26,7 +26,11 @@ export function checkWithProjectCommands(command: string, allow: string[], proje
   const entry = entries.find(
     (text) => line.startsWith(text) && /^( +2>&1)? *($|[|;\n]|&&)/.test(line.slice(text.length)),
   );
-  if (entry === undefined || ownPath(project.root, toRoot ? project.root : project.cwd) === undefined) throw refusal;
+  if (
+    entry === undefined ||
+    ownPath(project.root, toRoot ? project.root : project.cwd) === undefined
+  )
+    throw refusal;
   checkScript(`true${line.slice(entry.length)}`, undefined, check);
 }
 
@@ -34,7 +38,9 @@ function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call
   const words = withoutAliases(call.words);
   const refusals = steps.flatMap((step) => {
     const count = matchedWords(step, words, project);
-    return count === 0 ? [] : [refusalOf(() => checkStep(step, { ...call, words }, count, project))];
+    return count === 0
+      ? []
+      : [refusalOf(() => checkStep(step, { ...call, words }, count, project))];
   });
   if (refusals.includes(undefined)) return;
   const name = call.words[0]?.text ?? '';
@@ -43,8 +49,13 @@ function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call
 }
 
 /** These load the project's code even to print their version, so only an agent that may run them can ask. */
-function asksRunnerVersion({ words: [program, question, ...more], settings }: Call, steps: Step[]): boolean {
-  const name = ['pnpm', 'yarn', 'poetry', 'pytest', 'mvn'].find((runner) => isWord(program, runner));
+function asksRunnerVersion(
+  { words: [program, question, ...more], settings }: Call,
+  steps: Step[],
+): boolean {
+  const name = ['pnpm', 'yarn', 'poetry', 'pytest', 'mvn'].find((runner) =>
+    isWord(program, runner),
+  );
   const onlyAsks = isWord(question, '--version') && more.length + settings.length === 0;
   return name !== undefined && onlyAsks && steps.some((step) => isWord(step.words[0], name));
 }
@@ -54,7 +65,9 @@ function withoutAliases(words: Arg[]): Arg[] {
   const [manager, ...args] = words;
   if (!manager?.exact || !/^(npm|pnpm|yarn)$/.test(manager.text)) return words;
   if (isWord(args[0], 'run') && isWord(args[1], 'test')) return [manager, ...args.slice(1)];
-  return manager.text === 'npm' && isWord(args[0], 't') ? [manager, exactArg('test'), ...args.slice(1)] : words;
+  return manager.text === 'npm' && isWord(args[0], 't')
+    ? [manager, exactArg('test'), ...args.slice(1)]
+    : words;
 }
 
 function sameWord(own: Arg | undefined, word: Arg | undefined): boolean {
@@ -69,27 +82,37 @@ function matchedWords(step: Step, words: Arg[], project: Project): number {
   // `go test ./...` also stands for `go test ./pkg`, but a folder after an option may be that option's value.
   const isTarget = (word: Arg): boolean =>
     !word.text.startsWith('-') &&
-    (!word.exact || /\*|\.\.\.$/.test(word.text) || isFolder(path.resolve(project.root, ...step.moves, word.text)));
+    (!word.exact ||
+      /\*|\.\.\.$/.test(word.text) ||
+      isFolder(path.resolve(project.root, ...step.moves, word.text)));
   const start = own.slice(0, differsAt).map((word) => word.text);
   const afterOption = /^-(?!(v|q|x|race|-test)$)[^=]*$/.test(start.at(-1) ?? '');
-  return runnerOf(start)?.narrows && !afterOption && own.slice(differsAt).every(isTarget) ? differsAt : 0;
+  return runnerOf(start)?.narrows && !afterOption && own.slice(differsAt).every(isTarget)
+    ? differsAt
+    : 0;
 }
 
 function checkStep(step: Step, call: Call, count: number, project: Project): void {
   const ownWords = withoutAliases(step.words).map((word) => word.text);
   const runner = runnerForStep(ownWords, step.alone);
   const way = `Run it as allowed, with filters at most: ${step.entry} ${runner.example}`;
-  const missing = step.settings.find((own) => !call.settings.some((setting) => sameWord(own, setting)));
+  const missing = step.settings.find(
+    (own) => !call.settings.some((setting) => sameWord(own, setting)),
+  );
   if (missing) refuse(`the command is allowed only with ${quoted(missing.source)}`, way);
   for (const setting of call.settings) {
     if (!step.settings.some((own) => sameWord(own, setting))) checkSetting(setting);
   }
   const folder = call.folder === undefined ? undefined : realPath(call.folder);
-  const homes = [project.root, project.start].map((base) => realPath(path.resolve(base, ...step.moves)));
+  const homes = [project.root, project.start].map((base) =>
+    realPath(path.resolve(base, ...step.moves)),
+  );
   // A known runner may also run in a package further down.
   const isHome = (home: string): boolean =>
     folder === home ||
-    (runnerOf(ownWords) !== undefined && folder !== undefined && ownPath(home, folder) !== undefined);
+    (runnerOf(ownWords) !== undefined &&
+      folder !== undefined &&
+      ownPath(home, folder) !== undefined);
   if (folder === undefined || !homes.some(isHome)) {
     refuse(
       'this command may not run in that folder',

@@ -30,13 +30,27 @@ const JS_TESTS: Runner = {
 };
 
 const NO_FILTERS: Runner = { options: '', operands: 'none', example: '2>&1 | tail -50' };
-const CHECKER: Runner = { options: QUIET_OPTIONS, noClusters: true, operands: 'paths', example: 'path/to/file' };
+const CHECKER: Runner = {
+  options: QUIET_OPTIONS,
+  noClusters: true,
+  operands: 'paths',
+  example: 'path/to/file',
+};
 
 /** By how the command starts, after any launcher. The first match counts. */
 const RUNNERS: [RegExp, Runner][] = [
-  [/^npm .*(test|spec|e2e)/, { ...JS_TESTS, options: NPM_OPTIONS, example: "-- src/a.test.ts -t 'name'" }],
-  [/^npm run /, { ...CHECKER, options: NPM_OPTIONS, passedOn: QUIET_OPTIONS, example: '-- path/to/file' }],
-  [/^(jest|vitest|mocha|ava|playwright test|(node|tsx) --test|(bun|deno) test)( |$)/, { ...JS_TESTS, narrows: true }],
+  [
+    /^npm .*(test|spec|e2e)/,
+    { ...JS_TESTS, options: NPM_OPTIONS, example: "-- src/a.test.ts -t 'name'" },
+  ],
+  [
+    /^npm run /,
+    { ...CHECKER, options: NPM_OPTIONS, passedOn: QUIET_OPTIONS, example: '-- path/to/file' },
+  ],
+  [
+    /^(jest|vitest|mocha|ava|playwright test|(node|tsx) --test|(bun|deno) test)( |$)/,
+    { ...JS_TESTS, narrows: true },
+  ],
   [/^(pnpm|yarn|bun) .*(test|spec|e2e)/, JS_TESTS],
   [/^(pnpm|yarn|bun) run /, { ...CHECKER, passedOn: QUIET_OPTIONS }],
   [
@@ -115,11 +129,19 @@ const RUNNERS: [RegExp, Runner][] = [
   ],
   [
     /^(phpunit|pest)( |$)/,
-    { ...CHECKER, options: '--filter= --testsuite= --testdox --stop-on-failure', operands: 'tests' },
+    {
+      ...CHECKER,
+      options: '--filter= --testsuite= --testdox --stop-on-failure',
+      operands: 'tests',
+    },
   ],
   [
     /^make( |$)/,
-    { options: '-s -k --silent --quiet --keep-going --no-print-directory', operands: 'none', example: '-s' },
+    {
+      options: '-s -k --silent --quiet --keep-going --no-print-directory',
+      operands: 'none',
+      example: '-s',
+    },
   ],
   [/^(just|task|rake|tox|nox|sbt|ant|turbo|nx)( |$)/, NO_FILTERS],
   [

@@ -25,7 +25,9 @@ function checkEditTarget(target: string, { policy, project, hooksFolder }: Conte
   const settingsFolders = [
     path.dirname(hooksFolder),
     hooksFolder,
-    ...['.git', '.claude', '.claude/agents', '.claude/settings.json'].map((name) => path.join(project.root, name)),
+    ...['.git', '.claude', '.claude/agents', '.claude/settings.json'].map((name) =>
+      path.join(project.root, name),
+    ),
     path.join(project.start, '.claude'),
   ].map((folder) => realPath(folder));
   const holdsTarget = (folder: string): boolean =>
@@ -36,5 +38,6 @@ function checkEditTarget(target: string, { policy, project, hooksFolder }: Conte
   // Git takes a folder with such a file for a repository, and obeys the `config` beside it.
   if (/^head[. ]*$/i.test(path.basename(target)))
     refuse('a file named HEAD could turn its folder into a git repository');
-  if (!policy.allow.some((glob) => matchesGlob(glob, file))) refuse(`${quoted(file)} is outside this agent's paths`);
+  if (!policy.allow.some((glob) => matchesGlob(glob, file)))
+    refuse(`${quoted(file)} is outside this agent's paths`);
 }

@@ -11,7 +11,8 @@ export function globProblem(entry: string): string | undefined {
   if (globs.length > MAX_ALTERNATIVES) return `its braces give more than ${MAX_ALTERNATIVES} globs`;
   for (const glob of globs) {
     const names = glob.split('/');
-    if (/^([/~]|[a-z]:)/i.test(glob)) return 'it must be relative to the project root, like docs/**';
+    if (/^([/~]|[a-z]:)/i.test(glob))
+      return 'it must be relative to the project root, like docs/**';
     if (glob.startsWith('!')) return 'a glob cannot exclude; list only what may be written';
     if (/^(['"]).*\1$/.test(glob)) return 'the quotes would be part of the file name';
     if (/[{}]/.test(glob)) return 'its braces do not pair up';
@@ -27,7 +28,9 @@ export function globProblem(entry: string): string | undefined {
 export function matchesGlob(entry: string, file: string): boolean {
   return alternativesOf(entry).some((glob) => {
     const names = glob.split('/').filter((name) => name !== '' && name !== '.');
-    const pattern = names.map((name) => (name === '**' ? '(?:[^/]+/)*' : `${namePattern(name)}/`)).join('');
+    const pattern = names
+      .map((name) => (name === '**' ? '(?:[^/]+/)*' : `${namePattern(name)}/`))
+      .join('');
     const coversBelow = glob.endsWith('/') || !/[*?]/.test(glob);
     return new RegExp(`^${pattern}${coversBelow ? '' : '$'}`, 'u').test(`${file.normalize()}/`);
   });
@@ -39,7 +42,11 @@ function alternativesOf(entry: string): string[] {
     const glob = globs[index] as string;
     const choices = INNERMOST_BRACES.exec(glob)?.[1]?.split(',');
     if (choices)
-      globs.splice(index, 1, ...choices.map((choice) => glob.replace(INNERMOST_BRACES, () => choice.trim())));
+      globs.splice(
+        index,
+        1,
+        ...choices.map((choice) => glob.replace(INNERMOST_BRACES, () => choice.trim())),
+      );
     else index++;
   }
   return globs;

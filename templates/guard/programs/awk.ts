@@ -10,14 +10,19 @@ const MAX_AWK_LENGTH = 4000;
 const PRINT_STATEMENT = /^(?:"(?:[^"\\\n]|\\.)*"|\([^()"/#]*\)|[^"/#>|;}(]|\((?![^()"/#]*\)))*/;
 
 export function checkAwk(args: Arg[]): void {
-  const [source, ...files] = parseOptions('awk', args, { options: '-F= -v=', way: AWK_WAY, inOrder: true }).operands;
+  const [source, ...files] = parseOptions('awk', args, {
+    options: '-F= -v=',
+    way: AWK_WAY,
+    inOrder: true,
+  }).operands;
   const program = source ? exactText(source) : '';
   // Some versions read options after the program too.
   parseOptions('awk', files, { options: '', way: AWK_WAY });
   // gawk calls functions and loads code with `@`, and opens a connection for a file under /inet.
   const reachesOut =
-    /system|getline|extension|ARGV|SYMTAB|@\s*(include|load|namespace|[\w:]+\s*\()|\\\n/.test(program) ||
-    files.some((file) => file.text.startsWith('/inet'));
+    /system|getline|extension|ARGV|SYMTAB|@\s*(include|load|namespace|[\w:]+\s*\()|\\\n/.test(
+      program,
+    ) || files.some((file) => file.text.startsWith('/inet'));
   if (program.length > MAX_AWK_LENGTH || reachesOut || redirectsOutput(program)) {
     refuse('this awk program could write a file or run a command', AWK_WAY);
   }

@@ -24,10 +24,16 @@ function argumentsLike(name: string, form: RegExp, example: string): ProgramChec
 /** `test -v 'a[$(…)]'` runs a command, so every operator must be in plain sight. */
 function checkTest(args: Arg[]): void {
   const words = isWord(args[0], '!') ? args.slice(1) : args;
-  const shape = words.map((word) => (word.exact && /^(-\w+|==?|!=)$/.test(word.text) ? word.text : 'x')).join(' ');
+  const shape = words
+    .map((word) => (word.exact && /^(-\w+|==?|!=)$/.test(word.text) ? word.text : 'x'))
+    .join(' ');
   const steady = words.every((word) => !word.several || !mayStartWith(word, '-'));
-  if (steady && /^(x|-[defhLnrswxz] x|x (==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot)) x)$/.test(shape)) return;
-  refuse('this test is not accepted', 'Make one test at a time, with values in quotes: [ -f "$f" ] && [ "$n" -gt 1 ]');
+  if (steady && /^(x|-[defhLnrswxz] x|x (==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot)) x)$/.test(shape))
+    return;
+  refuse(
+    'this test is not accepted',
+    'Make one test at a time, with values in quotes: [ -f "$f" ] && [ "$n" -gt 1 ]',
+  );
 }
 
 /** `-v` and `%n` set variables, and zsh evaluates the argument of `%d`. */

@@ -9,7 +9,10 @@ export const FILTERS: Record<string, ProgramCheck> = {
       --numeric-sort --human-numeric-sort --general-numeric-sort --version-sort --ignore-case --stable --check`,
     way: 'Let it print: sort -u file',
   }),
-  uniq: withOneFile('uniq', '-c -d -D -i -u -z -f= -s= -w= --count --repeated --unique --ignore-case'),
+  uniq: withOneFile(
+    'uniq',
+    '-c -d -D -i -u -z -f= -s= -w= --count --repeated --unique --ignore-case',
+  ),
   // xxd reads only the first letter of a cluster.
   xxd: withOneFile('xxd', '-a -b -e -i -p -ps -u -c= -g= -l= -s=', true),
   base64: withOneFile('base64', '-d -D -w= --decode --wrap='),
@@ -33,8 +36,12 @@ export const FILTERS: Record<string, ProgramCheck> = {
   },
   date: (args) => {
     const way = 'Use: date +%F';
-    const { operands } = parseOptions('date', args, { options: '-u -R -I? -d= -r= --utc --date= --iso-8601?', way });
-    if (operands.some((operand) => !operand.text.startsWith('+'))) refuse('this would set the clock', way);
+    const { operands } = parseOptions('date', args, {
+      options: '-u -R -I? -d= -r= --utc --date= --iso-8601?',
+      way,
+    });
+    if (operands.some((operand) => !operand.text.startsWith('+')))
+      refuse('this would set the clock', way);
   },
 };
 
@@ -46,7 +53,12 @@ export function withOptions(program: string, grammar: Grammar): ProgramCheck {
 function withOneFile(program: string, options: string, noClusters: boolean = false): ProgramCheck {
   return (args) => {
     const way = `Give options first, then one file, or pipe into ${program}.`;
-    const [input, output] = parseOptions(program, args, { options, way, noClusters, inOrder: true }).operands;
+    const [input, output] = parseOptions(program, args, {
+      options,
+      way,
+      noClusters,
+      inOrder: true,
+    }).operands;
     const extra = input?.several ? input : output;
     if (extra) refuse(`${program} could write to ${quoted(extra.source)}`, way);
   };

@@ -3,7 +3,8 @@ import { exactText, isWord, mayStartWith, unknownArg } from '../shell/args.ts';
 import type { Arg, Call, CallCheck } from '../types.ts';
 import { refuseUnknownValue } from './options.ts';
 
-const FIND_WAY = "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
+const FIND_WAY =
+  "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
 const FIND_FLAGS =
   /^-([HLPE]|a|and|o|or|not|print0?|ls|prune|quit|depth|empty|true|false|xdev|follow|readable|writable|executable)$/;
 const FIND_TESTS =
@@ -16,7 +17,8 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
     if (!arg.exact) refuseUnknownValue('find', arg);
     if (FIND_TESTS.test(arg.text)) {
       const value = rest.shift();
-      if (value?.several) refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
+      if (value?.several)
+        refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
     } else if (arg.text === '-exec') {
       run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
     } else if (!FIND_FLAGS.test(arg.text)) {
@@ -28,7 +30,8 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
 function takeExecCommand(rest: Arg[]): Arg[] {
   const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
   const several = isWord(rest[end], '+');
-  if (end < 1 || (several && !isWord(rest[end - 1], '{}'))) refuse('-exec must end in \\; or {} +', FIND_WAY);
+  if (end < 1 || (several && !isWord(rest[end - 1], '{}')))
+    refuse('-exec must end in \\; or {} +', FIND_WAY);
   return rest
     .splice(0, end + 1)
     .slice(0, -1)
@@ -36,6 +39,8 @@ function takeExecCommand(rest: Arg[]): Arg[] {
       // A word that is not known could be the `;` that ends the command early.
       const [start, ...others] = exactText(arg).split('{}');
       // Each name that find puts in begins with a starting point, so never with a dash.
-      return others.length === 0 ? arg : unknownArg('the name that find puts in', { text: start || './', several });
+      return others.length === 0
+        ? arg
+        : unknownArg('the name that find puts in', { text: start || './', several });
     });
 }

@@ -51,7 +51,8 @@ export const GIT_READERS: Record<string, string> = {
   'ls-files': `-c -d -i -k -m -o -s -t -u -v -z -x= --cached --deleted --modified --others --ignored --stage --unmerged
     --directory --no-empty-directory --exclude= --exclude-standard --error-unmatch --full-name --eol --deduplicate
     --recurse-submodules --format=`,
-  'ls-tree': '-d -l -r -t -z --long --name-only --name-status --full-name --full-tree --abbrev? --format=',
+  'ls-tree':
+    '-d -l -r -t -z --long --name-only --name-status --full-name --full-tree --abbrev? --format=',
   'cat-file': '-e -p -s -t --batch? --batch-check? --batch-all-objects',
   'rev-parse': `-q --quiet --verify --short? --abbrev-ref? --symbolic --symbolic-full-name --all --branches? --tags?
     --show-toplevel --show-prefix --show-cdup --git-dir --git-common-dir --absolute-git-dir --git-path=
@@ -62,7 +63,8 @@ export const GIT_READERS: Record<string, string> = {
     '--all --tags --always --long --contains --dirty? --abbrev? --exact-match --first-parent --match= --exclude=',
   'name-rev': '--name-only --tags --always --refs=',
   'for-each-ref': `${GIT_REF_LISTING} --count=`,
-  'show-ref': '-d -q -s --head --heads --branches --tags --verify --quiet --hash? --abbrev? --dereference',
+  'show-ref':
+    '-d -q -s --head --heads --branches --tags --verify --quiet --hash? --abbrev? --dereference',
   'show-branch': '-a -r --all --remotes --current --list --more?',
   'check-ignore': '-n -q -v -z --verbose --quiet --non-matching --no-index --stdin',
   'check-attr': '-a --all --cached',

@@ -4,8 +4,10 @@ import type { Arg } from '../types.ts';
 import { GIT_LOG, GIT_READERS, GIT_REF_LISTING } from './git-options.ts';
 import { hasOption, type Parsed, parseOptions, refuseUnknownValue, valuesOf } from './options.ts';
 
-const GIT_WAY = 'Use a reading form, such as git status, git diff main...HEAD, git log -p or git show REV:path.';
-const GIT_GLOBALS = '-P -C= -c= --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects';
+const GIT_WAY =
+  'Use a reading form, such as git status, git diff main...HEAD, git log -p or git show REV:path.';
+const GIT_GLOBALS =
+  '-P -C= -c= --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects';
 const DISPLAY_CONFIG = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?)$/i;
 
 /** These keep to `--`. Others, such as `git stash list`, drop it and pass the rest on as options. */
@@ -14,9 +16,14 @@ const HONOURS_DASHES = ['diff', 'log', 'show', 'grep', 'status', 'ls-files', 'ch
 /** Subcommands that read in some forms and write in others. */
 const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   branch: (args) =>
-    checkListing('branch', args, '-a -r -v --all --remotes --verbose --show-current --no-color --abbrev? --no-abbrev'),
+    checkListing(
+      'branch',
+      args,
+      '-a -r -v --all --remotes --verbose --show-current --no-color --abbrev? --no-abbrev',
+    ),
   tag: (args) => checkListing('tag', args, '-n?'),
-  stash: (args) => checkVerb('stash', args, { list: GIT_LOG, show: `${GIT_LOG} --include-untracked` }),
+  stash: (args) =>
+    checkVerb('stash', args, { list: GIT_LOG, show: `${GIT_LOG} --include-untracked` }),
   worktree: (args) => checkVerb('worktree', args, { list: '-v -z --porcelain --verbose' }),
   notes: (args) => checkVerb('notes', args, { list: '', show: '' }),
   submodule: (args) => checkVerb('submodule', args, { status: '--cached --recursive' }),
@@ -24,8 +31,15 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   reflog: (args) => {
     const [first] = parseGit('reflog', args, GIT_LOG).operands;
     // Any other word may be a verb of a later git, as `drop` became one.
-    if (first && !/^(show|list|HEAD|main|master|stash)$|[/@]/.test(exactText(first)) && !isWord(args[0], 'show')) {
-      refuse(`${quoted(`git reflog ${first.text}`)} may change the reflog`, 'Use: git reflog show <branch>');
+    if (
+      first &&
+      !/^(show|list|HEAD|main|master|stash)$|[/@]/.test(exactText(first)) &&
+      !isWord(args[0], 'show')
+    ) {
+      refuse(
+        `${quoted(`git reflog ${first.text}`)} may change the reflog`,
+        'Use: git reflog show <branch>',
+      );
     }
   },
   remote: (args) => {
@@ -36,14 +50,16 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   },
   'symbolic-ref': (args) => {
     const { operands } = parseGit('symbolic-ref', args, '-q --quiet --short');
-    if (!isAtMostOne(operands)) refuse('this would change a ref', 'Use: git symbolic-ref --short HEAD');
+    if (!isAtMostOne(operands))
+      refuse('this would change a ref', 'Use: git symbolic-ref --short HEAD');
   },
 };
 
 export function checkGit(args: Arg[]): void {
   const globals = parseOptions('git', args, { options: GIT_GLOBALS, way: GIT_WAY, inOrder: true });
   const config = valuesOf(globals, '-c').find((value) => !DISPLAY_CONFIG.test(exactText(value)));
-  if (config) refuse(`${quoted(`git -c ${config.text}`)} could name a program`, 'Run it without -c.');
+  if (config)
+    refuse(`${quoted(`git -c ${config.text}`)} could name a program`, 'Run it without -c.');
   const [subcommand, ...rest] = globals.operands;
   const name = subcommand ? exactText(subcommand) : '';
   if (Object.hasOwn(GIT_READERS, name)) parseGit(name, rest, GIT_READERS[name] as string);
@@ -54,7 +70,8 @@ export function checkGit(args: Arg[]): void {
 function parseGit(name: string, args: Arg[], options: string): Parsed {
   const parsed = parseOptions(`git ${name}`, args, { options, way: `Run git ${name} without it.` });
   // `git blame -- file x` takes x for a revision or an option.
-  const honoursDashes = HONOURS_DASHES.includes(name) || (name === 'blame' && isAtMostOne(parsed.operands));
+  const honoursDashes =
+    HONOURS_DASHES.includes(name) || (name === 'blame' && isAtMostOne(parsed.operands));
   const risky = honoursDashes ? undefined : parsed.operands.find((arg) => mayStartWith(arg, '-'));
   if (risky) refuseUnknownValue(`git ${name}`, risky);
   return parsed;
@@ -63,7 +80,10 @@ function parseGit(name: string, args: Arg[], options: string): Parsed {
 /** With a name and nothing that asks for a list, `branch` and `tag` create one. */
 function checkListing(name: string, args: Arg[], own: string): void {
   const way = `Only list: git ${name} --list 'pattern'`;
-  const parsed = parseOptions(`git ${name}`, args, { options: `${GIT_REF_LISTING} ${own} -l --list`, way });
+  const parsed = parseOptions(`git ${name}`, args, {
+    options: `${GIT_REF_LISTING} ${own} -l --list`,
+    way,
+  });
   const lists = hasOption(
     parsed,
     '-l',
@@ -75,14 +95,18 @@ function checkListing(name: string, args: Arg[], own: string): void {
     '--points-at',
   );
   if (parsed.operands.length > 0 && !lists) refuse(`this would create a ${name}`, way);
-  if (parsed.operands.some((arg) => mayStartWith(arg, '-'))) refuse('a pattern could be taken for an option', way);
+  if (parsed.operands.some((arg) => mayStartWith(arg, '-')))
+    refuse('a pattern could be taken for an option', way);
 }
 
 function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, string>): void {
   const word = verb ? exactText(verb) : '';
   if (!Object.hasOwn(verbs, word)) {
     const forms = Object.keys(verbs).map((form) => `git ${name} ${form}`);
-    refuse(`${quoted(`git ${name} ${word}`.trim())} does more than read`, `Use ${forms.join(' or ')}, or git diff.`);
+    refuse(
+      `${quoted(`git ${name} ${word}`.trim())} does more than read`,
+      `Use ${forms.join(' or ')}, or git diff.`,
+    );
   }
   parseGit(`${name} ${word}`, args, verbs[word] as string);
 }
@@ -93,9 +117,15 @@ function checkGitConfig(args: Arg[]): void {
     --show-origin --show-scope --name-only --bool --int --type= --default= --all`;
   const hasVerb = isWord(args[0], 'get') || isWord(args[0], 'list');
   // git config takes all that follows its first operand as values: `git config a.b --get` sets a.b.
-  const parsed = parseOptions('git config', args.slice(hasVerb ? 1 : 0), { options, way, inOrder: true });
+  const parsed = parseOptions('git config', args.slice(hasVerb ? 1 : 0), {
+    options,
+    way,
+    inOrder: true,
+  });
   const reads = hasOption(parsed, '-l', '--list', '--get', '--get-all', '--get-regexp');
-  const oneKey = isAtMostOne(parsed.operands) && parsed.operands.every((key) => key.exact && key.text.includes('.'));
+  const oneKey =
+    isAtMostOne(parsed.operands) &&
+    parsed.operands.every((key) => key.exact && key.text.includes('.'));
   if (!(reads || oneKey) || parsed.operands.some((arg) => mayStartWith(arg, '-')))
     refuse('this could change the config', way);
 }

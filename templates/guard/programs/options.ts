@@ -47,10 +47,13 @@ export function parseOptions(program: string, args: Arg[], grammar: Grammar): Pa
     }
     if (arg.text === '') refuseUnknownValue(program, arg);
     const options = splitOption(arg, rules, grammar);
-    if (!options) refuse(`${quoted(arg.source)} is not an accepted option of ${program}`, grammar.way);
+    if (!options)
+      refuse(`${quoted(arg.source)} is not an accepted option of ${program}`, grammar.way);
     for (const { name, value: attached } of options) {
       const { takes, choices } = rules.get(name) as Rule;
-      const value = attached ?? (takes === '=' || takes === ':' ? nextValue(name, takes, rest, grammar) : undefined);
+      const value =
+        attached ??
+        (takes === '=' || takes === ':' ? nextValue(name, takes, rest, grammar) : undefined);
       if (choices && !(value && choices.includes(exactText(value)))) {
         refuse(`this value of ${name} is not accepted`, `Use ${name}=${choices.join('|')}.`);
       }
@@ -76,7 +79,11 @@ export function refuseUnknownValue(program: string, arg: Arg): never {
 }
 
 /** The options in one word, or undefined if any is unknown. */
-function splitOption(arg: Arg, rules: Map<string, Rule>, grammar: Grammar): Parsed['options'] | undefined {
+function splitOption(
+  arg: Arg,
+  rules: Map<string, Rule>,
+  grammar: Grammar,
+): Parsed['options'] | undefined {
   const { text, exact } = arg;
   if (exact && /^-\d+$/.test(text) && rules.has('-#')) return [{ name: '-#', value: undefined }];
   const name = text.split('=', 1)[0] as string;
@@ -91,7 +98,8 @@ function splitOption(arg: Arg, rules: Map<string, Rule>, grammar: Grammar): Pars
     const letter = `-${text[index]}`;
     const rule = rules.get(letter);
     if (!rule) return undefined;
-    const value = rule.takes && index + 1 < text.length ? { ...arg, text: text.slice(index + 1) } : undefined;
+    const value =
+      rule.takes && index + 1 < text.length ? { ...arg, text: text.slice(index + 1) } : undefined;
     options.push({ name: letter, value });
     if (value) return options;
   }
@@ -101,7 +109,8 @@ function splitOption(arg: Arg, rules: Map<string, Rule>, grammar: Grammar): Pars
 function nextValue(name: string, takes: string, rest: Arg[], grammar: Grammar): Arg {
   const value = rest.shift();
   if (!value) refuse(`${name} needs a value`, grammar.way);
-  if (value.several) refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
+  if (value.several)
+    refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
   // On a system where this option takes no value, the next word would be an option that nobody judged.
   if (takes === '=' && mayStartWith(value, '-') && !(value.exact && /^-\d*$/.test(value.text))) {
     refuse(
@@ -116,7 +125,10 @@ function rulesOf(options: string): Map<string, Rule> {
   const rules = parsedRules.get(options) ?? new Map<string, Rule>();
   if (rules.size > 0) return rules;
   for (const [, name, takes, choices] of options.matchAll(/(-[^\s=:?]+)([=:?]?)(\S*)/g)) {
-    rules.set(name as string, { takes: takes as string, choices: choices ? choices.split('|') : undefined });
+    rules.set(name as string, {
+      takes: takes as string,
+      choices: choices ? choices.split('|') : undefined,
+    });
   }
   parsedRules.set(options, rules);
   return rules;

@@ -42,9 +42,13 @@ export function checkReader(call: Call, run: CallCheck): void {
   if (!program) refuse('a command has no program');
   const name = exactText(program);
   const line = args.length === 1 && args[0]?.exact ? `${name} ${args[0].text}` : '';
-  const check = VERSION_QUESTIONS.some((form) => form.test(line)) ? () => {} : READING_PROGRAMS.get(name);
+  const check = VERSION_QUESTIONS.some((form) => form.test(line))
+    ? () => {}
+    : READING_PROGRAMS.get(name);
   if (!check)
-    refuse(`${quoted(call.words.map((word) => word.source).join(' '))} is not a command that this agent may run`);
+    refuse(
+      `${quoted(call.words.map((word) => word.source).join(' '))} is not a command that this agent may run`,
+    );
   if (!Object.hasOwn(WRAPPERS, name)) call.settings.forEach(checkSetting);
   check(args, call, run);
 }

@@ -50,6 +50,10 @@ function asFileName(arg: Arg): Arg {
 }
 
 function systemGrepIsUgrep(name: string): boolean {
-  const files = (process.env.PATH ?? '').split(path.delimiter).map((folder) => path.join(folder, name));
-  return files.some((file) => fs.existsSync(file) && /^ug/.test(path.basename(fs.realpathSync(file))));
+  const files = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, name));
+  return files.some(
+    (file) => fs.existsSync(file) && /^ug/.test(path.basename(fs.realpathSync(file))),
+  );
 }

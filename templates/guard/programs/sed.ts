@@ -8,7 +8,11 @@ const SED_FLAGS = '-n -E -r -s -u -z --quiet --silent --regexp-extended';
 const SED_DELIMITERS = ['/', '\\|', '#', ',', ':', '@', '!', '%'];
 
 export function checkSed(args: Arg[]): void {
-  const leading = parseOptions('sed', args, { options: `${SED_FLAGS} -e= --expression=`, way: SED_WAY, inOrder: true });
+  const leading = parseOptions('sed', args, {
+    options: `${SED_FLAGS} -e= --expression=`,
+    way: SED_WAY,
+    inOrder: true,
+  });
   const expressions = valuesOf(leading, '-e', '--expression');
   const scripts = expressions.length > 0 ? expressions : leading.operands.slice(0, 1);
   // GNU sed also takes options after its operands.
@@ -17,7 +21,8 @@ export function checkSed(args: Arg[]): void {
   const command = sedCommandPattern();
   while (command.lastIndex < script.length) {
     const from = command.lastIndex;
-    if (!command.test(script)) refuse(`the sed command ${quoted(script.slice(from))} is not accepted`, SED_WAY);
+    if (!command.test(script))
+      refuse(`the sed command ${quoted(script.slice(from))} is not accepted`, SED_WAY);
   }
 }
 

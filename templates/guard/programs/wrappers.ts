@@ -14,13 +14,23 @@ export const WRAPPERS: Record<string, ProgramCheck> = {
   },
   env: (args, call, run) => {
     const count = args.findIndex((arg) => !/^\w+=/.test(arg.text) || arg.several);
-    if (count < 0) refuse('`env` is accepted only in front of a command', 'Print one variable: echo "$NAME"');
-    run({ ...call, words: args.slice(count), settings: [...call.settings, ...args.slice(0, count)], wrapped: true });
+    if (count < 0)
+      refuse('`env` is accepted only in front of a command', 'Print one variable: echo "$NAME"');
+    run({
+      ...call,
+      words: args.slice(count),
+      settings: [...call.settings, ...args.slice(0, count)],
+      wrapped: true,
+    });
   },
   timeout: (args, call, run) => {
     const way = 'Use: timeout 120 <command>';
     const options = '-k= -s= --kill-after= --signal= --foreground --preserve-status';
-    const [limit, ...words] = parseOptions('timeout', args, { options, way, inOrder: true }).operands;
+    const [limit, ...words] = parseOptions('timeout', args, {
+      options,
+      way,
+      inOrder: true,
+    }).operands;
     if (!limit || !/^[\d.]+[smh]?$/.test(exactText(limit))) refuse('timeout needs a duration', way);
     runWrapped(words, call, run);
   },
@@ -41,10 +51,13 @@ function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const marks = valuesOf(parsed, '-I').map(exactText);
   const words = parsed.operands.map((arg) => {
     const starts = marks.map((mark) => exactText(arg).indexOf(mark)).filter((index) => index >= 0);
-    return starts.length === 0 ? arg : unknownArg(XARGS_INPUT, { text: arg.text.slice(0, Math.min(...starts)) });
+    return starts.length === 0
+      ? arg
+      : unknownArg(XARGS_INPUT, { text: arg.text.slice(0, Math.min(...starts)) });
   });
   // GNU xargs forgets -I when it is also given a count.
   const appends = marks.length === 0 || hasOption(parsed, '-n', '-L', '--max-args');
   if (words.length === 0) call.settings.forEach(checkSetting);
-  else runWrapped(appends ? [...words, unknownArg(XARGS_INPUT, { several: true })] : words, call, run);
+  else
+    runWrapped(appends ? [...words, unknownArg(XARGS_INPUT, { several: true })] : words, call, run);
 }

@@ -21,9 +21,13 @@ export function outputOf(script: ParsedScript, { folder }: State): Arg {
   const only = script.commands.length === 1 ? script.commands[0]?.command : undefined;
   const text = commandText(only);
   if (folder !== undefined && text === 'pwd') return exactArg(folder);
-  const root = folder !== undefined && text === 'git rev-parse --show-toplevel' && gitRoot(realPath(folder));
+  const root =
+    folder !== undefined && text === 'git rev-parse --show-toplevel' && gitRoot(realPath(folder));
   if (root) return unknownArg('$(…)', { likely: root });
-  const fallbacks = only?.type === 'AndOr' && !only.operators.includes('&&') ? only.commands.map(commandText) : [text];
+  const fallbacks =
+    only?.type === 'AndOr' && !only.operators.includes('&&')
+      ? only.commands.map(commandText)
+      : [text];
   // A failing rev-parse prints its argument, so a fallback after it would add a second word.
   const isPlain = (line: string, index: number): boolean =>
     PLAIN_OUTPUTS.some((form) => new RegExp(`^${form}$`).test(line)) &&
@@ -36,7 +40,9 @@ function commandText(node: PipelineNode | AndOr | undefined): string {
   if (node?.type !== 'Command' || !node.name) return '';
   const onlyHidesErrors = node.redirects.every(
     (redirect) =>
-      redirect.operator === '>' && redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value === 2,
+      redirect.operator === '>' &&
+      redirect.descriptor?.type === 'FileDescriptor' &&
+      redirect.descriptor.value === 2,
   );
   return onlyHidesErrors ? [node.name, ...node.args].map((word) => word.text).join(' ') : '';
 }

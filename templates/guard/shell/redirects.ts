@@ -16,12 +16,18 @@ export function checkRedirect(redirect: Redirection, expander: Expander): void {
   if (operator === '<<<') return;
   if (operator === '<') {
     // Bash opens a connection for these names, and zsh reads `<1-5>` as a glob.
-    const special = targets.some((file) => mayStartWith(file, '/dev/tcp/') || mayStartWith(file, '/dev/udp/'));
+    const special = targets.some(
+      (file) => mayStartWith(file, '/dev/tcp/') || mayStartWith(file, '/dev/udp/'),
+    );
     if (!special && !/^\d*-\d*$/.test(target.text)) return;
-    refuse(`${quoted(`< ${target.text}`)} may not be a file`, 'Give the file as an argument: wc -l "$f".');
+    refuse(
+      `${quoted(`< ${target.text}`)} may not be a file`,
+      'Give the file as an argument: wc -l "$f".',
+    );
   }
   if (operator === '>&' && /^[12]$/.test(target.text)) return;
-  if (['>', '>>', '&>'].includes(operator) && targets.every((file) => isWord(file, '/dev/null'))) return;
+  if (['>', '>>', '&>'].includes(operator) && targets.every((file) => isWord(file, '/dev/null')))
+    return;
   refuse(
     `${quoted(`${operator} ${target.text}`)} writes to a file`,
     'Let the output print, or trim it: … 2>&1 | tail -50. Only /dev/null can take output.',

@@ -23,7 +23,8 @@ export function runSimple(command: Command, expander: Expander, check: CallCheck
   const { words, settings } = wordsOf(command, expander);
   const ends = runBuiltin(words, settings, state);
   // If a redirection fails, the command does not run at all.
-  if (ends) return command.redirects.length > 0 ? { ...ends, failed: [...ends.failed, state] } : ends;
+  if (ends)
+    return command.redirects.length > 0 ? { ...ends, failed: [...ends.failed, state] } : ends;
   check({ words, settings, folder: state.folder, wrapped: false });
   return eitherWay(state);
 }
@@ -31,8 +32,12 @@ export function runSimple(command: Command, expander: Expander, check: CallCheck
 export function wordsOf(command: Command, expander: Expander): { words: Arg[]; settings: Arg[] } {
   const words = [command.name ?? [], command.args].flat();
   return {
-    words: words.flatMap((word) => (word.type === 'Word' ? expandWord(word, expander) : settingOf(word, expander))),
-    settings: command.prefix.flatMap((part) => (part.type === 'Assignment' ? settingOf(part, expander) : [])),
+    words: words.flatMap((word) =>
+      word.type === 'Word' ? expandWord(word, expander) : settingOf(word, expander),
+    ),
+    settings: command.prefix.flatMap((part) =>
+      part.type === 'Assignment' ? settingOf(part, expander) : [],
+    ),
   };
 }
 
@@ -46,19 +51,27 @@ function settingOf(assignment: Assignment, expander: Expander): Arg {
 }
 
 function assignedValue({ value, index, append, text }: Assignment, expander: Expander): Arg {
-  if (value.type !== 'Word' || index || append) refuse(`${quoted(text)} is no plain assignment`, 'Write name=value.');
+  if (value.type !== 'Word' || index || append)
+    refuse(`${quoted(text)} is no plain assignment`, 'Write name=value.');
   if (value.text === '') return exactArg('');
   const values = expandWord(value, expander);
   // Braces and wildcards stay as they are in an assignment.
-  const literal = value.parts?.some((part) => part.type === 'Glob' || part.type === 'BraceExpansion');
+  const literal = value.parts?.some(
+    (part) => part.type === 'Glob' || part.type === 'BraceExpansion',
+  );
   return literal ? unknownArg(text) : (values[0] as Arg);
 }
 
 function runBuiltin([name, ...args]: Arg[], settings: Arg[], state: State): Ends | undefined {
   if (isWord(name, 'cd') && settings.length === 0) return changeFolder(args, state);
-  if (isWord(name, 'read') && settings.every((setting) => setting.exact && setting.text.startsWith('IFS='))) {
+  if (
+    isWord(name, 'read') &&
+    settings.every((setting) => setting.exact && setting.text.startsWith('IFS='))
+  ) {
     const names = args.map(exactText).filter((word) => word !== '-r');
-    return eitherWay(names.reduce((next, variable) => withVariable(next, variable, unknownArg(variable)), state));
+    return eitherWay(
+      names.reduce((next, variable) => withVariable(next, variable, unknownArg(variable)), state),
+    );
   }
   if (isWord(name, 'export') && args.length > 0) {
     [...settings, ...args].forEach(checkSetting);

@@ -36,15 +36,24 @@ export function checkSetting(setting: Arg): void {
 export function withVariable(state: State, name: string, value: Arg): State {
   const free = /^[a-z][a-z\d_]*$/.test(name) ? !SHELL_NAMES.test(name) : FREE_UPPER_CASE.test(name);
   if (!free || Object.hasOwn(process.env, name)) {
-    refuse(`setting ${quoted(name)} can change how later commands run`, 'Use a name of your own, like `f` or `base`.');
+    refuse(
+      `setting ${quoted(name)} can change how later commands run`,
+      'Use a name of your own, like `f` or `base`.',
+    );
   }
   if (
     Object.keys({ ...state.variables, [name]: value }).length > MAX_VARIABLES ||
     value.text.length > MAX_VALUE_LENGTH
   ) {
-    refuse('the command has too many variables, or too long a value', 'Split it into several calls.');
+    refuse(
+      'the command has too many variables, or too long a value',
+      'Split it into several calls.',
+    );
   }
-  return { ...state, variables: { ...state.variables, [name]: { ...value, several: false, source: `$${name}` } } };
+  return {
+    ...state,
+    variables: { ...state.variables, [name]: { ...value, several: false, source: `$${name}` } },
+  };
 }
 
 export function withoutVariable(state: State, name: string): State {

@@ -1,4 +1,13 @@
-import type { AndOr, CompoundList, For, If, ParsedScript, PipelineNode, TestExpression, While } from 'unbash';
+import type {
+  AndOr,
+  CompoundList,
+  For,
+  If,
+  ParsedScript,
+  PipelineNode,
+  TestExpression,
+  While,
+} from 'unbash';
 import { parse } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
 import type { CallCheck, Ends, State } from '../types.ts';
@@ -28,8 +37,10 @@ interface Walk {
  * A state is the working folder and the variables. Each step gives the states in which it can succeed or fail.
  */
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
-  if (/(?![\t\n])\p{Cc}/u.test(source)) refuse('the command holds a control character', 'Send it as plain text.');
-  if (/\S\\\n/.test(source)) refuse('a line is continued inside a word', 'Put a space before the backslash.');
+  if (/(?![\t\n])\p{Cc}/u.test(source))
+    refuse('the command holds a control character', 'Send it as plain text.');
+  if (/\S\\\n/.test(source))
+    refuse('a line is continued inside a word', 'Put a space before the backslash.');
   runScript(parse(source), { folder, variables: {} }, { source, check, work: 0, jumps: [] });
 }
 
@@ -66,7 +77,8 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
   switch (node.type) {
     case 'Command':
       return runSimple(node, expander, (call) => {
-        if (isWord(call.words[0], 'break') || isWord(call.words[0], 'continue')) walk.jumps.push(state);
+        if (isWord(call.words[0], 'break') || isWord(call.words[0], 'continue'))
+          walk.jumps.push(state);
         walk.check(call);
       });
     case 'AndOr':
@@ -93,7 +105,10 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
       checkCondition(node.expression, expander);
       return eitherWay(state);
     default:
-      return refuse(`the syntax of ${quoted(walk.source.slice(node.pos, node.end))} is not accepted`, PLAIN_SYNTAX);
+      return refuse(
+        `the syntax of ${quoted(walk.source.slice(node.pos, node.end))} is not accepted`,
+        PLAIN_SYNTAX,
+      );
   }
 }
 
@@ -119,24 +134,35 @@ function runIf(node: If, state: State, walk: Walk): Ends {
     branches.push(runList(branch.then, tested.ok, walk));
     remaining = tested.failed;
   }
-  return mergeEnds([...branches, node.else ? runList(node.else, remaining, walk) : eitherWay(...remaining)]);
+  return mergeEnds([
+    ...branches,
+    node.else ? runList(node.else, remaining, walk) : eitherWay(...remaining),
+  ]);
 }
 
 /** Goes round until no new state turns up. */
 function runLoop(node: For | While, state: State, walk: Walk): Ends {
-  if (node.type === 'For' && !node.wordlist?.length) refuse('this loop has no list', 'Write: for f in a b; do …; done');
-  const items = node.type === 'For' ? node.wordlist?.flatMap((word) => expandWord(word, expanderFor(state, walk))) : [];
+  if (node.type === 'For' && !node.wordlist?.length)
+    refuse('this loop has no list', 'Write: for f in a b; do …; done');
+  const items =
+    node.type === 'For'
+      ? node.wordlist?.flatMap((word) => expandWord(word, expanderFor(state, walk)))
+      : [];
   const earlierJumps = walk.jumps.length;
   let reached = [state];
   for (let fresh = reached; fresh.length > 0; ) {
     const entering =
       node.type === 'For'
-        ? fresh.flatMap((from) => (items ?? []).map((item) => withVariable(from, node.name.text, item)))
+        ? fresh.flatMap((from) =>
+            (items ?? []).map((item) => withVariable(from, node.name.text, item)),
+          )
         : allStates(runList(node.clause, fresh, walk));
     const leaving = allStates(runList(node.body, distinct(entering), walk));
     const stopping = [...entering, ...leaving, ...walk.jumps.splice(earlierJumps)];
     // Forgetting the loop's variable keeps the states few.
-    const forgetful = stopping.map((end) => (node.type === 'For' ? withoutVariable(end, node.name.text) : end));
+    const forgetful = stopping.map((end) =>
+      node.type === 'For' ? withoutVariable(end, node.name.text) : end,
+    );
     const grown = distinct([...reached, ...forgetful]);
     fresh = grown.slice(reached.length);
     reached = grown;
@@ -152,15 +178,25 @@ function checkCondition(test: TestExpression, expander: Expander): void {
     checkCondition(test.operand, expander);
   } else if (test.type === 'TestUnary' && /^-[defhLnrswxz]$/.test(test.operator)) {
     expandWord(test.operand, expander);
-  } else if (test.type === 'TestBinary' && /^(==?|!=)$/.test(test.operator) && !/[(<>]/.test(test.right.text)) {
+  } else if (
+    test.type === 'TestBinary' &&
+    /^(==?|!=)$/.test(test.operator) &&
+    !/[(<>]/.test(test.right.text)
+  ) {
     for (const word of [test.left, test.right]) expandWord(word, expander);
   } else {
-    refuse('this test is not accepted inside [[ ]]', 'Use single brackets: [ -f "$f" ] or [ "$n" -gt 1 ].');
+    refuse(
+      'this test is not accepted inside [[ ]]',
+      'Use single brackets: [ -f "$f" ] or [ "$n" -gt 1 ].',
+    );
   }
 }
 
 function mergeEnds(all: Ends[]): Ends {
-  return { ok: distinct(all.flatMap((ends) => ends.ok)), failed: distinct(all.flatMap((ends) => ends.failed)) };
+  return {
+    ok: distinct(all.flatMap((ends) => ends.ok)),
+    failed: distinct(all.flatMap((ends) => ends.failed)),
+  };
 }
 
 function allStates({ ok, failed }: Ends): State[] {
@@ -176,5 +212,8 @@ function distinct(states: State[]): State[] {
 }
 
 function refuseSize(): never {
-  refuse('the command has too many steps to follow', 'Split it into several calls, and put `cd` in a loop inside ( ).');
+  refuse(
+    'the command has too many steps to follow',
+    'Split it into several calls, and put `cd` in a loop inside ( ).',
+  );
 }

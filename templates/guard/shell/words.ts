@@ -21,31 +21,44 @@ export interface Expander {
 
 /** The arguments that a word becomes. Only what bash and zsh read in the same way is accepted. */
 export function expandWord(word: Word, expander: Expander): Arg[] {
-  const parts = word.parts ?? [{ type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end }];
+  const parts = word.parts ?? [
+    { type: 'Literal', text: word.text, value: word.value, pos: word.pos, end: word.end },
+  ];
 
   if (shellsDisagree(parts) || /^~[^/]/.test(word.text)) refuseSyntax(word.text);
   let words: Arg[][] = [[]];
   for (const [index, part] of parts.entries()) {
     // zsh expands `~` and `=` even after an empty string.
-    const afterNothing = index > 0 && /^[~=]/.test(part.text) && words[0]?.every((piece) => isWord(piece, ''));
+    const afterNothing =
+      index > 0 && /^[~=]/.test(part.text) && words[0]?.every((piece) => isWord(piece, ''));
     if (afterNothing) refuseSyntax(word.text);
     const choices =
-      part.type === 'BraceExpansion' ? braceChoices(part.text) : [piecesOf(part, parts[index + 1], false, expander)];
-    if (words.length * choices.length > MAX_BRACE_WORDS) refuse('the braces give too many words', SPELL_IT_OUT);
+      part.type === 'BraceExpansion'
+        ? braceChoices(part.text)
+        : [piecesOf(part, parts[index + 1], false, expander)];
+    if (words.length * choices.length > MAX_BRACE_WORDS)
+      refuse('the braces give too many words', SPELL_IT_OUT);
     if (choices.length === 1) for (const pieces of words) pieces.push(...choices.flat());
     else words = words.flatMap((pieces) => choices.map((choice) => [...pieces, ...choice]));
   }
   const args = words.map((pieces) => joinPieces(pieces, word.text, expander.state));
-  if (args.length > 1 && args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text))) refuseSyntax(word.text);
+  if (args.length > 1 && args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text)))
+    refuseSyntax(word.text);
   if (word.text.startsWith('~'))
-    return args.map((arg) => ({ ...arg, text: arg.text.replace(/^~/, () => os.homedir()), plain: false }));
+    return args.map((arg) => ({
+      ...arg,
+      text: arg.text.replace(/^~/, () => os.homedir()),
+      plain: false,
+    }));
   // zsh turns `=name` into the path of that program.
   return /^=[^=]/.test(word.text) ? args.map(() => unknownArg(word.text, { several: true })) : args;
 }
 
 /** True for what the parser calls plain text but a shell may not: `{a},b}`, `{a..z}`, `[{a,b}]`, a final backslash. */
 function shellsDisagree(parts: readonly WordPart[]): boolean {
-  const text = parts.map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_')).join('');
+  const text = parts
+    .map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_'))
+    .join('');
   if (/\[[^[]+\]|\\/.test(text)) return true;
   if (!text.includes('{')) return false;
   const inBraces = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
@@ -53,11 +66,17 @@ function shellsDisagree(parts: readonly WordPart[]): boolean {
   return expands || inBraces.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text);
 }
 
-function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean, expander: Expander): Arg[] {
+function piecesOf(
+  part: WordPart,
+  next: WordPart | undefined,
+  inQuotes: boolean,
+  expander: Expander,
+): Arg[] {
   switch (part.type) {
     case 'Literal':
       // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`. The rest would mean that the parser missed an expansion.
-      if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' '))) refuseSyntax(part.text);
+      if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' ')))
+        refuseSyntax(part.text);
       return [exactArg(part.value)];
     case 'SingleQuoted':
       return [exactArg(part.value)];
@@ -65,7 +84,9 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
       if (!/^\$'([^\\]|\\[tnr\\])*'$/.test(part.text)) refuseSyntax(part.text);
       return [exactArg(part.value)];
     case 'DoubleQuoted':
-      return part.parts.flatMap((inner, index) => piecesOf(inner, part.parts[index + 1], true, expander));
+      return part.parts.flatMap((inner, index) =>
+        piecesOf(inner, part.parts[index + 1], true, expander),
+      );
     case 'Glob':
       if (!/^([*?]+|\[[\w!^.,+-]+\])$/.test(part.text)) refuseSyntax(part.text);
       return [WILDCARD];
@@ -75,7 +96,8 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
       // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé` is one name.
       // To bash, `$x{a,b}` is `$xa $xb`.
-      if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion')) refuseSyntax(part.text + follows);
+      if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion'))
+        refuseSyntax(part.text + follows);
       if (!name && !HARMLESS_EXPANSION.test(part.text)) refuseSyntax(part.text);
       const value =
         name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows)
@@ -84,7 +106,8 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
       return [inQuotes ? value : afterSplitting(value)];
     }
     case 'CommandExpansion': {
-      if (!part.text.startsWith('$(')) refuse('backticks run a command', "Use $(…), or 'single quotes' for text.");
+      if (!part.text.startsWith('$('))
+        refuse('backticks run a command', "Use $(…), or 'single quotes' for text.");
       const output = expander.substitute(part.script);
       return [inQuotes ? output : afterSplitting(output)];
     }
@@ -101,7 +124,9 @@ function piecesOf(part: WordPart, next: WordPart | undefined, inQuotes: boolean,
 function afterSplitting(value: Arg): Arg {
   if (value.exact && /^[^\s*?[(]+$/.test(value.text)) return value;
   if (value.likely && !/[\s*?[(]/.test(value.likely)) return { ...value, several: true };
-  return value.plain ? { ...value, exact: false, several: true } : unknownArg(value.source, { several: true });
+  return value.plain
+    ? { ...value, exact: false, several: true }
+    : unknownArg(value.source, { several: true });
 }
 
 /** `*.ts` is as safe as `./*.ts`, unless a file here has a name like `--output=x.ts`. */
@@ -113,18 +138,24 @@ function startOfGlob({ folder }: State): string {
 function braceChoices(text: string): Arg[][] {
   const [first, last] = /^\{([1-9]\d?|0)\.\.([1-9]\d?)\}$/.exec(text)?.slice(1).map(Number) ?? [];
   if (first !== undefined && last !== undefined && first < last) {
-    return Array.from({ length: last - first + 1 }, (_, index) => [exactArg(String(first + index))]);
+    return Array.from({ length: last - first + 1 }, (_, index) => [
+      exactArg(String(first + index)),
+    ]);
   }
   if (!/^\{[\w./*@+=:-]*(,[\w./*@+=:-]*)+\}$/.test(text)) refuseSyntax(text);
   const choices = text.slice(1, -1).split(',');
-  return choices.map((choice) => choice.split(/(\*)/).map((bit) => (bit === '*' ? WILDCARD : exactArg(bit))));
+  return choices.map((choice) =>
+    choice.split(/(\*)/).map((bit) => (bit === '*' ? WILDCARD : exactArg(bit))),
+  );
 }
 
 function joinPieces(allPieces: Arg[], source: string, state: State): Arg {
   const pieces = allPieces.filter((piece) => !isWord(piece, ''));
   if (pieces.some((piece) => piece.likely)) return joinLikelyPath(pieces, source);
   const firstUnknown = pieces.findIndex((piece) => !piece.exact);
-  const start = pieces.slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1).map((piece) => piece.text);
+  const start = pieces
+    .slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1)
+    .map((piece) => piece.text);
   if (firstUnknown < 0) return exactArg(start.join(''), source);
   const splits = pieces.some((piece) => piece.several && !piece.plain && piece !== WILDCARD);
   if (splits) return unknownArg(source, { several: true });
@@ -140,8 +171,12 @@ function joinLikelyPath(pieces: Arg[], source: string): Arg {
   const [first, ...rest] = pieces;
   const several = pieces.some((piece) => piece.several);
   const below = rest.map((piece) => piece.text).join('');
-  const isPath = first?.likely && rest.every((piece) => piece.exact) && /^($|\/(?!dev))/.test(below);
-  return unknownArg(source, isPath ? { text: '/.', likely: first.likely + below, several } : { several });
+  const isPath =
+    first?.likely && rest.every((piece) => piece.exact) && /^($|\/(?!dev))/.test(below);
+  return unknownArg(
+    source,
+    isPath ? { text: '/.', likely: first.likely + below, several } : { several },
+  );
 }
 
 function refuseSyntax(text: string): never {

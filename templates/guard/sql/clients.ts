@@ -25,7 +25,11 @@ const PSQL_DESCRIBE = /^\\(d[a-zA-Z]{0,4}|l|list|z|sf|sv|x|conninfo)\+?( +[\w.*"
 export function checkSqlCall(call: Call): void {
   const [program, ...args] = call.words;
   if (isWord(program, 'git')) refuse('this agent reads databases, not git');
-  const client = isWord(program, 'sqlite3') ? checkSqlite : isWord(program, 'psql') ? checkPsql : undefined;
+  const client = isWord(program, 'sqlite3')
+    ? checkSqlite
+    : isWord(program, 'psql')
+      ? checkPsql
+      : undefined;
   if (!client || (args.length === 1 && isWord(args[0], '--version'))) {
     checkReader(call, checkSqlCall);
     return;
@@ -38,16 +42,30 @@ function checkSqlite(args: Arg[]): void {
   const way = `Use: ${SQLITE_FORM}`;
   // sqlite3 takes each option with one dash or two.
   const oneDash = args.map((arg) => ({ ...arg, text: arg.text.replace(/^--(?=\w+$)/, '-') }));
-  const parsed = parseOptions('sqlite3', oneDash, { options: SQLITE_OPTIONS, noClusters: true, way });
-  if (!hasOption(parsed, '-readonly') || !hasOption(parsed, '-safe')) refuse('sqlite3 needs -readonly and -safe', way);
+  const parsed = parseOptions('sqlite3', oneDash, {
+    options: SQLITE_OPTIONS,
+    noClusters: true,
+    way,
+  });
+  if (!hasOption(parsed, '-readonly') || !hasOption(parsed, '-safe'))
+    refuse('sqlite3 needs -readonly and -safe', way);
   const [database, ...commands] = parsed.operands;
-  if (!database || commands.length === 0) refuse('the query must be an argument, where the guard can see it', way);
-  if (database.several || parsed.operands.some((arg) => mayStartWith(arg, '-')) || database.text.includes('?')) {
+  if (!database || commands.length === 0)
+    refuse('the query must be an argument, where the guard can see it', way);
+  if (
+    database.several ||
+    parsed.operands.some((arg) => mayStartWith(arg, '-')) ||
+    database.text.includes('?')
+  ) {
     refuse('sqlite3 takes one plain file name, then the query', way);
   }
   const queries = commands.map(exactText).filter((text) => !SQLITE_DOT_COMMAND.test(text));
   const dotCommand = queries.find((text) => text.startsWith('.'));
-  if (dotCommand) refuse(`${quoted(dotCommand)} is not a reading dot command`, 'Use .tables, .schema or .indexes.');
+  if (dotCommand)
+    refuse(
+      `${quoted(dotCommand)} is not a reading dot command`,
+      'Use .tables, .schema or .indexes.',
+    );
   checkOneQuery(queries, 'sqlite', way);
 }
 
@@ -62,11 +80,19 @@ function checkPsql(args: Arg[]): void {
   }
   const queries = commands.filter((text) => !PSQL_DESCRIBE.test(text));
   const metaCommand = queries.find((text) => text.startsWith('\\'));
-  if (metaCommand) refuse(`${quoted(metaCommand)} is not a describing command`, "Use -c '\\dt' or -c '\\d table'.");
+  if (metaCommand)
+    refuse(
+      `${quoted(metaCommand)} is not a describing command`,
+      "Use -c '\\dt' or -c '\\d table'.",
+    );
   checkOneQuery(queries, 'postgres', way);
 }
 
-function checkOneQuery([query, ...more]: string[], dialect: 'sqlite' | 'postgres', way: string): void {
+function checkOneQuery(
+  [query, ...more]: string[],
+  dialect: 'sqlite' | 'postgres',
+  way: string,
+): void {
   if (more.length > 0) refuse('there is more than one query', way);
   if (query !== undefined) checkQuery(query, dialect);
 }

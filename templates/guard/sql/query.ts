@@ -34,14 +34,25 @@ export function checkQuery(sql: string, dialect: Dialect): void {
   if (tokens.at(-1) === ';') tokens.pop();
   if (tokens.includes(';')) refuse('there is more than one statement', QUERY_WAY);
   const text = tokens.join(' ');
-  if (dialect === 'sqlite' ? READING_PRAGMAS.some((form) => form.test(text)) : /^show [\w. ]+$/.test(text)) return;
+  if (
+    dialect === 'sqlite'
+      ? READING_PRAGMAS.some((form) => form.test(text))
+      : /^show [\w. ]+$/.test(text)
+  )
+    return;
   if (!READING_START.test(text)) refuse(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
   const writes = tokens.find(
     (token, index) =>
-      /^(insert|update|delete|into)$/.test(token) || (token === 'share' && /^(for|key)$/.test(tokens[index - 1] ?? '')),
+      /^(insert|update|delete|into)$/.test(token) ||
+      (token === 'share' && /^(for|key)$/.test(tokens[index - 1] ?? '')),
   );
-  if (writes) refuse(`${writes.toUpperCase()} writes or locks`, `${QUERY_WAY} Put a column of that name in "quotes".`);
-  if (dialect === 'postgres' && CALL_AS_COLUMN.test(text)) refuse('this could call a function that writes', QUERY_WAY);
+  if (writes)
+    refuse(
+      `${writes.toUpperCase()} writes or locks`,
+      `${QUERY_WAY} Put a column of that name in "quotes".`,
+    );
+  if (dialect === 'postgres' && CALL_AS_COLUMN.test(text))
+    refuse('this could call a function that writes', QUERY_WAY);
   checkFunctions(tokens);
 }
 
@@ -70,11 +81,16 @@ function checkFunctions(tokens: string[]): void {
   for (const [index, name] of tokens.entries()) {
     if (tokens[index + 1] !== '(' || !/^([a-z_"'`\x80-\uffff]|\[.)/.test(name)) continue;
     const before = tokens[index - 1];
-    if (before === '.' ? tokens[index - 2] === 'pg_catalog' && callable.has(name) : callable.has(name)) continue;
+    if (
+      before === '.' ? tokens[index - 2] === 'pg_catalog' && callable.has(name) : callable.has(name)
+    )
+      continue;
     // A list of column names: `AS t(a, b)` or `WITH t(a, b) AS (…)`.
     const end = tokens.indexOf(')', index);
     const namesColumns =
-      !tokens.slice(index + 2, end).includes('(') && tokens[end + 1] === 'as' && tokens[end + 2] === '(';
+      !tokens.slice(index + 2, end).includes('(') &&
+      tokens[end + 1] === 'as' &&
+      tokens[end + 2] === '(';
     if (
       before === 'as' ||
       before === 'tablesample' ||
