@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import fs from 'fs-extra';
-import { packagePath } from '../generators/files/paths.ts';
+import { packagePath } from '../generators/shared/paths.ts';
 import { installTools, npm } from './support/install.ts';
 import { verdict } from './support/verdict.ts';
 

@@ -1,6 +1,6 @@
 import { build, type Plugin } from 'esbuild';
 import fs from 'fs-extra';
-import { packagePath } from '../files/paths.ts';
+import { packagePath } from '../shared/paths.ts';
 import { saveBytecode } from './bytecode.ts';
 import { toCommonJs } from './commonjs.ts';
 import { buildGuard } from './guard.ts';
@@ -31,7 +31,7 @@ const leaveOutUnused: Plugin = {
 fs.emptyDirSync(packagePath('dist'));
 const { metafile, outputFiles } = await build({
   absWorkingDir: packagePath(),
-  entryPoints: { main: 'generators/cli/main.ts', plop: 'generators/plop/pack.ts' },
+  entryPoints: { main: 'generators/cli/main.ts', plop: 'generators/plopfile.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   chunkNames: 'chunks/[name]-[hash]',

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { packagePath } from '../files/paths.ts';
+import { packagePath } from '../shared/paths.ts';
 
 const COMMON_RUNS = [['reviewer', '--no-probe'], ['check'], ['--help']];
 

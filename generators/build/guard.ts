@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { transformSync as stripTypes } from '@swc/wasm-typescript';
 import { buildSync, transformSync } from 'esbuild';
 import fs from 'fs-extra';
-import { displayPath, packagePath } from '../files/paths.ts';
+import { displayPath, packagePath } from '../shared/paths.ts';
 
 const SOURCE = packagePath('templates/guard');
 const PARSER_FILE = 'unbash.cjs';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { packagePath } from '../files/paths.ts';
+import { packagePath } from '../shared/paths.ts';
 
 /** The notices of every package that these bundled files come from. */
 export function licencesOf(files: string[]): string {

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bytecodeFile, chunks, loadChunk } from '../cli/chunks.ts';
-import { packagePath } from '../files/paths.ts';
+import { packagePath } from '../shared/paths.ts';
 
 process.on('exit', () => {
   for (const [file, { script }] of chunks)

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
-import { settingsFiles } from '../hooks/install.ts';
-import type { Disk } from './disk.ts';
+import { dirname, join } from 'node:path';
+import type { Disk } from '../shared/disk.ts';
+import { findUp } from '../shared/paths.ts';
+import { mainCheckout } from '../shared/worktree.ts';
 import { settingsDefect } from './settings-defect.ts';
 import { isMap } from './yaml.ts';
 
@@ -44,7 +45,7 @@ export function readSettingsFile(disk: Disk, file: string): JsonFile {
 }
 
 export function readSettings(disk: Disk, root: string, userFolder: string): Settings {
-  const { shared, local } = settingsFiles({ kind: 'project', folder: join(root, '.claude') });
+  const { shared, local } = settingsFiles(join(root, '.claude'));
   return {
     user: readSettingsFile(disk, join(userFolder, 'settings.json')),
     shared: readSettingsFile(disk, shared),
@@ -68,4 +69,11 @@ export function deniedBy({ user, shared, local }: Settings, agent: string): Json
       ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`].includes(rule),
     );
   });
+}
+
+/** The settings files of a project's `.claude`. Sub-folders and worktrees all use the main checkout's local one. */
+export function settingsFiles(folder: string): { shared: string; local: string } {
+  const repo = findUp(dirname(folder), '.git');
+  const localFolder = repo ? join(mainCheckout(repo) ?? repo, '.claude') : folder;
+  return { shared: join(folder, 'settings.json'), local: join(localFolder, 'settings.local.json') };
 }

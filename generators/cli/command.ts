@@ -1,21 +1,5 @@
 import type { Command } from 'commander';
-
-/** Where and how a command runs. */
-export interface Context {
-  /** The real path of the working folder, or of `--dir`. */
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  /** True on a terminal, unless `--yes` or `--json` was given. */
-  interactive: boolean;
-}
-
-export interface Outcome {
-  exitCode: number;
-  /** Printed with `--json`. */
-  json: object;
-  /** Printed otherwise. Other people's text in it has been through `plain`. */
-  text: string;
-}
+import type { Context, Outcome } from '../shared/command.ts';
 
 export type Runner<Flags> = (
   operands: string[],

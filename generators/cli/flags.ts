@@ -1,35 +1,6 @@
 import { type Command, Option } from 'commander';
-import { HOOK_KINDS } from '../hooks/policy.ts';
+import { HOOK_KINDS } from '../wiring/files.ts';
 import { repeatable } from './command.ts';
-
-export interface WriteFlags {
-  user?: boolean;
-  force?: boolean;
-  dryRun?: boolean;
-}
-
-/** What both creating and updating an agent take. */
-export interface AgentFlags extends WriteFlags {
-  name?: string;
-  description?: string;
-  tools?: string;
-  model?: string;
-  maxTurns?: string;
-  color?: string;
-  field?: string[];
-  prompt?: string;
-  promptFile?: string;
-  set?: string[];
-  answers?: string;
-  hook?: (typeof HOOK_KINDS)[number];
-  allowCommand?: string[];
-  allowPath?: string[];
-  from?: string;
-  trust?: boolean;
-  probe?: boolean;
-  requireProbe?: boolean;
-  claude?: string;
-}
 
 export function addAgentFlags(command: Command): Command {
   return command

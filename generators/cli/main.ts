@@ -1,7 +1,7 @@
-import { asRefusal, errorCode, UsageError } from '../errors.ts';
-import { withoutCredentials } from '../terminal/credentials.ts';
-import { color, plainLines, printableJson, wrapProse } from '../terminal/text.ts';
-import type { Outcome } from './command.ts';
+import type { Outcome } from '../shared/command.ts';
+import { asUserError, errorCode, UsageError } from '../shared/errors.ts';
+import { withoutCredentials } from '../shared/terminal/credentials.ts';
+import { color, escapeControlsInLines, printableJson, wrapProse } from '../shared/terminal/text.ts';
 import { runProgram } from './program.ts';
 
 // A reader such as `head` may leave early. The work goes on, and the exit code still tells how it went.
@@ -22,7 +22,7 @@ function report(outcome: Outcome | undefined): void {
 }
 
 function fail(error: unknown): void {
-  const refusal = asRefusal(error);
+  const refusal = asUserError(error);
   // Only these quote the arguments as typed. Others may show a source's script, which must not be altered.
   const shown = refusal instanceof UsageError ? withoutCredentials : String;
   const [message, hint] = [shown(refusal.message), shown(refusal.hint)];
@@ -34,7 +34,9 @@ function fail(error: unknown): void {
     return;
   }
   process.stderr.write(
-    wrapProse(`${color.red('error')} ${plainLines(message)}\n${plainLines(hint)}\n`),
+    wrapProse(
+      `${color.red('error')} ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}\n`,
+    ),
   );
 }
 

@@ -1,9 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { UsageError } from '../errors.ts';
-import { isFolder } from '../files/paths.ts';
-import type { CommandSpec, Context, Outcome } from './command.ts';
+import type { Context, Outcome } from '../shared/command.ts';
+import { UsageError } from '../shared/errors.ts';
+import { isFolder } from '../shared/paths.ts';
+import type { CommandSpec } from './command.ts';
 import { create } from './commands/create.ts';
 import { COMMANDS } from './commands/index.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command, Option } from 'commander';
-import { UsageError } from '../errors.ts';
-import { packagePath } from '../files/paths.ts';
-import { shellLine } from '../terminal/shell.ts';
+import { UsageError } from '../shared/errors.ts';
+import { packagePath } from '../shared/paths.ts';
+import { shellLine } from '../shared/terminal/shell.ts';
 
 // npm passes a swallowed flag's value on as a stray word and forgets the order, so values are told apart by shape.
 const VALUE_SHAPES: Record<string, RegExp> = {

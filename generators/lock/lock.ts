@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { Document, Scalar, visit } from 'yaml';
 import { isMap } from '../claude/yaml.ts';
-import { Refusal } from '../errors.ts';
-import { readText } from '../files/read.ts';
-import { parseYaml } from '../files/yaml.ts';
-import { HOOK_KINDS } from '../hooks/policy.ts';
 import { changeTo, type FileChange } from '../plan/plan.ts';
+import { UserError } from '../shared/errors.ts';
+import { readText } from '../shared/read.ts';
+import { parseYaml } from '../shared/yaml-file.ts';
+import { HOOK_KINDS } from '../wiring/files.ts';
 
 const LOCK_FILE = 'subagents.lock.yaml';
 const FORMAT = 1;
@@ -47,7 +47,7 @@ const recordSchema = v.object({
   answers: v.record(v.string(), v.union([v.string(), v.boolean(), texts])),
   overrides: v.optional(overridesSchema),
   hook: v.optional(hookSchema),
-  /** The agent's other files as generated, by path from the scope's folder. */
+  /** The agent's other files as generated, by path from the target's folder. */
   files: v.optional(v.record(hookPath, v.string())),
   text: v.string(),
 });
@@ -82,22 +82,22 @@ export function readLock(folder: string): Lock {
   const agents: Lock['agents'] = Object.create(null);
   if (text === undefined) return { guard: {}, agents };
   if (text.trim() === '')
-    throw new Refusal(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
+    throw new UserError(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
   const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})(\s|$)/.test(line));
   if (marker >= 0) {
     const hint =
       "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.";
-    throw new Refusal(`${path}:${marker + 1}: the lock has merge conflict markers.`, hint);
+    throw new UserError(`${path}:${marker + 1}: the lock has merge conflict markers.`, hint);
   }
   const file = parseYaml(path, text, RESTORE);
   if (isMap(file.data) && Number(file.data.version) > FORMAT) {
     const message = `${path} has format version ${file.data.version}, which is newer than this create-subagent reads.`;
-    throw new Refusal(message, 'Run the newest release: npx create-subagent@latest');
+    throw new UserError(message, 'Run the newest release: npx create-subagent@latest');
   }
   const head = file.checked(headSchema, file.data);
   for (const [name, record] of Object.entries(head.agents)) {
     if (!AGENT_NAME.test(name) && name !== EXPLORE) {
-      throw new Refusal(
+      throw new UserError(
         `${file.place(['agents', name])}: "${name}" is not an agent name.`,
         RESTORE,
       );

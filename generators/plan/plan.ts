@@ -1,4 +1,4 @@
-import { normalized } from '../files/read.ts';
+import { normalized } from '../shared/read.ts';
 
 /** One file's text before and after. Undefined means that the file does not exist. */
 export interface FileChange {

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
-import { displayPath } from '../files/paths.ts';
-import { color, plain, plainLines } from '../terminal/text.ts';
+import { displayPath } from '../shared/paths.ts';
+import { color, escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
 import { type Action, actionOf, type FileChange, type Plan } from './plan.ts';
 
 export const DRY_RUN = 'This was a dry run: nothing was written.';
@@ -19,12 +19,12 @@ export function showPlan(plan: Plan, cwd: string): string {
     unchanged: color.dim,
   };
   return planJson(plan, cwd)
-    .map(({ path, action }) => `  ${paint[action](action.padEnd(9))}  ${plain(path)}`)
+    .map(({ path, action }) => `  ${paint[action](action.padEnd(9))}  ${escapeControls(path)}`)
     .join('\n');
 }
 
 export function showDiff({ path, before = '', after = '' }: FileChange, cwd: string): string {
-  const name = plain(displayPath(path, cwd));
+  const name = escapeControls(displayPath(path, cwd));
   const patch = structuredPatch(name, name, before, after, '', '', {
     context: 2,
     timeout: DIFF_TIME_LIMIT_MS,
@@ -38,7 +38,7 @@ export function showDiff({ path, before = '', after = '' }: FileChange, cwd: str
 }
 
 function paintLine(line: string): string {
-  const text = plainLines(line.replace(/\r$/, ''));
+  const text = escapeControlsInLines(line.replace(/\r$/, ''));
   if (line.startsWith('+')) return color.green(text);
   return line.startsWith('-') ? color.red(text) : text;
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { asRefusal, Refusal } from '../errors.ts';
-import { readText } from '../files/read.ts';
+import { asUserError, UserError } from '../shared/errors.ts';
+import { readText } from '../shared/read.ts';
 import { effective, type FileChange, type Plan } from './plan.ts';
 
 /** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
@@ -9,7 +9,7 @@ export function applyPlan(plan: Plan): void {
   const changes = effective(plan).filter(({ path, before, after }) => {
     const now = readText(path);
     if (now === before || now === after) return now === before;
-    throw new Refusal(
+    throw new UserError(
       `${path} changed while this command ran. Nothing was written.`,
       'Run the command again.',
     );
@@ -20,8 +20,8 @@ export function applyPlan(plan: Plan): void {
     for (const land of landings) land();
   } catch (error) {
     for (const step of undo.reverse()) step();
-    const { message, hint } = asRefusal(error);
-    throw new Refusal(`Could not write, so nothing was changed: ${message}`, hint);
+    const { message, hint } = asUserError(error);
+    throw new UserError(`Could not write, so nothing was changed: ${message}`, hint);
   }
   for (const { path, after } of changes) if (after === undefined) pruneEmpty(dirname(path));
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { excerpt, type Run, runProgram } from './process.ts';
-import { newHome, pathFolders, type Sandbox } from './sandbox.ts';
+import { excerpt, type Run, runProgram } from '../shared/process.ts';
+import { newScratchHome, pathFolders, type Sandbox } from './sandbox.ts';
 
 /** Starting takes under a second, so a `claude` that needs this long is stuck. */
 export const START_TIME_LIMIT_MS = 15_000;
@@ -49,7 +49,7 @@ export async function identifyClaude(
   const { folder, signal } = sandbox;
   const options = {
     cwd: folder,
-    env: newHome(sandbox).env,
+    env: newScratchHome(sandbox).env,
     timeLimitMs: START_TIME_LIMIT_MS,
     signal,
   };

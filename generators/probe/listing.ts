@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { runProgram } from '../shared/process.ts';
 import { type Claude, type NoAnswer, notUnderstood, START_TIME_LIMIT_MS } from './claude.ts';
-import { runProgram } from './process.ts';
-import { newHome, type Sandbox } from './sandbox.ts';
+import { newScratchHome, type Sandbox } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
 const NOTHING_RUNS = [
@@ -27,7 +27,7 @@ export async function listFolder(
   claude: Pick<Claude, 'path'>,
   folder: string,
 ): Promise<Listing | NoAnswer> {
-  const { config, env } = newHome(sandbox);
+  const { config, env } = newScratchHome(sandbox);
   const cwd = mkdtempSync(join(sandbox.folder, 'project-'));
   const link = join(cwd, '.claude', 'agents');
   for (const name of ['.git', '.claude']) mkdirSync(join(cwd, name));

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { userFolder } from '../files/scope.ts';
+import { userFolder } from '../claude/folders.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import { complaintAbout, isListed, type Listing, listFolder, winnerOf } from './listing.ts';
 import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
@@ -25,7 +25,7 @@ export interface Missing extends Expected {
 export interface ProbeResult {
   status: 'listed' | 'missing' | 'skipped';
   claudeVersion?: string;
-  /** Why the probe was skipped. Like a missing agent's reason, it quotes other programs: print it through `plain`. */
+  /** Why the probe was skipped. Like a missing agent's reason, it quotes other programs: print it through `escapeControls`. */
   reason?: string;
   missing?: Missing[];
 }

@@ -4,7 +4,7 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { Refusal } from '../errors.ts';
+import { UserError } from '../shared/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -19,7 +19,7 @@ const PASSED_ON = [
   'CLAUDE_CODE_GIT_BASH_PATH',
 ];
 
-class Interrupted extends Refusal {
+class Interrupted extends UserError {
   override readonly exitCode: number = 130;
 
   constructor() {
@@ -37,7 +37,7 @@ export interface Sandbox {
   outside: NodeJS.ProcessEnv;
 }
 
-export interface Home {
+export interface ScratchHome {
   /** Stands in for `~/.claude`. */
   config: string;
   env: NodeJS.ProcessEnv;
@@ -78,7 +78,7 @@ export async function allEnded<T extends unknown[] | []>(
 }
 
 /** An empty home folder, and an allowlisted environment that holds a dummy key and points at the sandbox's API. */
-export function newHome({ folder, url, outside }: Sandbox): Home {
+export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
   const home = mkdtempSync(join(folder, 'home-'));
   const config = join(home, '.claude');
   mkdirSync(config);

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../claude/frontmatter.ts';
 import { isMap } from '../claude/yaml.ts';
-import type { HookEntry } from '../hooks/wiring.ts';
 import type { AgentRecord } from '../lock/lock.ts';
+import type { HookEntry } from '../wiring/entries.ts';
 import { fieldsOf } from './frontmatter.ts';
 
 /** A `hooks` value that is no map stays as it is, for validation to refuse. */

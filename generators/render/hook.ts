@@ -1,15 +1,15 @@
 import { posix } from 'node:path';
 import { allowProblem } from '../../templates/guard/allow.ts';
+import type { HookSpec } from '../catalog/schema.ts';
+import { builtinSource, readSourceFile } from '../catalog/sources/source.ts';
+import type { TemplateFile } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolList } from '../claude/tools.ts';
-import { Refusal, UsageError } from '../errors.ts';
-import type { ScopeKind } from '../files/scope.ts';
-import { isGuardKind, type Policy, policyFile } from '../hooks/policy.ts';
-import { guardWiring, scriptWiring, type Wiring } from '../hooks/wiring.ts';
 import { HOOK_PATH, type HookRecord, type Overrides } from '../lock/lock.ts';
-import type { HookSpec } from '../registry/schema.ts';
-import type { TemplateFile } from '../registry/template.ts';
-import { builtinSource, readSourceFile } from '../sources/source.ts';
+import { UsageError, UserError } from '../shared/errors.ts';
+import { guardWiring, scriptWiring, type Wiring } from '../wiring/entries.ts';
+import { isGuardKind, type Policy, policyFile } from '../wiring/files.ts';
+import type { TargetKind } from '../wiring/target.ts';
 
 const INTERPRETERS: Record<string, string> = {
   '.cjs': 'node',
@@ -66,9 +66,9 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
   return { hook: { kind, file: Object.keys(files)[0] ?? '', examples }, files };
 }
 
-export function wiringOf(name: string, scope: ScopeKind, { kind, file }: HookRecord): Wiring {
-  if (isGuardKind(kind)) return guardWiring(name, scope, kind);
-  return scriptWiring(name, scope, INTERPRETERS[posix.extname(file)] ?? 'node', file);
+export function wiringOf(name: string, target: TargetKind, { kind, file }: HookRecord): Wiring {
+  if (isGuardKind(kind)) return guardWiring(name, target, kind);
+  return scriptWiring(name, target, INTERPRETERS[posix.extname(file)] ?? 'node', file);
 }
 
 export function policyText(policy: Policy): string {
@@ -76,7 +76,7 @@ export function policyText(policy: Policy): string {
 }
 
 /** Whether the allowlist gives any of these tools. What `memory` adds is for the agent's notes, and is left out. */
-export function lists(fields: Fields, tools: string[]): boolean {
+export function allowsAnyTool(fields: Fields, tools: string[]): boolean {
   const listed = fields.tools === undefined ? ['*'] : toolList(fields.tools);
   const denied = toolList(fields.disallowedTools);
   return tools.some(
@@ -90,7 +90,7 @@ function kindOf({ fields, spec, overrides }: HookRequest): HookRecord['kind'] {
   const isOpen = kind === 'auto' || kind === 'read-only' || kind === 'none';
   if (isOpen && overrides.allowCommands) return 'commands';
   if (isOpen && overrides.allowPaths) return 'paths';
-  const [hasShell, edits] = [lists(fields, SHELL_TOOLS), lists(fields, EDIT_TOOLS)];
+  const [hasShell, edits] = [allowsAnyTool(fields, SHELL_TOOLS), allowsAnyTool(fields, EDIT_TOOLS)];
   if (kind === 'auto') return edits ? 'paths' : hasShell ? 'read-only' : 'none';
   const hasNothingToGuard = isGuardKind(kind) && !hasShell && !(edits && kind === 'paths');
   return hasNothingToGuard && !overrides.allowCommands && !overrides.allowPaths ? 'none' : kind;
@@ -114,11 +114,11 @@ function allowed(
     );
   }
   if (allow.length === 0 && kind === 'paths')
-    throw new Refusal(`${place}: the hook allows no path.`, 'List globs under "allow".');
+    throw new UserError(`${place}: the hook allows no path.`, 'List globs under "allow".');
   for (const entry of allow) {
     const problem = allowProblem(kind, entry);
     if (problem)
-      throw new Refusal(
+      throw new UserError(
         `The guard cannot allow "${entry}": ${problem.replace(/\.?$/, '.')}`,
         'Change that answer or flag, then try again.',
       );
@@ -129,21 +129,21 @@ function allowed(
 function shippedFiles({ name, hookFiles, place }: HookRequest): Record<string, string> {
   const [script] = hookFiles;
   if (!INTERPRETERS[posix.extname(script?.path ?? '')]) {
-    throw new Refusal(
+    throw new UserError(
       `${place}: it is not known how to run ${script?.path}.`,
       `End its name in ${Object.keys(INTERPRETERS).join(', ')}.`,
     );
   }
   const files: Record<string, string> = {};
   for (const { path, text } of hookFiles) {
-    const target = `hooks/${name}.scripts/${posix.basename(path)}`;
-    if (!HOOK_PATH.test(target) || target in files) {
-      throw new Refusal(
+    const destination = `hooks/${name}.scripts/${posix.basename(path)}`;
+    if (!HOOK_PATH.test(destination) || destination in files) {
+      throw new UserError(
         `${place}: ${path} cannot be installed under that name.`,
         'Give each file its own name of letters, digits, dots and hyphens.',
       );
     }
-    files[target] = text;
+    files[destination] = text;
   }
   return files;
 }

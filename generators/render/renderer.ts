@@ -1,8 +1,8 @@
+import { BUILTIN } from '../catalog/sources/address.ts';
+import type { Template, TemplateFile } from '../catalog/template.ts';
 import { isMap } from '../claude/yaml.ts';
-import { Refusal } from '../errors.ts';
-import type { DataPath } from '../files/yaml.ts';
-import type { Template, TemplateFile } from '../registry/template.ts';
-import { BUILTIN } from '../sources/address.ts';
+import { UserError } from '../shared/errors.ts';
+import type { DataPath } from '../shared/yaml-file.ts';
 import { type Engine, trustedEngine } from './engine.ts';
 
 /** Renders the parts of one template, naming the file and line of a failure. */
@@ -24,7 +24,7 @@ export async function rendererFor(template: Template): Promise<Renderer> {
       const line = Number(/^ejs:(\d+)\n/.exec(message)?.[1]);
       // EJS puts the cause after an excerpt when it knows the line, and before its advice when not.
       const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
-      throw new Refusal(
+      throw new UserError(
         `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}.`,
         MEND,
       );

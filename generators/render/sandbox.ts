@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core';
-import { errorCode } from '../errors.ts';
-import { packagePath } from '../files/paths.ts';
+import { errorCode } from '../shared/errors.ts';
+import { packagePath } from '../shared/paths.ts';
 import { type Engine, ejsOptions } from './engine.ts';
 
 const TIME_LIMIT_MS = 3000;

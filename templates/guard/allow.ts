@@ -1,4 +1,4 @@
-import type { GuardKind } from '../../generators/hooks/policy.ts';
+import type { GuardKind } from '../../generators/wiring/files.ts';
 import { entryProblem } from './commands/entries.ts';
 import { globProblem } from './paths/globs.ts';
 

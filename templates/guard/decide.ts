@@ -1,4 +1,4 @@
-import type { Policy } from '../../generators/hooks/policy.ts';
+import type { Policy } from '../../generators/wiring/files.ts';
 import { checkWithProjectCommands } from './commands/match.ts';
 import { checkEdit } from './paths/edits.ts';
 import { checkReader } from './programs/readers.ts';

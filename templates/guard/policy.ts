@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { Policy } from '../../generators/hooks/policy.ts';
+import type { Policy } from '../../generators/wiring/files.ts';
 import { allowProblem } from './allow.ts';
 import { GUARD_KINDS } from './kinds.ts';
 import { quoted, refuse } from './refusal.ts';

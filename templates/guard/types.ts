@@ -1,4 +1,4 @@
-import type { Policy } from '../../generators/hooks/policy.ts';
+import type { Policy } from '../../generators/wiring/files.ts';
 
 /** What can be known of one argument before the shell runs. */
 export interface Arg {

@@ -1,8 +1,8 @@
 // npm run bench: prints the tables of docs/benchmark.md, and fails if a target is missed.
 import { cpus } from 'node:os';
 import fs from 'fs-extra';
-import { packagePath } from '../../generators/files/paths.ts';
-import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { timeBareDelegation } from '../rehearse/bare.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create, fields, NODE_PROJECT } from '../support/expect.ts';
@@ -174,7 +174,7 @@ const repo = project(NODE_PROJECT);
 create(repo, ...CORE);
 
 const bare = await startUp(repo);
-const linters = await withSandbox(repo.env, (sandbox) => checking(newHome(sandbox).env));
+const linters = await withSandbox(repo.env, (sandbox) => checking(newScratchHome(sandbox).env));
 await rehearsing(repo);
 installing();
 

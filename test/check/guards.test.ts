@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
-import { GUARD_SCRIPT, policyFile } from '../../generators/hooks/policy.ts';
 import { applyPlan } from '../../generators/plan/writer.ts';
+import { GUARD_SCRIPT, policyFile } from '../../generators/wiring/files.ts';
 import { project, snapshot } from '../support/project.ts';
 import { agent, guardedPlan, inspected, repoWith, rulesIn } from './support.ts';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { test } from 'uvu';
-import { repair } from '../../generators/check/repair.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
 import { effectiveTools } from '../../generators/claude/tools.ts';
+import { repair } from '../../generators/repair/index.ts';
 import { agentFile, agentFiles } from '../claude/generate.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'fs-extra';
 import { test } from 'uvu';
-import { RULES } from '../../generators/check/catalogue.ts';
-import { packagePath } from '../../generators/files/paths.ts';
+import { RULES } from '../../generators/lint/catalogue.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { fixture, project } from '../support/project.ts';
 import { A, agent, hooked, inspected, repoWith, rulesIn } from './support.ts';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { stringify } from 'yaml';
-import { inspect } from '../../generators/check/inspect.ts';
-import { settingsChanges } from '../../generators/hooks/install.ts';
-import { GUARD_SCRIPT, policyFile } from '../../generators/hooks/policy.ts';
-import { frontmatterEntry, guardWiring } from '../../generators/hooks/wiring.ts';
+import { inspect } from '../../generators/lint/inspect.ts';
+import { frontmatterEntry, guardWiring } from '../../generators/wiring/entries.ts';
+import { GUARD_SCRIPT, policyFile } from '../../generators/wiring/files.ts';
+import { settingsChanges } from '../../generators/wiring/settings-plan.ts';
 import { project } from '../support/project.ts';
 
 export const A = '.claude/agents/a.md';

@@ -11,8 +11,8 @@ import {
   OPTIONAL_TOOLS,
   RETIRED_TOOLS,
 } from '../../generators/claude/tools.ts';
-import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
-import { createMock } from '../../generators/rehearse/mock.ts';
+import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { createMock } from '../../generators/rehearsal/mock.ts';
 import { agent, inspected, repoWith } from '../check/support.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { fixture, project } from '../support/project.ts';
@@ -70,7 +70,7 @@ function toolsGivenBy(claude, repo, names) {
     );
     const options = {
       cwd: repo.root,
-      env: newHome(sandbox).env,
+      env: newScratchHome(sandbox).env,
       stdio: 'ignore',
       timeout: 120_000,
     };

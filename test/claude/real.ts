@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { newHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
 import { cleanEnv } from '../support/project.ts';
 
 const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
@@ -11,7 +11,7 @@ const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtyp
 export function agentsSeenBy(claude, cwd, more = {}) {
   return withSandbox(cleanEnv(cwd), async (sandbox) => {
     const env = {
-      ...newHome(sandbox).env,
+      ...newScratchHome(sandbox).env,
       ...more.env,
       CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1',
     };

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { COMMANDS } from '../../generators/cli/commands/index.ts';
-import { shellLine } from '../../generators/terminal/shell.ts';
+import { shellLine } from '../../generators/shared/terminal/shell.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { CLI, project } from '../support/project.ts';
 

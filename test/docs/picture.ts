@@ -1,7 +1,7 @@
 // npm run picture: draws docs/run.svg from a real run in a real terminal. Run the tests once before, for Claude Code.
 import { stripVTControlCharacters } from 'node:util';
 import fs from 'fs-extra';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { pathWithClaude } from '../support/claude.ts';
 import { project } from '../support/project.ts';
 import { terminal } from '../support/terminal.ts';

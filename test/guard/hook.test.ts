@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { project } from '../support/project.ts';
 import { installGuard, runGuard } from './support.ts';
 

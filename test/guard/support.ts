@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { decide } from '../../templates/guard/decide.ts';
 import { refusalOf, refusalText } from '../../templates/guard/refusal.ts';
 

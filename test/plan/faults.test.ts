@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { CLI, project, scratchFolder, snapshot, withoutBytecode } from '../support/project.ts';
 

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, fields, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
 import { packedTarball, projectWith } from '../support/package.ts';

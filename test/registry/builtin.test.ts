@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fields, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 

@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { splitCommands } from '../../generators/registry/answers.ts';
-import { detect } from '../../generators/registry/detectors.ts';
+import { splitCommands } from '../../generators/catalog/answers.ts';
+import { detect } from '../../generators/catalog/detect/index.ts';
 import { allowProblem } from '../../templates/guard/allow.ts';
 import { create, fails, NODE_PROJECT } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';

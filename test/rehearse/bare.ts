@@ -1,6 +1,6 @@
-import { newHome } from '../../generators/probe/sandbox.ts';
-import { delegate } from '../../generators/rehearse/delegate.ts';
-import { withStage } from '../../generators/rehearse/stage.ts';
+import { newScratchHome } from '../../generators/probe/sandbox.ts';
+import { delegate } from '../../generators/rehearsal/delegate.ts';
+import { withStage } from '../../generators/rehearsal/stage.ts';
 import { project } from '../support/project.ts';
 import { agentFile } from './support.ts';
 
@@ -10,7 +10,7 @@ export function timeBareDelegation(claude) {
   return withStage({ cwd, env, claude }, async (stage) => {
     const launch = {
       cwd,
-      home: newHome(stage.sandbox),
+      home: newScratchHome(stage.sandbox),
       delegations: [{ agent: 'idle', calls: [] }],
     };
     const start = performance.now();

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parse } from 'yaml';
+import { sampleAnswers } from '../../generators/catalog/answers.ts';
+import { findTemplate } from '../../generators/catalog/catalog.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
-import { Refusal } from '../../generators/errors.ts';
-import { sampleAnswers } from '../../generators/registry/answers.ts';
-import { findOffer } from '../../generators/registry/catalog.ts';
-import { draftAgent } from '../../generators/render/draft.ts';
+import { renderAgent } from '../../generators/render/agent.ts';
+import { UserError } from '../../generators/shared/errors.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { project } from '../support/project.ts';
@@ -69,7 +69,7 @@ const description = fc
     { minLength: 1, maxLength: 7 },
   )
   .map((parts) => parts.join(''));
-const template = findOffer('builtin:reviewer', []).load();
+const template = findTemplate('builtin:reviewer', []).load();
 
 /** The agent file, or nothing if the description was refused for one of the stated reasons. */
 async function fileFor(name, text) {
@@ -79,9 +79,9 @@ async function fileFor(name, text) {
       answers: sampleAnswers(template.questions),
       overrides: { fields: { name, description: text } },
     };
-    return (await draftAgent(order, 'project')).record.text;
+    return (await renderAgent(order, 'project')).record.text;
   } catch (error) {
-    assert.instance(error, Refusal);
+    assert.instance(error, UserError);
     assert.ok(
       text.trim() === '' || /\\n|\0/.test(text),
       `${JSON.stringify(text)}: ${error.message}`,

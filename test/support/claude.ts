@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { scratchFolder } from './project.ts';
 
 const { dependencies, devDependencies } = fs.readJsonSync(packagePath('test/tools/package.json'));

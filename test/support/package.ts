@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import fs from 'fs-extra';
-import { packagePath } from '../../generators/files/paths.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { cleanEnv, project, scratchFolder } from './project.ts';
 
 /** npm keeps the developer's home, for their registry and cache, but none of this run's npm variables. */

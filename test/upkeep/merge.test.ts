@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { mergeAgent } from '../../generators/install/merge.ts';
 import { fieldsOf, frontmatterOf } from '../../generators/render/frontmatter.ts';
-import { mergeAgent } from '../../generators/upkeep/merge.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];
 const value = fc.constantFrom(
@@ -23,12 +23,10 @@ const fieldSet = fc.record({
   experimental: value,
 });
 const edited = (base) =>
-  fc
-    .tuple(fieldSet, fc.subarray(KEYS))
-    .map(([other, keys]) => ({
-      ...base,
-      ...Object.fromEntries(keys.map((key) => [key, other[key]])),
-    }));
+  fc.tuple(fieldSet, fc.subarray(KEYS)).map(([other, keys]) => ({
+    ...base,
+    ...Object.fromEntries(keys.map((key) => [key, other[key]])),
+  }));
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 function file(fields, withComments = false) {

@@ -21,5 +21,5 @@ export const check: CommandSpec = {
       .option('--require-probe', 'as --probe, but fail if it cannot run')
       .option('--claude <path>', 'the claude program for --probe');
   },
-  load: () => import('../../check/command.ts'),
+  load: () => import('../../commands/check/index.ts'),
 };

@@ -14,5 +14,5 @@ export const create: CommandSpec = {
     addAgentFlags(command.option('--name <name>', "the agent's name"));
     addWriteFlags(command, 'replace files that differ');
   },
-  load: () => import('../../create/run.ts'),
+  load: () => import('../../commands/create.ts'),
 };

@@ -13,5 +13,5 @@ export const rehearse: CommandSpec = {
       .option('--allow <cmd>', 'a call that the hook must pass; never run; repeatable', repeatable)
       .option('--deny <cmd>', 'a call that the hook must block; never run; repeatable', repeatable)
       .option('--claude <path>', 'the claude to rehearse in'),
-  load: () => import('../../rehearse/run.ts'),
+  load: () => import('../../commands/rehearse/index.ts'),
 };

@@ -9,7 +9,7 @@ export const list: CommandSpec = {
       '--from <source>',
       'a folder, git URL or github:owner/repo, with an optional #ref',
     ),
-  load: () => import('../../registry/list.ts'),
+  load: () => import('../../commands/list.ts'),
 };
 
 export const registryInit: CommandSpec = {
@@ -21,7 +21,7 @@ export const registryInit: CommandSpec = {
       .option('-y, --yes', 'never ask')
       .option('--force', 'replace files that differ')
       .option('--dry-run', 'show the plan and write nothing'),
-  load: () => import('../../authoring/init.ts'),
+  load: () => import('../../commands/registry-init.ts'),
 };
 
 export const registryCheck: CommandSpec = {
@@ -33,5 +33,5 @@ export const registryCheck: CommandSpec = {
   ],
   flags: (command) =>
     command.option('--trust', "also run the entries' own hook scripts on their examples"),
-  load: () => import('../../authoring/check.ts'),
+  load: () => import('../../commands/registry-check/index.ts'),
 };

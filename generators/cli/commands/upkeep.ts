@@ -10,7 +10,7 @@ export const status: CommandSpec = {
     command
       .option('--strict', 'also fail when an agent is behind its source')
       .option('--user', 'user scope, instead of this project'),
-  load: () => import('../../upkeep/status.ts'),
+  load: () => import('../../commands/status/index.ts'),
 };
 
 export const update: CommandSpec = {
@@ -27,7 +27,7 @@ export const update: CommandSpec = {
     );
     addWriteFlags(addAgentFlags(command), 'the same as --prefer template');
   },
-  load: () => import('../../upkeep/update.ts'),
+  load: () => import('../../commands/update/index.ts'),
 };
 
 export const remove: CommandSpec = {
@@ -35,5 +35,5 @@ export const remove: CommandSpec = {
   summary: 'Take away generated agents and what only they used',
   examples: ['create-subagent remove reviewer', 'create-subagent remove reviewer --user --dry-run'],
   flags: (command) => addWriteFlags(command, 'delete local edits too'),
-  load: () => import('../../upkeep/remove.ts'),
+  load: () => import('../../commands/remove.ts'),
 };

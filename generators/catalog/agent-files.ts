@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import { loadAgent } from '../claude/loader.ts';
+import { repair } from '../repair/index.ts';
+import { UserError } from '../shared/errors.ts';
+import { GUARD_FOLDER } from '../wiring/files.ts';
+import { readSourceFile, type Source, sourceFiles } from './sources/source.ts';
+import type { Template, TemplateRef } from './template.ts';
+
+// Skills and slash commands have the same frontmatter as agents.
+const NOT_AGENTS = /(^|\/)(SKILL\.md$|\.github\/|(skills|commands)\/)/;
+const HOOK_SCRIPT = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
+
+/** The agent files of a collection, under the names that they give themselves. */
+export function agentFileTemplates(source: Source): TemplateRef[] {
+  const templateRefs = new Map<string, TemplateRef>();
+  for (const path of sourceFiles(source, '.').filter(
+    (name) => name.endsWith('.md') && !NOT_AGENTS.test(name),
+  )) {
+    const templateRef = offerOf(source, path);
+    if (!templateRef) continue;
+    const id = templateRefs.has(templateRef.id) ? path.slice(0, -'.md'.length) : templateRef.id;
+    templateRefs.set(id, { id, source, load: () => ({ ...templateRef.load(), id }) });
+  }
+  return [...templateRefs.values()];
+}
+
+function offerOf(source: Source, path: string): TemplateRef | undefined {
+  try {
+    const template = readAgentFile(source, path);
+    return template && { id: template.id, source, load: () => template };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const load = (): never => {
+      throw error;
+    };
+    return { id: slug(posix.basename(path, '.md')), source, load };
+  }
+}
+
+function readAgentFile(source: Source, path: string): Template | undefined {
+  const original = readSourceFile(source, path) ?? '';
+  const hasFrontmatter =
+    /^\s*---\s*\n/.test(original) && /^\s*(description|tools|model):/im.test(original);
+  const isAmongAgents = /(^|\/)agents\/(?!.*\bREADME\.md$)/i.test(path);
+  if (!hasFrontmatter && !isAmongAgents) return undefined;
+  const text = repair(original, posix.basename(path));
+  const agent = loadAgent(text);
+  if (!agent.loads)
+    throw new UserError(
+      `${path}:1: ${agent.reason}`,
+      'Mend the file; `create-subagent check` shows how.',
+    );
+
+  const name = slug(agent.name) || slug(posix.basename(path, '.md'));
+  return {
+    id: name,
+    source,
+    place: () => `${path}:1`,
+    summary: agent.description.trim().split(/(?<=\.)\s|\n/)[0] ?? '',
+    questions: [],
+    frontmatter: { ...agent.fields, name },
+    hook: { kind: 'none' },
+    prompts: [],
+    hookFiles: [],
+    examples: [],
+    plain: { text, scripts: scriptsNamedIn(agent.fields.hooks, source) },
+  };
+}
+
+/** A hook is no use without its script, so one that the source holds comes along. */
+function scriptsNamedIn(hooks: unknown, source: Source): Record<string, string> {
+  const paths = [...JSON.stringify(hooks ?? '').matchAll(HOOK_SCRIPT)].map(([, path = '']) => path);
+  return Object.fromEntries(
+    paths.flatMap((path) => {
+      const isOurs = path.toLowerCase().startsWith(GUARD_FOLDER) || /\.policy\.json$/i.test(path);
+      const text = isOurs ? undefined : readSourceFile(source, `.claude/${path}`);
+      return text === undefined ? [] : [[path, text]];
+    }),
+  );
+}
+
+function slug(name: string): string {
+  return name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '');
+}

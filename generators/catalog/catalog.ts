@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Lock, readLock } from '../lock/lock.ts';
+import { UsageError, UserError } from '../shared/errors.ts';
+import { didYouMean } from '../shared/terminal/suggest.ts';
+import type { Target } from '../wiring/target.ts';
+import { registryTemplates } from './entries.ts';
+import { BUILTIN } from './sources/address.ts';
+import type { Sources } from './sources/open.ts';
+import { builtinSource, type Source } from './sources/source.ts';
+import type { TemplateRef } from './template.ts';
+
+/** The templates that a run can choose from. */
+export interface Catalog {
+  /** Where two share an id, the earlier one is meant. */
+  templateRefs: TemplateRef[];
+  warnings: string[];
+}
+
+export function hasRegistry({ folder }: Source): boolean {
+  return existsSync(join(folder, 'registry'));
+}
+
+export async function templatesOf(source: Source): Promise<TemplateRef[]> {
+  if (hasRegistry(source)) return registryTemplates(source);
+  const { agentFileTemplates } = await import('./agent-files.ts');
+  return agentFileTemplates(source);
+}
+
+/** The templates of `from`; without it, those of the sources that the target's lock remembers, then the built-in ones. */
+export async function openCatalog(
+  from: string | undefined,
+  target: Target,
+  sources: Sources,
+): Promise<Catalog> {
+  const catalog: Catalog = { templateRefs: [], warnings: [] };
+  const add = async (source: Source): Promise<void> => {
+    catalog.templateRefs.push(...(await templatesOf(source)));
+    if (source.unreachable)
+      catalog.warnings.push(`${source.unreachable}. Using the copy from the last fetch.`);
+  };
+  if (from !== undefined) {
+    const source = await sources.typed(from, target);
+    await add(source);
+    if (catalog.templateRefs.length > 0) return catalog;
+    throw new UserError(
+      `${source.label} holds no templates.`,
+      'A source needs registry/*.yaml entries, or agent files.',
+    );
+  }
+  const lock = readLock(target.folder);
+  for (const label of new Set(Object.values(lock.agents).map(({ source }) => source))) {
+    if (label === BUILTIN) continue;
+    try {
+      await add(await sources.recorded(label, target));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      catalog.warnings.push(`This project's source is left out. ${error.message}`);
+      catalog.templateRefs.push(...unavailable(lock, label, error));
+    }
+  }
+  await add(builtinSource());
+  return { ...catalog, templateRefs: preferredFirst(catalog.templateRefs, lock) };
+}
+
+/**
+ * Of two templates with one id, the one that the project already uses is meant, so that a command can be repeated.
+ * After that a team's entry beats a built-in one, but a file that turns up in a collection does not.
+ */
+function preferredFirst(templateRefs: TemplateRef[], lock: Lock): TemplateRef[] {
+  const isInUse = ({ id, source }: TemplateRef): boolean =>
+    Object.values(lock.agents).some(
+      (record) => record.template === id && record.source === source.label,
+    );
+  const inUse = templateRefs.filter(isInUse);
+  const builtin = new Set(
+    templateRefs.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id),
+  );
+  const givesWay = (templateRef: TemplateRef): boolean =>
+    !inUse.includes(templateRef) &&
+    (inUse.some(({ id }) => id === templateRef.id) ||
+      (builtin.has(templateRef.id) && !hasRegistry(templateRef.source)));
+  return [
+    ...templateRefs.filter((templateRef) => !givesWay(templateRef)),
+    ...templateRefs.filter(givesWay),
+  ];
+}
+
+/** Keeps a built-in template from quietly standing in for a team's one of the same name. */
+function unavailable(lock: Lock, label: string, error: UserError): TemplateRef[] {
+  const load = (): never => {
+    throw error;
+  };
+  const records = Object.values(lock.agents).filter(({ source }) => source === label);
+  return records.map(({ template }) => ({ id: template, source: { label, folder: '' }, load }));
+}
+
+/** `builtin:<id>` reaches a built-in template whatever the catalog holds. */
+export function findTemplate(typed: string, templateRefs: TemplateRef[]): TemplateRef {
+  const id = typed.replace(/^builtin:/, '');
+  const among = id === typed ? templateRefs : registryTemplates(builtinSource());
+  const templateRef = among.find((candidate) => candidate.id === id);
+  if (templateRef) return templateRef;
+  const ids = among.map((candidate) => candidate.id);
+  const words = [...ids, 'list', 'check', 'rehearse', 'status', 'update', 'remove', 'registry'];
+  throw new UsageError(
+    `There is no template "${typed}".`,
+    didYouMean(id, words, '`create-subagent list` shows them all.'),
+  );
+}

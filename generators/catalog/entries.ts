@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import { UserError } from '../shared/errors.ts';
+import { didYouMean } from '../shared/terminal/suggest.ts';
+import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts';
+import { answerProblem, choicesOf } from './answers.ts';
+import { type Entry, entrySchema, type HookSpec, type Question } from './schema.ts';
+import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
+import type { Template, TemplateFile, TemplateRef } from './template.ts';
+
+const MEND = 'Mend the entry; `create-subagent registry check` tests it.';
+
+export function registryTemplates(source: Source): TemplateRef[] {
+  return sourceFiles(source, 'registry').flatMap((path) => {
+    const id = /^registry\/([^.].*)\.ya?ml$/i.exec(path)?.[1];
+    return id === undefined ? [] : [{ id, source, load: () => loadEntry(source, id, path) }];
+  });
+}
+
+function loadEntry(source: Source, id: string, path: string): Template {
+  if (id.includes('/'))
+    throw new UserError(
+      `${path}:1: entries in sub-folders are not read.`,
+      'Move it up into registry/.',
+    );
+  const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
+  const entry = file.checked(entrySchema, file.data);
+  const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);
+  const read = (name: string, at: DataPath): TemplateFile =>
+    readTemplateFile(source, name, file.place(at));
+  const hook = mergedHook(base?.hook, entry.hook);
+  const template: Template = {
+    id,
+    source,
+    place: file.place,
+    summary: entry.summary ?? base?.summary ?? '',
+    questions: mergedQuestions(base?.questions ?? [], entry.questions ?? []),
+    frontmatter: Object.fromEntries(
+      Object.entries({ ...base?.frontmatter, ...entry.frontmatter }).filter(
+        ([, value]) => value !== null,
+      ),
+    ),
+    hook,
+    prompts: [
+      ...(base?.prompts ?? []),
+      ...(entry.template === undefined ? [] : [read(entry.template, ['template'])]),
+    ],
+    hookFiles: [
+      ...(hook.script === undefined ? [] : [read(hook.script, ['hook', 'script'])]),
+      ...(hook.files ?? []).map((name, index) => read(name, ['hook', 'files', index])),
+    ],
+    examples: entry.examples ?? (entry.questions ? [] : (base?.examples ?? [])),
+  };
+  const [at, problem] = problemIn(template, entry) ?? [];
+  if (at) throw new UserError(`${file.place(at)}: ${problem}.`, MEND);
+  return template;
+}
+
+function inherited(name: string, file: YamlFile): Template {
+  const templateRefs = registryTemplates(builtinSource());
+  const templateRef = templateRefs.find(({ id }) => `builtin:${id}` === name);
+  if (templateRef) return templateRef.load();
+  const hint = didYouMean(
+    name,
+    templateRefs.map(({ id }) => `builtin:${id}`),
+  );
+  throw new UserError(`${file.place(['extends'])}: there is no template ${name}.`, hint);
+}
+
+function readTemplateFile(source: Source, name: string, place: string): TemplateFile {
+  const path = posix.join('templates', name.replaceAll('\\', '/'));
+  try {
+    if (!path.startsWith('templates/') || posix.isAbsolute(name))
+      throw new UserError(`${name} leads outside templates/.`, MEND);
+    const text = readSourceFile(source, path);
+    if (text === undefined)
+      throw new UserError(`${path} does not exist.`, 'Name a file under templates/.');
+    return { path, text };
+  } catch (error) {
+    throw error instanceof UserError
+      ? new UserError(`${place}: ${error.message}`, error.hint)
+      : error;
+  }
+}
+
+/** An inherited list and examples belong to their kind, so another kind starts afresh. */
+function mergedHook(base: HookSpec = {}, own: HookSpec = {}): HookSpec {
+  const kind = own.kind ?? (own.script === undefined ? base.kind : 'script') ?? 'none';
+  const kept = kind !== base.kind ? {} : own.allow ? { kind } : base;
+  return { ...kept, ...own, kind };
+}
+
+function mergedQuestions(base: Question[], own: Question[]): Question[] {
+  const merged = new Map(base.map((question) => [question.name, question]));
+  for (const question of own) {
+    // An inherited detector would beat the default that the entry names.
+    const detect = question.default === undefined ? {} : { detect: undefined };
+    merged.set(question.name, { ...merged.get(question.name), ...detect, ...question });
+  }
+  return [...merged.values()];
+}
+
+function problemIn(template: Template, entry: Entry): [DataPath, string] | undefined {
+  const { hook, prompts, frontmatter, questions } = template;
+  if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
+  if (frontmatter.description === undefined)
+    return [['frontmatter'], '"frontmatter.description" is missing'];
+  if (entry.frontmatter?.tools === null) {
+    return [
+      ['frontmatter', 'tools'],
+      '"frontmatter.tools" is empty; list the tools, or write "*" for all of them',
+    ];
+  }
+  if ((hook.kind === 'script') !== (hook.script !== undefined)) {
+    return [['hook'], '"hook.script" and the kind "script" go together'];
+  }
+  if (hook.allow && hook.kind !== 'commands' && hook.kind !== 'paths') {
+    return [['hook', 'allow'], '"hook.allow" needs the kind "commands" or "paths"'];
+  }
+  const names = (entry.questions ?? []).map(({ name }) => name);
+  for (const question of questions) {
+    const at = ['questions', names.lastIndexOf(question.name)];
+    if (names.indexOf(question.name) !== at[1])
+      return [at, `the question "${question.name}" is there twice`];
+    if (question.type?.endsWith('select') && choicesOf(question).length === 0) {
+      return [at, `the question "${question.name}" needs "choices"`];
+    }
+    const problem =
+      question.default === undefined ? undefined : answerProblem(question, question.default);
+    if (problem)
+      return [[...at, 'default'], `the default does not fit: ${problem.replace(/[.?]$/, '')}`];
+  }
+  return undefined;
+}

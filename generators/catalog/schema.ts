@@ -1,0 +1,87 @@
+import * as v from 'valibot';
+import { HOOK_KINDS } from '../wiring/files.ts';
+import { DETECTOR_NAMES } from './detect/index.ts';
+
+function optional<S extends v.GenericSchema>(schema: S, description: string) {
+  return v.optional(v.pipe(schema, v.description(description)));
+}
+
+const texts = v.array(v.string());
+const answer = v.union([
+  v.string(),
+  v.number(),
+  v.boolean(),
+  v.array(v.union([v.string(), v.number()])),
+]);
+const choice = v.union([
+  v.string(),
+  v.number(),
+  v.strictObject({ value: v.string(), label: v.string() }),
+]);
+
+const question = v.strictObject({
+  name: v.pipe(
+    v.string(),
+    v.regex(
+      /^(?!(?:constructor|prototype)$)[A-Za-z]\w*$/,
+      'must be usable as a variable name, like testCommand',
+    ),
+    v.description('The key for --set, and the variable in EJS'),
+  ),
+  type: optional(
+    v.picklist(['text', 'confirm', 'select', 'multiselect', 'commands']),
+    'Default: text',
+  ),
+  message: optional(v.string(), 'The question as asked'),
+  default: optional(answer, 'A text question must be answered unless its default is ""'),
+  detect: optional(
+    v.picklist(DETECTOR_NAMES),
+    'Finds the default in the project; `default` is the fallback',
+  ),
+  choices: optional(v.array(choice), 'For select and multiselect'),
+  replacedBy: optional(
+    v.string(),
+    'A frontmatter field; the question is skipped when a flag sets that field',
+  ),
+});
+
+const hook = v.strictObject({
+  kind: optional(
+    v.picklist([...HOOK_KINDS, 'auto', 'script']),
+    'auto picks a guard to fit the tools',
+  ),
+  allow: optional(
+    texts,
+    'Commands for `commands`, globs for `paths`; one for each line, and EJS may be used',
+  ),
+  script: optional(v.string(), 'Your own PreToolUse script, under templates/'),
+  files: optional(texts, 'More files under templates/ to copy beside the script'),
+  examples: optional(
+    v.strictObject({ allow: v.optional(texts), deny: v.optional(texts) }),
+    'Calls that the hook must pass and stop. They are judged, never run',
+  ),
+});
+
+/** One file under registry/. It also gives the JSON Schema that `registry init` writes. */
+export const entrySchema = v.strictObject({
+  summary: optional(v.string(), 'One line for the list and the picker'),
+  extends: optional(
+    v.pipe(v.string(), v.regex(/^builtin:/, 'must have the form builtin:<id>')),
+    'As in builtin:reviewer',
+  ),
+  questions: optional(v.array(question), 'Asked by the wizard, or answered with --set'),
+  frontmatter: optional(
+    v.record(v.string(), v.unknown()),
+    "The agent's fields. Strings may use EJS; null drops an inherited field",
+  ),
+  hook: optional(hook, 'The PreToolUse hook'),
+  template: optional(v.string(), 'The system prompt: an EJS file under templates/'),
+  examples: optional(
+    v.array(v.record(v.string(), answer)),
+    'Sets of answers that `registry check` renders',
+  ),
+});
+
+export type Entry = v.InferOutput<typeof entrySchema>;
+export type Question = v.InferOutput<typeof question>;
+export type HookSpec = v.InferOutput<typeof hook>;

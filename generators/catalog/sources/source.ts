@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { UserError } from '../../shared/errors.ts';
+import { isWithin, packagePath } from '../../shared/paths.ts';
+import { normalizedInput, readText } from '../../shared/read.ts';
+import { BUILTIN } from './address.ts';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILES = 20_000;
+
+/** A folder of templates on this disk. */
+export interface Source {
+  label: string;
+  folder: string;
+  commit?: string;
+  /** Set when the folder is a cached copy of a branch that could not be fetched: why not. */
+  unreachable?: string;
+}
+
+export function builtinSource(): Source {
+  return { label: BUILTIN, folder: packagePath() };
+}
+
+/** The real path of something in the source, if it exists. Neither `..` nor a symlink gets out, or into `.git`. */
+function locate(source: Source, path: string): string | undefined {
+  const folder = realpathSync(source.folder);
+  const full = resolve(folder, path);
+  const exists = existsSync(full);
+  const real = exists ? realpathSync(full) : full;
+  if (
+    !isWithin(real, folder) ||
+    real.slice(folder.length).toLowerCase().split(sep).includes('.git')
+  ) {
+    throw new UserError(
+      `${path} leads outside the source.`,
+      'Keep every file of a template inside its repo.',
+    );
+  }
+  return exists ? real : undefined;
+}
+
+export function readSourceFile(source: Source, path: string): string | undefined {
+  const real = locate(source, path);
+  const text = real === undefined ? undefined : readText(real, MAX_FILE_BYTES);
+  return text === undefined ? undefined : normalizedInput(text);
+}
+
+/** The files below a folder of the source, sorted, as paths from the source's root. Linked folders are not entered. */
+export function sourceFiles(source: Source, folder: string): string[] {
+  const files: string[] = [];
+  const pending = locate(source, folder) === undefined ? [] : [folder];
+  for (const current of pending) {
+    for (const entry of readdirSync(join(source.folder, current), { withFileTypes: true })) {
+      if (entry.name === '.git' || entry.name === 'node_modules') continue;
+      (entry.isDirectory() ? pending : files).push(
+        current === '.' ? entry.name : `${current}/${entry.name}`,
+      );
+    }
+    if (files.length + pending.length > MAX_FILES) {
+      throw new UserError(
+        `${source.label} holds over ${MAX_FILES} files.`,
+        'Point --from at the folder with the agents.',
+      );
+    }
+  }
+  return files.sort();
+}

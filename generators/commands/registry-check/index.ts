@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
+import { withSandbox } from '../../probe/sandbox.ts';
+import type { Context, Outcome } from '../../shared/command.ts';
+import { UserError } from '../../shared/errors.ts';
+import { withProgress } from '../../shared/terminal/progress.ts';
+import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
+import { type Trial, tryEntry } from './try-entry.ts';
+
+export async function run(
+  [dir = '.']: string[],
+  flags: { trust?: boolean },
+  context: Context,
+): Promise<Outcome> {
+  // The label keeps even this package's own folder in the sandbox.
+  const source = { label: `./${dir}`, folder: resolve(context.cwd, dir) };
+  const templateRefs = hasRegistry(source) ? await templatesOf(source) : [];
+  if (templateRefs.length === 0) {
+    throw new UserError(
+      `${dir} has no entries under registry/.`,
+      '`create-subagent registry init` starts a template repo.',
+    );
+  }
+  const trials = await withProgress('Checking', (update) =>
+    withSandbox(context.env, async (sandbox) => {
+      const done: Trial[] = [];
+      for (const templateRef of templateRefs) {
+        update(`Checking ${templateRef.id}`);
+        done.push(await tryEntry(templateRef, sandbox, flags.trust === true));
+      }
+      return done;
+    }),
+  );
+  const failed = trials.filter(({ passed }) => !passed).length;
+  return {
+    exitCode: failed > 0 ? 1 : 0,
+    json: { entries: trials },
+    text: paragraphs([
+      trials.map(show).join('\n'),
+      `${trials.length - failed} of ${count(trials.length, 'template')} passed.`,
+    ]),
+  };
+}
+
+function show({ id, passed, renderings, examples, problems }: Trial): string {
+  const mark = passed ? color.green('✓') : color.red('✗');
+  const lines = problems.map(({ severity, message, hint }) =>
+    wrap(`    ${severity}: ${escapeControls(`${message} ${hint}`)}`, 6),
+  );
+  return [
+    `${mark} ${escapeControls(id)}: ${count(renderings, 'rendering')}, ${count(examples, 'hook example')}`,
+    ...lines,
+  ].join('\n');
+}

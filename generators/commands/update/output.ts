@@ -1,0 +1,82 @@
+import { guardEdits, usesGuard } from '../../install/guard.ts';
+import { readLock } from '../../lock/lock.ts';
+import { actionOf } from '../../plan/plan.ts';
+import { showDiff } from '../../plan/show.ts';
+import { displayPath } from '../../shared/paths.ts';
+import {
+  color,
+  escapeControls,
+  escapeControlsInLines,
+  paragraphs,
+  wrapProse,
+} from '../../shared/terminal/text.ts';
+import type { Target } from '../../wiring/target.ts';
+import type { SkippedUpdate } from './gather.ts';
+import type { Update } from './prepare.ts';
+
+/** Changes in powers first, then the diffs. */
+export function showUpdates(updates: Update[], target: Target, cwd: string): string {
+  const clean = updates
+    .filter(({ conflicts }) => conflicts.length === 0)
+    .map(({ agentChange }) => agentChange);
+  const changes = clean
+    .flatMap(({ agent, files }) => [agent, ...files])
+    .filter((file) => actionOf(file) === 'change');
+  const restored = clean.some(({ record }) => usesGuard(record))
+    ? guardEdits(target.folder, readLock(target.folder), true)
+    : [];
+  return paragraphs([
+    ...updates.map(showPowers),
+    ...changes.map((change) => showDiff(change, cwd)),
+    ...restored.map(
+      ({ path }) =>
+        `The guard program was altered and is restored: ${escapeControls(displayPath(path, cwd))}`,
+    ),
+  ]);
+}
+
+function showPowers({ agentChange: { name }, powers, grants }: Update): string {
+  const lines = powers.map(({ text, wider }) =>
+    wider ? color.yellow(`  + ${escapeControls(text)}`) : `  - ${escapeControls(text)}`,
+  );
+  return paragraphs([
+    lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'),
+    grants,
+  ]);
+}
+
+export function conflictOf(
+  { agentChange: { name }, conflicts }: Update,
+  isDryRun: boolean,
+  cwd: string,
+): SkippedUpdate {
+  const parts = conflicts.flatMap((conflict) => conflict.parts);
+  const outdated = conflicts.flatMap((conflict) => conflict.outdated);
+  const hint = [
+    `The proposed merge ${isDryRun ? 'would go to' : 'is in'}:`,
+    ...conflicts.map(({ proposal }) => `  ${displayPath(proposal.path, cwd)}`),
+    ...outdated.flatMap((path) => [
+      'A side has changed since your earlier resolution, which is kept in:',
+      `  ${displayPath(path, cwd)}`,
+    ]),
+    'To resolve it, edit the proposed merge until no <<<<<<< is left, and run this command again.',
+    'Or add --prefer local or --prefer template.',
+  ].join('\n');
+  return {
+    name,
+    status: 'conflict',
+    message: `Conflict: both you and the template changed ${parts.join(' and ')}.`,
+    hint,
+  };
+}
+
+export function consentOf({ agentChange: { name } }: Update): SkippedUpdate {
+  const message = 'Its update gives it wider powers, or new code to run.';
+  return { name, status: 'needs-consent', message, hint: 'Read the change, then pass --trust.' };
+}
+
+export function showHeld({ name, message, hint }: SkippedUpdate): string {
+  return wrapProse(
+    `${color.red('✗')} ${name} stays as it was. ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}`,
+  );
+}

@@ -1,0 +1,136 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { notUnderstood } from '../probe/claude.ts';
+import type { ScratchHome } from '../probe/sandbox.ts';
+import { UserError } from '../shared/errors.ts';
+import { runProgram } from '../shared/process.ts';
+import { type Call, type Content, type Role, textOf } from './mock.ts';
+import { cannotRehearse, type Stage } from './stage.ts';
+
+const TIME_LIMIT_MS = 60_000;
+/** Approved beforehand, so that a refusal comes from a hook. Naming Grep here would change the agents' tools. */
+const ARGS = [
+  '--allowedTools',
+  'Bash,Write,Edit',
+  '--strict-mcp-config',
+  '--output-format',
+  'stream-json',
+  '--verbose',
+];
+
+export interface Launch {
+  cwd: string;
+  home: ScratchHome;
+  /** The folder that the scratch home trusts. */
+  trusted?: string;
+  /** At most 20: older versions run no more at a time. */
+  delegations: { agent: string; calls: Call[] }[];
+  /** What the main thread does itself. */
+  mainCalls?: Call[];
+}
+
+export interface CallResult {
+  isError: boolean;
+  text: string;
+}
+
+export interface Delegated {
+  /** What the agent's request held. Undefined if it did not launch. */
+  seen: Role['seen'];
+  /** Claude Code's words, if it did not launch. */
+  refusal?: string;
+  /** One for each call, or undefined where none came. */
+  results: (CallResult | undefined)[];
+}
+
+export interface Performance {
+  delegated: Delegated[];
+  mainResults: Delegated['results'];
+}
+
+interface StreamEvent {
+  subtype?: string;
+  status?: string;
+  summary?: string;
+  tool_use_id?: string;
+  message?: {
+    content?: string | { tool_use_id?: string; is_error?: boolean; content?: Content }[];
+  };
+}
+
+/** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
+export async function delegate(
+  { sandbox, mock, claude }: Stage,
+  launch: Launch,
+): Promise<Performance> {
+  const { cwd, home, trusted, delegations, mainCalls = [] } = launch;
+  const projects = trusted
+    ? { [trusted.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } }
+    : {};
+  writeFileSync(join(home.config, '.claude.json'), JSON.stringify({ projects }));
+
+  const roles = delegations.map(({ calls }) => mock.addRole(calls));
+  const handovers = delegations.map(({ agent }, index) => ({
+    tool: 'Agent',
+    input: {
+      subagent_type: agent,
+      description: 'Rehearsal',
+      prompt: roles[index]?.marker,
+      run_in_background: true,
+    },
+  }));
+  const main = mock.addRole([...handovers, ...mainCalls]);
+  const options = {
+    cwd,
+    env: home.env,
+    input: main.marker,
+    timeLimitMs: TIME_LIMIT_MS,
+    signal: sandbox.signal,
+  };
+  const run = await runProgram(claude.path, ['-p', ...ARGS], options);
+  if (run.failure && main.seen) {
+    throw new UserError(
+      `Claude Code ${run.failure}.`,
+      'A hook may be stuck. Rehearse the agents one at a time to find it.',
+    );
+  }
+  if (!main.seen)
+    throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
+
+  const results = resultsIn(run.stdout);
+  const resultsOf = ({ calls }: Role): Delegated['results'] =>
+    calls.map(({ id }) => results.get(id));
+  const mainResults = resultsOf(main);
+  const delegated = roles.map((role, index) => ({
+    seen: role.seen,
+    refusal: !role.seen && mainResults[index]?.isError ? mainResults[index].text : undefined,
+    results: resultsOf(role),
+  }));
+  return { delegated, mainResults: mainResults.slice(roles.length) };
+}
+
+/** Read from the output, since the mock never gets the results of an agent that has used its last turn. */
+function resultsIn(output: string): Map<string | undefined, CallResult> {
+  const results = new Map<string | undefined, CallResult>();
+  const failures = new Map<string | undefined, CallResult>();
+  for (const event of output.split('\n').map(eventIn)) {
+    if (event?.subtype === 'task_notification' && event.status === 'failed') {
+      failures.set(event.tool_use_id, { isError: true, text: event.summary ?? '' });
+    }
+    const blocks = event?.message?.content;
+    for (const { tool_use_id, is_error, content } of Array.isArray(blocks) ? blocks : []) {
+      if (tool_use_id)
+        results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
+    }
+  }
+  return new Map([...results, ...failures]);
+}
+
+/** A wrapper around `claude` may print lines of its own. */
+function eventIn(line: string): StreamEvent | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

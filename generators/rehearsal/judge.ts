@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import { excerpt, runProgram } from '../shared/process.ts';
+import type { Call } from './mock.ts';
+
+const TIME_LIMIT_MS = 15_000;
+const SHELL = process.platform === 'win32' ? 'bash' : '/bin/sh';
+
+export interface HookCommand {
+  command: string;
+  /** With these, no shell is used. */
+  args?: string[];
+}
+
+/** Where and as whom a hook is asked. */
+export interface HookContext {
+  agent: string;
+  /** The folder that holds `.claude`. */
+  project: string;
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+}
+
+export interface Judgement {
+  /** Claude Code lets the call of a crashed hook through. */
+  verdict: 'passed' | 'blocked' | 'crashed';
+  message: string;
+  status?: number;
+}
+
+/** An example is a shell command, or `Write <path>` or `Edit <path>`. */
+export function callOf(example: string, project: string): Call {
+  const [, tool, path = ''] = /^(Write|Edit) (.+)$/.exec(example) ?? [];
+  if (!tool) return { tool: 'Bash', input: { command: example } };
+  const text =
+    tool === 'Write' ? { content: 'rehearsal' } : { old_string: '', new_string: 'rehearsal' };
+  return { tool, input: { file_path: resolve(project, path), ...text } };
+}
+
+/** Asks a hook about an example, as Claude Code would. The example is only data on the hook's input: it never runs. */
+export async function judgeExample(
+  hook: HookCommand,
+  example: string,
+  hearing: HookContext,
+): Promise<Judgement> {
+  const { agent, project, env, signal } = hearing;
+  const { tool, input } = callOf(example, project);
+  const event = {
+    session_id: 'rehearsal',
+    cwd: project,
+    permission_mode: 'default',
+    agent_id: 'rehearsal',
+    agent_type: agent,
+    hook_event_name: 'PreToolUse',
+    tool_name: tool,
+    tool_input: input,
+    tool_use_id: 'toolu_rehearsal',
+  };
+  const [program = SHELL, ...args] = hook.args
+    ? [hook.command, ...hook.args].map((word) =>
+        word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project),
+      )
+    : [SHELL, '-c', hook.command];
+  const run = await runProgram(program, args, {
+    cwd: project,
+    env: { ...env, CLAUDE_PROJECT_DIR: project },
+    input: `${JSON.stringify(event)}\n`,
+    timeLimitMs: TIME_LIMIT_MS,
+    signal,
+  });
+  const { status, failure } = run;
+  const denial = denialIn(run.stdout);
+  if (status === 2 || denial !== undefined)
+    return { verdict: 'blocked', message: denial ?? excerpt(run), status };
+  if (status === 0) return { verdict: 'passed', message: '', status };
+  return {
+    verdict: 'crashed',
+    message: failure ?? `exited with ${status}: ${excerpt(run)}`,
+    status,
+  };
+}
+
+/** The reason, if a hook's output is JSON that keeps the call from running unasked. */
+function denialIn(output: string): string | undefined {
+  try {
+    const { decision, reason, hookSpecificOutput: specific } = JSON.parse(output);
+    if (['deny', 'ask'].includes(specific?.permissionDecision))
+      return String(specific.permissionDecisionReason ?? '');
+    return decision === 'block' ? String(reason ?? '') : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import { type Claude, identifyClaude } from '../probe/claude.ts';
+import type { ProbeOptions } from '../probe/probe.ts';
+import { type Sandbox, withSandbox } from '../probe/sandbox.ts';
+import { UserError } from '../shared/errors.ts';
+import { createMock, type Mock } from './mock.ts';
+
+/** The real Claude Code, in a sandbox whose API is the mock. */
+export interface Stage {
+  sandbox: Sandbox;
+  mock: Mock;
+  claude: Claude;
+}
+
+export function withStage<T>(
+  options: ProbeOptions,
+  work: (stage: Stage) => Promise<T>,
+): Promise<T> {
+  const mock = createMock();
+  const run = async (sandbox: Sandbox): Promise<T> => {
+    const claude = await identifyClaude(sandbox, options.cwd, options.claude);
+    if ('reason' in claude) throw cannotRehearse(claude.reason);
+    return work({ sandbox, mock, claude });
+  };
+  return withSandbox(options.env, run, mock.handler);
+}
+
+export function cannotRehearse(reason: string): UserError {
+  return new UserError(
+    `The rehearsal could not run. ${reason}`,
+    'Name a working Claude Code with --claude <path>.',
+  );
+}
+
+/** Makes a gate that lets at most `slots` jobs run at a time. */
+export function gate(slots: number): <T>(job: () => Promise<T>) => Promise<T> {
+  const waiting: (() => void)[] = [];
+  let free = slots;
+  return async (job) => {
+    if (free > 0) free--;
+    else await new Promise<void>((enter) => waiting.push(enter));
+    try {
+      return await job();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else free++;
+    }
+  };
+}

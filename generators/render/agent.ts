@@ -1,0 +1,160 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Answers } from '../catalog/answers.ts';
+import type { Template } from '../catalog/template.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { loadAgent } from '../claude/loader.ts';
+import { toolList } from '../claude/tools.ts';
+import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../lock/lock.ts';
+import { UserError } from '../shared/errors.ts';
+import { normalized } from '../shared/read.ts';
+import { frontmatterEntry, settingsEntry } from '../wiring/entries.ts';
+import type { TargetKind } from '../wiring/target.ts';
+import {
+  fieldsOf,
+  fieldText,
+  frontmatterOf,
+  joinParts,
+  partsOf,
+  spliceFields,
+} from './frontmatter.ts';
+import { resolveHook, wiringOf } from './hook.ts';
+import { withHookEntry } from './hook-entry.ts';
+import { type Renderer, rendererFor } from './renderer.ts';
+
+const MAX_NAME_LENGTH = 64;
+
+/** All that decides what an agent will be. */
+export interface AgentRequest {
+  template: Template;
+  answers: Answers;
+  overrides: Overrides;
+}
+
+/** A rendered agent, in the form that the lock keeps. */
+export interface RenderedAgent {
+  name: string;
+  record: AgentRecord;
+}
+
+export function nameProblem(name: string, template: Template): string | undefined {
+  if (name === EXPLORE && template.frontmatter.name === EXPLORE) return undefined;
+  if (name.length > MAX_NAME_LENGTH) return `A name has at most ${MAX_NAME_LENGTH} characters.`;
+  if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name))
+    return `Windows cannot check out a file named "${name}".`;
+  if (AGENT_NAME.test(name)) return undefined;
+  return `The name "${name}" is not lower-case letters, digits and hyphens, starting with a letter or digit.`;
+}
+
+export async function renderAgent(
+  request: AgentRequest,
+  target: TargetKind,
+): Promise<RenderedAgent> {
+  const { template, answers, overrides } = request;
+  const render = await rendererFor(template);
+  const ownName = (): unknown =>
+    render.value(template.frontmatter.name ?? template.id, ['frontmatter', 'name'], answers);
+  const name = String(overrides.fields?.name ?? ownName());
+  const problem = nameProblem(name, template);
+  if (problem)
+    throw new UserError(problem, 'Choose another with --name, as in --name api-reviewer.');
+
+  const ownFields = render.value(template.frontmatter, ['frontmatter'], { name, ...answers });
+  const fields = tidied({ name, ...ownFields, ...overrides.fields }, template);
+  const data = { name, description: fields.description, tools: toolList(fields.tools), ...answers };
+  const spec = render.value(template.hook, ['hook'], data);
+  const resolved = resolveHook({
+    name,
+    fields,
+    spec,
+    overrides,
+    hookFiles: template.hookFiles,
+    place: template.place(['hook']),
+  });
+  const wiring = resolved && wiringOf(name, target, resolved.hook);
+  const complete = {
+    ...fields,
+    name,
+    ...(wiring && { hooks: withHookEntry(fields.hooks, frontmatterEntry(wiring)) }),
+  };
+
+  const text = template.plain
+    ? editedCopy(template.plain.text, complete)
+    : joinParts({
+        frontmatter: frontmatterOf(complete),
+        rest: `\n\n${promptOf(request, render, data)}\n`,
+      });
+  const files = { ...template.plain?.scripts, ...resolved?.files };
+  const record: AgentRecord = {
+    template: template.id,
+    source: template.source.label,
+    commit: template.source.commit,
+    answers,
+    overrides: Object.values(overrides).some(Boolean) ? overrides : undefined,
+    hook: wiring && {
+      ...resolved.hook,
+      settings: target === 'project' ? settingsEntry(wiring) : undefined,
+    },
+    files: Object.keys(files).length > 0 ? files : undefined,
+    text,
+  };
+  refuseAlteredDescription(text, fields.description);
+  return { name, record };
+}
+
+/** Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering nothing. */
+function tidied(fields: Fields, { plain }: Template): Fields {
+  const entries = Object.entries(fields).flatMap(([key, value]): [string, unknown][] => {
+    const isToolList = key === 'tools' || key === 'disallowedTools';
+    if (plain) return value === null && key !== 'tools' ? [] : [[key, value]];
+    if (isToolList && (typeof value === 'string' || Array.isArray(value))) {
+      return [[key, [...new Set(toolList([value].flat().join(',')))].join(', ') || []]];
+    }
+    if (value === null || (value === '' && key !== 'description')) return [];
+    return [[key, key === 'maxTurns' && /^\d+$/.test(String(value)) ? Number(value) : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function promptOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
+  const prompt =
+    overrides.prompt ??
+    template.prompts.reduce(
+      (inherited, file) => render.file(file, { inherited, ...data }).trim(),
+      '',
+    );
+  return normalized(prompt)
+    .replace(/^\s*\n/, '')
+    .trimEnd();
+}
+
+/** A plain agent file keeps its author's layout and comments: only fields that differ are rewritten. */
+function editedCopy(text: string, fields: Fields): string {
+  const current = fieldsOf(text);
+  const changed = Object.keys({ ...current, ...fields }).filter(
+    (key) => !isDeepStrictEqual(current[key], fields[key]),
+  );
+  if (changed.length === 0) return text;
+  const { frontmatter, rest } = partsOf(text);
+  const replacements = new Map(changed.map((key) => [key, fieldText(key, fields[key])]));
+  return joinParts({ frontmatter: spliceFields(frontmatter, current, replacements), rest });
+}
+
+function refuseAlteredDescription(text: string, description: unknown): void {
+  if (typeof description !== 'string') return;
+  if (description.trim() === '')
+    throw new UserError('The description is empty.', 'Say what the agent does and when to use it.');
+  if (/\p{Surrogate}|\0/u.test(description)) {
+    throw new UserError(
+      'The description holds a NUL or half a character, which cannot be saved.',
+      'Type it again without that.',
+    );
+  }
+  const agent = loadAgent(text);
+  if (agent.loads && agent.description !== description) {
+    const hint = 'Write a real line break, or use forward slashes in paths.';
+    throw new UserError(
+      'Claude Code would turn the backslash and "n" in the description into a line break.',
+      hint,
+    );
+  }
+}

@@ -1,0 +1,54 @@
+/** A failure that users can mend: the message names the cause and the hint the next step. */
+export class UserError extends Error {
+  readonly exitCode: number = 1;
+
+  constructor(
+    message: string,
+    readonly hint: string,
+    /** More keys for the JSON document. */
+    readonly details: object = {},
+  ) {
+    super(message);
+  }
+}
+
+export class UsageError extends UserError {
+  override readonly exitCode: number = 2;
+}
+
+export class Cancelled extends UserError {
+  override readonly exitCode: number = 130;
+
+  constructor() {
+    super('Cancelled.', 'Nothing was written.');
+  }
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  EACCES: 'Check its permissions, then run the command again.',
+  EPERM: 'Check its permissions, then run the command again.',
+  EROFS: 'Run the command in a folder that can be written to.',
+  ENOSPC: 'Free some disk space, then run the command again.',
+  EDQUOT: 'Free some disk space, then run the command again.',
+  ELOOP: 'Mend the symbolic link that points at itself.',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Gives any thrown value the form that users see. */
+export function asUserError(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  if (error instanceof Error && 'syscall' in error) {
+    return new UserError(
+      error.message,
+      SYSTEM_HINTS[errorCode(error) ?? ''] ?? 'Check that path, then try again.',
+    );
+  }
+  const trace = error instanceof Error ? error.stack : String(error);
+  return new UserError(
+    `Unexpected failure: ${trace}`,
+    'This is a bug in create-subagent. Please report it.',
+  );
+}

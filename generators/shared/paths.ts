@@ -1,0 +1,39 @@
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** The form that paths take in all output. */
+export function displayPath(path: string, cwd: string): string {
+  return relative(cwd, path).replaceAll(sep, '/') || '.';
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** For resolved paths. A folder is within itself. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder + sep);
+}
+
+/** The nearest folder, from `start` upward, that holds `name`. */
+export function findUp(start: string, name: string): string | undefined {
+  if (existsSync(join(start, name))) return start;
+  return dirname(start) === start ? undefined : findUp(dirname(start), name);
+}
+
+/** A path inside this package, whether it runs from source or from the bundle. */
+export function packagePath(...parts: string[]): string {
+  const here = dirname(fileURLToPath(import.meta.url));
+  return join(findUp(here, 'package.json') ?? here, ...parts);
+}
+
+/** The nearest folder with a `.git`, or `cwd` itself outside git. */
+export function projectRoot(cwd: string): string {
+  return findUp(cwd, '.git') ?? cwd;
+}
+
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}

@@ -1,0 +1,44 @@
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import { errorCode } from './errors.ts';
+
+/** Ends what is left of the process group that `child` leads. */
+export function endGroup({ pid }: ChildProcess): void {
+  if (pid !== undefined && process.platform !== 'win32') signalGroup(pid, 'SIGKILL');
+}
+
+/** Ends a program with all that it started. Claude Code gives its hooks and shells process groups of their own. */
+export function endTree({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (pid === undefined || exitCode !== null || signalCode !== null) return;
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    return;
+  }
+  // Frozen, it can start nothing that the list would miss.
+  signalGroup(pid, 'SIGSTOP');
+  const { status, stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], {
+    encoding: 'utf8',
+    timeout: 5000,
+  });
+  if (status === 0) {
+    const table = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+    for (const member of familyOf(pid, table)) signalGroup(member, 'SIGKILL');
+  } else {
+    // Slim containers have no `ps`. Asked to stop, Claude Code ends its hooks itself.
+    signalGroup(pid, 'SIGTERM');
+    signalGroup(pid, 'SIGCONT');
+  }
+}
+
+function familyOf(pid: number, table: number[][]): number[] {
+  const children = table.filter(([, parent]) => parent === pid).map(([child]) => child as number);
+  return [...children.flatMap((child) => familyOf(child, table)), pid];
+}
+
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch (error) {
+    // There is no such group, or no longer. macOS says EPERM when only zombies are left.
+    if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
+  }
+}

@@ -1,0 +1,81 @@
+import spawn from 'cross-spawn';
+import { endGroup, endTree } from './process-tree.ts';
+
+const MAX_OUTPUT = 16 * 1024 * 1024;
+const GRACE_MS = 1000;
+
+export interface RunOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeLimitMs: number;
+  input?: string;
+  signal?: AbortSignal;
+}
+
+export interface Run {
+  /** Undefined if the program did not end by itself. */
+  status: number | undefined;
+  stdout: string;
+  stderr: string;
+  /** Why there is no status, worded to follow the program's name. */
+  failure?: string;
+}
+
+/** Runs a program to its end or its time limit, and leaves none of its process group behind. */
+export function runProgram(program: string, args: string[], options: RunOptions): Promise<Run> {
+  const { cwd, env, timeLimitMs, input, signal } = options;
+  signal?.throwIfAborted();
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  const run: Run = { status: undefined, stdout: '', stderr: '' };
+  const timers: NodeJS.Timeout[] = [];
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      for (const timer of timers) clearTimeout(timer);
+      signal?.removeEventListener('abort', interrupt);
+      endGroup(child);
+      for (const stream of child.stdio) stream?.destroy();
+      resolve(run);
+    };
+    const stop = (failure: string): void => {
+      if (run.failure) return;
+      run.failure = failure;
+      endTree(child);
+      timers.push(setTimeout(finish, GRACE_MS));
+    };
+    const interrupt = (): void => stop('was interrupted');
+    signal?.addEventListener('abort', interrupt);
+    timers.push(
+      setTimeout(() => stop(`did not finish within ${timeLimitMs / 1000} seconds`), timeLimitMs),
+    );
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
+        if (run[stream].length < MAX_OUTPUT) run[stream] += chunk;
+        else stop('printed without end');
+      });
+    }
+    // A program may end without reading its input; its status says how it went.
+    child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      run.failure = `could not be started (${error.code})`;
+      finish();
+    });
+    child.on('exit', (status, killedBy) => {
+      if (status === null) run.failure ??= `was ended by ${killedBy}`;
+      else if (!run.failure) run.status = status;
+      // What it started may hold the pipes open.
+      timers.push(setTimeout(finish, GRACE_MS));
+    });
+    child.on('close', finish);
+  });
+}
+
+/** The start of what a program printed, to quote in a message. */
+export function excerpt({ stderr, stdout }: Run): string {
+  const text = (stderr.trim() || stdout.trim()).slice(0, 1000).replace(/\s+/g, ' ');
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+}

@@ -1,0 +1,91 @@
+import { stripVTControlCharacters } from 'node:util';
+import picocolors from 'picocolors';
+
+// picocolors would also colour piped output whenever CI is set.
+const wantsColor = process.env.FORCE_COLOR
+  ? process.env.FORCE_COLOR !== '0'
+  : process.stdout.isTTY === true;
+export const color = picocolors.createColors(
+  wantsColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
+);
+
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** Makes other people's text safe to print on one line: control characters are shown, not obeyed. */
+export function escapeControls(text: string): string {
+  return text.replace(UNPRINTABLE, (character) =>
+    character === '\n' ? '\\n' : escaped(character),
+  );
+}
+
+/** As `escapeControls`, cut to a width. */
+export function clipped(text: string, width: number): string {
+  const safe = escapeControls(text);
+  return safe.length > width ? `${safe.slice(0, width - 1)}…` : safe;
+}
+
+/** As `escapeControls`, but line breaks and tabs stay. */
+export function escapeControlsInLines(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNPRINTABLE, (character) =>
+      '\n\t'.includes(character) ? character : escaped(character),
+    );
+}
+
+/** JSON.stringify leaves C1 and direction controls raw; their escapes parse to the same strings. */
+export function printableJson(value: object): string {
+  return escapeControlsInLines(JSON.stringify(value, null, 2));
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+function widthOf(text: string): number {
+  return stripVTControlCharacters(text).length;
+}
+
+/** Breaks a line at spaces to fit the terminal, indenting the continuation. Piped output stays whole, for grep. */
+export function wrap(line: string, indent: number = 0): string {
+  const { columns } = process.stdout;
+  if (!columns || widthOf(line) <= columns) return line;
+  const [first = '', ...words] = line.split(' ');
+  const lines = [first];
+  for (const word of words) {
+    const current = lines.at(-1) ?? '';
+    const overflows = widthOf(current) + 1 + widthOf(word) > columns && widthOf(current) > indent;
+    if (overflows) lines.push(' '.repeat(indent) + word);
+    else lines[lines.length - 1] = `${current} ${word}`;
+  }
+  return lines.join('\n');
+}
+
+/** Wraps each line but the indented ones, which are commands or paths to copy. */
+export function wrapProse(text: string): string {
+  return text.replace(/^\S.*/gm, (line) => wrap(line));
+}
+
+/** Aligns rows under a header. The last column wraps, so the long one goes there. */
+export function table(header: string[], rows: string[][]): string {
+  const all = [header.map(color.dim), ...rows];
+  const widths = header
+    .slice(0, -1)
+    .map(
+      (_, column) =>
+        all.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0) + 2,
+    );
+  const indent = widths.reduce((sum, width) => sum + width, 0);
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
+  return all.map((row) => wrap(row.map(pad).join('').trimEnd(), indent)).join('\n');
+}
+
+/** Joins the parts that have something in them, with a blank line between. */
+export function paragraphs(parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,55 @@
+import { sep } from 'node:path';
+import type { Disk } from './disk.ts';
+import { errorCode, UserError } from './errors.ts';
+
+const MAX_ENTRIES = 100_000;
+
+export interface Found {
+  path: string;
+  /** The same for every link to one file. */
+  realPath: string;
+  /** Why the walk could not go on here. */
+  obstacle?: 'broken-link' | 'link-loop' | 'unreadable-folder';
+}
+
+/** Every file below a folder, in sorted order and through links, entering the folders that `enters` accepts. */
+export function walk(disk: Disk, top: string, enters: (folder: string) => boolean): Found[] {
+  const found: Found[] = [];
+  const visited = new Set<string>();
+
+  const visit = (folder: string, real: string, above: string[]): void => {
+    if (above.includes(real)) found.push({ path: folder, realPath: folder, obstacle: 'link-loop' });
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = entriesOf(disk, folder);
+    if (!entries) found.push({ path: folder, realPath: real, obstacle: 'unreadable-folder' });
+    for (const name of [...(entries?.keys() ?? [])].sort()) {
+      const path = folder + sep + name;
+      const isLink = entries?.get(name) === 'link';
+      const kind = isLink ? disk.kind(path) : entries?.get(name);
+      const realPath = isLink ? disk.realPath(path) : real + sep + name;
+      if (kind !== 'folder')
+        found.push({ path, realPath, obstacle: kind ? undefined : 'broken-link' });
+      else if (name !== '.git' && enters(path)) visit(path, realPath, [...above, real]);
+    }
+    if (found.length + visited.size > MAX_ENTRIES) {
+      throw new UserError(
+        `${top} holds over ${MAX_ENTRIES} files and folders.`,
+        'Name the folders that hold agents.',
+      );
+    }
+  };
+
+  if (disk.kind(top) === 'folder') visit(top, disk.realPath(top), []);
+  return found;
+}
+
+/** Undefined if we may not read the folder. */
+export function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
+  try {
+    return disk.list(folder);
+  } catch (error) {
+    if (errorCode(error) === 'EACCES' || errorCode(error) === 'EPERM') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,103 @@
+import * as v from 'valibot';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { UserError } from './errors.ts';
+import { normalizedInput } from './read.ts';
+import { didYouMean } from './terminal/suggest.ts';
+
+export type DataPath = (string | number)[];
+
+/** A parsed data file whose errors name the file and the line. */
+export interface YamlFile {
+  data: unknown;
+  /** `file:line` of the value at `path`, or of the nearest thing around it. */
+  place(path: DataPath): string;
+  /** Checks `value`, which stands at `at`, against a schema. */
+  checked<S extends v.GenericSchema>(schema: S, value: unknown, at?: DataPath): v.InferOutput<S>;
+}
+
+/** With `numbersAsText`, `1.10` stays as typed. `hint` is the next step after any mistake in the file. */
+export function parseYaml(
+  file: string,
+  text: string,
+  hint: string,
+  numbersAsText: boolean = false,
+): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(normalizedInput(text), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: 'error',
+  });
+  const at = (offset: number): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const [error] = document.errors;
+  if (error) throw new UserError(`${at(error.pos[0])}: not valid YAML: ${error.message}.`, hint);
+  if (numbersAsText) {
+    visit(document, {
+      Scalar(_, node): void {
+        if (typeof node.value === 'number') node.value = node.source;
+      },
+    });
+  }
+  const place = (path: DataPath): string => at(offsetOf(document.contents, path, 0));
+  let data: unknown;
+  try {
+    data = document.toJS();
+    JSON.stringify(data);
+  } catch (cause) {
+    throw new UserError(
+      `${at(0)}: its aliases cannot be expanded: ${(cause as Error).message.split('\n')[0]}.`,
+      hint,
+    );
+  }
+  return {
+    data,
+    place,
+    checked(schema, value, base = []) {
+      const result = v.safeParse(schema, value, { abortPipeEarly: true });
+      if (result.success) return result.output;
+      // A misspelt key also shows as a missing one; the misspelling is the better thing to report.
+      const issue = result.issues.find(({ expected }) => expected === 'never') ?? result.issues[0];
+      const path = [...base, ...(issue.path ?? []).map(({ key }) => key as string | number)];
+      const subject = path.length > 0 ? `"${path.join('.')}"` : 'the file';
+      if (issue.expected === 'never') {
+        throw new UserError(
+          `${place(path)}: unknown key ${subject}.`,
+          didYouMean(String(path.at(-1)), keysIn(schema), hint),
+        );
+      }
+      throw new UserError(`${place(path)}: ${subject} ${problemOf(issue)}.`, hint);
+    },
+  };
+}
+
+function problemOf(issue: v.BaseIssue<unknown>): string {
+  if (issue.kind === 'validation') return issue.message;
+  if (issue.input === undefined) return 'is missing';
+  if (issue.input === null) return 'is empty';
+  const expected = { Object: 'a map of keys and values', Array: 'a list', string: 'text' }[
+    issue.expected ?? ''
+  ];
+  return `must be ${expected ?? issue.expected}, not ${issue.received}`;
+}
+
+function keysIn(schema: object): string[] {
+  const {
+    entries = {},
+    wrapped,
+    item,
+  } = schema as { entries?: Record<string, object>; wrapped?: object; item?: object };
+  const inner = [...Object.values(entries), wrapped, item].filter((part) => part !== undefined);
+  return [...Object.keys(entries), ...inner.flatMap(keysIn)];
+}
+
+function offsetOf(node: unknown, [step, ...rest]: DataPath, around: number): number {
+  if (isSeq(node) && typeof step === 'number') {
+    const item = node.items[step];
+    return isNode(item) ? offsetOf(item, rest, item.range?.[0] ?? around) : around;
+  }
+  const pair = isMap(node)
+    ? node.items.find(({ key }) => isScalar(key) && key.value === step)
+    : undefined;
+  return isScalar(pair?.key) ? offsetOf(pair.value, rest, pair.key.range?.[0] ?? around) : around;
+}

@@ -1,0 +1,36 @@
+import { dirname, join } from 'node:path';
+import { projectConfigFolder, userFolder } from '../claude/folders.ts';
+import { projectRoot } from '../shared/paths.ts';
+
+export type TargetKind = 'project' | 'user';
+
+/** Where agents go, and so how their hook finds its files. */
+export interface Target {
+  kind: TargetKind;
+  /** Holds the agents, their hooks and the lock: the project's `.claude`, or the user's. */
+  folder: string;
+}
+
+export function projectTarget(root: string): Target {
+  return { kind: 'project', folder: projectConfigFolder(root) };
+}
+
+export function targetOf(kind: TargetKind, cwd: string, env: NodeJS.ProcessEnv): Target {
+  const user: Target = { kind: 'user', folder: userFolder(env) };
+  const project = projectTarget(projectRoot(cwd));
+  // In the home folder, the project's .claude is the user's.
+  return kind === 'user' || project.folder === user.folder ? user : project;
+}
+
+/** The folder that relative paths in the target's lock start from. */
+export function rootOf(target: Target): string {
+  return dirname(target.folder);
+}
+
+export function agentsFolder(target: Target): string {
+  return join(target.folder, 'agents');
+}
+
+export function agentFile(target: Target, name: string): string {
+  return join(agentsFolder(target), `${name}.md`);
+}
