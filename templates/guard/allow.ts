@@ -1,13 +1,39 @@
-import type { GuardKind } from '../../generators/wiring/files.ts';
-import { entryProblem } from './commands/entries.ts';
+import { commandLineProblem, parseEntry, type RunEntry } from './commands/entries.ts';
+import type { GuardKind } from './kinds.ts';
 import { globProblem } from './paths/globs.ts';
 
-/** Why an entry of a policy's `allow` list can never work, as a clause such as "it is empty". */
+// Each function says why an entry can never work, as a clause such as "it is empty".
+
+export function runEntryProblem(entry: RunEntry): string | undefined {
+  const typed = typeof entry === 'string' ? entry : entry.exact;
+  const problem = characterProblem(typed);
+  if (problem) return problem;
+  const { line, takesArguments } = parseEntry(entry);
+  if (/^\*?$|^Bash$/.test(line)) return 'it names no command; to allow all, use no guard';
+  if (/^\w+\(.*\)$/.test(line)) return 'only a rule for Bash can be a command';
+  if (typed.trim().startsWith('Bash(') && line.includes('*'))
+    return 'a rule can have a * only at its end, after a space or a colon';
+  return commandLineProblem(line, takesArguments);
+}
+
+export function editGlobProblem(glob: string): string | undefined {
+  return characterProblem(glob) ?? globProblem(glob);
+}
+
+/** For the `allow` list of format 1, which had no patterns. */
 export function allowProblem(kind: GuardKind, entry: string): string | undefined {
-  if (kind !== 'commands' && kind !== 'paths') return `the kind ${kind} takes no allow list`;
-  if (entry.trim() === '') return 'it is empty';
-  if (/(?!\t)\p{Cc}/u.test(entry.trim())) return 'it holds a line break or a control character';
-  if (/[\u00a0\u200b]/.test(entry.trim()))
+  if (kind === 'paths') return editGlobProblem(entry);
+  if (kind !== 'commands') return `the kind ${kind} takes no allow list`;
+  if (/^[\w./-]+( [\w:.-]+)*:\*$|^Bash\(/.test(entry.trim()))
+    return 'it is a permission rule; give the command itself, like npm test';
+  return characterProblem(entry) ?? commandLineProblem(entry.trim(), false);
+}
+
+function characterProblem(entry: string): string | undefined {
+  const text = entry.trim();
+  if (text === '') return 'it is empty';
+  if (/(?!\t)\p{Cc}/u.test(text)) return 'it holds a line break or a control character';
+  if (/[\u00a0\u200b]/.test(text))
     return 'it holds a no-break or zero-width space; type a plain one';
-  return kind === 'commands' ? entryProblem(entry.trim()) : globProblem(entry);
+  return undefined;
 }

@@ -1,11 +1,10 @@
-import type { Policy } from '../../generators/wiring/files.ts';
+import { entryText } from './commands/entries.ts';
 import { checkWithProjectCommands } from './commands/match.ts';
 import { checkEdit } from './paths/edits.ts';
-import { checkReader } from './programs/readers.ts';
+import type { Policy } from './policy.ts';
 import { quoted, refusalOf, refuse } from './refusal.ts';
-import { checkScript } from './shell/walk.ts';
-import { checkSqlCall, SQL_WAY } from './sql/clients.ts';
-import type { Call, Context } from './types.ts';
+import { SQL_WAY } from './sql/clients.ts';
+import type { Context } from './types.ts';
 
 const MAX_COMMAND_BYTES = 100_000;
 const READING_TOOLS = ['Read', 'Grep', 'Glob'];
@@ -15,7 +14,9 @@ const READERS = 'git diff/log/show/status, grep, find, ls, cat, sed -n or jq';
 /** Returns if the tool call may run, and throws a Refusal if not. */
 export function decide(tool: string, input: Record<string, unknown>, context: Context): void {
   const refusal = refusalOf(() => checkTool(tool, input, context));
-  if (refusal) refuse(refusal.message, refusal.way ?? usualWay(tool, context.policy));
+  if (!refusal) return;
+  refusal.way ??= usualWay(tool, context.policy);
+  throw refusal;
 }
 
 function checkTool(tool: string, input: Record<string, unknown>, context: Context): void {
@@ -25,7 +26,7 @@ function checkTool(tool: string, input: Record<string, unknown>, context: Contex
   } else if (tool === 'PowerShell') {
     refuse('the guard cannot read PowerShell', 'Run the command with the Bash tool.');
   } else if (EDITING_TOOLS.includes(tool)) {
-    if (context.policy.kind !== 'paths')
+    if (context.policy.edit.length === 0)
       refuse('this agent does not change files', 'Describe the change in your answer.');
     checkEdit(textField(input, tool === 'NotebookEdit' ? 'notebook_path' : 'file_path'), context);
   } else {
@@ -37,12 +38,7 @@ function checkCommandLine(command: string, context: Context): void {
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
     refuse('the command is over 100 kB', 'Send a shorter one.');
   const { policy, project } = context;
-  if (policy.kind === 'commands') checkWithProjectCommands(command, policy.allow, project);
-  else checkScript(command, project.cwd, policy.kind === 'sql' ? checkSqlCall : checkReadOnlyCall);
-}
-
-function checkReadOnlyCall(call: Call): void {
-  checkReader(call, checkReadOnlyCall);
+  checkWithProjectCommands(command, policy, project);
 }
 
 function textField(input: Record<string, unknown>, name: string): string {
@@ -52,11 +48,17 @@ function textField(input: Record<string, unknown>, name: string): string {
 }
 
 /** The second line of a refusal that has no advice of its own. */
-function usualWay(tool: string, { kind, allow }: Policy): string {
-  const allowed = allow.map((entry) => `\`${entry.trim()}\``).join(', ') || 'nothing';
-  if (kind === 'sql') return SQL_WAY;
-  if (kind === 'commands') return `Run ${allowed}, or read with ${READERS}.`;
-  if (kind !== 'paths') return `This agent only reads: use ${READERS}.`;
-  if (EDITING_TOOLS.includes(tool)) return `You may write ${allowed}, from the project root.`;
-  return `Change files with Write or Edit. In Bash, read with ${READERS}.`;
+function usualWay(tool: string, { shell, run, edit }: Policy): string {
+  if (EDITING_TOOLS.includes(tool) && edit.length > 0)
+    return `You may write ${codeList(edit)}, from the project root.`;
+  const commands = codeList(run.map(entryText));
+  if (shell === 'sql') return run.length > 0 ? `${SQL_WAY} Or run ${commands}.` : SQL_WAY;
+  const editing = edit.length > 0 ? 'Change files with Write or Edit. ' : '';
+  if (run.length > 0) return `${editing}Run ${commands}, or read with ${READERS}.`;
+  if (editing) return `${editing}In Bash, read with ${READERS}.`;
+  return `This agent only reads: use ${READERS}.`;
+}
+
+function codeList(entries: string[]): string {
+  return entries.map((entry) => `\`${entry.trim()}\``).join(', ');
 }

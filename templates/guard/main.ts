@@ -43,7 +43,7 @@ function guard(script: string, agent: string | undefined): void {
     path.resolve(input.cwd || launchFolder),
   );
   const judge = (): void =>
-    decide(input.tool_name, input.tool_input, { policy, project, hooksFolder });
+    decide(input.tool_name, input.tool_input, { policy, agent, project, hooksFolder });
   // Some versions of Claude Code let the call through when a hook times out, so the guard gives up first.
   Object.assign(globalThis, { judge });
   vm.runInThisContext('judge()', { timeout: TIME_LIMIT_MS, displayErrors: false });

@@ -1,6 +1,12 @@
+import type { Call } from './types.ts';
+
 /** A call that must not run: `message` says why, and `way` shows what to do instead. */
 export class Refusal extends Error {
   way: string | undefined;
+  /** The guard knows that the call changes something. Otherwise it only cannot tell. */
+  writes = false;
+  /** The simple command that was refused, if the fault lies in one. */
+  call: Call | undefined;
 
   constructor(why: string, way?: string) {
     super(why);
@@ -10,6 +16,11 @@ export class Refusal extends Error {
 
 export function refuse(why: string, way?: string): never {
   throw new Refusal(why, way);
+}
+
+/** For a call that is known to change something, so that nobody is advised to allow it lightly. */
+export function refuseWrite(why: string, way?: string): never {
+  throw Object.assign(new Refusal(why, way), { writes: true });
 }
 
 /** The refusal that `check` throws, if any. */

@@ -1,4 +1,4 @@
-import type { Policy } from '../../generators/wiring/files.ts';
+import type { Policy } from './policy.ts';
 
 /** What can be known of one argument before the shell runs. */
 export interface Arg {
@@ -11,6 +11,8 @@ export interface Arg {
   plain: boolean;
   /** A path that it will be, unless the command that prints it fails. */
   likely?: string;
+  /** Even if not exact, it is a whole number, perhaps with blanks around it, or nothing. */
+  numeric?: boolean;
   /** As it was typed. */
   source: string;
 }
@@ -54,6 +56,8 @@ export interface Project {
 /** All that a decision depends on, beside the tool call and the files on disk. */
 export interface Context {
   policy: Policy;
+  /** The agent's name, which its memory folder has too. */
+  agent: string;
   project: Project;
   /** The folder that holds the policy and the guard. */
   hooksFolder: string;

@@ -91,7 +91,7 @@ test('a mistake in the policy names the file and the cause', () => {
     ['{"version":1,"kind":"sql",}', /JSON/],
     [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
     ['[]', /object/],
-    [{ version: 2, kind: 'sql' }, /"version" must be 1/],
+    [{ version: 3, kind: 'sql' }, /"version" must be 1 or 2/],
     [{ kind: 'readonly' }, /"kind" must be one of read-only/],
     [{ kind: 'paths', alow: [] }, /`alow`/],
     [{ kind: 'paths', allow: 'docs' }, /list of strings/],

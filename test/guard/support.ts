@@ -4,12 +4,13 @@ import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { decide } from '../../templates/guard/decide.ts';
+import { presetPolicy } from '../../templates/guard/policy.ts';
 import { refusalOf, refusalText } from '../../templates/guard/refusal.ts';
 
 /** The refusal's text, or undefined if the call is accepted. Nothing is run. */
 export function judge(root, kind, allow, tool, input, cwd = root) {
   const context = {
-    policy: { version: 1, kind, allow },
+    policy: presetPolicy(kind, allow),
     project: { root, start: root, cwd },
     hooksFolder: join(root, '.claude/hooks'),
   };

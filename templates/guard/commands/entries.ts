@@ -5,6 +5,12 @@ import { isWord } from '../shell/args.ts';
 import { wordsOf } from '../shell/simple.ts';
 import type { Arg } from '../types.ts';
 
+/**
+ * A command line that may run. One that ends in ` *` or `:*` takes any further arguments.
+ * In `exact`, a final `*` is the shell's glob.
+ */
+export type RunEntry = string | { exact: string };
+
 /** One of the programs that an allowed command line runs. */
 export interface Step {
   entry: string;
@@ -16,7 +22,28 @@ export interface Step {
   alone: boolean;
 }
 
-export function entryProblem(entry: string): string | undefined {
+const ANY_ARGUMENTS = /(?<!\\)(\s+|:)\*$/;
+
+/** An entry's command line, without `Bash(…)` around it or the `*` of a pattern. */
+export function parseEntry(entry: RunEntry): { line: string; takesArguments: boolean } {
+  if (typeof entry !== 'string') return { line: entry.exact.trim(), takesArguments: false };
+  const text = entry.trim().replace(/^Bash\(\s*(.*?)\s*\)$/s, '$1');
+  return { line: text.replace(ANY_ARGUMENTS, ''), takesArguments: ANY_ARGUMENTS.test(text) };
+}
+
+/** The entry for a command line whose final `*`, if it has one, is the shell's glob. */
+export function exactEntry(line: string): RunEntry {
+  return ANY_ARGUMENTS.test(line.trim()) ? { exact: line } : line;
+}
+
+/** An entry as one string, which means the same when it is given to `--allow-command`. */
+export function entryText(entry: RunEntry): string {
+  if (typeof entry === 'string') return entry.trim();
+  const line = entry.exact.trim();
+  return ANY_ARGUMENTS.test(line) ? `${line};` : line;
+}
+
+export function commandLineProblem(entry: string, takesArguments: boolean): string | undefined {
   const script = parse(entry);
   const last = script.commands.at(-1);
   if (script.errors?.length)
@@ -25,8 +52,8 @@ export function entryProblem(entry: string): string | undefined {
     return 'it leaves a command running with &';
   if (!last || !/^\s*;?$/.test(entry.slice(last.command.end))) return 'it holds a comment';
   if (/\\$|(?<!<)<<(?!<)/.test(entry)) return 'it goes on past the end of its line';
-  if (/^[\w./-]+( [\w:.-]+)*:\*$|^Bash\(/.test(entry))
-    return 'it is a permission rule; give the command itself, like npm test';
+  if (takesArguments && (entry.endsWith(';') || stepsOf(entry).length === 0))
+    return 'a final * can follow only plain commands, without pipes, variables or substitutions';
   return undefined;
 }
 

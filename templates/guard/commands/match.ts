@@ -1,20 +1,27 @@
 import path from 'node:path';
+import type { Policy } from '../policy.ts';
 import { checkReader, isReader } from '../programs/readers.ts';
 import { isFolder, pathBelow, realPath } from '../project.ts';
 import { quoted, refusalOf, refuse } from '../refusal.ts';
 import { exactArg, isWord } from '../shell/args.ts';
 import { checkSetting } from '../shell/variables.ts';
 import { checkScript } from '../shell/walk.ts';
+import { checkSqlCall } from '../sql/clients.ts';
 import type { Arg, Call, Project } from '../types.ts';
-import { type Step, stepsOf } from './entries.ts';
+import { parseEntry, type Step, stepsOf } from './entries.ts';
 import { checkFilters, ownPath } from './filters.ts';
 import { runnerForStep, runnerOf } from './runners.ts';
 
 /** Accepts what `read-only` does, and the allowed commands with filters. */
-export function checkWithProjectCommands(command: string, allow: string[], project: Project): void {
-  const entries = allow.map((entry) => entry.trim().replace(/(?<!\\);$/, ''));
+export function checkWithProjectCommands(command: string, policy: Policy, project: Project): void {
+  const entries = policy.run.map((entry) => parseEntry(entry).line.replace(/(?<!\\);$/, ''));
   const steps = entries.flatMap(stepsOf);
-  const check = (call: Call): void => checkCall(call, steps, project, check);
+  const check = (call: Call): void => {
+    const refusal = refusalOf(() => checkCall(call, steps, policy, project, check));
+    if (!refusal) return;
+    refusal.call ??= call;
+    throw refusal;
+  };
   const refusal = refusalOf(() => checkScript(command, project.cwd, check));
   if (!refusal) return;
   // However involved an entry is, it may run exactly as the user wrote it. Only what follows it is judged.
@@ -34,7 +41,13 @@ export function checkWithProjectCommands(command: string, allow: string[], proje
   checkScript(`true${line.slice(entry.length)}`, undefined, check);
 }
 
-function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call) => void): void {
+function checkCall(
+  call: Call,
+  steps: Step[],
+  policy: Policy,
+  project: Project,
+  run: (call: Call) => void,
+): void {
   const words = withoutAliases(call.words);
   const refusals = steps.flatMap((step) => {
     const count = matchedWords(step, words, project);
@@ -45,7 +58,9 @@ function checkCall(call: Call, steps: Step[], project: Project, run: (call: Call
   if (refusals.includes(undefined)) return;
   const name = call.words[0]?.text ?? '';
   if (refusals[0] && !isReader(name)) throw refusals[0];
-  if (!asksRunnerVersion(call, steps)) checkReader(call, run);
+  if (asksRunnerVersion(call, steps)) return;
+  if (policy.shell === 'sql') checkSqlCall(call);
+  else checkReader(call, run);
 }
 
 /** These load the project's code even to print their version, so only an agent that may run them can ask. */

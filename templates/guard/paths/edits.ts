@@ -38,6 +38,6 @@ function checkEditTarget(target: string, { policy, project, hooksFolder }: Conte
   // Git takes a folder with such a file for a repository, and obeys the `config` beside it.
   if (/^head[. ]*$/i.test(path.basename(target)))
     refuse('a file named HEAD could turn its folder into a git repository');
-  if (!policy.allow.some((glob) => matchesGlob(glob, file)))
+  if (!policy.edit.some((glob) => matchesGlob(glob, file)))
     refuse(`${quoted(file)} is outside this agent's paths`);
 }
