@@ -1,33 +1,36 @@
-import { type Command, Option } from 'commander';
+import type { AgentFlags, WriteFlags } from '../install/flags.ts';
 import { HOOK_KINDS } from '../wiring/files.ts';
-import { repeatable } from './command.ts';
+import type { FlagTable } from './command.ts';
 
-export function addAgentFlags(command: Command): Command {
-  return command
-    .option('--description <text>', 'when Claude should delegate to it')
-    .option('--tools <a,b>', 'the tool allowlist')
-    .option('--model <model>', 'inherit, haiku, sonnet, opus or a full id')
-    .option('--max-turns <n>', 'stop the agent after this many turns')
-    .option('--color <color>', 'its colour in Claude Code')
-    .option('--field <key=value>', 'any other frontmatter field; repeatable', repeatable)
-    .option('--prompt <text>', 'the system prompt, for the template custom')
-    .option('--prompt-file <file>', 'the same, from a file')
-    .option('--set <key=value>', 'answer a question; repeatable', repeatable)
-    .option('--answers <file>', 'answers from a YAML or JSON file')
-    .addOption(new Option('--hook <kind>', 'the PreToolUse hook').choices(HOOK_KINDS))
-    .option('--allow-command <cmd>', 'let this command through; repeatable', repeatable)
-    .option('--allow-path <glob>', 'let edits here through; repeatable', repeatable)
-    .option('--from <source>', 'a folder, git URL or github:owner/repo, with an optional #ref')
-    .option('--trust', "consent to a source's scripts, servers and powers")
-    .option('--no-probe', 'do not ask Claude Code whether it loads')
-    .addOption(new Option('--require-probe', 'fail if the probe cannot run').conflicts('probe'))
-    .option('--claude <path>', 'the claude to probe with');
-}
+export const YES = { short: 'y', help: 'never ask' };
+export const DRY_RUN = { help: 'show the plan and write nothing' };
+export const USER = { help: 'user scope, instead of this project' };
+export const FROM = {
+  value: 'source',
+  help: 'a folder, git URL or github:owner/repo, with an optional #ref',
+};
 
-export function addWriteFlags(command: Command, force: string): Command {
-  return command
-    .option('--user', 'user scope, instead of this project')
-    .option('-y, --yes', 'never ask')
-    .option('--force', force)
-    .option('--dry-run', 'show the plan and write nothing');
+export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
+  description: { value: 'text', help: 'when Claude should delegate to it' },
+  tools: { value: 'a,b', help: 'the tool allowlist' },
+  model: { value: 'model', help: 'inherit, haiku, sonnet, opus or a full id' },
+  maxTurns: { value: 'n', help: 'stop the agent after this many turns' },
+  color: { value: 'color', help: 'its colour in Claude Code' },
+  field: { value: 'key=value', help: 'any other frontmatter field', repeatable: true },
+  prompt: { value: 'text', help: 'the system prompt, for the template custom' },
+  promptFile: { value: 'file', help: 'the same, from a file' },
+  set: { value: 'key=value', help: 'answer a question', repeatable: true },
+  answers: { value: 'file', help: 'answers from a YAML or JSON file' },
+  hook: { value: 'kind', help: 'the PreToolUse hook', choices: HOOK_KINDS },
+  allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
+  allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
+  from: FROM,
+  trust: { help: "consent to a source's scripts, servers and powers" },
+  probe: { negatedHelp: 'do not ask Claude Code whether it loads' },
+  requireProbe: { help: 'fail if the probe cannot run', conflicts: 'probe' },
+  claude: { value: 'path', help: 'the claude to probe with' },
+};
+
+export function writeFlags(forceHelp: string): FlagTable<WriteFlags> {
+  return { user: USER, yes: YES, force: { help: forceHelp }, dryRun: DRY_RUN };
 }

@@ -30,7 +30,7 @@ export async function runProgram(
     .configureHelp({ subcommandTerm: (command) => command.name() });
 
   const define = (command: Command, spec: CommandSpec): void => {
-    spec.flags?.(command.description(spec.summary));
+    spec.flags(command.description(spec.summary));
     command
       .option('--dir <dir>', 'act as if started in this folder')
       .option('--json', 'print one JSON document')
@@ -41,7 +41,7 @@ export async function runProgram(
       .action(async () => {
         const flags = flagsOf(command, env);
         const { run } = await spec.load();
-        outcome = await run(command.args, flags as never, contextOf(flags, env));
+        outcome = await run(command.args, flags, contextOf(flags, env));
       });
   };
   define(

@@ -2,7 +2,7 @@ import { answersFor } from '../catalog/ask.ts';
 import { findTemplate, openCatalog } from '../catalog/catalog.ts';
 import { relabelled, Sources } from '../catalog/sources/open.ts';
 import type { Template } from '../catalog/template.ts';
-import type { AgentFlags } from '../install/flags.ts';
+import type { CreateFlags } from '../install/flags.ts';
 import { NEEDS_CONSENT } from '../install/grants.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../install/overrides.ts';
 import { showFile, showPowers, summaryOf } from '../install/preview.ts';
@@ -22,7 +22,7 @@ import { runGenerator } from '../subagent/generator.ts';
 import { type CreateState, newState } from '../subagent/state.ts';
 import { agentFile, targetOf } from '../wiring/target.ts';
 
-export async function run(ids: string[], flags: AgentFlags, context: Context): Promise<Outcome> {
+export async function run(ids: string[], flags: CreateFlags, context: Context): Promise<Outcome> {
   if (ids.length === 0 && !context.interactive) {
     throw new UsageError(
       'No template was named, and there is no terminal to ask on.',
@@ -50,7 +50,7 @@ export async function run(ids: string[], flags: AgentFlags, context: Context): P
 
 async function collectRequests(
   ids: string[],
-  flags: AgentFlags,
+  flags: CreateFlags,
   context: Context,
 ): Promise<CreateState> {
   const { cwd, env } = context;

@@ -8,7 +8,6 @@ export interface WriteFlags {
 
 /** What both creating and updating an agent take. */
 export interface AgentFlags extends WriteFlags {
-  name?: string;
   description?: string;
   tools?: string;
   model?: string;
@@ -27,4 +26,8 @@ export interface AgentFlags extends WriteFlags {
   probe?: boolean;
   requireProbe?: boolean;
   claude?: string;
+}
+
+export interface CreateFlags extends AgentFlags {
+  name?: string;
 }

@@ -9,13 +9,13 @@ import { UsageError } from '../shared/errors.ts';
 import { normalizedInput, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
-import type { AgentFlags } from './flags.ts';
+import type { AgentFlags, CreateFlags } from './flags.ts';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
 const TEXT_FIELDS = ['name', 'description', 'initialPrompt', 'model', 'color'];
 
 /** What the flags change in a template. */
-export function overridesFrom(flags: AgentFlags, cwd: string): Overrides {
+export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
   const { name, description, tools, model, maxTurns, color } = flags;
   const fields: Fields = {};
   for (const pair of flags.field ?? []) setField(fields, ...splitPair('--field', pair));

@@ -1,7 +1,7 @@
-import type { CommandSpec } from '../command.ts';
-import { addAgentFlags, addWriteFlags } from '../flags.ts';
+import { defineCommand } from '../command.ts';
+import { AGENT_FLAGS, writeFlags } from '../flags.ts';
 
-export const create: CommandSpec = {
+export const create = defineCommand({
   signature: '[template...]',
   summary: 'Create Claude Code subagents that load and have exactly the powers they show',
   examples: [
@@ -10,9 +10,10 @@ export const create: CommandSpec = {
     'npm create subagent -- test-runner --set testCommand="make test"',
     'npm create subagent -- reviewer --from github:acme/agents#v1',
   ],
-  flags(command) {
-    addAgentFlags(command.option('--name <name>', "the agent's name"));
-    addWriteFlags(command, 'replace files that differ');
-  },
   load: () => import('../../commands/create.ts'),
-};
+  flags: {
+    name: { value: 'name', help: "the agent's name" },
+    ...AGENT_FLAGS,
+    ...writeFlags('replace files that differ'),
+  },
+});

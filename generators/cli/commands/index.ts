@@ -1,8 +1,12 @@
 import type { CommandSpec } from '../command.ts';
 import { check } from './check.ts';
+import { list } from './list.ts';
+import { registryCheck } from './registry-check.ts';
+import { registryInit } from './registry-init.ts';
 import { rehearse } from './rehearse.ts';
-import { list, registryCheck, registryInit } from './templates.ts';
-import { remove, status, update } from './upkeep.ts';
+import { remove } from './remove.ts';
+import { status } from './status.ts';
+import { update } from './update.ts';
 
 export const COMMANDS: CommandSpec[] = [
   list,

@@ -1,0 +1,10 @@
+import { defineCommand } from '../command.ts';
+import { writeFlags } from '../flags.ts';
+
+export const remove = defineCommand({
+  signature: 'remove <name...>',
+  summary: 'Take away generated agents and what only they used',
+  examples: ['create-subagent remove reviewer', 'create-subagent remove reviewer --user --dry-run'],
+  load: () => import('../../commands/remove.ts'),
+  flags: writeFlags('delete local edits too'),
+});
