@@ -1,43 +1,47 @@
 import type { Outcome } from '../shared/command.ts';
 import { asUserError, errorCode, UsageError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
+import { adaptHint, adaptJson, adaptOutput } from '../shared/terminal/package-manager.ts';
 import { color, escapeControlsInLines, printableJson, wrapProse } from '../shared/terminal/text.ts';
 import { runProgram } from './program.ts';
 
-// A reader such as `head` may leave early. The work goes on, and the exit code still tells how it went.
+// A reader such as `head` may leave early. The work goes on, and the exit code tells how it went.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
     if (errorCode(error) !== 'EPIPE') process.exitCode = 1;
   });
 }
 
+const { env } = process;
 const args = process.argv.slice(2);
 const wantsJson = args.includes('--json');
+
+function printJson(document: object): void {
+  process.stdout.write(`${printableJson(document, adaptJson(env))}\n`);
+}
 
 function report(outcome: Outcome | undefined): void {
   if (!outcome) return;
   process.exitCode = outcome.exitCode;
-  const text = wantsJson ? printableJson(outcome.json) : outcome.text;
-  if (text) process.stdout.write(`${text}\n`);
+  if (wantsJson) printJson(outcome.json);
+  else if (outcome.text) process.stdout.write(`${adaptOutput(outcome.text, env)}\n`);
 }
 
-function fail(error: unknown): void {
-  const refusal = asUserError(error);
-  // Only these quote the arguments as typed. Others may show a source's script, which must not be altered.
-  const shown = refusal instanceof UsageError ? withoutCredentials : String;
-  const [message, hint] = [shown(refusal.message), shown(refusal.hint)];
-  process.exitCode = refusal.exitCode;
+function fail(thrown: unknown): void {
+  const error = asUserError(thrown);
+  process.exitCode = error.exitCode;
+  let { message, hint } = error;
+  // Only these quote the arguments as typed. Others may show a source's script, which must stay whole.
+  if (error instanceof UsageError) {
+    message = withoutCredentials(message);
+    hint = withoutCredentials(hint);
+  }
   if (wantsJson) {
-    process.stdout.write(
-      `${printableJson({ files: [], findings: [], ...refusal.details, error: { message, hint } })}\n`,
-    );
+    printJson({ files: [], findings: [], ...error.details, error: { message, hint } });
     return;
   }
-  process.stderr.write(
-    wrapProse(
-      `${color.red('error')} ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}\n`,
-    ),
-  );
+  const text = escapeControlsInLines(`${message}\n${adaptHint(hint, env)}`);
+  process.stderr.write(wrapProse(`${color.red('error')} ${text}\n`));
 }
 
-runProgram(args, process.env).then(report, fail);
+runProgram(args, env).then(report, fail);

@@ -1,71 +1,34 @@
 import { realpathSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, type OptionValues } from 'commander';
 import { version } from '../../package.json';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { isFolder } from '../shared/paths.ts';
+import { adaptHint, packageManager } from '../shared/terminal/package-manager.ts';
 import type { CommandSpec } from './command.ts';
 import { create } from './commands/create.ts';
 import { COMMANDS } from './commands/index.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';
 
-interface CommonFlags {
-  dir?: string;
-  json?: boolean;
-  yes?: boolean;
-  dryRun?: boolean;
-}
+const REGISTRY_EXAMPLES = [
+  'create-subagent registry init team-agents',
+  'create-subagent registry check',
+];
 
-/** Parses the arguments and runs the command. Help and the version are printed here and give no outcome. */
+/** Parses the arguments and runs the command. Help and the version are printed, with no outcome. */
 export async function runProgram(
-  args: string[],
+  typed: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<Outcome | undefined> {
   let outcome: Outcome | undefined;
-  const program = new Command('create-subagent')
-    .version(version)
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({ writeErr: () => {} })
-    .configureHelp({ subcommandTerm: (command) => command.name() });
-
-  const define = (command: Command, spec: CommandSpec): void => {
-    spec.flags(command.description(spec.summary));
-    command
-      .option('--dir <dir>', 'act as if started in this folder')
-      .option('--json', 'print one JSON document')
-      .addHelpText(
-        'after',
-        `\nExamples:\n${spec.examples.map((example) => `  ${example}`).join('\n')}`,
-      )
-      .action(async () => {
-        const flags = flagsOf(command, env);
-        const { run } = await spec.load();
-        outcome = await run(command.args, flags, contextOf(flags, env));
-      });
-  };
-  define(
-    program
-      .arguments(create.signature)
-      .usage('[template...] [options]\n       create-subagent <command> [options]'),
-    create,
-  );
-  const registry = new Command('registry')
-    .copyInheritedSettings(program)
-    .description("Start and test a team's template repo");
-  for (const spec of COMMANDS) {
-    const nested = /^registry (.*)/.exec(spec.signature)?.[1];
-    define(nested ? registry.command(nested) : program.command(spec.signature), spec);
-  }
-  program.addCommand(
-    registry.addHelpText(
-      'after',
-      '\nExamples:\n  create-subagent registry init team-agents\n  create-subagent registry check',
-    ),
-  );
-  program.helpCommand(true);
-
-  refuseSwallowedFlags(program, args, env);
+  const program = buildProgram(env, async (command, spec) => {
+    const flags = flagsOf(command, env);
+    const { run } = await spec.load();
+    outcome = await run(command.args, flags, contextOf(flags, env));
+  });
+  const keepsFlags = packageManager(env)?.keepsFlags ?? true;
+  const args = withoutSeparator(typed, keepsFlags);
+  if (keepsFlags) refuseSwallowedFlags(program, args, env);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
@@ -75,8 +38,54 @@ export async function runProgram(
   return outcome;
 }
 
+function buildProgram(
+  env: NodeJS.ProcessEnv,
+  action: (command: Command, spec: CommandSpec) => Promise<void>,
+): Command {
+  const addExamples = (command: Command, examples: string[]): void => {
+    const lines = examples.map((example) => adaptHint(`  ${example}`, env));
+    command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`);
+  };
+  const define = (command: Command, spec: CommandSpec): void => {
+    spec.flags(command);
+    addExamples(command, spec.examples);
+    command
+      .description(spec.summary)
+      .option('--dir <dir>', 'act as if started in this folder')
+      .option('--json', 'print one JSON document')
+      .action(() => action(command, spec));
+  };
+
+  const program = new Command('create-subagent')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} })
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .arguments(create.signature)
+    .usage('[template...] [options]\n       create-subagent <command> [options]');
+  define(program, create);
+
+  const registry = new Command('registry')
+    .copyInheritedSettings(program)
+    .description("Start and test a team's template repo");
+  addExamples(registry, REGISTRY_EXAMPLES);
+  for (const spec of COMMANDS) {
+    const nested = /^registry (.*)/.exec(spec.signature)?.[1];
+    define(nested ? registry.command(nested) : program.command(spec.signature), spec);
+  }
+  return program.addCommand(registry).helpCommand(true);
+}
+
+/** People type npm's `--` with other managers too, and those pass it on. */
+function withoutSeparator(args: string[], keepsFlags: boolean): string[] {
+  const index = args.indexOf('--');
+  const standsBeforeFlags = index > 0 && !keepsFlags && /^(--\w|-y$)/.test(args[index + 1] ?? '');
+  return index === 0 || standsBeforeFlags ? args.toSpliced(index, 1) : args;
+}
+
 /** A flag may stand before the command's name too, but none may go unheeded. */
-function flagsOf(command: Command, env: NodeJS.ProcessEnv): CommonFlags {
+function flagsOf(command: Command, env: NodeJS.ProcessEnv): OptionValues {
   const flags = command.opts();
   const root = command.parent?.parent ?? command.parent;
   for (const option of root?.options ?? []) {
@@ -90,11 +99,12 @@ function flagsOf(command: Command, env: NodeJS.ProcessEnv): CommonFlags {
     }
     flags[key] = root.getOptionValue(key);
   }
-  // npm keeps a --dry-run that comes before `--`. Writing anyway would be the worst way to find out.
-  return env.npm_config_dry_run === 'true' ? { ...flags, dryRun: true } : flags;
+  // npm keeps a --dry-run that comes before `--`. The user still means that nothing be written.
+  if (env.npm_config_dry_run === 'true') flags.dryRun = true;
+  return flags;
 }
 
-function contextOf({ dir = '.', json, yes }: CommonFlags, env: NodeJS.ProcessEnv): Context {
+function contextOf({ dir = '.', json, yes }: OptionValues, env: NodeJS.ProcessEnv): Context {
   if (!isFolder(dir)) {
     throw new UsageError(`--dir ${dir} is not a folder.`, 'Create it first, or name another.');
   }
@@ -107,8 +117,6 @@ function usageError({ code, message }: CommanderError, [first]: string[]): Usage
   const help = `See \`create-subagent ${isCommand ? `${first} ` : ''}--help\`.`;
   if (code === 'commander.help') return new UsageError('A command is missing or unknown.', help);
   const [cause = '', suggestion] = message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
-  return new UsageError(
-    `${cause.charAt(0).toUpperCase()}${cause.slice(1).replace(/\.?$/, '.')}`,
-    suggestion?.replace(/\)$/, '') ?? help,
-  );
+  const sentence = cause.charAt(0).toUpperCase() + cause.slice(1).replace(/\.?$/, '.');
+  return new UsageError(sentence, suggestion?.replace(/\)$/, '') ?? help);
 }

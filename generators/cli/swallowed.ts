@@ -4,28 +4,37 @@ import { UsageError } from '../shared/errors.ts';
 import { packagePath } from '../shared/paths.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
 
-// npm passes a swallowed flag's value on as a stray word and forgets the order, so values are told apart by shape.
+/** One use of a flag that npm kept. */
+interface SwallowedFlag {
+  option: Option;
+  value: string | undefined;
+}
+
+/** Removes the last stray word that fits from the arguments, and gives it. */
+type TakeWord = (fits: (word: string) => boolean) => string | undefined;
+
+const COLORS = /^(red|blue|green|yellow|purple|orange|pink|cyan)$/;
+// npm passes a swallowed flag's value on as a stray word, so values are told apart by shape.
 const VALUE_SHAPES: Record<string, RegExp> = {
   '--model': /^(haiku|sonnet|opus|fable|best|inherit|claude-)\S*$/i,
   '--max-turns': /^\d+$/,
   '--claude-version': /^\d+\.\d+/,
-  '--color': /^(red|blue|green|yellow|purple|orange|pink|cyan)$/,
   '--field':
     /^(?:permissionMode|effort|memory|skills|background|isolation|disallowedTools|mcpServers)=/,
   '--set': /^\w+=/,
   '--tools': /^[A-Z]\w*(, ?\w+)*$/,
   '--from': /^\S*[:/]\S*$/,
 };
-// npm takes these for settings of its own and leaves no variable for them. Only the stray word tells.
-const TRACELESS: Record<string, RegExp | undefined> = {
-  '--color': VALUE_SHAPES['--color'],
+// npm takes these for its own settings and leaves no variable, so only the stray word shows them.
+const NPM_SETTING_SHAPES: Record<string, RegExp> = {
+  '--color': COLORS,
   '--description': /\s/,
   '--format': /^(github|sarif)$/,
 };
-// `npx --yes` sets the first; the second is honoured; the others are npm's own.
-const NOT_A_SIGN = ['--yes', '--dry-run', '--version', '--color', '--description'];
+// `npx --yes` sets the first, the second is honoured, and the others are npm's own.
+const IGNORED_VARIABLES = ['--yes', '--dry-run', '--version', '--color', '--description'];
 
-/** Before `--`, npm keeps flags for itself. Running without them would do something that the user did not ask for. */
+/** Before `--`, npm keeps flags for itself. A run without them is not what the user asked for. */
 export function refuseSwallowedFlags(
   program: Command,
   args: string[],
@@ -33,55 +42,65 @@ export function refuseSwallowedFlags(
 ): void {
   if (!['init', 'create', 'exec', undefined].includes(env.npm_command)) return;
   const firstFlag = args.findIndex((arg) => arg.startsWith('-'));
-  const words = firstFlag < 0 ? [...args] : args.slice(0, firstFlag);
+  const words = args.slice(0, firstFlag < 0 ? undefined : firstFlag);
   const passed = args.slice(words.length);
   const command = commandNamed(program, words);
-  const take = (fits: (word: string) => boolean): string | undefined => {
+  const take: TakeWord = (fits) => {
     const index = words.findLastIndex((word) => fits(word) && !isOperand(word, command));
     return index < 0 ? undefined : words.splice(index, 1)[0];
   };
 
-  const lost = command.options
-    .filter(({ long = '' }) => !NOT_A_SIGN.includes(long) && !passed.includes(long))
-    .flatMap((option) => swallowedValues(option, env).map((value) => ({ option, value })));
-  for (const flag of lost.filter(({ option, value }) => option.required && value === undefined)) {
+  const swallowed = command.options
+    .filter(({ long = '' }) => !IGNORED_VARIABLES.includes(long) && !passed.includes(long))
+    .flatMap((option) => swallowedUses(option, env));
+  const unplacedValues = restoreValues(swallowed, take);
+  const flags = swallowed.flatMap(flagWords);
+  if (flags.length > 0 || env.npm_command === 'init') {
+    for (const { long = '' } of command.options) {
+      const shape = NPM_SETTING_SHAPES[long];
+      // A single word with no space in it may just as well be a template or a path.
+      const value =
+        shape && take((word) => shape.test(word) && (words.length > 1 || /\s/.test(word)));
+      if (value !== undefined) flags.push(long, value);
+    }
+  }
+  if (flags.length === 0) return;
+
+  const names = new Set(flags.filter((word) => word.startsWith('--')));
+  if (env.npm_config_dry_run === 'true') flags.push('--dry-run');
+  let advice = 'Put -- before the flags';
+  if (unplacedValues.length > 0) advice += `, with each VALUE one of ${shellLine(unplacedValues)}`;
+  throw new UsageError(
+    `npm kept ${[...names].join(', ')} for itself, so nothing was done.`,
+    `${advice}:\n  npm create subagent -- ${shellLine([...words, ...flags, ...passed])}`,
+  );
+}
+
+/** Gives each flag its value back from the stray words. Returns the words that it cannot place. */
+function restoreValues(flags: SwallowedFlag[], take: TakeWord): string[] {
+  const lacksValue = ({ option, value }: SwallowedFlag): boolean =>
+    option.required && value === undefined;
+  for (const flag of flags.filter(lacksValue)) {
     const { long = '', argChoices } = flag.option;
     flag.value = take(
       (word) => argChoices?.includes(word) ?? VALUE_SHAPES[long]?.test(word) ?? false,
     );
   }
-  const open = lost.filter(({ option, value }) => option.required && value === undefined);
-  if (open[0] && open.every(({ option }) => option === open[0]?.option)) {
-    const wantsOneWord = open[0].option.long === '--name';
-    for (const flag of open.toReversed())
-      flag.value = take((word) => !(wantsOneWord && /\s/.test(word)));
+  // If only one flag is still without values, the last words are its own.
+  const open = flags.filter(lacksValue);
+  if (new Set(open.map(({ option }) => option)).size === 1) {
+    for (const flag of open.toReversed()) {
+      flag.value = take((word) => flag.option.long !== '--name' || !/\s/.test(word));
+    }
   }
-  const unplaced = open
-    .filter(({ value }) => value === undefined)
-    .flatMap(() => take(() => true) ?? []);
-  const flags = lost.flatMap(({ option, value }) => [
-    option.long ?? '',
-    ...(option.required ? [value ?? 'VALUE'] : []),
-  ]);
-  for (const { long = '' } of flags.length > 0 || env.npm_command === 'init'
-    ? command.options
-    : []) {
-    const value = take(
-      (word) => TRACELESS[long]?.test(word) === true && (words.length > 1 || /\s/.test(word)),
-    );
-    if (value !== undefined) flags.push(long, value);
-  }
-  if (flags.length === 0) return;
+  return flags
+    .filter(lacksValue)
+    .flatMap(() => take(() => true) ?? [])
+    .toReversed();
+}
 
-  const names = [...new Set(flags.filter((word) => word.startsWith('--')))].join(', ');
-  if (env.npm_config_dry_run === 'true') flags.push('--dry-run');
-  const fill =
-    unplaced.length > 0 ? `, with each VALUE one of ${shellLine(unplaced.toReversed())}` : '';
-  const line = `npm create subagent -- ${shellLine([...words, ...flags, ...passed])}`;
-  throw new UsageError(
-    `npm kept ${names} for itself, so nothing was done.`,
-    `Put -- before the flags${fill}:\n  ${line}`,
-  );
+function flagWords({ option: { long = '', required }, value }: SwallowedFlag): string[] {
+  return required ? [long, value ?? 'VALUE'] : [long];
 }
 
 function commandNamed(parent: Command, [name, ...rest]: string[]): Command {
@@ -90,18 +109,18 @@ function commandNamed(parent: Command, [name, ...rest]: string[]): Command {
 }
 
 function isOperand(word: string, command: Command): boolean {
-  return (
-    [command.name(), command.parent?.name()].includes(word) ||
-    existsSync(packagePath('registry', `${word}.yaml`))
-  );
+  const isCommandName = word === command.name() || word === command.parent?.name();
+  return isCommandName || existsSync(packagePath('registry', `${word}.yaml`));
 }
 
-/** One item for each time npm swallowed the flag: its value if npm kept that too. */
-function swallowedValues(option: Option, env: NodeJS.ProcessEnv): (string | undefined)[] {
+/** Reads the variable that npm sets for a flag that it kept. "true" stands for a lost value. */
+function swallowedUses(option: Option, env: NodeJS.ProcessEnv): SwallowedFlag[] {
   const variable = env[`npm_config_${option.name().replace(/^no-/, '').replaceAll('-', '_')}`];
-  if (option.negate) return variable === '' || variable === 'false' ? [undefined] : [];
-  if (!option.required) return variable === 'true' ? [undefined] : [];
-  return (variable?.split(/\n+/) ?? [])
-    .filter(Boolean)
-    .map((value) => (value === 'true' ? undefined : value));
+  if (variable === undefined) return [];
+  if (!option.required) {
+    const valuesWhenGiven = option.negate ? ['', 'false'] : ['true'];
+    return valuesWhenGiven.includes(variable) ? [{ option, value: undefined }] : [];
+  }
+  const values = variable.split('\n').filter(Boolean);
+  return values.map((value) => ({ option, value: value === 'true' ? undefined : value }));
 }
