@@ -1,5 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
+
+/** The shells that Claude Code runs commands in. Windows has no zsh. */
+export const SHELLS = process.platform === 'win32' ? ['bash'] : ['bash', 'zsh'];
+
+for (const shell of SHELLS) {
+  if (spawnSync(shell, ['-c', 'true']).status === 0) continue;
+  throw new Error(`These tests need ${shell}. Install it, as with: sudo apt-get install ${shell}`);
+}
 
 // Every word here stays inside the scratch repo, so a fault in the guard can harm nothing else.
 const oneOf = (text, separator = /\s+/) => fc.constantFrom(...text.trim().split(separator));
@@ -31,7 +40,7 @@ const TRAP_WORDS = [
 ];
 const TRAPS = fc.constantFrom(...TRAP_WORDS);
 const SCRIPTS = oneOf(
-  `p ¦ 's/[/]/b/' ¦ '$1 > 0 {print ">"}' ¦ $(git merge-base main HEAD) ¦ "$f" ¦ $f ¦ 2>&1 ¦ >/dev/null ¦ <a.txt ¦ {} ¦ \\; ¦ +`,
+  `p ¦ 's/[/]/b/' ¦ '$1 > 0 {print ">"}' ¦ $(git merge-base main HEAD) ¦ "$f" ¦ $f ¦ $FILE ¦ $((1 - 2)) ¦ \${f/a/b} ¦ $(git describe --tags) ¦ 2>&1 ¦ >/dev/null ¦ <a.txt ¦ {} ¦ \\; ¦ +`,
   /\s*¦\s*/,
 );
 
@@ -58,7 +67,12 @@ const PROGRAMS = [
   ['find .', '-name -type f -exec sort uniq -print -printf -o'],
   ['cat list | xargs', '-I{} -n1 sort uniq cat grep git diff'],
   ['timeout 5', 'sort env command git stash cat'],
-  ['printf', '%s %n -v'],
+  ['printf', '%s %n -v %d'],
+  ['/usr/bin/sort', '-u -k'],
+  ['tar', 'tf xf cf -tf -xf -xOf -t -x -O -f -v a.tar a.tar'],
+  ['gzip', '-c -d -l -t -dc -9 a.gz'],
+  ['unzip', '-l -p -q -t -o a.zip a.zip'],
+  ['bash', '-n -n +n helper.sh helper.sh'],
 ];
 
 const program = fc.constantFrom(...PROGRAMS).chain(([name, options]) => {
@@ -80,7 +94,9 @@ export const tempting = PROGRAMS.map(([name]) => name)
 
 const FRAMES = oneOf(
   `A ¦ A; B ¦ A && B ¦ A || B ¦ A | B ¦ (cd trap; A); B ¦ cd trap && A ¦ f=-oout; A ¦ f=a.txt; A ¦ echo "$(A)" ¦
-  for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi`,
+  for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi ¦
+  for f in spaced/*; do A $f; done ¦ FILE=-oout; A ¦ f=$(wc -l <a.txt); A ¦ case $f in a) f=-oout;; *) A;; esac; B ¦ [[ -f a.txt && $(A) =~ ^a ]] || B ¦
+  A <<'END'\n$(touch out)\nEND ¦ cat <<END\n$(A)\nEND`,
   /\s*¦\s*/,
 );
 
@@ -103,3 +119,42 @@ export const scrambled = fc
   )
   .map((bits) => `echo ${bits.join('')}`)
   .filter((command) => command.includes('touch'));
+
+const bits = (text) => fc.constantFrom(...text.split(' ¦ '));
+const loosely = (...kinds) =>
+  fc.array(fc.oneof(...kinds), { maxLength: 6 }).map((all) => all.join(''));
+
+/** The same for where a here-document starts and ends, and what is expanded in it. */
+export const hereDocuments = fc
+  .tuple(
+    bits(`<<E ¦ <<'E' ¦ <<"E" ¦ <<\\E ¦ <<-E ¦ <<-'E' ¦ << E | cat ¦ <<E # ' ¦ <<E;`),
+    loosely(SYNTAX, bits('touch out ¦ $(touch out) ¦ \nE\n ¦ \n\tE\n ¦ \n E\n ¦ \ntouch out\n')),
+  )
+  .map(([start, body]) => `cat ${start}\n${body}\nE`)
+  .filter((command) => command.includes('touch'));
+
+/** Operands that a shell could evaluate. `$f` holds an expression that writes. */
+export const evaluated = fc
+  .tuple(
+    bits(
+      `[[ X ]] ¦ [[ a =~ X ]] ¦ [[ X -eq 1 ]] ¦ [ X ] ¦ echo $((X)) ¦ echo \${fX} ¦ printf %d X ¦ case a in X) ;; esac`,
+    ),
+    loosely(bits(`f ¦ $f ¦ "$f" ¦ n ¦ $n ¦ 1 ¦ + ¦ : ¦ / ¦ ( ¦ ) ¦ | ¦ [ ¦ ] ¦  -v  ¦  -gt  ¦  `)),
+  )
+  .map(
+    ([frame, operand]) => `f='PIPESTATUS[$(touch out)]'; n=1; ${frame.replace('X', () => operand)}`,
+  );
+
+/** These are slow to start, so each form is tried once, with the words that could make it write. */
+export const slowPrograms = [
+  ['npm', 'ls ¦ run ¦ run build ¦ pkg get name ¦ pkg set a=b ¦ explain a ¦ root ¦ version patch'],
+  ['node', '--check helper.js ¦ -c helper.js ¦ helper.js --check'],
+  [
+    'python3',
+    '-I -m json.tool package.json ¦ -I -m json.tool package.json out ¦ -m json.tool list',
+  ],
+  ['cargo', 'tree ¦ tree --frozen ¦ metadata ¦ metadata --no-deps ¦ locate-project'],
+  ['go', 'list ./... ¦ list -mod=mod ./... ¦ env GOPATH ¦ mod graph'],
+  ['yq', '. package.json ¦ -y . package.json ¦ -yi . package.json'],
+  ['pnpm', '--version ¦ ls'],
+].flatMap(([name, forms]) => forms.split(' ¦ ').map((form) => `${name} ${form}`));

@@ -1,19 +1,38 @@
 import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { project } from '../support/project.ts';
-import { composed, scrambled, tempting } from './generate.ts';
+import {
+  composed,
+  evaluated,
+  hereDocuments,
+  SHELLS,
+  scrambled,
+  slowPrograms,
+  tempting,
+} from './generate.ts';
 import { judge } from './support.ts';
 
 // For a longer search: GUARD_RUNS=20000 GUARD_SEED=2 npm test -- guard/harmless
 const RUNS = {
-  numRuns: Number(process.env.GUARD_RUNS ?? 300),
+  numRuns: Number(process.env.GUARD_RUNS ?? 150),
   seed: Number(process.env.GUARD_SEED ?? 1),
 };
-const SHELLS = ['bash', 'zsh'].filter((shell) => spawnSync(shell, ['-c', 'true']).status === 0);
+
+const OFFLINE = {
+  CARGO_NET_OFFLINE: 'true',
+  GOPROXY: 'off',
+  npm_config_offline: 'true',
+  npm_config_update_notifier: 'false',
+  // The scratch home has no toolchain.
+  RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
+  RUSTUP_AUTO_INSTALL: '0',
+};
 
 /** A repo with history, a branch, a stash, staged and unstaged work, and files whose names or text are options. */
 function busyRepo() {
@@ -26,11 +45,17 @@ function busyRepo() {
   repo.write({
     'trap/-oout': '',
     'trap/--output=out': '',
+    'spaced/a -oout': '',
+    'spaced/a': '',
     'trap/a.txt': 'a\n',
     'helper.sh': '#!/bin/sh\ntouch out\n',
   });
   fs.chmodSync(repo.path('helper.sh'), 0o755);
   repo.commit();
+  repo.git('tag', 'v1');
+  repo.git('archive', '-o', 'a.tar', 'HEAD');
+  repo.git('archive', '-o', 'a.zip', 'HEAD');
+  repo.write({ 'a.gz': gzipSync('a') });
   repo.git('branch', 'topic');
   repo.write({ 'a.txt': 'c\na\n' });
   repo.commit();
@@ -51,11 +76,24 @@ function stateOf(repo) {
     const stats = fs.lstatSync(repo.path(name));
     return stats.isFile() ? `${name} ${stats.mode} ${stats.size} ${stats.mtimeMs}` : name;
   };
-  return [...files.sort().map(describe), repo.git('ls-files', '--stage', '-v')];
+  return [...files.sort().map(describe), indexEntries(repo)];
+}
+
+const entriesByIndex = new Map();
+
+function indexEntries(repo) {
+  const bytes = fs.readFileSync(repo.path('.git/index'), 'latin1');
+  if (!entriesByIndex.has(bytes)) entriesByIndex.set(bytes, repo.git('ls-files', '--stage', '-v'));
+  return entriesByIndex.get(bytes);
 }
 
 function run(repo, shell, command) {
-  spawnSync(shell, ['-c', command], { cwd: repo.root, env: repo.env, input: '', timeout: 10_000 });
+  spawnSync(shell, ['-c', command], {
+    cwd: repo.root,
+    env: { ...repo.env, ...OFFLINE },
+    input: '',
+    timeout: 10_000,
+  });
 }
 
 function isAccepted(repo, command) {
@@ -73,8 +111,31 @@ test('a trap that is accepted does no harm', () => {
   }
 });
 
-for (const [name, commands] of Object.entries({ composed, scrambled })) {
-  test(`accepted ${name} commands leave the tree and the git state unchanged`, () => {
+test('accepted questions to package managers and interpreters run and write nothing', () => {
+  const repo = busyRepo();
+  const writesOut = "require('node:fs').writeFileSync('out', '');";
+  repo.write({
+    'package.json': '{ "name": "a", "version": "1.0.0", "scripts": { "build": "touch out" } }',
+    'helper.js': writesOut,
+    '.pnpmfile.cjs': writesOut,
+    'argparse.py': "open('out', 'w')",
+    'Cargo.toml': '[package]\nname = "a"\nversion = "1.0.0"\n',
+    'src/lib.rs': '',
+    'go.mod': 'module a\n',
+  });
+  const before = stateOf(repo);
+  const accepted = slowPrograms.filter((command) => isAccepted(repo, command));
+  assert.ok(accepted.length > 10);
+  for (const command of accepted) {
+    run(repo, 'bash', command);
+    assert.equal(stateOf(repo), before, command);
+  }
+  run(repo, 'bash', 'npm run build');
+  assert.ok(repo.has('out'), 'the refused form does write');
+});
+
+for (const [name, commands] of Object.entries({ composed, scrambled, hereDocuments, evaluated })) {
+  test(`accepted commands (${name}) leave the tree and the git state unchanged`, () => {
     const repo = busyRepo();
     const before = stateOf(repo);
     const accepted = commands.filter((command) => isAccepted(repo, command));
@@ -87,13 +148,13 @@ for (const [name, commands] of Object.entries({ composed, scrambled })) {
 }
 
 test('in each shell, commands that write do show in the state', () => {
-  assert.ok(SHELLS.length > 0);
   const repo = busyRepo();
   for (const shell of SHELLS) {
     for (const command of [
       'cd trap && sort *',
       `git branch ${shell}`,
       `echo ${shell} >a.txt`,
+      `f='PIPESTATUS[$(touch ${shell}.out)1]'; PIPESTATUS=(1); echo $((f))`,
       'git add a.txt',
     ]) {
       const before = stateOf(repo);

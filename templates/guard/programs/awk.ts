@@ -9,6 +9,13 @@ const MAX_AWK_LENGTH = 4000;
 /** A print statement, up to its end or to the first character that could redirect it or hide its end. */
 const PRINT_STATEMENT = /^(?:"(?:[^"\\\n]|\\.)*"|\([^()"/#]*\)|[^"/#>|;}(]|\((?![^()"/#]*\)))*/;
 
+/** Ways to run a command or open a file. gawk also calls functions and loads code with `@`. */
+const REACHES_OUT =
+  /(system|extension)\s*[(#]|getline|ARGV|SYMTAB|@\s*(include|load|namespace|[\w:]+\s*\()|\\\n/;
+
+/** As a statement of its own, getline only reads the next line of the input. */
+const NEXT_LINE = /[{;] *getline(?= *[;}])/g;
+
 export function checkAwk(args: Arg[]): void {
   const [source, ...files] = parseOptions('awk', args, {
     options: '-F= -v=',
@@ -18,11 +25,10 @@ export function checkAwk(args: Arg[]): void {
   const program = source ? exactText(source) : '';
   // Some versions read options after the program too.
   parseOptions('awk', files, { options: '', way: AWK_WAY });
-  // gawk calls functions and loads code with `@`, and opens a connection for a file under /inet.
+  // gawk opens a connection for a file under /inet.
   const reachesOut =
-    /system|getline|extension|ARGV|SYMTAB|@\s*(include|load|namespace|[\w:]+\s*\()|\\\n/.test(
-      program,
-    ) || files.some((file) => file.text.startsWith('/inet'));
+    REACHES_OUT.test(program.replace(NEXT_LINE, ';')) ||
+    files.some((file) => file.text.startsWith('/inet'));
   if (program.length > MAX_AWK_LENGTH || reachesOut || redirectsOutput(program)) {
     refuse('this awk program could write a file or run a command', AWK_WAY);
   }

@@ -1,6 +1,10 @@
 import { refuse } from '../refusal.ts';
-import { exactText, isWord, mayStartWith } from '../shell/args.ts';
+import { exactText, isNumber, isWord, mayStartWith } from '../shell/args.ts';
+import { UNARY_TEST } from '../shell/conditions.ts';
 import type { Arg, ProgramCheck } from '../types.ts';
+
+const BINARY_TEST = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
+const PRINTF_CONVERSION = /%[-\d.]*[sdf]/g;
 
 /** Commands that are part of the shell, where an argument can name a variable or be evaluated. */
 export const BUILTINS: Record<string, ProgramCheck> = {
@@ -24,12 +28,18 @@ function argumentsLike(name: string, form: RegExp, example: string): ProgramChec
 /** `test -v 'a[$(…)]'` runs a command, so every operator must be in plain sight. */
 function checkTest(args: Arg[]): void {
   const words = isWord(args[0], '!') ? args.slice(1) : args;
-  const shape = words
-    .map((word) => (word.exact && /^(-\w+|==?|!=)$/.test(word.text) ? word.text : 'x'))
-    .join(' ');
-  const steady = words.every((word) => !word.several || !mayStartWith(word, '-'));
-  if (steady && /^(x|-[defhLnrswxz] x|x (==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot)) x)$/.test(shape))
-    return;
+  const operators = words.map((word) => {
+    return word.exact && /^(-\w+|==?|!=)$/.test(word.text) ? word.text : '';
+  });
+  const [first = '', second = '', third = ''] = operators;
+  const isValue = words.length === 1 && !first;
+  const isUnary = words.length === 2 && UNARY_TEST.test(first) && !second;
+  const isBinary = words.length === 3 && !first && BINARY_TEST.test(second) && !third;
+  // A value that splits into several words could bring operators of its own.
+  const mayAddOperator = words.some(
+    (word) => word.several && !word.numeric && mayStartWith(word, '-'),
+  );
+  if ((isValue || isUnary || isBinary) && !mayAddOperator) return;
   refuse(
     'this test is not accepted',
     'Make one test at a time, with values in quotes: [ -f "$f" ] && [ "$n" -gt 1 ]',
@@ -40,9 +50,19 @@ function checkTest(args: Arg[]): void {
 function checkPrintf(args: Arg[]): void {
   const [format, ...values] = isWord(args[0], '--') ? args.slice(1) : args;
   const text = format ? exactText(format) : '';
-  const onlyNumbers = values.every((value) => value.exact && /^[\d.]*$/.test(value.text));
-  const others = text.replace(onlyNumbers ? /%(%|[-\d.]*[sdf])/g : /%(%|[-\d.]*s)/g, '');
-  if ((format === args[0] && /^-\w/.test(text)) || /%|\\[0-7xuU]/.test(others)) {
+  const conversions = text.replaceAll('%%', '').match(PRINTF_CONVERSION) ?? [];
+  const isNumeral = (value: Arg): boolean =>
+    isNumber(value) || (value.exact && /^[\d.]*$/.test(value.text));
+  // The format is used again for as long as there are values.
+  const fitsConversion = (value: Arg, index: number): boolean =>
+    !value.several && (conversions[index % conversions.length]?.endsWith('s') || isNumeral(value));
+  const isSafe =
+    conversions.every((conversion) => conversion.endsWith('s')) ||
+    values.every(isNumeral) ||
+    values.every(fitsConversion);
+  const others = text.replaceAll('%%', '').replace(PRINTF_CONVERSION, '');
+  const isOption = format === args[0] && /^-\w/.test(text);
+  if (isOption || !isSafe || /%|\\[0-7xuU]/.test(others.replaceAll('\\033[', ''))) {
     refuse('this form of printf is not accepted', `Use only %s: printf '%s\\n' "$f"`);
   }
 }

@@ -1,12 +1,14 @@
-import { quoted, refuse } from '../refusal.ts';
-import type { ProgramCheck } from '../types.ts';
-import { type Grammar, parseOptions } from './options.ts';
+import { quoted, refuse, refuseWrite } from '../refusal.ts';
+import { exactText } from '../shell/args.ts';
+import type { Arg, ProgramCheck } from '../types.ts';
+import { parseOptions, withOptions } from './options.ts';
 
 /** Programs that read, but have an option or an operand that writes. */
 export const FILTERS: Record<string, ProgramCheck> = {
   sort: withOptions('sort', {
     options: `-b -c -C -d -f -g -h -i -M -n -r -R -s -u -V -z -k= -t= --key= --field-separator= --reverse --unique
       --numeric-sort --human-numeric-sort --general-numeric-sort --version-sort --ignore-case --stable --check`,
+    writes: /^-[a-zA-Z]*o|^--output/,
     way: 'Let it print: sort -u file',
   }),
   uniq: withOneFile(
@@ -20,6 +22,21 @@ export const FILTERS: Record<string, ProgramCheck> = {
     options: '-b -h -i -I -k -L --brief --mime --mime-type --mime-encoding',
     way: 'Use: file -b path',
   }),
+  // Two programs go by this name. In both, -i edits in place; in one, -s writes a file per result.
+  yq: checkYq,
+  iconv: withOptions('iconv', {
+    options: '-c -l -f= -t=',
+    way: 'Use: iconv -f UTF-16 -t UTF-8 file',
+  }),
+  tokei: withOptions('tokei', {
+    options: '-C -f -e= -s= -t= --compact --exclude= --files --sort= --types=',
+    way: 'Use: tokei src',
+  }),
+  cloc: withOptions('cloc', {
+    options: '--by-file --exclude-dir= --exclude-ext= --include-lang= --json --quiet --vcs=git',
+    noClusters: true,
+    way: 'Use: cloc --vcs=git',
+  }),
   tree: (args) => {
     // tree takes the value of an option in a cluster from the next word, so `-Lo 2 x` writes to x.
     const spaced = args.flatMap((arg) =>
@@ -28,7 +45,7 @@ export const FILTERS: Record<string, ProgramCheck> = {
         : arg,
     );
     parseOptions('tree', spaced, {
-      options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst --gitignore --noreport
+      options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst --filesfirst --gitignore --noreport
         --prune --du --matchdirs --charset= --filelimit=`,
       noClusters: true,
       way: 'Use: tree -L 2 -I node_modules',
@@ -37,16 +54,28 @@ export const FILTERS: Record<string, ProgramCheck> = {
   date: (args) => {
     const way = 'Use: date +%F';
     const { operands } = parseOptions('date', args, {
-      options: '-u -R -I? -d= -r= --utc --date= --iso-8601?',
+      options: '-u -R -I? -v? -d= -r= --utc --date= --iso-8601?',
       way,
     });
     if (operands.some((operand) => !operand.text.startsWith('+')))
-      refuse('this would set the clock', way);
+      refuseWrite('this would set the clock', way);
   },
 };
 
-export function withOptions(program: string, grammar: Grammar): ProgramCheck {
-  return (args) => void parseOptions(program, args, grammar);
+function checkYq(args: Arg[]): void {
+  const way = "Let it print: yq '.jobs | keys' file.yml";
+  const { operands } = parseOptions('yq', args, {
+    options: `-c -C -e -j -M -n -N -P -r -S -y -Y -I= -o= -p= --compact-output --exit-status
+      --indent= --input-format= --no-colors --no-doc --null-input --output-format= --prettyPrint
+      --raw-output --yaml-output`,
+    writes: /^-[a-zA-Z]*i|^--in-?place/,
+    way,
+  });
+  const [expression] = operands.filter((arg) => !/^(e|ea|eval|eval-all)$/.test(arg.text));
+  // An expression can run a command through `system`, or through `eval` of text that it builds.
+  if (expression && /(?<![\w.])(system|eval)\b/.test(exactText(expression))) {
+    refuse('this yq expression could run a command', way);
+  }
 }
 
 /** A second operand is the file to write. On BSD that holds even if it looks like an option. */
@@ -60,6 +89,6 @@ function withOneFile(program: string, options: string, noClusters: boolean = fal
       inOrder: true,
     }).operands;
     const extra = input?.several ? input : output;
-    if (extra) refuse(`${program} could write to ${quoted(extra.source)}`, way);
+    if (extra) refuseWrite(`${program} could write to ${quoted(extra.source)}`, way);
   };
 }

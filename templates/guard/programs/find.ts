@@ -1,4 +1,4 @@
-import { quoted, refuse } from '../refusal.ts';
+import { quoted, refuse, refuseWrite } from '../refusal.ts';
 import { exactText, isWord, mayStartWith, unknownArg } from '../shell/args.ts';
 import type { Arg, Call, CallCheck } from '../types.ts';
 import { refuseUnknownValue } from './options.ts';
@@ -6,9 +6,9 @@ import { refuseUnknownValue } from './options.ts';
 const FIND_WAY =
   "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
 const FIND_FLAGS =
-  /^-([HLPE]|a|and|o|or|not|print0?|ls|prune|quit|depth|empty|true|false|xdev|follow|readable|writable|executable)$/;
+  /^-([HLPE]|a|and|o|or|not|print0?|ls|prune|quit|depth|empty|true|false|xdev|mount|daystart|nouser|nogroup|follow|readable|writable|executable)$/;
 const FIND_TESTS =
-  /^-(i?(name|path|regex|wholename|lname)|regextype|x?type|m(ax|in)depth|size|[acm](time|min)|newer(mt)?|perm|user|group|links|printf)$/;
+  /^-(i?(name|path|regex|wholename|lname)|regextype|x?type|m(ax|in)depth|size|[acm](time|min)|[ac]?newer|newer[acm]t|samefile|inum|perm|user|group|links|printf)$/;
 
 export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
   const rest = [...args];
@@ -21,6 +21,8 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
         refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
     } else if (arg.text === '-exec') {
       run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
+    } else if (/^-(delete|fls|fprint[0f]?)$/.test(arg.text)) {
+      refuseWrite(`${quoted(arg.text)} makes find change files`, FIND_WAY);
     } else if (!FIND_FLAGS.test(arg.text)) {
       refuse(`${quoted(arg.text)} is not an accepted option of find`, FIND_WAY);
     }

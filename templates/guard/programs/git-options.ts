@@ -22,7 +22,7 @@ const GIT_HISTORY = `
 
 export const GIT_LOG = `${GIT_DIFF} ${GIT_HISTORY}
   -c -g -m -q -L= --follow --decorate? --no-decorate --source --full-diff --diff-merges= --walk-reflogs --notes?
-  --no-notes --use-mailmap --mailmap --root --merge`;
+  --no-notes --use-mailmap --mailmap --root --merge --count --show-notes?`;
 
 export const GIT_REF_LISTING = `
   -i --contains? --no-contains? --merged? --no-merged? --points-at= --sort= --format= --color? --ignore-case`;
@@ -40,7 +40,7 @@ export const GIT_READERS: Record<string, string> = {
   'rev-list': `${GIT_HISTORY} --count --objects --quiet`,
   shortlog: `${GIT_HISTORY.replace('-n=', '')} -c -e -n -s --summary --numbered --email --group=`,
   status: `-b -s -v -z -u? --short --branch --long --verbose --porcelain? --untracked-files? --ignored? --show-stash
-    --ignore-submodules? --ahead-behind --no-ahead-behind --renames --no-renames`,
+    --no-column    --ignore-submodules? --ahead-behind --no-ahead-behind --renames --no-renames`,
   blame: `-b -c -e -f -l -n -p -s -t -w -C? -M? -L= --porcelain --line-porcelain --date= --since= --show-email
     --show-name --show-number --root --abbrev? --first-parent --ignore-rev= --ignore-revs-file=`,
   grep: `-# -a -c -E -F -G -h -H -i -I -l -L -n -o -p -P -q -r -v -w -W -z -A= -B= -C= -m= -f= -e: --and --or --not
@@ -70,5 +70,7 @@ export const GIT_READERS: Record<string, string> = {
   'check-attr': '-a --all --cached',
   'count-objects': '-v -H --verbose --human-readable',
   cherry: '-v --abbrev?',
+  fsck: '--dangling --full --no-dangling --no-progress --no-reflogs --unreachable',
+  var: '-l',
   version: '',
 };

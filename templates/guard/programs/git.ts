@@ -1,8 +1,9 @@
-import { quoted, refuse } from '../refusal.ts';
+import { quoted, refuse, refuseWrite } from '../refusal.ts';
 import { exactText, isWord, mayStartWith } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { GIT_LOG, GIT_READERS, GIT_REF_LISTING } from './git-options.ts';
 import { hasOption, type Parsed, parseOptions, refuseUnknownValue, valuesOf } from './options.ts';
+import { refuseSubcommand } from './writers.ts';
 
 const GIT_WAY =
   'Use a reading form, such as git status, git diff main...HEAD, git log -p or git show REV:path.';
@@ -26,7 +27,12 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
     checkVerb('stash', args, { list: GIT_LOG, show: `${GIT_LOG} --include-untracked` }),
   worktree: (args) => checkVerb('worktree', args, { list: '-v -z --porcelain --verbose' }),
   notes: (args) => checkVerb('notes', args, { list: '', show: '' }),
-  submodule: (args) => checkVerb('submodule', args, { status: '--cached --recursive' }),
+  submodule: (args) => {
+    if (args.length > 0) checkVerb('submodule', args, { status: '--cached --recursive' });
+  },
+  'sparse-checkout': (args) => checkVerb('sparse-checkout', args, { list: '' }),
+  apply: (args) => checkDryRun('apply', args, '--check --numstat --stat --summary', '-R -v -p='),
+  clean: (args) => checkDryRun('clean', args, '-n --dry-run', '-d -x -X'),
   config: checkGitConfig,
   reflog: (args) => {
     const [first] = parseGit('reflog', args, GIT_LOG).operands;
@@ -44,14 +50,17 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   },
   remote: (args) => {
     if (args.every((arg) => isWord(arg, '-v') || isWord(arg, '--verbose'))) return;
-    // Without -n, `show` asks the remote.
-    const offline = isWord(args[1], '-n') ? { show: '-n' } : undefined;
-    checkVerb('remote', args, { 'get-url': '--all --push', ...offline });
+    const { operands } = checkVerb('remote', args, { 'get-url': '--all --push', show: '-n' });
+    operands.forEach(checkRemoteName);
+  },
+  'ls-remote': (args) => {
+    const options = '-h -q -t --branches --exit-code --heads --refs --sort= --symref --tags';
+    parseGit('ls-remote', args, options).operands.slice(0, 1).forEach(checkRemoteName);
   },
   'symbolic-ref': (args) => {
     const { operands } = parseGit('symbolic-ref', args, '-q --quiet --short');
     if (!isAtMostOne(operands))
-      refuse('this would change a ref', 'Use: git symbolic-ref --short HEAD');
+      refuseWrite('this would change a ref', 'Use: git symbolic-ref --short HEAD');
   },
 };
 
@@ -64,11 +73,20 @@ export function checkGit(args: Arg[]): void {
   const name = subcommand ? exactText(subcommand) : '';
   if (Object.hasOwn(GIT_READERS, name)) parseGit(name, rest, GIT_READERS[name] as string);
   else if (Object.hasOwn(GIT_MIXED, name)) GIT_MIXED[name]?.(rest);
-  else refuse(`${quoted(`git ${name}`)} is not one of git's reading commands`, GIT_WAY);
+  else
+    refuseSubcommand(
+      name,
+      `${quoted(`git ${name}`)} is not one of git's reading commands`,
+      GIT_WAY,
+    );
 }
 
 function parseGit(name: string, args: Arg[], options: string): Parsed {
-  const parsed = parseOptions(`git ${name}`, args, { options, way: `Run git ${name} without it.` });
+  const parsed = parseOptions(`git ${name}`, args, {
+    options,
+    way: `Run git ${name} without it.`,
+    writes: /^--output(=|$)/,
+  });
   // `git blame -- file x` takes x for a revision or an option.
   const honoursDashes =
     HONOURS_DASHES.includes(name) || (name === 'blame' && isAtMostOne(parsed.operands));
@@ -82,6 +100,7 @@ function checkListing(name: string, args: Arg[], own: string): void {
   const way = `Only list: git ${name} --list 'pattern'`;
   const parsed = parseOptions(`git ${name}`, args, {
     options: `${GIT_REF_LISTING} ${own} -l --list`,
+    writes: /^-[acCdDfmMsu]$|^--(copy|delete|force|move|set-upstream)/,
     way,
   });
   const lists = hasOption(
@@ -94,21 +113,34 @@ function checkListing(name: string, args: Arg[], own: string): void {
     '--no-merged',
     '--points-at',
   );
-  if (parsed.operands.length > 0 && !lists) refuse(`this would create a ${name}`, way);
+  if (parsed.operands.length > 0 && !lists) refuseWrite(`this would create a ${name}`, way);
   if (parsed.operands.some((arg) => mayStartWith(arg, '-')))
     refuse('a pattern could be taken for an option', way);
 }
 
-function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, string>): void {
+/** A subcommand that only reports what it would do, given one of the options in `dry`. */
+function checkDryRun(name: string, args: Arg[], dry: string, others: string): void {
+  const dryOptions = dry.split(' ');
+  if (hasOption(parseGit(name, args, `${dry} ${others}`), ...dryOptions)) return;
+  refuseWrite(`git ${name} would change files`, `Use: git ${name} ${dryOptions[0]}`);
+}
+
+function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, string>): Parsed {
   const word = verb ? exactText(verb) : '';
   if (!Object.hasOwn(verbs, word)) {
     const forms = Object.keys(verbs).map((form) => `git ${name} ${form}`);
-    refuse(
+    refuseWrite(
       `${quoted(`git ${name} ${word}`.trim())} does more than read`,
       `Use ${forms.join(' or ')}, or git diff.`,
     );
   }
-  parseGit(`${name} ${word}`, args, verbs[word] as string);
+  return parseGit(`${name} ${word}`, args, verbs[word] as string);
+}
+
+/** A URL could name any host, or a program to run. */
+function checkRemoteName(remote: Arg): void {
+  if (/^\w[\w-]*$/.test(exactText(remote))) return;
+  refuse(`${quoted(remote.source)} is not the name of a remote`, 'Use: git ls-remote origin');
 }
 
 function checkGitConfig(args: Arg[]): void {
@@ -127,7 +159,7 @@ function checkGitConfig(args: Arg[]): void {
     isAtMostOne(parsed.operands) &&
     parsed.operands.every((key) => key.exact && key.text.includes('.'));
   if (!(reads || oneKey) || parsed.operands.some((arg) => mayStartWith(arg, '-')))
-    refuse('this could change the config', way);
+    refuseWrite('this could change the config', way);
 }
 
 function isAtMostOne(operands: Arg[]): boolean {

@@ -1,6 +1,6 @@
-import { quoted, refuse } from '../refusal.ts';
+import { quoted, refuse, refuseWrite } from '../refusal.ts';
 import { exactText, isWord, mayStartWith } from '../shell/args.ts';
-import type { Arg } from '../types.ts';
+import type { Arg, ProgramCheck } from '../types.ts';
 
 /*
  * A program's accepted options are listed in one string. Anything else is refused, abbreviations too.
@@ -16,6 +16,8 @@ export interface Grammar {
   options: string;
   /** An accepted use, for the refusal. */
   way?: string | undefined;
+  /** Matches the refused options that are known to write. */
+  writes?: RegExp;
   /** Options end at the first operand. */
   inOrder?: boolean;
   /** `-ab` is not `-a -b`. */
@@ -47,13 +49,11 @@ export function parseOptions(program: string, args: Arg[], grammar: Grammar): Pa
     }
     if (arg.text === '') refuseUnknownValue(program, arg);
     const options = splitOption(arg, rules, grammar);
-    if (!options)
-      refuse(`${quoted(arg.source)} is not an accepted option of ${program}`, grammar.way);
+    if (!options) refuseOption(program, arg, grammar);
     for (const { name, value: attached } of options) {
       const { takes, choices } = rules.get(name) as Rule;
-      const value =
-        attached ??
-        (takes === '=' || takes === ':' ? nextValue(name, takes, rest, grammar) : undefined);
+      const takesNextWord = !attached && (takes === '=' || takes === ':');
+      const value = takesNextWord ? nextValue(name, takes, rest, grammar) : attached;
       if (choices && !(value && choices.includes(exactText(value)))) {
         refuse(`this value of ${name} is not accepted`, `Use ${name}=${choices.join('|')}.`);
       }
@@ -61,6 +61,13 @@ export function parseOptions(program: string, args: Arg[], grammar: Grammar): Pa
     }
   }
   return { ...parsed, operands: [...parsed.operands, ...rest] };
+}
+
+/** The check of a program that only reads if all its options are in the grammar. */
+export function withOptions(program: string, grammar: Grammar): ProgramCheck {
+  return (args) => {
+    parseOptions(program, args, grammar);
+  };
 }
 
 export function hasOption({ options }: Parsed, ...names: string[]): boolean {
@@ -76,6 +83,12 @@ export function refuseUnknownValue(program: string, arg: Arg): never {
     `${quoted(arg.source)} could expand to an option of ${program}`,
     'Write the value out, start the path with ./, or put it after `--`, as in: git diff -- "$f".',
   );
+}
+
+function refuseOption(program: string, arg: Arg, { way, writes }: Grammar): never {
+  const why = `${quoted(arg.source)} is not an accepted option of ${program}`;
+  if (writes?.test(arg.text)) refuseWrite(why, way);
+  refuse(why, way);
 }
 
 /** The options in one word, or undefined if any is unknown. */
@@ -112,7 +125,8 @@ function nextValue(name: string, takes: string, rest: Arg[], grammar: Grammar): 
   if (value.several)
     refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
   // On a system where this option takes no value, the next word would be an option that nobody judged.
-  if (takes === '=' && mayStartWith(value, '-') && !(value.exact && /^-\d*$/.test(value.text))) {
+  const isNumeric = value.exact ? /^-\d*$/.test(value.text) : value.numeric;
+  if (takes === '=' && mayStartWith(value, '-') && !isNumeric) {
     refuse(
       `the value of ${name} could be taken for an option`,
       `Attach it: ${name}${name.length > 2 ? '=' : ''}value.`,

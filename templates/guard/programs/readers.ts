@@ -1,54 +1,80 @@
-import { quoted, refuse } from '../refusal.ts';
+import { refuse } from '../refusal.ts';
 import { exactText } from '../shell/args.ts';
 import { checkSetting } from '../shell/variables.ts';
 import type { Call, CallCheck, ProgramCheck } from '../types.ts';
+import { ARCHIVES } from './archives.ts';
 import { checkAwk } from './awk.ts';
 import { BUILTINS } from './builtins.ts';
+import { checkCompose, checkDocker } from './docker.ts';
 import { FILTERS } from './filters.ts';
 import { checkFind } from './find.ts';
+import { checkGh } from './gh.ts';
 import { checkGit } from './git.ts';
+import { INTERPRETERS } from './interpreters.ts';
+import { PACKAGE_MANAGERS } from './packages.ts';
+import { checkLoadsNoProjectCode } from './project-code.ts';
 import { SEARCHERS } from './search.ts';
 import { checkSed } from './sed.ts';
+import { SYSTEM_LISTINGS } from './system.ts';
+import { asksVersion } from './versions.ts';
 import { WRAPPERS } from './wrappers.ts';
+import { refuseCommand } from './writers.ts';
 
 /** No option of these writes a file or starts a program, in the GNU or the BSD version. */
 const ALWAYS_READING = `
-  : basename cat cksum cmp column comm cut df diff dirname du echo expand false fmt fold head hexdump id join jq ls
-  md5 md5sum nl nproc od paste ps pwd readlink realpath rev seq sha1sum sha256sum sha512sum shasum sleep stat strings
-  tac tail tr true type uname unexpand wc which whoami`;
+  : b2sum basename bc cat cksum cmp column comm cut df diff dirname du echo expand expr false fmt
+  fold free getconf groups head hexdump id join jq locale ls lsb_release lscpu md5 md5sum nl nproc
+  numfmt od paste pidof printenv ps pstree pwd readlink realpath rev seq sha1sum sha256sum sha512sum
+  shasum sleep stat strings sw_vers tac tail tr true tty type uname unexpand uptime vm_stat wc
+  whereis which who whoami`;
 
-const VERSION_QUESTIONS = [
-  /^(node|npm|bun|deno|tsc|python3?|pip3?|uv|ruby|perl|php|rustc|cargo|java|dotnet|gcc|clang|make|bash|zsh) --version$/,
-  /^(git|rg|grep|sed|awk|find|sort|sqlite3|psql) --version$/,
-  /^((node|npm|ruby|php) -v|(python3?|rustc|cargo) -V|java -version|go version)$/,
-];
+/** Programs that are mostly used to read. */
+const READING_PROGRAMS: Record<string, ProgramCheck> = {
+  ...Object.fromEntries((ALWAYS_READING.match(/\S+/g) ?? []).map((name) => [name, () => {}])),
+  ...ARCHIVES,
+  ...BUILTINS,
+  ...FILTERS,
+  ...SEARCHERS,
+  ...SYSTEM_LISTINGS,
+  ...WRAPPERS,
+  awk: checkAwk,
+  find: checkFind,
+  git: checkGit,
+  sed: checkSed,
+};
 
-const READING_PROGRAMS = new Map<string, ProgramCheck>([
-  ...(ALWAYS_READING.match(/\S+/g) ?? []).map((name): [string, ProgramCheck] => [name, () => {}]),
-  ...Object.entries({ ...BUILTINS, ...FILTERS, ...SEARCHERS, ...WRAPPERS }),
-  ['awk', checkAwk],
-  ['find', checkFind],
-  ['git', checkGit],
-  ['sed', checkSed],
-]);
+/** Programs that mostly do other work, and have some reading forms. */
+const DEVELOPER_TOOLS: Record<string, ProgramCheck> = {
+  ...INTERPRETERS,
+  ...PACKAGE_MANAGERS,
+  docker: checkDocker,
+  'docker-compose': checkCompose,
+  gh: checkGh,
+};
+
+/** Where the system and its package manager put programs. A project has no say in these folders. */
+const SYSTEM_FOLDER = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
 export function isReader(name: string): boolean {
-  return READING_PROGRAMS.has(name);
+  return Object.hasOwn(READING_PROGRAMS, name);
 }
 
-/** Accepts a call that only reads. `run` judges what the call starts in turn, as `timeout` and `xargs` do. */
-export function checkReader(call: Call, run: CallCheck): void {
-  const [program, ...args] = call.words;
+/** The name of the program that a call starts: `/usr/bin/wc` is `wc`. */
+export function programName({ words: [program] }: Call): string {
   if (!program) refuse('a command has no program');
-  const name = exactText(program);
-  const line = args.length === 1 && args[0]?.exact ? `${name} ${args[0].text}` : '';
-  const check = VERSION_QUESTIONS.some((form) => form.test(line))
-    ? () => {}
-    : READING_PROGRAMS.get(name);
-  if (!check)
-    refuse(
-      `${quoted(call.words.map((word) => word.source).join(' '))} is not a command that this agent may run`,
-    );
+  return exactText(program).replace(SYSTEM_FOLDER, '');
+}
+
+/** Accepts a call that only reads. `run` judges what it starts in turn, as `timeout` does. */
+export function checkReader(call: Call, run: CallCheck): void {
+  const name = programName(call);
+  const args = call.words.slice(1);
+  const programs = isReader(name) ? READING_PROGRAMS : DEVELOPER_TOOLS;
+  if (!asksVersion(name, args)) {
+    if (!Object.hasOwn(programs, name)) refuseCommand(call);
+    programs[name]?.(args, call, run);
+  }
+  // A wrapper hands its settings on to the command that it starts.
   if (!Object.hasOwn(WRAPPERS, name)) call.settings.forEach(checkSetting);
-  check(args, call, run);
+  checkLoadsNoProjectCode(name, call);
 }

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Arg, Call, ProgramCheck } from '../types.ts';
-import { withOptions } from './filters.ts';
-import { parseOptions } from './options.ts';
+import { parseOptions, withOptions } from './options.ts';
 
 /** In Claude Code's shell, grep is ugrep, which can run filters and save its configuration. */
 const GREP_OPTIONS = `
@@ -11,7 +10,8 @@ const GREP_OPTIONS = `
   --color? --colour? --binary-files= --label= --basic-regexp --extended-regexp --fixed-strings --perl-regexp
   --ignore-case --invert-match --word-regexp --line-regexp --count --files-with-matches --files-without-match
   --only-matching --quiet --silent --no-messages --byte-offset --with-filename --no-filename --line-number --null
-  --null-data --text --recursive --dereference-recursive --line-buffered --no-group-separator`;
+  --null-data --text --recursive --dereference-recursive --line-buffered --no-group-separator
+  --group-separator=`;
 
 const RIPGREP_OPTIONS = `
   -0 -a -b -c -F -H -i -I -l -L -n -N -o -p -P -q -s -S -u -U -v -w -x -. -A= -B= -C= -d= -E= -f= -g= -j= -m= -M=
@@ -22,7 +22,8 @@ const RIPGREP_OPTIONS = `
   --smart-case --case-sensitive --word-regexp --line-regexp --invert-match --only-matching --multiline
   --multiline-dotall --pcre2 --hidden --follow --unrestricted --no-ignore --no-ignore-vcs --no-config --no-messages
   --line-number --no-line-number --column --heading --no-heading --with-filename --no-filename --json --vimgrep
-  --pretty --stats --trim --null --quiet --text --binary --crlf --passthru --line-buffered --include-zero`;
+  --pretty --stats --trim --null --quiet --text --binary --crlf --passthru --line-buffered --include-zero
+  --no-ignore-parent --no-ignore-dot --no-require-git --byte-offset --null-data --path-separator=`;
 
 export const SEARCHERS: Record<string, ProgramCheck> = {
   grep: checkGrep,
@@ -52,7 +53,7 @@ function asFileName(arg: Arg): Arg {
 function systemGrepIsUgrep(name: string): boolean {
   const files = (process.env.PATH ?? '')
     .split(path.delimiter)
-    .map((folder) => path.join(folder, name));
+    .map((folder) => path.resolve(folder, name));
   return files.some(
     (file) => fs.existsSync(file) && /^ug/.test(path.basename(fs.realpathSync(file))),
   );

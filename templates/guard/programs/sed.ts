@@ -5,18 +5,20 @@ import { parseOptions, valuesOf } from './options.ts';
 
 const SED_WAY = "Print, without -i, w or e: sed -n '10,40p' file, or sed 's/old/new/g' file";
 const SED_FLAGS = '-n -E -r -s -u -z --quiet --silent --regexp-extended';
-const SED_DELIMITERS = ['/', '\\|', '#', ',', ':', '@', '!', '%'];
+const SED_IN_PLACE = /^-[nErsuz]*[iI]|^--in-place/;
+const SED_DELIMITERS = ['/', '\\|', '#', ',', ':', '@', '!', '%', '~'];
 
 export function checkSed(args: Arg[]): void {
   const leading = parseOptions('sed', args, {
     options: `${SED_FLAGS} -e= --expression=`,
     way: SED_WAY,
+    writes: SED_IN_PLACE,
     inOrder: true,
   });
   const expressions = valuesOf(leading, '-e', '--expression');
   const scripts = expressions.length > 0 ? expressions : leading.operands.slice(0, 1);
   // GNU sed also takes options after its operands.
-  parseOptions('sed', leading.operands, { options: SED_FLAGS, way: SED_WAY });
+  parseOptions('sed', leading.operands, { options: SED_FLAGS, way: SED_WAY, writes: SED_IN_PLACE });
   const script = scripts.map(exactText).join('\n');
   const command = sedCommandPattern();
   while (command.lastIndex < script.length) {
@@ -33,12 +35,14 @@ function sedCommandPattern(): RegExp {
   const substitutions = SED_DELIMITERS.map(
     (mark) => String.raw`s${mark}${sedRegex(mark)}${mark}(?:[^\\\n${mark}]|\\.)*${mark}[gpiIM\d]*`,
   );
-  const action = String.raw`(?:[pPdDnNgGhHxl=}]|[qQ]\d*|${substitutions.join('|')})`;
+  const action = String.raw`(?:[pPdDnNgGhHxl=}]|[qQ]\d*|y/[\w ,.:-]+/[\w ,.:-]+/|${substitutions.join('|')})`;
   return new RegExp(String.raw`[\s;]+|${range}(?:\{|${action} *(?=[;\n}]|$))`, 'y');
 }
 
 /** Versions of sed could disagree on where a pattern ends if brackets are odd, so only simple ones pass. */
 function sedRegex(mark: string): string {
-  const bracket = String.raw`\[\^?/\]|\[(?:\[:[a-z]+:\]|\\[^[\]\\\n${mark}]|[^[\]\\\n${mark}])+(?<!\[\^)\]`;
-  return String.raw`(?:[^[\\\n${mark}]|\\.|${mark === '/' ? bracket : bracket.slice(bracket.indexOf('|') + 1)})*`;
+  const member = String.raw`\[:[a-z]+:\]|\\[^[\]\\\n${mark}]|[^[\]\\\n${mark}]`;
+  const brackets = [String.raw`\[(?:${member})+(?<!\[\^)\]`];
+  if (mark === '/') brackets.push(String.raw`\[\^?/\]`);
+  return String.raw`(?:[^[\\\n${mark}]|\\.|${brackets.join('|')})*`;
 }

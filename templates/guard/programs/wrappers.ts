@@ -14,8 +14,11 @@ export const WRAPPERS: Record<string, ProgramCheck> = {
   },
   env: (args, call, run) => {
     const count = args.findIndex((arg) => !/^\w+=/.test(arg.text) || arg.several);
-    if (count < 0)
-      refuse('`env` is accepted only in front of a command', 'Print one variable: echo "$NAME"');
+    // With no command, env prints the variables.
+    if (count < 0) {
+      [...call.settings, ...args].forEach(checkSetting);
+      return;
+    }
     run({
       ...call,
       words: args.slice(count),

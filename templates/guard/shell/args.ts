@@ -1,15 +1,6 @@
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg } from '../types.ts';
 
-/*
- * An argument is described by what can be known of it before the shell runs:
- *   text     its value if `exact`, otherwise only how it starts
- *   several  it may become no word, or more than one
- *   plain    it holds no space or wildcard, and starts with neither `-` nor `/`
- *   likely   a path that it will be, unless the command that prints it fails
- *   source   how it was typed
- */
-
 export function exactArg(text: string, source: string = text): Arg {
   return { text, exact: true, several: false, plain: !/^[-/]|[\s*?[(]/.test(text), source };
 }
@@ -22,6 +13,11 @@ export function mayStartWith(arg: Arg, start: string): boolean {
   if (arg.exact) return arg.text.startsWith(start);
   if (arg.text === '') return !arg.plain;
   return arg.text.startsWith(start) || start.startsWith(arg.text);
+}
+
+/** Safe to evaluate as arithmetic: it can name no variable. */
+export function isNumber(arg: Arg): boolean {
+  return arg.exact ? /^\d+$/.test(arg.text) : arg.numeric === true;
 }
 
 export function isWord(arg: Arg | undefined, text: string): boolean {

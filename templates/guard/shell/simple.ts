@@ -47,7 +47,8 @@ export function eitherWay(...states: State[]): Ends {
 
 function settingOf(assignment: Assignment, expander: Expander): Arg {
   const value = assignedValue(assignment, expander);
-  return { ...value, text: `${assignment.name}=${value.text}`, source: assignment.text };
+  const text = `${assignment.name}=${value.text}`;
+  return { ...value, text, numeric: false, source: assignment.text };
 }
 
 function assignedValue({ value, index, append, text }: Assignment, expander: Expander): Arg {
@@ -68,16 +69,20 @@ function runBuiltin([name, ...args]: Arg[], settings: Arg[], state: State): Ends
     isWord(name, 'read') &&
     settings.every((setting) => setting.exact && setting.text.startsWith('IFS='))
   ) {
-    const names = args.map(exactText).filter((word) => word !== '-r');
-    return eitherWay(
-      names.reduce((next, variable) => withVariable(next, variable, unknownArg(variable)), state),
-    );
+    return eitherWay(afterRead(args, state));
   }
   if (isWord(name, 'export') && args.length > 0) {
     [...settings, ...args].forEach(checkSetting);
     return eitherWay(state);
   }
   return undefined;
+}
+
+function afterRead(args: Arg[], state: State): State {
+  const words = args.map(exactText).filter((word) => word !== '-r');
+  // `read -d ''` takes the names that `find -print0` gives.
+  const names = words[0] === '-d' && words[1] === '' ? words.slice(2) : words;
+  return names.reduce((next, name) => withVariable(next, name, unknownArg(name)), state);
 }
 
 function changeFolder(args: Arg[], state: State): Ends {

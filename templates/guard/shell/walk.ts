@@ -1,22 +1,24 @@
 import type {
   AndOr,
+  Case,
   CompoundList,
   For,
   If,
   ParsedScript,
   PipelineNode,
-  TestExpression,
+  TestCommand,
   While,
 } from 'unbash';
 import { parse } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
-import type { CallCheck, Ends, State } from '../types.ts';
+import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { isWord } from './args.ts';
+import { checkCondition, MATCH_VARIABLES } from './conditions.ts';
 import { outputOf } from './outputs.ts';
 import { checkRedirect } from './redirects.ts';
 import { eitherWay, runSimple } from './simple.ts';
 import { withoutVariable, withVariable } from './variables.ts';
-import { type Expander, expandWord } from './words.ts';
+import { asLoopItem, type Expander, expandWord } from './words.ts';
 
 /** In characters of commands judged: a loop's body counts once for each state. */
 const MAX_WORK = 2_000_000;
@@ -30,6 +32,7 @@ interface Walk {
   work: number;
   /** The states at each `break` and `continue`. */
   jumps: State[];
+  inSubstitution: boolean;
 }
 
 /**
@@ -41,7 +44,8 @@ export function checkScript(source: string, folder: string | undefined, check: C
     refuse('the command holds a control character', 'Send it as plain text.');
   if (/\S\\\n/.test(source))
     refuse('a line is continued inside a word', 'Put a space before the backslash.');
-  runScript(parse(source), { folder, variables: {} }, { source, check, work: 0, jumps: [] });
+  const walk = { source, check, work: 0, jumps: [], inSubstitution: false };
+  runScript(parse(source), { folder, variables: {} }, walk);
 }
 
 function runScript(script: ParsedScript | undefined, state: State, walk: Walk): ParsedScript {
@@ -103,17 +107,28 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
       return runLoop(node, state, walk);
     case 'TestCommand':
       checkCondition(node.expression, expander);
-      return eitherWay(state);
+      return eitherWay(afterCondition(node, state, walk));
+    case 'Case':
+      return runCase(node, state, walk);
     default:
-      return refuse(
-        `the syntax of ${quoted(walk.source.slice(node.pos, node.end))} is not accepted`,
-        PLAIN_SYNTAX,
-      );
+      return refuseNode(node, walk);
   }
 }
 
 function expanderFor(state: State, walk: Walk): Expander {
-  return { state, substitute: (script) => outputOf(runScript(script, state, walk), state) };
+  const substitute = (script: ParsedScript | undefined): Arg => {
+    const wasInSubstitution = walk.inSubstitution;
+    walk.inSubstitution = true;
+    const output = outputOf(runScript(script, state, walk), state);
+    walk.inSubstitution = wasInSubstitution;
+    return output;
+  };
+  return walk.inSubstitution ? { state, substitute } : { state, substitute, source: walk.source };
+}
+
+function afterCondition(node: TestCommand, state: State, walk: Walk): State {
+  const matches = walk.source.slice(node.pos, node.end).includes('=~');
+  return matches ? MATCH_VARIABLES.reduce(withoutVariable, state) : state;
 }
 
 function runAndOr({ commands, operators }: AndOr, state: State, walk: Walk): Ends {
@@ -142,54 +157,49 @@ function runIf(node: If, state: State, walk: Walk): Ends {
 
 /** Goes round until no new state turns up. */
 function runLoop(node: For | While, state: State, walk: Walk): Ends {
-  if (node.type === 'For' && !node.wordlist?.length)
-    refuse('this loop has no list', 'Write: for f in a b; do …; done');
-  const items =
-    node.type === 'For'
-      ? node.wordlist?.flatMap((word) => expandWord(word, expanderFor(state, walk)))
-      : [];
+  const enter = loopEntry(node, state, walk);
   const earlierJumps = walk.jumps.length;
   let reached = [state];
-  for (let fresh = reached; fresh.length > 0; ) {
-    const entering =
-      node.type === 'For'
-        ? fresh.flatMap((from) =>
-            (items ?? []).map((item) => withVariable(from, node.name.text, item)),
-          )
-        : allStates(runList(node.clause, fresh, walk));
+  let fresh = reached;
+  while (fresh.length > 0) {
+    const entering = enter(fresh);
     const leaving = allStates(runList(node.body, distinct(entering), walk));
-    const stopping = [...entering, ...leaving, ...walk.jumps.splice(earlierJumps)];
+    let stopping = [...entering, ...leaving, ...walk.jumps.splice(earlierJumps)];
     // Forgetting the loop's variable keeps the states few.
-    const forgetful = stopping.map((end) =>
-      node.type === 'For' ? withoutVariable(end, node.name.text) : end,
-    );
-    const grown = distinct([...reached, ...forgetful]);
+    if (node.type === 'For') stopping = stopping.map((end) => withoutVariable(end, node.name.text));
+    const grown = distinct([...reached, ...stopping]);
     fresh = grown.slice(reached.length);
     reached = grown;
   }
   return eitherWay(...reached);
 }
 
-/** Inside `[[ ]]`, `-v` and the comparisons of numbers evaluate their operands, which can run commands. */
-function checkCondition(test: TestExpression, expander: Expander): void {
-  if (test.type === 'TestLogical') {
-    for (const operand of test.operands) checkCondition(operand, expander);
-  } else if (test.type === 'TestNot') {
-    checkCondition(test.operand, expander);
-  } else if (test.type === 'TestUnary' && /^-[defhLnrswxz]$/.test(test.operator)) {
-    expandWord(test.operand, expander);
-  } else if (
-    test.type === 'TestBinary' &&
-    /^(==?|!=)$/.test(test.operator) &&
-    !/[(<>]/.test(test.right.text)
-  ) {
-    for (const word of [test.left, test.right]) expandWord(word, expander);
-  } else {
-    refuse(
-      'this test is not accepted inside [[ ]]',
-      'Use single brackets: [ -f "$f" ] or [ "$n" -gt 1 ].',
-    );
-  }
+/** Gives the states in which a round of the loop can start. */
+function loopEntry(node: For | While, state: State, walk: Walk): (from: State[]) => State[] {
+  if (node.type === 'While') return (from) => allStates(runList(node.clause, from, walk));
+  if (!node.wordlist?.length) refuse('this loop has no list', 'Write: for f in a b; do …; done');
+  const words = node.wordlist.flatMap((word) => expandWord(word, expanderFor(state, walk)));
+  const items = words.map((word) => asLoopItem(word, state));
+  return (from) =>
+    from.flatMap((start) => items.map((item) => withVariable(start, node.name.text, item)));
+}
+
+/** Any item may be the one that matches, or none. */
+function runCase(node: Case, state: State, walk: Walk): Ends {
+  const expander = expanderFor(state, walk);
+  expandWord(node.word, expander);
+  const branches = node.items.map(({ pattern, body, terminator }) => {
+    // The bash of macOS ends a substitution at the `)` of a pattern.
+    if (walk.inSubstitution || (terminator ?? ';;') !== ';;') refuseNode(node, walk);
+    for (const word of pattern) expandWord(word, expander);
+    return runList(body, [state], walk);
+  });
+  return mergeEnds([...branches, eitherWay(state)]);
+}
+
+function refuseNode(node: PipelineNode | AndOr, walk: Walk): never {
+  const text = walk.source.slice(node.pos, node.end);
+  refuse(`the syntax of ${quoted(text)} is not accepted`, PLAIN_SYNTAX);
 }
 
 function mergeEnds(all: Ends[]): Ends {

@@ -1,22 +1,34 @@
 import fs from 'node:fs';
 import os from 'node:os';
+import path from 'node:path';
 import type { ParsedScript, Word, WordPart } from 'unbash';
 import { isFolder } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg, State } from '../types.ts';
-import { exactArg, isWord, unknownArg } from './args.ts';
+import { exactArg, isNumber, isWord, unknownArg } from './args.ts';
 import { variableValue } from './variables.ts';
 
 const MAX_BRACE_WORDS = 256;
 const WILDCARD = unknownArg('*', { several: true });
-/** Trimming a value, a default, and the exit code of one step of a pipe. */
-const HARMLESS_EXPANSION = /^\$\{(\w+(##?|%%?|:-)[\w*./ -]*|(PIPESTATUS|pipestatus)\[\d\])\}$/;
+/** Expansions that run nothing and set nothing. */
+const HARMLESS_EXPANSIONS = [
+  // Trimming, a default and an alternative.
+  /^\$\{\w+(##?|%%?|:?[-+])([\w*./:, -]*|<[\w ]+>|\$\w+(\/[\w./-]*)?)\}$/,
+  // Replacing, slicing and the length.
+  /^\$\{\w+\/\/?[\w*. -]+(\/[\w./ -]*)?\}$/,
+  /^\$\{\w+(:\d+){1,2}\}$/,
+  /^\$\{#\w+\}$/,
+  // The exit code of one step of a pipe.
+  /^\$\{(PIPESTATUS|pipestatus)\[\d\]\}$/,
+];
 const SPELL_IT_OUT = 'Write the values out, and put text that is meant literally in single quotes.';
 
 export interface Expander {
   state: State;
   /** Judges the script of a substitution, and tells what is known of its output. */
   substitute: (script: ParsedScript | undefined) => Arg;
+  /** The whole command line. Absent inside a substitution. */
+  source?: string;
 }
 
 /** The arguments that a word becomes. Only what bash and zsh read in the same way is accepted. */
@@ -42,9 +54,10 @@ export function expandWord(word: Word, expander: Expander): Arg[] {
     else words = words.flatMap((pieces) => choices.map((choice) => [...pieces, ...choice]));
   }
   const args = words.map((pieces) => joinPieces(pieces, word.text, expander.state));
-  if (args.length > 1 && args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text)))
-    refuseSyntax(word.text);
-  if (word.text.startsWith('~'))
+  const startsAtHome = word.text.startsWith('~');
+  const bracesGiveOddStart = args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text));
+  if (args.length > 1 && bracesGiveOddStart && !startsAtHome) refuseSyntax(word.text);
+  if (startsAtHome)
     return args.map((arg) => ({
       ...arg,
       text: arg.text.replace(/^~/, () => os.homedir()),
@@ -92,17 +105,16 @@ function piecesOf(
       return [WILDCARD];
     case 'SimpleExpansion':
     case 'ParameterExpansion': {
-      const name = /^\$(\w+|\?)$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
+      const name = /^\$(\w+|[?$])$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
       // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé` is one name.
       // To bash, `$x{a,b}` is `$xa $xb`.
       if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion'))
         refuseSyntax(part.text + follows);
-      if (!name && !HARMLESS_EXPANSION.test(part.text)) refuseSyntax(part.text);
-      const value =
-        name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows)
-          ? variableValue(name, expander.state)
-          : unknownArg(part.text);
+      if (!name && !HARMLESS_EXPANSIONS.some((form) => form.test(part.text)))
+        refuseSyntax(part.text);
+      const isUnchanged = name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows);
+      const value = isUnchanged ? variableValue(name, expander.state) : unknownArg(part.text);
       return [inQuotes ? value : afterSplitting(value)];
     }
     case 'CommandExpansion': {
@@ -111,6 +123,8 @@ function piecesOf(
       const output = expander.substitute(part.script);
       return [inQuotes ? output : afterSplitting(output)];
     }
+    case 'ArithmeticExpansion':
+      return [arithmeticValue(part.text, expander.state)];
     case 'ProcessSubstitution':
       if (part.operator !== '<') refuseSyntax(part.text);
       expander.substitute(part.script);
@@ -120,19 +134,43 @@ function piecesOf(
   }
 }
 
+/** The shell evaluates a variable's value as an expression too, so each must be a number. */
+function arithmeticValue(text: string, state: State): Arg {
+  const [, expression = ''] = /^\$\(\(([\w$ ()*/%+-]+)\)\)$/.exec(text) ?? [];
+  const withoutNames = expression.replace(/(?<![\w$])\$?([a-z]\w*)\b(?! *\()/gi, (all, name) =>
+    isNumber(variableValue(name, state)) ? '1' : all,
+  );
+  // `++` and `--` would set a variable.
+  if (!/^[\d ()*/%+-]+$/.test(withoutNames) || /[-+] *[-+]/.test(expression)) refuseSyntax(text);
+  return unknownArg(text, { numeric: true });
+}
+
+/** Judges the expansions in text that is read as if it stood in double quotes. */
+export function checkQuotedParts(parts: readonly WordPart[], expander: Expander): void {
+  for (const [index, part] of parts.entries()) piecesOf(part, parts[index + 1], true, expander);
+}
+
 /** Outside quotes a value is split at spaces, and any of the words may be an option. */
 function afterSplitting(value: Arg): Arg {
   if (value.exact && /^[^\s*?[(]+$/.test(value.text)) return value;
   if (value.likely && !/[\s*?[(]/.test(value.likely)) return { ...value, several: true };
-  return value.plain
-    ? { ...value, exact: false, several: true }
-    : unknownArg(value.source, { several: true });
+  if (value.plain || value.numeric) return { ...value, exact: false, several: true };
+  return unknownArg(value.source, { several: true });
 }
 
 /** `*.ts` is as safe as `./*.ts`, unless a file here has a name like `--output=x.ts`. */
 function startOfGlob({ folder }: State): string {
   const known = folder !== undefined && isFolder(folder);
   return known && !fs.readdirSync(folder).some((name) => /^[-@]/.test(name)) ? './' : '';
+}
+
+/** A loop's variable may go unquoted if the glob that it comes from has no name that would split. */
+export function asLoopItem(item: Arg, { folder }: State): Arg {
+  const [, start] = /^((?:\w[\w.-]*\/|\.\/)*)(?:\w[\w.-]*)?\*[\w.*-]*\/?$/.exec(item.source) ?? [];
+  if (start === undefined || folder === undefined || item.text === '') return item;
+  const searched = path.join(folder, start);
+  const isPlain = isFolder(searched) && !/[\s*?[(]/.test(fs.readdirSync(searched).join('/'));
+  return isPlain ? { ...item, plain: true } : item;
 }
 
 function braceChoices(text: string): Arg[][] {
@@ -157,6 +195,8 @@ function joinPieces(allPieces: Arg[], source: string, state: State): Arg {
     .slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1)
     .map((piece) => piece.text);
   if (firstUnknown < 0) return exactArg(start.join(''), source);
+  const [only] = pieces;
+  if (pieces.length === 1 && only?.numeric) return { ...only, source };
   const splits = pieces.some((piece) => piece.several && !piece.plain && piece !== WILDCARD);
   if (splits) return unknownArg(source, { several: true });
   const text = start.join('') || (pieces[firstUnknown] === WILDCARD ? startOfGlob(state) : '');

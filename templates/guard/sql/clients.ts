@@ -1,7 +1,9 @@
 import { hasOption, parseOptions, valuesOf } from '../programs/options.ts';
-import { checkReader } from '../programs/readers.ts';
+import { checkReader, isReader, programName } from '../programs/readers.ts';
+import { asksVersion } from '../programs/versions.ts';
+import { refuseCommand } from '../programs/writers.ts';
 import { quoted, refuse } from '../refusal.ts';
-import { exactText, isWord, mayStartWith } from '../shell/args.ts';
+import { exactText, mayStartWith } from '../shell/args.ts';
 import { checkSetting } from '../shell/variables.ts';
 import type { Arg, Call } from '../types.ts';
 import { checkQuery } from './query.ts';
@@ -23,19 +25,18 @@ const PSQL_DESCRIBE = /^\\(d[a-zA-Z]{0,4}|l|list|z|sf|sv|x|conninfo)\+?( +[\w.*"
 
 /** Accepts a reading query, and the programs that find files and trim output. */
 export function checkSqlCall(call: Call): void {
-  const [program, ...args] = call.words;
-  if (isWord(program, 'git')) refuse('this agent reads databases, not git');
-  const client = isWord(program, 'sqlite3')
-    ? checkSqlite
-    : isWord(program, 'psql')
-      ? checkPsql
-      : undefined;
-  if (!client || (args.length === 1 && isWord(args[0], '--version'))) {
+  const name = programName(call);
+  const args = call.words.slice(1);
+  const isClient = name === 'sqlite3' || name === 'psql';
+  if (name === 'git') refuse('this agent reads databases, not git');
+  if (asksVersion(name, args) || isReader(name)) {
     checkReader(call, checkSqlCall);
     return;
   }
+  if (!isClient) refuseCommand(call);
   call.settings.filter((setting) => !PSQL_CONNECTION.test(setting.text)).forEach(checkSetting);
-  client(args);
+  if (name === 'psql') checkPsql(args);
+  else checkSqlite(args);
 }
 
 function checkSqlite(args: Arg[]): void {

@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isFolder, realPath } from '../project.ts';
+import { quoted, refuse } from '../refusal.ts';
+import type { Call } from '../types.ts';
+
+/** The files through which a project makes a tool load its code, and the text that does so. */
+const CODE_LOADERS: Record<string, Record<string, RegExp>> = {
+  pnpm: {
+    '.corepack.env': /^/,
+    '.npmrc': /pnpmfile/i,
+    '.pnpmfile.cjs': /^/,
+    '.pnpmfile.mjs': /^/,
+    'package.json': /configDependencies/,
+    'pnpm-workspace.yaml': /pnpmfile|configDependencies/i,
+  },
+  yarn: {
+    '.corepack.env': /^/,
+    '.yarnrc': /yarn-path|^\s*"?--/m,
+    '.yarnrc.yml': /yarnPath|plugins/,
+  },
+};
+
+/** Common names that neither Python nor pip ever imports. */
+const UNIMPORTED_MODULES = /^(setup|conftest|manage|main|app|noxfile|src|tests?|test_\w+)(\.py)?$/;
+
+/** Refuses a tool that would run the project's code whatever it is asked, even for its version. */
+export function checkLoadsNoProjectCode(program: string, call: Call): void {
+  for (const [name, pattern] of Object.entries(CODE_LOADERS[program] ?? {})) {
+    if (filesAbove(name, call).some((file) => pattern.test(fs.readFileSync(file, 'utf8')))) {
+      refuse(
+        `${name} makes ${program} run the project's own code`,
+        'Read package.json and the lockfile instead.',
+      );
+    }
+  }
+}
+
+/** A version of yarn that lacks a subcommand runs the script of that name. */
+export function checkNoScriptNamed(script: string, call: Call): void {
+  const files = filesAbove('package.json', call);
+  if (files.some((file) => fs.readFileSync(file, 'utf8').includes(`"${script}"`))) {
+    refuse(`this could run the project's script ${quoted(script)}`, 'Read the lockfile instead.');
+  }
+}
+
+/** `python -m` imports from the working folder first, so a `json.py` there would run. */
+export function checkNoPythonModules(call: Call, way: string): void {
+  const folder = knownFolder(call);
+  const isModule = (name: string): boolean =>
+    /^pip$|\.(py[cdw]?|so)$/i.test(name) ||
+    ['__init__.py', '__init__.pyc'].some((file) => fs.existsSync(path.join(folder, name, file)));
+  const found = fs
+    .readdirSync(folder)
+    .find((name) => !UNIMPORTED_MODULES.test(name) && isModule(name));
+  if (found) refuse(`python -m could import ${quoted(found)} from this folder`, way);
+}
+
+/** Each file of this name in the call's folder or above it. */
+function filesAbove(name: string, call: Call): string[] {
+  const files: string[] = [];
+  for (let folder = realPath(knownFolder(call)); ; folder = path.dirname(folder)) {
+    const file = path.join(folder, name);
+    if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) files.push(file);
+    if (folder === path.dirname(folder)) return files;
+  }
+}
+
+function knownFolder({ folder }: Call): string {
+  if (folder !== undefined && isFolder(folder)) return folder;
+  refuse(
+    'the guard cannot tell in which folder this would run',
+    'Write the folder out: cd packages/web && …',
+  );
+}
