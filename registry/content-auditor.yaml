@@ -1,4 +1,6 @@
 summary: Runs editorial checks and reports only the failures
+core: 4
+suits: { detect: contentDir }
 questions:
   - name: contentDir
     type: text

@@ -1,4 +1,6 @@
 summary: Answers questions about the codebase, with evidence
+core: 3
+suits: always
 questions:
   - name: web
     type: confirm

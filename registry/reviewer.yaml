@@ -1,4 +1,6 @@
 summary: Reviews uncommitted or branch changes
+core: 1
+suits: always
 frontmatter:
   description: Reviews code changes for bugs and risks without editing them. Use after writing or changing code, and before a commit or pull request.
   tools: [Read, Grep, Glob, Bash]

@@ -1,4 +1,6 @@
 summary: Runs the tests and reports only the failures
+core: 2
+suits: { detect: testCommand }
 questions:
   - name: testCommand
     type: text

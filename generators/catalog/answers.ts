@@ -20,29 +20,46 @@ export function choicesOf(question: Question): { value: string; label: string }[
   );
 }
 
+export function takesSeveral({ type, list, single }: Question): boolean {
+  return type === 'commands' || type === 'multiselect' || (list !== undefined && !single);
+}
+
+/** Whether its answers are shell commands, which go into a guard's policy. */
+export function isCommandQuestion({ type, detect }: Question): boolean {
+  return type === 'commands' || detect === 'testCommand' || detect === 'contentChecks';
+}
+
 /** Turns what was typed, or stands in a file, into the answer's own type. */
 export function parseAnswer(question: Question, given: unknown): Answer {
   const items = [given ?? ''].flat().map((item) => checkedText(question, item));
   if (question.type === 'commands') return items.flatMap(splitCommands);
-  if (question.type === 'multiselect') {
-    const isChoice = (item: string): boolean =>
-      choicesOf(question).some(({ value }) => value === item);
-    const picked = items.flatMap((item) =>
-      isChoice(item) ? [item] : item.split(',').map((part) => part.trim()),
-    );
-    return [...new Set(picked.filter(Boolean).map((item) => checkedChoice(question, item)))];
-  }
-  const [text = ''] = items;
-  if (items.length > 1)
+  if (question.type === 'multiselect') return parseChoices(question, items);
+  if (items.length > 1 && !takesSeveral(question))
     throw new UsageError(`"${question.name}" takes one answer, not ${items.length}.`, 'Give one.');
+
+  const texts = [...new Set(items.filter(Boolean))];
+  if (texts.length > 1) return texts;
+  const [text = ''] = texts;
   if (question.type === 'select') return checkedChoice(question, text);
-  if (question.type === 'confirm') {
-    if (/^(true|yes|y|on|1|false|no|n|off|0)$/i.test(text)) return /^(t|y|on|1)/i.test(text);
-    throw new UsageError(`"${text}" is no answer to "${question.name}".`, 'Answer true or false.');
-  }
-  if (text === '' && question.default !== '')
+  if (question.type === 'confirm') return parseConfirmation(question, text);
+  const mayBeEmpty = question.default === '' || question.ifNotFound !== undefined;
+  if (text === '' && !mayBeEmpty)
     throw new UsageError(`"${question.name}" cannot be empty.`, 'Give it a value.');
   return text;
+}
+
+function parseChoices(question: Question, items: string[]): string[] {
+  const values = choicesOf(question).map(({ value }) => value);
+  // A choice may itself hold a comma.
+  const parts = items.flatMap((item) => (values.includes(item) ? [item] : item.split(',')));
+  const picked = parts.map((part) => part.trim()).filter(Boolean);
+  return [...new Set(picked.map((item) => checkedChoice(question, item)))];
+}
+
+function parseConfirmation({ name }: Question, text: string): boolean {
+  if (/^(true|yes|y|on|1)$/i.test(text)) return true;
+  if (/^(false|no|n|off|0)$/i.test(text)) return false;
+  throw new UsageError(`"${text}" is no answer to "${name}".`, 'Answer true or false.');
 }
 
 /** The message for an answer that does not fit, for prompts that validate as the user types. */
@@ -57,9 +74,15 @@ export function answerProblem(question: Question, given: unknown): string | unde
 }
 
 export function defaultAnswer(question: Question, cwd: string): Answer | undefined {
-  const found = question.detect === undefined ? undefined : detect(question.detect, cwd);
-  const given = found ?? question.default;
-  if (given !== undefined) return parseAnswer(question, given);
+  const found = question.detect ? detect(question.detect, cwd).filter((it) => it.selected) : [];
+  const values = found.map(({ value }) => value).slice(0, takesSeveral(question) ? undefined : 1);
+  return values.length > 0 ? parseAnswer(question, values) : fallbackAnswer(question);
+}
+
+/** The answer where the user gives none and the project suggests none. */
+export function fallbackAnswer(question: Question): Answer | undefined {
+  if (question.ifNotFound !== undefined) return parseAnswer(question, '');
+  if (question.default !== undefined) return parseAnswer(question, question.default);
   if (question.type === 'confirm') return false;
   return question.type === 'multiselect' || question.type === 'commands' ? [] : undefined;
 }
@@ -67,10 +90,26 @@ export function defaultAnswer(question: Question, cwd: string): Answer | undefin
 /** Defaults that depend on no project, for showing and testing a template. */
 export function sampleAnswers(questions: Question[]): Answers {
   const sample = (question: Question): Answer =>
-    defaultAnswer({ ...question, detect: undefined }, '.') ??
-    choicesOf(question)[0]?.value ??
-    question.name;
+    fallbackAnswer(question) ?? choicesOf(question)[0]?.value ?? question.name;
   return Object.fromEntries(questions.map((question) => [question.name, sample(question)]));
+}
+
+/** What a run says about the answers that stayed empty. */
+export function notFoundNotices(questions: Question[], answers: Answers): string[] {
+  const unanswered = questions.filter(({ name }) => String(answers[name]) === '');
+  return unanswered.flatMap(({ ifNotFound }) => ifNotFound || []);
+}
+
+/** The answers as EJS sees them: a question with a `list` gives two variables. */
+export function answerVariables(questions: Question[], answers: Answers): Answers {
+  const variables = { ...answers };
+  for (const { name, list } of questions) {
+    if (list === undefined) continue;
+    const all = [answers[name] ?? ''].flat().map(String).filter(Boolean);
+    variables[name] = all[0] ?? '';
+    variables[list] = all;
+  }
+  return variables;
 }
 
 function checkedText({ name }: Question, item: unknown): string {

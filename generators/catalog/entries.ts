@@ -3,7 +3,8 @@ import { UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts';
 import { answerProblem, choicesOf } from './answers.ts';
-import { type Entry, entrySchema, type HookSpec, type Question } from './schema.ts';
+import { mergedFrontmatter, mergedHook, mergedQuestions } from './extends.ts';
+import { type Entry, entrySchema } from './schema.ts';
 import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateFile, TemplateRef } from './template.ts';
 
@@ -27,28 +28,30 @@ function loadEntry(source: Source, id: string, path: string): Template {
   const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);
   const read = (name: string, at: DataPath): TemplateFile =>
     readTemplateFile(source, name, file.place(at));
+
+  const ownPrompts = entry.template === undefined ? [] : [read(entry.template, ['template'])];
   const hook = mergedHook(base?.hook, entry.hook);
+  const script = hook.script === undefined ? [] : [read(hook.script, ['hook', 'script'])];
+  const besideScript = (hook.files ?? []).map((name, index) =>
+    read(name, ['hook', 'files', index]),
+  );
+  // A variant under another name would otherwise be recommended beside its base.
+  const replaced = base?.id === id ? base : undefined;
+  // The base's examples would not answer the entry's own questions.
+  const inheritedExamples = entry.questions ? undefined : base?.examples;
   const template: Template = {
     id,
     source,
     place: file.place,
     summary: entry.summary ?? base?.summary ?? '',
-    questions: mergedQuestions(base?.questions ?? [], entry.questions ?? []),
-    frontmatter: Object.fromEntries(
-      Object.entries({ ...base?.frontmatter, ...entry.frontmatter }).filter(
-        ([, value]) => value !== null,
-      ),
-    ),
+    core: entry.core ?? replaced?.core,
+    suits: entry.suits ?? replaced?.suits,
+    questions: mergedQuestions(base?.questions ?? [], entry, ownPrompts[0]?.text ?? ''),
+    frontmatter: mergedFrontmatter(base?.frontmatter, entry.frontmatter),
     hook,
-    prompts: [
-      ...(base?.prompts ?? []),
-      ...(entry.template === undefined ? [] : [read(entry.template, ['template'])]),
-    ],
-    hookFiles: [
-      ...(hook.script === undefined ? [] : [read(hook.script, ['hook', 'script'])]),
-      ...(hook.files ?? []).map((name, index) => read(name, ['hook', 'files', index])),
-    ],
-    examples: entry.examples ?? (entry.questions ? [] : (base?.examples ?? [])),
+    prompts: (base?.prompts ?? []).concat(ownPrompts),
+    hookFiles: script.concat(besideScript),
+    examples: entry.examples ?? inheritedExamples ?? [],
   };
   const [at, problem] = problemIn(template, entry) ?? [];
   if (at) throw new UserError(`${file.place(at)}: ${problem}.`, MEND);
@@ -82,23 +85,6 @@ function readTemplateFile(source: Source, name: string, place: string): Template
   }
 }
 
-/** An inherited list and examples belong to their kind, so another kind starts afresh. */
-function mergedHook(base: HookSpec = {}, own: HookSpec = {}): HookSpec {
-  const kind = own.kind ?? (own.script === undefined ? base.kind : 'script') ?? 'none';
-  const kept = kind !== base.kind ? {} : own.allow ? { kind } : base;
-  return { ...kept, ...own, kind };
-}
-
-function mergedQuestions(base: Question[], own: Question[]): Question[] {
-  const merged = new Map(base.map((question) => [question.name, question]));
-  for (const question of own) {
-    // An inherited detector would beat the default that the entry names.
-    const detect = question.default === undefined ? {} : { detect: undefined };
-    merged.set(question.name, { ...merged.get(question.name), ...detect, ...question });
-  }
-  return [...merged.values()];
-}
-
 function problemIn(template: Template, entry: Entry): [DataPath, string] | undefined {
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
@@ -116,6 +102,9 @@ function problemIn(template: Template, entry: Entry): [DataPath, string] | undef
   if (hook.allow && hook.kind !== 'commands' && hook.kind !== 'paths') {
     return [['hook', 'allow'], '"hook.allow" needs the kind "commands" or "paths"'];
   }
+  const key = (['run', 'edit'] as const).find((name) => hook[name]);
+  if (key && ['none', 'stub', 'script'].includes(hook.kind ?? ''))
+    return [['hook', key], `"hook.${key}" needs a guard, and the kind is "${hook.kind}"`];
   const names = (entry.questions ?? []).map(({ name }) => name);
   for (const question of questions) {
     const at = ['questions', names.lastIndexOf(question.name)];
@@ -124,6 +113,8 @@ function problemIn(template: Template, entry: Entry): [DataPath, string] | undef
     if (question.type?.endsWith('select') && choicesOf(question).length === 0) {
       return [at, `the question "${question.name}" needs "choices"`];
     }
+    if (question.list !== undefined && (question.type ?? 'text') !== 'text')
+      return [at, `"list" is for text questions, and "${question.name}" is not one`];
     const problem =
       question.default === undefined ? undefined : answerProblem(question, question.default);
     if (problem)

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { HOOK_KINDS } from '../wiring/files.ts';
-import { DETECTOR_NAMES } from './detect/index.ts';
+import { DETECTOR_NAMES } from './detect/detector.ts';
 
 function optional<S extends v.GenericSchema>(schema: S, description: string) {
   return v.optional(v.pipe(schema, v.description(description)));
@@ -19,15 +19,16 @@ const choice = v.union([
   v.strictObject({ value: v.string(), label: v.string() }),
 ]);
 
-const question = v.strictObject({
-  name: v.pipe(
-    v.string(),
-    v.regex(
-      /^(?!(?:constructor|prototype)$)[A-Za-z]\w*$/,
-      'must be usable as a variable name, like testCommand',
-    ),
-    v.description('The key for --set, and the variable in EJS'),
+const variable = v.pipe(
+  v.string(),
+  v.regex(
+    /^(?!(?:constructor|prototype)$)[A-Za-z]\w*$/,
+    'must be usable as a variable name, like testCommand',
   ),
+);
+
+const question = v.strictObject({
+  name: v.pipe(variable, v.description('The key for --set, and the variable in EJS')),
   type: optional(
     v.picklist(['text', 'confirm', 'select', 'multiselect', 'commands']),
     'Default: text',
@@ -37,6 +38,14 @@ const question = v.strictObject({
   detect: optional(
     v.picklist(DETECTOR_NAMES),
     'Finds the default in the project; `default` is the fallback',
+  ),
+  ifNotFound: optional(
+    v.string(),
+    'Where `detect` finds nothing, the answer is empty and the run prints this sentence',
+  ),
+  list: optional(
+    variable,
+    'Lets a text question take several answers. EJS sees all under this name, and the first under `name`',
   ),
   choices: optional(v.array(choice), 'For select and multiselect'),
   replacedBy: optional(
@@ -54,6 +63,11 @@ const hook = v.strictObject({
     texts,
     'Commands for `commands`, globs for `paths`; one for each line, and EJS may be used',
   ),
+  run: optional(
+    texts,
+    'Commands that may run, one for each line. One that ends in ` *` takes any further arguments',
+  ),
+  edit: optional(texts, 'Globs that the editing tools may write, one for each line'),
   script: optional(v.string(), 'Your own PreToolUse script, under templates/'),
   files: optional(texts, 'More files under templates/ to copy beside the script'),
   examples: optional(
@@ -62,6 +76,17 @@ const hook = v.strictObject({
   ),
 });
 
+const suits = v.union([
+  v.picklist(['always', 'never']),
+  v.strictObject({
+    detect: optional(v.picklist(DETECTOR_NAMES), 'It suits a repo where this finds something'),
+    files: optional(
+      v.array(v.pipe(v.string(), v.nonEmpty('must not be empty'))),
+      'It suits a repo with a file that matches one of these globs',
+    ),
+  }),
+]);
+
 /** One file under registry/. It also gives the JSON Schema that `registry init` writes. */
 export const entrySchema = v.strictObject({
   summary: optional(v.string(), 'One line for the list and the picker'),
@@ -69,6 +94,8 @@ export const entrySchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^builtin:/, 'must have the form builtin:<id>')),
     'As in builtin:reviewer',
   ),
+  core: optional(v.number(), 'Lists the template among the first, in the order of this number'),
+  suits: optional(suits, 'When the wizard ticks the template, and --recommended creates it'),
   questions: optional(v.array(question), 'Asked by the wizard, or answered with --set'),
   frontmatter: optional(
     v.record(v.string(), v.unknown()),
@@ -83,5 +110,9 @@ export const entrySchema = v.strictObject({
 });
 
 export type Entry = v.InferOutput<typeof entrySchema>;
-export type Question = v.InferOutput<typeof question>;
+export type Question = v.InferOutput<typeof question> & {
+  /** It has a `list`, but the entry that inherits it can only use one answer. */
+  single?: true;
+};
+export type Suits = v.InferOutput<typeof suits>;
 export type HookSpec = v.InferOutput<typeof hook>;

@@ -1,5 +1,5 @@
 import type { DataPath } from '../shared/yaml-file.ts';
-import type { HookSpec, Question } from './schema.ts';
+import type { HookSpec, Question, Suits } from './schema.ts';
 import type { Source } from './sources/source.ts';
 
 export interface TemplateFile {
@@ -15,6 +15,9 @@ export interface Template {
   /** Where the entry, or a value in it, stands: `file:line`. */
   place: (path: DataPath) => string;
   summary: string;
+  /** Its place among the core templates, if it is one. */
+  core?: number;
+  suits?: Suits;
   questions: Question[];
   frontmatter: Record<string, unknown>;
   hook: HookSpec;
@@ -36,7 +39,6 @@ export interface TemplateRef {
 }
 
 export function defaultName({ frontmatter, id }: Template): string {
-  return typeof frontmatter.name === 'string' && !frontmatter.name.includes('<%')
-    ? frontmatter.name
-    : id;
+  const { name } = frontmatter;
+  return typeof name === 'string' && !name.includes('<%') ? name : id;
 }

@@ -1,10 +1,12 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { splitCommands } from '../../generators/catalog/answers.ts';
-import { detect } from '../../generators/catalog/detect/index.ts';
+import { detect as candidates } from '../../generators/catalog/detect/index.ts';
 import { allowProblem } from '../../templates/guard/allow.ts';
 import { create, fails, NODE_PROJECT } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';
+
+const detect = (name, cwd) => candidates(name, cwd).find(({ selected }) => selected)?.value;
 
 const PLACEHOLDER = {
   'package.json': JSON.stringify({

@@ -1,63 +1,48 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { displayPath, isFolder, projectRoot } from '../../shared/paths.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
-import { testCommandIn } from './test-command.ts';
+import { displayPath, projectRoot } from '../../shared/paths.ts';
+import { testCommands } from './commands/index.ts';
+import { contentFolders } from './content.ts';
+import { contentChecks } from './content-checks.ts';
+import type { Candidate, DetectorName } from './detector.ts';
+import { docsFolders, planFiles, readmes, sqliteFiles } from './paths.ts';
+import { Repo } from './repo.ts';
+import { testFileGlobs } from './test-files.ts';
 
-export const DETECTOR_NAMES = [
-  'testCommand',
-  'contentDir',
-  'docsDir',
-  'planFile',
-  'sqliteFile',
-] as const;
-type DetectorName = (typeof DETECTOR_NAMES)[number];
-
-const CONTENT_FOLDERS = [
-  'content',
-  'src/content',
-  '_posts',
-  'posts',
-  'blog',
-  'source/_posts',
-  'articles',
-  'docs',
-];
-const DOCS_FOLDERS = ['docs', 'doc', 'documentation', 'website/docs', 'src/content/docs'];
-
-const DETECTORS: Record<DetectorName, (root: string, cwd: string) => string | undefined> = {
-  testCommand(root, cwd) {
-    const atRoot = testCommandIn(root, root);
-    if (atRoot || cwd === root) return atRoot;
-    const here = testCommandIn(cwd, root);
-    return here && `cd ${shellWord(displayPath(cwd, root))} && ${here}`;
-  },
-  contentDir: (root) => CONTENT_FOLDERS.find((folder) => isFolder(join(root, folder))),
-  docsDir: (root) => DOCS_FOLDERS.find((folder) => isFolder(join(root, folder))),
-  planFile: (root) =>
-    ['roadmap', 'plan', 'backlog', 'todo']
-      .map((name) => firstFile(root, ['', 'docs/'], new RegExp(`^${name}\\.(md|txt)$`, 'i')))
-      .find(Boolean),
-  sqliteFile: (root) =>
-    firstFile(
-      root,
-      ['', 'db/', 'data/', 'storage/', 'prisma/'],
-      /^(?!Thumbs\.db$).+\.(sqlite3?|db)$/,
-    ),
-};
-
-/** What the project suggests as an answer. Paths start from the repo root, where the agent is written. */
-export function detect(name: DetectorName, cwd: string): string | undefined {
-  return DETECTORS[name](projectRoot(cwd), cwd);
+interface Request {
+  cwd: string;
+  /** The answers to the template's earlier questions. */
+  answers: Record<string, unknown>;
 }
 
-function firstFile(root: string, folders: string[], pattern: RegExp): string | undefined {
-  return folders
-    .filter((folder) => isFolder(join(root, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root, folder))
-        .sort()
-        .filter((name) => pattern.test(name))
-        .map((name) => folder + name),
-    )[0];
+const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidate[]> = {
+  testCommand: (repo, { cwd }) =>
+    testCommands(repo, displayPath(cwd, repo.root).replace(/^\.$/, '')),
+  testFiles: testFileGlobs,
+  contentDir: contentFolders,
+  contentChecks(repo, { answers, cwd }) {
+    const folder = answers.contentDir ?? detect('contentDir', cwd)[0]?.value ?? '';
+    return contentChecks(repo, String(folder).replace(/^\.\/|\/+$/g, ''));
+  },
+  docsDir: docsFolders,
+  readme: readmes,
+  planFile: planFiles,
+  sqliteFile: sqliteFiles,
+};
+
+const repos = new Map<string, Repo>();
+
+/** The repo that `cwd` lies in. It is scanned at most once, and only when something asks for its files. */
+export function repoAt(cwd: string): Repo {
+  const root = projectRoot(cwd);
+  const repo = repos.get(root) ?? new Repo(root);
+  repos.set(root, repo);
+  return repo;
+}
+
+/** What the project suggests, the selected candidates first. */
+export function detect(
+  name: DetectorName,
+  cwd: string,
+  answers: Request['answers'] = {},
+): Candidate[] {
+  return DETECTORS[name](repoAt(cwd), { cwd, answers });
 }

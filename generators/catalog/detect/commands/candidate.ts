@@ -1,0 +1,36 @@
+import {
+  askGuard,
+  exactEntry,
+  presetPolicy,
+  runEntryProblem,
+} from '../../../../templates/guard/index.ts';
+import { shellWord } from '../../../shared/terminal/shell.ts';
+import type { Folder } from '../folder.ts';
+import { effectsOf } from './effects.ts';
+
+/** The command as it is run from the repo root. */
+export function fromRoot(command: string, { path }: Folder): string {
+  return path === '' ? command : `cd ${shellWord(path)} && ${command}`;
+}
+
+/** Whether a command ends by itself, publishes nothing, and would pass a guard that allows it. */
+export function canBeOffered(command: string, folder: Folder): boolean {
+  const { publishes, watches } = effectsOf(command, folder);
+  const line = fromRoot(command, folder);
+  if (publishes || watches) return false;
+  // An entry that ends in * could be read as one that takes any arguments.
+  if (runEntryProblem(line) || exactEntry(line) !== line) return false;
+  const refusal = askGuard({
+    policy: presetPolicy('commands', [line]),
+    agent: 'candidate',
+    folder: folder.repo.root,
+    tool: 'Bash',
+    input: { command: line },
+  });
+  return refusal === undefined;
+}
+
+/** As `canBeOffered`, for a command beyond a project's main one: it must also leave the files alone. */
+export function onlyChecks(command: string, folder: Folder): boolean {
+  return !effectsOf(command, folder).rewrites && canBeOffered(command, folder);
+}

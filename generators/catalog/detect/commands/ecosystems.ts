@@ -1,0 +1,141 @@
+import { shellWord } from '../../../shared/terminal/shell.ts';
+import { type Folder, valueAt } from '../folder.ts';
+import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
+import { pythonChecks, pythonTests } from './python.ts';
+import { findTask } from './tasks.ts';
+import { xcodeTests } from './xcode.ts';
+
+/** How projects of one kind run their tests. Commands are for the project's own folder. */
+export interface Ecosystem {
+  name: string;
+  /** The main test command, if the folder holds such a project. */
+  tests(folder: Folder): string | undefined;
+  /** Whether a project's command also tests one further down. Never, if this is missing. */
+  covers?(outer: Folder, command: string, inner: Folder): boolean;
+  /** One command for all members of a workspace that has no test command of its own. */
+  workspaceTests?(folder: Folder): string | undefined;
+  /** Linters and type checkers that need no script. */
+  checks?(folder: Folder): string[];
+}
+
+const always = (): boolean => true;
+
+/** The first with a command in a folder gives that folder's first command. */
+export const ECOSYSTEMS: Ecosystem[] = [
+  { name: 'JavaScript', tests: nodeTests, covers: nodeCovers, workspaceTests },
+  { name: 'Python', tests: pythonTests, checks: pythonChecks },
+  {
+    name: 'Rust',
+    tests: cargoTests,
+    covers: (outer, _, inner) => isCargoWorkspace(outer) && !isCargoWorkspace(inner),
+    checks: () => ['cargo clippy'],
+  },
+  { name: 'Go', tests: goTests, checks: () => ['go vet ./...'] },
+  { name: 'Maven', tests: mavenTests, covers: always },
+  { name: 'Gradle', tests: gradleTests, covers: (_, __, inner) => !inner.has('gradlew') },
+  { name: '.NET', tests: dotnetTests, covers: always },
+  { name: 'Ruby', tests: rubyTests },
+  { name: 'PHP', tests: phpTests, covers: always },
+  {
+    name: 'Elixir',
+    tests: (folder) => (folder.has('mix.exs') ? 'mix test' : undefined),
+    covers: (outer) => outer.mentions(/apps_path/, 'mix.exs'),
+  },
+  { name: 'Deno', tests: denoTests, covers: always },
+  { name: 'Swift', tests: swiftTests },
+  { name: 'Dart', tests: dartTests },
+  {
+    name: 'Scala',
+    tests: (folder) => (folder.has('build.sbt') ? 'sbt test' : undefined),
+    covers: always,
+  },
+  taskRunner('make'),
+  taskRunner('just'),
+  taskRunner('task'),
+];
+
+function taskRunner(name: string): Ecosystem {
+  const tests = (folder: Folder): string | undefined =>
+    (findTask(folder, name, 'test') ?? findTask(folder, name, 'tests'))?.command;
+  return { name, tests, covers: always };
+}
+
+function isCargoWorkspace(folder: Folder): boolean {
+  return valueAt(folder.toml('Cargo.toml'), 'workspace') !== undefined;
+}
+
+function cargoTests(folder: Folder): string | undefined {
+  if (!folder.has('Cargo.toml')) return undefined;
+  const manifest = folder.toml('Cargo.toml');
+  // Beside a root package, or with default members, plain `cargo test` leaves members out.
+  const testsOnlySome = manifest.package ?? valueAt(manifest, 'workspace', 'default-members');
+  return testsOnlySome && valueAt(manifest, 'workspace', 'members')
+    ? 'cargo test --workspace'
+    : 'cargo test';
+}
+
+function goTests(folder: Folder): string | undefined {
+  if (!folder.has('go.mod')) return undefined;
+  return folder.path === '' || folder.files(/_test\.go$/).length > 0 ? 'go test ./...' : undefined;
+}
+
+function mavenTests(folder: Folder): string | undefined {
+  if (!folder.has('pom.xml')) return undefined;
+  return folder.has('mvnw') ? './mvnw test' : 'mvn test';
+}
+
+function gradleTests(folder: Folder): string | undefined {
+  if (folder.has('gradlew')) return './gradlew test';
+  return folder.find(/^(build|settings)\.gradle(\.kts)?$/).length > 0 ? 'gradle test' : undefined;
+}
+
+function dotnetTests(folder: Folder): string | undefined {
+  const solutions = folder.find(/\.slnx?$/).sort((a, b) => a.length - b.length);
+  const projects = folder.find(/\.(cs|fs|vb)proj$/);
+  const isTestProject = (name: string): boolean =>
+    folder.path === '' || folder.mentions(/Test\.Sdk|xunit|nunit|mstest/i, name);
+  const file = solutions[0] ?? projects.find(isTestProject);
+  if (!file) return undefined;
+  // With several files to choose from, dotnet refuses to guess.
+  return solutions.length + projects.length > 1 ? `dotnet test ${shellWord(file)}` : 'dotnet test';
+}
+
+function rubyTests(folder: Folder): string | undefined {
+  const prefix = folder.has('Gemfile') ? 'bundle exec ' : '';
+  if (folder.path !== '' && !prefix) return undefined;
+  if (folder.has('.rspec', 'spec/spec_helper.rb') || folder.mentions(/rspec/, 'Gemfile'))
+    return `${prefix}rspec`;
+  if (folder.has('bin/rails') && folder.has('test')) return 'bin/rails test';
+  return folder.mentions(/TestTask|task\W+test\b/, 'Rakefile') ? `${prefix}rake test` : undefined;
+}
+
+function phpTests(folder: Folder): string | undefined {
+  if (!folder.has('composer.json')) return undefined;
+  const script = findTask(folder, 'composer', 'test') ?? findTask(folder, 'composer', 'tests');
+  if (script) return script.command;
+  if (folder.has('artisan')) return 'php artisan test';
+  if (folder.mentions(/"pestphp\\?\/pest"/, 'composer.json')) return 'vendor/bin/pest';
+  const isConfigured = folder.find(/^phpunit(\.dist)?\.xml/).length > 0;
+  return isConfigured || folder.mentions(/"phpunit\\?\/phpunit"/, 'composer.json')
+    ? 'vendor/bin/phpunit'
+    : undefined;
+}
+
+function denoTests(folder: Folder): string | undefined {
+  if (!folder.has('deno.json', 'deno.jsonc')) return undefined;
+  const task = findTask(folder, 'deno', 'test');
+  if (task) return task.command;
+  // A Node package may have a deno.json only to be published on JSR.
+  const isNodePackage = folder.upward().some((above) => findTask(above, 'package', 'test'));
+  return isNodePackage ? undefined : 'deno test';
+}
+
+function swiftTests(folder: Folder): string | undefined {
+  const hasTests = folder.mentions(/\.testTarget/, 'Package.swift') || folder.has('Tests');
+  return folder.has('Package.swift') && hasTests ? 'swift test' : xcodeTests(folder);
+}
+
+function dartTests(folder: Folder): string | undefined {
+  if (!folder.has('pubspec.yaml') || !folder.has('test')) return undefined;
+  return folder.mentions(/sdk: *flutter/, 'pubspec.yaml') ? 'flutter test' : 'dart test';
+}

@@ -1,0 +1,142 @@
+import { join } from 'node:path';
+import type { Candidate } from '../detector.ts';
+import { Folder } from '../folder.ts';
+import { isBelow, type Repo } from '../repo.ts';
+import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
+import { ECOSYSTEMS, type Ecosystem } from './ecosystems.ts';
+import { refuseBrokenManifest } from './node.ts';
+import { tasksIn } from './tasks.ts';
+import { workflowCommands } from './workflows.ts';
+
+const MAX_DEPTH = 4;
+const MAX_SELECTED = 12;
+const MAX_CANDIDATES = 40;
+
+/** A project in such a folder serves the others, or needs a device or a running service. */
+const SIDE_PROJECT =
+  /(^|\/)(tools?|hack|scripts|build|buildSrc|build-logic|fuzz|xtask|bench(es|marks?)?|perf|docs?|_*tests?_*|spec|[\w-]*e2e[\w-]*|integration([-_]tests?)?)(\/|$)/;
+const SCAFFOLD =
+  /(^|\/)(_?templates?|template-[^/]*|starters?|boilerplates?|[^/]*\{\{[^/]*)(\/|$)/i;
+const NATIVE_SHELL = /(^|\/)(android|ios|macos)(\/|$)/;
+
+const CHECK_NAME =
+  /(^|[:_./-])(tests?|specs?|unit|e2e|integration|lint|eslint|clippy|vet|mypy|typ(es|ing)|type-?check|tsc|check|verify|validate|cover(age)?|ci)($|[:_./-])/i;
+const NOT_CHECK_NAME =
+  /(^|[:_./-])(watch|dev|debug|ui|open|fix|write|update|clean|install|setup|prepare|deps|build|serve|start|publish|deploy|release|upload)($|[:_./-])|^(pre|post)/i;
+const LAUNCHER =
+  /^(\w+=\S* )*((uv|poetry|pdm|pipenv) run( --\S+)* |(bundle|pnpm) exec |npx |bunx |uvx |python3? -m )*/;
+const CHECK_PROGRAM =
+  /^(pytest|unittest|mypy|pyright|flake8|ruff check|jest|vitest|mocha|eslint|tsc .*--noEmit|playwright test|rspec|rubocop|golangci-lint run|cargo (test|nextest run|clippy|check)|go (test|vet)|mix (test|credo|dialyzer)|deno (test|lint|check)|(swift|dotnet|bun|flutter|dart|php artisan|python3? manage.py|(bin\/)?rails|rake) test|(\.\/)?vendor\/bin\/(phpunit|pest|phpstan|psalm)|(\.\/)?(gradlew?|mvnw?|xcodebuild)( .*)? (test|check|verify))( |$)/;
+const TASK_RUNNER = /^(npm (?!ci\b)|(pnpm|yarn|bun|make|just|task|composer|deno task|tox|nox) )/;
+
+interface Project {
+  folder: Folder;
+  ecosystem: Ecosystem;
+  command: string;
+}
+
+/** The main test command of each project, selected, and then the other commands that check the code. */
+export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
+  for (const path of ['', workingFolder])
+    refuseBrokenManifest(join(repo.root, path, 'package.json'));
+  const paths = repo
+    .folders()
+    .filter((path) => path.split('/').length <= MAX_DEPTH && !SCAFFOLD.test(path));
+  // The folder that the user stands in counts wherever it lies, and comes before its siblings.
+  const folders = [...new Set(['', workingFolder, ...paths])].map((path) => new Folder(repo, path));
+  const projects = ECOSYSTEMS.flatMap((ecosystem) => projectsOf(ecosystem, folders));
+  projects.sort((a, b) => folders.indexOf(a.folder) - folders.indexOf(b.folder));
+  const main = mainProjects(projects, workingFolder);
+
+  const candidates = new Map<string, Candidate>();
+  for (const { folder, ecosystem, command } of main) {
+    const value = fromRoot(command, folder);
+    const evidence = `found \`${value}\``;
+    candidates.set(value, { value, reason: `${ecosystem.name} tests`, selected: true, evidence });
+  }
+  for (const { command, folder, reason } of otherCommands(repo, projects, main)) {
+    if (candidates.size >= MAX_CANDIDATES) break;
+    const value = fromRoot(command, folder);
+    if (!candidates.has(value) && onlyChecks(command, folder))
+      candidates.set(value, { value, reason, selected: false });
+  }
+  return [...candidates.values()];
+}
+
+function projectsOf(ecosystem: Ecosystem, folders: Folder[]): Project[] {
+  const projects = folders.flatMap((folder) => {
+    const command = ecosystem.tests(folder);
+    return command && canBeOffered(command, folder) ? [{ folder, ecosystem, command }] : [];
+  });
+  const [root] = folders;
+  if (!root || projects[0]?.folder === root || projects.length <= MAX_SELECTED) return projects;
+  const command = ecosystem.workspaceTests?.(root);
+  return command ? [{ folder: root, ecosystem, command }, ...projects] : projects;
+}
+
+function mainProjects(projects: Project[], workingFolder: string): Project[] {
+  const own = projects.filter(
+    (project) => project.folder.path === workingFolder || !isSideProject(project, projects),
+  );
+  const among = own.length > 0 ? own : projects;
+  const main: Project[] = [];
+  for (const project of among) {
+    if (main.length < MAX_SELECTED && !main.some((outer) => covers(outer, project)))
+      main.push(project);
+  }
+  return main;
+}
+
+function isSideProject({ folder, ecosystem }: Project, projects: Project[]): boolean {
+  // A .NET test project is where the tests of the others live.
+  if (SIDE_PROJECT.test(folder.path)) return ecosystem.name !== '.NET';
+  const wrapsApp = (outer: Project): boolean =>
+    isBelow(folder.path, outer.folder.path) &&
+    outer.folder.mentions(
+      /"(react-native|expo|@capacitor\/core)"|sdk: *flutter/,
+      'package.json',
+      'pubspec.yaml',
+    );
+  return NATIVE_SHELL.test(folder.path) && projects.some(wrapsApp);
+}
+
+function covers(outer: Project, inner: Project): boolean {
+  if (outer.ecosystem !== inner.ecosystem || !isBelow(inner.folder.path, outer.folder.path))
+    return false;
+  return outer.ecosystem.covers?.(outer.folder, outer.command, inner.folder) ?? false;
+}
+
+/** The likeliest first, since the list is cut short. */
+function* otherCommands(
+  repo: Repo,
+  projects: Project[],
+  main: Project[],
+): Iterable<{ command: string; folder: Folder; reason: string }> {
+  for (const { command, folder } of workflowCommands(repo)) {
+    if (isCheck(command)) yield { command, folder: new Folder(repo, folder), reason: 'CI runs it' };
+  }
+  for (const folder of [new Folder(repo, ''), ...main.map((project) => project.folder)]) {
+    for (const { name, command, runner } of tasksIn(folder)) {
+      if (isCheckName(name)) yield { command, folder, reason: `${runner} script` };
+    }
+  }
+  for (const { folder, ecosystem } of main) {
+    for (const command of ecosystem.checks?.(folder) ?? [])
+      yield { command, folder, reason: `${ecosystem.name} check` };
+  }
+  for (const { folder, ecosystem, command } of projects)
+    yield { command, folder, reason: `${ecosystem.name} tests` };
+}
+
+function isCheckName(name: string): boolean {
+  return CHECK_NAME.test(name) && !NOT_CHECK_NAME.test(name);
+}
+
+function isCheck(command: string): boolean {
+  const line = command.replace(LAUNCHER, '');
+  if (CHECK_PROGRAM.test(line)) return true;
+  const words = line.split(' ').filter((word) => !word.startsWith('-'));
+  const changesPackages = words.some((word) => /^(add|i|install|dlx|exec|require)$/.test(word));
+  if (!TASK_RUNNER.test(line) || changesPackages) return false;
+  return words.some(isCheckName) && !words.some((word) => NOT_CHECK_NAME.test(word));
+}

@@ -1,0 +1,48 @@
+import type { Folder } from '../folder.ts';
+import { pythonPrefix } from './managers.ts';
+import { findTask } from './tasks.ts';
+
+const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|.*requirements.*\.(txt|in))$/;
+const PROJECT_FILES = ['pytest.ini', 'manage.py', 'tox.ini', 'tox.toml', 'noxfile.py'];
+const TEST_FILE = /^(test_.*|.*_test|tests)\.py$/;
+
+export function pythonTests(folder: Folder): string | undefined {
+  const manifests = folder.find(MANIFEST);
+  const isRoot = folder.path === '';
+  if (!isRoot && manifests.length === 0 && !folder.has(...PROJECT_FILES)) return undefined;
+
+  const prefix = pythonPrefix(folder);
+  const configuresPytest =
+    folder.has('pytest.ini', 'conftest.py', 'tests/conftest.py') ||
+    folder.mentions(/^\[(tool[.:])?pytest\b/m, 'pyproject.toml', 'setup.cfg', 'tox.ini');
+  if (configuresPytest) return `${prefix}pytest`;
+
+  const hasTests = (): boolean => ownTestFiles(folder).length > 0;
+  if (folder.mentions(/pytest/, ...manifests) && (isRoot || hasTests())) return `${prefix}pytest`;
+  if (folder.has('manage.py')) return `${prefix}python manage.py test`;
+  const task =
+    findTask(folder, 'tox', 'test') ??
+    findTask(folder, 'nox', 'tests') ??
+    findTask(folder, 'nox', 'test');
+  if (task) return task.command;
+  return manifests.length > 0 && hasTests() ? `${prefix}pytest` : undefined;
+}
+
+/** Leaves out the tests of projects further down. */
+function ownTestFiles(folder: Folder): string[] {
+  const inner = folder
+    .files(/^(pyproject\.toml|setup\.py|manage\.py)$/)
+    .map((file) => file.replace(/[^/]+$/, ''))
+    .filter((path) => path.length > folder.path.length + 1);
+  return folder.files(TEST_FILE).filter((file) => !inner.some((path) => file.startsWith(path)));
+}
+
+export function pythonChecks(folder: Folder): string[] {
+  const configures = (tool: string): boolean =>
+    folder.find(new RegExp(`^\\.?${tool}\\.(toml|ini)$`)).length > 0 ||
+    folder.mentions(new RegExp(`^\\[(tool\\.)?${tool}\\b`, 'm'), 'pyproject.toml', 'setup.cfg');
+  const commands = { ruff: 'ruff check .', mypy: 'mypy .', pyright: 'pyright' };
+  return Object.entries(commands)
+    .filter(([tool]) => configures(tool))
+    .map(([, command]) => pythonPrefix(folder) + command);
+}

@@ -1,0 +1,84 @@
+import { parse as parseJson } from 'jsonc-parser';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { parseDocument } from 'yaml';
+import { isMap } from '../../claude/yaml.ts';
+import { pathIn, type Repo, upFrom } from './repo.ts';
+
+export type Data = Record<string, unknown>;
+
+/** One folder of a repo, and the questions that detectors ask about it. A file that does not parse is empty. */
+export class Folder {
+  constructor(
+    readonly repo: Repo,
+    readonly path: string,
+  ) {}
+
+  /** Whether any of these files or folders is here. */
+  has(...names: string[]): boolean {
+    return names.some((name) => {
+      if (!name.includes('/')) return this.repo.names(this.path).includes(name);
+      return this.repo.isFile(pathIn(this.path, name));
+    });
+  }
+
+  find(name: RegExp): string[] {
+    return this.repo.names(this.path).filter((candidate) => name.test(candidate));
+  }
+
+  /** Files here or further down. */
+  files(name: RegExp): string[] {
+    return this.repo.files(name, this.path);
+  }
+
+  mentions(pattern: RegExp, ...names: string[]): boolean {
+    return names.some((name) => pattern.test(this.text(name)));
+  }
+
+  /** This folder, then each one above it. */
+  upward(): Folder[] {
+    return upFrom(this.path).map((path) => new Folder(this.repo, path));
+  }
+
+  text(name: string): string {
+    return this.has(name) ? this.repo.text(pathIn(this.path, name)) : '';
+  }
+
+  json(name: string): Data {
+    return mapAt(parseJson(this.text(name)));
+  }
+
+  yaml(name: string): Data {
+    const document = parseDocument(this.text(name), { uniqueKeys: false, logLevel: 'silent' });
+    if (document.errors.length > 0) return {};
+    try {
+      return mapAt(document.toJS());
+    } catch (error) {
+      // The library's error for an alias that is undefined or expands too far.
+      if (error instanceof ReferenceError) return {};
+      throw error;
+    }
+  }
+
+  toml(name: string): Data {
+    try {
+      return parseToml(this.text(name));
+    } catch (error) {
+      if (error instanceof TomlError) return {};
+      throw error;
+    }
+  }
+}
+
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), data);
+}
+
+export function mapAt(data: unknown, ...keys: string[]): Data {
+  const value = valueAt(data, ...keys);
+  return isMap(value) ? value : {};
+}
+
+/** The string there, or the strings of the list there. */
+export function stringsAt(data: unknown, ...keys: string[]): string[] {
+  return [valueAt(data, ...keys)].flat(2).filter((item) => typeof item === 'string');
+}

@@ -1,0 +1,181 @@
+import { join, posix } from 'node:path';
+import fs from 'fs-extra';
+import ignore, { type Ignore } from 'ignore';
+import picomatch from 'picomatch';
+import { errorCode } from '../../shared/errors.ts';
+import { normalizedInput } from '../../shared/read.ts';
+
+const MAX_FOLDERS = 5000;
+const MAX_FILES = 50_000;
+const MAX_FILE_BYTES = 1024 * 1024;
+
+const NOT_OWN_CODE =
+  /^(node_modules|bower_components|_?vendor(ed)?|third[-_]?party|external|extern|deps|Pods|Carthage|venv|site-packages|__pycache__|dist|target|_build|_site)$/i;
+const SAMPLES =
+  /^_*(([\w-]+[-_])?(fixtures?|examples?)|test[-_]?data|samples?|demos?|playgrounds?|snapshots)_*$/i;
+// Here a folder is part of a package's name, as in com/example.
+const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)(\/|$)/;
+// Such a name could not be quoted in a prompt, or would be read as an option.
+const UNQUOTABLE = /^-|[\p{Cc}\p{Cf}`\\]/u;
+
+interface IgnoreFile {
+  folder: string;
+  rules: Ignore;
+}
+
+interface Listing {
+  /** Names, ignored ones included: testing each against .gitignore would be most of the scan's time. */
+  files: string[];
+  /** Nearest first. */
+  ignoreFiles: IgnoreFile[];
+}
+
+/** A repo's own files. Paths use `/` and start from the root, which is ''. */
+export class Repo {
+  private readonly entriesByFolder = new Map<string, fs.Dirent[]>();
+  private scanned: Map<string, Listing> | undefined;
+
+  constructor(readonly root: string) {}
+
+  /** Shallowest first. */
+  folders(): string[] {
+    return [...this.listings().keys()];
+  }
+
+  /** The files at or below `top` whose own name matches, shallowest first. */
+  files(name: RegExp, top: string = ''): string[] {
+    const found: string[] = [];
+    for (const [folder, { files, ignoreFiles }] of this.listings()) {
+      if (!isBelow(folder, top)) continue;
+      const paths = files.filter((file) => name.test(file)).map((file) => pathIn(folder, file));
+      found.push(...paths.filter((path) => !isIgnored(path, ignoreFiles)));
+    }
+    return found;
+  }
+
+  /** The scan leaves out hidden folders, so a glob that starts in one is looked up directly. */
+  firstMatch(glob: string): string | undefined {
+    if (this.isFile(glob)) return glob;
+    const { base } = picomatch.scan(glob);
+    const inBase = this.names(base).map((name) => pathIn(base, name));
+    const matches = picomatch(glob, { dot: true });
+    const paths = this.files(/./, base).concat(base.startsWith('.') ? inBase : []);
+    return paths.find((path) => matches(path));
+  }
+
+  /** The names in one folder, hidden and ignored ones too. This needs no scan. */
+  names(folder: string): string[] {
+    return this.entries(folder).map(({ name }) => name);
+  }
+
+  isFile(path: string): boolean {
+    return this.stat(path)?.isFile() ?? false;
+  }
+
+  isFolder(path: string): boolean {
+    return this.stat(path)?.isDirectory() ?? false;
+  }
+
+  /** Empty if the file is missing, unreadable or huge. Detectors look for ASCII, so other bytes may be garbled. */
+  text(path: string): string {
+    const stats = this.stat(path);
+    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return '';
+    const text = unlessUnreadable(() => fs.readFileSync(join(this.root, path), 'utf8'));
+    return normalizedInput(text ?? '');
+  }
+
+  private stat(path: string): fs.Stats | undefined {
+    return unlessUnreadable(() => fs.statSync(join(this.root, path), { throwIfNoEntry: false }));
+  }
+
+  private entries(folder: string): fs.Dirent[] {
+    let entries = this.entriesByFolder.get(folder);
+    if (!entries) {
+      const path = join(this.root, folder);
+      const all = unlessUnreadable(() => fs.readdirSync(path, { withFileTypes: true })) ?? [];
+      entries = all.filter(({ name }) => !UNQUOTABLE.test(name));
+      entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+      this.entriesByFolder.set(folder, entries);
+    }
+    return entries;
+  }
+
+  private listings(): Map<string, Listing> {
+    this.scanned ??= this.scan();
+    return this.scanned;
+  }
+
+  /** Breadth first, so that the limits cut off deep folders and not the projects near the top. */
+  private scan(): Map<string, Listing> {
+    const listings = new Map<string, Listing>();
+    const excluded = { folder: '', rules: ignore().add(this.text('.git/info/exclude')) };
+    const queue = [{ folder: '', inherited: [excluded] }];
+    let fileCount = 0;
+    for (const { folder, inherited } of queue) {
+      if (listings.size >= MAX_FOLDERS || fileCount >= MAX_FILES) break;
+      const names = this.names(folder);
+      const isOtherRepo = folder !== '' && names.includes('.git');
+      if (isOtherRepo || names.includes('pyvenv.cfg')) continue;
+
+      const ignoreFiles = [...inherited];
+      if (names.includes('.gitignore')) {
+        const rules = ignore().add(this.text(pathIn(folder, '.gitignore')));
+        ignoreFiles.unshift({ folder, rules });
+      }
+      const files: string[] = [];
+      for (const entry of this.entries(folder)) {
+        const path = pathIn(folder, entry.name);
+        if (entry.isFile()) files.push(entry.name);
+        if (!entry.isDirectory() || isSkipped(path) || isIgnored(`${path}/`, ignoreFiles)) continue;
+        queue.push({ folder: path, inherited: ignoreFiles });
+      }
+      listings.set(folder, { files, ignoreFiles });
+      fileCount += files.length;
+    }
+    return listings;
+  }
+}
+
+export function pathIn(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** The folder itself, then each one above it, up to the root. */
+export function upFrom(folder: string): string[] {
+  return folder === '' ? [''] : [folder, ...upFrom(parentOf(folder))];
+}
+
+/** A folder is below itself. */
+export function isBelow(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+function isSkipped(folder: string): boolean {
+  if (JVM_SOURCES.test(folder)) return false;
+  const name = posix.basename(folder);
+  return name.startsWith('.') || NOT_OWN_CODE.test(name) || SAMPLES.test(name);
+}
+
+function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
+  for (const { folder, rules } of ignoreFiles) {
+    const relative = folder === '' ? path : path.slice(folder.length + 1);
+    if (!ignore.isPathValid(relative)) return true;
+    const { ignored, unignored } = rules.test(relative);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (/^E(NOENT|NOTDIR|ACCES|PERM|LOOP|NAMETOOLONG)$/.test(errorCode(error) ?? ''))
+      return undefined;
+    throw error;
+  }
+}

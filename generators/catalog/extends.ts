@@ -1,0 +1,57 @@
+import type { Fields } from '../claude/frontmatter.ts';
+import type { Entry, HookSpec, Question } from './schema.ts';
+
+/** `null` drops a field. */
+export function mergedFrontmatter(base: Fields = {}, own: Fields = {}): Fields {
+  const fields = Object.entries({ ...base, ...own });
+  return Object.fromEntries(fields.filter(([, value]) => value !== null));
+}
+
+export function mergedHook(base: HookSpec = {}, own: HookSpec = {}): HookSpec {
+  const kind = kindOf(base, own);
+  // Inherited lists and examples belong to their kind, so another kind starts afresh.
+  if (kind !== base.kind) return { ...own, kind };
+  const hook = { ...base, ...own };
+  if (hasOwnList(own)) hook.examples = own.examples;
+  return hook;
+}
+
+function kindOf(base: HookSpec, own: HookSpec): HookSpec['kind'] {
+  if (own.kind) return own.kind;
+  if (own.script !== undefined) return 'script';
+  return base.kind ?? (own.run || own.edit ? 'auto' : 'none');
+}
+
+function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {
+  return Boolean(allow ?? run ?? edit);
+}
+
+export function mergedQuestions(base: Question[], entry: Entry, ownPrompt: string): Question[] {
+  const ownText = JSON.stringify([entry.frontmatter, entry.hook]) + ownPrompt;
+  const ownCode = ownText.match(/<%[\s\S]*?%>/g)?.join('') ?? '';
+  const merged = new Map<string, Question>();
+  for (const question of base) merged.set(question.name, fitted(question, entry, ownCode));
+  for (const own of entry.questions ?? []) {
+    const question = { ...merged.get(own.name) };
+    if (own.default !== undefined) {
+      // What is inherited would beat the default that the entry names.
+      question.detect = undefined;
+      question.ifNotFound = undefined;
+    }
+    if (own.list !== undefined) question.single = undefined;
+    merged.set(own.name, { ...question, ...own });
+  }
+  return [...merged.values()];
+}
+
+/** An inherited question, held to the answers that the entry's own EJS and allow list can cope with. */
+function fitted(inherited: Question, { hook }: Entry, ownCode: string): Question {
+  const uses = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(ownCode);
+  const question = { ...inherited };
+  const { name, list, type } = question;
+  if (uses(name) && question.default !== undefined) question.ifNotFound = undefined;
+  // The inherited prompt must not name commands that the entry's own list leaves out.
+  if (list !== undefined && !uses(list) && (uses(name) || hook?.allow)) question.single = true;
+  if (type === 'commands' && !uses(name) && hook?.allow) question.detect = undefined;
+  return question;
+}
