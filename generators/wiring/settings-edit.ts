@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   getNodeValue,
   type Node,
@@ -7,59 +8,93 @@ import {
 } from 'jsonc-parser';
 import { settingsDefect } from '../claude/settings-defect.ts';
 import { UserError } from '../shared/errors.ts';
-import { agentPattern, type HookEntry } from './entries.ts';
+import { agentPattern } from './entries.ts';
+import { type HookEntry, SETTINGS_EVENTS, type SettingsEvent } from './hook-entries.ts';
+import { identifyCommand, type OwnCommand } from './identify.ts';
 import { appended, removed, replaced, valueAt } from './json-edit.ts';
 
-interface Tree {
-  root?: Node;
-  hooks?: Node;
-  entries?: Node;
+/** Picks among the handlers that are provably ours. No other handler is ever touched. */
+export type Selector = (own: OwnCommand) => boolean;
+
+export interface SettingsText {
+  /** For messages. */
+  file: string;
+  text: string;
 }
 
-/** The settings text with exactly this entry for the agent. All else stays as the user wrote it. */
+/** The text with this entry in place of the selected handlers. All else stays as it was written. */
 export function withEntry(
-  file: string,
-  text: string | undefined,
-  agent: string,
+  { file, text }: SettingsText,
+  event: SettingsEvent,
   entry: HookEntry,
+  replaces: Selector,
 ): string {
-  const { root, hooks, entries } = parse(file, text);
-  if (!root || !text) return withEntry(file, '{}\n', agent, entry);
-  if (!hooks) return appended(text, root, { PreToolUse: [entry] }, 'hooks');
-  if (!entries) return appended(text, hooks, [entry], 'PreToolUse');
-  const [first, ...others] = handlersOf(entries, agent);
-  if (!first) return appended(text, entries, entry);
-  const surplus = others[0] ?? (isAlone(first) ? undefined : first);
-  if (surplus) return withEntry(file, withoutHandler(text, surplus), agent, entry);
-  const own = entryOf(first);
-  return JSON.stringify(getNodeValue(own)) === JSON.stringify(entry)
-    ? text
-    : replaced(text, own, entry);
+  const again = (next: string): string => withEntry({ file, text: next }, event, entry, replaces);
+  const root = parse({ file, text });
+  if (!root) return again('{}\n');
+  const hooks = valueAt(root, 'hooks');
+  if (!hooks) return appended(text, root, { [event]: [entry] }, 'hooks');
+  if (hooks.type === 'null') return again(replaced(text, hooks, {}));
+  const entries = valueAt(hooks, event);
+  if (!entries) return appended(text, hooks, [entry], event);
+  if (entries.type === 'null') return again(replaced(text, entries, []));
+
+  const [handler, copy] = handlersIn(root, event, replaces);
+  if (!handler) return appended(text, entries, entry);
+  if (copy) return again(withoutHandler(text, copy));
+  if (isAsWritten(handler, entry)) return text;
+  if (!isAlone(handler)) return again(withoutHandler(text, handler));
+  return replaced(text, entryOf(handler), entry);
 }
 
-/** The settings text without the agent's entry, nor the lists and keys that held nothing else. */
-export function withoutEntry(file: string, text: string, agent: string): string {
-  const [handler] = handlersOf(parse(file, text).entries, agent);
-  return handler ? withoutEntry(file, withoutHandler(text, handler), agent) : text;
+/** The text without the selected handlers, nor the lists and keys that held nothing else. */
+export function withoutHandlers({ file, text }: SettingsText, selects: Selector): string {
+  if (!hasHandler(text, selects)) return text;
+  let result = text;
+  let root = parse({ file, text });
+  for (;;) {
+    const [handler] = SETTINGS_EVENTS.flatMap((event) => handlersIn(root, event, selects));
+    if (!handler) return result;
+    result = withoutHandler(result, handler);
+    root = parseLeniently(result);
+  }
 }
 
+/** Reads what it can of a broken file, so that one troubles only the commands that must change it. */
+export function hasHandler(text: string | undefined, selects: Selector): boolean {
+  const root = parseLeniently(text ?? '');
+  return SETTINGS_EVENTS.some((event) => handlersIn(root, event, selects).length > 0);
+}
+
+export function format1Of(agent: string): Selector {
+  return (own) => own.form === 'format-1' && own.place === 'settings' && own.agent === agent;
+}
+
+/** The entries that pick out this agent, whoever wrote them. */
 export function entriesFor(file: string, text: string | undefined, agent: string): unknown[] {
-  return [...new Set(handlersOf(parse(file, text).entries, agent).map(entryOf))].map(plainValue);
+  const entries = valueAt(valueAt(parse({ file, text: text ?? '' }), 'hooks'), 'PreToolUse');
+  const mention = JSON.stringify(agentPattern(agent)).slice(1, -1);
+  const values = (entries?.children ?? []).map(plainValue);
+  return values.filter((entry) => JSON.stringify(entry).includes(mention));
 }
 
-/** Whether the agent may have an entry. This needs no parsing, so broken settings trouble only those they concern. */
-export function mentions(text: string | undefined, agent: string): boolean {
-  return text?.includes(JSON.stringify(agentPattern(agent)).slice(1, -1)) ?? false;
+function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selector): Node[] {
+  const entries = valueAt(valueAt(root, 'hooks'), event)?.children ?? [];
+  const handlers = entries.flatMap((entry) => valueAt(entry, 'hooks')?.children ?? []);
+  return handlers.filter((handler) => {
+    const own = identifyCommand(valueAt(handler, 'command')?.value);
+    return own !== undefined && selects(own);
+  });
+}
+
+/** Compares values, since a formatter may change the layout and the order of keys. */
+function isAsWritten(handler: Node, entry: HookEntry): boolean {
+  const matcher = valueAt(entryOf(handler), 'matcher')?.value;
+  return matcher === entry.matcher && isDeepStrictEqual(plainValue(handler), entry.hooks[0]);
 }
 
 function plainValue(node: Node): unknown {
   return JSON.parse(JSON.stringify(getNodeValue(node)));
-}
-
-function handlersOf(entries: Node | undefined, agent: string): Node[] {
-  return (entries?.children ?? [])
-    .flatMap((entry) => valueAt(entry, 'hooks')?.children ?? [])
-    .filter((handler) => String(valueAt(handler, 'command')?.value).includes(agentPattern(agent)));
 }
 
 function entryOf(handler: Node): Node {
@@ -77,24 +112,39 @@ function withoutHandler(text: string, handler: Node): string {
   return removed(text, node);
 }
 
-/** Refuses settings that Claude Code would skip, since an entry in them could never fire. */
-function parse(file: string, text: string | undefined): Tree {
-  if (!text?.trim()) return {};
+function parseLeniently(text: string, errors: ParseError[] = []): Node | undefined {
+  // A space in place of the byte-order mark keeps the offsets.
+  return parseTree(text.replace(/^\uFEFF/, ' '), errors, { disallowComments: true });
+}
+
+/** Refuses settings in which an entry could never fire. A blank file has no tree. */
+function parse({ file, text }: SettingsText): Node | undefined {
+  if (!text.trim()) return undefined;
   const refuse = (offset: number, problem: string): never => {
     const lines = text.slice(0, offset).split('\n');
     const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-    const hint = 'Claude Code skips such a file. Mend it, then run the command again.';
+    const hint =
+      'Claude Code would run no hook from this file. Mend it, then run the command again.';
     throw new UserError(`${file}, ${place}: ${problem}.`, hint);
   };
   const errors: ParseError[] = [];
-  // A space in place of the byte-order mark keeps the offsets.
-  const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { disallowComments: true });
+  const root = parseLeniently(text, errors);
   if (errors[0]) {
     const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
     refuse(errors[0].offset, `this is not valid JSON (${words.toLowerCase()})`);
   }
   const defect = settingsDefect(root && plainValue(root));
   if (defect) refuse(defect.path.reduce(valueAt, root)?.offset ?? 0, defect.problem);
+
   const hooks = valueAt(root, 'hooks');
-  return { root, hooks, entries: valueAt(hooks, 'PreToolUse') };
+  if (hooks && hooks.type !== 'object' && hooks.type !== 'null') {
+    refuse(hooks.offset, '"hooks" must be an object');
+  }
+  for (const event of SETTINGS_EVENTS) {
+    const entries = valueAt(hooks, event);
+    if (entries && entries.type !== 'array' && entries.type !== 'null') {
+      refuse(entries.offset, `"${event}" must be a list`);
+    }
+  }
+  return root;
 }

@@ -5,8 +5,10 @@ import type { FileChange, Plan } from '../plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { otherCheckouts } from '../shared/worktree.ts';
 import { settingsEntry, type Wiring } from './entries.ts';
+import { SETTINGS_EVENTS, settingsEntries } from './hook-entries.ts';
+import type { OwnCommand } from './identify.ts';
 import { newlineOf } from './json-edit.ts';
-import { mentions, withEntry, withoutEntry } from './settings-edit.ts';
+import { format1Of, hasHandler, withEntry, withoutHandlers } from './settings-edit.ts';
 import type { Target } from './target.ts';
 
 type Wanted = Map<string, Wiring | undefined>;
@@ -37,10 +39,37 @@ export function localSettingsChanges(target: Target, wirings: Wiring[]): Plan {
   );
 }
 
+/** Gives each settings file of the target the entries that serve all agents. */
+export function addSettingsEntries(target: Target): Plan {
+  const shared = withSharedEntries(target, join(target.folder, SHARED));
+  return [shared, ...addLocalSettingsEntries(target)];
+}
+
+/** Restores what a fresh clone lacks. */
+export function addLocalSettingsEntries(target: Target): Plan {
+  if (target.kind === 'user') return [];
+  const { local } = settingsFiles(target.folder);
+  return [ignoring(join(dirname(local), '.gitignore')), withSharedEntries(target, local)];
+}
+
+function withSharedEntries(target: Target, file: string): FileChange {
+  const before = readText(file);
+  const entries = settingsEntries(target.kind);
+  let text = before ?? '';
+  for (const event of SETTINGS_EVENTS) {
+    text = withEntry({ file, text }, event, entries[event], isSharedEntry);
+  }
+  return { path: file, before, after: text };
+}
+
+function isSharedEntry(own: OwnCommand): boolean {
+  return own.form === 'current' || own.form === 'altered';
+}
+
 /** All worktrees of a repo rely on one local file. */
 function isHookedInOtherCheckout({ folder }: Target, agent: string): boolean {
   return otherCheckouts(dirname(folder)).some((root) =>
-    mentions(readText(join(root, '.claude', SHARED)), agent),
+    hasHandler(readText(join(root, '.claude', SHARED)), format1Of(agent)),
   );
 }
 
@@ -57,8 +86,9 @@ function entryChanges(path: string, wanted: Wanted): Plan {
   const before = readText(path);
   let after = before;
   for (const [agent, wiring] of wanted) {
-    if (wiring) after = withEntry(path, after, agent, settingsEntry(wiring));
-    else if (after && mentions(after, agent)) after = withoutEntry(path, after, agent);
+    const settings = { file: path, text: after ?? '' };
+    if (wiring) after = withEntry(settings, 'PreToolUse', settingsEntry(wiring), format1Of(agent));
+    else if (after) after = withoutHandlers(settings, format1Of(agent));
   }
   if (after === before && ![...wanted.values()].some(Boolean)) return [];
   // Deleting a dotfile manager's link would leave the entry in the file behind it.

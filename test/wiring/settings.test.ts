@@ -2,12 +2,23 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { guardWiring, settingsEntry } from '../../generators/wiring/entries.ts';
-import { entriesFor, withEntry, withoutEntry } from '../../generators/wiring/settings-edit.ts';
+import {
+  entriesFor,
+  format1Of,
+  withEntry,
+  withoutHandlers,
+} from '../../generators/wiring/settings-edit.ts';
 
 const entryOf = (agent, kind = 'read-only') => settingsEntry(guardWiring(agent, 'project', kind));
 const add = (text, agent = 'a', kind = undefined) =>
-  withEntry('settings.json', text, agent, entryOf(agent, kind));
-const remove = (text, agent = 'a') => withoutEntry('settings.json', text, agent);
+  withEntry(
+    { file: 'settings.json', text: text ?? '' },
+    'PreToolUse',
+    entryOf(agent, kind),
+    format1Of(agent),
+  );
+const remove = (text, agent = 'a') =>
+  withoutHandlers({ file: 'settings.json', text }, format1Of(agent));
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: 'echo é' }] };
 
 function isOneInsertion(before, after) {
@@ -96,7 +107,7 @@ test('settings that do not parse, or have the wrong shape, are refused with the 
     ['{\n  // note\n}', /line 2, column 3: this is not valid JSON \(invalid comment/],
     ['<<<<<<< HEAD\n{}', /line 1, column 1: this is not valid JSON/],
     ['[]', /must be a JSON object/],
-    ['{"hooks": null}', /column 11: "hooks" must be an object/],
+    ['{"hooks": 5}', /column 11: "hooks" must be an object/],
     ['{"hooks": {"PreToolUse": {}}}', /column 26: "PreToolUse" must be a list/],
     ['{"permissions": {"allow": "Bash"}}', /column 27: "permissions.allow" must be a list/],
   ];

@@ -1,0 +1,110 @@
+# Written by create-subagent (MIT licence), and replaced on update.
+# Does the work of hook.sh, which explains each step, where Claude Code runs hooks in PowerShell.
+param([string]$source)
+$ErrorActionPreference = 'Stop'
+$text = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
+if ($source -ne 'agent' -and -not $text.Contains('"agent_type":"')) { exit 0 }
+
+$hooks = Split-Path $PSScriptRoot
+$config = $env:CLAUDE_CONFIG_DIR
+if (-not $config) { $config = "$(if ($env:HOME) { $env:HOME } else { $HOME })/.claude" }
+$proof = "$env:CLAUDE_CODE_SESSION_ID-$env:CLAUDE_PID.$source"
+
+function Deny($reason) {
+  [Console]::Error.WriteLine("Refused: $reason")
+  [Console]::Error.WriteLine('Stop, and tell the user to run: npx create-subagent check')
+  exit 2
+}
+
+function Read-Text($file) {
+  if (-not [IO.File]::Exists($file)) { return '' }
+  $reader = [IO.StreamReader]::new([IO.File]::Open($file, 'Open', 'Read', 'ReadWrite'))
+  try { $reader.ReadToEnd() } finally { $reader.Dispose() }
+}
+
+# A string field of some JSON, with its escapes left as they are.
+function Get-Field($json, $key) {
+  [regex]::Match($json, "`"$key`":`"((?:[^`"\\]|\\.)*)`"").Groups[1].Value
+}
+
+# The frontmatter of each file in $folder/agents that defines this agent.
+function Get-Definitions($folder) {
+  if (-not [IO.Directory]::Exists("$folder/agents")) { return }
+  $name = [regex]::Escape($agent).Replace('_', '.')
+  foreach ($file in [IO.Directory]::GetFiles("$folder/agents", '*.md', 'AllDirectories')) {
+    $frontmatter = ((Read-Text $file) -split '(?m)^---')[1]
+    if ($frontmatter -cmatch "(?m)^name: *[`"']?$name[`"']?\s*( #.*)?$") { $frontmatter }
+  }
+}
+
+function Test-NamesGuard {
+  [bool](@(Get-Definitions "$hooks/..") -match 'subagent-guard(/hook\.sh|[^/])')
+}
+
+function Test-Replaced {
+  $folder = $env:CLAUDE_PROJECT_DIR
+  while ($folder -and [IO.Path]::GetFullPath("$folder/.claude") -ne [IO.Path]::GetFullPath($config)) {
+    if (Get-Definitions "$folder/.claude") { return $true }
+    if (Test-Path -LiteralPath "$folder/.git") { break }
+    $folder = [IO.Path]::GetDirectoryName($folder)
+  }
+  $false
+}
+
+try {
+  $agent = Get-Field $text agent_type
+  $transcript = [regex]::Unescape((Get-Field $text transcript_path)) -replace '\.jsonl$'
+  $record = "$transcript/subagents/agent-$(Get-Field $text agent_id)"
+  $type = Get-Field (Read-Text "$record.meta.json") customAgentType
+  if ($type -and $source -ne 'agent') { $agent = $type }
+  $agent = $agent -replace '\\.|[/*?<>|]', '_'
+
+  $program, $script = -split (Read-Text "$hooks/$agent.hook")
+  if ([IO.File]::Exists("$hooks/$agent.policy.json")) {
+    $program, $script = 'node', 'subagent-guard/guard.cjs'
+  }
+
+  if ((Get-Field $text hook_event_name) -eq 'SubagentStart') {
+    if ($program -or (Test-NamesGuard)) {
+      $state = [IO.Directory]::CreateDirectory("$config/subagent-guard")
+      $old = $state.GetFiles() | Where-Object LastWriteTime -lt (Get-Date).AddDays(-1)
+      $old | Remove-Item -ErrorAction Ignore
+      try { [IO.File]::WriteAllText("$state/$proof", "`n") } catch { <# Another start is writing it. #> }
+    }
+    exit 0
+  }
+
+  if ($source -ne 'agent') {
+    if (-not $program -and -not (Test-NamesGuard)) {
+      $opening = (Read-Text "$record.jsonl") -split "`n" | Select-Object -First 8
+      if (-not "$opening".Contains("Guard: $proof")) { exit 0 }
+    }
+    if ($source -eq 'user' -and (Test-Replaced)) { exit 0 }
+  }
+
+  if (-not $program) { Deny "the agent `"$agent`" names the guard, but $hooks/$agent.policy.json is missing." }
+  if (-not (Read-Text "$hooks/$script")) { Deny "$hooks/$script is missing or empty." }
+  $found = Get-Command $program -CommandType Application -ErrorAction Ignore | Select-Object -First 1
+  if (-not $found) { Deny "the guard needs $program, which is not on the PATH." }
+
+  # Started without a pipeline, which in Windows PowerShell would turn all but ASCII into "?".
+  $start = [Diagnostics.ProcessStartInfo]::new($found.Source, "`"$hooks/$script`" `"$agent`"")
+  $start.UseShellExecute = $false
+  $start.RedirectStandardInput = $start.RedirectStandardError = $true
+  $start.StandardErrorEncoding = [Text.Encoding]::UTF8
+  $judge = [Diagnostics.Process]::Start($start)
+  $reason = $judge.StandardError.ReadToEndAsync()
+  $bytes = [Text.Encoding]::UTF8.GetBytes($text)
+  try {
+    $judge.StandardInput.BaseStream.Write($bytes, 0, $bytes.Length)
+    $judge.StandardInput.Close()
+  } catch { <# A script may decide without reading. #> }
+  $judge.WaitForExit()
+  if ($judge.ExitCode -eq 0) { exit 0 }
+  if (-not $reason.Result.Trim()) { Deny "$hooks/$script stopped this call, and gave no reason." }
+  $bytes = [Text.Encoding]::UTF8.GetBytes($reason.Result)
+  [Console]::OpenStandardError().Write($bytes, 0, $bytes.Length)
+  exit 2
+} catch {
+  Deny "the hook failed: $_"
+}

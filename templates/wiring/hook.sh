@@ -1,0 +1,105 @@
+# Written by create-subagent (MIT licence), and replaced on update.
+# Claude Code runs this when an agent starts, and before its shell commands and edits, with JSON
+# on standard input. It hands each call to that agent's guard or script. Exit 2 blocks the call.
+#
+#   sh hook.sh agent           from an agent's frontmatter: the caller must have a guard
+#   sh hook.sh project|user    from that scope's settings: the caller may be any agent
+eol=lf
+[ "$eol" = lf ] || exec sh -c "$(tr -d '\r' <"$0")" "$0" "$@" # This file was saved with CRLF.
+
+source=$1
+hooks=${0%/*/*}
+config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
+state=$config/subagent-guard
+session=$state/$CLAUDE_CODE_SESSION_ID-$CLAUDE_PID
+input=$(cat) || IFS= read -r input
+header=${input%%\"tool_input\"*}
+
+refuse() {
+  printf 'Refused: %s\nStop, and tell the user to run: npx create-subagent check\n' "$1" >&2
+  exit 2
+}
+
+# field JSON KEY: sets $value to a string field, with its escapes left as they are.
+field() {
+  value=
+  case $1 in *"\"$2\":\""*) value=${1#*"\"$2\":\""} && value=${value%%\"*} ;; esac
+  case $value in *\\) value=$(printf %s "$1" | sed -E 's/.*"'"$2"'":"(([^"\\]|\\.)*)".*/\1/') ;; esac
+}
+
+# Lists the files in the folder $1/agents that define this agent.
+definitions() {
+  pattern=$(printf %s "$agent" | sed 's/[][_.^$+(){}]/./g')
+  grep -RlE --include='*.md' "^name: *[\"']?$pattern[\"']?[[:space:]]*( #.*)?\$" "$1/agents" 2>/dev/null
+}
+
+# A renamed copy of a guarded agent names the guard, but has no policy.
+names_guard() {
+  definitions "$hooks/.." | while IFS= read -r file; do
+    sed -n '1d; /^---/q; p' "$file"
+  done | grep -qE 'subagent-guard(/hook\.sh|[^/]|$)'
+}
+
+# A project's agent takes the place of the user's agent of the same name.
+is_replaced() (
+  cd "$CLAUDE_PROJECT_DIR" || exit 1
+  until [ .claude -ef "$config" ]; do
+    [ -d .claude/agents ] && [ -n "$(definitions .claude)" ] && exit 0
+    [ -e .git ] || [ . -ef .. ] || ! cd .. && exit 1
+  done
+  exit 1
+)
+
+field "$header" hook_event_name; event=$value
+field "$header" tool_name; tool=$value
+field "$header" agent_id; id=$value
+field "$header" transcript_path; record=${value%.jsonl}/subagents/agent-$id
+field "$header" agent_type; agent=$value
+
+# A teammate goes by the name that it was given. Its type is recorded beside the transcript.
+if [ "$source" != agent ] && [ -r "$record.meta.json" ]; then
+  IFS= read -r meta <"$record.meta.json"
+  field "$meta" customAgentType; agent=${value:-$agent}
+fi
+
+# What a file name cannot hold becomes "_".
+case $agent in *[\\/*?\<\>\|]*) agent=$(printf %s "$agent" | sed -E 's,\\.|[/*?<>|],_,g') ;; esac
+
+if [ -e "$hooks/$agent.policy.json" ]; then
+  set -- node subagent-guard/guard.cjs
+elif [ -e "$hooks/$agent.hook" ]; then
+  set -- $(tr -d '\r' <"$hooks/$agent.hook")
+else
+  set --
+fi
+
+if [ "$event" = SubagentStart ]; then
+  # Leave the start check its proof that this Claude Code process runs this script.
+  [ $# -gt 0 ] || names_guard || exit 0
+  mkdir -p -m 700 "$state" && [ -O "$state" ] && [ ! -L "$state" ] || exit 0
+  rm -f "$session.$id".*
+  find "$state" -type f -mtime +0 -delete 2>/dev/null
+  touch "$session.$source"
+  exit 0
+fi
+
+# An agent keeps its frontmatter hook while it runs. Once that has fired, the settings leave it the work.
+if [ "$source" = agent ]; then
+  [ -n "$id" ] && [ -O "$state" ] && true 2>/dev/null >"$session.$id.$tool"
+elif [ -O "$session.$id.$tool" ]; then
+  exit 0
+elif [ $# -eq 0 ]; then
+  # The transcript shows an agent from another folder (--add-dir) that passed this one's start check.
+  names_guard || head -n 8 "$record.jsonl" 2>/dev/null | grep -qF "Guard: ${session##*/}.$source" || exit 0
+  [ "$source" = user ] && is_replaced && exit 0
+elif [ "$source" = user ]; then
+  is_replaced && exit 0
+fi
+
+[ $# -gt 0 ] || refuse "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."
+[ -s "$hooks/$2" ] || refuse "$hooks/$2 is missing or empty."
+command -v "$1" >/dev/null || refuse "the guard needs $1, which is not on the PATH."
+{ reason=$(printf %s "$input" | "$1" "$hooks/$2" "$agent" 2>&1 >&3); } 3>&1 && exit 0
+[ -n "$reason" ] || reason="Refused: $hooks/$2 stopped this call, and gave no reason."
+printf '%s\n' "$reason" >&2
+exit 2
