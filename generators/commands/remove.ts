@@ -1,34 +1,36 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { WriteFlags } from '../install/flags.ts';
-import { guardEdits } from '../install/guard.ts';
-import { type Installed, installedAgents } from '../install/installed.ts';
+import { guardEdits, usesGuard } from '../install/guard.ts';
+import { type Installed, installedAgents, localText } from '../install/installed.ts';
 import { type AgentChange, applyInstall, planInstall } from '../install/plan.ts';
 import { proposalRemovals } from '../install/proposals.ts';
-import { readLock } from '../lock/lock.ts';
-import { effective, type FileChange } from '../plan/plan.ts';
+import { type Lock, readLock } from '../lock/lock.ts';
+import { retryIfStale } from '../plan/commit.ts';
+import { deletionOf, effective, type FileChange } from '../plan/plan.ts';
 import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
-import { normalized, readText } from '../shared/read.ts';
 import { confirmOrCancel } from '../shared/terminal/ask.ts';
 import { escapeControls, paragraphs } from '../shared/terminal/text.ts';
-import { targetOf } from '../wiring/target.ts';
+import { type Target, targetOf } from '../wiring/target.ts';
 
-export async function run(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
+export function run(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
+  return retryIfStale(() => remove(names, flags, context), context.interactive);
+}
+
+async function remove(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
   const { cwd } = context;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   const lock = readLock(target.folder);
   const agents = installedAgents(target, lock, context, names);
-  for (const agent of agents) refuseIfBorrowed(agent, cwd);
+  refuseIfBorrowed(agents, cwd);
   const agentChanges = agents.map(removalOf);
   let plan = planInstall(target, agentChanges);
 
-  const isDeleted = ({ path }: FileChange): boolean =>
-    plan.some((change) => change.path === path && change.after === undefined);
-  const edits = [...agents.flatMap(editsOf), ...guardEdits(target.folder, lock, false)].filter(
-    isDeleted,
-  );
+  const deleted = new Set(plan.filter(({ after }) => after === undefined).map(({ path }) => path));
+  const allEdits = [...agents.flatMap(editsOf), ...guardEdits(target.folder, lock, false)];
+  const edits = allEdits.filter(({ path }) => deleted.has(path));
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
   if (edits.length > 0 && !flags.force && !flags.dryRun) {
     if (!context.interactive)
@@ -52,46 +54,59 @@ export async function run(names: string[], flags: WriteFlags, context: Context):
     },
     text: paragraphs([
       showPlan(effective(plan), cwd),
+      keepsGuardForOthers(target, lock, agents, deleted) &&
+        'The guard program stays, since a hook that was written or copied by hand runs it.',
       flags.dryRun && edits.length > 0 && `Local edits would be lost in ${escapeControls(edited)}.`,
       flags.dryRun ? DRY_RUN : `Removed ${agents.map(({ name }) => name).join(', ')}.`,
     ]),
   };
 }
 
-function refuseIfBorrowed({ name, borrowers: [borrower] }: Installed, cwd: string): void {
-  if (borrower === undefined) return;
-  const hint = 'Take that hook out of it, or delete it, then run the command again.';
-  throw new UserError(
-    `Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`,
-    hint,
-  );
+function keepsGuardForOthers(
+  target: Target,
+  lock: Lock,
+  removed: Installed[],
+  deleted: Set<string>,
+): boolean {
+  const removedUsers = removed.filter(({ record }) => usesGuard(record)).length;
+  const allUsers = Object.values(lock.agents).filter(usesGuard).length;
+  const goes = Object.keys(lock.guard).some((file) => deleted.has(join(target.folder, file)));
+  return removedUsers > 0 && removedUsers === allUsers && !goes;
+}
+
+function refuseIfBorrowed(agents: Installed[], cwd: string): void {
+  const removed = new Set(agents.map(({ file }) => file));
+  for (const { name, borrowers } of agents) {
+    const borrower = borrowers.find((file) => !removed.has(file));
+    if (borrower === undefined) continue;
+    throw new UserError(
+      `Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`,
+      'Take that hook out of it, or delete it, then run the command again.',
+    );
+  }
 }
 
 function removalOf(agent: Installed): AgentChange {
   const { name, record, target } = agent;
-  const deletion = (path: string): FileChange => ({
-    path,
-    before: readText(path),
-    after: undefined,
-  });
-  const files = Object.keys(record.files ?? {}).map((file) => deletion(join(target.folder, file)));
+  const files = Object.keys(record.files ?? {}).map((file) =>
+    deletionOf(join(target.folder, file)),
+  );
   return {
     name,
+    earlier: record,
     record: undefined,
-    agent: deletion(agent.file),
+    agent: deletionOf(agent.file),
     files: [...files, ...proposalRemovals(agent)],
   };
 }
 
 /** Each edited file, as the change from what was generated to what is there. */
 function editsOf({ file, record, target }: Installed): FileChange[] {
-  const generated = Object.entries(record.files ?? {}).map(
-    ([name, text]) => [join(target.folder, name), text] as const,
-  );
-  return [[file, record.text] as const, ...generated].flatMap(([path, before]) => {
-    const text = readText(path);
-    return text === undefined || normalized(text) === before
-      ? []
-      : [{ path, before, after: normalized(text) }];
-  });
+  const edits: FileChange[] = [];
+  for (const [name, generated] of Object.entries({ [file]: record.text, ...record.files })) {
+    const text = localText(target, name);
+    if (text === undefined || text === generated) continue;
+    edits.push({ path: resolve(target.folder, name), before: generated, after: text });
+  }
+  return edits;
 }

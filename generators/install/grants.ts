@@ -4,7 +4,8 @@ import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf, frontmatterOf } from '../render/frontmatter.ts';
 import { ownEntry, withoutHookEntry } from '../render/hook-entry.ts';
-import { color, escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
+import { color, escapeControls } from '../shared/terminal/text.ts';
+import { showFile } from './preview.ts';
 
 export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
 export const NEEDS_CONSENT = 'This needs your consent: a yes at the prompt, or --trust.';
@@ -49,6 +50,6 @@ function grantsOf(record: AgentRecord): Grant[] {
 
 export function showGrants({ name, record }: RenderedAgent, grants: Grant[]): string {
   const show = ({ what, content }: Grant): string =>
-    `${color.yellow(`${escapeControls(record.source)} gives ${name} ${escapeControls(what)}:`)}\n${escapeControlsInLines(content).trimEnd().replace(/^/gm, '    ')}`;
+    `${color.yellow(`${escapeControls(record.source)} gives ${name} ${escapeControls(what)}:`)}\n${showFile(content)}`;
   return grants.map(show).join('\n');
 }

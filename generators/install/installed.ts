@@ -1,13 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { type AgentReport, inspect } from '../lint/inspect.ts';
+import { resolve } from 'node:path';
+import fs from 'fs-extra';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
-import type { Target } from '../wiring/target.ts';
-import { agentFile } from '../wiring/target.ts';
+import { agentFile, type Target } from '../wiring/target.ts';
+import { presentAgents } from './agent-files.ts';
 
 /** A generated agent as its lock has it. */
 export interface Installed {
@@ -16,9 +15,9 @@ export interface Installed {
   target: Target;
   /** Where its file is now. Claude Code knows an agent by its name, so the user may have moved it. */
   file: string;
-  /** The other files of the scope that have its name. */
+  /** The target's other agent files that have its name. */
   namesakes: string[];
-  /** The other agents of the scope whose hooks need its policy or script. */
+  /** The target's other agent files whose hooks need its policy or script. */
   borrowers: string[];
 }
 
@@ -26,50 +25,50 @@ export interface Installed {
 export function installedAgents(
   target: Target,
   { agents }: Lock,
-  context: Context,
+  _context?: Context,
   names: string[] = [],
 ): Installed[] {
-  const known = Object.keys(agents);
-  const present = agentsIn(target, context);
-  return [...new Set(names.length > 0 ? names : known)].map((name) => {
+  const filesByName = new Map<string | undefined, string[]>();
+  const filesByHookPath = new Map<string | undefined, string[]>();
+  for (const { file, name, hookPaths } of presentAgents(target)) {
+    addTo(filesByName, name, file);
+    for (const path of new Set(hookPaths)) addTo(filesByHookPath, path, file);
+  }
+  const wanted = names.length > 0 ? new Set(names) : Object.keys(agents);
+  return [...wanted].map((name) => {
     const record = agents[name];
-    if (!record) {
-      const elsewhere =
-        target.kind === 'user'
-          ? 'For a project agent, drop --user.'
-          : 'For user scope, add --user.';
-      const hint = didYouMean(
-        name,
-        known,
-        `\`create-subagent status\` shows those that are. ${elsewhere}`,
-      );
-      throw new UserError(`"${name}" is not among the agents that were generated here.`, hint);
-    }
-    const named = present.filter((agent) => agent.name === name).map((agent) => agent.file);
+    if (!record) throw notGenerated(name, Object.keys(agents), target);
+    const named = filesByName.get(name) ?? [];
     const written = agentFile(target, name);
-    const file = existsSync(written) ? written : (named[0] ?? written);
-    const borrows = (agent: AgentReport): boolean =>
-      agent.file !== file &&
-      record.hook !== undefined &&
-      JSON.stringify(agent.fields.hooks ?? '').includes(record.hook.file);
-    const borrowers = present.filter(borrows).map((agent) => agent.file);
+    const file = fs.existsSync(written) ? written : (named[0] ?? written);
+    const hookUsers = filesByHookPath.get(record.hook?.file) ?? [];
     return {
       name,
       record,
       target,
       file,
       namesakes: named.filter((other) => other !== file),
-      borrowers,
+      borrowers: hookUsers.filter((other) => other !== file),
     };
   });
 }
 
-function agentsIn({ folder }: Target, { cwd, env }: Context): AgentReport[] {
-  const agents = join(folder, 'agents');
-  return existsSync(agents) ? inspect({ cwd, env, paths: [agents] }).agents : [];
+function addTo<Key>(groups: Map<Key, string[]>, key: Key, item: string): void {
+  const group = groups.get(key) ?? [];
+  group.push(item);
+  groups.set(key, group);
 }
 
-/** A file in the form in which it is compared with what was generated. A relative path starts from the target's folder. */
+function notGenerated(name: string, known: string[], target: Target): UserError {
+  const elsewhere =
+    target.kind === 'user' ? 'For a project agent, drop --user.' : 'For user scope, add --user.';
+  return new UserError(
+    `"${name}" is not among the agents that were generated here.`,
+    didYouMean(name, known, `\`create-subagent status\` shows those that are. ${elsewhere}`),
+  );
+}
+
+/** A file without BOM and CRLF, to compare with what was generated. `file` may start from the target's folder. */
 export function localText(target: Target, file: string): string | undefined {
   const text = readText(resolve(target.folder, file));
   return text === undefined ? undefined : normalized(text);

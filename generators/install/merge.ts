@@ -3,7 +3,12 @@ import { diff3Merge } from 'node-diff3';
 import type { Fields } from '../claude/frontmatter.ts';
 import { toolList } from '../claude/tools.ts';
 import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../render/frontmatter.ts';
-import { withHookEntry, withoutHookEntry } from '../render/hook-entry.ts';
+import {
+  findHookEntry,
+  withHookEntry,
+  withoutHookEntry,
+  withUserKeys,
+} from '../render/hook-entry.ts';
 import type { HookEntry } from '../wiring/entries.ts';
 
 export type Side = 'local' | 'template';
@@ -38,66 +43,74 @@ export function mergeLines(
   what: string,
   prefer?: Side,
 ): Merged {
-  const linesOf = (text: string): string[] => text.replace(/\n?$/, '\n').match(/[^\n]*\n/g) ?? [];
-  if (local === base || base === template)
-    return { text: local === base ? template : local, conflicts: [] };
+  if (local === base) return { text: template, conflicts: [] };
+  if (template === base) return { text: local, conflicts: [] };
   const regions = diff3Merge(linesOf(local), linesOf(base), linesOf(template), {
     excludeFalseConflicts: true,
   });
   const text = regions.map(({ ok = [], conflict }) =>
     conflict ? settle(conflict.a.join(''), conflict.b.join(''), prefer) : ok.join(''),
   );
-  return {
-    text: text.join(''),
-    conflicts: !prefer && regions.some(({ conflict }) => conflict) ? [what] : [],
-  };
+  const isSettled = prefer !== undefined || regions.every(({ conflict }) => !conflict);
+  return { text: text.join(''), conflicts: isSettled ? [] : [what] };
+}
+
+function linesOf(text: string): string[] {
+  return text.replace(/\n?$/, '\n').match(/[^\n]*\n/g) ?? [];
 }
 
 /** Merges the frontmatter field by field, in the local file's layout, and the prompt line by line. */
-export function mergeAgent(
-  versions: Versions,
-  { prefer, forced = [], entries = {} }: AgentMergeOptions = {},
-): Merged {
+export function mergeAgent(versions: Versions, options: AgentMergeOptions = {}): Merged {
   if (versions.local === versions.base) return { text: versions.template, conflicts: [] };
-  const current = fieldsOf(versions.local);
-  const withoutOurs = (text: string): Fields => {
-    const fields = fieldsOf(text);
-    return {
-      ...fields,
-      hooks: withoutHookEntry(withoutHookEntry(fields.hooks, entries.base), entries.template),
-    };
+  const frontmatter = mergeFrontmatter(versions, options);
+  const prompts = {
+    base: partsOf(versions.base).rest,
+    local: partsOf(versions.local).rest,
+    template: partsOf(versions.template).rest,
   };
-  const [base, local, template] = [
-    withoutOurs(versions.base),
-    withoutOurs(versions.local),
-    withoutOurs(versions.template),
-  ];
-  const complete = (key: string, value: unknown): unknown =>
-    key === 'hooks' && entries.template ? withHookEntry(value, entries.template) : value;
+  const prompt = mergeLines(prompts, 'the prompt', options.prefer);
+  return {
+    text: joinParts({ frontmatter: frontmatter.text, rest: prompt.text }),
+    conflicts: [...frontmatter.conflicts, ...prompt.conflicts],
+  };
+}
+
+function mergeFrontmatter(
+  versions: Versions,
+  { prefer, forced = [], entries = {} }: AgentMergeOptions,
+): Merged {
+  const current = fieldsOf(versions.local);
+  const withoutOurEntry = (text: string): Fields => {
+    const fields = fieldsOf(text);
+    return { ...fields, hooks: withoutHookEntry(fields.hooks, entries.base, entries.template) };
+  };
+  const base = withoutOurEntry(versions.base);
+  const local = withoutOurEntry(versions.local);
+  const template = withoutOurEntry(versions.template);
+
+  const found = findHookEntry(current.hooks, entries.base, entries.template);
+  const ourEntry = entries.template && withUserKeys(entries.template, found?.userKeys);
+  const written = (key: string, value: unknown): unknown => {
+    if (key === 'hooks' && ourEntry) return withHookEntry(value, ourEntry, found?.position);
+    // A tool list keeps the form that the user gave it, and so the comments on its items.
+    const staysList = isToolField(key) && Array.isArray(current[key]) && value !== undefined;
+    return staysList ? toolList(value) : value;
+  };
 
   const replacements = new Map<string, string>();
   const conflicts: string[] = [];
   for (const key of Object.keys({ ...template, ...base })) {
     const side = forced.includes(key) ? 'template' : (winner(key, base, local, template) ?? prefer);
-    const [mine, theirs] = [complete(key, local[key]), complete(key, template[key])];
+    const values = { local: written(key, local[key]), template: written(key, template[key]) };
     if (side === undefined) {
       conflicts.push(`the field ${key}`);
-      replacements.set(key, settle(fieldText(key, mine), fieldText(key, theirs)));
-    } else if (!isSame(key, current[key], side === 'local' ? mine : theirs)) {
-      replacements.set(key, fieldText(key, side === 'local' ? mine : theirs));
+      replacements.set(key, settle(fieldText(key, values.local), fieldText(key, values.template)));
+    } else if (!isSame(key, current[key], values[side])) {
+      replacements.set(key, fieldText(key, values[side]));
     }
   }
-  const rest = (text: string): string => partsOf(text).rest;
-  const prompt = mergeLines(
-    { base: rest(versions.base), local: rest(versions.local), template: rest(versions.template) },
-    'the prompt',
-    prefer,
-  );
-  const frontmatter = spliceFields(partsOf(versions.local).frontmatter, current, replacements);
-  return {
-    text: joinParts({ frontmatter, rest: prompt.text }),
-    conflicts: [...conflicts, ...prompt.conflicts],
-  };
+  const text = spliceFields(partsOf(versions.local).frontmatter, current, replacements);
+  return { text, conflicts };
 }
 
 function winner(key: string, base: Fields, local: Fields, template: Fields): Side | undefined {
@@ -108,15 +121,15 @@ function winner(key: string, base: Fields, local: Fields, template: Fields): Sid
 
 /** A tool list means the same as a string or a list, in any order. */
 function isSame(key: string, a: unknown, b: unknown): boolean {
-  const isToolList =
-    (key === 'tools' || key === 'disallowedTools') && a !== undefined && b !== undefined;
-  return isToolList
-    ? isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted())
-    : isDeepStrictEqual(a, b);
+  if (!isToolField(key) || a === undefined || b === undefined) return isDeepStrictEqual(a, b);
+  return isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted());
+}
+
+function isToolField(key: string): boolean {
+  return key === 'tools' || key === 'disallowedTools';
 }
 
 function settle(local: string, template: string, prefer?: Side): string {
-  return prefer
-    ? { local, template }[prefer]
-    : `<<<<<<< local\n${local}=======\n${template}>>>>>>> template\n`;
+  if (prefer) return { local, template }[prefer];
+  return `<<<<<<< local\n${local}=======\n${template}>>>>>>> template\n`;
 }

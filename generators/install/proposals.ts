@@ -1,40 +1,66 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Plan } from '../plan/plan.ts';
+import fs from 'fs-extra';
+import { deletionOf, type Plan } from '../plan/plan.ts';
 import { digest } from '../shared/digest.ts';
 import { normalized, readText } from '../shared/read.ts';
 import type { Installed } from './installed.ts';
 
-/** Outside `agents`, where Claude Code would load a merge that is still to be resolved. */
+/** A merge with conflict markers, written out for the user to resolve. */
+export interface Proposal {
+  path: string;
+  /** Without BOM and CRLF. */
+  text: string;
+}
+
+/** Outside the agents folder, where Claude Code would load a merge that is still to be resolved. */
 function proposalFolder({ target, name }: Installed): string {
   return join(target.folder, 'merges', name);
 }
 
-function markOf(conflicted: string): string {
-  return `${digest(conflicted).slice(0, 8)}-`;
+function tagOf(text: string): string {
+  return `${digest(text).slice(0, 8)}-`;
 }
 
-/** Named after the conflict, so that a resolution is never applied to texts that have changed since. */
-export function proposalPath(agent: Installed, file: string, conflicted: string): string {
-  return join(proposalFolder(agent), markOf(conflicted) + basename(file));
+/**
+ * The name holds a digest of the conflict, so that a resolution is never applied to texts that have
+ * changed since, and one of the template's text, by which a rerun knows a resolution it applied.
+ */
+export function proposalPath(
+  agent: Installed,
+  file: string,
+  conflicted: string,
+  template: string,
+): string {
+  return join(proposalFolder(agent), tagOf(conflicted) + tagOf(template) + basename(file));
 }
 
-function proposalsOf(agent: Installed): string[] {
+/** The agent's proposals, or those for one of its files. */
+export function proposalsOf(agent: Installed, file?: string): Proposal[] {
   const folder = proposalFolder(agent);
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => /^[0-9a-f]{8}-/.test(name)).map((name) => join(folder, name));
+  const ending = file === undefined ? '' : `-${basename(file)}`;
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names
+    .filter((name) => /^[0-9a-f]{8}-/.test(name) && name.endsWith(ending))
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, text: normalized(readText(path) ?? '') }));
 }
 
-/** The proposals that hold someone's work. */
-export function editedProposals(agent: Installed): string[] {
-  return proposalsOf(agent).filter(
-    (path) => !basename(path).startsWith(markOf(normalized(readText(path) ?? ''))),
-  );
+export function isForConflict({ path }: Proposal, conflicted: string): boolean {
+  return basename(path).startsWith(tagOf(conflicted));
+}
+
+export function isForTemplate({ path }: Proposal, template: string): boolean {
+  return basename(path).includes(`-${tagOf(template)}`);
+}
+
+/** Whether it holds someone's work. */
+export function isEdited(proposal: Proposal): boolean {
+  return !isForConflict(proposal, proposal.text);
 }
 
 /** Takes away the proposals that were `applied`, and those that nobody has worked on. */
 export function proposalRemovals(agent: Installed, applied: string[] = []): Plan {
-  const kept = editedProposals(agent).filter((path) => !applied.includes(path));
-  const paths = proposalsOf(agent).filter((path) => !kept.includes(path));
-  return paths.map((path) => ({ path, before: readText(path), after: undefined }));
+  return proposalsOf(agent)
+    .filter((proposal) => applied.includes(proposal.path) || !isEdited(proposal))
+    .map(({ path }) => deletionOf(path));
 }

@@ -34,11 +34,15 @@ export async function renderAgain(
     overrides,
     context,
   );
-  const rendered = await renderAgent({ template, answers, overrides }, target.kind);
+  const rendered = await renderAgent(
+    { template, answers, overrides, earlier: record },
+    target.kind,
+  );
   if (rendered.name === name) return rendered.record;
   // People call the agent by its name, so a template that renames itself does not rename it.
   const pinned = { ...overrides, fields: { ...overrides.fields, name } };
-  return (await renderAgent({ template, answers, overrides: pinned }, target.kind)).record;
+  return (await renderAgent({ template, answers, overrides: pinned, earlier: record }, target.kind))
+    .record;
 }
 
 function combined(saved: Overrides, changed: Overrides): Overrides {

@@ -20,29 +20,48 @@ const REFUSED: RuleId[] = [
 const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 
 /** What `check` would say of a plan's agents once they are written. */
-export function findingsFor(planned: Plan, { cwd, env }: Context): Finding[] {
-  const files = new Set(planned.map(({ path }) => path).filter((path) => path.endsWith('.md')));
+export function findingsFor(planned: Plan, context: Context): Finding[] {
+  const files = planned.map(({ path }) => path).filter((path) => path.endsWith('.md'));
+  return [...new Set([...findingsByAgent(files, planned, context).values()].flat())];
+}
+
+/** What `check` would say of each of these agent files after a plan. */
+export function findingsByAgent(
+  files: string[],
+  planned: Plan,
+  { cwd, env }: Context,
+): Map<string, Finding[]> {
   const { agents, findings } = inspect({ cwd, env, planned });
-  const names = agents.filter(({ file }) => files.has(file)).map(({ name }) => quote(name));
-  // What the user's own settings do to an agent is reported in those, with the agent's name.
-  const isInSettings = ({ file, message }: Finding): boolean =>
-    file.endsWith('.json') && names.some((name) => message.includes(name));
-  return findings
-    .filter((finding) => files.has(finding.file) || isInSettings(finding))
-    .map((finding) => ({ ...finding, severity: severityOf(finding) }));
+  const byFile = new Map(files.map((file): [string, Finding[]] => [file, []]));
+  const wanted = agents.filter(({ file }) => byFile.has(file));
+  const fileByQuotedName = new Map(wanted.map(({ name, file }) => [quote(name), file]));
+  for (const finding of findings) {
+    const judged = { ...finding, severity: severityOf(finding) };
+    byFile.get(finding.file)?.push(judged);
+    if (!finding.file.endsWith('.json')) continue;
+    // What the user's own settings do to an agent is reported in those, with the agent's name.
+    for (const name of new Set(finding.message.match(/"[^"\s]+"/g))) {
+      byFile.get(fileByQuotedName.get(name) ?? '')?.push(judged);
+    }
+  }
+  return byFile;
 }
 
 function severityOf({ rule, severity }: Finding): Severity {
-  return REFUSED.includes(rule) ? 'error' : WARNED.includes(rule) ? 'warning' : severity;
+  if (REFUSED.includes(rule)) return 'error';
+  return WARNED.includes(rule) ? 'warning' : severity;
 }
 
 export function refuseErrors(findings: Finding[], cwd: string): void {
+  if (findings.some(({ severity }) => severity === 'error')) throw validationError(findings, cwd);
+}
+
+export function validationError(findings: Finding[], cwd: string): UserError {
   const errors = findings.filter(({ severity }) => severity === 'error');
-  if (errors.length === 0) return;
   const causes = errors.map(({ file, message }) => `${displayPath(file, cwd)}: ${message}`);
   const hints = new Set(errors.map(({ hint }) => hint));
   if (errors.some(({ rule }) => rule.includes('tool'))) hints.add('--tools sets the list.');
-  throw new UserError(`Nothing was written. ${causes.join('\n')}`, [...hints].join('\n'), {
+  return new UserError(`Nothing was written. ${causes.join('\n')}`, [...hints].join('\n'), {
     findings: findingsJson(findings, cwd),
   });
 }

@@ -107,16 +107,17 @@ export function readLock(folder: string): Lock {
   return { guard: head.guard ?? {}, agents, text };
 }
 
-/** In a fixed order, so that the file does not depend on the order of runs. A lock with no agents goes. */
+/** In a fixed order, so that the file does not depend on the order of runs. A lock with nothing in it goes. */
 export function lockChange(folder: string, { guard, agents, text: before }: Lock): FileChange {
   const path = lockFile(folder);
   const sorted = Object.keys(agents)
     .sort()
     .map((name) => [name, v.parse(recordSchema, agents[name])] as const);
-  if (sorted.length === 0) return { path, before, after: undefined };
+  const hasGuard = Object.keys(guard).length > 0;
+  if (sorted.length === 0 && !hasGuard) return { path, before, after: undefined };
   const data = {
     version: FORMAT,
-    guard: Object.keys(guard).length > 0 ? guard : undefined,
+    guard: hasGuard ? guard : undefined,
     agents: new Map(sorted),
   };
   const document = new Document(data, { aliasDuplicateObjects: false });

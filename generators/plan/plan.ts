@@ -1,4 +1,5 @@
-import { normalized } from '../shared/read.ts';
+import { UserError } from '../shared/errors.ts';
+import { normalized, readText } from '../shared/read.ts';
 
 /** One file's text before and after. Undefined means that the file does not exist. */
 export interface FileChange {
@@ -9,7 +10,10 @@ export interface FileChange {
   executable?: boolean;
 }
 
-/** Files land in this order, so a file that needs others comes after them. */
+/**
+ * Files land in this order, so a file that needs others comes after them. A plan also lists the
+ * files that it leaves as they are, since it is only right while they are so.
+ */
 export type Plan = FileChange[];
 
 export type Action = 'create' | 'change' | 'delete' | 'unchanged';
@@ -27,5 +31,17 @@ export function effective(plan: Plan): Plan {
 /** Writes generated text over a file, in the line endings that the file has. A CRLF checkout is no difference. */
 export function changeTo(path: string, before: string | undefined, text: string): FileChange {
   if (before !== undefined && normalized(before) === text) return { path, before, after: before };
-  return { path, before, after: before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text };
+  const after = before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  return { path, before, after };
+}
+
+export function deletionOf(path: string): FileChange {
+  return { path, before: readText(path), after: undefined };
+}
+
+/** Something that a plan was made from has changed since. */
+export class StalePlanError extends UserError {
+  constructor(what: string) {
+    super(`${what} changed while this command ran. Nothing was written.`, 'Run the command again.');
+  }
 }

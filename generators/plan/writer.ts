@@ -2,18 +2,11 @@ import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { asUserError, UserError } from '../shared/errors.ts';
 import { readText } from '../shared/read.ts';
-import { effective, type FileChange, type Plan } from './plan.ts';
+import { type FileChange, type Plan, StalePlanError } from './plan.ts';
 
 /** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
 export function applyPlan(plan: Plan): void {
-  const changes = effective(plan).filter(({ path, before, after }) => {
-    const now = readText(path);
-    if (now === before || now === after) return now === before;
-    throw new UserError(
-      `${path} changed while this command ran. Nothing was written.`,
-      'Run the command again.',
-    );
-  });
+  const changes = plan.filter(isPending);
   const undo: (() => void)[] = [];
   try {
     const landings = changes.map((change) => stage(change, undo));
@@ -26,12 +19,17 @@ export function applyPlan(plan: Plan): void {
   for (const { path, after } of changes) if (after === undefined) pruneEmpty(dirname(path));
 }
 
+/** False if the file is already as the plan wants it. */
+function isPending({ path, before, after }: FileChange): boolean {
+  const now = readText(path);
+  if (now === after) return false;
+  if (now === before) return true;
+  throw new StalePlanError(path);
+}
+
 function pruneEmpty(folder: string): void {
-  if (
-    !fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ||
-    fs.readdirSync(folder).length > 0
-  )
-    return;
+  const isRealFolder = fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  if (!isRealFolder || fs.readdirSync(folder).length > 0) return;
   fs.rmdirSync(folder);
   pruneEmpty(dirname(folder));
 }
@@ -40,8 +38,8 @@ function pruneEmpty(folder: string): void {
 function stage(change: FileChange, undo: (() => void)[]): () => void {
   const { path, before, after } = change;
   const target = after === undefined ? path : linkTarget(path);
-  const mode =
-    (before === undefined ? 0o666 : fs.statSync(path).mode) | (change.executable ? 0o111 : 0);
+  let mode = before === undefined ? 0o666 : fs.statSync(path).mode;
+  if (change.executable) mode |= 0o111;
   // A fixed name, so that the run after a kill reuses what the kill left.
   const staged = join(dirname(target), `.${basename(target)}.subagent-tmp`);
   if (after !== undefined) {
@@ -54,9 +52,8 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
   return () => {
     if (after === undefined) fs.removeSync(target);
     else fs.renameSync(staged, target);
-    undo.push(() =>
-      before === undefined ? fs.removeSync(target) : fs.writeFileSync(target, before, { mode }),
-    );
+    if (before === undefined) undo.push(() => fs.removeSync(target));
+    else undo.push(() => fs.writeFileSync(target, before, { mode }));
   };
 }
 

@@ -7,7 +7,8 @@ import { toolList } from '../claude/tools.ts';
 import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized } from '../shared/read.ts';
-import { frontmatterEntry, settingsEntry } from '../wiring/entries.ts';
+import { frontmatterEntry, type HookEntry, settingsEntry } from '../wiring/entries.ts';
+import { policyFile } from '../wiring/files.ts';
 import type { TargetKind } from '../wiring/target.ts';
 import {
   fieldsOf,
@@ -17,8 +18,8 @@ import {
   partsOf,
   spliceFields,
 } from './frontmatter.ts';
-import { resolveHook, wiringOf } from './hook.ts';
-import { withHookEntry } from './hook-entry.ts';
+import { resolveHook, starterFile, wiringOf } from './hook.ts';
+import { ownEntry, withHookEntry, withoutHookEntry } from './hook-entry.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
 
 const MAX_NAME_LENGTH = 64;
@@ -28,6 +29,8 @@ export interface AgentRequest {
   template: Template;
   answers: Answers;
   overrides: Overrides;
+  /** The agent that it replaces or updates, if any. */
+  earlier?: AgentRecord;
 }
 
 /** A rendered agent, in the form that the lock keeps. */
@@ -71,11 +74,13 @@ export async function renderAgent(
     place: template.place(['hook']),
   });
   const wiring = resolved && wiringOf(name, target, resolved.hook);
-  const complete = {
-    ...fields,
-    name,
-    ...(wiring && { hooks: withHookEntry(fields.hooks, frontmatterEntry(wiring)) }),
-  };
+  const entry = wiring && frontmatterEntry(wiring);
+  const complete: Fields = { ...fields, name };
+  if (entry || overrides.hook) {
+    // A template that is the installed agent's own file already holds our entry.
+    const others = withoutHookEntry(fields.hooks, entry, ...earlierEntries(request, name, target));
+    complete.hooks = entry ? withHookEntry(others, entry) : others;
+  }
 
   const text = template.plain
     ? editedCopy(template.plain.text, complete)
@@ -99,6 +104,18 @@ export async function renderAgent(
   };
   refuseAlteredDescription(text, fields.description);
   return { name, record };
+}
+
+/** The entries that an earlier run may have given this agent. */
+function earlierEntries(
+  { earlier }: AgentRequest,
+  name: string,
+  target: TargetKind,
+): (HookEntry | undefined)[] {
+  const examples = { allow: [], deny: [] };
+  const guard = wiringOf(name, target, { kind: 'read-only', file: policyFile(name), examples });
+  const stub = wiringOf(name, target, { kind: 'stub', file: starterFile(name), examples });
+  return [earlier && ownEntry(earlier), frontmatterEntry(guard), frontmatterEntry(stub)];
 }
 
 /** Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering nothing. */

@@ -1,10 +1,8 @@
 import {
-  CST,
   Document,
   isMap,
   isNode,
   isScalar,
-  Lexer,
   type Pair,
   parseDocument,
   Scalar,
@@ -13,6 +11,7 @@ import {
 } from 'yaml';
 import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
+import { carryComments } from './comments.ts';
 
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters when raw.
 const NEEDS_ESCAPE = /(?<=-)-(?=-)|[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -53,10 +52,10 @@ export interface AgentParts {
 
 export function partsOf(text: string): AgentParts {
   const end = splitFrontmatter(text)?.end;
+  if (!end) return { frontmatter: '\n', rest: '' };
   // From the first line break, so that blank lines at the top stay.
-  const [frontmatter, rest] = end
-    ? [text.slice(text.indexOf('\n') + 1, end), text.slice(end + 3)]
-    : ['', ''];
+  const frontmatter = text.slice(text.indexOf('\n') + 1, end);
+  const rest = text.slice(end + '---'.length);
   return { frontmatter: frontmatter.endsWith('\n') ? frontmatter : `${frontmatter}\n`, rest };
 }
 
@@ -87,10 +86,7 @@ export function spliceFields(
     if (!replacements.has(name)) continue;
     const valueEnd = (isNode(pair.value) && pair.value.range?.[1]) || key.range[1];
     const end = text.indexOf('\n', valueEnd - 1) + 1;
-    const replacement = withComments(
-      pending.get(name) ?? '',
-      commentsIn(text.slice(key.range[0], end)),
-    );
+    const replacement = carryComments(text.slice(key.range[0], end), pending.get(name) ?? '');
     text = text.slice(0, key.range[0]) + replacement + text.slice(end);
     pending.delete(name);
   }
@@ -111,16 +107,4 @@ function editableMap(frontmatter: string): YAMLMap | undefined {
   return errors.length === 0 && isMap(contents) && contents.items.every(startsLine)
     ? contents
     : undefined;
-}
-
-function commentsIn(yaml: string): string[] {
-  return [...new Lexer().lex(yaml)].filter(
-    (token, index, all) => token.startsWith('#') && all[index - 1] !== CST.SCALAR,
-  );
-}
-
-function withComments(field: string, comments: string[]): string {
-  const isOneLine = field !== '' && field.indexOf('\n') === field.length - 1;
-  if (isOneLine && comments.length === 1) return `${field.trimEnd()} ${comments[0]}\n`;
-  return comments.map((comment) => `${comment}\n`).join('') + field;
 }

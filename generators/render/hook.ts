@@ -61,9 +61,13 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
         }),
       }
     : kind === 'stub'
-      ? { [`hooks/${name}.cjs`]: readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '' }
+      ? { [starterFile(name)]: readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '' }
       : shippedFiles(request);
   return { hook: { kind, file: Object.keys(files)[0] ?? '', examples }, files };
+}
+
+export function starterFile(name: string): string {
+  return `hooks/${name}.cjs`;
 }
 
 export function wiringOf(name: string, target: TargetKind, { kind, file }: HookRecord): Wiring {

@@ -45,8 +45,11 @@ export async function rendererFor(template: Template): Promise<Renderer> {
   };
 }
 
-async function engineFor({ source, plain }: Template): Promise<Engine> {
-  if (plain) return (text) => text;
+async function engineFor(template: Template): Promise<Engine> {
+  const { source, plain, frontmatter, hook, prompts } = template;
+  // Starting the sandbox costs more than all the rest of rendering.
+  const hasTags = JSON.stringify([frontmatter, hook, prompts]).includes('<%');
+  if (plain || !hasTags) return (text) => text;
   if (source.label === BUILTIN) return trustedEngine;
   const { sandboxEngine } = await import('./sandbox.ts');
   return sandboxEngine();

@@ -6,7 +6,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { errorCode } from './errors.ts';
 
 export type EntryKind = 'file' | 'folder' | 'link' | 'other';
@@ -33,9 +33,14 @@ const NOT_THERE = [
 /** The file system as it would be after a plan, read-only. */
 export class Disk {
   private readonly planned: Map<string, PlannedFile>;
+  /** What the plan writes directly in each folder, so that a look-up does not search the plan. */
+  private readonly plannedEntries = new Map<string, Map<string, EntryKind>>();
 
   constructor(plan: PlannedFile[] = []) {
     this.planned = new Map(plan.map((change) => [change.path, change]));
+    for (const { path, after } of this.planned.values()) {
+      if (after !== undefined) this.addPlannedEntry(path, 'file');
+    }
   }
 
   /** What a path leads to, through links. Undefined if it leads nowhere that we may look. */
@@ -44,7 +49,7 @@ export class Disk {
     if (change) return change.after === undefined ? undefined : 'file';
     const stats = statOf(path);
     if (stats) return kindOf(stats);
-    return this.plannedBelow(path).length > 0 ? 'folder' : undefined;
+    return this.plannedEntries.has(path) ? 'folder' : undefined;
   }
 
   /** Throws if the folder cannot be read. */
@@ -54,9 +59,8 @@ export class Disk {
       ({ name }) => this.planned.size === 0 || !this.planned.has(join(folder, name)),
     );
     const entries = new Map(kept.map((entry) => [entry.name, kindOf(entry)]));
-    for (const path of this.plannedBelow(folder)) {
-      const [name = '', ...deeper] = path.slice(folder.length + 1).split(sep);
-      if (!entries.has(name)) entries.set(name, deeper.length > 0 ? 'folder' : 'file');
+    for (const [name, kind] of this.plannedEntries.get(folder) ?? []) {
+      if (!entries.has(name)) entries.set(name, kind);
     }
     return entries;
   }
@@ -96,9 +100,12 @@ export class Disk {
     return dirname(path) === path ? path : join(this.realPath(dirname(path)), basename(path));
   }
 
-  private plannedBelow(folder: string): string[] {
-    const written = [...this.planned.values()].filter(({ after }) => after !== undefined);
-    return written.map(({ path }) => path).filter((path) => path.startsWith(folder + sep));
+  private addPlannedEntry(path: string, kind: EntryKind): void {
+    const folder = dirname(path);
+    if (folder === path) return;
+    const entries = this.plannedEntries.get(folder) ?? new Map();
+    if (entries.size === 0) this.addPlannedEntry(folder, 'folder');
+    this.plannedEntries.set(folder, entries.set(basename(path), kind));
   }
 }
 

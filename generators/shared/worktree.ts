@@ -2,11 +2,16 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from './read.ts';
 
+/** Where git keeps the state of the checkout at `root`. In a linked worktree, `.git` points there. */
+export function gitFolder(root: string): string {
+  const marker = join(root, '.git');
+  if (!existsSync(marker) || !statSync(marker).isFile()) return marker;
+  return resolve(root, readText(marker)?.replace('gitdir:', '').trim() ?? '');
+}
+
 /** The git folder that `root` shares with other checkouts, if it is a linked worktree. */
 export function sharedGitFolder(root: string): string | undefined {
-  const marker = join(root, '.git');
-  if (!existsSync(marker) || !statSync(marker).isFile()) return undefined;
-  const own = resolve(root, readText(marker)?.replace('gitdir:', '').trim() ?? '');
+  const own = gitFolder(root);
   const common = readText(join(own, 'commondir'));
   return common && resolve(own, common.trim());
 }
@@ -21,9 +26,10 @@ export function mainCheckout(root: string): string | undefined {
 export function otherCheckouts(root: string): string[] {
   const main = mainCheckout(root) ?? root;
   const records = join(main, '.git', 'worktrees');
-  const linked = (existsSync(records) ? readdirSync(records) : []).flatMap((name) => {
+  const checkouts = [main];
+  for (const name of existsSync(records) ? readdirSync(records) : []) {
     const marker = readText(join(records, name, 'gitdir'));
-    return marker ? [dirname(resolve(records, name, marker.trim()))] : [];
-  });
-  return [main, ...linked].filter((checkout) => checkout !== root);
+    if (marker) checkouts.push(dirname(resolve(records, name, marker.trim())));
+  }
+  return checkouts.filter((checkout) => checkout !== root);
 }

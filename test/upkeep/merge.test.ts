@@ -76,8 +76,37 @@ test("the user's own layout and comments survive a change to the same field's va
   assert.equal(conflicts, []);
   assert.is(
     text,
-    agent('description: >-\n  Old.\n\ntools: Read # for search\nmodel: sonnet # cheap\n'),
+    agent('description: >-\n  Old.\n\n# for search\ntools:\n  - Read\nmodel: sonnet # cheap\n'),
   );
+});
+
+test('a comment stays on its list item when the list changes around it', () => {
+  const local =
+    'skills:\n  # first of all\n  - a\n  - b # the slow one\ntools:\n  - Read # always\n';
+  const { text } = mergeAgent(
+    {
+      base: agent('description: D.\nskills: [a, b]\ntools: Read\n'),
+      local: agent(`description: D.\n${local}`),
+      template: agent('description: D.\nskills: [z, b, a]\ntools: Grep, Read\n'),
+    },
+    {},
+  );
+  const skills = 'skills:\n  - z\n  - b # the slow one\n  # first of all\n  - a\n';
+  assert.is(text, agent(`description: D.\n${skills}tools:\n  - Grep\n  - Read # always\n`));
+});
+
+test('our hook is reworded where it stands, with its timeout and the comments around it', () => {
+  const entry = (command) => ({ matcher: 'Bash', hooks: [{ type: 'command', command }] });
+  const yaml = (command, more = '') =>
+    `    - matcher: Bash\n      hooks:\n        - type: command\n          command: ${command}\n${more}`;
+  const file = (...entries) => agent(`description: D.\nhooks:\n  PreToolUse:\n${entries.join('')}`);
+  const edited = (command) =>
+    file(yaml(command, '          timeout: 30 # slow disk\n'), '    # ours\n', yaml('audit # log'));
+  const { text } = mergeAgent(
+    { base: file(yaml('old')), local: edited('old'), template: file(yaml('new')) },
+    { entries: { base: entry('old'), template: entry('new') } },
+  );
+  assert.is(text, edited('new'));
 });
 
 test('a frontmatter that loads only on a retry still merges into one that loads', () => {

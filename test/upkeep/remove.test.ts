@@ -67,4 +67,38 @@ test('a copy that uses its hook is not left with a broken one', () => {
   fails(repo.run(['remove', 'reviewer']), 1, 'copy.md uses the hook of reviewer');
 });
 
+function withCopyOfReviewer() {
+  const repo = project();
+  create(repo, 'reviewer');
+  const renamed = (file) => repo.read(file).replaceAll('reviewer', 'auditor');
+  repo.write({
+    '.claude/agents/team/my copy.md': renamed('.claude/agents/reviewer.md'),
+    '.claude/hooks/auditor.policy.json': renamed('.claude/hooks/reviewer.policy.json'),
+  });
+  return repo;
+}
+
+for (const args of [
+  ['remove', 'reviewer'],
+  ['update', 'reviewer', '--hook', 'none', '--no-probe'],
+]) {
+  test(`${args[0]} keeps the guard that a copy under another name runs`, () => {
+    const repo = withCopyOfReviewer();
+    const guard = snapshot(repo.path('.claude/hooks/subagent-guard'));
+    succeeds(repo.run(args));
+    assert.not.ok(repo.has('.claude/hooks/reviewer.policy.json'));
+    assert.equal(snapshot(repo.path('.claude/hooks/subagent-guard')), guard);
+    succeeds(repo.run(['status']));
+  });
+}
+
+test('dropping a hook keeps the policy that a copy reads', () => {
+  const repo = project();
+  create(repo, 'reviewer');
+  const copy = repo.read('.claude/agents/reviewer.md').replace('name: reviewer', 'name: copy');
+  repo.write({ '.claude/agents/copy.md': copy });
+  succeeds(repo.run(['update', 'reviewer', '--hook', 'none', '--no-probe']));
+  assert.ok(repo.has('.claude/hooks/reviewer.policy.json'));
+});
+
 test.run();

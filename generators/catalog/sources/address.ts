@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
+import fs from 'fs-extra';
 import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { withoutCredentials } from '../../shared/terminal/credentials.ts';
@@ -24,7 +24,7 @@ const REF = /^(?![-+./])[^\s:~^?*[\\]+$/;
 /** Reads a `--from` value, or one from the lock. A relative folder starts from `cwd`. */
 export function parseAddress(typed: string, cwd: string, root: string): Address {
   const shown = withoutCredentials(typed);
-  const hash = existsSync(resolve(cwd, typed)) ? -1 : typed.lastIndexOf('#');
+  const hash = fs.existsSync(resolve(cwd, typed)) ? -1 : typed.lastIndexOf('#');
   const where = hash < 0 ? typed : typed.slice(0, hash);
   const ref = hash < 0 ? undefined : typed.slice(hash + 1);
   if (where === '' || where.startsWith('-') || /\p{Cc}/u.test(typed)) {
@@ -42,13 +42,17 @@ export function parseAddress(typed: string, cwd: string, root: string): Address 
   if (GIT_URL.test(url)) return { label: shown, location: url, ref, isFolder: false };
 
   const location = resolve(cwd, where.replace(/^~(?=[\\/])/, homedir()));
-  const relative = displayPath(location, root);
-  const folder = relative.startsWith('..')
-    ? isAbsolute(where) || where[0] === '~'
-      ? where
-      : relative
-    : `./${relative}`;
-  const isBareRepo = ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(location, name)));
-  const label = withoutCredentials(existsSync(location) ? folder : where) + (ref ? `#${ref}` : '');
+  const isBareRepo = ['HEAD', 'objects', 'refs'].every((name) =>
+    fs.existsSync(join(location, name)),
+  );
+  const folder = fs.existsSync(location) ? folderLabel(where, location, root) : where;
+  const label = withoutCredentials(folder) + (ref ? `#${ref}` : '');
   return { label, location, ref, isFolder: ref === undefined && !isBareRepo };
+}
+
+/** From the project root, so that it works in every clone. An absolute path outside stays as typed. */
+function folderLabel(typed: string, location: string, root: string): string {
+  const relative = displayPath(location, root);
+  if (!relative.startsWith('..')) return `./${relative}`;
+  return isAbsolute(typed) || typed.startsWith('~') ? typed : relative;
 }

@@ -54,7 +54,7 @@ async function download(
   const inRepo = (...args: string[]): Promise<string> =>
     git(['--git-dir=repo', ...args], work, context);
   await git(['init', '--quiet', '--bare', '--template=', 'repo'], work, context);
-  let agentChange = 'FETCH_HEAD';
+  let revision = 'FETCH_HEAD';
   try {
     await inRepo('fetch', '--quiet', '--no-tags', '--depth=1', '--', url, ref);
   } catch (error) {
@@ -63,9 +63,9 @@ async function download(
     if (!(error instanceof GitError) || !(isCommit || error.message.includes('shallow')))
       throw error;
     await inRepo('fetch', '--quiet', '--', url, isCommit ? '+refs/*:refs/all/*' : ref);
-    if (isCommit) agentChange = ref;
+    if (isCommit) revision = ref;
   }
-  const commit = await inRepo('rev-parse', '--verify', `${agentChange}^{commit}`);
+  const commit = await inRepo('rev-parse', '--verify', `${revision}^{commit}`);
   if (!COMMIT.test(commit))
     throw new UserError('git gave no commit id.', 'Check that `git --version` works.');
   fs.ensureDirSync(join(work, 'tree'));

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import fs from 'fs-extra';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { isFolder } from '../../shared/paths.ts';
-import type { Target } from '../../wiring/target.ts';
+import { rootOf, type Target } from '../../wiring/target.ts';
 import { type Address, BUILTIN, parseAddress } from './address.ts';
 import { builtinSource, type Source } from './source.ts';
 
@@ -20,12 +20,12 @@ export class Sources {
 
   /** A source as this target's lock records it. */
   recorded(label: string, target: Target): Promise<Source> {
-    return this.#open(label, dirname(target.folder), target);
+    return this.#open(label, rootOf(target), target);
   }
 
   async #open(text: string, base: string, target: Target): Promise<Source> {
     if (text === BUILTIN) return builtinSource();
-    const address = parseAddress(text, base, dirname(target.folder));
+    const address = parseAddress(text, base, rootOf(target));
     const key = `${address.location}#${address.ref}`;
     const opening = this.#opened.get(key) ?? open(address, this.context);
     this.#opened.set(key, opening);
@@ -38,7 +38,7 @@ export function relabelled(source: Source, from: Target, to: Target): Source {
   if (source.label === BUILTIN) return source;
   return {
     ...source,
-    label: parseAddress(source.label, dirname(from.folder), dirname(to.folder)).label,
+    label: parseAddress(source.label, rootOf(from), rootOf(to)).label,
   };
 }
 
@@ -55,6 +55,6 @@ async function open(address: Address, context: Context): Promise<Source> {
   return {
     label,
     folder,
-    commit: existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined,
+    commit: fs.existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined,
   };
 }

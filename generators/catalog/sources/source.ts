@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { join, posix, resolve, sep } from 'node:path';
+import fs from 'fs-extra';
 import { UserError } from '../../shared/errors.ts';
 import { isWithin, packagePath } from '../../shared/paths.ts';
 import { normalizedInput, readText } from '../../shared/read.ts';
@@ -23,10 +23,10 @@ export function builtinSource(): Source {
 
 /** The real path of something in the source, if it exists. Neither `..` nor a symlink gets out, or into `.git`. */
 function locate(source: Source, path: string): string | undefined {
-  const folder = realpathSync(source.folder);
+  const folder = fs.realpathSync(source.folder);
   const full = resolve(folder, path);
-  const exists = existsSync(full);
-  const real = exists ? realpathSync(full) : full;
+  const exists = fs.existsSync(full);
+  const real = exists ? fs.realpathSync(full) : full;
   if (
     !isWithin(real, folder) ||
     real.slice(folder.length).toLowerCase().split(sep).includes('.git')
@@ -50,11 +50,11 @@ export function sourceFiles(source: Source, folder: string): string[] {
   const files: string[] = [];
   const pending = locate(source, folder) === undefined ? [] : [folder];
   for (const current of pending) {
-    for (const entry of readdirSync(join(source.folder, current), { withFileTypes: true })) {
+    for (const entry of fs.readdirSync(join(source.folder, current), { withFileTypes: true })) {
       if (entry.name === '.git' || entry.name === 'node_modules') continue;
-      (entry.isDirectory() ? pending : files).push(
-        current === '.' ? entry.name : `${current}/${entry.name}`,
-      );
+      const path = posix.join(current, entry.name);
+      if (entry.isDirectory()) pending.push(path);
+      else files.push(path);
     }
     if (files.length + pending.length > MAX_FILES) {
       throw new UserError(

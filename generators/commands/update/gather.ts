@@ -8,7 +8,9 @@ import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install
 import { templateIn } from '../../install/render-again.ts';
 import type { Context } from '../../shared/command.ts';
 import { Cancelled, UsageError, UserError } from '../../shared/errors.ts';
+import type { Target } from '../../wiring/target.ts';
 import { prepareUpdate, type Request, type Update } from './prepare.ts';
+import { validateUpdates } from './validate.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
 
@@ -22,6 +24,7 @@ export interface SkippedUpdate {
 
 /** Works out each agent's update. One agent's trouble does not hold the others back. */
 export async function gatherUpdates(
+  target: Target,
   agents: Installed[],
   named: boolean,
   flags: UpdateFlags,
@@ -36,17 +39,18 @@ export async function gatherUpdates(
       const endsTheRun =
         error instanceof Cancelled || (error instanceof UsageError && agents.length === 1);
       if (endsTheRun || !(error instanceof UserError)) throw error;
-      refused.push({ name, status: 'refused', message: error.message, hint: error.hint });
+      refused.push(refusalOf(name, error));
     }
   };
 
   const sources = new Sources(context);
   const { from } = flags;
-  const moving = from === undefined || named ? agents : await agentsOfSource(agents, from, sources);
+  const movesAll = from === undefined || named;
+  const moving = new Set(movesAll ? agents : await agentsOfSource(agents, from, sources));
   const templates = new Map<Installed, Template>();
   for (const agent of agents) {
     await attempt(agent, async () => {
-      const moves = from !== undefined && moving.includes(agent);
+      const moves = from !== undefined && moving.has(agent);
       const source = await (moves
         ? sources.typed(from, agent.target)
         : sources.recorded(agent.record.source, agent.target));
@@ -64,7 +68,13 @@ export async function gatherUpdates(
       updates.push(await prepareUpdate(agent, template, request, context)),
     );
   }
-  return { updates, refused };
+  const invalid = validateUpdates(updates, target, context);
+  for (const [{ agentChange }, error] of invalid) refused.push(refusalOf(agentChange.name, error));
+  return { updates: updates.filter((update) => !invalid.has(update)), refused };
+}
+
+function refusalOf(name: string, { message, hint }: UserError): SkippedUpdate {
+  return { name, status: 'refused', message, hint };
 }
 
 function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): Request {

@@ -5,79 +5,73 @@ import { probeWritten } from '../../install/probe.ts';
 import { findingsJson } from '../../lint/finding.ts';
 import { showFindings } from '../../lint/show.ts';
 import { readLock } from '../../lock/lock.ts';
+import { retryIfStale } from '../../plan/commit.ts';
 import { effective } from '../../plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../plan/show.ts';
-import { applyPlan } from '../../plan/writer.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { targetOf } from '../../wiring/target.ts';
 import { gatherUpdates, type UpdateFlags } from './gather.ts';
-import { conflictOf, consentOf, showHeld, showUpdates } from './output.ts';
+import { conflictOf, consentOf, showSkipped, showUpdates } from './output.ts';
+import type { Update } from './prepare.ts';
 
-export async function run(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
+export function run(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
+  return retryIfStale(() => update(names, flags, context), context.interactive);
+}
+
+async function update(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
   const { cwd, interactive } = context;
   const { dryRun = false, trust } = flags;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   const agents = installedAgents(target, readLock(target.folder), context, names);
-  const { updates, refused } = await gatherUpdates(agents, names.length > 0, flags, context);
+  const isNamed = names.length > 0;
+  const { updates, refused } = await gatherUpdates(target, agents, isNamed, flags, context);
 
-  const conflicted = updates.filter(({ conflicts }) => conflicts.length > 0);
-  const unconsented =
-    trust || dryRun || interactive ? [] : updates.filter(({ needsConsent }) => needsConsent);
-  const held = [
-    ...refused,
-    ...conflicted.map((update) => conflictOf(update, dryRun, cwd)),
-    ...unconsented.map(consentOf),
-  ];
-  const ready = updates.filter(
-    (update) => !conflicted.includes(update) && !unconsented.includes(update),
-  );
-  const agentChanges = ready.map(({ agentChange }) => agentChange);
-  const proposals = conflicted.flatMap(({ conflicts }) =>
-    conflicts.map(({ proposal }) => proposal),
-  );
+  const mayWiden = trust || dryRun || interactive;
+  const skipped = [...refused];
+  const ready: Update[] = [];
+  for (const each of updates) {
+    if (each.conflicts.length > 0) skipped.push(conflictOf(each, dryRun, cwd));
+    else if (each.needsConsent && !mayWiden) skipped.push(consentOf(each));
+    else ready.push(each);
+  }
+  const changes = ready.map(({ agentChange }) => agentChange);
+  const proposals = updates.flatMap(({ conflicts }) => conflicts.map(({ proposal }) => proposal));
 
-  let plan = planInstall(target, agentChanges);
+  const previewed = planInstall(target, changes);
   const preview = paragraphs([
     showUpdates(updates, target, cwd),
-    showPlan(effective([...plan, ...proposals]), cwd),
+    showPlan(effective([...previewed, ...proposals]), cwd),
   ]);
+  const hasWork = effective(previewed).length > 0;
   const widens = !trust && ready.some(({ needsConsent }) => needsConsent);
-  const asks = interactive && !dryRun && effective(plan).length > 0;
+  const asks = interactive && !dryRun && hasWork;
   if (asks) {
-    await confirmOrCancel(
-      preview,
-      widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?',
-      !widens,
-    );
+    const question = widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?';
+    await confirmOrCancel(preview, question, !widens);
   }
-  if (!dryRun) {
-    plan = await applyInstall(target, agentChanges, plan);
-    applyPlan(proposals);
-  }
-  const changed = agentChanges.filter(
-    ({ agent, files }) => effective([agent, ...files]).length > 0,
-  );
-  const probe = await probeWritten(flags.requireProbe ? agentChanges : changed, flags, context);
+  let plan = [...previewed, ...proposals];
+  if (!dryRun) plan = await applyInstall(target, changes, previewed, proposals);
 
-  const findings = ready
-    .filter(({ agentChange }) => changed.includes(agentChange))
-    .flatMap((update) => update.findings);
-  const done = agentChanges.map((agentChange) => ({
-    name: agentChange.name,
-    status: changed.includes(agentChange) ? 'updated' : 'unchanged',
+  const changed = ready.filter(changesFiles);
+  const probed = (flags.requireProbe ? ready : changed).map(({ agentChange }) => agentChange);
+  const probe = await probeWritten(probed, flags, context);
+  const findings = [...new Set(changed.flatMap((each) => each.findings))];
+  const done = ready.map((each) => ({
+    name: each.agentChange.name,
+    status: changesFiles(each) ? 'updated' : 'unchanged',
   }));
-  const results = [...done, ...held].map((result) => ({
+  const powers = new Map(updates.map((each) => [each.agentChange.name, each.powers]));
+  const results = [...done, ...skipped].map((result) => ({
     ...result,
-    powers: updates.find(({ agentChange }) => agentChange.name === result.name)?.powers ?? [],
+    powers: powers.get(result.name) ?? [],
   }));
-  const state =
-    effective(plan).length === 0 ? 'Already current' : dryRun ? 'Would be current' : 'Now current';
+  const doneNames = done.map(({ name }) => name).join(', ');
   return {
-    exitCode: held.length > 0 || probe.failed ? 1 : 0,
+    exitCode: skipped.length > 0 || probe.failed ? 1 : 0,
     json: {
-      files: planJson([...plan, ...proposals], cwd),
+      files: planJson(plan, cwd),
       findings: findingsJson(findings, cwd),
       probe: probe.json,
       agents: results,
@@ -86,11 +80,20 @@ export async function run(names: string[], flags: UpdateFlags, context: Context)
       !asks && preview,
       showFindings(findings, cwd),
       probe.text,
-      ...held.map(showHeld),
+      ...skipped.map(showSkipped),
       agents.length === 0 && 'No agent was generated here, so there is nothing to update.',
-      done.length > 0 && wrap(`${state}: ${done.map(({ name }) => name).join(', ')}.`),
+      done.length > 0 && wrap(`${headline(hasWork, dryRun)}: ${doneNames}.`),
       dryRun && widens && NEEDS_CONSENT,
       dryRun && DRY_RUN,
     ]),
   };
+}
+
+function changesFiles({ agentChange: { agent, files, cleanup = [] } }: Update): boolean {
+  return effective([agent, ...files, ...cleanup]).length > 0;
+}
+
+function headline(hasWork: boolean, isDryRun: boolean): string {
+  if (!hasWork) return 'Already current';
+  return isDryRun ? 'Would be current' : 'Now current';
 }

@@ -75,7 +75,7 @@ export function consentOf({ agentChange: { name } }: Update): SkippedUpdate {
   return { name, status: 'needs-consent', message, hint: 'Read the change, then pass --trust.' };
 }
 
-export function showHeld({ name, message, hint }: SkippedUpdate): string {
+export function showSkipped({ name, message, hint }: SkippedUpdate): string {
   return wrapProse(
     `${color.red('✗')} ${name} stays as it was. ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}`,
   );

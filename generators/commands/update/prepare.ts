@@ -3,10 +3,9 @@ import type { Template } from '../../catalog/template.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
-import { type AgentChange, planInstall } from '../../install/plan.ts';
+import type { AgentChange } from '../../install/plan.ts';
 import { type PowerChange, powerChanges, powersOf } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
-import { findingsFor, refuseErrors } from '../../install/validate.ts';
 import type { Finding } from '../../lint/finding.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
@@ -20,7 +19,7 @@ export interface Request {
   prefer: Side | undefined;
 }
 
-/** One agent's update, worked out and validated but not written. */
+/** One agent's update, worked out but not written. */
 export interface Update {
   agentChange: AgentChange;
   conflicts: Conflict[];
@@ -28,6 +27,7 @@ export interface Update {
   /** New or changed scripts, hook commands, servers and modes, ready to print. */
   grants: string;
   needsConsent: boolean;
+  /** Filled in by `validateUpdates`. */
   findings: Finding[];
 }
 
@@ -48,18 +48,6 @@ export async function prepareUpdate(
   if (conflicts.length > 0)
     return { agentChange, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
 
-  const findings = findingsFor(planInstall(target, [agentChange]), context);
-  const errors = findings.filter(({ severity }) => severity === 'error');
-  // What was wrong before is the user's own edit, and no reason to hold the update back.
-  const known =
-    errors.length > 0
-      ? findingsFor([{ ...agentChange.agent, after: agentChange.agent.before }], context)
-      : [];
-  refuseErrors(
-    errors.filter(({ message }) => !known.some((finding) => finding.message === message)),
-    context.cwd,
-  );
-
   const text = (value: string | undefined): string | undefined =>
     value === undefined ? undefined : normalized(value);
   const policy = agentChange.files.find(
@@ -76,7 +64,7 @@ export async function prepareUpdate(
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const needsConsent =
     grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
-  return { agentChange, conflicts, powers, grants, needsConsent, findings };
+  return { agentChange, conflicts, powers, grants, needsConsent, findings: [] };
 }
 
 /** A power that the user has just typed needs no second consent. */

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { loadAgent } from '../../claude/loader.ts';
 import type { Installed } from '../../install/installed.ts';
 import {
@@ -11,13 +11,20 @@ import {
 } from '../../install/merge.ts';
 import { type AgentChange, obsolete } from '../../install/plan.ts';
 import { mergePolicy } from '../../install/policy-merge.ts';
-import { editedProposals, proposalPath, proposalRemovals } from '../../install/proposals.ts';
+import {
+  isEdited,
+  isForConflict,
+  isForTemplate,
+  proposalPath,
+  proposalRemovals,
+  proposalsOf,
+} from '../../install/proposals.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { changeTo, type FileChange, type Plan } from '../../plan/plan.ts';
 import { ownEntry } from '../../render/hook-entry.ts';
 import { UserError } from '../../shared/errors.ts';
 import { normalized, readText } from '../../shared/read.ts';
-import { isGuardKind } from '../../wiring/files.ts';
+import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 export interface Conflict {
   /** What both sides changed. */
@@ -28,7 +35,16 @@ export interface Conflict {
   outdated: string[];
 }
 
-/** Merges an agent's files with their new versions. The revision may be applied only if there are no conflicts. */
+type Strategy = (versions: Versions) => Merged;
+
+interface FileMerge {
+  change: FileChange;
+  conflict?: Conflict;
+  /** The resolved proposal that the change comes from. */
+  resolution?: string;
+}
+
+/** Merges an agent's files with their new versions. The change may be applied only without conflicts. */
 export function reconcile(
   agent: Installed,
   record: AgentRecord,
@@ -36,80 +52,78 @@ export function reconcile(
   forced: string[],
 ): { agentChange: AgentChange; conflicts: Conflict[] } {
   const { name, target, record: earlier } = agent;
-  const conflicts: Conflict[] = [];
-  const applied: string[] = [];
-  const merge = (
-    path: string,
-    base: string,
-    template: string,
-    strategy: (versions: Versions) => Merged,
-  ): FileChange => {
-    const before = readText(path);
-    if (before === undefined) return { path, before, after: template };
-    const { text, conflicts: parts } = strategy({ base, local: normalized(before), template });
-    if (parts.length === 0) return changeTo(path, before, text);
-    const proposal = proposalPath(agent, path, text);
-    const resolution = readText(proposal);
-    if (resolution?.trim() && !hasConflictMarkers(normalized(resolution))) {
-      applied.push(proposal);
-      return changeTo(path, before, normalized(resolution));
-    }
-    const outdated = editedProposals(agent).filter(
-      (other) => other !== proposal && other.endsWith(`-${basename(path)}`),
-    );
-    conflicts.push({
-      parts,
-      outdated,
-      proposal: {
-        path: proposal,
-        before: resolution,
-        after: resolution?.trim() ? resolution : text,
-      },
-    });
-    return { path, before, after: before };
-  };
-
-  const files = Object.keys({ ...earlier.files, ...record.files }).flatMap((file): Plan => {
+  const merges: FileMerge[] = [];
+  const files: Plan = [];
+  for (const file of Object.keys({ ...earlier.files, ...record.files })) {
     const path = join(target.folder, file);
-    const [base, template] = [earlier.files?.[file], record.files?.[file]];
-    if (template === undefined) return obsolete(path, base);
-    const kind = file === record.hook?.file ? record.hook.kind : 'script';
-    return [
-      merge(path, base ?? '', template, (versions) => {
-        if (kind === 'stub') return { text: versions.local, conflicts: [] };
-        return isGuardKind(kind)
-          ? mergePolicy(versions, prefer)
-          : mergeLines(versions, file, prefer);
-      }),
-    ];
+    const base = earlier.files?.[file];
+    const template = record.files?.[file];
+    if (template === undefined) {
+      files.push(...obsolete(path, base));
+      continue;
+    }
+    const merge = mergeFile(agent, path, base ?? '', template, strategyFor(file, record, prefer));
+    merges.push(merge);
+    files.push(merge.change);
+  }
+
+  const own = mergeFile(agent, agent.file, earlier.text, record.text, (versions) => {
+    const hint =
+      '`create-subagent check --fix` may mend it. Or delete it, and update writes it anew.';
+    refuseUnloadable(versions.local, name, `${name}.md`, hint);
+    const entries = { base: ownEntry(earlier), template: ownEntry(record) };
+    return mergeAgent(versions, { prefer, forced, entries });
   });
-  const merged = merge(agent.file, earlier.text, record.text, (versions) => {
-    refuseUnloadable(
-      versions.local,
-      name,
-      `${name}.md`,
-      '`create-subagent check --fix` may mend it. Or delete it, and update writes it anew.',
-    );
-    return mergeAgent(versions, {
-      prefer,
-      forced,
-      entries: { base: ownEntry(earlier), template: ownEntry(record) },
-    });
-  });
-  refuseUnloadable(
-    merged.after ?? '',
-    name,
-    `The merged ${name}.md`,
-    `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`,
-  );
+  merges.push(own);
+  const hint = `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`;
+  refuseUnloadable(own.change.after ?? '', name, `The merged ${name}.md`, hint);
+
+  const resolutions = merges.flatMap(({ resolution }) => resolution ?? []);
+  const cleanup = proposalRemovals(agent, resolutions);
   return {
-    agentChange: {
-      name,
-      record,
-      agent: merged,
-      files: [...files, ...proposalRemovals(agent, applied)],
-    },
-    conflicts,
+    agentChange: { name, earlier, record, agent: own.change, files, cleanup },
+    conflicts: merges.flatMap(({ conflict }) => conflict ?? []),
+  };
+}
+
+function strategyFor(file: string, { hook }: AgentRecord, prefer: Side | undefined): Strategy {
+  const role = file === hook?.file ? hookKindOf(hook).installs : 'script';
+  if (role === 'starter') return ({ local }) => ({ text: local, conflicts: [] });
+  if (role === 'policy') return (versions) => mergePolicy(versions, prefer);
+  return (versions) => mergeLines(versions, file, prefer);
+}
+
+function mergeFile(
+  agent: Installed,
+  path: string,
+  base: string,
+  template: string,
+  strategy: Strategy,
+): FileMerge {
+  const before = readText(path);
+  if (before === undefined) return { change: { path, before, after: template } };
+  const local = normalized(before);
+  const unchanged = { path, before, after: before };
+  const proposals = proposalsOf(agent, path);
+
+  // A run that was killed may have written the resolution, but not the lock.
+  const applied = proposals.find((each) => each.text === local && isForTemplate(each, template));
+  if (applied) return { change: unchanged, resolution: applied.path };
+
+  const { text, conflicts: parts } = strategy({ base, local, template });
+  if (parts.length === 0) return { change: changeTo(path, before, text) };
+
+  const existing = proposals.find((each) => isForConflict(each, text));
+  const begun = existing?.text.trim() ? existing : undefined;
+  if (begun && !hasConflictMarkers(begun.text))
+    return { change: changeTo(path, before, begun.text), resolution: begun.path };
+
+  const destination = existing?.path ?? proposalPath(agent, path, text, template);
+  const proposal = changeTo(destination, readText(destination), begun?.text ?? text);
+  const outdated = proposals.filter((each) => each !== existing && isEdited(each));
+  return {
+    change: unchanged,
+    conflict: { parts, proposal, outdated: outdated.map((each) => each.path) },
   };
 }
 

@@ -1,0 +1,39 @@
+import { loadAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
+import type { Plan } from '../plan/plan.ts';
+import { Disk } from '../shared/disk.ts';
+import { walk } from '../shared/walk.ts';
+import { agentsFolder, type Target } from '../wiring/target.ts';
+
+/** An agent file in a target, whoever wrote it. */
+export interface PresentAgent {
+  file: string;
+  /** Undefined if it does not load. */
+  name: string | undefined;
+  /** The paths under `hooks/` that its hooks name. */
+  hookPaths: string[];
+}
+
+/** The target's agent files as they would be after `planned`. */
+export function presentAgents(target: Target, planned: Plan = []): PresentAgent[] {
+  const disk = new Disk(planned);
+  const agents: PresentAgent[] = [];
+  const seen = new Set<string>();
+  for (const { path, realPath } of walk(disk, agentsFolder(target), () => true)) {
+    if (!path.endsWith('.md') || seen.has(realPath)) continue;
+    seen.add(realPath);
+    const content = disk.read(path, MAX_FILE_BYTES);
+    if ('failure' in content) continue;
+    const agent = loadAgent(content.text);
+    agents.push({
+      file: path,
+      name: agent.loads ? agent.name : undefined,
+      hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
+    });
+  }
+  return agents;
+}
+
+/** The paths under `hooks/` in JSON text, which doubles the backslashes of a Windows path. */
+export function hookPathsIn(json: string): string[] {
+  return json.replaceAll('\\\\', '/').match(/\bhooks(\/[\w.-]+)+/g) ?? [];
+}
