@@ -31,6 +31,8 @@ const PERMISSION_MODES = [
   'plan',
   'bypassPermissions',
 ];
+/** The modes in which an agent skips prompts that the user would otherwise get, weakest first. */
+export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 export interface FieldSpec {

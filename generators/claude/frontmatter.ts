@@ -3,7 +3,7 @@ import { isMap, readYaml, type YamlFailure } from './yaml.ts';
 
 export type Fields = Record<string, unknown>;
 
-export interface Split {
+export interface FrontmatterSplit {
   frontmatter: string;
   body: string;
   /** Where the frontmatter starts and ends in the text. */
@@ -11,7 +11,7 @@ export interface Split {
   end: number;
 }
 
-export interface Reading {
+export interface ParsedFrontmatter {
   /** Undefined if even the retry failed. */
   fields?: Fields;
   /** Why the frontmatter is not YAML as it is written. */
@@ -24,7 +24,7 @@ const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+(?:#|$)/;
 const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"']|^\[(?!.*\]\s*$)|^\*[\w-]|^\{[^}]*(?:\}+\s*)?$/;
 
 /** Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a line. */
-export function splitFrontmatter(text: string): Split | undefined {
+export function splitFrontmatter(text: string): FrontmatterSplit | undefined {
   const start = /^\uFEFF?---\s*\n/.exec(text)?.[0].length;
   const end = start === undefined ? -1 : text.indexOf('---', start);
   if (start === undefined || end < 0) return undefined;
@@ -32,7 +32,7 @@ export function splitFrontmatter(text: string): Split | undefined {
 }
 
 /** Claude Code gives invalid YAML a second chance, with quotes put around the values that look risky. */
-export function readFrontmatter(source: string, behaviour: Behaviour): Reading {
+export function readFrontmatter(source: string, behaviour: Behaviour): ParsedFrontmatter {
   const first = readYaml(source, behaviour);
   if ('value' in first) return { fields: asFields(first.value) };
   if (first.tooComplex) return { failure: first };

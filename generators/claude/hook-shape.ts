@@ -50,33 +50,48 @@ const ON_FAILURE: Option = [
 const FREE_FORM_FIELDS = ['metadata', 'mcpServers', 'lspServers'];
 const SEARCH_DEPTH = 3;
 
+export interface HookDefect {
+  /** A sentence without its full stop. */
+  problem: string;
+  /** The top-level key that holds the mistake, and the inner key nearest to it. */
+  at: { key: string; text?: string };
+}
+
+function defectAt(innerKey: string | undefined, problem: string): HookDefect {
+  return { problem, at: { key: 'hooks', text: innerKey } };
+}
+
 /** What is wrong with the agent's guards, if anything. */
-export function hookDefect(fields: Fields, behaviour: Behaviour): string | undefined {
-  const stray = strayHookKey(fields);
-  if (stray) return `"${stray}" holds hooks, but it is not under "hooks"`;
+export function hookDefect(fields: Fields, behaviour: Behaviour): HookDefect | undefined {
+  const key = misplacedHookKey(fields);
+  if (key) return { problem: `"${key}" holds hooks, but it is not under "hooks"`, at: { key } };
   const { hooks } = fields;
   if (!hooks) return undefined;
-  if (!isMap(hooks) || isEntry(hooks))
-    return '"hooks" must map an event, such as PreToolUse, to a list';
+  if (!isMap(hooks) || isEntry(hooks)) {
+    return defectAt(undefined, '"hooks" must map an event, such as PreToolUse, to a list');
+  }
   for (const [event, entries] of Object.entries(hooks)) {
     if (GUARD_EVENTS.includes(event)) {
-      const defect = entries === null ? undefined : eventDefect(event, entries, behaviour);
+      const defect = entries === null ? undefined : entriesDefect(event, entries, behaviour);
       if (defect) return defect;
-    } else if (
-      holdsHooks(entries, SEARCH_DEPTH, !Array.isArray(entries) && !HOOK_EVENTS.includes(event))
-    ) {
-      return `"hooks.${event}" holds hooks where Claude Code does not look for them`;
+      continue;
+    }
+    const entriesCount = !Array.isArray(entries) && !HOOK_EVENTS.includes(event);
+    if (holdsHooks(entries, SEARCH_DEPTH, entriesCount)) {
+      return defectAt(
+        event,
+        `"hooks.${event}" holds hooks where Claude Code does not look for them`,
+      );
     }
   }
   return undefined;
 }
 
-export function strayHookKey(fields: Fields): string | undefined {
+function misplacedHookKey(fields: Fields): string | undefined {
   return Object.keys(fields).find((key) => {
     if (key === 'hooks' || FREE_FORM_FIELDS.includes(key)) return false;
-    return (
-      isGuard(key, fields[key]) || holdsHooks(fields[key], SEARCH_DEPTH, !HOOK_EVENTS.includes(key))
-    );
+    if (isGuard(key, fields[key])) return true;
+    return holdsHooks(fields[key], SEARCH_DEPTH, !HOOK_EVENTS.includes(key));
   });
 }
 
@@ -111,30 +126,47 @@ export function eventDefect(
   entries: unknown,
   behaviour: Behaviour,
 ): string | undefined {
-  if (!Array.isArray(entries))
-    return `"${event}" must be a list of items with "matcher" and "hooks"`;
+  return entriesDefect(event, entries, behaviour)?.problem;
+}
+
+function entriesDefect(
+  event: string,
+  entries: unknown,
+  behaviour: Behaviour,
+): HookDefect | undefined {
+  if (!Array.isArray(entries)) {
+    return defectAt(event, `"${event}" must be a list of items with "matcher" and "hooks"`);
+  }
   for (const entry of entries) {
-    if (!isMap(entry) || !Array.isArray(entry.hooks))
-      return `An item of "${event}" has no inner "hooks" list`;
-    if ('matcher' in entry && !isText(entry.matcher))
-      return `A "matcher" of "${event}" is not text`;
-    const defect = entry.hooks.map((handler) => handlerDefect(handler, behaviour)).find(Boolean);
-    if (defect) return `In a hook of "${event}", ${defect}`;
+    if (!isMap(entry) || !Array.isArray(entry.hooks)) {
+      return defectAt(event, `An item of "${event}" has no inner "hooks" list`);
+    }
+    if ('matcher' in entry && !isText(entry.matcher)) {
+      return defectAt('matcher', `A "matcher" of "${event}" is not text`);
+    }
+    for (const handler of entry.hooks) {
+      const [key, expected] = badHandlerKey(handler, behaviour) ?? [];
+      if (key) return defectAt(key, `In a hook of "${event}", "${key}" must be ${expected}`);
+    }
   }
   return undefined;
 }
 
-function handlerDefect(handler: unknown, behaviour: Behaviour): string | undefined {
+function badHandlerKey(
+  handler: unknown,
+  behaviour: Behaviour,
+): [key: string, expected: string] | undefined {
   const required = isMap(handler) ? REQUIRED_TEXT.get(handler.type as string) : undefined;
   if (!isMap(handler) || !required)
-    return `"type" must be one of ${[...REQUIRED_TEXT.keys()].join(', ')}`;
+    return ['type', `one of ${[...REQUIRED_TEXT.keys()].join(', ')}`];
   const missing = required.find((key) => !isText(handler[key]));
-  if (missing) return `"${missing}" must be text`;
-  if (handler.type === 'http' && !URL.canParse(handler.url as string)) return '"url" must be a URL';
-  const options = [...COMMON_OPTIONS, ...(handler.type === 'command' ? COMMAND_OPTIONS : [])];
+  if (missing) return [missing, 'text'];
+  const { type } = handler;
+  if (type === 'http' && !URL.canParse(handler.url as string)) return ['url', 'a URL'];
+  const options = [...COMMON_OPTIONS];
+  if (type === 'command') options.push(...COMMAND_OPTIONS);
   if (required.includes('prompt')) options.push(MODEL);
-  if (behaviour.knowsOnFailure && (handler.type === 'command' || handler.type === 'http'))
-    options.push(ON_FAILURE);
+  if (behaviour.knowsOnFailure && (type === 'command' || type === 'http')) options.push(ON_FAILURE);
   const wrong = options.find(([key, , accepts]) => key in handler && !accepts(handler[key]));
-  return wrong && `"${wrong[0]}" must be ${wrong[1]}`;
+  return wrong && [wrong[0], wrong[1]];
 }

@@ -1,11 +1,16 @@
-import { type Fields, readFrontmatter, type Split, splitFrontmatter } from './frontmatter.ts';
+import {
+  type Fields,
+  type FrontmatterSplit,
+  readFrontmatter,
+  splitFrontmatter,
+} from './frontmatter.ts';
 import { hookDefect } from './hook-shape.ts';
 import { type Behaviour, behaviourOf } from './versions.ts';
 import type { YamlFailure } from './yaml.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
-export type Cause =
+export type RejectionCause =
   | 'too-large'
   | 'byte-order-mark'
   | 'no-frontmatter'
@@ -15,35 +20,35 @@ export type Cause =
   | 'description'
   | 'hooks';
 
-interface Parts {
+interface ParsedFile {
   /** As written, bad values included. Empty if the frontmatter cannot be read. */
   fields: Fields;
   body: string;
-  split?: Split;
+  split?: FrontmatterSplit;
   /** Set if the frontmatter is not YAML as written, also where Claude Code's retry then reads it. */
   yamlFailure?: YamlFailure;
 }
 
 interface Rejection {
-  cause: Cause;
+  cause: RejectionCause;
   /** A sentence for users. */
   reason: string;
 }
 
-export type Loaded = Parts &
+export type LoadResult = ParsedFile &
   ({ loads: true; name: string; description: string } | ({ loads: false } & Rejection));
 
 /** What Claude Code makes of the text of a project or user agent. */
-export function loadAgent(text: string, version?: string): Loaded {
+export function loadAgent(text: string, version?: string): LoadResult {
   const behaviour = behaviourOf(version);
-  const parts = partsOf(text, behaviour);
+  const parsed = parseFile(text, behaviour);
   const rejection =
     sizeRejection(text) ??
-    textRejection(text, parts, behaviour) ??
-    fieldRejection(parts.fields, behaviour);
-  if (rejection) return { loads: false, ...rejection, ...parts };
-  const { name, description } = parts.fields as { name: string; description: string };
-  return { loads: true, name, description: description.replaceAll('\\n', '\n'), ...parts };
+    textRejection(text, parsed, behaviour) ??
+    fieldRejection(parsed.fields, behaviour);
+  if (rejection) return { loads: false, ...rejection, ...parsed };
+  const { name, description } = parsed.fields as { name: string; description: string };
+  return { loads: true, name, description: description.replaceAll('\\n', '\n'), ...parsed };
 }
 
 /** A plugin's agent loads whatever it holds. `namespace` is the plugin's name and the folders below `agents`. */
@@ -52,22 +57,22 @@ export function loadPluginAgent(
   namespace: string[],
   fileStem: string,
   version?: string,
-): Loaded {
-  const parts = partsOf(text, behaviourOf(version));
+): LoadResult {
+  const parsed = parseFile(text, behaviourOf(version));
   const rejection = sizeRejection(text);
-  if (rejection) return { loads: false, ...rejection, ...parts };
-  const { name, description } = parts.fields;
+  if (rejection) return { loads: false, ...rejection, ...parsed };
+  const { name, description } = parsed.fields;
   const own = typeof name === 'object' ? '' : String(name ?? '');
   const summary = typeof description === 'string' ? description : '';
   return {
     loads: true,
     name: [...namespace, own || fileStem].join(':'),
     description: summary,
-    ...parts,
+    ...parsed,
   };
 }
 
-function partsOf(text: string, behaviour: Behaviour): Parts {
+function parseFile(text: string, behaviour: Behaviour): ParsedFile {
   const split =
     text[0] === '\uFEFF' && !behaviour.dropsByteOrderMark ? undefined : splitFrontmatter(text);
   if (!split) return { fields: {}, body: text };
@@ -87,23 +92,27 @@ function sizeRejection(text: string): Rejection | undefined {
 }
 
 /** True if the frontmatter gave no field even after the retry. */
-export function isUnreadable({ fields, yamlFailure }: Parts): boolean {
+export function isUnreadable({ fields, yamlFailure }: ParsedFile): boolean {
   return yamlFailure !== undefined && Object.keys(fields).length === 0;
 }
 
-function textRejection(text: string, parts: Parts, behaviour: Behaviour): Rejection | undefined {
-  if (!parts.split && !behaviour.dropsByteOrderMark && splitFrontmatter(text)) {
+function textRejection(
+  text: string,
+  parsed: ParsedFile,
+  behaviour: Behaviour,
+): Rejection | undefined {
+  if (!parsed.split && !behaviour.dropsByteOrderMark && splitFrontmatter(text)) {
     return { cause: 'byte-order-mark', reason: 'The file starts with a byte-order mark (BOM).' };
   }
-  if (!parts.split) {
+  if (!parsed.split) {
     return {
       cause: 'no-frontmatter',
       reason: 'The file does not start with frontmatter between two "---" lines.',
     };
   }
-  if (!isUnreadable(parts)) return undefined;
-  const state = parts.yamlFailure?.tooComplex ? 'too complex to read' : 'not valid YAML';
-  return { cause: 'yaml', reason: `The frontmatter is ${state}: ${parts.yamlFailure?.problem}.` };
+  if (!isUnreadable(parsed)) return undefined;
+  const state = parsed.yamlFailure?.tooComplex ? 'too complex to read' : 'not valid YAML';
+  return { cause: 'yaml', reason: `The frontmatter is ${state}: ${parsed.yamlFailure?.problem}.` };
 }
 
 function fieldRejection(fields: Fields, behaviour: Behaviour): Rejection | undefined {
@@ -117,7 +126,7 @@ function fieldRejection(fields: Fields, behaviour: Behaviour): Rejection | undef
   if (typeof description !== 'string')
     return { cause: 'description', reason: `The description ${notText(description)}.` };
   const defect = behaviour.rejectsMalformedHooks ? hookDefect(fields, behaviour) : undefined;
-  return defect ? { cause: 'hooks', reason: `${defect}.` } : undefined;
+  return defect ? { cause: 'hooks', reason: `${defect.problem}.` } : undefined;
 }
 
 function nameFlaw(name: unknown, { maxNameLength }: Behaviour): string | undefined {
@@ -128,6 +137,7 @@ function nameFlaw(name: unknown, { maxNameLength }: Behaviour): string | undefin
 }
 
 function notText(value: unknown): string {
-  const kind = Array.isArray(value) ? 'list' : typeof value === 'object' ? 'map' : typeof value;
+  let kind: string = typeof value;
+  if (kind === 'object') kind = Array.isArray(value) ? 'list' : 'map';
   return `is read as a YAML ${kind}, not as text`;
 }

@@ -40,6 +40,7 @@ export const RETIRED_TOOLS: ReadonlyMap<string, string | undefined> = new Map([
   ['SlashCommand', undefined],
 ]);
 
+export const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 export const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 export const EDIT_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
 const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
@@ -65,6 +66,11 @@ export function currentName(name: string): string {
 export function toolOf(entry: string): string {
   const open = entry.indexOf('(');
   return currentName(open > 0 && entry.endsWith(')') ? entry.slice(0, open) : entry);
+}
+
+/** Whether an entry seems to limit its tool, as `Bash(git diff:*)` does and `Bash(*)` does not. */
+export function hasSpecifier(entry: string): boolean {
+  return /^[^(]+\(.*\)$/s.test(entry) && !/^[^(]+\(\*?\)$/.test(entry);
 }
 
 /** Splits a string or a list of strings at commas and spaces, except inside parentheses. */

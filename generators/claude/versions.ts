@@ -61,6 +61,12 @@ export const TESTED_VERSIONS: string[] = RELEASES.filter(({ tested }) => tested)
 );
 export const NEWEST_VERSION = TESTED_VERSIONS.at(-1) as string;
 
+/** The tested release that stands for this one: the newest at or below it, or else the oldest. */
+export function testedVersionFor(version: string): string {
+  const reached = TESTED_VERSIONS.findLast((tested) => compareVersions(tested, version) <= 0);
+  return reached ?? (TESTED_VERSIONS[0] as string);
+}
+
 const behaviours = new Map<string, Behaviour>();
 
 /** A release between two rows behaves as the earlier row, and one before the first row as the first. */

@@ -1,11 +1,10 @@
 import type { AgentFolder } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { type Hook, matches } from '../claude/hooks.ts';
-import type { Loaded } from '../claude/loader.ts';
+import type { LoadResult } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
 import type { EffectiveTools } from '../claude/tools.ts';
 import type { Disk } from '../shared/disk.ts';
-import type { Violation } from './finding.ts';
 
 /** What is the same for every file of one check. */
 export interface LintContext {
@@ -16,16 +15,18 @@ export interface LintContext {
 }
 
 /** A file that has been read. */
-export interface ReadFile extends LintContext {
+export interface AgentSource extends LintContext {
   file: string;
-  home: AgentFolder;
+  agentFolder: AgentFolder;
+  bytes: Buffer;
+  isUtf8: boolean;
   /** The frontmatter and the start of the prompt. */
   text: string;
-  loaded: Loaded;
+  loaded: LoadResult;
 }
 
 /** An agent that loads, as the rules see it. */
-export interface LoadedAgent extends ReadFile {
+export interface LoadedAgent extends AgentSource {
   name: string;
   description: string;
   /** Without those that its scope ignores. */
@@ -37,8 +38,6 @@ export interface LoadedAgent extends ReadFile {
   settingsGuards: Record<keyof Settings, Hook[]>;
   settings: Settings;
 }
-
-export type Rule = (agent: LoadedAgent) => Iterable<Violation>;
 
 export function ownGuards({ hooks }: LoadedAgent): Hook[] {
   return hooks.filter(({ event }) => event === 'PreToolUse');

@@ -13,11 +13,11 @@ import { entriesOf, type Found, walk } from '../shared/walk.ts';
 import type { LintContext } from './agent.ts';
 
 export interface Candidate extends Found {
-  home: AgentFolder;
+  agentFolder: AgentFolder;
   /** False for a file that is read only to find duplicates and shadowing. */
   selected: boolean;
   /** It lies in a folder that Claude Code does not read, such as `.claude/agent`. */
-  strayed?: true;
+  misplaced?: true;
 }
 
 const NEAR_FOLDERS = /^(?:\.?agents?|sub[-_]?agents?)$/i;
@@ -27,19 +27,27 @@ export function findCandidates(context: LintContext, paths: string[]): Candidate
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);
   if (paths.length === 0) {
-    const strays = projectRoots(disk, cwd, env).flatMap((root) =>
-      straysIn(context, projectAgentFolder(root)),
+    const misplaced = projectRoots(disk, cwd, env).flatMap((root) =>
+      misplacedFiles(context, projectAgentFolder(root)),
     );
-    return distinct([...inReach.flatMap((home) => filesIn(context, home)), ...strays]);
+    return distinct([
+      ...inReach.flatMap((agentFolder) => filesIn(context, agentFolder)),
+      ...misplaced,
+    ]);
   }
   const named = paths.flatMap((path) => candidatesAt(context, existing(context, path), inReach));
-  const homes = new Map(
-    named.filter(({ home }) => home.scope !== 'folder').map(({ home }) => [home.folder, home]),
+  const agentFolders = new Map(
+    named
+      .filter(({ agentFolder }) => agentFolder.scope !== 'folder')
+      .map(({ agentFolder }) => [agentFolder.folder, agentFolder]),
   );
-  const reachable = inReach.some(({ folder }) => homes.has(folder)) ? inReach : [];
-  const neighbours = [...reachable, ...[...homes.values()].filter((home) => !home.inReach)];
+  const reachable = inReach.some(({ folder }) => agentFolders.has(folder)) ? inReach : [];
+  const neighbours = [
+    ...reachable,
+    ...[...agentFolders.values()].filter((agentFolder) => !agentFolder.inReach),
+  ];
   const others = neighbours
-    .flatMap((home) => filesIn(context, home))
+    .flatMap((agentFolder) => filesIn(context, agentFolder))
     .map((file) => ({ ...file, selected: false }));
   const chosen = new Set(named.map(({ realPath }) => realPath));
   return distinct([...others, ...named]).map((file) => ({
@@ -63,47 +71,57 @@ function distinct(candidates: Candidate[]): Candidate[] {
   return candidates.filter(({ realPath }) => !seen.has(realPath) && seen.add(realPath));
 }
 
-function filesIn({ disk }: LintContext, home: AgentFolder, top: string = home.folder): Candidate[] {
+function filesIn(
+  { disk }: LintContext,
+  agentFolder: AgentFolder,
+  top: string = agentFolder.folder,
+): Candidate[] {
   const found =
     disk.kind(top) === 'file'
       ? [{ path: top, realPath: disk.realPath(top) }]
       : walk(disk, top, () => true);
-  return found.map((file) => ({ home, selected: true, ...file }));
+  return found.map((file) => ({ agentFolder, selected: true, ...file }));
 }
 
-/** Files that were meant for `home` but lie beside it. */
-function straysIn(context: LintContext, home: AgentFolder): Candidate[] {
-  const parent = dirname(home.folder);
+/** Files that were meant for `agentFolder` but lie beside it. */
+function misplacedFiles(context: LintContext, agentFolder: AgentFolder): Candidate[] {
+  const parent = dirname(agentFolder.folder);
   if (context.disk.kind(parent) !== 'folder') return [];
   const entries = [...(entriesOf(context.disk, parent)?.keys() ?? [])];
-  if (entries.includes('agents') && !context.disk.kind(home.folder)) {
+  if (entries.includes('agents') && !context.disk.kind(agentFolder.folder)) {
     return [
-      { path: home.folder, realPath: home.folder, obstacle: 'broken-link', home, selected: true },
+      {
+        path: agentFolder.folder,
+        realPath: agentFolder.folder,
+        obstacle: 'broken-link',
+        agentFolder,
+        selected: true,
+      },
     ];
   }
   const names = entries.filter((name) => NEAR_FOLDERS.test(name) || name.endsWith('.md'));
   return names
     .filter((name) => name !== 'agents' && name !== 'CLAUDE.md')
-    .flatMap((name) => filesIn(context, home, join(parent, name)))
-    .map((file) => ({ ...file, strayed: true }));
+    .flatMap((name) => filesIn(context, agentFolder, join(parent, name)))
+    .map((file) => ({ ...file, misplaced: true }));
 }
 
 function candidatesAt(context: LintContext, path: string, inReach: AgentFolder[]): Candidate[] {
   const { disk, env } = context;
-  const home = enclosingHome(context, path, inReach);
-  if (home) return filesIn(context, home, path);
+  const agentFolder = enclosingAgentFolder(context, path, inReach);
+  if (agentFolder) return filesIn(context, agentFolder, path);
   if (path === userAgentFolder(env).root) return filesIn(context, userAgentFolder(env));
   const above = ancestors(path).find((folder) => basename(folder) === '.claude');
-  const strays = above
-    ? straysIn(context, projectAgentFolder(dirname(above))).filter((file) =>
+  const misplaced = above
+    ? misplacedFiles(context, projectAgentFolder(dirname(above))).filter((file) =>
         isWithin(file.path, path),
       )
     : [];
-  if (above === path) return [...filesIn(context, projectAgentFolder(dirname(path))), ...strays];
-  if (strays.length > 0) return strays;
+  if (above === path) return [...filesIn(context, projectAgentFolder(dirname(path))), ...misplaced];
+  if (misplaced.length > 0) return misplaced;
   const loose: AgentFolder = { scope: 'folder', folder: path, root: path };
   if (disk.kind(path) !== 'folder')
-    return [{ path, realPath: disk.realPath(path), home: loose, selected: true }];
+    return [{ path, realPath: disk.realPath(path), agentFolder: loose, selected: true }];
   return packageAt(context, path) ?? collectionAt(context, loose);
 }
 
@@ -111,24 +129,24 @@ function candidatesAt(context: LintContext, path: string, inReach: AgentFolder[]
 function packageAt(context: LintContext, root: string): Candidate[] | undefined {
   const project = projectAgentFolder(root);
   const plugin = pluginAgentFolders(context.disk, root);
-  const own = [...filesIn(context, project), ...straysIn(context, project)];
+  const own = [...filesIn(context, project), ...misplacedFiles(context, project)];
   if (!plugin && own.length === 0) return undefined;
-  return [...own, ...(plugin ?? []).flatMap((home) => filesIn(context, home))];
+  return [...own, ...(plugin ?? []).flatMap((agentFolder) => filesIn(context, agentFolder))];
 }
 
 /** Any other folder: loose agent files, and the projects and plugins in it. */
-function collectionAt(context: LintContext, home: AgentFolder): Candidate[] {
+function collectionAt(context: LintContext, agentFolder: AgentFolder): Candidate[] {
   const packaged: Candidate[][] = [];
-  const loose = walk(context.disk, home.folder, (folder) => {
+  const loose = walk(context.disk, agentFolder.folder, (folder) => {
     if (['node_modules', '.claude', '.github'].includes(basename(folder))) return false;
     const inner = packageAt(context, folder);
     if (inner) packaged.push(inner);
     return !inner;
   });
-  return [...loose.map((file) => ({ ...file, home, selected: true })), ...packaged.flat()];
+  return [...loose.map((file) => ({ ...file, agentFolder, selected: true })), ...packaged.flat()];
 }
 
-function enclosingHome(
+function enclosingAgentFolder(
   { disk }: LintContext,
   path: string,
   inReach: AgentFolder[],

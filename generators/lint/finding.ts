@@ -1,63 +1,66 @@
 import { displayPath } from '../shared/paths.ts';
-import { RULES, type RuleId, type Severity } from './catalogue.ts';
-import { locate, type Place } from './position.ts';
+import { locate } from './position.ts';
+import { quote, type Severity, type Violation } from './rule.ts';
+import type { RuleId } from './rules/index.ts';
 
 export type { RuleId, Severity };
+export { quote };
 
+/** A violation with its position worked out, ready to be shown. */
 export interface Finding {
   rule: RuleId;
   severity: Severity;
   /** Absolute. */
   file: string;
+  /** The agent that it concerns, which differs from `file` where the cause lies in settings. */
+  agentFile?: string;
   line: number;
   column: number;
-  /** What will happen. */
   message: string;
-  /** How to mend it. */
   hint: string;
+  /** `--fix` mends it without asking. */
   fixable: boolean;
+  /** `--fix` mends it only with consent, because the agent would gain these tools and modes. */
+  fixAdds?: string[];
   /** The offending line, for people. */
   source?: string;
 }
 
-/** What a rule reports. */
-export interface Violation {
-  rule: RuleId;
-  /** If not the rule's usual one. */
-  severity?: Severity;
-  at?: Place;
-  /** Set where the cause lies in another file than the agent's. */
-  elsewhere?: { file: string; text?: string };
-  message: string;
-  hint: string;
-  /** The repair covers this kind of problem. Whether it succeeds on this file is tried before that is promised. */
-  fixable?: boolean;
-}
+export type FindingJson = Omit<Finding, 'source' | 'agentFile'>;
 
-export function toFinding(problem: Violation, own: { file: string; text?: string }): Finding {
-  const { rule, severity = RULES[rule][0], message, hint, fixable = false } = problem;
-  const { file, text = '' } = problem.elsewhere ?? own;
-  return { rule, severity, file, message, hint, fixable, ...locate(text, problem.at) };
-}
-
-export function findingsJson(findings: Finding[], cwd: string): Omit<Finding, 'source'>[] {
-  const shown = pathShower(cwd);
-  return findings.map(({ rule, severity, file, line, column, message, hint, fixable }) => {
-    return { rule, severity, file: shown(file), line, column, message, hint, fixable };
-  });
-}
-
-/** `displayPath` for long lists in which a path often follows itself. */
-export function pathShower(cwd: string): (file: string) => string {
-  let last = { file: '', shown: '' };
-  return (file) => {
-    if (file !== last.file) last = { file, shown: displayPath(file, cwd) };
-    return last.shown;
+/** `agent` is the file that was being checked. Without one, the violation names its file itself. */
+export function toFinding(violation: Violation, agent?: { file: string; text?: string }): Finding {
+  const { rule, message, hint, fixAdds } = violation;
+  const { file = '', text = '' } = violation.elsewhere ?? agent ?? {};
+  const { line, column, source } = locate(text, violation.at);
+  return {
+    rule: rule.id as RuleId,
+    severity: violation.severity ?? rule.severity,
+    file,
+    agentFile: agent?.file,
+    line,
+    column,
+    message,
+    hint,
+    fixable: violation.fixable ?? false,
+    fixAdds,
+    source,
   };
 }
 
-/** Quotes a user's text in a message, cut short if it is long. */
-export function quote(value: unknown): string {
-  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-  return `"${text.length > 60 ? `${text.slice(0, 59)}…` : text}"`;
+/** Paths are given from `folder`. */
+export function findingsJson(findings: Finding[], folder: string): FindingJson[] {
+  const pathOf = cachedDisplayPath(folder);
+  return findings.map(({ rule, severity, file, line, column, message, hint, fixable, fixAdds }) => {
+    return { rule, severity, file: pathOf(file), line, column, message, hint, fixable, fixAdds };
+  });
+}
+
+/** `displayPath` for long lists, in which one file often has several findings in a row. */
+export function cachedDisplayPath(folder: string): (file: string) => string {
+  let last = { file: '', shown: '' };
+  return (file) => {
+    if (file !== last.file) last = { file, shown: displayPath(file, folder) };
+    return last.shown;
+  };
 }

@@ -9,11 +9,11 @@ import {
   type Wiring,
 } from '../wiring/entries.ts';
 import { GUARD_SCRIPT, isGuardKind, policyFile } from '../wiring/files.ts';
-import { allGuards, commandOf, type LoadedAgent, ownGuards, type ReadFile } from './agent.ts';
-import type { RuleId, Violation } from './finding.ts';
+import { type AgentSource, allGuards, commandOf, type LoadedAgent, ownGuards } from './agent.ts';
+import type { Violation } from './rule.ts';
 import { scriptsOf } from './scripts.ts';
 
-const BREAKING: RuleId[] = [
+const BREAKING = [
   'malformed-hooks',
   'hook-event',
   'hook-matcher',
@@ -33,7 +33,7 @@ export function guardsInSettings(
   { user, shared, local }: Settings,
   name: string,
   own: Hook[],
-  { disk, home }: ReadFile,
+  { disk, agentFolder }: AgentSource,
 ): LoadedAgent['settingsGuards'] {
   const keys = [
     `agent ${name}`,
@@ -47,7 +47,7 @@ export function guardsInSettings(
     return (
       !anchorFile ||
       own.some((each) => commandOf(each).includes(anchorFile)) ||
-      disk.kind(join(home.root, anchorFile)) !== undefined
+      disk.kind(join(agentFolder.root, anchorFile)) !== undefined
     );
   };
   const guardsIn = (file: JsonFile): Hook[] =>
@@ -77,14 +77,16 @@ export function policyOf(agent: LoadedAgent): JsonFile | undefined {
     .map(commandOf)
     .find((text) => text.includes(GUARD_SCRIPT));
   const owner = command && /^["']? +([\w-]+)/.exec(command.split(GUARD_SCRIPT).at(-1) ?? '')?.[1];
-  const { scope, root } = agent.home;
+  const { scope, root } = agent.agentFolder;
   if (!owner || (scope !== 'project' && scope !== 'user')) return undefined;
   return readJson(agent.disk, join(root, scope === 'project' ? '.claude' : '', policyFile(owner)));
 }
 
 export function guardLabel(agent: LoadedAgent, problems: Violation[]): string {
   if (
-    problems.some(({ rule, severity = 'error' }) => BREAKING.includes(rule) && severity === 'error')
+    problems.some(
+      ({ rule, severity = 'error' }) => BREAKING.includes(rule.id) && severity === 'error',
+    )
   )
     return 'broken';
   if (allGuards(agent).length === 0) return 'none';
@@ -95,7 +97,7 @@ export function guardLabel(agent: LoadedAgent, problems: Violation[]): string {
 /** The wiring of a project agent whose hook is exactly the one that create-subagent writes. */
 export function ownWiring(agent: LoadedAgent): Wiring | undefined {
   // The name and the script become part of a shell command, so they have to be plain words.
-  if (agent.home.scope !== 'project' || !/^[\w-]+$/.test(agent.name)) return undefined;
+  if (agent.agentFolder.scope !== 'project' || !/^[\w-]+$/.test(agent.name)) return undefined;
   for (const hook of ownGuards(agent)) {
     for (const { interpreter, path } of scriptsOf(hook)) {
       const script = /^\.claude\/([\w./-]+)$/.exec(path)?.[1];

@@ -6,12 +6,14 @@ import { Disk } from '../shared/disk.ts';
 import { projectRoot } from '../shared/paths.ts';
 import type { LintContext } from './agent.ts';
 import { findCandidates } from './candidates.ts';
-import { type AgentReport, type Examined, examine } from './examine.ts';
+import { checkFile } from './check-file.ts';
+import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { type Finding, toFinding } from './finding.ts';
+import { type FileRepair, isTextFix } from './repairs.ts';
 import { settingsProblems } from './rules/settings.ts';
-import { judgeTree } from './rules/tree.ts';
+import { checkTree } from './rules/tree.ts';
 
-export type { AgentReport };
+export type { AgentSummary, AgentSummary as AgentReport };
 
 export interface InspectOptions {
   cwd: string;
@@ -24,61 +26,92 @@ export interface InspectOptions {
 }
 
 export interface Inspection {
-  agents: AgentReport[];
+  agents: AgentSummary[];
   findings: Finding[];
+  /** What `--fix` can do to the files' text. */
+  repairs: FileRepair[];
 }
+
+const SEVERITY_ORDER = ['error', 'warning', 'note'];
 
 /** Reads agents as Claude Code would, and judges them. It writes nothing and runs nothing. */
-export function inspect({
-  cwd,
-  env,
-  paths = [],
-  claudeVersion,
-  planned,
-}: InspectOptions): Inspection {
+export function inspect(options: InspectOptions): Inspection {
+  const { cwd, env, paths = [], claudeVersion = NEWEST_VERSION } = options;
   const context: LintContext = {
-    disk: new Disk(planned),
+    disk: new Disk(options.planned),
     cwd,
     env,
-    version: claudeVersion ?? NEWEST_VERSION,
+    version: claudeVersion,
   };
-  const settingsByHome = new Map<string, Settings>();
+
+  // The key is a project's root, or '' for agents that belong to no project.
+  const settingsByRoot = new Map<string, Settings>();
   const settingsOf = ({ scope, root }: AgentFolder): Settings => {
     const key = scope === 'project' ? root : '';
-    const settings =
-      settingsByHome.get(key) ??
-      readSettings(context.disk, key || projectRoot(cwd), userAgentFolder(env).root);
-    settingsByHome.set(key, settings);
+    let settings = settingsByRoot.get(key);
+    settings ??= readSettings(context.disk, key || projectRoot(cwd), userAgentFolder(env).root);
+    settingsByRoot.set(key, settings);
     return settings;
   };
-  const files = findCandidates(context, paths).flatMap(
-    (candidate) => examine(context, candidate, settingsOf) ?? [],
-  );
-  judgeTree(files, cwd);
+
+  const candidates = findCandidates(context, paths);
+  const files = candidates.flatMap((candidate) => checkFile(context, candidate, settingsOf) ?? []);
+  checkTree(files, cwd);
+  withdrawClashingRepairs(files);
+
   const selected = files.filter(({ candidate }) => candidate.selected);
-  const aboutSettings = [...settingsByHome].flatMap(([root, settings]) =>
-    root || paths.length === 0 ? settingsProblems(settings) : [],
-  );
-  const findings = [
-    ...selected.flatMap(findingsOf),
-    ...aboutSettings.map((problem) => toFinding(problem, { file: cwd })),
-  ];
+  const findings = selected.flatMap(findingsOf);
+  for (const [root, settings] of settingsByRoot) {
+    if (!root && paths.length > 0) continue;
+    findings.push(...settingsProblems(settings).map((violation) => toFinding(violation)));
+  }
   return {
-    agents: selected.flatMap(({ report }) => report ?? []),
+    agents: selected.flatMap(({ summary }) => summary ?? []),
     findings: withoutRepeats(findings),
+    repairs: selected.flatMap(({ repair }) => repair ?? []),
   };
 }
 
-function findingsOf({ candidate, text, problems }: Examined): Finding[] {
-  const findings = problems.map((problem) => toFinding(problem, { file: candidate.path, text }));
-  return findings.sort((left, right) => left.line - right.line || left.column - right.column);
+/** A repair must not give a file the name of another in its folder, which would push that aside. */
+function withdrawClashingRepairs(files: CheckedFile[]): void {
+  const renamed = new Map<CheckedFile, string>();
+  const uses = new Map<string, number>();
+  for (const file of files) {
+    const name = file.repair?.trusted().agent?.name ?? file.summary?.name;
+    if (typeof name !== 'string') continue;
+    const key = `${file.candidate.agentFolder.folder}\0${name}`;
+    uses.set(key, (uses.get(key) ?? 0) + 1);
+    if (name !== file.summary?.name) renamed.set(file, key);
+  }
+  for (const [file, key] of renamed) {
+    if (uses.get(key) === 1) continue;
+    file.repair = undefined;
+    for (const violation of file.violations) {
+      if (isTextFix(violation)) violation.fixable = false;
+      violation.fixAdds = undefined;
+    }
+  }
 }
 
-/** Several agents can lead to one finding in a settings file, and several hooks to one in an agent. */
+function findingsOf({ candidate, text, violations }: CheckedFile): Finding[] {
+  const agent = { file: candidate.path, text };
+  return violations.map((violation) => toFinding(violation, agent)).sort(byPosition);
+}
+
+function byPosition(left: Finding, right: Finding): number {
+  return (
+    left.line - right.line ||
+    left.column - right.column ||
+    SEVERITY_ORDER.indexOf(left.severity) - SEVERITY_ORDER.indexOf(right.severity)
+  );
+}
+
+/** Several projects can lead to one finding in a settings file, and several hooks to one in an agent. */
 function withoutRepeats(findings: Finding[]): Finding[] {
-  const seen = new Set<string>();
-  return findings.filter(({ file, line, message }) => {
-    const key = `${file}:${line}:${message}`;
-    return !seen.has(key) && seen.add(key);
-  });
+  const byText = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${finding.file}:${finding.line}:${finding.message}`;
+    if (!byText.has(key)) byText.set(key, finding);
+  }
+  return [...byText.values()];
 }

@@ -1,7 +1,7 @@
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 
 /** A top-level key, some text at or after that key, or an offset. Positions are worked out only for findings. */
-export interface Place {
+export interface Locator {
   key?: string;
   text?: string;
   offset?: number;
@@ -15,10 +15,10 @@ export interface Position {
 
 const WORD_CHARACTER = /[\w-]/;
 
-export function locate(text: string, place: Place | undefined): Position {
-  if (!place) return { line: 1, column: 1 };
-  const from = place.offset ?? (place.key === undefined ? 0 : keyOffset(text, place.key));
-  const offset = place.text ? (wordOffset(text, place.text, from) ?? from) : from;
+export function locate(text: string, locator: Locator | undefined): Position {
+  if (!locator) return { line: 1, column: 1 };
+  const from = locator.offset ?? (locator.key === undefined ? 0 : keyOffset(text, locator.key));
+  const offset = locator.text ? (wordOffset(text, locator.text, from) ?? from) : from;
   const lines = text.slice(0, offset).split('\n');
   const column = (lines.at(-1)?.length ?? 0) + 1;
   const end = text.indexOf('\n', offset);

@@ -1,26 +1,31 @@
 import { clipped, color, escapeControls, wrap } from '../shared/terminal/text.ts';
-import { type Finding, pathShower } from './finding.ts';
+import { cachedDisplayPath, type Finding } from './finding.ts';
 
 export const PAINT = { error: color.red, warning: color.yellow, note: color.cyan };
 
 const EXCERPT_WIDTH = 68;
 
 export function showFindings(findings: Finding[], cwd: string): string {
-  const shown = pathShower(cwd);
+  const shown = cachedDisplayPath(cwd);
   return findings
     .map((finding) => showFinding(finding, escapeControls(shown(finding.file))))
     .join('\n\n');
 }
 
 function showFinding(finding: Finding, path: string): string {
-  const { rule, severity, line, column, message, hint, fixable } = finding;
-  const tag = color.dim(fixable ? `${rule} (fixable)` : rule);
+  const { severity, line, column, message, hint } = finding;
+  const tag = color.dim(ruleTag(finding));
   return [
     wrap(`${color.bold(`${path}:${line}:${column}`)} ${PAINT[severity](severity)} ${tag}`, 2),
     wrap(`  ${escapeControls(message)}`, 2),
     ...excerpt(finding),
     wrap(`  ${color.dim('Hint:')} ${escapeControls(hint)}`, 2),
   ].join('\n');
+}
+
+function ruleTag({ rule, fixable, fixAdds }: Finding): string {
+  if (fixAdds) return `${rule} (a repair would add ${escapeControls(fixAdds.join(', '))})`;
+  return fixable ? `${rule} (fixable)` : rule;
 }
 
 /** The offending line, cut down to the part around the column. */

@@ -1,30 +1,41 @@
 import { basename } from 'node:path';
 import { intendedField, safeRename } from '../claude/spelling.ts';
-import { type Entry, fieldsOf, keyOf } from './lines.ts';
+import { type Entry, fieldsOf, keyOf, type StepFilter } from './lines.ts';
 
-export function renameKeys(entries: Entry[]): Entry[] {
+export function renameKeys(entries: Entry[], takes: StepFilter): Entry[] {
   const fields = fieldsOf(entries.flat()) ?? {};
   return entries.map((entry) => {
     const key = keyOf(entry);
     const field = key && safeRename(key, fields);
-    return key && field ? entry.with(0, field + entry[0]?.slice(key.length)) : entry;
+    if (!key || !field || !takes(`key:${field}`)) return entry;
+    return entry.with(0, field + entry[0]?.slice(key.length));
   });
 }
 
 /** Names an agent after its file. */
-export function addName(entries: Entry[], fileName: string): Entry[] {
+export function addName(entries: Entry[], fileName: string, takes: StepFilter): Entry[] {
   const fields = fieldsOf(entries.flat());
+  if (!fields || (fields.name ?? '') !== '') return entries;
+  if (Object.keys(fields).some((key) => intendedField(key) === 'name')) return entries;
+  const name = nameOfFile(fileName);
+  if (!name || name === 'readme' || !takes('name')) return entries;
+
+  const readsAsText = fieldsOf([`name: ${name}`])?.name === name;
+  const line = readsAsText ? `name: ${name}` : `name: "${name}"`;
+  const index = entries.findLastIndex((entry) => keyOf(entry) === 'name');
+  const emptyEntry = entries[index];
+  if (emptyEntry) {
+    const comment = /\s+#.*/.exec(emptyEntry[0] ?? '')?.[0] ?? '';
+    return entries.with(index, emptyEntry.with(0, line + comment));
+  }
+  const firstField = Math.max(0, entries.findIndex(keyOf));
+  return entries.toSpliced(firstField, 0, [line]);
+}
+
+function nameOfFile(fileName: string): string {
   const stem = basename(fileName).replace(/(?:\.agent)?\.md$/i, '');
-  const name = stem
+  return stem
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '');
-  if (!fields || (fields.name ?? '') !== '' || !name || name === 'readme') return entries;
-  if (Object.keys(fields).some((key) => intendedField(key) === 'name')) return entries;
-  const line = `name: ${fieldsOf([`name: ${name}`])?.name === name ? name : `"${name}"`}`;
-  const empty = entries.findLastIndex((entry) => keyOf(entry) === 'name');
-  const entry = entries[empty];
-  if (entry)
-    return entries.with(empty, entry.with(0, line + (/\s+#.*/.exec(entry[0] ?? '')?.[0] ?? '')));
-  return entries.toSpliced(Math.max(0, entries.findIndex(keyOf)), 0, [line]);
 }

@@ -4,6 +4,9 @@ import { isMap, readYaml } from '../claude/yaml.ts';
 /** A top-level line with the indented, blank and comment lines below it. No line holds its line ending. */
 export type Entry = string[];
 
+/** Asked before each separate change, by the step's name. False leaves that change out. */
+export type StepFilter = (step: string) => boolean;
+
 /** A file cut up as its author meant it, so that a repair can change some lines and keep the rest. */
 export interface FrontmatterLines {
   opening: string;
@@ -35,14 +38,8 @@ export function splitLines(text: string): FrontmatterLines | undefined {
 }
 
 export function joinLines({ opening, entries, rest, newline, endings }: FrontmatterLines): string {
-  return (
-    opening +
-    entries
-      .flat()
-      .map((line) => line + (endings.get(line) ?? newline))
-      .join('') +
-    rest
-  );
+  const lines = entries.flat().map((line) => line + (endings.get(line) ?? newline));
+  return opening + lines.join('') + rest;
 }
 
 export function keyOf([first = '']: Entry): string | undefined {

@@ -1,56 +1,68 @@
 import { intendedTool } from '../claude/spelling.ts';
 import { kindOf, RETIRED_TOOLS, toolList } from '../claude/tools.ts';
-import { type Entry, fieldsOf, keyOf } from './lines.ts';
+import { type Entry, fieldsOf, keyOf, type StepFilter } from './lines.ts';
 
 /** A comment, or a name with any parentheses after it. */
 const TOKEN = /\s#.*|[^\s,[\]"'(]+(?:\([^)]*\))?/g;
-const GONE = '\0';
-const GONE_ITEM = `(?:"${GONE}"|'${GONE}'|${GONE})`;
+/** Stands in for a name that is to go, until its quotes and commas have gone with it. */
+const REMOVED = '\0';
+const REMOVED_ITEM = `(?:"${REMOVED}"|'${REMOVED}'|${REMOVED})`;
+const REMOVED_LINE = new RegExp(`^(\\s*)(?:- +)?${REMOVED_ITEM},?\\s*(#.*)?$`);
+const REMOVED_BEFORE_ANOTHER = new RegExp(`${REMOVED_ITEM}(?:, *| +)(?=[^\\s#\\]])`, 'g');
+const REMOVED_AT_END = new RegExp(`,? *${REMOVED_ITEM}`, 'g');
+const RETIRED_NAMES = [...RETIRED_TOOLS.keys()].map((tool) => tool.toLowerCase());
 
-export function mendToolNames(entries: Entry[]): Entry[] {
+export function mendToolNames(
+  entries: Entry[],
+  takes: StepFilter,
+  removesUnmended: boolean = false,
+): Entry[] {
   return entries.map((entry) => {
     const key = keyOf(entry);
-    return key === 'tools' || key === 'disallowedTools' ? mended(entry, key) : entry;
+    if (key !== 'tools' && key !== 'disallowedTools') return entry;
+    const names = toolList(fieldsOf(entry)?.[key]);
+    const present = new Set(names);
+    const replacements = names.map((name) => {
+      const successor = successorOf(name, key);
+      if (successor === name) return name;
+      if (successor === REMOVED || present.has(successor)) return REMOVED;
+      if (!takes(`${key}:${successor}`)) return removesUnmended ? REMOVED : name;
+      present.add(successor);
+      return successor;
+    });
+    return replaceNames(entry, key, names, replacements);
   });
 }
 
-function mended(entry: Entry, key: string): Entry {
-  const names = toolList(fieldsOf(entry)?.[key]);
-  const kept = new Set(names);
-  const outcomes = names.map((name) => {
-    const successor = successorOf(name, key);
-    if (successor === name) return name;
-    return kept.has(successor) ? GONE : kept.add(successor) && successor;
-  });
-  const wanted = outcomes.filter((name) => name !== GONE);
+/** A name with parentheses stays: `bash(git log)` grants nothing, `Bash(git log)` every command. */
+function successorOf(name: string, key: string): string {
+  const isRetired = RETIRED_NAMES.includes(name.toLowerCase());
+  if (isRetired && key === 'disallowedTools') return name;
+  const tool = intendedTool(name);
+  if (tool && kindOf(tool) !== 'unknown') return tool;
+  return isRetired ? REMOVED : name;
+}
+
+function replaceNames(entry: Entry, key: string, names: string[], replacements: string[]): Entry {
+  const wanted = replacements.filter((name) => name !== REMOVED);
   if (wanted.length === 0 || wanted.join() === names.join()) return entry;
   let next = 0;
+  const replace = (token: string): string =>
+    token === names[next] ? (replacements[next++] ?? token) : token;
   const edited = entry.flatMap((line, index) => {
     if (line.trimStart().startsWith('#')) return [line];
-    const lead = index === 0 ? key.length + 1 : 0;
-    const marked = line
-      .slice(lead)
-      .replace(TOKEN, (token) => (token === names[next] ? (outcomes[next++] as string) : token));
-    return withoutGone(line.slice(0, lead) + marked);
+    const valueStart = index === 0 ? key.length + 1 : 0;
+    return withoutRemoved(
+      line.slice(0, valueStart) + line.slice(valueStart).replace(TOKEN, replace),
+    );
   });
   // The edit works on text, so it counts only if YAML reads the result as intended.
   return toolList(fieldsOf(edited)?.[key]).join() === wanted.join() ? edited : entry;
 }
 
-/** A name with parentheses stays as it is: `bash(git log)` grants nothing, and `Bash(git log)` every command. */
-function successorOf(name: string, key: string): string {
-  const isRetired = [...RETIRED_TOOLS.keys()].some(
-    (tool) => tool.toLowerCase() === name.toLowerCase(),
-  );
-  if (isRetired && key === 'disallowedTools') return name;
-  const tool = intendedTool(name);
-  return tool && kindOf(tool) !== 'unknown' ? tool : isRetired ? GONE : name;
-}
-
-function withoutGone(line: string): string[] {
-  if (!line.includes(GONE)) return [line];
-  const alone = new RegExp(`^(\\s*)(?:- +)?${GONE_ITEM},?\\s*(#.*)?$`).exec(line);
-  if (alone) return alone[2] ? [`${alone[1]}${alone[2]}`] : [];
-  const beforeAnother = new RegExp(`${GONE_ITEM}(?:, *| +)(?=[^\\s#\\]])`, 'g');
-  return [line.replace(beforeAnother, '').replace(new RegExp(`,? *${GONE_ITEM}`, 'g'), '')];
+function withoutRemoved(line: string): string[] {
+  if (!line.includes(REMOVED)) return [line];
+  const [whole, indent, comment] = REMOVED_LINE.exec(line) ?? [];
+  if (whole) return comment ? [`${indent}${comment}`] : [];
+  return [line.replace(REMOVED_BEFORE_ANOTHER, '').replace(REMOVED_AT_END, '')];
 }

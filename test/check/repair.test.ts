@@ -3,13 +3,15 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import { loadAgent } from '../../generators/claude/loader.ts';
 import { effectiveTools } from '../../generators/claude/tools.ts';
-import { repair } from '../../generators/repair/index.ts';
+import { repairText } from '../../generators/repair/index.ts';
 import { agentFile, agentFiles } from '../claude/generate.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { snapshot } from '../support/project.ts';
 import { A, agent, inspected, repoWith } from './support.ts';
 
+const repair = (text, name) => repairText(text, name).text;
+const isMendable = ({ fixable, fixAdds }) => fixable || fixAdds !== undefined;
 const file = (frontmatter) => `---\n${frontmatter}\n---\n\nBody: with --- and # left alone.  \n`;
 const named = (lines) => file(`name: a\n${lines}`);
 const withFields = (lines) => named(`description: Use it.\n${lines}`);
@@ -83,18 +85,15 @@ for (const [before, after] of REPAIRS) {
   test(`repairs ${JSON.stringify(before.slice(0, 70))}`, () => {
     assert.equal(repair(before, 'a.md'), after);
     assert.equal(repair(before.replaceAll('\n', '\r\n'), 'a.md'), after.replaceAll('\n', '\r\n'));
-    assert.ok(inspected(repoWith({ [A]: before })).findings.some(({ fixable }) => fixable));
-    assert.ok(!inspected(repoWith({ [A]: after })).findings.some(({ fixable }) => fixable));
+    assert.ok(inspected(repoWith({ [A]: before })).findings.some(isMendable));
+    assert.ok(!inspected(repoWith({ [A]: after })).findings.some(isMendable));
   });
 }
 
 test('what has no one right answer, or would add a power, stays and is not called fixable', () => {
   for (const text of LEFT_ALONE) {
     assert.equal(repair(text, 'a.md'), text);
-    assert.deepEqual(
-      inspected(repoWith({ [A]: text })).findings.filter(({ fixable }) => fixable),
-      [],
-    );
+    assert.deepEqual(inspected(repoWith({ [A]: text })).findings.filter(isMendable), []);
   }
 });
 
@@ -148,7 +147,7 @@ for (const claude of CLAUDES) {
     const repo = repoWith(
       Object.fromEntries(texts.map((text, n) => [`.claude/agents/f${n}.md`, text])),
     );
-    const { files, agents } = repo.run(['check', '--fix', '--json']).json;
+    const { files, agents } = repo.run(['check', '--fix', '--trust', '--json']).json;
     const real = new Set((await agentsSeenBy(claude, repo.root)).map(({ name }) => name));
     const repaired = agents.filter(({ file }) => files.some(({ path }) => path === file));
     assert.ok(repaired.length > 80);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'fs-extra';
 import { test } from 'uvu';
-import { RULES } from '../../generators/lint/catalogue.ts';
+import { RULES } from '../../generators/lint/rules/index.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { fixture, project } from '../support/project.ts';
 import { A, agent, hooked, inspected, repoWith, rulesIn } from './support.ts';
@@ -230,7 +230,7 @@ test('every rule has a case here or a test of its own', () => {
     ...CASES.flatMap(([, expected]) => expected.map((each) => each.split(' ')[1])),
     ...elsewhere,
   ]);
-  assert.deepEqual([...covered].sort(), Object.keys(RULES).sort());
+  assert.deepEqual([...covered].sort(), RULES.map(({ id }) => id).sort());
 });
 
 test('the manual has a heading for every rule, with its severity, and for no other', () => {
@@ -239,10 +239,7 @@ test('the manual has a heading for every rule, with its severity, and for no oth
     id,
     severity.toLowerCase(),
   ]);
-  assert.deepEqual(
-    headings,
-    Object.entries(RULES).map(([id, [severity]]) => [id, severity]),
-  );
+  assert.deepEqual(headings.sort(), RULES.map(({ id, severity }) => [id, severity]).sort());
 });
 
 test.run();

@@ -1,7 +1,7 @@
-import { Option } from 'commander';
-import type { CommandSpec } from '../command.ts';
+import { defineCommand } from '../command.ts';
+import { YES } from '../flags.ts';
 
-export const check: CommandSpec = {
+export const check = defineCommand({
   signature: 'check [path...]',
   summary: 'Validate agent files, folders or plugins',
   examples: [
@@ -10,16 +10,17 @@ export const check: CommandSpec = {
     'create-subagent check --strict --format github',
     'create-subagent check my-plugin --claude-version 2.1.224',
   ],
-  flags: (command) => {
-    command
-      .option('--fix', 'make the repairs that have one right answer')
-      .option('--dry-run', 'with --fix: show the diff and write nothing')
-      .option('--strict', 'fail on warnings too')
-      .addOption(new Option('--format <format>', 'print for CI').choices(['github', 'sarif']))
-      .option('--claude-version <version>', 'judge as that version (default: the newest known)')
-      .option('--probe', 'compare with the installed Claude Code')
-      .option('--require-probe', 'as --probe, but fail if it cannot run')
-      .option('--claude <path>', 'the claude program for --probe');
-  },
   load: () => import('../../commands/check/index.ts'),
-};
+  flags: {
+    fix: { help: 'make the repairs that have one right answer' },
+    dryRun: { help: 'with --fix: show the diff and write nothing' },
+    trust: { help: 'with --fix: consent to repairs that add powers' },
+    yes: YES,
+    strict: { help: 'fail on warnings too' },
+    format: { value: 'format', help: 'print for CI', choices: ['github', 'sarif'] },
+    claudeVersion: { value: 'version', help: 'judge as that version (default: the newest known)' },
+    probe: { help: 'compare with the installed Claude Code' },
+    requireProbe: { help: 'as --probe, but fail if it cannot run' },
+    claude: { value: 'path', help: 'the claude program for --probe' },
+  },
+});

@@ -1,7 +1,8 @@
 import { copyFileSync, mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Finding, quote, toFinding } from '../../lint/finding.ts';
-import { type AgentReport, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import { probeDiffers } from '../../lint/rules/tree.ts';
 import { type Claude, identifyClaude, type NoAnswer } from '../../probe/claude.ts';
 import { complaintAbout, isListed, type Listing, listFolder } from '../../probe/listing.ts';
 import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
@@ -58,13 +59,13 @@ async function differencesIn(
   claude: Claude,
   options: InspectOptions,
   folder: string,
-  selected: AgentReport[],
+  selected: AgentSummary[],
 ): Promise<Finding[] | NoAnswer> {
   const listing = await listFolder(sandbox, claude, asFolder(sandbox, folder, selected));
   if ('reason' in listing) return listing;
   const own = selected.filter((agent) => agent.folder === folder);
   const differs = (file: string, message: string): Finding =>
-    toFinding({ rule: 'probe-differs', message, hint: HINT }, { file });
+    toFinding({ rule: probeDiffers, message, hint: HINT }, { file });
   const unlisted = own.filter(({ name }) => name !== null && !isListed(listing, name));
   const { agents: neighbours } = inspect({
     ...options,
@@ -96,7 +97,7 @@ async function differencesIn(
 }
 
 /** A file that was named by itself gets a folder of its own. */
-function asFolder(sandbox: Sandbox, path: string, agents: AgentReport[]): string {
+function asFolder(sandbox: Sandbox, path: string, agents: AgentSummary[]): string {
   if (!agents.some(({ file }) => file === path)) return path;
   const folder = mkdtempSync(join(sandbox.folder, 'agent-'));
   copyFileSync(path, join(folder, basename(path)));
@@ -104,7 +105,7 @@ function asFolder(sandbox: Sandbox, path: string, agents: AgentReport[]): string
 }
 
 /** A name may hold a comma, so the known ones are taken out of the line before it is split. */
-function unexpectedNames({ line }: Listing, agents: AgentReport[]): string[] {
+function unexpectedNames({ line }: Listing, agents: AgentSummary[]): string[] {
   const names = new Set(agents.map(({ name }) => name));
   const withCommas = [...names].filter((name) => name?.includes(', '));
   const rest = withCommas.reduce<string>(

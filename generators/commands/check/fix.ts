@@ -1,61 +1,106 @@
 import { join, sep } from 'node:path';
 import type { Finding } from '../../lint/finding.ts';
-import { MENDED_IN_SETTINGS } from '../../lint/fixable.ts';
-import { type Inspection, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import type { Inspection } from '../../lint/inspect.ts';
+import type { FileRepair, RepairAttempt } from '../../lint/repairs.ts';
+import { hookNeedsTrust, localEntryMissing } from '../../lint/rules/settings.ts';
 import { withDirectoryLock } from '../../plan/directory-lock.ts';
 import { effective, type Plan } from '../../plan/plan.ts';
 import { planJson, showDiff, showPlan } from '../../plan/show.ts';
 import { applyPlan } from '../../plan/writer.ts';
-import { repair } from '../../repair/index.ts';
-import { readText } from '../../shared/read.ts';
-import { count } from '../../shared/terminal/text.ts';
+import type { Context } from '../../shared/command.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { confirm } from '../../shared/terminal/ask.ts';
+import { count, escapeControls } from '../../shared/terminal/text.ts';
 import type { Wiring } from '../../wiring/entries.ts';
 import { localSettingsChanges, settingsChanges } from '../../wiring/settings-plan.ts';
 
-export interface Repairs {
+export interface FixFlags {
+  dryRun?: boolean;
+  trust?: boolean;
+}
+
+export interface FixResult {
   /** Whether any file was written. */
   changed: boolean;
   json: object[];
   text: string;
 }
 
-/** Mends the fixable findings, or with `dryRun` shows how it would. */
+/** Mends what `inspection` found, or with `dryRun` shows how it would. */
 export async function fix(
-  options: InspectOptions,
   inspection: Inspection,
-  dryRun: boolean,
-): Promise<Repairs> {
-  const { cwd } = options;
-  const plan = await mend(options, inspection, dryRun);
-  const files = count(plan.length, 'file');
-  const report = dryRun
-    ? `${plan.map((change) => showDiff(change, cwd)).join('\n\n')}\n\nDry run: --fix would change ${files}.`
-    : `Repaired ${files}:\n${showPlan(plan, cwd)}`;
-  const text = plan.length > 0 ? report : 'There is nothing that --fix can mend.';
+  flags: FixFlags,
+  context: Context,
+): Promise<FixResult> {
+  const { cwd } = context;
+  const dryRun = flags.dryRun === true;
+  const mendable = inspection.findings.filter(({ fixable, fixAdds }) => fixable || fixAdds);
+  const files = new Set(mendable.map(({ file }) => file));
+  const textChanges: Plan = [];
+  const gains: string[] = [];
+  for (const repair of inspection.repairs.filter(({ source }) => files.has(source.file))) {
+    const chosen = await chooseRepair(repair, flags, context);
+    const { file: path, bytes } = repair.source;
+    textChanges.push({ path, before: bytes.toString(), after: repair.wholeText(chosen) });
+    if (chosen.gains.length > 0) gains.push(gainLine(repair, chosen.gains, cwd));
+  }
+  if (!dryRun) applyPlan(textChanges);
+  const plan = effective([...textChanges, ...(await restoreEntries(inspection, dryRun))]);
+
+  const amount = count(plan.length, 'file');
+  let lines = [`Repaired ${amount}:`, showPlan(plan, cwd)];
+  if (dryRun) {
+    const diffs = plan.map((change) => `${showDiff(change, cwd)}\n`);
+    lines = [...diffs, `Dry run: --fix would change ${amount}.`];
+  }
+  if (plan.length === 0) lines = ['--fix changed nothing.'];
+  const text = [...lines, ...gains].join('\n');
   return { changed: !dryRun && plan.length > 0, json: planJson(plan, cwd), text };
 }
 
-async function mend(
-  options: InspectOptions,
-  { agents, findings }: Inspection,
-  dryRun: boolean,
-): Promise<Plan> {
-  const fixable = findings.filter((finding) => finding.fixable);
-  const repairs = withoutNewClashes(options, findings, textRepairs(fixable));
-  if (!dryRun) applyPlan(repairs);
-  const changes = [...repairs];
-  const lacking = (rule: string, file: string): boolean =>
-    fixable.some((each) => each.rule === rule && each.file === file);
+/** The harmless repairs, and each further step that the user consents to. */
+async function chooseRepair(
+  repair: FileRepair,
+  flags: FixFlags,
+  context: Context,
+): Promise<RepairAttempt> {
+  if (flags.trust) return repair.trusted();
+  let current = repair.harmless;
+  if (!context.interactive || flags.dryRun) return current;
+  for (const step of repair.harmless.without) {
+    const next = repair.withStep(current, step);
+    if (!next) continue;
+    const gains = next.gains.filter((gain) => !current.gains.includes(gain));
+    if (gains.length > 0) {
+      const change = { path: repair.source.file, before: current.text, after: next.text };
+      const diff = showDiff(change, context.cwd);
+      process.stdout.write(`\n${diff}\n\n`);
+      const question = `${gainLine(repair, gains, context.cwd)} Make this repair?`;
+      if (!(await confirm(question, false))) continue;
+    }
+    current = next;
+  }
+  return current;
+}
+
+function gainLine({ source }: FileRepair, gains: string[], cwd: string): string {
+  return escapeControls(`${displayPath(source.file, cwd)} gains ${gains.join(', ')}.`);
+}
+
+async function restoreEntries({ agents, findings }: Inspection, dryRun: boolean): Promise<Plan> {
+  const changes: Plan = [];
+  const lacking = (rule: { id: string }, file: string): boolean =>
+    findings.some((each: Finding) => each.fixable && each.rule === rule.id && each.file === file);
   const wired = agents.filter(
     ({ file, wiring, active }) =>
-      wiring && active && MENDED_IN_SETTINGS.some((rule) => lacking(rule, file)),
+      wiring && active && (lacking(hookNeedsTrust, file) || lacking(localEntryMissing, file)),
   );
   for (const folder of new Set(wired.map(({ file }) => claudeFolderOf(file)))) {
     const own = wired.filter(({ file }) => claudeFolderOf(file) === folder);
     const wirings = own.map(({ wiring }) => wiring as Wiring);
     const scope = { kind: 'project', folder } as const;
     const restore = (): Plan => {
-      const plan = own.some(({ file }) => lacking('hook-needs-trust', file))
+      const plan = own.some(({ file }) => lacking(hookNeedsTrust, file))
         ? settingsChanges(scope, new Map(wirings.map((wiring) => [wiring.agent, wiring])))
         : localSettingsChanges(scope, wirings);
       if (!dryRun) applyPlan(plan);
@@ -68,28 +113,4 @@ async function mend(
 
 function claudeFolderOf(file: string): string {
   return join(file.slice(0, file.lastIndexOf(`${sep}.claude${sep}agents${sep}`)), '.claude');
-}
-
-function textRepairs(fixable: Finding[]): Plan {
-  const files = new Set(
-    fixable.filter(({ rule }) => !MENDED_IN_SETTINGS.includes(rule)).map(({ file }) => file),
-  );
-  return effective(
-    [...files].map((path) => {
-      const before = readText(path);
-      return { path, before, after: before && repair(before, path) };
-    }),
-  );
-}
-
-/** A file that starts to load must not push aside a working agent of the same name. */
-function withoutNewClashes(options: InspectOptions, before: Finding[], plan: Plan): Plan {
-  if (plan.length === 0) return plan;
-  const clashing = (findings: Finding[]): Set<string> =>
-    new Set(findings.filter(({ rule }) => rule === 'duplicate-name').map(({ file }) => file));
-  const [earlier, later] = [
-    clashing(before),
-    clashing(inspect({ ...options, planned: plan }).findings),
-  ];
-  return plan.filter(({ path }) => earlier.has(path) || !later.has(path));
 }

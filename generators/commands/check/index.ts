@@ -2,7 +2,7 @@ import { join, resolve, sep } from 'node:path';
 import { userFolder } from '../../claude/folders.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
 import { type Finding, findingsJson } from '../../lint/finding.ts';
-import { type AgentReport, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
 import { showFindings } from '../../lint/show.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
@@ -16,6 +16,8 @@ import { sarifLog } from './formats/sarif.ts';
 interface Flags {
   fix?: boolean;
   dryRun?: boolean;
+  trust?: boolean;
+  yes?: boolean;
   strict?: boolean;
   format?: 'github' | 'sarif';
   json?: boolean;
@@ -25,16 +27,17 @@ interface Flags {
   claude?: string;
 }
 
-export async function run(paths: string[], flags: Flags, { cwd, env }: Context): Promise<Outcome> {
+export async function run(paths: string[], flags: Flags, context: Context): Promise<Outcome> {
+  const { cwd, env } = context;
   refuseMisuse(flags);
   const options: InspectOptions = { cwd, env, paths, claudeVersion: flags.claudeVersion };
   const isCounted = countedBy(options);
   const first = inspect(options);
   const repairs = flags.fix
     ? await (await import('./fix.ts')).fix(
-        options,
         { ...first, findings: first.findings.filter(isCounted) },
-        flags.dryRun === true,
+        flags,
+        context,
       )
     : undefined;
   const { agents, findings: own } = repairs?.changed ? inspect(options) : first;
@@ -106,7 +109,7 @@ function countedBy({ cwd, env, paths = [] }: InspectOptions): (finding: Finding)
 }
 
 function closingLines(
-  agents: AgentReport[],
+  agents: AgentSummary[],
   findings: Finding[],
   counted: Finding[],
   flags: Flags,
@@ -117,6 +120,7 @@ function closingLines(
     ];
   }
   const fixable = counted.filter((finding) => finding.fixable).length;
+  const needConsent = counted.filter((finding) => finding.fixAdds).length;
   const others = findings.length - counted.length;
   return [
     showCount(agents, counted),
@@ -124,11 +128,14 @@ function closingLines(
     fixable > 0 && !flags.fix
       ? `--fix mends ${count(fixable, 'finding')}; add --dry-run to see the changes first.`
       : '',
+    needConsent > 0
+      ? `Mending ${count(needConsent, 'finding')} would add powers. That takes a yes at the prompt of --fix, or --fix --trust.`
+      : '',
   ];
 }
 
 function agentJson(
-  { file, name, scope, active, description, model, tools, allTools, guard }: AgentReport,
+  { file, name, scope, active, description, model, tools, allTools, guard }: AgentSummary,
   cwd: string,
 ): object {
   return {

@@ -13,142 +13,167 @@ import { toolList } from '../../claude/tools.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { findUp } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
-import type { LoadedAgent, Rule } from '../agent.ts';
-import { quote, type Violation } from '../finding.ts';
+import type { LoadedAgent } from '../agent.ts';
+import { defineRule, quote } from '../rule.ts';
 
-/** `metadata` is the place for the user's own data. Claude Code reads the others, but does not document them. */
+/** `metadata` is for the user's own data. Claude Code reads the others without documenting them. */
 const ACCEPTED_KEYS = ['metadata', 'observer', 'observerMessage', 'observeSubagents'];
-const JUDGED_ELSEWHERE = ['name', 'description', 'hooks'];
+const FIELDS_WITH_OWN_RULES = ['name', 'description', 'hooks'];
 const BUNDLED_SKILLS =
   'batch claude-api code-review debug init loop review security-review simplify verify'.split(' ');
 
-function* unknownFields({ loaded: { fields }, powers }: LoadedAgent): Iterable<Violation> {
-  for (const key of Object.keys(fields)) {
-    if (FIELDS.has(key) || ACCEPTED_KEYS.includes(key)) continue;
-    const field = intendedField(key);
-    const at = { key };
-    const fixable = field !== undefined;
-    const isFree = fixable && !(field in fields);
-    if (field === 'disallowedTools' || (field === 'tools' && powers.all)) {
+function unknownKeys({ loaded }: LoadedAgent): string[] {
+  return Object.keys(loaded.fields).filter(
+    (key) => !FIELDS.has(key) && !ACCEPTED_KEYS.includes(key),
+  );
+}
+
+/** Whether ignoring this key leaves the agent with tools that its author meant to withhold. */
+function isLostToolLimit(key: string, { powers }: LoadedAgent): boolean {
+  const field = intendedField(key);
+  return field === 'disallowedTools' || (field === 'tools' && powers.all);
+}
+
+export const misspeltToolsKey = defineRule({
+  id: 'misspelt-tools-key',
+  severity: 'error',
+  summary: 'A tool list sits under a key that Claude Code ignores',
+  *check(agent) {
+    for (const key of unknownKeys(agent)) {
+      const field = intendedField(key);
+      if (!field || !isLostToolLimit(key, agent)) continue;
       const outcome = field === 'tools' ? 'the agent gets every tool' : 'it takes no tools away';
-      const hint = isFree ? `Rename it to "${field}".` : `Move its names to "${field}".`;
+      const isTaken = field in agent.loaded.fields;
       yield {
-        rule: 'misspelt-tools-key',
-        at,
+        at: { key },
         message: `${quote(key)} is not an agent field, so ${outcome}.`,
-        hint,
-        fixable,
+        hint: isTaken ? `Move its names to "${field}".` : `Rename it to "${field}".`,
+        fixable: true,
       };
-      continue;
     }
-    const likely = field ?? closest(key, FIELD_NAMES);
-    const hint =
-      likely && !(likely in fields)
-        ? `Did you mean "${likely}"?`
-        : 'Remove it, or move it under "metadata".';
+  },
+});
+
+export const unknownField = defineRule({
+  id: 'unknown-field',
+  severity: 'warning',
+  summary: 'Claude Code ignores this key',
+  *check(agent) {
+    for (const key of unknownKeys(agent)) {
+      if (isLostToolLimit(key, agent)) continue;
+      const field = intendedField(key);
+      const likely = field ?? closest(key, FIELD_NAMES);
+      const isFree = likely !== undefined && !(likely in agent.loaded.fields);
+      yield {
+        at: { key },
+        message: `${quote(key)} is not an agent field, so it is ignored.`,
+        hint: isFree ? `Did you mean "${likely}"?` : 'Remove it, or move it under "metadata".',
+        fixable: field !== undefined,
+      };
+    }
+  },
+});
+
+export const badValue = defineRule({
+  id: 'bad-value',
+  severity: 'warning',
+  summary: 'A field has a value that Claude Code ignores',
+  *check({ fields }) {
+    for (const [key, value] of Object.entries(fields)) {
+      const spec = FIELDS.get(key);
+      if (!spec || FIELDS_WITH_OWN_RULES.includes(key) || spec.accepts(value)) continue;
+      if (key === 'tools' && value === null) continue;
+      const likely = typeof value === 'string' ? closest(value, spec.choices ?? []) : undefined;
+      const subject = value === null ? 'An empty value' : quote(value);
+      const outcome = key === 'maxTurns' ? 'the agent has no turn limit' : 'it is ignored';
+      yield {
+        // A deny list that cannot be read leaves the agent with the tools that it names.
+        severity: key === 'disallowedTools' && isMap(value) ? 'error' : 'warning',
+        at: { key, text: typeof value === 'object' ? undefined : String(value) },
+        message: `${subject} is not valid for "${key}", so ${outcome}.`,
+        hint: likely ? `Did you mean "${likely}"?` : `It takes ${spec.expects}.`,
+      };
+    }
+  },
+});
+
+export const unknownModel = defineRule({
+  id: 'unknown-model',
+  severity: 'warning',
+  summary: 'The model is neither an alias nor a Claude model id',
+  *check({ fields: { model } }) {
+    if (typeof model !== 'string' || !model.trim() || isKnownModel(model)) return;
+    const likely =
+      closest(model, MODEL_ALIASES) ??
+      MODEL_ALIASES.find((alias) => model.toLowerCase().includes(alias));
     yield {
-      rule: 'unknown-field',
-      at,
-      message: `${quote(key)} is not an agent field, so it is ignored.`,
-      hint,
-      fixable,
+      at: { key: 'model', text: model },
+      message: `The model ${quote(model)} is sent to the API as it is, and the agent fails unless your provider knows it.`,
+      hint: likely ? `Did you mean "${likely}"?` : `It takes ${FIELDS.get('model')?.expects}.`,
     };
-  }
-}
+  },
+});
 
-function* badValues({ fields }: LoadedAgent): Iterable<Violation> {
-  for (const [key, value] of Object.entries(fields)) {
-    const spec = FIELDS.get(key);
-    if (
-      !spec ||
-      JUDGED_ELSEWHERE.includes(key) ||
-      spec.accepts(value) ||
-      (key === 'tools' && value === null)
-    )
-      continue;
-    const likely = typeof value === 'string' ? closest(value, spec.choices ?? []) : undefined;
-    const outcome = key === 'maxTurns' ? 'the agent has no turn limit' : 'it is ignored';
-    yield {
-      rule: 'bad-value',
-      // A deny list that cannot be read leaves the agent with the tools that it names.
-      severity: key === 'disallowedTools' && isMap(value) ? 'error' : 'warning',
-      at: { key, text: typeof value === 'object' ? undefined : String(value) },
-      message: `${value === null ? 'An empty value' : quote(value)} is not valid for "${key}", so ${outcome}.`,
-      hint: likely ? `Did you mean "${likely}"?` : `It takes ${spec.expects}.`,
-    };
-  }
-}
-
-function* unknownModel({ fields: { model } }: LoadedAgent): Iterable<Violation> {
-  if (typeof model !== 'string' || !model.trim() || isKnownModel(model)) return;
-  const likely =
-    closest(model, MODEL_ALIASES) ??
-    MODEL_ALIASES.find((alias) => model.toLowerCase().includes(alias));
-  yield {
-    rule: 'unknown-model',
-    at: { key: 'model', text: model },
-    message: `The model ${quote(model)} is sent to the API as it is, and the agent fails unless your provider knows it.`,
-    hint: likely ? `Did you mean "${likely}"?` : `It takes ${FIELDS.get('model')?.expects}.`,
-  };
-}
-
-function* missingSkills({ fields, home, disk, cwd, env }: LoadedAgent): Iterable<Violation> {
-  const wanted = toolList(fields.skills).filter(
-    (skill) => !skill.includes(':') && !BUNDLED_SKILLS.includes(skill),
-  );
-  if (wanted.length === 0 || home.scope === 'folder') return;
-  const roots = [...new Set([home.root, ...projectRoots(disk, cwd, env)])].map((root) =>
-    join(root, '.claude'),
-  );
-  const places = [...roots, userAgentFolder(env).root, ...(home.plugin ? [home.root] : [])];
-  const has = (place: string, skill: string): boolean =>
-    Boolean(
-      disk.kind(join(place, 'skills', skill, 'SKILL.md')) ??
-        disk.kind(join(place, 'commands', `${skill}.md`)),
+export const missingSkill = defineRule({
+  id: 'missing-skill',
+  severity: 'warning',
+  summary: 'A listed skill is not installed',
+  *check({ fields, agentFolder, disk, cwd, env }) {
+    const wanted = toolList(fields.skills).filter(
+      (skill) => !skill.includes(':') && !BUNDLED_SKILLS.includes(skill),
     );
-  for (const skill of wanted) {
-    if (places.some((place) => has(place, skill))) continue;
-    yield {
-      rule: 'missing-skill',
-      at: { key: 'skills', text: skill },
-      message: `There is no skill ${quote(skill)}, so the agent starts without it.`,
-      hint: `Add skills/<name>/SKILL.md${home.plugin ? '' : ' under .claude'}, or write another plugin's as "plugin:skill".`,
-    };
-  }
-}
+    if (wanted.length === 0 || agentFolder.scope === 'folder') return;
+    const roots = new Set([agentFolder.root, ...projectRoots(disk, cwd, env)]);
+    const places = [...roots].map((root) => join(root, '.claude'));
+    places.push(userAgentFolder(env).root);
+    if (agentFolder.plugin) places.push(agentFolder.root);
+    for (const skill of wanted) {
+      const files = places.flatMap((place) => [
+        join(place, 'skills', skill, 'SKILL.md'),
+        join(place, 'commands', `${skill}.md`),
+      ]);
+      if (files.some((file) => disk.kind(file))) continue;
+      yield {
+        at: { key: 'skills', text: skill },
+        message: `There is no skill ${quote(skill)}, so the agent starts without it.`,
+        hint: `Add skills/<name>/SKILL.md${agentFolder.plugin ? '' : ' under .claude'}, or write another plugin's as "plugin:skill".`,
+      };
+    }
+  },
+});
 
-function* ignoredInPlugin({ home, loaded: { fields } }: LoadedAgent): Iterable<Violation> {
-  for (const key of home.plugin ? IGNORED_IN_PLUGINS.filter((field) => field in fields) : []) {
+export const pluginIgnoresField = defineRule({
+  id: 'plugin-ignores-field',
+  severity: 'warning',
+  summary: "The field has no effect in a plugin's agent",
+  *check({ agentFolder, loaded: { fields } }) {
+    if (!agentFolder.plugin) return;
     const { hooks } = fields;
-    const isGuard = key === 'hooks' && isMap(hooks) && GUARD_EVENTS.some((event) => event in hooks);
+    const hasGuard = isMap(hooks) && GUARD_EVENTS.some((event) => event in hooks);
+    for (const key of IGNORED_IN_PLUGINS.filter((field) => field in fields)) {
+      const losesGuard = key === 'hooks' && hasGuard;
+      yield {
+        severity: losesGuard ? 'error' : 'warning',
+        at: { key },
+        message: `"${key}" is ignored in a plugin's agent${losesGuard ? ', so its guard never fires' : ''}.`,
+        hint: 'Remove it, or install the agent in .claude/agents instead.',
+      };
+    }
+  },
+});
+
+export const worktreeNeedsGit = defineRule({
+  id: 'worktree-needs-git',
+  severity: 'warning',
+  summary: 'isolation: worktree is used outside git',
+  *check({ fields, agentFolder }) {
+    if (fields.isolation !== 'worktree' || agentFolder.scope !== 'project') return;
+    if (findUp(agentFolder.root, '.git')) return;
     yield {
-      rule: 'plugin-ignores-field',
-      severity: isGuard ? 'error' : 'warning',
-      at: { key },
-      message: `"${key}" is ignored in a plugin's agent${isGuard ? ', so its guard never fires' : ''}.`,
-      hint: 'Remove it, or install the agent in .claude/agents instead.',
+      at: { key: 'isolation' },
+      message:
+        'This project is not in git, so no worktree can be made and the agent fails to start.',
+      hint: 'Run "git init", or remove the field.',
     };
-  }
-}
-
-function* worktreeOutsideGit({ fields, home }: LoadedAgent): Iterable<Violation> {
-  if (fields.isolation !== 'worktree' || home.scope !== 'project' || findUp(home.root, '.git'))
-    return;
-  const message =
-    'This project is not in git, so no worktree can be made and the agent fails to start.';
-  yield {
-    rule: 'worktree-needs-git',
-    at: { key: 'isolation' },
-    message,
-    hint: 'Run "git init", or remove the field.',
-  };
-}
-
-export const FIELD_RULES: Rule[] = [
-  unknownFields,
-  badValues,
-  unknownModel,
-  missingSkills,
-  ignoredInPlugin,
-  worktreeOutsideGit,
-];
+  },
+});

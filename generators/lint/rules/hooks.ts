@@ -1,4 +1,4 @@
-import { eventDefect, GUARD_EVENTS, HOOK_EVENTS, hookDefect } from '../../claude/hook-shape.ts';
+import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { compiled, type Hook, matcherNames, matches } from '../../claude/hooks.ts';
 import {
   EDIT_TOOLS,
@@ -9,86 +9,64 @@ import {
   toolList,
   toolOf,
 } from '../../claude/tools.ts';
-import { behaviourOf, NEWEST_VERSION } from '../../claude/versions.ts';
+import { behaviourOf } from '../../claude/versions.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
-import { allGuards, isGuarded, type LoadedAgent, ownGuards, type Rule } from '../agent.ts';
-import { quote, type Violation } from '../finding.ts';
+import { allGuards, isGuarded, type LoadedAgent, ownGuards } from '../agent.ts';
 import { policyOf } from '../guard.ts';
-import { HOOK_SHAPE, hookPlace } from './loading.ts';
+import { defineRule, type Problem, quote } from '../rule.ts';
 
 const TOOL_EVENTS = [...GUARD_EVENTS, 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied'];
 
-/** A version that loads an agent whose guard is malformed gives it no hooks at all. */
-function* malformed({ fields, loaded, home, version }: LoadedAgent): Iterable<Violation> {
-  if (home.plugin) return;
-  const here = hookDefect(fields, behaviourOf(version));
-  const defect =
-    here ?? (version === NEWEST_VERSION ? undefined : hookDefect(fields, behaviourOf()));
-  if (!defect) return;
-  const outcome = here
-    ? `${version} loads the agent without its hooks`
-    : `${NEWEST_VERSION} does not load the agent`;
-  const rule = here ? 'malformed-hooks' : 'version-dependent';
-  yield {
-    rule,
-    at: hookPlace(loaded, defect),
-    message: `${defect}. Claude Code ${outcome}.`,
-    hint: HOOK_SHAPE,
-  };
-}
+export const hookEvent = defineRule({
+  id: 'hook-event',
+  severity: 'error',
+  summary: 'A hook sits under an event that does not exist',
+  *check({ fields: { hooks } }) {
+    for (const event of Object.keys(isMap(hooks) ? hooks : {})) {
+      const at = { key: 'hooks', text: event };
+      if (!HOOK_EVENTS.includes(event)) {
+        const likely = closest(event, HOOK_EVENTS);
+        yield {
+          severity: GUARD_EVENTS.includes(likely ?? '') ? 'error' : 'warning',
+          at,
+          message: `There is no hook event ${quote(event)}, so these hooks never fire.`,
+          hint: likely
+            ? `Did you mean "${likely}"?`
+            : 'Use an event such as PreToolUse, PostToolUse or Stop.',
+        };
+      }
+    }
+  },
+});
 
-function* events({ fields: { hooks }, version }: LoadedAgent): Iterable<Violation> {
-  for (const [event, entries] of Object.entries(isMap(hooks) ? hooks : {})) {
-    const at = { key: 'hooks', text: event };
-    if (!HOOK_EVENTS.includes(event)) {
-      const likely = closest(event, HOOK_EVENTS);
+export const hookMatcher = defineRule({
+  id: 'hook-matcher',
+  severity: 'error',
+  summary: "A hook's matcher matches no tool",
+  *check({ hooks, powers }) {
+    for (const { event, matcher } of hooks.filter((hook) => TOOL_EVENTS.includes(hook.event))) {
+      const names = matcherNames(matcher);
+      const isDead = names ? names.every(isNoTool) : !mayMatch(matcher);
+      const likelyFor = (name: string): string | undefined => closest(name, TOOL_NAMES);
+      const slip = names?.find((name) => {
+        const likely = kindOf(name) === 'unknown' ? likelyFor(name) : undefined;
+        return likely && powers.tools.includes(likely) && !names.includes(likely);
+      });
+      if (!isDead && !slip) continue;
+      const likely = likelyFor(slip ?? /\w+/.exec(matcher)?.[0] ?? '');
+      const outcome = isDead
+        ? 'matches no tool, so the hook never fires'
+        : `does not match ${likely}`;
       yield {
-        rule: 'hook-event',
-        severity: GUARD_EVENTS.includes(likely ?? '') ? 'error' : 'warning',
-        at,
-        message: `There is no hook event ${quote(event)}, so these hooks never fire.`,
-        hint: likely
-          ? `Did you mean "${likely}"?`
-          : 'Use an event such as PreToolUse, PostToolUse or Stop.',
-      };
-    } else if (!GUARD_EVENTS.includes(event)) {
-      const defect = eventDefect(event, entries, behaviourOf(version));
-      if (!defect) continue;
-      yield {
-        rule: 'malformed-hooks',
-        severity: 'warning',
-        at,
-        message: `${defect}. It never fires.`,
-        hint: HOOK_SHAPE,
+        severity: GUARD_EVENTS.includes(event) ? 'error' : 'warning',
+        at: { key: 'hooks', text: matcher },
+        message: `The matcher ${quote(matcher)} ${outcome}.`,
+        hint: `${likely ? `Did you mean "${likely}"? ` : ''}A matcher takes exact tool names joined by "|", never arguments.`,
       };
     }
-  }
-}
-
-function* matchers({ hooks, powers }: LoadedAgent): Iterable<Violation> {
-  for (const { event, matcher } of hooks.filter((hook) => TOOL_EVENTS.includes(hook.event))) {
-    const names = matcherNames(matcher);
-    const isDead = names ? names.every(isNoTool) : !mayMatch(matcher);
-    const likelyFor = (name: string): string | undefined => closest(name, TOOL_NAMES);
-    const slip = names?.find((name) => {
-      const likely = kindOf(name) === 'unknown' ? likelyFor(name) : undefined;
-      return likely && powers.tools.includes(likely) && !names.includes(likely);
-    });
-    if (!isDead && !slip) continue;
-    const likely = likelyFor(slip ?? /\w+/.exec(matcher)?.[0] ?? '');
-    const outcome = isDead
-      ? 'matches no tool, so the hook never fires'
-      : `does not match ${likely}`;
-    yield {
-      rule: 'hook-matcher',
-      severity: GUARD_EVENTS.includes(event) ? 'error' : 'warning',
-      at: { key: 'hooks', text: matcher },
-      message: `The matcher ${quote(matcher)} ${outcome}.`,
-      hint: `${likely ? `Did you mean "${likely}"? ` : ''}A matcher takes exact tool names joined by "|", never arguments.`,
-    };
-  }
-}
+  },
+});
 
 /** A matcher is compared with the whole name, so `mcp__server` alone matches nothing. */
 function isNoTool(name: string): boolean {
@@ -101,7 +79,17 @@ function mayMatch(pattern: string): boolean {
   return compiled(pattern) !== undefined && /mcp|__|^\W*\.[*+]/.test(pattern);
 }
 
-function* gaps(agent: LoadedAgent): Iterable<Violation> {
+export const hookGap = defineRule({
+  id: 'hook-gap',
+  severity: 'warning',
+  summary: 'A guard leaves out a tool that does the same as one it covers',
+  *check(agent) {
+    yield* gaps(agent);
+    yield* editsBesideShellGuard(agent);
+  },
+});
+
+function* gaps(agent: LoadedAgent): Iterable<Problem> {
   const guards = allGuards(agent);
   if (guards.length === 0) return;
   const covering = (tool: string): Hook | undefined =>
@@ -120,7 +108,6 @@ function* gaps(agent: LoadedAgent): Iterable<Violation> {
     const open = family.filter((tool) => agent.powers.tools.includes(tool) && !covering(tool));
     if (!guard || open.length === 0) continue;
     yield {
-      rule: 'hook-gap',
       at: { key: 'hooks', text: 'matcher' },
       message: `The matcher ${quote(guard.matcher)} leaves out ${open.join(' and ')}, so the agent can go around the guard.`,
       hint: `Write "${[guard.matcher, ...open].join('|')}".`,
@@ -128,7 +115,7 @@ function* gaps(agent: LoadedAgent): Iterable<Violation> {
   }
 }
 
-function* editsBesideShellGuard(agent: LoadedAgent): Iterable<Violation> {
+function* editsBesideShellGuard(agent: LoadedAgent): Iterable<Problem> {
   if (ownGuards(agent).length === 0) return;
   // What memory adds has a rule of its own.
   const edits = effectiveTools({ ...agent.fields, memory: undefined }).tools.filter((tool) =>
@@ -138,30 +125,24 @@ function* editsBesideShellGuard(agent: LoadedAgent): Iterable<Violation> {
   const kind = open.length > 0 ? policyOf(agent)?.values.kind : undefined;
   if (kind === undefined || kind === 'paths') return;
   yield {
-    rule: 'hook-gap',
     at: { key: 'tools' },
     message: `The ${quote(kind)} guard covers only the shell. With ${open.join(' and ')} the agent can change any file, its own policy too.`,
     hint: 'Remove those tools, or use the "paths" guard.',
   };
 }
 
-function* asynchronous(agent: LoadedAgent): Iterable<Violation> {
-  if (!ownGuards(agent).some(({ handler }) => handler.async === true)) return;
-  const message =
-    'With "async: true" the call goes ahead without waiting for the hook, so it cannot block.';
-  yield {
-    rule: 'hook-async',
-    at: { key: 'hooks', text: 'async' },
-    message,
-    hint: 'Remove "async". To log calls, use PostToolUse.',
-  };
-}
-
-export const HOOK_RULES: Rule[] = [
-  malformed,
-  events,
-  matchers,
-  gaps,
-  editsBesideShellGuard,
-  asynchronous,
-];
+export const hookAsync = defineRule({
+  id: 'hook-async',
+  severity: 'error',
+  summary: 'A guard runs in the background, so it cannot block',
+  *check(agent) {
+    if (!ownGuards(agent).some(({ handler }) => handler.async === true)) return;
+    const message =
+      'With "async: true" the call goes ahead without waiting for the hook, so it cannot block.';
+    yield {
+      at: { key: 'hooks', text: 'async' },
+      message,
+      hint: 'Remove "async". To log calls, use PostToolUse.',
+    };
+  },
+});

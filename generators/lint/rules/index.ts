@@ -1,21 +1,36 @@
-import type { Rule } from '../agent.ts';
-import { ADVICE_RULES } from './advice.ts';
-import { FIELD_RULES } from './fields.ts';
-import { HOOK_SCRIPT_RULES } from './hook-scripts.ts';
-import { HOOK_RULES } from './hooks.ts';
-import { POWER_RULES } from './powers.ts';
-import { SETTINGS_RULES } from './settings.ts';
-import { SYNTAX_RULES } from './syntax.ts';
-import { TOOL_RULES } from './tools.ts';
+import type { Rule } from '../rule.ts';
+import * as advice from './advice.ts';
+import * as fields from './fields.ts';
+import * as hookScripts from './hook-scripts.ts';
+import * as hooks from './hooks.ts';
+import * as loading from './loading.ts';
+import * as placement from './placement.ts';
+import * as powers from './powers.ts';
+import * as settings from './settings.ts';
+import * as syntax from './syntax.ts';
+import * as tools from './tools.ts';
+import * as tree from './tree.ts';
 
-/** The rules for an agent that loads. */
-export const AGENT_RULES: Rule[] = [
-  ...SYNTAX_RULES,
-  ...FIELD_RULES,
-  ...TOOL_RULES,
-  ...POWER_RULES,
-  ...HOOK_RULES,
-  ...HOOK_SCRIPT_RULES,
-  ...SETTINGS_RULES,
-  ...ADVICE_RULES,
-];
+const EXPORTS = [
+  loading,
+  placement,
+  syntax,
+  tree,
+  fields,
+  tools,
+  powers,
+  hooks,
+  hookScripts,
+  settings,
+  advice,
+] as const;
+
+type ValuesOf<Module> = Module extends unknown ? Module[keyof Module] : never;
+
+export type RuleId = Extract<ValuesOf<(typeof EXPORTS)[number]>, Rule>['id'];
+
+export const RULES: Rule[] = EXPORTS.flatMap((file) => Object.values(file)).filter(isRule);
+
+function isRule(value: unknown): value is Rule {
+  return typeof value === 'object' && value !== null && 'summary' in value;
+}

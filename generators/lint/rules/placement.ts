@@ -1,71 +1,99 @@
+// Files that Claude Code cannot open, or never tries to.
 import { basename, dirname, sep } from 'node:path';
 import { TOO_LARGE } from '../../claude/loader.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { LintContext } from '../agent.ts';
 import type { Candidate } from '../candidates.ts';
-import type { Violation } from '../finding.ts';
+import { defineRule, type Violation } from '../rule.ts';
 
-export function obstacleProblem({ path, obstacle }: Candidate): Violation {
-  const rule = 'unreadable';
+export const unreadable = defineRule({
+  id: 'unreadable',
+  severity: 'error',
+  summary: 'A file, folder or link cannot be read',
+});
+
+export function obstacleViolation({ path, obstacle }: Candidate): Violation {
   if (obstacle === 'unreadable-folder') {
     return {
-      rule,
+      rule: unreadable,
       message: 'The folder cannot be read, so no agent in it loads.',
       hint: 'Check its permissions.',
     };
   }
   if (obstacle === 'link-loop') {
-    const message = 'This link leads back to a folder that holds it. Claude Code skips the loop.';
-    return { rule, severity: 'warning', message, hint: 'Remove the link.' };
+    return {
+      rule: unreadable,
+      severity: 'warning',
+      message: 'This link leads back to a folder that holds it. Claude Code skips the loop.',
+      hint: 'Remove the link.',
+    };
   }
-  const message = 'This link leads nowhere, or in a loop, so nothing loads from it.';
   return {
-    rule,
+    rule: unreadable,
     severity: path.endsWith('.md') ? 'error' : 'warning',
-    message,
+    message: 'This link leads nowhere, or in a loop, so nothing loads from it.',
     hint: 'Mend the link or remove it.',
   };
 }
 
-export function readProblem(failure: string): Violation {
+export const tooLarge = defineRule({
+  id: 'too-large',
+  severity: 'error',
+  summary: 'The file is over 1 MiB',
+});
+
+export function readViolation(failure: string): Violation {
   if (failure === 'too-large') {
-    const hint = 'Move reference material into files that the agent reads when it needs them.';
-    return { rule: 'too-large', message: `${TOO_LARGE.reason} The agent does not load.`, hint };
+    return {
+      rule: tooLarge,
+      message: `${TOO_LARGE.reason} The agent does not load.`,
+      hint: 'Move reference material into files that the agent reads when it needs them.',
+    };
   }
-  const message = `The file cannot be read (${failure}), so the agent does not load.`;
-  return { rule: 'unreadable', message, hint: 'Make it a regular file that you may read.' };
+  return {
+    rule: unreadable,
+    message: `The file cannot be read (${failure}), so the agent does not load.`,
+    hint: 'Make it a regular file that you may read.',
+  };
 }
+
+export const notRead = defineRule({
+  id: 'not-read',
+  severity: 'error',
+  summary: "Claude Code does not read an agent's file, because of its name or place",
+});
 
 export function isInNodeModules(path: string, folder: string): boolean {
   return path.includes(`${sep}node_modules${sep}`, folder.length);
 }
 
 /** Why Claude Code never opens this file, if so. */
-export function whyNotRead(
-  { path, home, strayed }: Candidate,
-  { version, cwd }: LintContext,
-): Violation | undefined {
-  const rule = 'not-read';
-  if (strayed) {
-    const message = `Claude Code reads no agents from ${displayPath(dirname(path), cwd)}, so this one does not load.`;
-    return { rule, message, hint: `Move it to ${displayPath(home.folder, cwd)}.` };
-  }
-  if (!(home.plugin ? path.toLowerCase() : path).endsWith('.md')) {
-    const message =
-      'Only files that end in ".md", in lower case, are read, so this agent does not load.';
+export function whyNotRead(candidate: Candidate, context: LintContext): Violation | undefined {
+  const { path, agentFolder } = candidate;
+  const { version, cwd } = context;
+  if (candidate.misplaced) {
     return {
-      rule,
-      message,
-      hint: `Rename it to ${basename(path).replace(/(?:\.md)?(?:\.\w+)?$/i, '')}.md.`,
+      rule: notRead,
+      message: `Claude Code reads no agents from ${displayPath(dirname(path), cwd)}, so this one does not load.`,
+      hint: `Move it to ${displayPath(agentFolder.folder, cwd)}.`,
     };
   }
-  if (home.plugin || behaviourOf(version).readsNodeModules || !isInNodeModules(path, home.folder))
-    return undefined;
-  const message = `Claude Code ${version} skips node_modules, so this agent does not load.`;
+  const comparedPath = agentFolder.plugin ? path.toLowerCase() : path;
+  if (!comparedPath.endsWith('.md')) {
+    const stem = basename(path).replace(/(?:\.md)?(?:\.\w+)?$/i, '');
+    return {
+      rule: notRead,
+      message:
+        'Only files that end in ".md", in lower case, are read, so this agent does not load.',
+      hint: `Rename it to ${stem}.md.`,
+    };
+  }
+  if (agentFolder.plugin || behaviourOf(version).readsNodeModules) return undefined;
+  if (!isInNodeModules(path, agentFolder.folder)) return undefined;
   return {
-    rule,
-    message,
-    hint: `Link its folder into ${displayPath(home.folder, cwd)} under another name.`,
+    rule: notRead,
+    message: `Claude Code ${version} skips node_modules, so this agent does not load.`,
+    hint: `Link its folder into ${displayPath(agentFolder.folder, cwd)} under another name.`,
   };
 }

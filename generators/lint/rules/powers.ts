@@ -1,7 +1,9 @@
+// Agents that can do more than their file suggests.
 import { EDIT_TOOLS, inlineServers, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
-import { allGuards, isGuarded, type LoadedAgent, type Rule } from '../agent.ts';
-import { quote, type Violation } from '../finding.ts';
-import type { Place } from '../position.ts';
+import { adoptHint } from '../adopt-hint.ts';
+import { allGuards, isGuarded, type LoadedAgent } from '../agent.ts';
+import type { Locator } from '../position.ts';
+import { defineRule, quote } from '../rule.ts';
 
 const SAYS_READ_ONLY =
   /(?<!not )\bread[- ]?only\b|\bnever (?:edits?|modifies|modify|changes?) (?:any )?(?:files?|code|anything)/i;
@@ -11,12 +13,21 @@ function listed({ fields }: LoadedAgent, key: string): string[] {
   return toolList(fields[key]).map(toolOf);
 }
 
+function listsEditingTool(agent: LoadedAgent): boolean {
+  return listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool));
+}
+
 function hasReadOnlyList(agent: LoadedAgent): boolean {
-  return !agent.powers.all && !listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool));
+  return !agent.powers.all && !listsEditingTool(agent);
+}
+
+/** Those of `tools` that the agent holds with no guard on them. */
+export function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
+  return tools.filter((tool) => agent.powers.tools.includes(tool) && !isGuarded(agent, tool));
 }
 
 /** Where the file presents the agent as one that cannot write. */
-function readOnlyClaim(agent: LoadedAgent): Place | undefined {
+function readOnlyClaim(agent: LoadedAgent): Locator | undefined {
   const phrase = SAYS_READ_ONLY.exec(agent.description)?.[0];
   if (phrase) return { key: 'description', text: phrase };
   const denied = listed(agent, 'disallowedTools');
@@ -26,94 +37,98 @@ function readOnlyClaim(agent: LoadedAgent): Place | undefined {
   return inPrompt ? { text: inPrompt } : undefined;
 }
 
-function* memoryWrites(agent: LoadedAgent): Iterable<Violation> {
-  if (!agent.fields.memory || !hasReadOnlyList(agent)) return;
-  const added = agent.powers.tools.filter(
-    (tool) => EDIT_TOOLS.includes(tool) && !isGuarded(agent, tool),
-  );
-  if (added.length === 0) return;
-  yield {
-    rule: 'memory-grants-write',
-    severity: readOnlyClaim(agent) ? 'error' : 'warning',
-    at: { key: 'memory' },
-    message: `"memory" adds ${added.join(' and ')}, for any file, although "tools" leaves them out.`,
-    hint: 'Remove "memory", add "disallowedTools: Write, Edit", or list both tools if they are wanted.',
-  };
-}
-
-function* escapesThroughAgent(agent: LoadedAgent): Iterable<Violation> {
-  if (!agent.powers.tools.includes('Agent') || isGuarded(agent, 'Agent')) return;
-  if (!hasReadOnlyList(agent) && allGuards(agent).length === 0 && !readOnlyClaim(agent)) return;
-  yield {
-    rule: 'agent-tool-escape',
-    at: {
-      key: agent.powers.all ? 'name' : 'tools',
-      text: listed(agent, 'tools').includes('Agent') ? 'Agent' : '',
-    },
-    message:
-      "With the Agent tool it can start a child that has Bash and Write, outside this agent's limits and hooks.",
-    hint: agent.powers.all
-      ? 'Add Agent to "disallowedTools".'
-      : 'Remove Agent (or Task) from "tools".',
-  };
-}
-
-function* inlineServerTools(agent: LoadedAgent): Iterable<Violation> {
-  const servers = inlineServers(agent.fields);
-  if (servers.length === 0 || !hasReadOnlyList(agent)) return;
-  const tools = listed(agent, 'tools');
-  for (const server of servers) {
-    const whole = `mcp__${server}`;
-    if (
-      !agent.powers.tools.includes(whole) ||
-      tools.includes(whole) ||
-      tools.includes(`${whole}__*`)
-    )
-      continue;
+export const memoryGrantsWrite = defineRule({
+  id: 'memory-grants-write',
+  severity: 'warning',
+  summary: 'memory adds Write and Edit to a read-only list',
+  *check(agent) {
+    if (!agent.fields.memory || !hasReadOnlyList(agent)) return;
+    const added = unguardedTools(agent, EDIT_TOOLS);
+    if (added.length === 0) return;
     yield {
-      rule: 'inline-server-tools',
-      at: { key: 'mcpServers', text: server },
-      message: `The inline MCP server ${quote(server)} adds all of its tools, although "tools" does not list them.`,
-      hint: `List ${quote(whole)} if that is wanted. If not, define the server in .mcp.json and list single tools.`,
+      severity: readOnlyClaim(agent) ? 'error' : 'warning',
+      at: { key: 'memory' },
+      message: `"memory" adds ${added.join(' and ')}, for any file, although "tools" leaves them out.`,
+      hint: 'Remove "memory", add "disallowedTools: Write, Edit", or list both tools if they are wanted.',
     };
-  }
-}
+  },
+});
 
-function* bypassesPermissions({ fields }: LoadedAgent): Iterable<Violation> {
-  if (fields.permissionMode !== 'bypassPermissions') return;
-  yield {
-    rule: 'bypass-permissions',
-    at: { key: 'permissionMode', text: 'bypassPermissions' },
-    message:
-      'On some versions of Claude Code, bypassPermissions lets the agent act without any permission prompt.',
-    hint: 'Remove it, and approve the commands that the agent needs in "permissions.allow" of the settings.',
-  };
-}
+export const agentToolEscape = defineRule({
+  id: 'agent-tool-escape',
+  severity: 'warning',
+  summary: 'A restricted agent can start one that is not',
+  *check(agent) {
+    if (unguardedTools(agent, ['Agent']).length === 0) return;
+    const isRestricted =
+      hasReadOnlyList(agent) || allGuards(agent).length > 0 || readOnlyClaim(agent);
+    if (!isRestricted) return;
+    const message =
+      "With the Agent tool it can start a child that has Bash and Write, outside this agent's limits and hooks.";
+    if (agent.powers.all) {
+      yield { at: { key: 'name' }, message, hint: 'Add Agent to "disallowedTools".' };
+    } else {
+      const hint = 'Remove Agent (or Task) from "tools".';
+      yield { at: { key: 'tools', text: 'Agent' }, message, hint };
+    }
+  },
+});
 
-function* readOnlyWrites(agent: LoadedAgent): Iterable<Violation> {
-  // Editing tools that the list names are no surprise, and those from "memory" have their own rule.
-  const risky = agent.powers.all ? [...SHELL_TOOLS, ...EDIT_TOOLS] : SHELL_TOOLS;
-  const at = risky.some((tool) => agent.powers.tools.includes(tool))
-    ? readOnlyClaim(agent)
-    : undefined;
-  if (!at || listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool))) return;
-  const open = risky.filter((tool) => agent.powers.tools.includes(tool) && !isGuarded(agent, tool));
-  if (open.length === 0 || (open.length === 1 && open[0] === 'Monitor' && isGuarded(agent, 'Bash')))
-    return;
-  const mode =
-    at.key === 'permissionMode' ? " The parent's permission mode can override plan mode." : '';
-  yield {
-    rule: 'read-only-can-write',
-    at,
-    message: `The agent looks read-only, but no guard stops it from changing files through ${open.join(', ')}.${mode}`,
-    hint: 'List only Read, Grep and Glob in "tools", or add a guard with --hook read-only.',
-  };
-}
+export const inlineServerTools = defineRule({
+  id: 'inline-server-tools',
+  severity: 'warning',
+  summary: 'An inline MCP server adds tools to a read-only list',
+  *check(agent) {
+    const servers = inlineServers(agent.fields);
+    if (servers.length === 0 || !hasReadOnlyList(agent)) return;
+    const tools = listed(agent, 'tools');
+    for (const server of servers) {
+      const whole = `mcp__${server}`;
+      const isListed = tools.includes(whole) || tools.includes(`${whole}__*`);
+      if (isListed || !agent.powers.tools.includes(whole)) continue;
+      yield {
+        at: { key: 'mcpServers', text: server },
+        message: `The inline MCP server ${quote(server)} adds all of its tools, although "tools" does not list them.`,
+        hint: `List ${quote(whole)} if that is wanted. If not, define the server in .mcp.json and list single tools.`,
+      };
+    }
+  },
+});
 
-export const POWER_RULES: Rule[] = [
-  memoryWrites,
-  escapesThroughAgent,
-  inlineServerTools,
-  bypassesPermissions,
-  readOnlyWrites,
-];
+export const bypassPermissions = defineRule({
+  id: 'bypass-permissions',
+  severity: 'warning',
+  summary: 'The agent asks to skip permission prompts',
+  *check({ fields }) {
+    if (fields.permissionMode !== 'bypassPermissions') return;
+    yield {
+      at: { key: 'permissionMode', text: 'bypassPermissions' },
+      message:
+        'On some versions of Claude Code, bypassPermissions lets the agent act without any permission prompt.',
+      hint: 'Remove it, and approve the commands that the agent needs in "permissions.allow" of the settings.',
+    };
+  },
+});
+
+export const readOnlyCanWrite = defineRule({
+  id: 'read-only-can-write',
+  severity: 'warning',
+  summary: 'An agent that is said to be read-only can write',
+  *check(agent) {
+    // Editing tools that the list names are no surprise, and those from "memory" have their own rule.
+    const risky = agent.powers.all ? [...SHELL_TOOLS, ...EDIT_TOOLS] : SHELL_TOOLS;
+    const open = unguardedTools(agent, risky);
+    if (open.length === 0 || listsEditingTool(agent)) return;
+    // hook-gap reports a guard that misses only Monitor.
+    if (open.join() === 'Monitor' && isGuarded(agent, 'Bash')) return;
+    const at = readOnlyClaim(agent);
+    if (!at) return;
+    const aboutMode =
+      at.key === 'permissionMode' ? " The parent's permission mode can override plan mode." : '';
+    yield {
+      at,
+      message: `The agent looks read-only, but no guard stops it from changing files through ${open.join(', ')}.${aboutMode}`,
+      hint: adoptHint(agent, ['--hook', 'read-only']),
+    };
+  },
+});

@@ -1,164 +1,164 @@
+// Frontmatter that loads, but not whole, or not on every version.
 import { FIELDS } from '../../claude/fields.ts';
+import { hookDefect } from '../../claude/hook-shape.ts';
 import { isUnreadable, loadAgent } from '../../claude/loader.ts';
-import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
+import { toolList, toolOf } from '../../claude/tools.ts';
+import { behaviourOf, NEWEST_VERSION, TESTED_VERSIONS } from '../../claude/versions.ts';
 import { dependsOnVersion } from '../../claude/yaml-quirks.ts';
-import type { LoadedAgent, Rule } from '../agent.ts';
-import { quote, type Violation } from '../finding.ts';
+import type { LoadedAgent } from '../agent.ts';
 import { keyOffset } from '../position.ts';
-import { DASHES_HINT, earlyEnd, failurePlace, yamlProblem } from './loading.ts';
+import { defineRule, type Problem, quote } from '../rule.ts';
+import { DASHES_HINT, earlyEnd, HOOK_SHAPE_HINT, yamlFailureLocator } from './loading.ts';
 import { isInNodeModules } from './placement.ts';
 
-const RESTRICTIONS = ['tools', 'disallowedTools', 'hooks'];
+const RESTRICTING_FIELDS = ['tools', 'disallowedTools', 'hooks'];
+const UNQUOTED_DESCRIPTION = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/;
+const SHORTEST_NAME_LIMIT = Math.min(
+  ...TESTED_VERSIONS.map((version) => behaviourOf(version).maxNameLength),
+);
 
-function* byteOrderMark({ text }: LoadedAgent): Iterable<Violation> {
-  if (text[0] !== '\uFEFF') return;
-  const versions = TESTED_VERSIONS.filter(
-    (version) => !behaviourOf(version).dropsByteOrderMark,
-  ).join(' and ');
-  const message = `The file starts with a byte-order mark (BOM), so Claude Code ${versions} does not read its frontmatter.`;
-  yield {
-    rule: 'byte-order-mark',
-    message,
-    hint: 'Save it as UTF-8 without a BOM.',
-    fixable: true,
-  };
-}
-
-/** In a plugin, an agent loads even if its frontmatter cannot be read. */
-function* pluginFallback({ home, text, loaded }: LoadedAgent): Iterable<Violation> {
-  if (!home.plugin) return;
-  const outcome = 'the plugin loads it under its file name, with every tool and no description';
-  if (isUnreadable(loaded)) {
-    yield yamlProblem(
-      text,
-      loaded,
-      `The frontmatter is not valid YAML (${loaded.yamlFailure?.problem}), so ${outcome}.`,
-    );
-  } else if (!loaded.split) {
-    const hint =
-      'Start it with "name" and "description" between two "---" lines, or move it out of the agents folder.';
-    const severity = /^tools:/m.test(text) ? 'error' : 'warning';
+export const needsQuotes = defineRule({
+  id: 'needs-quotes',
+  severity: 'warning',
+  summary: 'The frontmatter is not valid YAML, and loads only on a retry',
+  *check({ text, loaded }) {
+    if (!loaded.yamlFailure || isUnreadable(loaded)) return;
+    const withCrlf = `---\n${loaded.split?.frontmatter.replace(/\r?\n/g, '\r\n')}---`;
+    const failing = TESTED_VERSIONS.filter((version) => isUnreadable(loadAgent(withCrlf, version)));
+    const risk =
+      failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
     yield {
-      rule: 'no-frontmatter',
-      severity,
-      message: `It starts with no frontmatter, so ${outcome}.`,
-      hint,
+      at: yamlFailureLocator(text, loaded),
+      message: `This is not valid YAML: ${loaded.yamlFailure.problem}. It loads only on a retry${risk}.`,
+      hint: 'Put double quotes around the value, and indent with spaces.',
       fixable: true,
     };
-  } else if (typeof loaded.fields.description !== 'string') {
-    const message = 'The agent has no description, so Claude cannot tell when to use it.';
-    yield {
-      rule: 'missing-description',
-      severity: 'warning',
-      message,
-      hint: 'Add one that says when to delegate.',
-    };
+  },
+});
+
+export const versionDependent = defineRule({
+  id: 'version-dependent',
+  severity: 'warning',
+  summary: 'The file or a field does not work on every Claude Code version',
+  *check(agent) {
+    yield* tooNew(agent);
+    if (agent.agentFolder.plugin) return;
+    if (isInNodeModules(agent.file, agent.agentFolder.folder)) {
+      const message = 'Newer versions of Claude Code skip node_modules.';
+      yield { message, hint: 'Move the file out of it.' };
+    }
+    yield* hooksRejectedByNewest(agent);
+    yield* rejectedByOtherVersions(agent);
+  },
+});
+
+function* tooNew({ loaded, version }: LoadedAgent): Iterable<Problem> {
+  const { lacksFields, lacksTools } = behaviourOf(version);
+  const hint = 'Update Claude Code.';
+  for (const key of lacksFields.filter((field) => field in loaded.fields)) {
+    yield { at: { key }, message: `Claude Code ${version} ignores "${key}".`, hint };
+  }
+  for (const tool of lacksTools) {
+    if (!toolList(loaded.fields.tools).map(toolOf).includes(tool)) continue;
+    const message = `Claude Code ${version} does not give ${quote(tool)} to a subagent.`;
+    yield { at: { key: 'tools', text: tool }, message, hint };
   }
 }
 
-function* needsQuotes({ text, loaded }: LoadedAgent): Iterable<Violation> {
-  if (!loaded.yamlFailure || isUnreadable(loaded)) return;
-  const crlf = `---\n${loaded.split?.frontmatter.replace(/\r?\n/g, '\r\n')}---`;
-  const failing = TESTED_VERSIONS.filter((version) => isUnreadable(loadAgent(crlf, version)));
-  const risk =
-    failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
+function* hooksRejectedByNewest({ fields, version }: LoadedAgent): Iterable<Problem> {
+  if (version === NEWEST_VERSION || hookDefect(fields, behaviourOf(version))) return;
+  const defect = hookDefect(fields, behaviourOf(NEWEST_VERSION));
+  if (!defect) return;
   yield {
-    rule: 'needs-quotes',
-    at: failurePlace(text, loaded),
-    message: `This is not valid YAML: ${loaded.yamlFailure.problem}. It loads only on a retry${risk}.`,
-    hint: 'Put double quotes around the value, and indent with spaces.',
+    at: defect.at,
+    message: `${defect.problem}. Claude Code ${NEWEST_VERSION} does not load the agent.`,
+    hint: HOOK_SHAPE_HINT,
+  };
+}
+
+function* rejectedByOtherVersions({ text, name, loaded }: LoadedAgent): Iterable<Problem> {
+  const isPortable = !loaded.yamlFailure && !dependsOnVersion(loaded.split?.frontmatter ?? '');
+  if (isPortable && name.length <= SHORTEST_NAME_LIMIT) return;
+  // For a file with CRLF, needs-quotes names the versions.
+  if (loaded.yamlFailure && text.includes('\r\n')) return;
+  const withoutMark = text.replace(/^\uFEFF/, '');
+  const failing = TESTED_VERSIONS.filter((version) => !loadAgent(withoutMark, version).loads);
+  if (failing.length === 0) return;
+  const there = loadAgent(withoutMark, failing[0]);
+  if (there.loads) return;
+  yield {
+    at: there.cause === 'yaml' ? yamlFailureLocator(text, there) : { key: 'name' },
+    message: `The file does not load on Claude Code ${failing.join(' and ')}. ${there.reason}`,
+    hint: 'Mend that, and it loads on every version.',
     fixable: true,
   };
 }
 
-function* otherVersions({
-  file,
-  home,
-  text,
-  name,
-  loaded,
-  version,
-}: LoadedAgent): Iterable<Violation> {
-  const rule = 'version-dependent';
-  for (const key of behaviourOf(version).lacksFields.filter((field) => field in loaded.fields)) {
-    yield {
-      rule,
-      at: { key },
-      message: `Claude Code ${version} ignores "${key}".`,
-      hint: 'Update Claude Code.',
-    };
-  }
-  if (home.plugin) return;
-  if (isInNodeModules(file, home.folder)) {
-    yield {
-      rule,
-      message: 'Newer versions of Claude Code skip node_modules.',
-      hint: 'Move the file out of it.',
-    };
-  }
-  const behaviours = TESTED_VERSIONS.map((each) => behaviourOf(each));
-  const isPortable = !loaded.yamlFailure && !dependsOnVersion(loaded.split?.frontmatter ?? '');
-  if (isPortable && behaviours.every(({ maxNameLength }) => name.length <= maxNameLength)) return;
-  // A file with CRLF that needs quotes has its own finding, which names the versions.
-  if (loaded.yamlFailure && text.includes('\r\n')) return;
-  const verdicts = TESTED_VERSIONS.map((other) => loadAgent(text.replace(/^\uFEFF/, ''), other));
-  const there = verdicts.find(({ loads }) => !loads);
-  if (!there || there.loads) return;
-  const failing = TESTED_VERSIONS.filter((_, index) => !verdicts[index]?.loads).join(' and ');
-  const at = there.cause === 'yaml' ? failurePlace(text, there) : { key: 'name' };
-  const message = `The file does not load on Claude Code ${failing}. ${there.reason}`;
-  yield { rule, at, message, hint: 'Mend that, and it loads on every version.', fixable: true };
+export const descriptionCut = defineRule({
+  id: 'description-cut',
+  severity: 'warning',
+  summary: 'Only the start of the description is read',
+  *check(agent) {
+    yield* cutAtHash(agent);
+    if (endsInDescription(agent)) yield* cutAtDashes(agent);
+  },
+});
+
+export const frontmatterCut = defineRule({
+  id: 'frontmatter-cut',
+  severity: 'warning',
+  summary: 'Three dashes in a value end the frontmatter early',
+  *check(agent) {
+    if (!endsInDescription(agent)) yield* cutAtDashes(agent);
+  },
+});
+
+function endsInDescription({ loaded }: LoadedAgent): boolean {
+  return Object.keys(loaded.fields).at(-1) === 'description';
 }
 
-function* cutAtHash({ text, loaded, description }: LoadedAgent): Iterable<Violation> {
+function* cutAtHash({ text, loaded, description }: LoadedAgent): Iterable<Problem> {
   if (!loaded.split?.frontmatter.includes(' #') || description.includes(' #')) return;
   const start = keyOffset(text, 'description');
-  const written = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/.exec(
-    text.slice(start, loaded.split.end),
-  );
-  const at = written?.[0].indexOf(' #') ?? -1;
-  if (at < 0) return;
+  const written = UNQUOTED_DESCRIPTION.exec(text.slice(start, loaded.split.end))?.[0] ?? '';
+  const hash = written.indexOf(' #') + 1;
+  if (hash === 0) return;
   yield {
-    rule: 'description-cut',
-    at: { offset: start + at + 1 },
-    message: `YAML takes " #" as the start of a comment, so Claude never sees ${quote(written?.[0].slice(at + 1))}.`,
+    at: { offset: start + hash },
+    message: `YAML takes " #" as the start of a comment, so Claude never sees ${quote(written.slice(hash))}.`,
     hint: 'Put double quotes around the description. A comment goes after the closing quote.',
     fixable: true,
   };
 }
 
-function* cutAtDashes({ text, loaded }: LoadedAgent): Iterable<Violation> {
+function* cutAtDashes(agent: LoadedAgent): Iterable<Problem> {
+  const { text, loaded } = agent;
   const offset = earlyEnd(text, loaded);
   if (offset === undefined || isUnreadable(loaded)) return;
-  const rest = text.slice(offset, text.indexOf('\n---', offset));
-  const lost = [...new Set(rest.match(/^\w+(?=:)/gm))].filter((key) => FIELDS.has(key));
-  const inDescription = Object.keys(loaded.fields).at(-1) === 'description';
+  const cutOff = text.slice(offset, text.indexOf('\n---', offset));
+  const lost = [...new Set(cutOff.match(/^\w+(?=:)/gm))].filter((key) => FIELDS.has(key));
+  const effect = endsInDescription(agent) ? ' and cuts the description' : '';
   const loss = lost.length > 0 ? `, and with it ${lost.join(', ')}` : '';
   yield {
-    rule: inDescription ? 'description-cut' : 'frontmatter-cut',
-    severity: lost.some((key) => RESTRICTIONS.includes(key)) ? 'error' : 'warning',
+    severity: lost.some((key) => RESTRICTING_FIELDS.includes(key)) ? 'error' : 'warning',
     at: { offset },
-    message: `This "---" ends the frontmatter${inDescription ? ' and cuts the description' : ''}. The rest becomes part of the prompt${loss}.`,
+    message: `This "---" ends the frontmatter${effect}. The rest becomes part of the prompt${loss}.`,
     hint: DASHES_HINT,
     fixable: true,
   };
 }
 
-function* duplicateKeys({ loaded }: LoadedAgent): Iterable<Violation> {
-  const keys =
-    loaded.split?.frontmatter.match(/^\w+(?=:\s)/gm)?.filter((key) => FIELDS.has(key)) ?? [];
-  for (const key of new Set(keys.filter((each, index) => keys.indexOf(each) < index))) {
-    const message = `"${key}" is written more than once, and only this last one counts.`;
-    yield { rule: 'duplicate-key', at: { key }, message, hint: 'Keep one.' };
-  }
-}
-
-export const SYNTAX_RULES: Rule[] = [
-  byteOrderMark,
-  pluginFallback,
-  needsQuotes,
-  otherVersions,
-  cutAtHash,
-  cutAtDashes,
-  duplicateKeys,
-];
+export const duplicateKey = defineRule({
+  id: 'duplicate-key',
+  severity: 'warning',
+  summary: 'A key is written twice',
+  *check({ loaded }) {
+    const written = loaded.split?.frontmatter.match(/^\w+(?=:\s)/gm) ?? [];
+    const keys = written.filter((key) => FIELDS.has(key));
+    const repeated = keys.filter((key, index) => keys.indexOf(key) < index);
+    for (const key of new Set(repeated)) {
+      const message = `"${key}" is written more than once, and only this last one counts.`;
+      yield { at: { key }, message, hint: 'Keep one.' };
+    }
+  },
+});

@@ -1,140 +1,211 @@
+// Single entries of `tools` and `disallowedTools`.
 import { intendedTool } from '../../claude/spelling.ts';
-import { effectiveTools, kindOf, TOOL_NAMES, toolList, toolOf } from '../../claude/tools.ts';
-import { behaviourOf } from '../../claude/versions.ts';
+import {
+  EDIT_TOOLS,
+  effectiveTools,
+  hasSpecifier,
+  kindOf,
+  TOOL_NAMES,
+  type ToolKind,
+  toolList,
+  toolOf,
+} from '../../claude/tools.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
-import type { LoadedAgent, Rule } from '../agent.ts';
-import { quote, type Violation } from '../finding.ts';
+import { adoptHint } from '../adopt-hint.ts';
+import type { LoadedAgent } from '../agent.ts';
+import type { Locator } from '../position.ts';
+import { defineRule, quote } from '../rule.ts';
 
-const SPECIFIER_HINTS: Record<string, string> = {
-  Bash: 'Write "Bash", and limit it with a guard: --hook read-only, or --hook commands.',
-  Write: 'Write "Write", and limit it with a guard: --hook paths.',
-  Edit: 'Write "Edit", and limit it with a guard: --hook paths.',
-};
-
-function hasSpecifier(entry: string): boolean {
-  return /^[^(]+\(.*\)$/s.test(entry) && !/^[^(]+\(\*?\)$/.test(entry);
+interface ListEntry {
+  /** As written, with any parentheses. */
+  entry: string;
+  tool: string;
+  kind: ToolKind;
+  at: Locator;
 }
 
-function* allowlist({ fields, powers, version }: LoadedAgent): Iterable<Violation> {
-  const entries = new Set(toolList(fields.tools));
-  for (const entry of entries) {
-    const problem = entry === '*' ? undefined : entryProblem(entry, entries, version);
-    if (!problem) continue;
-    // The repair leaves a name with parentheses alone, and never empties the list.
-    const fixable =
-      problem.fixable &&
-      entry === toolOf(entry) &&
-      (!powers.refused || intendedTool(entry) !== undefined);
-    yield Object.assign(problem, { fixable, at: { key: 'tools', text: entry } });
+type ToolField = 'tools' | 'disallowedTools';
+
+/** Seven rules read these lists, so each agent's are split once. */
+const entriesByAgent = new WeakMap<LoadedAgent, Record<ToolField, ListEntry[]>>();
+
+function entriesOf(agent: LoadedAgent, key: ToolField, ...kinds: ToolKind[]): ListEntry[] {
+  let lists = entriesByAgent.get(agent);
+  if (!lists) {
+    lists = {
+      tools: readList(agent, 'tools'),
+      disallowedTools: readList(agent, 'disallowedTools'),
+    };
+    entriesByAgent.set(agent, lists);
   }
+  return lists[key].filter(({ kind }) => kinds.includes(kind));
 }
 
-function entryProblem(entry: string, entries: Set<string>, version: string): Violation | undefined {
-  const tool = toolOf(entry);
-  const name = quote(tool);
-  switch (kindOf(tool)) {
-    case 'unknown':
-      return unknownTool(tool);
-    case 'retired': {
+function readList({ fields }: LoadedAgent, key: ToolField): ListEntry[] {
+  const entries = new Set(toolList(fields[key]));
+  entries.delete(key === 'tools' ? '*' : 'mcp__*');
+  return [...entries].map((entry) => {
+    const tool = toolOf(entry);
+    return { entry, tool, kind: kindOf(tool), at: { key, text: entry } };
+  });
+}
+
+function likelyTool(tool: string): string | undefined {
+  return intendedTool(tool) ?? closest(tool, TOOL_NAMES);
+}
+
+function spellingHint(tool: string): string {
+  const likely = likelyTool(tool);
+  if (likely) return `Did you mean "${likely}"?`;
+  return 'Remove it. An MCP tool is written mcp__server or mcp__server__tool.';
+}
+
+/** The tool that the agent keeps because this entry of `disallowedTools` misspells it. */
+function keptTool({ powers }: LoadedAgent, misspelt: string): string | undefined {
+  const likely = likelyTool(misspelt);
+  return powers.tools.find((tool) => tool === likely);
+}
+
+export const unknownTool = defineRule({
+  id: 'unknown-tool',
+  severity: 'warning',
+  summary: 'No tool has this name',
+  *check(agent) {
+    for (const { tool, at } of entriesOf(agent, 'tools', 'unknown')) {
+      const message = `There is no tool ${quote(tool)}, so it is dropped.`;
+      yield { at, message, hint: spellingHint(tool), fixable: intendedTool(tool) !== undefined };
+    }
+    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'unknown')) {
+      if (keptTool(agent, tool)) continue;
+      const message = `There is no tool ${quote(tool)}, so this takes nothing away.`;
+      yield { at, message, hint: spellingHint(tool) };
+    }
+  },
+});
+
+export const ineffectiveDisallow = defineRule({
+  id: 'ineffective-disallow',
+  severity: 'error',
+  summary: 'A misspelt name in disallowedTools removes nothing',
+  *check(agent) {
+    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'unknown')) {
+      const kept = keptTool(agent, tool);
+      if (!kept) continue;
+      const message = `There is no tool ${quote(tool)}, so the agent keeps ${kept}.`;
+      yield { at, message, hint: `Did you mean "${kept}"?`, fixable: true };
+    }
+  },
+});
+
+export const retiredTool = defineRule({
+  id: 'retired-tool',
+  severity: 'warning',
+  summary: 'The tool no longer exists',
+  *check(agent) {
+    for (const { tool, at } of entriesOf(agent, 'tools', 'retired')) {
       const successor = intendedTool(tool);
-      const hint = successor ? `Use "${successor}".` : 'Remove it.';
-      return {
-        rule: 'retired-tool',
-        message: `The tool ${name} no longer exists, so it is dropped.`,
-        hint,
+      yield {
+        at,
+        message: `The tool ${quote(tool)} no longer exists, so it is dropped.`,
+        hint: successor ? `Use "${successor}".` : 'Remove it.',
         fixable: true,
       };
     }
-    case 'never-given':
-      return {
-        rule: 'never-given-tool',
-        message: `A subagent never gets ${name}, so it is dropped.`,
-        hint: 'Remove it.',
-      };
-    case 'foreground-only': {
-      const message = `Subagents run in the background by default, and there ${name} is dropped.`;
-      return {
-        rule: 'background-dropped-tool',
-        message,
+    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'retired')) {
+      const message = `The tool ${quote(tool)} no longer exists, so this takes nothing away.`;
+      yield { severity: 'note', at, message, hint: 'Remove it.' };
+    }
+  },
+});
+
+export const neverGivenTool = defineRule({
+  id: 'never-given-tool',
+  severity: 'warning',
+  summary: 'A subagent never gets this tool',
+  *check(agent) {
+    for (const { tool, at } of entriesOf(agent, 'tools', 'never-given')) {
+      const message = `A subagent never gets ${quote(tool)}, so it is dropped.`;
+      yield { at, message, hint: 'Remove it.' };
+    }
+  },
+});
+
+export const backgroundDroppedTool = defineRule({
+  id: 'background-dropped-tool',
+  severity: 'warning',
+  summary: 'A background subagent does not get this tool',
+  *check(agent) {
+    for (const { tool, at } of entriesOf(agent, 'tools', 'foreground-only')) {
+      yield {
+        at,
+        message: `Subagents run in the background by default, and there ${quote(tool)} is dropped.`,
         hint: 'Remove it, and leave that step to the main thread.',
       };
     }
-  }
-  if (behaviourOf(version).lacksTools.includes(tool)) {
-    const message = `Claude Code ${version} does not give ${name} to a subagent.`;
-    return { rule: 'version-dependent', message, hint: 'Update Claude Code.' };
-  }
-  if (!hasSpecifier(entry)) return undefined;
-  return {
-    rule: 'tool-specifier',
-    // Agent(a, b) does count when the agent is the main thread, and a tool that is also listed whole hides nothing.
-    severity: tool === 'Agent' || entries.has(tool) ? 'warning' : 'error',
-    message: `A subagent ignores the part in parentheses: ${quote(entry)} grants all of ${tool}.`,
-    hint:
-      SPECIFIER_HINTS[tool] ??
-      `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
-  };
-}
+  },
+});
 
-function unknownTool(tool: string): Violation {
-  const intended = intendedTool(tool);
-  const likely = intended ?? closest(tool, TOOL_NAMES);
-  return {
-    rule: 'unknown-tool',
-    message: `There is no tool ${quote(tool)}, so it is dropped.`,
-    hint: likely
-      ? `Did you mean "${likely}"?`
-      : 'Remove it. An MCP tool is written mcp__server or mcp__server__tool.',
-    fixable: intended !== undefined,
-  };
-}
-
-function* denyList({ fields, powers, version }: LoadedAgent): Iterable<Violation> {
-  for (const entry of new Set(toolList(fields.disallowedTools))) {
-    const tool = toolOf(entry);
-    const at = { key: 'disallowedTools', text: entry };
-    const kind = tool === 'mcp__*' ? 'mcp' : kindOf(tool);
-    const likely =
-      kind === 'unknown' ? (intendedTool(tool) ?? closest(tool, TOOL_NAMES)) : undefined;
-    if (likely && powers.tools.includes(likely)) {
-      const message = `There is no tool ${quote(tool)}, so the agent keeps ${likely}.`;
+export const toolSpecifier = defineRule({
+  id: 'tool-specifier',
+  severity: 'error',
+  summary: 'The part in parentheses after a tool is ignored',
+  *check(agent) {
+    const allowed = entriesOf(agent, 'tools', 'usable', 'mcp');
+    for (const { entry, tool, at } of allowed) {
+      if (!hasSpecifier(entry)) continue;
+      // Agent(a, b) does count in a main thread, and a tool that is also listed whole hides nothing.
+      const isHarmless = tool === 'Agent' || allowed.some((other) => other.entry === tool);
+      const canBeGuarded = tool === 'Bash' || EDIT_TOOLS.includes(tool);
       yield {
-        rule: 'ineffective-disallow',
+        severity: isHarmless ? 'warning' : 'error',
         at,
-        message,
-        hint: `Did you mean "${likely}"?`,
-        fixable: true,
+        message: `A subagent ignores the part in parentheses: ${quote(entry)} grants all of ${tool}.`,
+        hint: canBeGuarded
+          ? adoptHint(agent)
+          : `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
       };
-    } else if (kind === 'unknown') {
-      yield {
-        ...unknownTool(tool),
-        fixable: false,
-        at,
-        message: `There is no tool ${quote(tool)}, so this takes nothing away.`,
-      };
-    } else if (kind === 'retired') {
-      const message = `The tool ${quote(tool)} no longer exists, so this takes nothing away.`;
-      yield { rule: 'retired-tool', severity: 'note', at, message, hint: 'Remove it.' };
-    } else if (hasSpecifier(entry) && effectiveTools({ tools: tool }, version).tools.length > 0) {
-      const message = `The part in parentheses is ignored: ${quote(entry)} removes all of ${tool}.`;
-      const hint = 'To forbid only some calls, use a guard or "permissions.deny" in the settings.';
-      yield { rule: 'tool-specifier', severity: 'warning', at, message, hint };
     }
-  }
-}
+    for (const { entry, tool, at } of entriesOf(agent, 'disallowedTools', 'usable', 'mcp')) {
+      if (!hasSpecifier(entry) || effectiveTools({ tools: tool }, agent.version).refused) continue;
+      yield {
+        severity: 'warning',
+        at,
+        message: `The part in parentheses is ignored: ${quote(entry)} removes all of ${tool}.`,
+        hint: 'To forbid only some calls, use a guard or "permissions.deny" in the settings.',
+      };
+    }
+  },
+});
 
-function* noTools({ fields, powers }: LoadedAgent): Iterable<Violation> {
-  const at = { key: 'tools' };
-  const hint = 'List tools that a subagent gets, such as Read, Grep, Glob.';
-  if (powers.refused) {
-    const message =
-      'None of the listed tools reaches a subagent, so Claude Code refuses to launch it.';
-    yield { rule: 'no-usable-tools', at, message, hint, fixable: true };
-  } else if (!powers.all && powers.tools.length === 0) {
+const LIST_TOOLS_HINT = 'List tools that a subagent gets, such as Read, Grep, Glob.';
+
+export const noUsableTools = defineRule({
+  id: 'no-usable-tools',
+  severity: 'error',
+  summary: 'None of the listed tools reaches the agent',
+  *check({ powers }) {
+    if (!powers.refused) return;
+    yield {
+      at: { key: 'tools' },
+      message: 'None of the listed tools reaches a subagent, so Claude Code refuses to launch it.',
+      hint: LIST_TOOLS_HINT,
+      fixable: true,
+    };
+  },
+});
+
+export const emptyTools = defineRule({
+  id: 'empty-tools',
+  severity: 'warning',
+  summary: 'The tool list is empty',
+  *check({ fields, powers }) {
+    if (powers.refused || powers.all || powers.tools.length > 0) return;
     const isDeliberate = Array.isArray(fields.tools) && fields.tools.length === 0;
-    const message = 'The agent starts with no tools at all.';
-    yield { rule: 'empty-tools', severity: isDeliberate ? 'note' : 'warning', at, message, hint };
-  }
-}
-
-export const TOOL_RULES: Rule[] = [allowlist, denyList, noTools];
+    yield {
+      severity: isDeliberate ? 'note' : 'warning',
+      at: { key: 'tools' },
+      message: 'The agent starts with no tools at all.',
+      hint: LIST_TOOLS_HINT,
+    };
+  },
+});

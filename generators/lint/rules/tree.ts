@@ -1,97 +1,127 @@
+// What only several files together show.
 import { displayPath } from '../../shared/paths.ts';
-import type { AgentReport, Examined } from '../examine.ts';
-import { quote } from '../finding.ts';
+import type { AgentSummary, CheckedFile } from '../checked-file.ts';
+import { defineRule, quote } from '../rule.ts';
 
-type Loadable = Examined & { report: AgentReport & { name: string } };
+type LoadedFile = CheckedFile & { summary: AgentSummary & { name: string } };
 
 const TOKEN_BUDGET = 15_000;
 const BYTES_PER_TOKEN = 4;
+const MAX_DUPLICATES_NAMED = 3;
 const AT_NAME = { key: 'name' };
 
-/** Adds what only the files together show, and marks the agents that lose to another. `files` is in order of precedence. */
-export function judgeTree(files: Examined[], cwd: string): void {
-  const loadable = files.filter((file): file is Loadable => typeof file.report?.name === 'string');
-  for (const namesakes of groups(loadable, ({ report }) => report.name)) {
+/** Adds violations to `files`, which come in order of precedence, and marks the agents that lose. */
+export function checkTree(files: CheckedFile[], cwd: string): void {
+  const loaded = files.filter((file): file is LoadedFile => typeof file.summary?.name === 'string');
+  for (const namesakes of groupBy(loaded, ({ summary }) => summary.name)) {
     if (namesakes.length === 1) continue;
-    const winners = groups(namesakes, ({ candidate }) => candidate.home.folder).map((twins) =>
-      judgeTwins(twins, cwd),
-    );
-    judgeShadowing(
-      winners.filter(({ candidate }) => candidate.home.inReach),
-      cwd,
-    );
+    const byFolder = groupBy(namesakes, ({ summary }) => summary.folder);
+    const winners = byFolder.map((duplicates) => checkDuplicates(duplicates, cwd));
+    const inReach = winners.filter(({ candidate }) => candidate.agentFolder.inReach);
+    checkShadowing(inReach, cwd);
   }
-  judgeBudget(
-    loadable.filter(
-      ({ report, candidate }) => report.active && candidate.selected && report.scope !== 'folder',
-    ),
+  const inUse = loaded.filter(
+    ({ summary, candidate }) => summary.active && candidate.selected && summary.scope !== 'folder',
   );
+  checkBudget(inUse);
 }
 
-function groups(files: Loadable[], keyOf: (file: Loadable) => string): Loadable[][] {
-  const byKey = new Map<string, Loadable[]>();
+function groupBy(files: LoadedFile[], keyOf: (file: LoadedFile) => string): LoadedFile[][] {
+  const groups = new Map<string, LoadedFile[]>();
   for (const file of files) {
-    const group = byKey.get(keyOf(file));
+    const group = groups.get(keyOf(file));
     if (group) group.push(file);
-    else byKey.set(keyOf(file), [file]);
+    else groups.set(keyOf(file), [file]);
   }
-  return [...byKey.values()];
+  return [...groups.values()];
 }
+
+export const duplicateName = defineRule({
+  id: 'duplicate-name',
+  severity: 'error',
+  summary: 'Two files in one folder tree have the same name',
+});
 
 /** Returns the file that the newest Claude Code picks: the last in sorted order. */
-function judgeTwins(twins: Loadable[], cwd: string): Loadable {
-  const winner = twins.reduce((last, file) =>
-    file.candidate.path > last.candidate.path ? file : last,
+function checkDuplicates(files: LoadedFile[], cwd: string): LoadedFile {
+  const winner = files.reduce((last, file) =>
+    file.summary.file > last.summary.file ? file : last,
   );
-  for (const file of twins.length > 1 ? twins : []) {
-    const others = twins
-      .slice(0, 4)
-      .filter((other) => other !== file)
-      .slice(0, 3);
-    const more = twins.length - 1 - others.length;
-    const list =
-      others.map(({ candidate }) => displayPath(candidate.path, cwd)).join(', ') +
-      (more > 0 ? ` and ${more} more` : '');
-    file.report.active = file === winner;
-    file.problems.push({
-      rule: 'duplicate-name',
+  if (files.length === 1) return winner;
+  const firstFew = files.slice(0, MAX_DUPLICATES_NAMED + 1);
+  for (const file of files) {
+    const others = firstFew.filter((other) => other !== file).slice(0, MAX_DUPLICATES_NAMED);
+    const unnamed = files.length - 1 - others.length;
+    let list = others.map(({ summary }) => displayPath(summary.file, cwd)).join(', ');
+    if (unnamed > 0) list += ` and ${unnamed} more`;
+    file.summary.active = file === winner;
+    file.violations.push({
+      rule: duplicateName,
       at: AT_NAME,
-      message: `The name ${quote(file.report.name)} is also used by ${list}. Only one of them loads, and which one differs by version.`,
+      message: `The name ${quote(file.summary.name)} is also used by ${list}. Only one of them loads, and which one differs by version.`,
       hint: 'Give each file its own name.',
     });
   }
   return winner;
 }
 
-function judgeShadowing([winner, ...losers]: Loadable[], cwd: string): void {
+export const shadowed = defineRule({
+  id: 'shadowed',
+  severity: 'warning',
+  summary: 'An agent of the same name in another scope wins',
+});
+
+export const shadows = defineRule({
+  id: 'shadows',
+  severity: 'note',
+  summary: 'The agent hides one of the same name in another scope',
+});
+
+function checkShadowing([winner, ...losers]: LoadedFile[], cwd: string): void {
   if (!winner) return;
   const hint = 'Rename one of them, unless that is what you want.';
-  const shown = ({ candidate }: Loadable): string =>
-    `the ${candidate.home.scope} agent ${displayPath(candidate.path, cwd)}`;
+  const describe = ({ summary }: LoadedFile): string =>
+    `the ${summary.scope} agent ${displayPath(summary.file, cwd)}, which has the same name`;
   for (const loser of losers) {
-    loser.report.active = false;
-    const message = `It is shadowed here by ${shown(winner)}, which has the same name.`;
-    loser.problems.push({ rule: 'shadowed', at: AT_NAME, message, hint });
-    winner.problems.push({
-      rule: 'shadows',
+    loser.summary.active = false;
+    loser.violations.push({
+      rule: shadowed,
       at: AT_NAME,
-      message: `It shadows ${shown(loser)}, which has the same name.`,
+      message: `It is shadowed here by ${describe(winner)}.`,
+      hint,
+    });
+    winner.violations.push({
+      rule: shadows,
+      at: AT_NAME,
+      message: `It shadows ${describe(loser)}.`,
       hint,
     });
   }
 }
 
-function judgeBudget(agents: Loadable[]): void {
-  const sizeOf = ({ report }: Loadable): number => Buffer.byteLength(report.description);
-  const tokens = Math.round(
-    agents.reduce((sum, agent) => sum + sizeOf(agent), 0) / BYTES_PER_TOKEN,
-  );
+export const descriptionBudget = defineRule({
+  id: 'description-budget',
+  severity: 'note',
+  summary: 'The descriptions total over 15,000 tokens',
+});
+
+function checkBudget(files: LoadedFile[]): void {
+  const sizeOf = ({ summary }: LoadedFile): number => Buffer.byteLength(summary.description);
+  const bytes = files.reduce((sum, file) => sum + sizeOf(file), 0);
+  const tokens = Math.round(bytes / BYTES_PER_TOKEN);
   if (tokens <= TOKEN_BUDGET) return;
-  const longest = agents.reduce((most, agent) => (sizeOf(agent) > sizeOf(most) ? agent : most));
-  longest.problems.push({
-    rule: 'description-budget',
+  const longest = files.reduce((most, file) => (sizeOf(file) > sizeOf(most) ? file : most));
+  longest.violations.push({
+    rule: descriptionBudget,
     at: { key: 'description' },
     message: `The descriptions add about ${tokens} tokens to every conversation, over the budget of 15,000. This is the longest.`,
     hint: 'Shorten them, and move details into the prompts, which load only when an agent runs.',
   });
 }
+
+/** `check --probe` reports this one, since it takes the installed Claude Code. */
+export const probeDiffers = defineRule({
+  id: 'probe-differs',
+  severity: 'error',
+  summary: 'The installed Claude Code and this check disagree',
+});

@@ -1,12 +1,12 @@
-import type { AgentReport } from '../../../lint/examine.ts';
 import type { Finding, Severity } from '../../../lint/finding.ts';
+import type { AgentSummary } from '../../../lint/inspect.ts';
 import { PAINT } from '../../../lint/show.ts';
 import { clipped, color, count, escapeControls, table } from '../../../shared/terminal/text.ts';
 
 const NAME_WIDTH = 30;
 const MODEL_WIDTH = 16;
 
-export function showAgents(agents: AgentReport[]): string {
+export function showAgents(agents: AgentSummary[]): string {
   const rows = agents.flatMap(({ name, scope, active, model, guard, tools, allTools, fields }) => {
     if (name === null) return [];
     const notes = [scope === 'user' && 'user', !active && 'hidden'].filter(Boolean).join(', ');
@@ -28,7 +28,7 @@ export function tally(findings: Finding[]): Record<Severity, number> {
   return counts;
 }
 
-export function showCount(agents: AgentReport[], findings: Finding[]): string {
+export function showCount(agents: AgentSummary[], findings: Finding[]): string {
   const loading = agents.filter(({ name }) => name !== null).length;
   const kinds = Object.entries(tally(findings)).filter(([, amount]) => amount > 0);
   const problems = kinds

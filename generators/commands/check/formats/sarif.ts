@@ -1,10 +1,10 @@
-import { RULES } from '../../../lint/catalogue.ts';
 import { type Finding, findingsJson } from '../../../lint/finding.ts';
+import { RULES } from '../../../lint/rules/index.ts';
 
 /** A SARIF 2.1.0 log, for code scanning. */
 export function sarifLog(findings: Finding[], cwd: string): object {
-  const ids = Object.keys(RULES);
-  const rules = Object.entries(RULES).map(([id, [level, text]]) => ({
+  const ids = RULES.map(({ id }) => id);
+  const rules = RULES.map(({ id, severity: level, summary: text }) => ({
     id,
     shortDescription: { text },
     defaultConfiguration: { level },

@@ -1,0 +1,43 @@
+import { isValid, RAISED_MODES } from './fields.ts';
+import type { Fields } from './frontmatter.ts';
+import { effectiveTools, inlineServers, READING_TOOLS } from './tools.ts';
+
+/** From the mode that lets an agent do least. Any other value counts as `default`. */
+const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
+
+/**
+ * The tools and modes that an agent holds with the fields `after` but not with `before`, in words
+ * for users. Without `before` the file does not load, and may wake with the reading tools.
+ */
+export function gainedPowers(
+  before: Fields | undefined,
+  after: Fields,
+  version?: string,
+): string[] {
+  const earlier = before ?? { tools: READING_TOOLS };
+  const had = effectiveTools(earlier, version);
+  const has = effectiveTools(after, version);
+
+  const wasHeld = (tool: string): boolean => {
+    if (had.tools.includes(tool)) return true;
+    // Beside Bash, an agent searches through the shell.
+    if (had.tools.includes('Bash') && (tool === 'Grep' || tool === 'Glob')) return true;
+    const isInline = inlineServers(after).some((server) => tool === `mcp__${server}`);
+    if (!had.all || isInline) return false;
+    // Without an allowlist it held whatever its deny list lets by.
+    return effectiveTools({ ...earlier, tools: tool }, version).tools.includes(tool);
+  };
+
+  const gains = has.all && !had.all ? ['every tool'] : has.tools.filter((tool) => !wasHeld(tool));
+  if (modeRank(after) > modeRank(earlier)) gains.push(`the mode ${modeOf(after)}`);
+  return gains;
+}
+
+function modeOf({ permissionMode }: Fields): string {
+  return isValid('permissionMode', permissionMode) ? String(permissionMode) : 'default';
+}
+
+function modeRank(fields: Fields): number {
+  const mode = modeOf(fields);
+  return MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
+}

@@ -1,0 +1,124 @@
+import { isUtf8 } from 'node:buffer';
+import { basename, dirname, relative, sep } from 'node:path';
+import { modelOf } from '../claude/fields.ts';
+import type { AgentFolder } from '../claude/folders.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { type LoadResult, loadAgent, loadPluginAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
+import type { Settings } from '../claude/settings.ts';
+import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
+import type { Candidate } from './candidates.ts';
+import type { AgentSummary, CheckedFile } from './checked-file.ts';
+import { loadedAgent, summaryOf } from './examine.ts';
+import { FileRepair, isTextFix, type Judgement } from './repairs.ts';
+import type { Violation } from './rule.ts';
+import { RULES } from './rules/index.ts';
+import { rejectionViolation } from './rules/loading.ts';
+import { obstacleViolation, readViolation, whyNotRead } from './rules/placement.ts';
+
+const PROMPT_BYTES_DECODED = 1000;
+const MAX_VIOLATIONS_PER_RULE = 100;
+/** Endings that an agent gets by mistake. Others, such as `.md.bak`, turn it off on purpose. */
+const WORTH_READING = /\.(?:md|markdown|mdown|mdx|mdc|txt|ya?ml)$|[/\\][^./\\]+$/i;
+const AGENT_RULES = RULES.filter((rule) => rule.check);
+
+/** Judges one file by itself. Undefined if it is no agent and was not meant to be one. */
+export function checkFile(
+  context: LintContext,
+  candidate: Candidate,
+  settingsOf: (agentFolder: AgentFolder) => Settings,
+): CheckedFile | undefined {
+  const { path: file, agentFolder } = candidate;
+  if (candidate.obstacle) {
+    if (candidate.misplaced) return undefined;
+    return { candidate, violations: [obstacleViolation(candidate)] };
+  }
+  const isNamed = file === agentFolder.folder;
+  if (!isNamed && !WORTH_READING.test(file)) return undefined;
+  const notRead = whyNotRead(candidate, context);
+  const content = context.disk.readBytes(file, MAX_FILE_BYTES);
+  if ('failure' in content) {
+    if (notRead && !isNamed) return undefined;
+    const violations = [readViolation(content.failure)];
+    return { candidate, summary: unloadedSummary(candidate, {}), violations };
+  }
+
+  const { bytes } = content;
+  const text = headOf(bytes);
+  const loaded = load(text, candidate, context.version);
+  if (notRead) {
+    if (!isNamed && !looksLikeAgent(candidate, loaded.fields)) return undefined;
+    const summary = unloadedSummary(candidate, loaded.fields);
+    return { candidate, text, summary, violations: [notRead] };
+  }
+
+  const judge = (source: AgentSource): Judgement & { agent?: LoadedAgent } => {
+    if (!source.loaded.loads) {
+      const violation = rejectionViolation(source);
+      return { violations: violation ? [violation] : [] };
+    }
+    const agent = loadedAgent(source, source.loaded, settingsOf(agentFolder));
+    return { agent, violations: candidate.selected ? violationsOf(agent) : [] };
+  };
+  const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
+  const judgement = judge(source);
+  const { agent } = judgement;
+  const summary = agent
+    ? summaryOf(agent, judgement.violations)
+    : unloadedSummary(candidate, loaded.fields);
+  if (!candidate.selected || !judgement.violations.some(isTextFix)) {
+    return { candidate, text, summary, violations: judgement.violations };
+  }
+  const repair = new FileRepair(source, judgement, (repaired) =>
+    judge({ ...source, text: repaired, loaded: load(repaired, candidate, context.version) }),
+  );
+  return { candidate, text, summary, violations: repair.confirmed(), repair };
+}
+
+/** Plugins keep notes with a name and a description directly in `.claude`, so there it takes more. */
+function looksLikeAgent({ path, agentFolder }: Candidate, fields: Fields): boolean {
+  if (!('name' in fields && 'description' in fields)) return false;
+  const isInClaudeFolder = dirname(path) === dirname(agentFolder.folder);
+  return !isInClaudeFolder || 'tools' in fields || 'model' in fields;
+}
+
+/** The frontmatter and the start of the prompt. Prompts are most of a tree's bytes. */
+function headOf(bytes: Buffer): string {
+  const closing = bytes.indexOf('\n---', bytes.indexOf('---'));
+  return bytes.toString('utf8', 0, closing < 0 ? bytes.length : closing + PROMPT_BYTES_DECODED);
+}
+
+function load(text: string, { path, agentFolder }: Candidate, version: string): LoadResult {
+  const { plugin, folder } = agentFolder;
+  if (plugin === undefined) return loadAgent(text, version);
+  const below = path === folder ? '' : relative(folder, dirname(path));
+  const namespace = [plugin, ...below.split(sep).filter(Boolean)];
+  return loadPluginAgent(text, namespace, basename(path, '.md'), version);
+}
+
+function violationsOf(agent: LoadedAgent): Violation[] {
+  const violations: Violation[] = [];
+  for (const rule of AGENT_RULES) {
+    const limit = violations.length + MAX_VIOLATIONS_PER_RULE;
+    for (const problem of rule.check?.(agent) ?? []) {
+      violations.push({ rule, ...problem });
+      if (violations.length >= limit) break;
+    }
+  }
+  return violations;
+}
+
+function unloadedSummary({ path, agentFolder }: Candidate, fields: Fields): AgentSummary {
+  return {
+    file: path,
+    name: null,
+    scope: agentFolder.scope,
+    folder: agentFolder.folder,
+    active: false,
+    description: '',
+    model: modelOf(fields),
+    tools: [],
+    allTools: false,
+    guard: 'none',
+    fields,
+  };
+}

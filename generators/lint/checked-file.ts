@@ -1,0 +1,39 @@
+import type { AgentScope } from '../claude/folders.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import type { Wiring } from '../wiring/entries.ts';
+import type { Candidate } from './candidates.ts';
+import type { FileRepair } from './repairs.ts';
+import type { Violation } from './rule.ts';
+
+/** What a file amounts to: one row of the table. */
+export interface AgentSummary {
+  /** Absolute. */
+  file: string;
+  /** Null if the file does not load. */
+  name: string | null;
+  scope: AgentScope;
+  /** The `agents` folder that it belongs to, or the path that was named. */
+  folder: string;
+  /** It loads, and no other agent of its name wins. */
+  active: boolean;
+  description: string;
+  model: string;
+  tools: string[];
+  /** It has no allowlist. */
+  allTools: boolean;
+  /** A guard's kind, `custom`, `broken` or `none`. */
+  guard: string;
+  /** Set if its hook is wired as create-subagent wires one. */
+  wiring?: Wiring;
+  fields: Fields;
+}
+
+export interface CheckedFile {
+  candidate: Candidate;
+  text?: string;
+  /** Absent for a folder or a link that cannot be followed. */
+  summary?: AgentSummary;
+  violations: Violation[];
+  /** Set if `--fix` can change its text, with consent or without. */
+  repair?: FileRepair;
+}

@@ -1,0 +1,48 @@
+import type { LoadedAgent } from './agent.ts';
+import type { Locator } from './position.ts';
+
+export type Severity = 'error' | 'warning' | 'note';
+
+/** What a rule has to say about one file. */
+export interface Problem {
+  /** Set only where it differs from the rule's usual one. */
+  severity?: Severity;
+  at?: Locator;
+  /** Set where the cause lies in another file than the agent's. */
+  elsewhere?: { file: string; text?: string };
+  /** What will happen. */
+  message: string;
+  /** How to mend it. */
+  hint: string;
+  /** A repair exists for this kind of problem. It is tried on the file before it is promised. */
+  fixable?: boolean;
+}
+
+export interface Violation extends Problem {
+  rule: Rule;
+  /** The tools and modes that mending it would give the agent, so that it takes consent. */
+  fixAdds?: string[];
+}
+
+export interface Rule<Id extends string = string> {
+  /** Public: scripts, team rules and code scanning depend on it. */
+  id: Id;
+  severity: Severity;
+  /** One line, for code scanning. The full text stands under the id in docs/rules.md. */
+  summary: string;
+  /** Runs on each agent that loads. A rule about anything else is reported by the code beside it. */
+  check?(agent: LoadedAgent): Iterable<Problem>;
+  /** Set where `--fix` mends the problem in settings files, not in the agent's text. */
+  mendedInSettings?: true;
+}
+
+/** Every rule that a file in rules/ exports is run, listed and documented under its id. */
+export function defineRule<Id extends string>(rule: Rule<Id>): Rule<Id> {
+  return rule;
+}
+
+/** Quotes a user's text in a message, cut short if it is long. */
+export function quote(value: unknown): string {
+  const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  return `"${text.length > 60 ? `${text.slice(0, 59)}…` : text}"`;
+}
