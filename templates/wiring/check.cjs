@@ -3,7 +3,7 @@
 //   node check.cjs project|user <the folder where Claude Code started>
 //
 // A guarded agent preloads the skill beside this file, which runs it. If it fails, Claude Code
-// does not start the agent, and shows the parent what was printed. It only reads.
+// does not start the agent, and shows the parent what was printed. It changes nothing.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
@@ -11,23 +11,20 @@ const path = require('node:path');
 const process = require('node:process');
 
 const PROOF_LIFE_MS = 2 * 60 * 1000;
-const HOOK = 'hooks/subagent-guard/hook.sh';
+const HOOK_SCRIPT = 'hooks/subagent-guard/hook.sh';
 const MANAGED_FOLDERS = {
   darwin: '/Library/Application Support/ClaudeCode',
   win32: 'C:/Program Files/ClaudeCode',
 };
 const HOOKS_OFF =
   /"(disableAllHooks|allowManagedHooksOnly|strictPluginOnlyCustomization)"\s*:\s*(true|\[[^\]]*"hooks")/;
-const CHECK = 'Run `npx create-subagent check`';
-const CHECK_FIX = 'Start Claude Code at the project root, or run `npx create-subagent check --fix`';
 
 const { env } = process;
 const [script, scope, launchFolder] = process.argv.slice(1);
 const home = env.HOME || os.homedir();
 const config = env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
-const folder = path.resolve(script, '../../..');
-const root = path.dirname(folder);
-const proof = `${env.CLAUDE_CODE_SESSION_ID}-${env.CLAUDE_PID}.${scope}`;
+const targetFolder = path.resolve(script, '../../..');
+const proofName = `${env.CLAUDE_CODE_SESSION_ID}-${env.CLAUDE_PID}.${scope}`;
 
 function attempt(action) {
   try {
@@ -41,42 +38,65 @@ function read(...parts) {
   return attempt(() => fs.readFileSync(path.resolve(...parts), 'utf8')) ?? '';
 }
 
-/** As the agent starts, the settings run hook.sh, which leaves this file in the user's own folder. */
+/** As an agent starts, the settings run hook.sh, which leaves this file in the user's own folder. */
 function hasProof() {
-  const state = path.join(config, 'subagent-guard');
-  const parent = attempt(() => fs.lstatSync(state));
-  const file = attempt(() => fs.lstatSync(path.join(state, proof)));
-  if (!parent?.isDirectory() || !file?.isFile()) return false;
+  const folder = attempt(() => fs.lstatSync(path.join(config, 'subagent-guard')));
+  const file = attempt(() => fs.lstatSync(path.join(config, 'subagent-guard', proofName)));
+  if (!folder?.isDirectory() || !file?.isFile()) return false;
   const user = process.getuid?.() ?? file.uid;
-  return parent.uid === user && file.uid === user && Date.now() - file.mtimeMs < PROOF_LIFE_MS;
+  return folder.uid === user && file.uid === user && Date.now() - file.mtimeMs < PROOF_LIFE_MS;
 }
 
-/** Empty inside Claude Code's sandbox, which hides other processes. */
+/** Where Claude Code keeps a folder's trust and local settings: its repo's main checkout. */
+function mainCheckout(folder) {
+  let root = fs.realpathSync(folder);
+  while (!fs.existsSync(path.join(root, '.git'))) {
+    if (root === path.dirname(root)) return undefined;
+    root = path.dirname(root);
+  }
+  const gitFolder = path.resolve(root, read(root, '.git').replace('gitdir:', '').trim());
+  const common = read(gitFolder, 'commondir').trim();
+  if (!common) return root;
+  const shared = path.resolve(gitFolder, common);
+  return path.basename(shared) === '.git' ? path.dirname(shared) : shared;
+}
+
+/** The project's settings files that this launch reads. */
+function projectSettings() {
+  const files = ['settings.json', 'settings.local.json'].map((name) =>
+    path.join(launchFolder, '.claude', name),
+  );
+  const repo = mainCheckout(launchFolder);
+  const readsRepo = repo && process.platform !== 'win32';
+  if (readsRepo) files.push(path.join(repo, '.claude', 'settings.local.json'));
+  return files;
+}
+
+/** Empty where other processes cannot be seen, as in Claude Code's sandbox. */
 function claudeArguments() {
   if (process.platform === 'linux') return read(`/proc/${env.CLAUDE_PID}/cmdline`).split('\0');
-  const options = { encoding: 'utf8', stdio: 'pipe' };
-  const line = attempt(() => execFileSync('ps', ['-ww', '-oargs=', env.CLAUDE_PID], options)) ?? '';
-  return [line, ...line.split(/\s+/)];
+  const args = ['-ww', '-o', 'args=', '-p', env.CLAUDE_PID];
+  const line = attempt(() => execFileSync('ps', args, { encoding: 'utf8', stdio: 'pipe' }));
+  return line?.split(/\s+/) ?? [];
 }
 
 /** Names a setting that turns hooks off, and its place. */
 function hooksSwitch(args) {
   const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
-  const dropIns = path.join(managed, 'managed-settings.d');
+  const more = path.join(managed, 'managed-settings.d');
   const files = [
     path.join(managed, 'managed-settings.json'),
-    ...(attempt(() => fs.readdirSync(dropIns)) ?? []).map((name) => path.join(dropIns, name)),
+    ...(attempt(() => fs.readdirSync(more)) ?? []).map((name) => path.join(more, name)),
     path.join(config, 'remote-settings.json'),
     path.join(config, 'settings.json'),
-    path.join(mainCheckout(), '.claude/settings.local.json'),
-    path.join(launchFolder, '.claude/settings.json'),
-    path.join(launchFolder, '.claude/settings.local.json'),
+    ...projectSettings(),
   ];
   const places = files.map((file) => [file, read(file)]);
   for (const [index, arg] of args.entries()) {
     const [flag, value = args[index + 1] ?? ''] = arg.split(/=(.*)/s);
     if (flag !== '--settings' && flag !== '--managed-settings') continue;
-    places.push([flag, args.join(' ') + read(launchFolder, value)]);
+    // The value is JSON or a file.
+    places.push([flag, args.slice(index).join(' ') + read(launchFolder, value)]);
   }
   for (const [place, text] of places) {
     const match = HOOKS_OFF.exec(text);
@@ -85,72 +105,67 @@ function hooksSwitch(args) {
   return undefined;
 }
 
-/** A linked worktree shares its trust and its local settings with the main checkout. */
-function mainCheckout() {
-  const gitFolder = path.resolve(root, read(root, '.git').replace('gitdir:', '').trim());
-  const common = read(gitFolder, 'commondir').trim();
-  if (!common) return root;
-  const shared = path.resolve(gitFolder, common);
-  return path.basename(shared) === '.git' ? path.dirname(shared) : shared;
-}
-
-function isTrusted() {
+function isTrusted(project) {
   const state = attempt(() => JSON.parse(read(env.CLAUDE_CONFIG_DIR || home, '.claude.json')));
-  const key = fs.realpathSync(mainCheckout()).split(path.sep).join('/').normalize();
+  const key = project.split(path.sep).join('/').normalize();
   return state?.projects?.[key]?.hasTrustDialogAccepted === true;
-}
-
-/** Whether Claude Code was given a settings file that runs hook.sh. */
-function hasEntry() {
-  const files = [path.join(launchFolder, '.claude/settings.json')];
-  if (process.platform !== 'win32')
-    files.push(path.join(mainCheckout(), '.claude/settings.local.json'));
-  return files.some((file) => read(file).includes(HOOK));
 }
 
 /** Gives the cause and the cure, unless the guard will run. */
 function obstacle() {
   if (hasProof()) return undefined;
-  if (!read(folder, HOOK))
-    return [`${path.join(folder, HOOK)} is missing`, 'Run `npx create-subagent update`'];
+  if (!read(targetFolder, HOOK_SCRIPT)) {
+    return [
+      `${path.join(targetFolder, HOOK_SCRIPT)} is missing`,
+      'run `npx create-subagent update`',
+    ];
+  }
   const args = claudeArguments();
   const hooksOff = hooksSwitch(args);
-  if (hooksOff) return [`hooks are turned off by ${hooksOff}`, 'Take that setting out'];
-  const addsFolder = args.some((arg) => arg.startsWith('--add-dir'));
-  const isOutside = path
-    .relative(fs.realpathSync(root), fs.realpathSync(launchFolder))
-    .startsWith('..');
-  if (scope === 'user' || hasEntry()) {
-    const causes =
-      'a settings file has an invalid value, hooks are off, or the agent comes from --add-dir';
-    return [`Claude Code did not run its hook in the settings: ${causes}`, CHECK];
-  }
-  // No settings are in reach, as in a sub-folder of a fresh clone. That leaves the hook in the
-  // agent's frontmatter, which Claude Code runs only in a trusted project.
-  if (addsFolder || isOutside)
-    return ['Claude Code does not read the settings of a folder that --add-dir adds', CHECK_FIX];
-  if (process.platform === 'win32' && !env.MSYSTEM)
+  if (hooksOff) return [`hooks are turned off by ${hooksOff}`, 'take that setting out'];
+  if (args.some((arg) => arg.startsWith('--add-dir'))) {
     return [
-      'without Git Bash, the guard works only from the project root',
-      'Start Claude Code there',
+      'with --add-dir, Claude Code reads the settings of the starting folder only',
+      "start Claude Code at the root of the agent's own project",
     ];
-  if (isTrusted()) return undefined;
+  }
+  if (scope === 'user' || projectSettings().some((file) => read(file).includes(HOOK_SCRIPT))) {
+    return [
+      'Claude Code did not run its hook in the settings. One invalid value makes it skip a whole ' +
+        'settings file, and hooks may be turned off',
+      'run `npx create-subagent check`, and mend what it finds',
+    ];
+  }
+
+  // No settings are in reach, as in a sub-folder of a fresh clone. That leaves the hook in the
+  // agent's frontmatter, which Claude Code runs if the agent's project is trusted.
+  const root = fs.realpathSync(path.dirname(targetFolder));
+  const repo = mainCheckout(root);
+  const isBelowRoot = `${fs.realpathSync(launchFolder)}${path.sep}`.startsWith(root + path.sep);
+  if (!isBelowRoot && (!repo || repo !== mainCheckout(launchFolder))) {
+    return ['Claude Code was started outside its project', `start Claude Code in ${root}`];
+  }
+  if (process.platform === 'win32' && !env.MSYSTEM) {
+    return ['without Git Bash, only the project root has it', `start Claude Code in ${root}`];
+  }
+  if (isTrusted(repo ?? root)) return undefined;
   return [
-    'the project is not trusted, and no settings file that Claude Code reads from here has its hook',
-    CHECK_FIX,
+    'the project is not trusted, and no settings file that is read from this folder has its hook',
+    'start Claude Code at the project root, or run `npx create-subagent check --fix`',
   ];
 }
 
 const [cause, cure] = obstacle() ?? [];
 if (cause) {
+  const flags = scope === 'user' ? '--scope user --no-start-check' : '--no-start-check';
   const lines = [
     `This agent was not started, because its guard would not run: ${cause}.`,
-    `Tell the user: ${cure}.`,
-    'To accept the risk instead: `npx create-subagent update <agent> --no-start-check`.',
+    `Tell the user to ${cure}.`,
+    `They can accept the risk instead with \`npx create-subagent update <agent> ${flags}\`.`,
   ];
   process.stderr.write(`${lines.join('\n')}\n`);
   process.exitCode = 2;
 } else {
   // hook.sh looks for this line in the agent's transcript.
-  process.stdout.write(`Guard: ${proof}\n`);
+  process.stdout.write(`Guard: ${proofName}\n`);
 }

@@ -41,6 +41,11 @@ function Test-NamesGuard {
   [bool](@(Get-Definitions "$hooks/..") -match 'subagent-guard(/hook\.sh|[^/])')
 }
 
+function Test-PassedStartCheck {
+  $opening = (Read-Text "$record.jsonl") -split "`n" | Select-Object -First 8
+  "$opening".Contains("Guard: $proof")
+}
+
 function Test-Replaced {
   $folder = $env:CLAUDE_PROJECT_DIR
   while ($folder -and [IO.Path]::GetFullPath("$folder/.claude") -ne [IO.Path]::GetFullPath($config)) {
@@ -75,10 +80,7 @@ try {
   }
 
   if ($source -ne 'agent') {
-    if (-not $program -and -not (Test-NamesGuard)) {
-      $opening = (Read-Text "$record.jsonl") -split "`n" | Select-Object -First 8
-      if (-not "$opening".Contains("Guard: $proof")) { exit 0 }
-    }
+    if (-not ($program -or (Test-NamesGuard) -or (Test-PassedStartCheck))) { exit 0 }
     if ($source -eq 'user' -and (Test-Replaced)) { exit 0 }
   }
 

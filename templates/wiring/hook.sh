@@ -40,6 +40,13 @@ names_guard() {
   done | grep -qE 'subagent-guard(/hook\.sh|[^/]|$)'
 }
 
+# An agent from another folder (--add-dir) can pass the start check on the proof left for one of ours.
+passed_start_check() {
+  [ -e "$session.$source" ] || return
+  [ -e "$record.meta.json" ] && [ ! -s "$record.jsonl" ] && sleep 0.3 # It is written with a delay.
+  head -n 8 "$record.jsonl" 2>/dev/null | grep -qF "Guard: ${session##*/}.$source"
+}
+
 # A project's agent takes the place of the user's agent of the same name.
 is_replaced() (
   cd "$CLAUDE_PROJECT_DIR" || exit 1
@@ -77,23 +84,22 @@ if [ "$event" = SubagentStart ]; then
   # Leave the start check its proof that this Claude Code process runs this script.
   [ $# -gt 0 ] || names_guard || exit 0
   mkdir -p -m 700 "$state" && [ -O "$state" ] && [ ! -L "$state" ] || exit 0
-  rm -f "$session.$id".*
-  find "$state" -type f -mtime +0 -delete 2>/dev/null
+  find "$state" -type f \( -mtime +0 -o -name "${session##*/}.$id.*" \) -delete 2>/dev/null
   touch "$session.$source"
   exit 0
 fi
 
-# An agent keeps its frontmatter hook while it runs. Once that has fired, the settings leave it the work.
 if [ "$source" = agent ]; then
+  # An agent keeps this hook while it runs, so from now on the settings need not judge this tool too.
   [ -n "$id" ] && [ -O "$state" ] && true 2>/dev/null >"$session.$id.$tool"
-elif [ -O "$session.$id.$tool" ]; then
-  exit 0
-elif [ $# -eq 0 ]; then
-  # The transcript shows an agent from another folder (--add-dir) that passed this one's start check.
-  names_guard || head -n 8 "$record.jsonl" 2>/dev/null | grep -qF "Guard: ${session##*/}.$source" || exit 0
+else
+  [ -O "$session.$id.$tool" ] && exit 0
+  [ $# -gt 0 ] || names_guard || passed_start_check || exit 0
   [ "$source" = user ] && is_replaced && exit 0
-elif [ "$source" = user ]; then
-  is_replaced && exit 0
+  # An agent with the older wiring has entries of its own, which say whether its edits are judged.
+  case $tool in *Edit | Write)
+    grep -qsF "guard.cjs $agent||exit 2" "$hooks/../agents/$agent.md" && exit 0 ;;
+  esac
 fi
 
 [ $# -gt 0 ] || refuse "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."
