@@ -1,6 +1,7 @@
 import { entryText } from './commands/entries.ts';
 import { checkWithProjectCommands } from './commands/match.ts';
 import { checkEdit } from './paths/edits.ts';
+import { memoryFolder } from './paths/memory.ts';
 import type { Policy } from './policy.ts';
 import { quoted, refusalOf, refuse } from './refusal.ts';
 import { SQL_WAY } from './sql/clients.ts';
@@ -15,7 +16,9 @@ const READERS = 'git diff/log/show/status, grep, find, ls, cat, sed -n or jq';
 export function decide(tool: string, input: Record<string, unknown>, context: Context): void {
   const refusal = refusalOf(() => checkTool(tool, input, context));
   if (!refusal) return;
-  refusal.way ??= usualWay(tool, context.policy);
+  const isEdit = EDITING_TOOLS.includes(tool);
+  refusal.way ??= isEdit ? editingWay(context) : shellWay(context.policy);
+  refusal.writes ||= isEdit;
   throw refusal;
 }
 
@@ -26,8 +29,6 @@ function checkTool(tool: string, input: Record<string, unknown>, context: Contex
   } else if (tool === 'PowerShell') {
     refuse('the guard cannot read PowerShell', 'Run the command with the Bash tool.');
   } else if (EDITING_TOOLS.includes(tool)) {
-    if (context.policy.edit.length === 0)
-      refuse('this agent does not change files', 'Describe the change in your answer.');
     checkEdit(textField(input, tool === 'NotebookEdit' ? 'notebook_path' : 'file_path'), context);
   } else {
     refuse(`the guard does not know the tool ${quoted(tool)}`);
@@ -47,10 +48,17 @@ function textField(input: Record<string, unknown>, name: string): string {
   return value;
 }
 
+function editingWay({ policy: { edit, memory }, agent, project }: Context): string {
+  const files =
+    edit.length > 0
+      ? `You may write ${codeList(edit)}, from the project root.`
+      : 'Describe the change in your answer.';
+  if (!memory) return files;
+  return `${files} Keep notes as .md files in ${memoryFolder(memory, agent, project.cwd)}.`;
+}
+
 /** The second line of a refusal that has no advice of its own. */
-function usualWay(tool: string, { shell, run, edit }: Policy): string {
-  if (EDITING_TOOLS.includes(tool) && edit.length > 0)
-    return `You may write ${codeList(edit)}, from the project root.`;
+function shellWay({ shell, run, edit }: Policy): string {
   const commands = codeList(run.map(entryText));
   if (shell === 'sql') return run.length > 0 ? `${SQL_WAY} Or run ${commands}.` : SQL_WAY;
   const editing = edit.length > 0 ? 'Change files with Write or Edit. ' : '';

@@ -36,7 +36,7 @@ function policyOwner(agent: string, start: string): string | undefined {
   );
 }
 
-function foldersUpFrom(folder: string): string[] {
+export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
@@ -63,6 +63,13 @@ export function joinAsTyped(folder: string, target: string): string {
 export function pathBelow(folder: string, target: string): string | undefined {
   const parts = path.relative(folder, target).split(path.sep);
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
+}
+
+/** Where a path lies in the project, unless that is outside it, among others' code or in a memory. */
+export function ownPath(root: string, target: string): string | undefined {
+  const file = pathBelow(root, realPath(target));
+  const isForeign = /(^|\/)(node_modules|\.git|\.?venv|agent-memory(-local)?)(\/|$)/i;
+  return file === undefined || isForeign.test(file) ? undefined : file;
 }
 
 export function isFolder(target: string): boolean {

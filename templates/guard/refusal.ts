@@ -34,6 +34,16 @@ export function refusalOf(check: () => void): Refusal | undefined {
   }
 }
 
+/** What `compute` returns, or undefined if it refuses. */
+export function unlessRefused<Result>(compute: () => Result): Result | undefined {
+  try {
+    return compute();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 /** Other people's text, short enough for a message. */
 export function quoted(text: string): string {
   return `\`${text.length > 60 ? `${text.slice(0, 59)}…` : text}\``;

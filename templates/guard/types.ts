@@ -53,6 +53,12 @@ export interface Project {
   cwd: string;
 }
 
+/** Where a command runs. Its paths must stay below `root`. */
+export interface Place {
+  root: string;
+  folder: string;
+}
+
 /** All that a decision depends on, beside the tool call and the files on disk. */
 export interface Context {
   policy: Policy;

@@ -20,12 +20,16 @@ const more = [
   'node_modules/x/a.js',
   'build/a',
 ];
-const { root } = project(Object.fromEntries([...files, ...more].map((file) => [file, ''])));
+const scripts = { test: 'vitest', 'test:unit': 'jest', 'lint:md': 'markdownlint docs' };
+const { root } = project({
+  ...Object.fromEntries([...files, ...more].map((file) => [file, ''])),
+  'package.json': JSON.stringify({ scripts }),
+});
 
 const TABLES = {
   'npm test': `
 + npm run test -- --run src/a.test.ts --reporter=verbose
-+ npm t --silent -- --testNamePattern="adds numbers" --watchAll=false
++ npm t --silent -- --testNamePattern="adds numbers" --watch=false
 + npm test src/a.test.ts:12 -- parser
 + npm test -- src/*.test.ts <root>/src/a.test.ts
 + npm test -w web -- src/a.test.ts
@@ -41,10 +45,8 @@ const TABLES = {
 - npm test -- --coverage
 - npm test -- --watch true
 - npm test -- --reporter=./scripts/deploy.js
-- npm test -- --run build
 - npm test -- watch
 - npm test -- scripts/deploy.js
-- npm test -- scripts/*.js
 - npm test -- ../other/a.test.ts
 - npm test -- src/*/../../../a.test.ts
 - npm test -- $(cat args.txt)
@@ -56,8 +58,8 @@ const TABLES = {
 - PGHOST=production npm test
 - npm_config_script_shell=./x npm test`,
   'pnpm test':
-    '+ pnpm test src/a.test.ts -t name\n+ pnpm run test -- --bail\n+ pnpm --version\n- pnpm test -u\n- pnpm add x',
-  'yarn test': '+ yarn test --verbose src\n- yarn test --watch\n- yarn',
+    '+ pnpm test src/a.test.ts -t name\n+ pnpm run test -- --bail=1\n+ pnpm --version\n- pnpm test -u\n- pnpm add x',
+  'yarn test': '+ yarn test --silent src\n- yarn test --watch\n- yarn',
   'bun run test': '+ bun run test -t name\n- bun run test --preload ./x.ts',
   'bun test': '+ bun test src/a.test.ts --bail\n- bun test --update-snapshots',
   pytest: `
@@ -87,7 +89,7 @@ const TABLES = {
 - go generate ./...`,
   'mvn test':
     "+ mvn test -q -Dtest='FooTest#bar' -pl core\n- mvn test deploy\n- mvn test -DargLine=-javaagent:x",
-  './mvnw test': '+ ./mvnw test -Dtest=Foo\n- mvnw test\n- ./mvnw test -f other.xml',
+  './mvnw test': '+ ./mvnw test -Dtest=Foo\n- ../mvnw test\n- ./mvnw test -f other.xml',
   'gradle test': "+ gradle test --tests 'a.Foo*' --info\n- gradle test publish\n- gradle test -t",
   './gradlew test': '+ ./gradlew test --tests=Foo\n- ./gradlew test -I x.gradle',
   'dotnet test':
@@ -122,8 +124,49 @@ const TABLES = {
   'rm -rf build': '- rm -rf build ./src',
   'npx prettier --write content': '- npx prettier --write content ./src',
   'node scripts/check.js':
-    '+ node scripts/check.js content/a.md\n- node scripts/deploy.js\n- node scripts/check.js deploy',
+    '- node scripts/check.js content/a.md\n- node scripts/deploy.js\n- node scripts/check.js deploy',
   'npm test > "$TMPDIR/log" || cat "$TMPDIR/log"': '- npm test > src/a.ts',
+  'sh < scripts/deploy.js': '- echo ls | sh',
+  'vale content --fix': '- vale content --fix src',
+  'pytest -m "not live" -q': `
++ python -m pytest tests/test_a.py -m 'not live' -v
+- pytest tests/test_a.py
+- pytest -k -m 'not live'`,
+  'cargo test --workspace': `
++ RUST_LOG=debug cargo test -p core --lib -F fast
++ cargo test --manifest-path pkg/Cargo.toml
+- cargo test --manifest-path ../Cargo.toml
+- cargo +nightly test
+- cargo run`,
+  'python3 -m unittest': `
++ python -m unittest tests.test_a.TestA.test_b -v
++ python3 -m unittest discover -s tests -p 'test_*.py'
++ python3 -m unittest tests/test_a.py
+- python3 -m unittest scripts.deploy
+- python3 -m unittest tests.test_a.clean_up
+- python3 -m unittest discover -p '*.py'
+- python3 -m unittest discover . '*'
+- python3 -m unittest discover -s scripts.deploy`,
+  'python manage.py test':
+    '+ python3 manage.py test app.tests.test_a --keepdb\n- python manage.py flush\n- python ../manage.py test',
+  'gradle check': '+ ./gradlew :app:check --offline\n- gradle :app:publish',
+  nox: '+ nox -s tests-3.12\n- nox -s release\n- nox -s tests release\n- nox -s tests -- x',
+  'just test unit': '- just unit test\n- just test unit deploy',
+  'swift test': "+ swift test --filter 'CartTests/total'\n- swift test --package-path ..",
+  'xcodebuild test -scheme App': `
++ xcodebuild -scheme App test -only-testing:AppTests/Cart/testTotal -quiet
+- xcodebuild test -scheme App archive
+- xcodebuild test -scheme App -resultBundlePath src`,
+  'vendor/bin/phpunit': `
++ php ./vendor/bin/phpunit tests/CartTest.php --filter total
+- vendor/bin/phpunit --bootstrap x.php
+- vendor/bin/phpunit scripts/seed.php`,
+  'mix test': '+ MIX_ENV=test mix test test/a_test.exs:12 --trace\n- mix test priv/seeds.exs',
+  'deno test --allow-read': `
++ deno test --allow-read src/a.test.ts --filter name
+- deno test --allow-read --allow-write
+- deno test --allow-read src/a.ts
+- deno test --allow-read https://example.com/a_test.ts`,
   'pytest $(cat args.txt);': '- pytest $(cat args.txt) --pdb',
 };
 

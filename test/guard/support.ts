@@ -7,10 +7,15 @@ import { decide } from '../../templates/guard/decide.ts';
 import { presetPolicy } from '../../templates/guard/policy.ts';
 import { refusalOf, refusalText } from '../../templates/guard/refusal.ts';
 
-/** The refusal's text, or undefined if the call is accepted. Nothing is run. */
+export function policyWith(fields) {
+  return { ...presetPolicy('read-only'), ...fields };
+}
+
+/** The refusal's text, or undefined if the call is accepted. `kind` may also be a whole policy. */
 export function judge(root, kind, allow, tool, input, cwd = root) {
   const context = {
-    policy: presetPolicy(kind, allow),
+    policy: typeof kind === 'string' ? presetPolicy(kind, allow) : policyWith(kind),
+    agent: 'a',
     project: { root, start: root, cwd },
     hooksFolder: join(root, '.claude/hooks'),
   };

@@ -1,7 +1,7 @@
 import type { AndOr, Command, PipelineNode } from 'unbash';
 import { parse } from 'unbash';
-import { refusalOf, refuse } from '../refusal.ts';
-import { isWord } from '../shell/args.ts';
+import { refusalOf, refuse, unlessRefused } from '../refusal.ts';
+import { isWord, unknownArg } from '../shell/args.ts';
 import { wordsOf } from '../shell/simple.ts';
 import type { Arg } from '../types.ts';
 
@@ -18,10 +18,12 @@ export interface Step {
   settings: Arg[];
   /** The targets of the `cd`s before it. */
   moves: string[];
-  /** No other program runs in its entry. */
-  alone: boolean;
+  /** Any further arguments may follow it. */
+  takesArguments: boolean;
 }
 
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+const CHANGES_SHELL = /^(export|pushd|popd|unset)$/;
 const ANY_ARGUMENTS = /(?<!\\)(\s+|:)\*$/;
 
 /** An entry's command line, without `Bash(…)` around it or the `*` of a pattern. */
@@ -57,28 +59,60 @@ export function commandLineProblem(entry: string, takesArguments: boolean): stri
   return undefined;
 }
 
-/** The programs of an entry like `cd web && npm run build && npm test`. A more involved one has none. */
-export function stepsOf(entry: string): Step[] {
-  const nodes = parse(entry).commands.flatMap(({ command }): readonly (PipelineNode | AndOr)[] =>
+export function stepsOfEntry(entry: RunEntry): Step[] {
+  const { line, takesArguments } = parseEntry(entry);
+  const steps = stepsOf(line.replace(/(?<!\\);$/, ''));
+  return steps.map((step) => ({
+    ...step,
+    takesArguments: takesArguments && step === steps.at(-1),
+  }));
+}
+
+/** The programs of a line like `cd web && npm run build && npm test`. A more involved one has none. */
+export function stepsOf(line: string): Step[] {
+  const script = parse(line);
+  const nodes = script.commands.flatMap(({ command }): readonly (PipelineNode | AndOr)[] =>
     command.type === 'AndOr' && !command.operators.includes('||') ? command.commands : [command],
   );
-  if (entry.includes('$') || !nodes.every((node): node is Command => node.type === 'Command'))
-    return [];
-  const steps: Omit<Step, 'alone'>[] = [];
+  const isPlain = (node: PipelineNode | AndOr): node is Command =>
+    // Alone, `sh < setup.sh` would run whatever is piped to it.
+    node.type === 'Command' && !line.slice(node.pos, node.end).replace(QUOTED, '').includes('<');
+  const expands = line.replace(QUOTED, (text) => (text[0] === "'" ? '' : text)).includes('$');
+  if (script.errors?.length || expands || !nodes.every(isPlain)) return [];
+  const steps: Step[] = [];
   const moves: string[] = [];
-  const expander = {
-    state: { folder: undefined, variables: {} },
-    substitute: () => refuse('it substitutes'),
-  };
   const tooInvolved = refusalOf(() => {
     for (const node of nodes) {
-      const { words, settings } = wordsOf(node, expander);
-      // The steps after it must not run without that variable.
-      if (words.length === 0 || isWord(words[0], 'export')) refuse('it sets a variable');
-      if (isWord(words[0], 'cd'))
-        moves.push(words[1]?.exact ? words[1].text : refuse('its folder is not known'));
-      else steps.push({ entry, words, settings, moves: [...moves] });
+      const step = stepOf(line, node, moves);
+      const [program, target] = step.words;
+      // The steps after it must not run without what it sets.
+      if (!program || CHANGES_SHELL.test(program.text)) refuse('it changes the shell');
+      if (!isWord(program, 'cd')) steps.push(step);
+      else moves.push(target?.exact ? target.text : refuse('its folder is not known'));
     }
   });
-  return tooInvolved ? [] : steps.map((step) => ({ ...step, alone: steps.length === 1 }));
+  return tooInvolved ? [] : steps;
+}
+
+/** The command of a script that gets the words appended to its text, if that is certain. */
+export function lastStepOf(line: string): Step | undefined {
+  const script = parse(line);
+  let node = script.commands.at(-1)?.command;
+  while (node?.type === 'AndOr' || node?.type === 'Pipeline') node = node.commands.at(-1);
+  // After a final `;`, comment or line break, the words would be a command of their own, or none.
+  if (script.errors?.length || node?.type !== 'Command' || !/^[ \t]*$/.test(line.slice(node.end)))
+    return undefined;
+  // Yarn and Bun hand a script its arguments as `$@` too.
+  if (/\$\{?[@*\d]|\\$/.test(line)) return undefined;
+  if (/(^|[\s;&|(])(cd|pushd)\s/.test(line)) return stepsOf(line).at(-1);
+  const last = node;
+  return unlessRefused(() => stepOf(line, last, []));
+}
+
+function stepOf(entry: string, command: Command, moves: string[]): Step {
+  const { words, settings } = wordsOf(command, {
+    state: { folder: undefined, variables: {} },
+    substitute: () => unknownArg('$(…)'),
+  });
+  return { entry, words, settings, moves: [...moves], takesArguments: false };
 }

@@ -3,6 +3,7 @@ import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Context } from '../types.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
+import { isMemoryNote } from './memory.ts';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -17,7 +18,10 @@ export function checkEdit(file: string, context: Context): void {
   checkEditTarget(realPath(joinAsTyped(cwd, nativePath(file))), context);
 }
 
-function checkEditTarget(target: string, { policy, project, hooksFolder }: Context): void {
+function checkEditTarget(target: string, context: Context): void {
+  const { policy, project, hooksFolder } = context;
+  if (isMemoryNote(target, context)) return;
+  if (policy.edit.length === 0) refuse('this agent does not change files');
   const file = pathBelow(project.root, target);
   if (!file) refuse(`${quoted(target)} is not inside the project`);
   const names = file.split('/');

@@ -1,0 +1,186 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Parsed, parseOptions } from '../programs/options.ts';
+import { isFolder } from '../project.ts';
+import { quoted, refusalOf, refuse } from '../refusal.ts';
+import { exactText, isWord, mayStartWith } from '../shell/args.ts';
+import type { Arg, Place } from '../types.ts';
+import { checkOperand, readOperand } from './operands.ts';
+import { type Runner, runsTests } from './runner.ts';
+
+/** Options of an allowed command that the agent may leave out: they limit nothing. */
+const OPTIONAL =
+  /^(-[qvxs]+|-race|-cover|-count=1|--(quiet|verbose|silent|workspace|all|all-targets|all-features|no-fail-fast|run|ci|coverage|passWithNoTests|no-color|(tb|colors?|reporter|cov|cov-report)(=.*)?))$/;
+/** Options that choose the environment, and so perhaps the database. */
+const CHOOSES_ENVIRONMENT = /^--(env-file|mode|ds|settings)\b/;
+const LOOKS_UP_TESTS = /^(--findRelatedTests|related)$/;
+
+/** A runner's arguments as the user allowed them. */
+export interface AllowedRun {
+  runner: Runner;
+  /** The runner's name, for refusals. */
+  name: string;
+  args: Arg[];
+  /** A script has them, so the user never chose them as limits. */
+  inScript?: boolean | undefined;
+}
+
+/** An option of the allowed command with its value, or one of its operands. */
+interface OwnPart {
+  words: Arg[];
+  isOperand: boolean;
+  required: boolean;
+}
+
+/** Accepts the allowed arguments in any order, with filters among them. */
+export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): void {
+  const { runner, name } = allowed;
+  const writing = allowed.args.find((arg) => runner.writingOptions?.test(arg.text));
+  if (writing) refuse(`with ${quoted(writing.source)}, ${quoted(name)} changes files`);
+  // Several runners read more arguments from a file named with `@`.
+  const fromFile = args.find(
+    (arg) =>
+      arg.text.startsWith('@') && fs.existsSync(path.resolve(place.folder, arg.text.slice(1))),
+  );
+  if (fromFile) refuse(`${quoted(fromFile.source)} would read arguments from a file`);
+
+  const [ownBefore, ownAfter] = splitAtDashes(allowed.args);
+  const [before, after] = splitAtDashes(args);
+  if (after.length + ownAfter.length === 0) {
+    checkArguments({ ...allowed, args: ownBefore }, before, place);
+  } else if (runner.passesTo) {
+    checkArguments({ ...allowed, args: ownBefore }, before, place);
+    const next = runner.passesTo(place.folder, before);
+    if (!next) refuse(`the guard cannot tell where ${quoted(name)} puts what follows \`--\``);
+    checkArguments({ ...allowed, runner: next, args: ownAfter }, after, place);
+  } else if (runner.operands === 'none') {
+    checkArguments({ ...allowed, args: ownBefore }, before, place);
+    if (after.length !== ownAfter.length || !startsWithWords(after, ownAfter))
+      refuse(`the guard cannot tell where ${quoted(name)} puts what follows \`--\``);
+  } else {
+    // Some runners drop the `--`. Others take all that follows it for files, an option's value too.
+    checkArguments({ ...allowed, args: [...ownBefore, ...ownAfter] }, [...before, ...after], place);
+    const added = after.filter((arg) => !ownAfter.some((own) => sameWord(own, arg)));
+    const files = runner.operands === 'names' ? [] : added.filter((arg) => !mayStartWith(arg, '-'));
+    for (const file of files) checkOperand(file, runner, place);
+  }
+}
+
+export function sameWord(own: Arg | undefined, word: Arg | undefined): boolean {
+  return own?.exact ? isWord(word, own.text) : own?.source === word?.source;
+}
+
+export function startsWithWords(words: Arg[], start: Arg[]): boolean {
+  return start.every((word, index) => sameWord(word, words[index]));
+}
+
+export function sourceOf(words: Arg[]): string {
+  return words.map((word) => word.source).join(' ');
+}
+
+function splitAtDashes(args: Arg[]): [Arg[], Arg[]] {
+  const at = args.findIndex((arg) => isWord(arg, '--'));
+  return at < 0 ? [args, []] : [args.slice(0, at), args.slice(at + 1)];
+}
+
+function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
+  const { runner, name } = allowed;
+  const parts = ownParts(allowed, place);
+  const unused = [...parts];
+  const takesSources =
+    runner.operands === 'names' && args.some((arg) => LOOKS_UP_TESTS.test(arg.text));
+  let hasOperand = false;
+  let openList: Arg | undefined;
+  for (let index = 0; index < args.length; ) {
+    const arg = args[index] as Arg;
+    const upcoming = args.slice(index, index + 2);
+    const own = takeOwnPart(unused, upcoming, runner);
+    const isOperand = own ? own.isOperand : !mayStartWith(arg, '-');
+    if (own) {
+      index += own.words.length;
+    } else if (isOperand) {
+      if (openList) refuse(`${quoted(arg.source)} would be a value of ${quoted(openList.text)}`);
+      checkOperand(arg, runner, place, takesSources);
+      index += 1;
+    } else {
+      index += checkOption(upcoming, allowed, place);
+    }
+    if (!own && !isOperand && hasOperand && runner.inOrder)
+      refuse(`after a file, ${quoted(name)} would take ${quoted(arg.source)} for another file`);
+    hasOperand ||= isOperand;
+    if (!isOperand) openList = runner.listOptions?.test(arg.text) ? arg : undefined;
+  }
+  const missing = unused.find((part) => part.required);
+  if (missing) refuse(`the command is allowed only with ${quoted(sourceOf(missing.words))}`);
+  if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand))
+    refuse(`without a file, ${quoted(name)} would run more than the allowed command does`);
+}
+
+/** Removes and returns the part that these words start with. Operands keep their order. */
+function takeOwnPart(unused: OwnPart[], upcoming: Arg[], runner: Runner): OwnPart | undefined {
+  const nextOperand = unused.find((part) => part.isOperand && part.required);
+  const task = upcoming[0]?.exact ? runner.projectTask?.exec(upcoming[0].text)?.[1] : undefined;
+  const part = unused.find((candidate) => {
+    if (candidate.isOperand && candidate.required && candidate !== nextOperand) return false;
+    if (task && isWord(candidate.words[0], task)) return true;
+    return startsWithWords(upcoming, candidate.words);
+  });
+  if (part) unused.splice(unused.indexOf(part), 1);
+  return part;
+}
+
+function ownParts({ runner, args, inScript }: AllowedRun, place: Place): OwnPart[] {
+  const parts: OwnPart[] = [];
+  const isLoose = inScript && runsTests(runner);
+  for (let index = 0; index < args.length; ) {
+    const [arg, next] = args.slice(index, index + 2) as [Arg, Arg?];
+    const isOperand = !arg.text.startsWith('-');
+    const takesNext = !isOperand && next && !next.text.startsWith('-') && !standsAlone(arg, runner);
+    const words = takesNext ? [arg, next] : [arg];
+    let required: boolean;
+    if (isOperand) required = !isLoose && !isTarget(arg, runner, place);
+    else if (isLoose) required = CHOOSES_ENVIRONMENT.test(arg.text);
+    else required = runner.operands === 'none' || !OPTIONAL.test(arg.text);
+    parts.push({ words, isOperand, required });
+    index += words.length;
+  }
+  return parts;
+}
+
+/** An option that the guard does not know is taken to have a value, so the two stay together. */
+function standsAlone(option: Arg, runner: Runner): boolean {
+  if (option.text.includes('=')) return true;
+  if (runner.optionsWithValue) return !runner.optionsWithValue.test(option.text);
+  return !refusalOf(() => parseOptions('', [option], runner));
+}
+
+/** `go test ./...` also stands for `go test ./pkg`, and `vale docs` for `vale docs/a.md`. */
+function isTarget(operand: Arg, runner: Runner, { folder }: Place): boolean {
+  if (runner.operands === 'none') return false;
+  return (
+    !operand.exact ||
+    /\*|\.\.\.$/.test(operand.text) ||
+    isFolder(path.resolve(folder, operand.text))
+  );
+}
+
+/** Judges the option that `upcoming` starts with, and tells how many words it has. */
+function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place): number {
+  const [option] = upcoming as [Arg];
+  if (option.exact && runner.words?.test(option.text)) return 1;
+  if (/^--?$/.test(option.text)) refuse(`${quoted(option.source)} is more than a filter`);
+  const count = refusalOf(() => parseOptions('', [option], runner)) ? 2 : 1;
+  const parsed = parseOptions(quoted(name), upcoming.slice(0, count), runner);
+  checkValues(parsed, runner, place);
+  return count;
+}
+
+function checkValues({ options }: Parsed, runner: Runner, place: Place): void {
+  for (const { name, value } of options) {
+    if (!value) continue;
+    const text = exactText(value);
+    if (runner.values?.[name]?.test(text) === false)
+      refuse(`${quoted(text)} is not an accepted value of ${name}`);
+    if (runner.pathOptions?.includes(name)) readOperand(value, place);
+  }
+}

@@ -1,0 +1,149 @@
+import { NO_FILTERS, type Runner } from './runner.ts';
+
+const CARGO_OPTIONS = `-q -v -p= -F= -j= --quiet --verbose --package= --workspace --all --exclude=
+  --lib --bins --tests --examples --all-targets --test= --bin= --features= --all-features
+  --no-default-features --release --locked --frozen --offline --jobs= --color= --manifest-path=
+  --message-format=short|human`;
+
+/** The test program that cargo builds. */
+const RUST_TESTS: Runner = {
+  start: /^cargo test( |$)/,
+  options: `-q --quiet --nocapture --no-capture --show-output --exact --ignored --include-ignored
+    --list --skip= --test-threads= --color= --format=pretty|terse`,
+  operands: 'names',
+  example: 'name -- --nocapture',
+};
+
+const RSPEC_FORMATS = 'd|p|doc|documentation|progress|json';
+
+export const OTHER_RUNNERS: Runner[] = [
+  {
+    ...RUST_TESTS,
+    options: `${CARGO_OPTIONS} --doc --no-run --no-fail-fast`,
+    pathOptions: ['--manifest-path'],
+    passesTo: () => RUST_TESTS,
+  },
+  {
+    start: /^cargo nextest run( |$)/,
+    options: `${CARGO_OPTIONS} -E= --filterset= --no-capture --nocapture --no-fail-fast --retries=
+      --test-threads= --status-level= --failure-output=`,
+    pathOptions: ['--manifest-path'],
+    passesTo: () => RUST_TESTS,
+    operands: 'names',
+    example: 'name --no-capture',
+  },
+  {
+    start: /^cargo (check|clippy)( |$)/,
+    options: CARGO_OPTIONS,
+    pathOptions: ['--manifest-path'],
+    writingOptions: /^--fix$/,
+    operands: 'none',
+    example: '-p name',
+  },
+  {
+    start: /^go (test|vet)( |$)/,
+    options: `-v -short -race -failfast -cover -json -benchmem -fullpath -run= -skip= -list= -bench=
+      -benchtime= -count= -cpu= -timeout= -parallel= -p= -tags= -shuffle= -vet=off -covermode=
+      -coverpkg= --run= --count= --timeout= --tags= --race --short`,
+    noClusters: true,
+    operands: 'packages',
+    example: '-run TestName -v',
+  },
+  {
+    start: /^mvnw?( |$)/,
+    family: 'jvm',
+    options: `-q -B -e -o -am -ntp -fae -pl= --quiet --batch-mode --errors --offline --also-make
+      --projects= --no-transfer-progress -Dtest? -Dit.test? -Dgroups? -DexcludedGroups?
+      -DfailIfNoTests?false -Dsurefire.failIfNoSpecifiedTests?false -DtrimStackTrace?false
+      -Dsurefire.useFile?false -Dstyle.color?never`,
+    noClusters: true,
+    operands: 'none',
+    example: '-Dtest=ClassName -q',
+  },
+  {
+    start: /^gradlew?( |$)/,
+    family: 'jvm',
+    options: `-q -i --tests= --quiet --info --stacktrace --fail-fast --continue --offline --no-daemon
+      --rerun --rerun-tasks --no-build-cache --console=plain --warning-mode=`,
+    noClusters: true,
+    projectTask: /^(?::[\w.-]+)*:([\w-]+)$/,
+    operands: 'none',
+    example: "--tests 'ClassName'",
+  },
+  {
+    start: /^dotnet test( |$)/,
+    options: `-v= -c= -f= -l= --filter= --verbosity= --configuration= --framework= --logger=
+      --no-build --no-restore --nologo --list-tests`,
+    values: {
+      '-l': /^console(;verbosity=\w+)?$/,
+      '--logger': /^console(;verbosity=\w+)?$/,
+      '-c': /^\w+$/,
+      '--configuration': /^\w+$/,
+      '-f': /^[\w.-]+$/,
+      '--framework': /^[\w.-]+$/,
+    },
+    noClusters: true,
+    operands: 'paths',
+    example: "--filter 'Name'",
+  },
+  {
+    start: /^rspec( |$)/,
+    family: 'ruby',
+    options: `-b -fd -fp -e= -t= --example= --tag= --seed= --order= --fail-fast? --only-failures
+      --next-failure --backtrace --no-color --no-profile --dry-run -f=${RSPEC_FORMATS}
+      --format=${RSPEC_FORMATS}`,
+    noClusters: true,
+    operands: 'files',
+    example: "spec/a_spec.rb:12 -e 'name'",
+  },
+  {
+    start: /^rails test( |$)/,
+    family: 'ruby',
+    options: '-n= -v -b -f --name= --verbose --backtrace --fail-fast --seed=',
+    operands: 'files',
+    example: "test/a_test.rb:12 -n '/name/'",
+  },
+  {
+    start: /^(phpunit|pest|artisan test)( |$)/,
+    family: 'php',
+    options: `--filter= --testsuite= --group= --exclude-group= --testdox --compact --no-coverage
+      --no-progress --colors? --stop-on-failure --stop-on-error --stop-on-defect --bail --list-tests
+      --display-warnings --display-deprecations --display-skipped`,
+    noClusters: true,
+    operands: 'files',
+    example: "tests/ATest.php --filter 'name'",
+  },
+  {
+    start: /^mix test( |$)/,
+    options: `--only= --exclude= --include= --failed --stale --trace --seed= --max-failures=
+      --max-cases= --timeout= --slowest= --no-color --warnings-as-errors`,
+    noClusters: true,
+    operands: 'files',
+    example: 'test/a_test.exs:12 --trace',
+  },
+  {
+    start: /^swift test( |$)/,
+    options: '-v -q --filter= --skip= --parallel --no-parallel --skip-build --verbose --quiet',
+    noClusters: true,
+    operands: 'none',
+    example: "--filter 'Name'",
+  },
+  {
+    start: /^xcodebuild( |$)/,
+    options: '-quiet -only-testing= -skip-testing= -destination= -parallel-testing-enabled=YES|NO',
+    words: /^-(only|skip)-testing:\w[\w/() .-]*$/,
+    values: { '-only-testing': /^\w/, '-skip-testing': /^\w/ },
+    noClusters: true,
+    operands: 'none',
+    example: '-only-testing:Target/Class/testName -quiet',
+  },
+  {
+    start: /^make( |$)/,
+    options: '-s -k --silent --quiet --keep-going --no-print-directory',
+    words: /^-j\d+$/,
+    operands: 'none',
+    example: '-s',
+  },
+  { ...NO_FILTERS, start: /^rake( |$)/, family: 'ruby' },
+  { ...NO_FILTERS, start: /^(just|task|sbt|ant)( |$)/ },
+];

@@ -1,0 +1,44 @@
+import type { Grammar } from '../programs/options.ts';
+import type { Arg } from '../types.ts';
+
+/** A program that the guard knows well enough to let the agent add filters to it. */
+export interface Runner extends Grammar {
+  /** How the command starts, after any launcher. */
+  start: RegExp;
+  /** Decides which other spellings start the same program. */
+  family?: 'node' | 'python' | 'ruby' | 'php' | 'jvm';
+  /** What it does with a word that is no option. */
+  operands:
+    | 'names' // matches it against the names of tests or test files
+    | 'scripts' // executes that file, or every file in that folder
+    | 'files' // executes that file, or the tests that it finds in that folder
+    | 'modules' // imports that Python module
+    | 'packages' // tests that Go package
+    | 'paths' // checks that file or folder
+    | 'none'; // takes it for another task
+  /** Accepted filters, for refusals. */
+  example: string;
+  /** Options whose value must have this form. */
+  values?: Record<string, RegExp>;
+  /** Options whose value must be a path in the project. */
+  pathOptions?: string[];
+  /** Whole words that are accepted, in forms that `options` cannot state. */
+  words?: RegExp;
+  /** All its options that take the next word, where it matters which word is the first operand. */
+  optionsWithValue?: RegExp;
+  /** A task of one sub-project, with the task's own name as the first group. */
+  projectTask?: RegExp;
+  /** Options of the allowed command that would take an added path for their value. */
+  listOptions?: RegExp;
+  /** With one of these in the allowed command, it changes the files that it is given. */
+  writingOptions?: RegExp;
+  /** Where the words after `--` go, if that is another program. */
+  passesTo?: (folder: string, before: Arg[]) => Runner | undefined;
+}
+
+/** For a task runner, where any further word would be another task. */
+export const NO_FILTERS = { options: '', operands: 'none', example: '' } as const;
+
+export function runsTests(runner: Runner): boolean {
+  return runner.operands !== 'paths' && runner.operands !== 'none';
+}
