@@ -106,6 +106,18 @@ test('a mistake in the policy names the file and the cause', () => {
   }
 });
 
+test("user memory lies in Claude Code's config folder", () => {
+  const { scope, root, home, env } = guarded({ version: 2, memory: 'user' });
+  const write = (config, more) => {
+    const tool_input = { file_path: join(home, config, 'agent-memory/a/MEMORY.md') };
+    return runGuard(scope, { tool_name: 'Write', tool_input, cwd: root }, { ...env, ...more });
+  };
+  const moved = { CLAUDE_CONFIG_DIR: join(home, 'config') };
+  assertPasses(write('.claude'));
+  assertPasses(write('config', moved));
+  assertRefuses(write('.claude', moved), /Keep notes .*config/);
+});
+
 test('a missing policy or parser blocks the call', () => {
   const { scope, bash } = guarded({ kind: 'read-only' });
   fs.removeSync(join(scope, 'hooks/a.policy.json'));

@@ -97,7 +97,7 @@ test('no glob opens .claude or .git, by any name', () => {
   assert.is(write('**', '.gitignore'), undefined);
 });
 
-test('each editing tool is judged by its own field, and only `paths` edits', () => {
+test('each editing tool is judged by its own field, under every policy', () => {
   const edit = (kind, tool, input) =>
     judge(repo.root, kind, kind === 'paths' ? ['docs'] : [], tool, input);
   assert.is(edit('paths', 'Edit', { file_path: 'docs/a.md' }), undefined);
@@ -112,6 +112,30 @@ test('each editing tool is judged by its own field, and only `paths` edits', () 
     /Change files with Write or Edit/,
   );
   assert.match(edit('read-only', 'Write', { file_path: 'docs/a.md' }), /does not change files/);
+});
+
+test('an agent with memory writes notes in its own folder, wherever the shell stood', () => {
+  const { root, path } = project({ 'web/a.md': '', 'src/a.md': '' });
+  fs.ensureSymlinkSync(path('src'), path('web/.claude/agent-memory/a'), 'junction');
+  const accepts = (memory) => (file) => !judge(root, { memory }, [], 'Write', { file_path: file });
+  const own = ['.claude/agent-memory/a/MEMORY.md', 'src/.claude/agent-memory/a/topics/b.md'];
+  const local = '.claude/agent-memory-local/a/MEMORY.md';
+  const files = [
+    ...own,
+    local,
+    '.claude/agent-memory/ab/MEMORY.md',
+    '.claude/agent-memory/a/../../agents/a.md',
+    '.claude/agent-memory/a/.claude/agents/b.md',
+    '.claude/agent-memory/a/b.test.js',
+    '.claude/agents/.claude/agent-memory/a/b.md',
+    '../.claude/agent-memory/a/MEMORY.md',
+    'web/.claude/agent-memory/a/a.md',
+    '.claude/hooks/a.policy.json',
+  ];
+  assert.equal(files.filter(accepts('project')), own);
+  assert.equal(files.filter(accepts('local')), [local]);
+  assert.equal(files.filter(accepts('user')), []);
+  assert.equal(files.filter(accepts(undefined)), []);
 });
 
 test('a glob that can never work is named', () => {

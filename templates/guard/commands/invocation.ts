@@ -97,7 +97,7 @@ export function lineOf(words: Arg[]): string {
 }
 
 /** `jest` for `node_modules/.bin/jest.cmd` or `jest@29`. */
-export function programName(program: Arg): string {
+export function installedName(program: Arg): string {
   const text = lineOf([program]);
   if (/^-|^\w+=/.test(text)) return text;
   const name = path.posix.basename(text).replace(/\.(cmd|bat|exe|[cm]?js)$|(?<=.)@.*/, '');
@@ -146,5 +146,5 @@ function launcherLength(words: Arg[]): number {
 
 function commandLineOf([program, ...args]: Arg[]): string {
   if (!program) return '';
-  return `${programName(program)} ${lineOf(args)}`.trim();
+  return `${installedName(program)} ${lineOf(args)}`.trim();
 }

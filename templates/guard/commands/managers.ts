@@ -30,7 +30,7 @@ interface ManagerSyntax {
   builtins?: RegExp;
 }
 
-const MANAGERS: Record<string, ManagerSyntax> = {
+const SCRIPT_MANAGERS: Record<string, ManagerSyntax> = {
   npm: {
     selector: /^(-w|--workspace)$/,
     all: /^(-ws|--ws|--workspaces)$/,
@@ -82,8 +82,8 @@ const SCRIPT_NAME =
 
 export function parseManagerCall([program, ...args]: Arg[]): ManagerCall | undefined {
   const manager = program?.exact ? program.text : '';
-  if (!Object.hasOwn(MANAGERS, manager)) return undefined;
-  const syntax = MANAGERS[manager] as ManagerSyntax;
+  if (!Object.hasOwn(SCRIPT_MANAGERS, manager)) return undefined;
+  const syntax = SCRIPT_MANAGERS[manager] as ManagerSyntax;
   const call: ManagerCall = {
     manager,
     verb: 'either',
@@ -106,7 +106,7 @@ export function parseManagerCall([program, ...args]: Arg[]): ManagerCall | undef
 }
 
 export function needsDashes(manager: string): boolean {
-  return MANAGERS[manager]?.needsDashes === true;
+  return SCRIPT_MANAGERS[manager]?.needsDashes === true;
 }
 
 function readManagerOption(arg: Arg, rest: Arg[], syntax: ManagerSyntax, call: ManagerCall): void {

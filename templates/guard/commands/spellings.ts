@@ -6,10 +6,11 @@ import { foldersUpFrom, nativePath, pathBelow } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import { sourceOf } from '../runners/filters.ts';
 import type { Arg, Place } from '../types.ts';
-import { lineOf, programName, type RunnerInvocation } from './invocation.ts';
+import { installedName, lineOf, type RunnerInvocation } from './invocation.ts';
 
 const VIRTUAL_ENVIRONMENT = /(^|\/)\.?v?env[\w.-]*\/(bin|Scripts)$/;
-const SYSTEM_FOLDER = /^(\/usr(\/local(\/go)?)?|\/opt\/homebrew|~\/\.(cargo|bun|deno|local))\/bin$/;
+const TOOLCHAIN_FOLDER =
+  /^(\/usr(\/local(\/go)?)?|\/opt\/homebrew|~\/\.(cargo|bun|deno|local))\/bin$/;
 
 /** Programs whose package has the same name, so that npx cannot fetch a stranger's. */
 const OWN_PACKAGE_NAME =
@@ -46,7 +47,7 @@ export function checkSpelling(given: RunnerInvocation, own: RunnerInvocation, pl
   const { launcher, head, runner, call } = given;
   const words = [...launcher, ...head];
   const spelling = SPELLINGS[runner.family ?? 'system'];
-  const launcherLine = launcher.map((word) => `${programName(word)} `).join('');
+  const launcherLine = launcher.map((word) => `${installedName(word)} `).join('');
   const isAccepted =
     words.every((word) => word.exact && !/[@\s]/.test(path.basename(word.text))) &&
     spelling.launcher.test(launcherLine) &&
@@ -58,7 +59,7 @@ export function checkSpelling(given: RunnerInvocation, own: RunnerInvocation, pl
     if (!isValue && !word.text.startsWith('-')) checkProgramFolder(word, spelling.folder, place);
   }
 
-  const tool = launcher[0] ? programName(launcher[0]) : (call?.manager ?? '');
+  const tool = launcher[0] ? installedName(launcher[0]) : (call?.manager ?? '');
   if (/^(npx|npm|bunx|bun)$/.test(tool)) checkInstalled(head[0] as Arg, given.folder);
   const lockfile = LOCKFILES[tool];
   if (lockfile && own.launcher[0]?.text !== tool && !existsUpFrom(given.folder, lockfile))
@@ -75,7 +76,7 @@ export function activatesEnvironment(words: Arg[], { root, folder }: Place): boo
 function checkProgramFolder({ text, source }: Arg, accepted: RegExp, place: Place): void {
   if (!text.includes('/')) return;
   const folder = path.dirname(path.resolve(place.folder, nativePath(text)));
-  if (SYSTEM_FOLDER.test(folder.replace(os.homedir(), '~'))) return;
+  if (TOOLCHAIN_FOLDER.test(folder.replace(os.homedir(), '~'))) return;
   const below = pathBelow(place.root, folder);
   const isDjango = path.basename(text) === 'manage.py';
   if (below === undefined || !(accepted.test(below) || isDjango))
