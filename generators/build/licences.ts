@@ -2,11 +2,11 @@ import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../shared/paths.ts';
 
+const PACKAGE_FOLDER = /^.*node_modules[/\\](?:@[^/\\]+[/\\])?[^/\\]+/;
+
 /** The notices of every package that these bundled files come from. */
 export function licencesOf(files: string[]): string {
-  const folders = new Set(
-    files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-  );
+  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
   const notices = [...folders].map((folder) => noticeOf(resolve(packagePath(), folder))).sort();
   return `# Third-party licences\n\nThis package bundles the following.\n\n${notices.join('\n')}`;
 }

@@ -8,7 +8,7 @@ import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create, fields, NODE_PROJECT } from '../support/expect.ts';
 import { installTools, npm } from '../support/install.ts';
 import { packedTarball, projectWith } from '../support/package.ts';
-import { CLI, project, withoutBytecode } from '../support/project.ts';
+import { CLI, copyOfPackage, project } from '../support/project.ts';
 import { PLANTED, projectOfAgents } from './agents.ts';
 import { medians, processJob } from './measure.ts';
 
@@ -45,7 +45,7 @@ async function startUp(repo) {
         status: 0,
         prepare: emptyRepo,
       }),
-      processJob('uncached', [node, withoutBytecode(), 'reviewer', '--no-probe'], {
+      processJob('uncached', [node, copyOfPackage(), 'reviewer', '--no-probe'], {
         env,
         status: 0,
         prepare: emptyRepo,

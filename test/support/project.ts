@@ -1,13 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 
 export const CLI = packagePath('dist/cli.cjs');
 
-const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-test-')));
-process.on('exit', () => fs.removeSync(scratch));
+// The native call also expands the short names, such as RUNNER~1, in Windows' temporary folder.
+const scratch = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'subagent-test-')));
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 export function scratchFolder(files = {}) {
   const folder = fs.mkdtempSync(join(scratch, 'x'));
@@ -25,19 +26,25 @@ export function fixture(name) {
 
 /** PATH without any folder that holds a `claude`, so that only the copies in test/tools can ever run. */
 function pathWithoutClaude() {
-  const separator = process.platform === 'win32' ? ';' : ':';
   const hasClaude = (folder) =>
     ['claude', 'claude.exe', 'claude.cmd'].some((name) => fs.existsSync(join(folder, name)));
-  const folders = process.env.PATH.split(separator).filter((folder) => !hasClaude(folder));
+  const folders = process.env.PATH.split(delimiter).filter((folder) => !hasClaude(folder));
   if (!hasClaude(dirname(process.execPath)))
-    return [dirname(process.execPath), ...folders].join(separator);
+    return [dirname(process.execPath), ...folders].join(delimiter);
   const links = scratchFolder();
   for (const name of ['node', 'npm', 'npx'])
     fs.symlinkSync(join(dirname(process.execPath), name), join(links, name));
-  return [links, ...folders].join(separator);
+  return [links, ...folders].join(delimiter);
 }
 
 const PATH = pathWithoutClaude();
+
+/** Without these, Windows cannot find or start programs. */
+const WINDOWS_VARIABLES = Object.fromEntries(
+  ['SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles', 'TEMP', 'TMP']
+    .filter((name) => process.platform === 'win32' && process.env[name])
+    .map((name) => [name, process.env[name]]),
+);
 
 /** An allowlisted environment: nothing of the developer's own reaches the product or Claude Code. */
 export function cleanEnv(home) {
@@ -45,7 +52,7 @@ export function cleanEnv(home) {
     PATH,
     HOME: home,
     USERPROFILE: home,
-    ...(process.env.SystemRoot && { SystemRoot: process.env.SystemRoot }),
+    ...WINDOWS_VARIABLES,
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.com',
     GIT_COMMITTER_NAME: 'Test',
@@ -109,10 +116,11 @@ export function snapshot(folder) {
   );
 }
 
-/** A copy of the package as it runs on another Node than the one that built it. Gives the path of its program. */
-export function withoutBytecode(folder = scratchFolder()) {
-  const filter = (path) => !path.endsWith('.v8');
+/** Copies the built package, and gives the path of its program. */
+export function copyOfPackage(folder = scratchFolder()) {
   for (const name of ['dist', 'registry', 'templates', 'package.json'])
-    fs.copySync(packagePath(name), join(folder, name), { filter });
+    fs.copySync(packagePath(name), join(folder, name));
   return join(folder, 'dist/cli.cjs');
 }
+
+export const withoutBytecode = copyOfPackage;
