@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { excerpt, type Run, runProgram } from '../shared/process.ts';
+import { excerpt, type Run, runProgram, timeLimitMsOf } from '../shared/process.ts';
 import { newScratchHome, pathFolders, type Sandbox } from './sandbox.ts';
 
 /** Starting takes under a second, so a `claude` that needs this long is stuck. */
-export const START_TIME_LIMIT_MS = 15_000;
+const START_TIME_LIMIT_SECONDS = 15;
 
 export interface Claude {
   path: string;
@@ -16,6 +16,10 @@ export interface NoAnswer {
   reason: string;
 }
 
+export function startTimeLimitMs({ outside }: Sandbox): number {
+  return timeLimitMsOf(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, START_TIME_LIMIT_SECONDS);
+}
+
 /** The full path of the program that `--claude` names, or else of the `claude` on PATH. */
 export function findClaude(
   cwd: string,
@@ -24,10 +28,9 @@ export function findClaude(
 ): { path: string } | NoAnswer {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
   const folders = basename(name) === name ? pathFolders(env).filter(isAbsolute) : [];
-  const places = [
-    ...folders.map((folder) => join(folder, name)),
-    ...(name === 'claude' ? [] : [resolve(cwd, name)]),
-  ];
+  const places = folders.map((folder) => join(folder, name));
+  // A `claude` that lies in the project is run only if the user names it by a path.
+  if (name !== 'claude') places.push(resolve(cwd, name));
   const path = places
     .flatMap((place) => endings.map((ending) => place + ending))
     .find((file) => existsSync(file) && statSync(file).isFile());
@@ -50,7 +53,7 @@ export async function identifyClaude(
   const options = {
     cwd: folder,
     env: newScratchHome(sandbox).env,
-    timeLimitMs: START_TIME_LIMIT_MS,
+    timeLimitMs: startTimeLimitMs(sandbox),
     signal,
   };
   const run = await runProgram(path, ['--version'], options);

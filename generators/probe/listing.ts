@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import fs from 'fs-extra';
+import { Disk } from '../shared/disk.ts';
 import { runProgram } from '../shared/process.ts';
-import { type Claude, type NoAnswer, notUnderstood, START_TIME_LIMIT_MS } from './claude.ts';
+import { walk } from '../shared/walk.ts';
+import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
 import { newScratchHome, type Sandbox } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
@@ -14,13 +16,14 @@ const NOTHING_RUNS = [
 export interface Listing {
   /** As printed, since a name may hold a comma. */
   line: string;
-  /** The debug log, with the real folder in place of the link. */
+  /** The debug log, with the real folder in place of its stand-in. */
   log: string;
 }
 
 /**
- * Asks for an agent that cannot exist, which makes Claude Code list the ones that do. It starts in a scratch project
- * that only links to the `agents` folder: a project's settings can name programs and hosts, and are never read.
+ * Asks for an agent that cannot exist, which makes Claude Code list the ones that do. It starts in
+ * a scratch project that holds only the `agents` folder, since a project's settings can name
+ * programs and hosts.
  */
 export async function listFolder(
   sandbox: Sandbox,
@@ -28,23 +31,45 @@ export async function listFolder(
   folder: string,
 ): Promise<Listing | NoAnswer> {
   const { config, env } = newScratchHome(sandbox);
-  const cwd = mkdtempSync(join(sandbox.folder, 'project-'));
-  const link = join(cwd, '.claude', 'agents');
-  for (const name of ['.git', '.claude']) mkdirSync(join(cwd, name));
-  if (existsSync(folder)) symlinkSync(folder, link, 'junction');
+  const cwd = fs.mkdtempSync(join(sandbox.folder, 'project-'));
+  const standIn = join(cwd, '.claude', 'agents');
+  for (const name of ['.git', '.claude']) fs.mkdirSync(join(cwd, name));
+  if (fs.existsSync(folder)) linkOrCopy(folder, standIn);
 
   const logFile = join(config, 'probe.log');
   const args = ['--agent', ABSENT_AGENT, '--init-only', ...NOTHING_RUNS, '--debug-file', logFile];
   const run = await runProgram(claude.path, args, {
     cwd,
     env: { ...env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' },
-    timeLimitMs: START_TIME_LIMIT_MS,
+    timeLimitMs: startTimeLimitMs(sandbox),
     signal: sandbox.signal,
   });
   const line = /not found\. Available agents:(.*)/s.exec(run.stderr)?.[1];
   if (line === undefined || run.failure) return notUnderstood(claude.path, run);
-  const log = existsSync(logFile) ? readFileSync(logFile, 'utf8') : '';
-  return { line: line.replace(/^ |\r?\n$/g, ''), log: log.replaceAll(link, () => folder) };
+  const log = fs.existsSync(logFile) ? fs.readFileSync(logFile, 'utf8') : '';
+  return { line: line.replace(/^ |\r?\n$/g, ''), log: log.replaceAll(standIn, () => folder) };
+}
+
+/**
+ * A link is more faithful, since older versions settle a duplicate name by directory order. Windows
+ * keeps that order in a copy, and its links do not work on every drive.
+ */
+function linkOrCopy(folder: string, standIn: string): void {
+  if (process.platform !== 'win32' && tryToLink(folder, standIn)) return;
+  const disk = new Disk();
+  for (const { path } of walk(disk, folder, () => true)) {
+    if (!path.endsWith('.md') || disk.kind(path) !== 'file') continue;
+    fs.copySync(path, join(standIn, relative(folder, path)), { dereference: true });
+  }
+}
+
+function tryToLink(target: string, link: string): boolean {
+  try {
+    fs.symlinkSync(target, link);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function isListed({ line }: Listing, name: string): boolean {

@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import fs from 'fs-extra';
 import { userFolder } from '../claude/folders.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import { complaintAbout, isListed, type Listing, listFolder, winnerOf } from './listing.ts';
@@ -25,7 +26,7 @@ export interface Missing extends Expected {
 export interface ProbeResult {
   status: 'listed' | 'missing' | 'skipped';
   claudeVersion?: string;
-  /** Why the probe was skipped. Like a missing agent's reason, it quotes other programs: print it through `escapeControls`. */
+  /** Why the probe was skipped. Reasons quote other programs: print them with `escapeControls`. */
   reason?: string;
   missing?: Missing[];
 }
@@ -67,8 +68,9 @@ export async function probe(
 }
 
 /**
- * A listed name may be another agent's. So Claude Code sees no built-in and no other scope, and is asked twice:
- * with copies of these files alone, to see that they load, and with their whole folder, to see that they win.
+ * A listed name may be another agent's. So Claude Code sees no built-in and no other scope, and is
+ * asked twice: with copies of these files alone, to see that they load, and with their whole
+ * folder, to see that they win.
  */
 async function missingIn(
   sandbox: Sandbox,
@@ -79,9 +81,7 @@ async function missingIn(
 ): Promise<Missing[] | NoAnswer> {
   const copies = mkdtempSync(join(sandbox.folder, 'agents-'));
   for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(existsSync)) {
-    const copy = join(copies, relative(folder, file));
-    mkdirSync(dirname(copy), { recursive: true });
-    copyFileSync(file, copy);
+    fs.copySync(file, join(copies, relative(folder, file)), { dereference: true });
   }
   const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(sandbox, claude, shown);
   const [alone, together] = await allEnded([list(copies), list(folder)]);

@@ -8,7 +8,7 @@ import { UserError } from '../shared/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** All that is passed on of the user's environment, beside PATH: what programs need in order to start. */
+/** All that is passed on of the user's environment, beside PATH: what programs need to start. */
 const PASSED_ON = [
   'LANG',
   'LC_ALL',
@@ -18,6 +18,8 @@ const PASSED_ON = [
   'ProgramFiles',
   'CLAUDE_CODE_GIT_BASH_PATH',
 ];
+const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'];
+const TEMP_VARIABLES = ['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'];
 
 class Interrupted extends UserError {
   override readonly exitCode: number = 130;
@@ -77,23 +79,14 @@ export async function allEnded<T extends unknown[] | []>(
   return Promise.all(work);
 }
 
-/** An empty home folder, and an allowlisted environment that holds a dummy key and points at the sandbox's API. */
+/** An empty home folder, and an allowlisted environment with a dummy key and the sandbox's API. */
 export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
   const home = mkdtempSync(join(folder, 'home-'));
   const config = join(home, '.claude');
   mkdirSync(config);
-  const env = {
-    ...Object.fromEntries(
-      PASSED_ON.filter((name) => outside[name]).map((name) => [name, outside[name]]),
-    ),
+  const env: NodeJS.ProcessEnv = {
     // A version manager's `node` is a shim that needs the real home folder.
     PATH: [dirname(process.execPath), ...pathFolders(outside)].join(delimiter),
-    ...Object.fromEntries(
-      ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, home]),
-    ),
-    ...Object.fromEntries(
-      ['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'].map((name) => [name, home]),
-    ),
     CLAUDE_CONFIG_DIR: config,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: 'dummy-key-for-a-mock',
@@ -103,6 +96,10 @@ export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
     DISABLE_AUTOUPDATER: '1',
     ENABLE_TOOL_SEARCH: 'false',
   };
+  for (const name of [...HOME_VARIABLES, ...TEMP_VARIABLES]) env[name] = home;
+  for (const name of PASSED_ON) {
+    if (outside[name]) env[name] = outside[name];
+  }
   return { config, env };
 }
 

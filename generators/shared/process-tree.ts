@@ -3,10 +3,10 @@ import { errorCode } from './errors.ts';
 
 /** Ends what is left of the process group that `child` leads. */
 export function endGroup({ pid }: ChildProcess): void {
-  if (pid !== undefined && process.platform !== 'win32') signalGroup(pid, 'SIGKILL');
+  if (pid !== undefined && process.platform !== 'win32') send(-pid, 'SIGKILL');
 }
 
-/** Ends a program with all that it started. Claude Code gives its hooks and shells process groups of their own. */
+/** Ends a program with all that it started, since Claude Code puts hooks in groups of their own. */
 export function endTree({ pid, exitCode, signalCode }: ChildProcess): void {
   if (pid === undefined || exitCode !== null || signalCode !== null) return;
   if (process.platform === 'win32') {
@@ -34,11 +34,18 @@ function familyOf(pid: number, table: number[][]): number[] {
   return [...children.flatMap((child) => familyOf(child, table)), pid];
 }
 
-function signalGroup(leader: number, signal: NodeJS.Signals): void {
+/** Signals a process, with its group if it leads one. */
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  if (!send(-pid, signal)) send(pid, signal);
+}
+
+/** A negative id names a group. Gives false if there is no such process or group. */
+function send(id: number, signal: NodeJS.Signals): boolean {
   try {
-    process.kill(-leader, signal);
+    return process.kill(id, signal);
   } catch (error) {
-    // There is no such group, or no longer. macOS says EPERM when only zombies are left.
+    // macOS says EPERM when only zombies are left.
     if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
+    return false;
   }
 }

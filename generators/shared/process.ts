@@ -10,6 +10,8 @@ export interface RunOptions {
   timeLimitMs: number;
   input?: string;
   signal?: AbortSignal;
+  /** Lets the program prompt on the user's terminal, as ssh does, and lets Ctrl-C reach it. */
+  keepsTerminal?: boolean;
 }
 
 export interface Run {
@@ -19,17 +21,21 @@ export interface Run {
   stderr: string;
   /** Why there is no status, worded to follow the program's name. */
   failure?: string;
+  timedOut?: boolean;
+  /** The system's error code, if the program could not be started. */
+  startError?: string;
 }
 
 /** Runs a program to its end or its time limit, and leaves none of its process group behind. */
 export function runProgram(program: string, args: string[], options: RunOptions): Promise<Run> {
-  const { cwd, env, timeLimitMs, input, signal } = options;
+  const { cwd, env, timeLimitMs, input, signal, keepsTerminal } = options;
   signal?.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
     env,
-    detached: process.platform !== 'win32',
-    windowsHide: true,
+    // This gives it a process group of its own, and no terminal.
+    detached: !keepsTerminal && process.platform !== 'win32',
+    windowsHide: !keepsTerminal,
   });
   const run: Run = { status: undefined, stdout: '', stderr: '' };
   const timers: NodeJS.Timeout[] = [];
@@ -49,9 +55,11 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     };
     const interrupt = (): void => stop('was interrupted');
     signal?.addEventListener('abort', interrupt);
-    timers.push(
-      setTimeout(() => stop(`did not finish within ${timeLimitMs / 1000} seconds`), timeLimitMs),
-    );
+    const deadline = setTimeout(() => {
+      run.timedOut = true;
+      stop(`did not finish within ${timeLimitMs / 1000} s`);
+    }, timeLimitMs);
+    timers.push(deadline);
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
         if (run[stream].length < MAX_OUTPUT) run[stream] += chunk;
@@ -61,10 +69,12 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     // A program may end without reading its input; its status says how it went.
     child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
     child.on('error', (error: NodeJS.ErrnoException) => {
+      run.startError = error.code;
       run.failure = `could not be started (${error.code})`;
       finish();
     });
     child.on('exit', (status, killedBy) => {
+      clearTimeout(deadline);
       if (status === null) run.failure ??= `was ended by ${killedBy}`;
       else if (!run.failure) run.status = status;
       // What it started may hold the pipes open.
@@ -72,6 +82,13 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     });
     child.on('close', finish);
   });
+}
+
+/** A time limit that users can set, in seconds, with an environment variable. */
+export function timeLimitMsOf(variable: string | undefined, defaultSeconds: number): number {
+  const seconds = Number(variable) > 0 ? Number(variable) : defaultSeconds;
+  // A timer set for longer than this fires at once.
+  return Math.min(seconds * 1000, 2 ** 31 - 1);
 }
 
 /** The start of what a program printed, to quote in a message. */

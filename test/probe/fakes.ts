@@ -11,6 +11,8 @@ export const SAYS_VERSION =
 export function fakeClaude(code) {
   const path = join(scratchFolder(), 'claude');
   fs.writeFileSync(path, `#!/usr/bin/env node\n${code}\n`, { mode: 0o755 });
+  // Windows reads no `#!` line. npm installs such a file beside each bin, too.
+  if (process.platform === 'win32') fs.writeFileSync(`${path}.cmd`, '@node "%~dp0claude" %*\r\n');
   return path;
 }
 

@@ -1,9 +1,11 @@
 import { delimiter, dirname, join } from 'node:path';
+import { mock } from 'node:test';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { probe } from '../../generators/probe/probe.ts';
-import { CLAUDES } from '../support/claude.ts';
+import { findGitBash } from '../../generators/probe/shell.ts';
+import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 import { decoy, fakeClaude, isRunning, SAYS_VERSION, tripwires } from './fakes.ts';
 
@@ -69,6 +71,46 @@ for (const { version, path: claude } of CLAUDES) {
   });
 }
 
+test('where no link can be made, a copy of the folder gives the same answers', async () => {
+  const repo = project({
+    '.claude/agents/deep/good.md': agent('good'),
+    '.claude/agents/bad.md': broken('bad'),
+    '.claude/agents/a.md': agent('a'),
+    '.claude/agents/z.md': agent('a'),
+    'shared/linked.md': agent('linked'),
+  });
+  fs.symlinkSync(repo.path('shared'), repo.path('.claude/agents/link'), 'junction');
+  const expected = [
+    ...expecting('bad', 'a'),
+    { name: 'good', file: '.claude/agents/deep/good.md' },
+    { name: 'linked', file: '.claude/agents/link/linked.md' },
+  ];
+  const refusal = mock.method(fs, 'symlinkSync', () => {
+    throw Object.assign(new Error('No links here'), { code: 'EPERM', syscall: 'symlink' });
+  });
+  const options = { cwd: repo.root, env: repo.env, claude: NEWEST_CLAUDE.path, expected };
+  const { missing } = await probe(options).finally(() => refusal.mock.restore());
+  assert.equal(
+    missing.map(({ name }) => name),
+    ['bad', 'a'],
+  );
+  assert.match(missing[0].reason, repo.path('.claude/agents/bad.md'));
+  assert.match(missing[1].reason, repo.path('.claude/agents/z.md'));
+});
+
+test('Git Bash is found where Claude Code looks for it, and never as a bare bash', () => {
+  const found = (env, ...files) => findGitBash(env, (file) => files.includes(file));
+  const usual = 'C:\\Program Files\\Git\\bin\\bash.exe';
+  const portable = 'D:\\git\\bin\\bash.exe';
+  const subsystem = 'C:\\Windows\\System32\\bash.exe';
+  const Path = 'C:\\Windows\\System32;D:\\git\\cmd';
+  assert.is(found({ CLAUDE_CODE_GIT_BASH_PATH: portable }, usual, portable), portable);
+  assert.is(found({ CLAUDE_CODE_GIT_BASH_PATH: portable }, usual), usual);
+  assert.is(found({ CLAUDE_CODE_GIT_BASH_PATH: 'D:\\x.exe' }, 'D:\\x.exe', usual), usual);
+  assert.is(found({ Path }, subsystem, 'D:\\git\\cmd\\git.exe', portable), portable);
+  assert.is(found({ Path }, subsystem), undefined);
+});
+
 async function skipReason(claude, env = {}) {
   const repo = project({ '.claude/agents/a.md': agent('a') });
   const result = await probe({
@@ -99,8 +141,8 @@ test('a claude on PATH that hangs is ended, even if it ignores the request to st
     fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
     process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);`);
   const PATH = [dirname(claude), project().env.PATH].join(delimiter);
-  assert.match(await skipReason(undefined, { PATH }), 'did not finish within');
-  await new Promise((resolve) => setTimeout(resolve, 200));
+  const env = { PATH, CREATE_SUBAGENT_CLAUDE_TIMEOUT: '1.5' };
+  assert.match(await skipReason(undefined, env), 'did not finish within 1.5 s');
   assert.not.ok(isRunning(Number(fs.readFileSync(pidFile, 'utf8'))));
 });
 

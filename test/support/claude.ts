@@ -1,4 +1,4 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { scratchFolder } from './project.ts';
@@ -23,10 +23,9 @@ export const CLAUDES = process.env.CI
 
 /** PATH with the test tools' newest Claude Code on it as `claude`, for commands that are run just as users type them. */
 export function pathWithClaude({ PATH }) {
+  // On Windows the program is found where it lies, as `claude.exe`.
+  if (process.platform === 'win32') return dirname(NEWEST_CLAUDE.path) + delimiter + PATH;
   const folder = scratchFolder();
-  fs.symlinkSync(
-    NEWEST_CLAUDE.path,
-    join(folder, process.platform === 'win32' ? 'claude.exe' : 'claude'),
-  );
+  fs.symlinkSync(NEWEST_CLAUDE.path, join(folder, 'claude'));
   return folder + delimiter + PATH;
 }

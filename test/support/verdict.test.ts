@@ -4,9 +4,9 @@ import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { verdict } from './verdict.ts';
 
-function judge(body) {
+function judge(body, options = []) {
   const source = `import { test } from 'uvu';\n${body}`;
-  const run = spawnSync(process.execPath, ['--input-type=module'], {
+  const run = spawnSync(process.execPath, [...options, '--input-type=module'], {
     input: source,
     cwd: packagePath(),
     encoding: 'utf8',
@@ -15,7 +15,24 @@ function judge(body) {
 }
 
 test('a passing file passes', () => {
-  assert.equal(judge("test('a', () => {});\ntest.run();"), { passed: 1, failed: 0, problems: [] });
+  assert.equal(judge("test('a', () => {});\ntest.run();"), {
+    passed: 1,
+    failed: 0,
+    problems: [],
+    notRun: [],
+  });
+});
+
+test('a test that the machine cannot run is listed, and neither passes nor fails', () => {
+  const body = `import { testWith } from './test/support/platform.ts';
+testWith('no-such-program')('a', () => { throw new Error('ran'); });
+test.run();`;
+  assert.equal(judge(body, ['--import', 'tsx']), {
+    passed: 0,
+    failed: 0,
+    problems: [],
+    notRun: ['a (needs no-such-program)'],
+  });
 });
 
 for (const [name, body] of Object.entries({

@@ -1,0 +1,27 @@
+import { delimiter, join } from 'node:path';
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import { NOT_RUN } from './verdict.ts';
+
+export const IS_WINDOWS = process.platform === 'win32';
+
+/** Gives uvu's `test` where `condition` holds. Elsewhere the test is reported as not run. */
+export function testIf(condition, need) {
+  if (condition) return test;
+  return (name) => console.log(`${NOT_RUN}${name} (needs ${need})`);
+}
+
+/** For tests of file modes, signals, `#!` scripts, links to files or names that Windows forbids. */
+export const posixTest = testIf(!IS_WINDOWS, 'POSIX');
+
+/** The full path of a program on the developer's PATH, or undefined. */
+export function findProgram(name) {
+  const file = IS_WINDOWS ? `${name}.exe` : name;
+  const paths = process.env.PATH.split(delimiter).map((folder) => join(folder, file));
+  return paths.find((path) => fs.existsSync(path));
+}
+
+/** For tests that need a program which not every machine has, such as zsh. */
+export function testWith(program) {
+  return testIf(findProgram(program), program);
+}
