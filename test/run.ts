@@ -2,11 +2,16 @@
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import fs from 'fs-extra';
+import pLimit from 'p-limit';
 import { packagePath } from '../generators/shared/paths.ts';
 import { installTools, npm } from './support/install.ts';
+import { installedPackage } from './support/package.ts';
 import { verdict } from './support/verdict.ts';
 
 const FILE_TIME_LIMIT_MS = 20 * 60_000;
+
+/** These start first, so that the run does not end with one long file on one core. */
+const SLOWEST = ['docs/manual', 'cli/package', 'rehearse/', 'wiring/', 'claude/', 'upkeep/'];
 
 function testFiles(folder) {
   return fs.readdirSync(packagePath(folder), { withFileTypes: true }).flatMap((entry) => {
@@ -16,44 +21,53 @@ function testFiles(folder) {
   });
 }
 
+function rank(file) {
+  const index = SLOWEST.findIndex((part) => file.includes(part));
+  return index < 0 ? SLOWEST.length : index;
+}
+
+function secondsSince(start) {
+  return `${((performance.now() - start) / 1000).toFixed(1)} s`;
+}
+
 function runFile(file) {
+  const start = performance.now();
+  const source = fs.readFileSync(packagePath(file), 'utf8');
+  const options = { cwd: packagePath(), timeout: FILE_TIME_LIMIT_MS, maxBuffer: 2 ** 28 };
   return new Promise((resolve) => {
-    const options = { cwd: packagePath(), timeout: FILE_TIME_LIMIT_MS, maxBuffer: 2 ** 28 };
     execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
-      const result = verdict(
-        fs.readFileSync(packagePath(file), 'utf8'),
-        stdout,
-        error ? (error.code ?? error.signal) : 0,
-      );
-      if (result.failed === 0) console.log(`ok    ${file} (${result.passed})`);
-      else console.log(`FAIL  ${file}: ${result.problems.join('; ')}\n${stdout}${stderr}`);
+      const result = verdict(source, stdout, error ? (error.code ?? error.signal) : 0);
+      const title = `${secondsSince(start).padStart(7)}  ${file}`;
+      if (result.failed === 0) console.log(`ok   ${title} (${result.passed})`);
+      else console.log(`FAIL ${title}: ${result.problems.join('; ')}\n${stdout}${stderr}`);
+      for (const name of result.notRun) console.log(`              not run: ${name}`);
       resolve(result);
     });
   });
 }
 
-const filters = process.argv.slice(2);
-const queue = testFiles('test').filter(
-  (file) => filters.length === 0 || filters.some((part) => file.includes(part)),
-);
-const totals = { passed: 0, failed: 0 };
-
-if (queue.length === 0) {
-  console.log('FAIL  no test file matches');
-  totals.failed++;
-} else {
+async function runFiles(files) {
+  if (files.length === 0) {
+    console.log('FAIL no test file matches');
+    return [{ passed: 0, failed: 1, notRun: [] }];
+  }
   installTools(packagePath('test/tools'), { dev: Boolean(process.env.CI) });
   npm(['run', '--silent', 'build'], packagePath());
+  installedPackage();
+  // One more than the cores, since a test often waits for a program or a terminal.
+  const limit = pLimit(Math.min(availableParallelism() + 1, 5));
+  files.sort((left, right) => rank(left) - rank(right));
+  return Promise.all(files.map((file) => limit(runFile, file)));
 }
 
-async function work() {
-  for (let file = queue.shift(); file; file = queue.shift()) {
-    const { passed, failed } = await runFile(file);
-    totals.passed += passed;
-    totals.failed += failed;
-  }
-}
-await Promise.all(Array.from({ length: Math.min(availableParallelism(), 4) }, work));
+const filters = process.argv.slice(2);
+const isChosen = (file) => filters.length === 0 || filters.some((part) => file.includes(part));
+const results = await runFiles(testFiles('test').filter(isChosen));
 
-console.log(`\n${totals.passed} passed, ${totals.failed} failed`);
-process.exitCode = totals.failed > 0 ? 1 : 0;
+const total = (figure) => results.reduce((sum, result) => sum + figure(result), 0);
+const failed = total((result) => result.failed);
+const notRun = total((result) => result.notRun.length);
+console.log(`\nTook ${secondsSince(0)}.`);
+if (notRun > 0) console.log(`${notRun} not run on this machine`);
+console.log(`${total((result) => result.passed)} passed, ${failed} failed`);
+process.exitCode = failed > 0 ? 1 : 0;

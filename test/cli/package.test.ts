@@ -2,13 +2,14 @@ import { pathToFileURL } from 'node:url';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { cloneOfCheckout, npmIn, packedTarball, projectWith } from '../support/package.ts';
+import { cloneOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';
 import { snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
-const repo = projectWith(packedTarball(), NODE_PROJECT);
+const repo = projectWithPackage(NODE_PROJECT);
 const npmCreate = (...args) => npmIn(repo.root, ['create', 'subagent', ...args]);
 
 test('the tarball is one package with only what users need, and its licences', () => {
@@ -31,7 +32,7 @@ test('the tarball is one package with only what users need, and its licences', (
   );
   assert.ok(sizes.reduce((sum, size) => sum + size) < 3_000_000);
   assert.equal(
-    Object.keys(files).filter((name) => files[name].includes('subagent-test-')),
+    Object.keys(files).filter((name) => files[name].includes(packagePath())),
     [],
     'no path of the build',
   );

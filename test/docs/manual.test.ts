@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { posixShell } from '../../generators/probe/shell.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { pathWithClaude } from '../support/claude.ts';
 import { NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
-import { cloneOfCheckout, npmEnv, packedTarball, projectWith } from '../support/package.ts';
+import { cloneOfCheckout, npmEnv, projectWithPackage } from '../support/package.ts';
 import { project } from '../support/project.ts';
 
 const read = (page) => fs.readFileSync(packagePath(page), 'utf8');
@@ -24,7 +25,7 @@ const pages = [
 
 function shell(script, cwd) {
   const env = npmEnv();
-  const { status, stdout, stderr } = spawnSync('bash', ['-e', '-c', script], {
+  const { status, stdout, stderr } = spawnSync(posixShell(env), ['-e', '-c', script], {
     cwd,
     encoding: 'utf8',
     env: { ...env, PATH: pathWithClaude(env) },
@@ -44,7 +45,7 @@ test("the README's first command works in a fresh clone", () => {
 });
 
 test("the README's other commands, and the custom agent of the templates page, work from the tarball", () => {
-  const repo = projectWith(packedTarball(), { ...NODE_PROJECT, 'prompt.md': 'Check the SQL.\n' });
+  const repo = projectWithPackage({ ...NODE_PROJECT, 'prompt.md': 'Check the SQL.\n' });
   assert.match(shell(inProject, repo.root), /test-runner +current/);
   shell(blocks('docs/templates.md', 'sh')[0], repo.root);
   assert.equal(policy(repo, 'sql-checker').allow, ['sqlfluff lint']);

@@ -6,6 +6,7 @@ import { CLI } from './project.ts';
 
 const pty = createRequire(packagePath('test/tools/package.json'))('node-pty');
 const PATIENCE_MS = 60_000;
+const QUIET_MS = 20;
 
 export const KEY = {
   enter: '\r',
@@ -35,11 +36,15 @@ export function terminal(repo, args, { program = CLI, env = {} } = {}) {
   });
   const screen = () => stripVTControlCharacters(raw).replaceAll('\r', '');
   const until = async (isDone, what) => {
-    for (const start = Date.now(); !isDone(); await sleep(20)) {
+    for (const start = Date.now(); !isDone(); await sleep(5)) {
       if (status === undefined && Date.now() - start < PATIENCE_MS) continue;
       child.kill();
       throw new Error(`Waited in vain for ${what}. The screen:\n${screen()}`);
     }
+  };
+  // A prompt has taken its last key, and listens for the next, once it has stopped drawing.
+  const quiet = async () => {
+    for (let length = -1; length !== raw.length; await sleep(QUIET_MS)) length = raw.length;
   };
   return {
     /** Waits for new output that holds `text`, then types each of `keys`. */
@@ -47,7 +52,7 @@ export function terminal(repo, args, { program = CLI, env = {} } = {}) {
       await until(() => screen().includes(text, read), `"${text}"`);
       read = screen().indexOf(text, read) + text.length;
       for (const key of keys) {
-        await sleep(60);
+        await quiet();
         child.write(key);
       }
     },
