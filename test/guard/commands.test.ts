@@ -100,7 +100,7 @@ const TABLES = {
 - bundle exec rspec -o x
 - bundle exec rspec --init`,
   'make test':
-    '+ make test -s\n- make test clean\n- make test build\n- make test SHELL=./x\n- make test -f x',
+    '+ make test -s\n+ make -C web test\n- make -C .. test\n- make test clean\n- make test build\n- make test SHELL=./x\n- make test -f x',
   'vale content':
     '+ vale content/a.md\n+ vale content README* --quiet\n- vale sync\n- vale content --config=x\n- vale /etc',
   'npm run lint:md':

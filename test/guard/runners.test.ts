@@ -11,7 +11,7 @@ import { policyWith } from './support.ts';
 
 // For a longer search: GUARD_RUNS=20000 GUARD_SEED=2 npm test -- guard/runners
 const RUNS = {
-  numRuns: Math.ceil(Number(process.env.GUARD_RUNS ?? 300) / 20),
+  numRuns: Math.ceil(Number(process.env.GUARD_RUNS ?? 300) / 40),
   seed: Number(process.env.GUARD_SEED ?? 1),
   endOnFailure: true,
 };

@@ -141,6 +141,8 @@ test('the runner of a script may be started directly', () => {
 + npm test -- --verbose
 + NODE_OPTIONS=--experimental-vm-modules ./node_modules/.bin/jest
 + node --experimental-vm-modules node_modules/jest/bin/jest.js
++ npx jest --config jest.config.js
+- npx jest --config ../jest.config.js
 - npx jest --config wipe.js
 - npx jest@30
 - npx -y jest
@@ -174,7 +176,8 @@ test('pytest has its usual spellings', () => {
 + source .venv/bin/activate && PYTHONPATH=src pytest tests/ --tb=line
 - source wipe.js && pytest
 - source ../.venv/bin/activate
-- PYTHONPATH=/tmp pytest
++ PYTHONPATH=<root>/lib:. pytest --version
+- PYTHONPATH=lib:/tmp pytest
 - python -c pytest
 - npx pytest
 - uvx pytest

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Policy } from '../policy.ts';
 import { checkReader, isReader } from '../programs/readers.ts';
 import { ownPath } from '../project.ts';
-import { refusalOf, unlessRefused } from '../refusal.ts';
+import { quoted, refusalOf, refuse, unlessRefused } from '../refusal.ts';
 import { sourceOf } from '../runners/filters.ts';
 import { checkScript } from '../shell/walk.ts';
 import { checkSqlCall } from '../sql/clients.ts';
@@ -58,7 +58,13 @@ function checkCall(call: Call, steps: Step[], project: Project, checkBase: CallC
     if (refusal) refused.push({ refusal, step });
   }
   const [first] = refused;
-  if (!first || isReader(call.words[0]?.text ?? '')) throw asReader;
+  if (steps.length === 0 || isReader(call.words[0]?.text ?? '')) throw asReader;
+  if (!first) {
+    // For another script or runner, the allowed commands are better advice than npm's reading forms.
+    if (!unlessRefused(() => readInvocation(call.words, call.folder ?? project.root)))
+      throw asReader;
+    refuse(`${quoted(sourceOf(call.words))} is not a command that this agent may run`);
+  }
   first.refusal.way ??= filterWay(first.step, project);
   throw first.refusal;
 }

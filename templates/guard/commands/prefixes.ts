@@ -1,9 +1,11 @@
 // The `NAME=value` prefixes of an allowed command.
+
+import { joinAsTyped, ownPath } from '../project.ts';
 import { quoted, refusalOf, refuse } from '../refusal.ts';
 import { sameWord } from '../runners/filters.ts';
 import { runsTests } from '../runners/runner.ts';
 import { checkSetting } from '../shell/variables.ts';
-import type { Arg, Call } from '../types.ts';
+import type { Arg, Call, Place } from '../types.ts';
 import type { Invocation } from './invocation.ts';
 import { isTestScript } from './scripts.ts';
 
@@ -13,28 +15,32 @@ const TEST_SETTINGS = [
   /^(DEBUG|RUST_LOG|LOG_LEVEL|DEBUG_PRINT_LIMIT|RUST_TEST_THREADS|PYTHONHASHSEED)=[\w*:,=-]*$/,
   /^(CGO_ENABLED|CARGO_INCREMENTAL|PYTHONUTF8|PYTHONFAULTHANDLER)=[01]$/,
   /^NODE_OPTIONS=( ?--(experimental-vm-modules|no-warnings|no-deprecation|max[-_]old[-_]space[-_]size=\d+))+$/,
-  /^PYTHONPATH=(\.|(\.\/)?(src|lib)\/?)(:(\.|(\.\/)?(src|lib|tests)\/?))*$/,
   /^(PYTHONWARNINGS=ignore|PYTHONIOENCODING=utf-?8|CARGO_TERM_COLOR=never|XDEBUG_MODE=off)$/,
   /^(QT_QPA_PLATFORM=offscreen|MPLBACKEND=[Aa]gg)$/,
 ];
 
 /** The call must have the `required` prefixes, and may add harmless ones. */
-export function checkPrefixes(required: Arg[], call: Call, own: Invocation | undefined): void {
+export function checkPrefixes(
+  required: Arg[],
+  call: Call,
+  own: Invocation | undefined,
+  place: Place,
+): void {
   const missing = required.find((setting) => !hasSetting(call, setting));
   if (missing) refuse(`the command is allowed only with ${quoted(missing.source)}`);
   const isTests = own && (own.runner ? runsTests(own.runner) : isTestScript(own.script));
   for (const setting of call.settings) {
     const isOwn = required.some((one) => sameWord(one, setting));
-    if (!isOwn && !(isTests && tunesTests(setting))) checkSetting(setting);
+    if (!isOwn && !(isTests && tunesTests(setting, place))) checkSetting(setting);
   }
 }
 
 /** Those of a script's variables that its runner needs when started directly, or that the call repeats. */
-export function neededSettings(settings: Arg[], call: Call): Arg[] {
+export function neededSettings(settings: Arg[], call: Call, place: Place): Arg[] {
   return settings.filter((setting) => {
     // `APP_ENV=test` is harmless to add, but without it the tests may reach another database.
     const choosesEnvironment = /^(APP|RACK|RAILS)_ENV=/.test(setting.text);
-    const isHarmless = tunesTests(setting) || !refusalOf(() => checkSetting(setting));
+    const isHarmless = tunesTests(setting, place) || !refusalOf(() => checkSetting(setting));
     return choosesEnvironment || !isHarmless || hasSetting(call, setting);
   });
 }
@@ -43,6 +49,12 @@ function hasSetting(call: Call, setting: Arg): boolean {
   return call.settings.some((given) => sameWord(setting, given));
 }
 
-function tunesTests(setting: Arg): boolean {
-  return setting.exact && TEST_SETTINGS.some((form) => form.test(setting.text));
+function tunesTests({ text, exact }: Arg, { root, folder }: Place): boolean {
+  if (!exact) return false;
+  const importFolders = /^PYTHONPATH=(.*)$/s.exec(text)?.[1]?.split(':');
+  if (!importFolders) return TEST_SETTINGS.some((form) => form.test(text));
+  // The shell expands a `~` in an assignment.
+  const isOwn = (name: string): boolean =>
+    !name.startsWith('~') && ownPath(root, joinAsTyped(folder, name)) !== undefined;
+  return importFolders.every(isOwn);
 }

@@ -24,11 +24,13 @@ const WRONG_FOLDER = 'this command may not run in that folder or package';
 export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   const homes = [project.root, project.start].map((base) => path.resolve(base, ...step.moves));
   const folder = realPath(call.folder ?? project.root);
+  // An entry may lead out of the project with `cd`.
+  const root = pathBelow(project.root, folder) === undefined ? folder : project.root;
   const own = readInvocation(step.words, folder);
   const asWritten = startsWithWords(call.words, step.words);
   const backToRoot = `Run it from the project root: cd "${project.root}" && ${step.entry}`;
   if (asWritten && (call.words.length === step.words.length || step.takesArguments)) {
-    checkPrefixes(step.settings, call, own);
+    checkPrefixes(step.settings, call, own, { root, folder });
     if (!isAtHome(call.folder, homes, own !== undefined || worksAnywhere(step)))
       refuse(WRONG_FOLDER, backToRoot);
     return true;
@@ -46,7 +48,6 @@ export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   const ownAtHome = homes.flatMap((home) => readInvocation(step.words, home) ?? []);
   if (call.folder === undefined || !ownAtHome.some((allowed) => staysWithin(allowed, given)))
     refuse(WRONG_FOLDER, backToRoot);
-  const root = pathBelow(project.root, folder) === undefined ? folder : project.root;
   const refusals = matches.map((match) =>
     refusalOf(() => {
       const inScript = match.invocation !== own;
@@ -102,7 +103,7 @@ function checkStart(
     startsWithWords(startOf(given), startOf(own));
   // With the same launcher, the variables that it sets are there too.
   const settings = match.settings.filter((one) => !startsAlike || !own.launcher.includes(one));
-  checkPrefixes(inScript ? neededSettings(settings, call) : settings, call, own);
+  checkPrefixes(inScript ? neededSettings(settings, call, place) : settings, call, own, place);
   if (startsAlike) return;
   if (loadsEnvironment(own))
     refuse(`the command is allowed only with ${quoted(sourceOf(own.launcher))}`);

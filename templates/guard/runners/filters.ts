@@ -168,6 +168,7 @@ function isTarget(operand: Arg, runner: Runner, { folder }: Place): boolean {
 function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place): number {
   const [option] = upcoming as [Arg];
   if (option.exact && runner.words?.test(option.text)) return 1;
+  if (option.exact && runsTests(runner) && /^--(help|version)$/.test(option.text)) return 1;
   if (/^--?$/.test(option.text)) refuse(`${quoted(option.source)} is more than a filter`);
   const count = refusalOf(() => parseOptions('', [option], runner)) ? 2 : 1;
   const parsed = parseOptions(quoted(name), upcoming.slice(0, count), runner);

@@ -9,8 +9,9 @@ const JEST: Runner = {
     --maxWorkers= --testTimeout= --bail? --ci --verbose? --silent? --expand --json --noStackTrace
     --color?false --colors?false --no-color --no-colors --no-coverage --coverage?false
     --collectCoverage?false --no-cache --no-watch --no-watchman --watch?false --watchAll?false
-    --passWithNoTests --detectOpenHandles --forceExit --logHeapUsage --randomize --seed=`,
-  values: { '--changedSince': /^\w/ },
+    --passWithNoTests --detectOpenHandles --forceExit --logHeapUsage --randomize --seed= --config=`,
+  values: { '--changedSince': /^\w/, '--config': /(^|\/)jest\.config\.\w+$/ },
+  pathOptions: ['--config'],
   listOptions: /^--(reporters|setupFiles\w*|projects|roots|test(Match|Regex)|\w+Serializers)\b/,
   noClusters: true,
   operands: 'names',
@@ -25,8 +26,10 @@ const VITEST: Runner = {
     --maxWorkers= --minWorkers= --no-file-parallelism --no-isolate --no-cache --passWithNoTests
     --pool=threads|forks|vmThreads|vmForks --silent? --hideSkippedTests --logHeapUsage --no-color
     --disableConsoleIntercept --disable-console-intercept --no-coverage --coverage?false
+    --config= --poolOptions.forks.singleFork? --poolOptions.threads.singleThread?
     --coverage.enabled?false --reporter=default|verbose|basic|dot|tap|tap-flat|tree|json|agent`,
-  values: { '--changed': /^\w/ },
+  values: { '--changed': /^\w/, '--config': /(^|\/)vite(st)?\.config\.\w+$/ },
+  pathOptions: ['--config'],
   listOptions: /^--json$/,
   noClusters: true,
   operands: 'names',

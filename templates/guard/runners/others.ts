@@ -3,7 +3,7 @@ import { NO_FILTERS, type Runner } from './runner.ts';
 const CARGO_OPTIONS = `-q -v -p= -F= -j= --quiet --verbose --package= --workspace --all --exclude=
   --lib --bins --tests --examples --all-targets --test= --bin= --features= --all-features
   --no-default-features --release --locked --frozen --offline --jobs= --color= --manifest-path=
-  --message-format=short|human`;
+  --message-format=short|human --profile=dev|test|release`;
 
 /** The test program that cargo builds. */
 const RUST_TESTS: Runner = {
@@ -139,7 +139,9 @@ export const OTHER_RUNNERS: Runner[] = [
   },
   {
     start: /^make( |$)/,
-    options: '-s -k --silent --quiet --keep-going --no-print-directory',
+    options: '-s -k -C= --silent --quiet --keep-going --no-print-directory',
+    values: { '-C': /^(\.\/)?\w[\w/-]*$/ },
+    pathOptions: ['-C'],
     words: /^-j\d+$/,
     operands: 'none',
     example: '-s',
