@@ -3,7 +3,7 @@ import { exactText, isNumber, isWord, mayStartWith } from '../shell/args.ts';
 import { UNARY_TEST } from '../shell/conditions.ts';
 import type { Arg, ProgramCheck } from '../types.ts';
 
-const BINARY_TEST = /^(==?|!=|-(eq|ne|lt|le|gt|ge|nt|ot|ef))$/;
+const BINARY_TEST = /^(==?|!=|-(eq|ne|lt|le|gt|ge|[no]t|ef))$/;
 const PRINTF_CONVERSION = /%[-\d.]*[sdf]/g;
 
 /** Commands that are part of the shell, where an argument can name a variable or be evaluated. */

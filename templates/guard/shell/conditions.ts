@@ -41,5 +41,5 @@ function isAcceptedComparison(
   if (operator === '=~' && LITERAL_REGEX.test(right.text)) return true;
   values(right);
   const unquoted = right.text.replace(/^"[^"\\]*"$|^'[^']*'$/, '');
-  return /^(==?|!=|=~|-nt|-ot|-ef)$/.test(operator) && !/[(<>]/.test(unquoted);
+  return /^(==?|!=|=~|-[no]t|-ef)$/.test(operator) && !/[(<>]/.test(unquoted);
 }

@@ -74,9 +74,9 @@ function shellsDisagree(parts: readonly WordPart[]): boolean {
     .join('');
   if (/\[[^[]+\]|\\/.test(text)) return true;
   if (!text.includes('{')) return false;
-  const inBraces = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+  const enclosed = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
   const expands = parts.some((part) => part.type === 'BraceExpansion');
-  return expands || inBraces.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text);
+  return expands || enclosed.includes(',') || /\{[^{}.]*\.\.[^{}]*\}/.test(text);
 }
 
 function piecesOf(

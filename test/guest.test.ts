@@ -1,0 +1,125 @@
+import { spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { joinModules } from '../generators/build/guard.ts';
+import { packagePath } from '../generators/shared/paths.ts';
+import { project, scratchFolder } from './support/project.ts';
+
+const tools = createRequire(packagePath('test/tools/package.json'));
+const ESLINT = packagePath('test/tools/node_modules/eslint/bin/eslint.js');
+const PRETTIER = packagePath('test/tools/node_modules/prettier/bin/prettier.cjs');
+const BIOME = packagePath('node_modules/@biomejs/biome/bin/biome');
+const GUARD_FOLDER = '.claude/hooks/subagent-guard';
+const FILES = GUARD_FOLDER;
+
+let created;
+
+/** A copy of a repo in which the real command has made an agent of each hook kind. */
+function hostRepo(files = {}) {
+  if (!created) {
+    created = project({
+      'package.json': '{ "scripts": { "test": "node --test" } }\n',
+      'docs/a.md': '',
+    });
+    for (const args of [
+      ['reviewer'],
+      ['test-runner'],
+      ['docs-writer'],
+      ['db-reader'],
+      ['researcher', '--hook', 'stub', '--tools', 'Read,Bash'],
+    ]) {
+      const { status, stdout, stderr } = created.run([...args, '--yes']);
+      assert.is(status, 0, stdout + stderr);
+    }
+  }
+  const repo = project(files);
+  fs.copySync(created.path('.claude'), repo.path('.claude'));
+  return repo;
+}
+
+function runTool(repo, program, ...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], {
+    cwd: repo.root,
+    env: { ...repo.env, NO_COLOR: '1' },
+    encoding: 'utf8',
+  });
+  assert.is(status, 0, `${args.join(' ')}\n${stdout}${stderr}`);
+}
+
+function guardProgram(repo) {
+  return ['guard.cjs', 'unbash.cjs'].map((name) => repo.read(`${GUARD_FOLDER}/${name}`));
+}
+
+function assertStatusPasses(repo) {
+  const { status, stdout, stderr } = repo.run(['status']);
+  assert.is(status, 0, stdout + stderr);
+}
+
+test('what we write passes ESLint, with its recommended rules or with none', () => {
+  const recommended = `require(${JSON.stringify(tools.resolve('@eslint/js'))}).configs.recommended`;
+  const repo = hostRepo({
+    'recommended.cjs': `module.exports = [${recommended}];`,
+    'none.cjs': 'module.exports = [{}];',
+  });
+  for (const config of ['recommended.cjs', 'none.cjs']) {
+    runTool(repo, ESLINT, '--config', config, '--max-warnings', '0', FILES);
+  }
+});
+
+test("what we write passes Biome's lint, and the guard its format check too", () => {
+  const repo = hostRepo();
+  runTool(repo, BIOME, 'lint', '--error-on-warnings', FILES);
+  runTool(repo, BIOME, 'check', '--error-on-warnings', GUARD_FOLDER);
+});
+
+test("what we write passes Prettier's check", () => {
+  runTool(hostRepo(), PRETTIER, '--check', FILES);
+});
+
+test('formatters with other options leave the guard byte for byte, and status passing', () => {
+  const repo = hostRepo();
+  const before = guardProgram(repo);
+  const prettier = `--no-semi --single-quote --use-tabs --print-width=40 --trailing-comma=none
+    --no-bracket-spacing --arrow-parens=avoid --quote-props=consistent --insert-pragma`;
+  runTool(repo, PRETTIER, '--write', ...prettier.split(/\s+/), FILES);
+  assert.ok(guardProgram(repo).join() === before.join(), 'Prettier changed the guard');
+  const biome = '--semicolons=as-needed --indent-style=space --indent-width=8 --line-width=40';
+  runTool(repo, BIOME, 'format', '--write', ...biome.split(' '), FILES);
+  runTool(repo, BIOME, 'check', '--write', '--unsafe', GUARD_FOLDER);
+  assert.ok(guardProgram(repo).join() === before.join(), 'Biome changed the guard');
+  assertStatusPasses(repo);
+});
+
+test('a formatter that asks for CRLF changes only line ends, and status still passes', () => {
+  const repo = hostRepo();
+  const before = guardProgram(repo).join();
+  runTool(repo, PRETTIER, '--write', '--end-of-line=crlf', FILES);
+  runTool(repo, BIOME, 'format', '--write', '--line-ending=crlf', FILES);
+  assert.ok(guardProgram(repo).join().replaceAll('\r\n', '\n') === before);
+  assertStatusPasses(repo);
+});
+
+test("the guard's build keeps every spelling of an import, and two things of one name", async () => {
+  const folder = scratchFolder({
+    'first.ts': `import path from 'node:path';
+      const name: string = path.basename('a/b');
+      export const first = name;`,
+    'main.ts': `import { extname as ending } from 'node:path';
+      import * as paths from "node:path";
+      import { first as renamed } from './first.ts';
+      // Stays.
+      const name: string = ending('c.d');
+      report([renamed, name, paths.posix.sep].join(' '));`,
+  });
+  const script = await joinModules(join(folder, 'main.ts'));
+  const reports = [];
+  runInNewContext(script, { require: tools, report: (text) => reports.push(text) });
+  assert.equal(reports, ['b .d /']);
+  assert.match(script, '// Stays.');
+});
+
+test.run();
