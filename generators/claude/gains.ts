@@ -1,6 +1,6 @@
 import { isValid, RAISED_MODES } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
-import { effectiveTools, inlineServers, READING_TOOLS } from './tools.ts';
+import { effectiveTools, holdsTool, inlineServers, READING_TOOLS } from './tools.ts';
 
 /** From the mode that lets an agent do least. Any other value counts as `default`. */
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
@@ -19,13 +19,8 @@ export function gainedPowers(
   const has = effectiveTools(after, version);
 
   const wasHeld = (tool: string): boolean => {
-    if (had.tools.includes(tool)) return true;
-    // Beside Bash, an agent searches through the shell.
-    if (had.tools.includes('Bash') && (tool === 'Grep' || tool === 'Glob')) return true;
     const isInline = inlineServers(after).some((server) => tool === `mcp__${server}`);
-    if (!had.all || isInline) return false;
-    // Without an allowlist it held whatever its deny list lets by.
-    return effectiveTools({ ...earlier, tools: tool }, version).tools.includes(tool);
+    return isInline ? had.tools.includes(tool) : holdsTool(earlier, tool, version);
   };
 
   const gains = has.all && !had.all ? ['every tool'] : has.tools.filter((tool) => !wasHeld(tool));

@@ -5,12 +5,15 @@ import { isMap } from './yaml.ts';
 /** The events that can stop a call. Claude Code would rather drop an agent than run it with one of these broken. */
 export const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 
+/** `HOOK_EVENTS` in the Agent SDK's typings, held by a test. */
 export const HOOK_EVENTS: string[] = [
   ...GUARD_EVENTS,
-  ...`ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged InstructionsLoaded MessageDisplay
-    Notification PermissionDenied PostCompact PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact
-    PreModelSwitch SessionEnd SessionStart Setup Stop StopFailure SubagentStart SubagentStop TaskCompleted TaskCreated
-    TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate WorktreeRemove`.split(/\s+/),
+  ...`ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
+    InstructionsLoaded Interrupt MessageDisplay Notification PermissionDenied PostCompact
+    PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch
+    PreSkillShellCommand SessionEnd SessionStart Setup Stop StopFailure SubagentStart SubagentStop
+    TaskCompleted TaskCreated TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate
+    WorktreeRemove`.split(/\s+/),
 ];
 
 const REQUIRED_TEXT = new Map([

@@ -120,6 +120,16 @@ export function effectiveTools(fields: Fields, version?: string): EffectiveTools
   };
 }
 
+/** Whether the agent can do what this tool does, which `effectiveTools` may not list. */
+export function holdsTool(fields: Fields, tool: string, version?: string): boolean {
+  const { tools, all } = effectiveTools(fields, version);
+  if (tools.includes(tool)) return true;
+  // Beside Bash, an agent searches through the shell.
+  if (tools.includes('Bash') && (tool === 'Grep' || tool === 'Glob')) return true;
+  // Without an allowlist it holds whatever its deny list lets by.
+  return all && effectiveTools({ ...fields, tools: tool }, version).tools.includes(tool);
+}
+
 function isDenied(tool: string, denied: string[]): boolean {
   if (tool === 'Monitor' && denied.includes('Bash')) return true;
   if (!tool.startsWith('mcp__')) return denied.includes(tool);

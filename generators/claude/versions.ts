@@ -13,6 +13,9 @@ export interface Behaviour {
   knowsOnFailure: boolean;
   readsNodeModules: boolean;
   bashMatcherCoversMonitor: boolean;
+  notInPluginNames: RegExp;
+  /** If not, a bad `author`, `homepage` or the like makes it reject the whole plugin. */
+  skipsBadPluginMetadata: boolean;
   /** Tools and fields that later releases added. */
   lacksTools: string[];
   lacksFields: string[];
@@ -28,6 +31,8 @@ const OLDEST: Behaviour = {
   knowsOnFailure: false,
   readsNodeModules: true,
   bashMatcherCoversMonitor: false,
+  notInPluginNames: / /,
+  skipsBadPluginMetadata: false,
   lacksTools: ['Monitor'],
   lacksFields: ['experimental', 'omitClaudeMd', 'autoCompactWindow'],
 };
@@ -37,7 +42,11 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
   { version: '2.1.224', tested: true, changes: {} },
   { version: '2.1.239', changes: { dropsByteOrderMark: true } },
   { version: '2.1.248', changes: { lacksFields: ['omitClaudeMd', 'autoCompactWindow'] } },
-  { version: '2.1.266', tested: true, changes: { rejectsMalformedHooks: true } },
+  {
+    version: '2.1.266',
+    tested: true,
+    changes: { rejectsMalformedHooks: true, notInPluginNames: /[ :/]/ },
+  },
   { version: '2.1.271', changes: { lacksFields: ['autoCompactWindow'] } },
   { version: '2.1.295', changes: { knowsOnFailure: true } },
   { version: '2.1.296', changes: { lacksFields: [] } },
@@ -51,6 +60,7 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
       readsBracketAfterComma: true,
       maxNameLength: 256,
       readsNodeModules: false,
+      skipsBadPluginMetadata: true,
       lacksTools: [],
     },
   },

@@ -12,6 +12,7 @@ import { isWithin } from '../shared/paths.ts';
 import { entriesOf, type Found, walk } from '../shared/walk.ts';
 import type { LintContext } from './agent.ts';
 
+/** A file that may be an agent. */
 export interface Candidate extends Found {
   agentFolder: AgentFolder;
   /** False for a file that is read only to find duplicates and shadowing. */
@@ -20,40 +21,51 @@ export interface Candidate extends Found {
   misplaced?: true;
 }
 
-const NEAR_FOLDERS = /^(?:\.?agents?|sub[-_]?agents?)$/i;
+export interface Selection {
+  /** In order of precedence. */
+  candidates: Candidate[];
+  /** The plugins that were met, with agents or without. */
+  pluginRoots: string[];
+}
 
-/** The files to read, in order of precedence: those that `paths` name or, without paths, all that Claude Code would. */
-export function findCandidates(context: LintContext, paths: string[]): Candidate[] {
+interface Search extends LintContext {
+  inReach: AgentFolder[];
+  pluginRoots: Set<string>;
+}
+
+const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
+const NOT_IN_COLLECTIONS = ['node_modules', '.claude', '.github'];
+
+/** The files that `paths` name or, without paths, all that Claude Code would read. */
+export function findCandidates(context: LintContext, paths: string[]): Selection {
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);
-  if (paths.length === 0) {
-    const misplaced = projectRoots(disk, cwd, env).flatMap((root) =>
-      misplacedFiles(context, projectAgentFolder(root)),
-    );
-    return distinct([
-      ...inReach.flatMap((agentFolder) => filesIn(context, agentFolder)),
-      ...misplaced,
-    ]);
+  const search: Search = { ...context, inReach, pluginRoots: new Set() };
+  const candidates = paths.length === 0 ? allInReach(search) : namedWithNeighbours(search, paths);
+  return { candidates, pluginRoots: [...search.pluginRoots] };
+}
+
+function allInReach(search: Search): Candidate[] {
+  const read = search.inReach.flatMap((agentFolder) => filesIn(search, agentFolder));
+  const roots = projectRoots(search.disk, search.cwd, search.env);
+  const misplaced = roots.flatMap((root) => misplacedFiles(search, projectAgentFolder(root)));
+  return distinct([...read, ...misplaced]);
+}
+
+function namedWithNeighbours(search: Search, paths: string[]): Candidate[] {
+  const named = paths.flatMap((path) => candidatesAt(search, existing(search, path)));
+  const touched = new Map<string, AgentFolder>();
+  for (const { agentFolder } of named) {
+    if (agentFolder.scope !== 'folder') touched.set(agentFolder.folder, agentFolder);
+    if (agentFolder.scope === 'plugin') search.pluginRoots.add(agentFolder.root);
   }
-  const named = paths.flatMap((path) => candidatesAt(context, existing(context, path), inReach));
-  const agentFolders = new Map(
-    named
-      .filter(({ agentFolder }) => agentFolder.scope !== 'folder')
-      .map(({ agentFolder }) => [agentFolder.folder, agentFolder]),
-  );
-  const reachable = inReach.some(({ folder }) => agentFolders.has(folder)) ? inReach : [];
-  const neighbours = [
-    ...reachable,
-    ...[...agentFolders.values()].filter((agentFolder) => !agentFolder.inReach),
-  ];
-  const others = neighbours
-    .flatMap((agentFolder) => filesIn(context, agentFolder))
-    .map((file) => ({ ...file, selected: false }));
+  const folders = [...touched.values()].filter(({ inReach }) => !inReach);
+  if (search.inReach.some(({ folder }) => touched.has(folder))) folders.unshift(...search.inReach);
+
+  const neighbours = folders.flatMap((agentFolder) => filesIn(search, agentFolder));
   const chosen = new Set(named.map(({ realPath }) => realPath));
-  return distinct([...others, ...named]).map((file) => ({
-    ...file,
-    selected: chosen.has(file.realPath),
-  }));
+  const all = distinct([...neighbours, ...named]);
+  return all.map((file) => ({ ...file, selected: chosen.has(file.realPath) }));
 }
 
 function existing({ disk, cwd }: LintContext, path: string): string {
@@ -67,8 +79,11 @@ function existing({ disk, cwd }: LintContext, path: string): string {
 
 /** Claude Code reads a file once, however many links lead to it. */
 function distinct(candidates: Candidate[]): Candidate[] {
-  const seen = new Set<string>();
-  return candidates.filter(({ realPath }) => !seen.has(realPath) && seen.add(realPath));
+  const byRealPath = new Map<string, Candidate>();
+  for (const candidate of candidates) {
+    if (!byRealPath.has(candidate.realPath)) byRealPath.set(candidate.realPath, candidate);
+  }
+  return [...byRealPath.values()];
 }
 
 function filesIn(
@@ -76,87 +91,80 @@ function filesIn(
   agentFolder: AgentFolder,
   top: string = agentFolder.folder,
 ): Candidate[] {
-  const found =
-    disk.kind(top) === 'file'
-      ? [{ path: top, realPath: disk.realPath(top) }]
-      : walk(disk, top, () => true);
-  return found.map((file) => ({ agentFolder, selected: true, ...file }));
+  if (disk.kind(top) === 'file') {
+    return [{ path: top, realPath: disk.realPath(top), agentFolder, selected: true }];
+  }
+  return walk(disk, top, () => true).map((file) => ({ agentFolder, selected: true, ...file }));
 }
 
 /** Files that were meant for `agentFolder` but lie beside it. */
 function misplacedFiles(context: LintContext, agentFolder: AgentFolder): Candidate[] {
-  const parent = dirname(agentFolder.folder);
-  if (context.disk.kind(parent) !== 'folder') return [];
-  const entries = [...(entriesOf(context.disk, parent)?.keys() ?? [])];
-  if (entries.includes('agents') && !context.disk.kind(agentFolder.folder)) {
+  const { disk } = context;
+  const { folder } = agentFolder;
+  const parent = dirname(folder);
+  if (disk.kind(parent) !== 'folder') return [];
+  const entries = [...(entriesOf(disk, parent)?.keys() ?? [])];
+  if (entries.includes('agents') && !disk.kind(folder)) {
     return [
-      {
-        path: agentFolder.folder,
-        realPath: agentFolder.folder,
-        obstacle: 'broken-link',
-        agentFolder,
-        selected: true,
-      },
+      { path: folder, realPath: folder, obstacle: 'broken-link', agentFolder, selected: true },
     ];
   }
-  const names = entries.filter((name) => NEAR_FOLDERS.test(name) || name.endsWith('.md'));
-  return names
+  return entries
+    .filter((name) => LIKE_AGENTS_FOLDER.test(name) || name.endsWith('.md'))
     .filter((name) => name !== 'agents' && name !== 'CLAUDE.md')
     .flatMap((name) => filesIn(context, agentFolder, join(parent, name)))
     .map((file) => ({ ...file, misplaced: true }));
 }
 
-function candidatesAt(context: LintContext, path: string, inReach: AgentFolder[]): Candidate[] {
-  const { disk, env } = context;
-  const agentFolder = enclosingAgentFolder(context, path, inReach);
-  if (agentFolder) return filesIn(context, agentFolder, path);
-  if (path === userAgentFolder(env).root) return filesIn(context, userAgentFolder(env));
-  const above = ancestors(path).find((folder) => basename(folder) === '.claude');
-  const misplaced = above
-    ? misplacedFiles(context, projectAgentFolder(dirname(above))).filter((file) =>
-        isWithin(file.path, path),
-      )
-    : [];
-  if (above === path) return [...filesIn(context, projectAgentFolder(dirname(path))), ...misplaced];
-  if (misplaced.length > 0) return misplaced;
+function candidatesAt(search: Search, path: string): Candidate[] {
+  const enclosing = enclosingAgentFolder(search, path);
+  if (enclosing) return filesIn(search, enclosing, path);
+  const user = userAgentFolder(search.env);
+  if (path === user.root) return filesIn(search, user);
+
+  const claudeFolder = ancestors(path).find((folder) => basename(folder) === '.claude');
+  if (claudeFolder) {
+    const project = projectAgentFolder(dirname(claudeFolder));
+    const misplaced = misplacedFiles(search, project).filter((file) => isWithin(file.path, path));
+    if (claudeFolder === path) return [...filesIn(search, project), ...misplaced];
+    if (misplaced.length > 0) return misplaced;
+  }
   const loose: AgentFolder = { scope: 'folder', folder: path, root: path };
-  if (disk.kind(path) !== 'folder')
-    return [{ path, realPath: disk.realPath(path), agentFolder: loose, selected: true }];
-  return packageAt(context, path) ?? collectionAt(context, loose);
+  if (search.disk.kind(path) !== 'folder') {
+    return [{ path, realPath: search.disk.realPath(path), agentFolder: loose, selected: true }];
+  }
+  return projectOrPluginAt(search, path) ?? collectionAt(search, loose);
 }
 
 /** The agents of a project or a plugin, whose other Markdown files are none of our business. */
-function packageAt(context: LintContext, root: string): Candidate[] | undefined {
+function projectOrPluginAt(search: Search, root: string): Candidate[] | undefined {
   const project = projectAgentFolder(root);
-  const plugin = pluginAgentFolders(context.disk, root);
-  const own = [...filesIn(context, project), ...misplacedFiles(context, project)];
-  if (!plugin && own.length === 0) return undefined;
-  return [...own, ...(plugin ?? []).flatMap((agentFolder) => filesIn(context, agentFolder))];
+  const files = [...filesIn(search, project), ...misplacedFiles(search, project)];
+  const pluginFolders = pluginAgentFolders(search.disk, root);
+  if (!pluginFolders) return files.length > 0 ? files : undefined;
+  search.pluginRoots.add(root);
+  return [...files, ...pluginFolders.flatMap((agentFolder) => filesIn(search, agentFolder))];
 }
 
 /** Any other folder: loose agent files, and the projects and plugins in it. */
-function collectionAt(context: LintContext, agentFolder: AgentFolder): Candidate[] {
-  const packaged: Candidate[][] = [];
-  const loose = walk(context.disk, agentFolder.folder, (folder) => {
-    if (['node_modules', '.claude', '.github'].includes(basename(folder))) return false;
-    const inner = packageAt(context, folder);
-    if (inner) packaged.push(inner);
-    return !inner;
+function collectionAt(search: Search, agentFolder: AgentFolder): Candidate[] {
+  const nested: Candidate[][] = [];
+  const loose = walk(search.disk, agentFolder.folder, (folder) => {
+    if (NOT_IN_COLLECTIONS.includes(basename(folder))) return false;
+    const files = projectOrPluginAt(search, folder);
+    if (files) nested.push(files);
+    return !files;
   });
-  return [...loose.map((file) => ({ ...file, agentFolder, selected: true })), ...packaged.flat()];
+  return [...loose.map((file) => ({ ...file, agentFolder, selected: true })), ...nested.flat()];
 }
 
-function enclosingAgentFolder(
-  { disk }: LintContext,
-  path: string,
-  inReach: AgentFolder[],
-): AgentFolder | undefined {
-  const holds = ({ folder }: AgentFolder): boolean => isWithin(path, folder);
-  const around = (root: string): AgentFolder[] => [
+function enclosingAgentFolder({ disk, inReach }: Search, path: string): AgentFolder | undefined {
+  const holdsPath = ({ folder }: AgentFolder): boolean => isWithin(path, folder);
+  const foldersOf = (root: string): AgentFolder[] => [
     projectAgentFolder(root),
     ...(pluginAgentFolders(disk, root) ?? []),
   ];
-  return inReach.find(holds) ?? ancestors(dirname(path)).flatMap(around).find(holds);
+  return inReach.find(holdsPath) ?? ancestors(dirname(path)).flatMap(foldersOf).find(holdsPath);
 }
 
 function ancestors(path: string): string[] {

@@ -14,6 +14,7 @@ import type { Violation } from './rule.ts';
 import { RULES } from './rules/index.ts';
 import { rejectionViolation } from './rules/loading.ts';
 import { obstacleViolation, readViolation, whyNotRead } from './rules/placement.ts';
+import { absentMcpTools } from './rules/references.ts';
 
 const PROMPT_BYTES_DECODED = 1000;
 const MAX_VIOLATIONS_PER_RULE = 100;
@@ -62,9 +63,12 @@ export function checkFile(
   const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
   const judgement = judge(source);
   const { agent } = judgement;
-  const summary = agent
-    ? summaryOf(agent, judgement.violations)
-    : unloadedSummary(candidate, loaded.fields);
+  let summary = unloadedSummary(candidate, loaded.fields);
+  if (agent) {
+    const absent = absentMcpTools(agent);
+    summary = summaryOf(agent, judgement.violations);
+    summary.tools = summary.tools.filter((tool) => !absent.includes(tool));
+  }
   if (!candidate.selected || !judgement.violations.some(isTextFix)) {
     return { candidate, text, summary, violations: judgement.violations };
   }

@@ -10,6 +10,7 @@ import { checkFile } from './check-file.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { type Finding, toFinding } from './finding.ts';
 import { type FileRepair, isTextFix } from './repairs.ts';
+import { checkManifest } from './rules/plugins.ts';
 import { settingsProblems } from './rules/settings.ts';
 import { checkTree } from './rules/tree.ts';
 
@@ -54,13 +55,14 @@ export function inspect(options: InspectOptions): Inspection {
     return settings;
   };
 
-  const candidates = findCandidates(context, paths);
+  const { candidates, pluginRoots } = findCandidates(context, paths);
   const files = candidates.flatMap((candidate) => checkFile(context, candidate, settingsOf) ?? []);
+  const aboutManifests = pluginRoots.flatMap((root) => checkPlugin(context, root, files));
   checkTree(files, cwd);
   withdrawClashingRepairs(files);
 
   const selected = files.filter(({ candidate }) => candidate.selected);
-  const findings = selected.flatMap(findingsOf);
+  const findings = [...aboutManifests, ...selected.flatMap(findingsOf)];
   for (const [root, settings] of settingsByRoot) {
     if (!root && paths.length > 0) continue;
     findings.push(...settingsProblems(settings).map((violation) => toFinding(violation)));
@@ -70,6 +72,16 @@ export function inspect(options: InspectOptions): Inspection {
     findings: withoutRepeats(findings),
     repairs: selected.flatMap(({ repair }) => repair ?? []),
   };
+}
+
+/** Reports on a plugin's manifest, and marks its agents as not loading if that is rejected. */
+function checkPlugin(context: LintContext, root: string, files: CheckedFile[]): Finding[] {
+  const { isRejected, violations } = checkManifest(context, root);
+  for (const { candidate, summary } of isRejected ? files : []) {
+    if (summary?.scope !== 'plugin' || candidate.agentFolder.root !== root) continue;
+    Object.assign(summary, { name: null, active: false, tools: [], allTools: false });
+  }
+  return violations.map((violation) => toFinding(violation));
 }
 
 /** A repair must not give a file the name of another in its folder, which would push that aside. */

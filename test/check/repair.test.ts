@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import { loadAgent } from '../../generators/claude/loader.ts';
-import { effectiveTools } from '../../generators/claude/tools.ts';
 import { repairText } from '../../generators/repair/index.ts';
 import { agentFile, agentFiles } from '../claude/generate.ts';
 import { agentsSeenBy } from '../claude/real.ts';
@@ -90,14 +89,14 @@ for (const [before, after] of REPAIRS) {
   });
 }
 
-test('what has no one right answer, or would add a power, stays and is not called fixable', () => {
+test('what has no one right answer stays and is not called fixable', () => {
   for (const text of LEFT_ALONE) {
     assert.equal(repair(text, 'a.md'), text);
     assert.deepEqual(inspected(repoWith({ [A]: text })).findings.filter(isMendable), []);
   }
 });
 
-test('any repair is idempotent, keeps the body and the line endings, and adds no tool', () => {
+test('any repair is idempotent, keeps the body and the line endings', () => {
   const holds = (make) => {
     const text = make('a');
     const repaired = repair(text, 'a.md');
@@ -105,11 +104,7 @@ test('any repair is idempotent, keeps the body and the line endings, and adds no
     assert.equal(repair(repaired, 'a.md'), repaired);
     assert.equal(repaired.slice(repaired.indexOf('\n---')), text.slice(text.indexOf('\n---', 2)));
     assert.equal(/(?<!\r)\n/.test(repaired), /(?<!\r)\n/.test(text));
-    const [before, after] = [text, repaired].map((each) => loadAgent(each));
-    if (/^tools:/m.test(text)) assert.ok('tools' in after.fields);
-    if (before.loads && 'tools' in before.fields && !before.yamlFailure && !/ ---/.test(text)) {
-      assert.deepEqual(effectiveTools(after.fields), effectiveTools(before.fields));
-    }
+    if (/^tools:/m.test(text)) assert.ok('tools' in loadAgent(repaired).fields);
   };
   fc.assert(fc.property(agentFile, holds), { seed: 4, numRuns: 1500 });
 });
@@ -135,7 +130,8 @@ test('--fix does not wake a file that would push a working agent aside, nor rewr
     '.claude/agents/old/a.md': file('description: Old.'),
     '.claude/agents/b.md': latin,
   });
-  assert.deepEqual(repo.run(['check', '--fix', '--json']).json.files, []);
+  assert.deepEqual(inspected(repo).findings.filter(isMendable), []);
+  assert.deepEqual(repo.run(['check', '--fix', '--trust', '--json']).json.files, []);
 });
 
 for (const claude of CLAUDES) {

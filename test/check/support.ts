@@ -8,10 +8,19 @@ import { settingsChanges } from '../../generators/wiring/settings-plan.ts';
 import { project } from '../support/project.ts';
 
 export const A = '.claude/agents/a.md';
+export const PLUGIN = { '.claude-plugin/plugin.json': '{"name":"kit"}' };
 
 /** An agent about which there is nothing to say, apart from what `lines` add. */
 export function agent(lines = 'tools: Read', name = 'a') {
   return `---\nname: ${name}\ndescription: Use after a change.\n${lines}\n---\nReport what you find.\n`;
+}
+
+export function described(text, more = 'tools: Read') {
+  return `---\nname: a\ndescription: ${text}\n${more}\n---\nBody.\n`;
+}
+
+export function settings(values) {
+  return { '.claude/settings.json': JSON.stringify(values) };
 }
 
 export function hooked(handler, { matcher = 'Bash', event = 'PreToolUse', tools = 'Bash' } = {}) {

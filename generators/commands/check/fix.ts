@@ -1,18 +1,15 @@
-import { join, sep } from 'node:path';
-import type { Finding } from '../../lint/finding.ts';
+import { dirname } from 'node:path';
+import { foldersToLock } from '../../install/plan.ts';
 import type { Inspection } from '../../lint/inspect.ts';
 import type { FileRepair, RepairAttempt } from '../../lint/repairs.ts';
-import { hookNeedsTrust, localEntryMissing } from '../../lint/rules/settings.ts';
-import { withDirectoryLock } from '../../plan/directory-lock.ts';
+import { commitPlan } from '../../plan/commit.ts';
 import { effective, type Plan } from '../../plan/plan.ts';
 import { planJson, showDiff, showPlan } from '../../plan/show.ts';
-import { applyPlan } from '../../plan/writer.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { confirm } from '../../shared/terminal/ask.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
-import type { Wiring } from '../../wiring/entries.ts';
-import { localSettingsChanges, settingsChanges } from '../../wiring/settings-plan.ts';
+import { restoreEntries } from './restore-entries.ts';
 
 export interface FixFlags {
   dryRun?: boolean;
@@ -37,15 +34,23 @@ export async function fix(
   const mendable = inspection.findings.filter(({ fixable, fixAdds }) => fixable || fixAdds);
   const files = new Set(mendable.map(({ file }) => file));
   const textChanges: Plan = [];
+  const folders: string[] = [];
   const gains: string[] = [];
   for (const repair of inspection.repairs.filter(({ source }) => files.has(source.file))) {
     const chosen = await chooseRepair(repair, flags, context);
-    const { file: path, bytes } = repair.source;
+    const { file: path, bytes, agentFolder } = repair.source;
     textChanges.push({ path, before: bytes.toString(), after: repair.wholeText(chosen) });
+    const isInstalled = agentFolder.scope === 'project' || agentFolder.scope === 'user';
+    if (isInstalled) folders.push(dirname(agentFolder.folder));
     if (chosen.gains.length > 0) gains.push(gainLine(repair, chosen.gains, cwd));
   }
-  if (!dryRun) applyPlan(textChanges);
-  const plan = effective([...textChanges, ...(await restoreEntries(inspection, dryRun))]);
+  const restoration = restoreEntries(inspection);
+  const planAgain = (): Plan => effective([...textChanges, ...restoration.plan()]);
+  let plan = planAgain();
+  if (!dryRun) {
+    for (const target of restoration.targets) folders.push(...foldersToLock(target));
+    plan = await commitPlan(plan, { folders: [...new Set(folders)], planAgain });
+  }
 
   const amount = count(plan.length, 'file');
   let lines = [`Repaired ${amount}:`, showPlan(plan, cwd)];
@@ -85,32 +90,4 @@ async function chooseRepair(
 
 function gainLine({ source }: FileRepair, gains: string[], cwd: string): string {
   return escapeControls(`${displayPath(source.file, cwd)} gains ${gains.join(', ')}.`);
-}
-
-async function restoreEntries({ agents, findings }: Inspection, dryRun: boolean): Promise<Plan> {
-  const changes: Plan = [];
-  const lacking = (rule: { id: string }, file: string): boolean =>
-    findings.some((each: Finding) => each.fixable && each.rule === rule.id && each.file === file);
-  const wired = agents.filter(
-    ({ file, wiring, active }) =>
-      wiring && active && (lacking(hookNeedsTrust, file) || lacking(localEntryMissing, file)),
-  );
-  for (const folder of new Set(wired.map(({ file }) => claudeFolderOf(file)))) {
-    const own = wired.filter(({ file }) => claudeFolderOf(file) === folder);
-    const wirings = own.map(({ wiring }) => wiring as Wiring);
-    const scope = { kind: 'project', folder } as const;
-    const restore = (): Plan => {
-      const plan = own.some(({ file }) => lacking(hookNeedsTrust, file))
-        ? settingsChanges(scope, new Map(wirings.map((wiring) => [wiring.agent, wiring])))
-        : localSettingsChanges(scope, wirings);
-      if (!dryRun) applyPlan(plan);
-      return effective(plan);
-    };
-    changes.push(...(dryRun ? restore() : await withDirectoryLock(folder, restore)));
-  }
-  return changes;
-}
-
-function claudeFolderOf(file: string): string {
-  return join(file.slice(0, file.lastIndexOf(`${sep}.claude${sep}agents${sep}`)), '.claude');
 }

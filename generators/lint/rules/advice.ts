@@ -1,18 +1,36 @@
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { defineRule, quote } from '../rule.ts';
+import { oncePerFolder, skillsAround } from '../surroundings.ts';
 
 const TRIGGER =
   /\b(?:use[ds]?|when(?:ever)?|after|before|proactively|invoked?|delegate|trigger(?:s|ed)?|if)\b/i;
 /** The trigger words are English, so a description with three letters outside ASCII is not judged. */
 const OTHER_LANGUAGE = /(?:[\u00c0-\u1fff\u3040-\ud7ff][^\u00c0-\u1fff\u3040-\ud7ff]*){3}/;
 
+const ABOUT_DELEGATING = /agent|@|delegat|dispatch|launch|spawn|\bTask\b/i;
+
+/** The words of skills and commands that can be an agent's name. A plain word needs a cue. */
+const namesCalledBySkills = oncePerFolder((agent) => {
+  const names = new Set<string>();
+  for (const line of skillsAround(agent).flatMap(({ text }) => text.split('\n'))) {
+    const isAboutDelegating = ABOUT_DELEGATING.test(line);
+    for (const word of line.match(/[\w-]+/g) ?? []) {
+      if (isAboutDelegating || word.includes('-'))
+        names.add(word.replace(/^agent-(?=.)/, '')).add(word);
+    }
+  }
+  return names;
+});
+
 export const noTrigger = defineRule({
   id: 'no-trigger',
   severity: 'note',
   summary: 'The description does not say when to delegate',
-  *check({ description }) {
+  *check(agent) {
+    const { name, description } = agent;
     if (!description || TRIGGER.test(description) || OTHER_LANGUAGE.test(description)) return;
+    if (namesCalledBySkills(agent).has(name.split(':').at(-1) ?? name)) return;
     yield {
       at: { key: 'description' },
       message:

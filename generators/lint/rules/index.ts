@@ -4,8 +4,11 @@ import * as fields from './fields.ts';
 import * as hookScripts from './hook-scripts.ts';
 import * as hooks from './hooks.ts';
 import * as loading from './loading.ts';
+import * as models from './models.ts';
 import * as placement from './placement.ts';
+import * as plugins from './plugins.ts';
 import * as powers from './powers.ts';
+import * as references from './references.ts';
 import * as settings from './settings.ts';
 import * as syntax from './syntax.ts';
 import * as tools from './tools.ts';
@@ -17,7 +20,10 @@ const EXPORTS = [
   syntax,
   tree,
   fields,
+  models,
+  plugins,
   tools,
+  references,
   powers,
   hooks,
   hookScripts,

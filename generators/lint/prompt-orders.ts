@@ -1,0 +1,51 @@
+// Finds where a prompt plainly tells its agent to use a tool. Anything doubtful is left out.
+
+const TOOL_MENTION = /\b([A-Z][A-Za-z]+)[`*]* tool\b/g;
+const CLAUSE_START = String.raw`(?:^[\s\d.)*_#+-]*|[,:;]\**\s+|\b(?:then|and|first|please|always|you (?:must|should|will))\**\s+)`;
+const ORDER = new RegExp(
+  String.raw`${CLAUSE_START}\**(?:use|call|invoke)\** (?:the |your )?[\`*]*$`,
+  'i',
+);
+const MEANS = /\b(?:using|with|via) the [`*]*$/i;
+const STARTS_AS_ORDER =
+  /^[\s\d.)*_#+-]*(?:write|save|create|edit|update|read|run|search|fetch|ask|store|record)\b/i;
+/** Denials, conditions, quotations, and talk of what someone else does. */
+const DOUBT =
+  /n['’]t\b|["“❌]|\b(?:not|no|never|cannot|avoid|without|instead|rather|if|unless|otherwise|available|only|or|main|parent|caller|orchestrator|they|their|it (?:to|should|must|can|will)|agents?|subagents?|e\.g)\b/i;
+const DOUBTFUL_HEADING =
+  /n['’]t\b|❌|\b(?:not|never|avoid|forbidden|prohibited|anti-?patterns?|examples?|wrong|bad)\b/i;
+const MAX_MENTIONS = 200;
+const MAX_LINE_LENGTH = 2000;
+
+/** Each tool that the text after `start` orders, with the offset of its first such mention. */
+export function orderedTools(text: string, start: number): Map<string, number> {
+  const orders = new Map<string, number>();
+  const prompt = text.slice(start);
+  let mentions = 0;
+  for (const { 1: tool = '', index } of prompt.matchAll(TOOL_MENTION)) {
+    if (++mentions > MAX_MENTIONS) break;
+    if (!orders.has(tool) && isOrder(prompt, index)) orders.set(tool, start + index);
+  }
+  return orders;
+}
+
+function isOrder(prompt: string, index: number): boolean {
+  const lineStart = prompt.lastIndexOf('\n', index) + 1;
+  if (index - lineStart > MAX_LINE_LENGTH) return false;
+  const before =
+    prompt
+      .slice(lineStart, index)
+      .split(/[.!?]\s+(?=[A-Z])/)
+      .at(-1) ?? '';
+  const isImperative = ORDER.test(before) || (MEANS.test(before) && STARTS_AS_ORDER.test(before));
+  if (!isImperative || DOUBT.test(before)) return false;
+  const after = /^.*?(?:[.!?]\s|$)/m.exec(prompt.slice(index, index + MAX_LINE_LENGTH))?.[0] ?? '';
+  if (/\b(?:if|unless|otherwise|available|tool or)\b/i.test(after)) return false;
+
+  const above = prompt.slice(0, lineStart);
+  const isInCodeBlock = (above.match(/^[ \t]*(?:```|~~~)/gm) ?? []).length % 2 === 1;
+  const isInExample = above.lastIndexOf('<example') > above.lastIndexOf('</example');
+  // A list under "Never:" forbids each of its items.
+  const heading = above.match(/^(?:#.*|.*:\**|\*\*.*\*\*)[ \t\r]*$/gm)?.at(-1) ?? '';
+  return !isInCodeBlock && !isInExample && !DOUBTFUL_HEADING.test(heading);
+}

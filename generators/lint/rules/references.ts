@@ -1,0 +1,175 @@
+// Skills, MCP servers and tools that an agent names but will not get.
+import { splitFrontmatter } from '../../claude/frontmatter.ts';
+import { isProvidedElsewhere, isToolOf, serverPartOf, toolPrefixOf } from '../../claude/mcp.ts';
+import { BUNDLED_SKILLS } from '../../claude/skills.ts';
+import {
+  currentName,
+  holdsTool,
+  inlineServers,
+  kindOf,
+  toolList,
+  toolOf,
+} from '../../claude/tools.ts';
+import { isMap } from '../../claude/yaml.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { closest } from '../../shared/terminal/suggest.ts';
+import type { LoadedAgent } from '../agent.ts';
+import { orderedTools } from '../prompt-orders.ts';
+import { defineRule, type Problem, quote } from '../rule.ts';
+import { serversAround, skillsAround } from '../surroundings.ts';
+
+function settingValues({ settings }: LoadedAgent, key: string): unknown[] {
+  return [settings.user, settings.shared, settings.local].map(({ values }) => values[key]);
+}
+
+export const missingSkill = defineRule({
+  id: 'missing-skill',
+  severity: 'warning',
+  summary: 'A listed skill will not be loaded',
+  *check(agent) {
+    if (agent.agentFolder.scope === 'folder') return;
+    for (const name of new Set(toolList(agent.fields.skills))) {
+      const problem = skillProblem(agent, name);
+      if (problem) yield { at: { key: 'skills', text: name }, ...problem };
+    }
+  },
+});
+
+function skillProblem(agent: LoadedAgent, name: string): Problem | undefined {
+  const { plugin } = agent.agentFolder;
+  const outcome = 'so the agent starts without it';
+  const overrides = Object.assign({}, ...settingValues(agent, 'skillOverrides').filter(isMap));
+  if (overrides[name] === 'off') {
+    return {
+      message: `"skillOverrides" in the settings turns ${quote(name)} off, ${outcome}.`,
+      hint: 'Remove that setting, or the skill from this list.',
+    };
+  }
+  const isOwnPlugins = plugin !== undefined && name.startsWith(`${plugin}:`);
+  const shortName = isOwnPlugins ? name.slice(plugin.length + 1) : name;
+  const skills = skillsAround(agent);
+  const skill = skills.find(({ names }) => names.includes(shortName));
+  if (skill?.isUserOnly) {
+    return {
+      message: `The skill ${quote(name)} has "disable-model-invocation: true", ${outcome}.`,
+      hint: `Remove that line from ${displayPath(skill.file, agent.cwd)}. To hide a skill from the menu, use "user-invocable: false".`,
+    };
+  }
+  // Installed plugins are not read, so a name with a colon may be one of theirs.
+  if (skill || name.includes(':') || BUNDLED_SKILLS.includes(name)) return undefined;
+  const known = skills.flatMap(({ names }) => names);
+  const likely = closest(name, known);
+  const where = plugin ? '' : ' under .claude';
+  return {
+    message: `There is no skill ${quote(name)}, ${outcome}.`,
+    hint: likely
+      ? `Did you mean "${likely}"?`
+      : `Add skills/<name>/SKILL.md${where}, or write another plugin's as "plugin:skill".`,
+  };
+}
+
+export const missingMcpServer = defineRule({
+  id: 'missing-mcp-server',
+  severity: 'warning',
+  summary: 'An MCP server that the agent names is not defined, or is turned off',
+  *check(agent) {
+    const absent = absentMcpTools(agent);
+    const losesAll = absent.length === agent.powers.tools.length;
+    const reported = new Set<string>();
+    for (const tool of absent) {
+      const server = serverPartOf(tool);
+      if (reported.has(server)) continue;
+      reported.add(server);
+      const outcome = losesAll ? 'has no tools and does not launch' : 'starts without its tools';
+      yield { at: { key: 'tools', text: tool }, ...serverProblem(agent, server, outcome, 'tools') };
+    }
+    const { mcpServers } = agent.fields;
+    if (!Array.isArray(mcpServers) || agent.agentFolder.scope === 'folder') return;
+    for (const name of mcpServers) {
+      if (typeof name !== 'string' || isProvidedElsewhere(name) || reported.has(name)) continue;
+      if (runningServers(agent).includes(name)) continue;
+      const problem = serverProblem(agent, name, 'starts without it', 'mcpServers');
+      yield { at: { key: 'mcpServers', text: name }, ...problem };
+    }
+  },
+});
+
+/** The MCP tools that the agent lists, but that no server here provides. */
+export function absentMcpTools(agent: LoadedAgent): string[] {
+  if (agent.agentFolder.scope === 'folder') return [];
+  const listed = agent.powers.tools.filter((tool) => kindOf(tool) === 'mcp');
+  if (listed.length === 0) return [];
+  const inline = inlineServers(agent.fields);
+  const servers = [...runningServers(agent), ...inline];
+  return listed.filter((tool) => {
+    const server = serverPartOf(tool);
+    if (isProvidedElsewhere(server) || inline.includes(server)) return false;
+    return !servers.some((each) => isToolOf(each, tool));
+  });
+}
+
+function disabledServers(agent: LoadedAgent): unknown[] {
+  return settingValues(agent, 'disabledMcpjsonServers').flat();
+}
+
+function runningServers(agent: LoadedAgent): string[] {
+  const { project, user, plugin } = serversAround(agent);
+  const disabled = disabledServers(agent);
+  return [...project.filter((server) => !disabled.includes(server)), ...user, ...plugin];
+}
+
+function serverProblem(
+  agent: LoadedAgent,
+  server: string,
+  outcome: string,
+  field: 'tools' | 'mcpServers',
+): Problem {
+  const { project, plugin } = serversAround(agent);
+  if (project.includes(server) && disabledServers(agent).includes(server)) {
+    return {
+      message: `"disabledMcpjsonServers" in the settings turns ${quote(server)} off, so the agent ${outcome}.`,
+      hint: `Remove it from that setting, or from "${field}".`,
+    };
+  }
+  const likely =
+    plugin.find((name) => name.endsWith(`:${server}`)) ?? closest(server, runningServers(agent));
+  const message = `No MCP server ${quote(server)} is defined here, so the agent ${outcome}.`;
+  if (likely) {
+    const spelling = field === 'tools' ? toolPrefixOf(likely) : likely;
+    return { message, hint: `Did you mean "${spelling}"? Letter case counts.` };
+  }
+  return {
+    // A project that defines no server at all leaves them to each user, whose own CI cannot see.
+    severity: project.length > 0 ? 'warning' : 'note',
+    message,
+    hint: 'Define it in .mcp.json, so that everyone who uses the agent has it.',
+  };
+}
+
+export const promptNeedsTool = defineRule({
+  id: 'prompt-needs-tool',
+  severity: 'warning',
+  summary: 'The prompt orders the use of a tool that the agent lacks',
+  *check({ bytes, file, fields, powers, version }) {
+    if (powers.refused || !bytes.includes(' tool')) return;
+    const text = bytes.toString();
+    const promptStart = splitFrontmatter(text)?.end ?? 0;
+    for (const [name, offset] of orderedTools(text, promptStart)) {
+      const tool = currentName(name);
+      const kind = kindOf(tool);
+      if (kind === 'unknown' || kind === 'retired' || holdsTool(fields, tool, version)) continue;
+      const isDenied = toolList(fields.disallowedTools).map(toolOf).includes(tool);
+      const remedy = isDenied ? 'Remove it from "disallowedTools"' : 'Add it to "tools"';
+      yield {
+        // The agent's own text stops early in the prompt.
+        elsewhere: { file, text },
+        at: { offset },
+        message: `The prompt tells the agent to use ${name}, which it does not get.`,
+        hint:
+          kind === 'usable'
+            ? `${remedy}, or change the prompt.`
+            : 'A subagent cannot have it. Change the prompt, and leave that step to the main thread.',
+      };
+    }
+  },
+});

@@ -1,0 +1,47 @@
+// What lies around an agent and can be named by it, or name it. Each part is read once, on demand.
+import { join } from 'node:path';
+import { type AgentFolder, projectRoots, userFolder } from '../claude/folders.ts';
+import { serversInFolder, serversOfUser } from '../claude/mcp.ts';
+import { type Skill, skillsIn } from '../claude/skills.ts';
+import type { AgentSource } from './agent.ts';
+
+/** Makes a function of an agent's folder run once for that folder in each check. */
+export function oncePerFolder<T>(read: (agent: AgentSource) => T): (agent: AgentSource) => T {
+  const results = new WeakMap<AgentFolder, { value: T }>();
+  return (agent) => {
+    const result = results.get(agent.agentFolder) ?? { value: read(agent) };
+    results.set(agent.agentFolder, result);
+    return result.value;
+  };
+}
+
+/** The projects whose files a session with this agent reads. */
+function projectsAround({ agentFolder, disk, cwd, env }: AgentSource): string[] {
+  const own = agentFolder.scope === 'project' ? projectRoots(disk, agentFolder.root, env) : [];
+  return [...new Set([...own, ...projectRoots(disk, cwd, env)])];
+}
+
+export const skillsAround = oncePerFolder((agent): Skill[] => {
+  const folders = projectsAround(agent).map((root) => join(root, '.claude'));
+  folders.push(userFolder(agent.env));
+  if (agent.agentFolder.plugin) folders.unshift(agent.agentFolder.root);
+  return folders.flatMap((folder) => skillsIn(agent.disk, folder));
+});
+
+export interface ServersAround {
+  project: string[];
+  user: string[];
+  /** Those of the agent's own plugin, under their full names. */
+  plugin: string[];
+}
+
+export const serversAround = oncePerFolder((agent): ServersAround => {
+  const { disk, env, agentFolder } = agent;
+  const roots = projectsAround(agent);
+  const ofPlugin = agentFolder.plugin ? serversInFolder(disk, agentFolder.root) : [];
+  return {
+    project: roots.flatMap((root) => serversInFolder(disk, root)),
+    user: serversOfUser(disk, env, roots),
+    plugin: ofPlugin.map((server) => `plugin:${agentFolder.plugin}:${server}`),
+  };
+});
