@@ -3,11 +3,12 @@ import path from 'node:path';
 import { editGlobProblem, runEntryProblem } from './allow.ts';
 import { isKnownWriter } from './commands/breadth.ts';
 import { entryText, exactEntry } from './commands/entries.ts';
+import type { Context } from './context.ts';
 import { decide } from './decide.ts';
 import type { Policy } from './policy.ts';
 import { locateProject, pathBelow, realPath } from './project.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
-import type { Call, Context } from './types.ts';
+import type { Call } from './types.ts';
 
 const MAX_SUGGESTIONS = 5;
 

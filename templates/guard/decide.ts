@@ -1,11 +1,11 @@
 import { entryText } from './commands/entries.ts';
 import { checkWithProjectCommands } from './commands/match.ts';
+import type { Context } from './context.ts';
 import { checkEdit } from './paths/edits.ts';
 import { memoryFolder } from './paths/memory.ts';
 import type { Policy } from './policy.ts';
 import { quoted, refusalOf, refuse } from './refusal.ts';
 import { SQL_WAY } from './sql/clients.ts';
-import type { Context } from './types.ts';
 
 const MAX_COMMAND_BYTES = 100_000;
 const READING_TOOLS = ['Read', 'Grep', 'Glob'];

@@ -1,5 +1,3 @@
-import type { Policy } from './policy.ts';
-
 /** What can be known of one argument before the shell runs. */
 export interface Arg {
   /** The whole value if `exact`, otherwise only how it starts. */
@@ -57,14 +55,4 @@ export interface Project {
 export interface Place {
   root: string;
   folder: string;
-}
-
-/** All that a decision depends on, beside the tool call and the files on disk. */
-export interface Context {
-  policy: Policy;
-  /** The agent's name, which its memory folder has too. */
-  agent: string;
-  project: Project;
-  /** The folder that holds the policy and the guard. */
-  hooksFolder: string;
 }

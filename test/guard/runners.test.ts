@@ -4,8 +4,10 @@ import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { posixShell } from '../../generators/probe/shell.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { askGuard } from '../../templates/guard/index.ts';
+import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
 import { policyWith } from './support.ts';
 
@@ -38,8 +40,8 @@ function withRunner(script, start = '') {
     ...repo,
     ask: (command) =>
       askGuard({ policy, agent: 'a', folder: repo.root, tool: 'Bash', input: { command } }),
-    bash: (command) =>
-      spawnSync('bash', ['-c', command], {
+    shell: (command) =>
+      spawnSync(posixShell(repo.env), ['-c', command], {
         cwd: repo.root,
         env: { ...repo.env, npm_config_offline: 'true', npm_config_update_notifier: 'false' },
         encoding: 'utf8',
@@ -60,11 +62,11 @@ const SCRIPTS = {
 };
 
 for (const [script, start] of Object.entries(SCRIPTS)) {
-  test(`with "${script}", the filter that a refusal shows runs one test of two`, () => {
+  posixTest(`with "${script}", the filter that a refusal shows runs one test of two`, () => {
     const repo = withRunner(script, start);
     const example = repo.ask('npm test -- --config x').way.split('at most: ')[1];
     assert.is(repo.ask(example), undefined);
-    const { status, stdout, stderr } = repo.bash(example);
+    const { status, stdout, stderr } = repo.shell(example);
     assert.is(status, 0, stderr);
     assert.match(stdout, 'ran the first');
     assert.not.match(stdout, 'ran the second');
@@ -80,7 +82,7 @@ for (const [script, direct] of [
   ['node --test', 'node --test'],
   ['node --test && rm -rf .tmp', 'node --test'],
 ]) {
-  test(`with "${script}", accepted filters change no file, and refused ones would`, () => {
+  posixTest(`with "${script}", accepted filters change no file, and refused ones would`, () => {
     const repo = withRunner(script, SCRIPTS[script]);
     const before = snapshot(repo.root);
     const words = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 4 });
@@ -90,13 +92,13 @@ for (const [script, direct] of [
       .map(([start, added]) => `${start} ${added.join(' ')}`)
       .filter((command) => !repo.ask(command));
     const changesNothing = (command) => {
-      repo.bash(command);
+      repo.shell(command);
       assert.equal(snapshot(repo.root), before);
     };
     fc.assert(fc.property(accepted, changesNothing), RUNS);
 
     assert.ok(repo.ask('npm test -- wipe.js'));
-    repo.bash('npm test -- wipe.js');
+    repo.shell('npm test -- wipe.js');
     assert.not.equal(snapshot(repo.root), before);
   });
 }

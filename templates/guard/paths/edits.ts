@@ -1,7 +1,7 @@
 import path from 'node:path';
+import type { Context } from '../context.ts';
 import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
-import type { Context } from '../types.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
 

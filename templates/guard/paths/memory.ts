@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { Context } from '../context.ts';
 import type { MemoryScope } from '../policy.ts';
 import { foldersUpFrom, pathBelow, realPath } from '../project.ts';
-import type { Context } from '../types.ts';
 import { isProtectedName } from './globs.ts';
 
 /** Only notes: a test runner would find and execute a script that is kept there. */
