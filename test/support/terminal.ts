@@ -18,10 +18,10 @@ export const KEY = {
 };
 
 /** Runs a Node program in a real pseudo-terminal of 80 columns. */
-export function terminal(repo, args, { program = CLI, env = {} } = {}) {
+export function terminal(repo, args, { program = CLI, env = {}, rows = 40 } = {}) {
   const child = pty.spawn(process.execPath, [program, ...args], {
     cols: 80,
-    rows: 40,
+    rows,
     cwd: repo.root,
     env: { ...repo.env, ...env },
   });
@@ -47,6 +47,7 @@ export function terminal(repo, args, { program = CLI, env = {} } = {}) {
     for (let length = -1; length !== raw.length; await sleep(QUIET_MS)) length = raw.length;
   };
   return {
+    screen,
     /** Waits for new output that holds `text`, then types each of `keys`. */
     async answer(text, ...keys) {
       await until(() => screen().includes(text, read), `"${text}"`);
