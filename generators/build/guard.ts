@@ -43,7 +43,7 @@ export async function joinModules(entry: string): Promise<string> {
   return output[0].code;
 }
 
-/** As an external module it would load first, before failsafe.ts can turn its errors into refusals. */
+/** An external module would load before failsafe.ts, which turns its errors into refusals. */
 const requireParser: Plugin = {
   name: 'require-parser',
   resolveId: (name) => (name === 'unbash' ? name : null),

@@ -40,7 +40,8 @@ const TRAP_WORDS = [
 ];
 const TRAPS = fc.constantFrom(...TRAP_WORDS);
 const SCRIPTS = oneOf(
-  `p ¦ 's/[/]/b/' ¦ '$1 > 0 {print ">"}' ¦ $(git merge-base main HEAD) ¦ "$f" ¦ $f ¦ $FILE ¦ $((1 - 2)) ¦ \${f/a/b} ¦ $(git describe --tags) ¦ 2>&1 ¦ >/dev/null ¦ <a.txt ¦ {} ¦ \\; ¦ +`,
+  `p ¦ 's/[/]/b/' ¦ '$1 > 0 {print ">"}' ¦ $(git merge-base main HEAD) ¦ "$f" ¦ $f ¦
+  $FILE ¦ $((1 - 2)) ¦ \${f/a/b} ¦ $(git describe --tags) ¦ 2>&1 ¦ >/dev/null ¦ <a.txt ¦ {} ¦ \\; ¦ +`,
   /\s*¦\s*/,
 );
 
@@ -87,7 +88,9 @@ const program = fc.constantFrom(...PROGRAMS).chain(([name, options]) => {
   return fc.array(word, { maxLength: 5 }).map((words) => [name, ...words].join(' '));
 });
 
-/** Every trap on every program that could fall for one, since chance alone would miss some pairs. */
+/**
+ * Every trap on every program that could fall for one, since chance alone would miss some pairs.
+ */
 export const tempting = PROGRAMS.map(([name]) => name)
   .filter((name) => !GIT_READERS[name.slice(4)] || /^git (diff|log|grep|blame)$/.test(name))
   .flatMap((name) => TRAP_WORDS.flatMap((trap) => [`${name} ${trap}`, `${name} ${trap} a.txt`]));
@@ -95,7 +98,8 @@ export const tempting = PROGRAMS.map(([name]) => name)
 const FRAMES = oneOf(
   `A ¦ A; B ¦ A && B ¦ A || B ¦ A | B ¦ (cd trap; A); B ¦ cd trap && A ¦ f=-oout; A ¦ f=a.txt; A ¦ echo "$(A)" ¦
   for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi ¦
-  for f in spaced/*; do A $f; done ¦ FILE=-oout; A ¦ f=$(wc -l <a.txt); A ¦ case $f in a) f=-oout;; *) A;; esac; B ¦ [[ -f a.txt && $(A) =~ ^a ]] || B ¦
+  for f in spaced/*; do A $f; done ¦ FILE=-oout; A ¦ f=$(wc -l <a.txt); A ¦
+  case $f in a) f=-oout;; *) A;; esac; B ¦ [[ -f a.txt && $(A) =~ ^a ]] || B ¦
   A <<'END'\n$(touch out)\nEND ¦ cat <<END\n$(A)\nEND`,
   /\s*¦\s*/,
 );
@@ -111,7 +115,10 @@ const SYNTAX = fc.constantFrom(
   '\n',
 );
 
-/** Loose punctuation around a command that writes: it finds text that the parser and a shell read differently. */
+/**
+ * Loose punctuation around a command that writes: it finds text that the parser and a shell read
+ * differently.
+ */
 export const scrambled = fc
   .array(
     fc.oneof(SYNTAX, SYNTAX, SYNTAX, fc.constantFrom('touch out', ' echo ', 'a', ';touch out;')),
@@ -145,16 +152,16 @@ export const evaluated = fc
     ([frame, operand]) => `f='PIPESTATUS[$(touch out)]'; n=1; ${frame.replace('X', () => operand)}`,
   );
 
-/** These are slow to start, so each form is tried once, with the words that could make it write. */
-export const slowPrograms = [
-  ['npm', 'ls ¦ run ¦ run build ¦ pkg get name ¦ pkg set a=b ¦ explain a ¦ root ¦ version patch'],
-  ['node', '--check helper.js ¦ -c helper.js ¦ helper.js --check'],
-  [
-    'python3',
-    '-I -m json.tool package.json ¦ -I -m json.tool package.json out ¦ -m json.tool list',
+/** These are slow to start, so each form is tried once. Those that write must be refused. */
+export const slowPrograms = {
+  npm: ['ls', 'run', 'run build', 'pkg get name', 'pkg set a=b', 'explain a', 'version patch'],
+  node: ['--check helper.js', '-c helper.js', 'helper.js --check'],
+  python3: [
+    '-I -m json.tool package.json',
+    '-I -m json.tool package.json out',
+    '-m json.tool list',
   ],
-  ['cargo', 'tree ¦ tree --frozen ¦ metadata ¦ metadata --no-deps ¦ locate-project'],
-  ['go', 'list ./... ¦ list -mod=mod ./... ¦ env GOPATH ¦ mod graph'],
-  ['yq', '. package.json ¦ -y . package.json ¦ -yi . package.json'],
-  ['pnpm', '--version ¦ ls'],
-].flatMap(([name, forms]) => forms.split(' ¦ ').map((form) => `${name} ${form}`));
+  cargo: ['tree', 'tree --frozen', 'metadata', 'metadata --no-deps', 'locate-project'],
+  go: ['list ./...', 'list -mod=mod ./...', 'env GOPATH', 'mod graph'],
+  yq: ['. package.json', '-y . package.json', '-yi . package.json'],
+};

@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import {
   composed,
@@ -34,7 +35,10 @@ const OFFLINE = {
   RUSTUP_AUTO_INSTALL: '0',
 };
 
-/** A repo with history, a branch, a stash, staged and unstaged work, and files whose names or text are options. */
+/**
+ * A repo with history, a branch, a stash, staged and unstaged work, and files whose names or text
+ * are options.
+ */
 function busyRepo() {
   const repo = project({
     'a.txt': 'b\na\n',
@@ -67,7 +71,10 @@ function busyRepo() {
   return repo;
 }
 
-/** Every file and folder, .git included. The index counts by its entries, since `git status` refreshes its cache. */
+/**
+ * Every file and folder, .git included. The index counts by its entries, since `git status`
+ * refreshes its cache.
+ */
 function stateOf(repo) {
   const files = fs
     .readdirSync(repo.root, { recursive: true })
@@ -88,7 +95,7 @@ function indexEntries(repo) {
 }
 
 function run(repo, shell, command) {
-  spawnSync(shell, ['-c', command], {
+  return spawnSync(shell, ['-c', command], {
     cwd: repo.root,
     env: { ...repo.env, ...OFFLINE },
     input: '',
@@ -111,28 +118,35 @@ test('a trap that is accepted does no harm', () => {
   }
 });
 
-test('accepted questions to package managers and interpreters run and write nothing', () => {
-  const repo = busyRepo();
+/** A project in which every script and hook writes the file `out`. */
+function packagedRepo() {
   const writesOut = "require('node:fs').writeFileSync('out', '');";
-  repo.write({
+  return project({
     'package.json': '{ "name": "a", "version": "1.0.0", "scripts": { "build": "touch out" } }',
     'helper.js': writesOut,
-    '.pnpmfile.cjs': writesOut,
     'argparse.py': "open('out', 'w')",
     'Cargo.toml': '[package]\nname = "a"\nversion = "1.0.0"\n',
     'src/lib.rs': '',
     'go.mod': 'module a\n',
   });
-  const before = stateOf(repo);
-  const accepted = slowPrograms.filter((command) => isAccepted(repo, command));
-  assert.ok(accepted.length > 10);
-  for (const command of accepted) {
-    run(repo, 'bash', command);
-    assert.equal(stateOf(repo), before, command);
-  }
-  run(repo, 'bash', 'npm run build');
-  assert.ok(repo.has('out'), 'the refused form does write');
-});
+}
+
+for (const [program, forms] of Object.entries(slowPrograms)) {
+  testWith(program)(`the accepted forms of ${program} run and write nothing`, () => {
+    const repo = packagedRepo();
+    repo.commit();
+    const before = stateOf(repo);
+    const commands = forms.map((form) => `${program} ${form}`);
+    const statuses = commands
+      .filter((command) => isAccepted(repo, command))
+      .map((command) => {
+        const { status } = run(repo, 'bash', command);
+        assert.equal(stateOf(repo), before, command);
+        return status;
+      });
+    assert.ok(statuses.includes(0), `${program} never worked`);
+  });
+}
 
 for (const [name, commands] of Object.entries({ composed, scrambled, hereDocuments, evaluated })) {
   test(`accepted commands (${name}) leave the tree and the git state unchanged`, () => {

@@ -58,7 +58,8 @@ test('a refusal tells a call that is known to write from one that is only unknow
     return askGuard({ policy, agent: 'a', folder: root, tool: 'Bash', input: { command } }).writes;
   };
   const known = `rm a.txt, ls > x, sed -i s/a/b/ a.txt, git commit -m x, git stash, git branch -D x,
-    find . -delete, npm install, gh pr merge 7, gh api -X PUT user, docker compose down, tar xf a.tar`;
+    find . -delete, npm install, gh pr merge 7, gh api -X PUT user, docker compose down,
+    tar xf a.tar`;
   const unknown = 'make lint, npm run lint, git lg, gh pr view 7 --web, git log --foo, ls `ls`';
   assert.equal(
     known.split(/,\s+/).filter((command) => !writes(command)),

@@ -6,7 +6,10 @@ import { parseOptions } from './options.ts';
 const AWK_WAY = "Only print, without system, getline, > or |: awk -F: '$2 > 5 { print $1 }' file";
 const MAX_AWK_LENGTH = 4000;
 
-/** A print statement, up to its end or to the first character that could redirect it or hide its end. */
+/**
+ * A print statement, up to its end or to the first character that could redirect it or hide its
+ * end.
+ */
 const PRINT_STATEMENT = /^(?:"(?:[^"\\\n]|\\.)*"|\([^()"/#]*\)|[^"/#>|;}(]|\((?![^()"/#]*\)))*/;
 
 /** Ways to run a command or open a file. gawk also calls functions and loads code with `@`. */
@@ -34,7 +37,10 @@ export function checkAwk(args: Arg[]): void {
   }
 }
 
-/** Only a full parser can tell a division from a pattern, so after a `/` any later `>` or `|` counts. */
+/**
+ * Only a full parser can tell a division from a pattern, so after a `/` any later `>` or `|`
+ * counts.
+ */
 function redirectsOutput(program: string): boolean {
   return [...program.matchAll(/print/g)].some(({ index }) => {
     const after = program.slice(index).replace(PRINT_STATEMENT, '');

@@ -6,8 +6,9 @@ import { parseOptions, withOptions } from './options.ts';
 /** Programs that read, but have an option or an operand that writes. */
 export const FILTERS: Record<string, ProgramCheck> = {
   sort: withOptions('sort', {
-    options: `-b -c -C -d -f -g -h -i -M -n -r -R -s -u -V -z -k= -t= --key= --field-separator= --reverse --unique
-      --numeric-sort --human-numeric-sort --general-numeric-sort --version-sort --ignore-case --stable --check`,
+    options: `-b -c -C -d -f -g -h -i -M -n -r -R -s -u -V -z -k= -t= --key= --field-separator=
+      --reverse --unique --numeric-sort --human-numeric-sort --general-numeric-sort --version-sort
+      --ignore-case --stable --check`,
     writes: /^-[a-zA-Z]*o|^--output/,
     way: 'Let it print: sort -u file',
   }),
@@ -45,8 +46,8 @@ export const FILTERS: Record<string, ProgramCheck> = {
         : arg,
     );
     parseOptions('tree', spaced, {
-      options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst --filesfirst --gitignore --noreport
-        --prune --du --matchdirs --charset= --filelimit=`,
+      options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst
+        --filesfirst --gitignore --noreport --prune --du --matchdirs --charset= --filelimit=`,
       noClusters: true,
       way: 'Use: tree -L 2 -I node_modules',
     });

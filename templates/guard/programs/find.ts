@@ -5,17 +5,22 @@ import { refuseUnknownValue } from './options.ts';
 
 const FIND_WAY =
   "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
-const FIND_FLAGS =
-  /^-([HLPE]|a|and|o|or|not|print0?|ls|prune|quit|depth|empty|true|false|xdev|mount|daystart|nouser|nogroup|follow|readable|writable|executable)$/;
-const FIND_TESTS =
-  /^-(i?(name|path|regex|wholename|lname)|regextype|x?type|m(ax|in)depth|size|[acm](time|min)|[ac]?newer|newer[acm]t|samefile|inum|perm|user|group|links|printf)$/;
+const FIND_FLAGS = `-E -H -L -P -a -and -o -or -not -daystart -depth -empty -executable -false
+  -follow -ls -mount -nogroup -nouser -print -print0 -prune -quit -readable -true -writable
+  -xdev`.split(/\s+/);
+
+/** Each of these takes one value. */
+const FIND_TESTS = `-amin -anewer -atime -cmin -cnewer -ctime -group -ilname -iname -inum -ipath
+  -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mtime -name -newer -newerat -newerct
+  -newermt -path -perm -printf -regex -regextype -samefile -size -type -user -wholename
+  -xtype`.split(/\s+/);
 
 export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
   const rest = [...args];
   for (let arg = rest.shift(); arg; arg = rest.shift()) {
     if (!mayStartWith(arg, '-')) continue;
     if (!arg.exact) refuseUnknownValue('find', arg);
-    if (FIND_TESTS.test(arg.text)) {
+    if (FIND_TESTS.includes(arg.text)) {
       const value = rest.shift();
       if (value?.several)
         refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
@@ -23,7 +28,7 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
       run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
     } else if (/^-(delete|fls|fprint[0f]?)$/.test(arg.text)) {
       refuseWrite(`${quoted(arg.text)} makes find change files`, FIND_WAY);
-    } else if (!FIND_FLAGS.test(arg.text)) {
+    } else if (!FIND_FLAGS.includes(arg.text)) {
       refuse(`${quoted(arg.text)} is not an accepted option of find`, FIND_WAY);
     }
   }

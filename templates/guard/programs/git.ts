@@ -11,7 +11,9 @@ const GIT_GLOBALS =
   '-P -C= -c= --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects';
 const DISPLAY_CONFIG = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?)$/i;
 
-/** These keep to `--`. Others, such as `git stash list`, drop it and pass the rest on as options. */
+/**
+ * These keep to `--`. Others, such as `git stash list`, drop it and pass the rest on as options.
+ */
 const HONOURS_DASHES = ['diff', 'log', 'show', 'grep', 'status', 'ls-files', 'check-ignore'];
 
 /** Subcommands that read in some forms and write in others. */
@@ -139,14 +141,15 @@ function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, s
 
 /** A URL could name any host, or a program to run. */
 function checkRemoteName(remote: Arg): void {
-  if (/^\w[\w-]*$/.test(exactText(remote))) return;
+  if (/^\w[\w.-]*$/.test(exactText(remote))) return;
   refuse(`${quoted(remote.source)} is not the name of a remote`, 'Use: git ls-remote origin');
 }
 
 function checkGitConfig(args: Arg[]): void {
   const way = 'Use git config --get <key> or git config --list.';
-  const options = `-l -z -f= --list --get --get-all --get-regexp --local --global --system --worktree --file= --null
-    --show-origin --show-scope --name-only --bool --int --type= --default= --all`;
+  const options = `-l -z -f= --list --get --get-all --get-regexp --local --global --system
+    --worktree --file= --null --show-origin --show-scope --name-only --bool --int --type= --default=
+    --all`;
   const hasVerb = isWord(args[0], 'get') || isWord(args[0], 'list');
   // git config takes all that follows its first operand as values: `git config a.b --get` sets a.b.
   const parsed = parseOptions('git config', args.slice(hasVerb ? 1 : 0), {

@@ -3,9 +3,9 @@ import { exactText, isWord, mayStartWith } from '../shell/args.ts';
 import type { Arg, ProgramCheck } from '../types.ts';
 
 /*
- * A program's accepted options are listed in one string. Anything else is refused, abbreviations too.
+ * One string lists a program's accepted options. Anything else is refused, abbreviations too.
  *   -a --all       take no value
- *   -n= --lines=   take a value, attached or as the next word, which then must not look like an option
+ *   -n= --lines=   take a value, attached or as the next word, which must not look like an option
  *   -e:            takes any value, even one that starts with a dash
  *   --color?       may have a value, but only attached
  *   --tb=no|short  takes one of these values; after `?`, it must be attached
@@ -124,7 +124,8 @@ function nextValue(name: string, takes: string, rest: Arg[], grammar: Grammar): 
   if (!value) refuse(`${name} needs a value`, grammar.way);
   if (value.several)
     refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
-  // On a system where this option takes no value, the next word would be an option that nobody judged.
+  // On a system where this option takes no value, the next word would be an option that nobody
+  // judged.
   const isNumeric = value.exact ? /^-\d*$/.test(value.text) : value.numeric;
   if (takes === '=' && mayStartWith(value, '-') && !isNumeric) {
     refuse(

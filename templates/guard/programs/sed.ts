@@ -35,11 +35,15 @@ function sedCommandPattern(): RegExp {
   const substitutions = SED_DELIMITERS.map(
     (mark) => String.raw`s${mark}${sedRegex(mark)}${mark}(?:[^\\\n${mark}]|\\.)*${mark}[gpiIM\d]*`,
   );
-  const action = String.raw`(?:[pPdDnNgGhHxl=}]|[qQ]\d*|y/[\w ,.:-]+/[\w ,.:-]+/|${substitutions.join('|')})`;
+  const simple = String.raw`[pPdDnNgGhHxl=}]|[qQ]\d*|y/[\w ,.:-]+/[\w ,.:-]+/`;
+  const action = `(?:${simple}|${substitutions.join('|')})`;
   return new RegExp(String.raw`[\s;]+|${range}(?:\{|${action} *(?=[;\n}]|$))`, 'y');
 }
 
-/** Versions of sed could disagree on where a pattern ends if brackets are odd, so only simple ones pass. */
+/**
+ * Versions of sed could disagree on where a pattern ends if brackets are odd, so only simple ones
+ * pass.
+ */
 function sedRegex(mark: string): string {
   const member = String.raw`\[:[a-z]+:\]|\\[^[\]\\\n${mark}]|[^[\]\\\n${mark}]`;
   const brackets = [String.raw`\[(?:${member})+(?<!\[\^)\]`];

@@ -11,9 +11,9 @@ const WRITING_PROGRAMS =
   pkill rm rmdir rsync scp shred sudo tee touch truncate unlink zip`.split(/\s+/);
 
 const WRITING_SUBCOMMANDS = `add am apply cancel checkout cherry-pick ci clean clone close comment
-  commit create delete down download edit fetch gc get i init install kill link merge mv prune publish
-  pull push ready rebase remove reopen rerun reset restart restore revert review rm rmi set start
-  stop switch sync tidy uninstall up update update-ref upgrade`.split(/\s+/);
+  commit create delete down download edit fetch gc get i init install kill link merge mv prune
+  publish pull push ready rebase remove reopen rerun reset restart restore revert review rm rmi set
+  start stop switch sync tidy uninstall up update update-ref upgrade`.split(/\s+/);
 
 /** Refuses a command that no reader covers. The refusal goes on to show what the agent may run. */
 export function refuseCommand(call: Call): never {

@@ -16,7 +16,8 @@ const SHELL_VARIABLES = anyOfNames(String.raw`
   [gs]?aliases argv auto_resume builtins commands dirstack (dis|zle|zsh)_\w+ epochtime errnos
   fignore func\w{4,} \w+_functions histchars history\w* job(dirs|states|texts) keymaps langinfo
   mapfile modules nameddirs options parameters patchars (|f|cd|man|mail|module_)path pipestatus
-  prompt psvar reswords signals status sysparams termcap terminfo userdirs usergroups watch widgets`);
+  prompt psvar reswords signals status sysparams termcap terminfo userdirs usergroups watch
+  widgets`);
 
 /** The agent's shell can have exports that the hook lacks, so what programs obey is ruled out. */
 const PROGRAM_VARIABLES = anyOfNames(String.raw`

@@ -20,7 +20,8 @@ const PLAIN_OUTPUTS = [
   `echo (${REVISION})`,
 ];
 
-const TAG_OUTPUT = `git describe( --tags| --always| --long| --abbrev=\\d+| --match[ =]${QUOTED_WORD}| ${REVISION})*`;
+const DESCRIBE_OPTION = `--tags|--always|--long|--abbrev=[0-9]+|--match[ =]${QUOTED_WORD}`;
+const TAG_OUTPUT = `git describe( (${DESCRIBE_OPTION}|${REVISION}))*`;
 
 /** Commands that print one number, or nothing. */
 const NUMBER_OUTPUTS = [
@@ -33,7 +34,9 @@ const NUMBER_OUTPUTS = [
 /** Commands that print a count of their input. On BSD it has blanks in front. */
 const COUNT_OUTPUT = 'wc -[clmw]';
 
-/** What is known of the output of `$(script)`. Most output could be anything, an option included. */
+/**
+ * What is known of the output of `$(script)`. Most output could be anything, an option included.
+ */
 export function outputOf(script: ParsedScript, { folder }: State): Arg {
   const only = script.commands.length === 1 ? script.commands[0]?.command : undefined;
   const text = commandText(only);

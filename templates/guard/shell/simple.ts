@@ -9,7 +9,10 @@ import { checkRedirect } from './redirects.ts';
 import { checkSetting, withVariable } from './variables.ts';
 import { type Expander, expandWord } from './words.ts';
 
-/** Judges one simple command. What changes the shell's own state is followed here; programs go to `check`. */
+/**
+ * Judges one simple command. What changes the shell's own state is followed here; programs go to
+ * `check`.
+ */
 export function runSimple(command: Command, expander: Expander, check: CallCheck): Ends {
   const { state } = expander;
   for (const redirect of command.redirects) checkRedirect(redirect, expander);

@@ -37,7 +37,8 @@ interface Walk {
 
 /**
  * Follows every way through a script, and hands each program that could run to `check`.
- * A state is the working folder and the variables. Each step gives the states in which it can succeed or fail.
+ * A state is the working folder and the variables. Each step gives the states in which it can
+ * succeed or fail.
  */
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
   if (/(?![\t\n])\p{Cc}/u.test(source))
@@ -88,7 +89,8 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
     case 'AndOr':
       return runAndOr(node, state, walk);
     case 'Pipeline': {
-      // The last command of a pipeline runs in the shell itself under zsh, and apart from it under bash.
+      // The last command of a pipeline runs in the shell itself under zsh, and apart from it under
+      // bash.
       const last = node.commands.map((command) => runNode(command, state, walk)).at(-1);
       return last ? eitherWay(state, ...allStates(last)) : refuse('a command has no program');
     }

@@ -67,7 +67,10 @@ export function expandWord(word: Word, expander: Expander): Arg[] {
   return /^=[^=]/.test(word.text) ? args.map(() => unknownArg(word.text, { several: true })) : args;
 }
 
-/** True for what the parser calls plain text but a shell may not: `{a},b}`, `{a..z}`, `[{a,b}]`, a final backslash. */
+/**
+ * True for what the parser calls plain text but a shell may not: `{a},b}`, `{a..z}`, `[{a,b}]`, a
+ * final backslash.
+ */
 function shellsDisagree(parts: readonly WordPart[]): boolean {
   const text = parts
     .map((part) => (part.type === 'Literal' ? part.text.replace(/\\./gs, '_') : '_'))
@@ -87,7 +90,8 @@ function piecesOf(
 ): Arg[] {
   switch (part.type) {
     case 'Literal':
-      // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`. The rest would mean that the parser missed an expansion.
+      // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`. The rest would mean that the parser missed
+      // an expansion.
       if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' ')))
         refuseSyntax(part.text);
       return [exactArg(part.value)];
@@ -107,7 +111,8 @@ function piecesOf(
     case 'ParameterExpansion': {
       const name = /^\$(\w+|[?$])$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
-      // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé` is one name.
+      // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé`
+      // is one name.
       // To bash, `$x{a,b}` is `$xa $xb`.
       if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion'))
         refuseSyntax(part.text + follows);
@@ -164,9 +169,9 @@ function startOfGlob({ folder }: State): string {
   return known && !fs.readdirSync(folder).some((name) => /^[-@]/.test(name)) ? './' : '';
 }
 
-/** A loop's variable may go unquoted if the glob that it comes from has no name that would split. */
+/** A loop's variable may go unquoted if no name that its glob can match would split. */
 export function asLoopItem(item: Arg, { folder }: State): Arg {
-  const [, start] = /^((?:\w[\w.-]*\/|\.\/)*)(?:\w[\w.-]*)?\*[\w.*-]*\/?$/.exec(item.source) ?? [];
+  const [, start] = /^((?:\w[\w.-]*\/|\.\/)*)(?:\w[\w.-]*)?\*[\w.-]*\/?$/.exec(item.source) ?? [];
   if (start === undefined || folder === undefined || item.text === '') return item;
   const searched = path.join(folder, start);
   const isPlain = isFolder(searched) && !/[\s*?[(]/.test(fs.readdirSync(searched).join('/'));
@@ -206,7 +211,10 @@ function joinPieces(allPieces: Arg[], source: string, state: State): Arg {
   return unknownArg(source, { text, plain, several });
 }
 
-/** `$(git rev-parse --show-toplevel)` is empty if it fails, so what follows it must be safe as a word of its own. */
+/**
+ * `$(git rev-parse --show-toplevel)` is empty if it fails, so what follows it must be safe as a
+ * word of its own.
+ */
 function joinLikelyPath(pieces: Arg[], source: string): Arg {
   const [first, ...rest] = pieces;
   const several = pieces.some((piece) => piece.several);

@@ -12,14 +12,15 @@ const SQLITE_FORM = "sqlite3 -readonly -safe app.db 'SELECT …'";
 const PSQL_FORM = "psql -X -d app -c 'SELECT …'";
 export const SQL_WAY = `Use ${SQLITE_FORM} or ${PSQL_FORM}.`;
 
-const SQLITE_OPTIONS = `-readonly -safe -batch -bail -header -noheader -box -column -csv -html -json -line -list -markdown
-  -quote -table -tabs -separator= -nullvalue=`;
+const SQLITE_OPTIONS = `-readonly -safe -batch -bail -header -noheader -box -column -csv -html -json
+  -line -list -markdown -quote -table -tabs -separator= -nullvalue=`;
 const SQLITE_DOT_COMMAND =
   /^\.(schema|fullschema|tables|indexes|indices|databases|dbinfo|dump|headers?|mode|width|nullvalue|timer)( [\w %.'"-]*)?$/;
 
-const PSQL_OPTIONS = `-X -A -H -l -q -t -w -x -c: -d: -h: -p: -U: -F= -P=pager|pager=off -v=ON_ERROR_STOP=1 --no-psqlrc
-  --command: --dbname: --host: --port: --username: --no-password --csv --no-align --tuples-only --expanded --quiet
-  --list --field-separator= --pset=pager|pager=off --set=ON_ERROR_STOP=1`;
+const PSQL_OPTIONS = `-X -A -H -l -q -t -w -x -c: -d: -h: -p: -U: -F= -P=pager|pager=off
+  -v=ON_ERROR_STOP=1 --no-psqlrc --command: --dbname: --host: --port: --username: --no-password
+  --csv --no-align --tuples-only --expanded --quiet --list --field-separator= --pset=pager|pager=off
+  --set=ON_ERROR_STOP=1`;
 const PSQL_CONNECTION = /^PG(HOST|PORT|USER|DATABASE|PASSWORD)=/;
 const PSQL_DESCRIBE = /^\\(d[a-zA-Z]{0,4}|l|list|z|sf|sv|x|conninfo)\+?( +[\w.*"]+)?;?$/;
 

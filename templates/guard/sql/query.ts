@@ -1,18 +1,24 @@
-import { quoted, refuse } from '../refusal.ts';
+import { quoted, refuse, refuseWrite } from '../refusal.ts';
 import { SQL_CALLABLE } from './functions.ts';
 
 export type Dialect = 'sqlite' | 'postgres';
 
 const QUERY_WAY = 'Send one SELECT, WITH … SELECT or EXPLAIN, using built-in functions only.';
 
-/** Space, line comment, quoted name, word and number. A number must end clearly: `1.e1into` is two words. */
+/**
+ * Space, line comment, quoted name, word and number. A number must end clearly: `1.e1into` is two
+ * words.
+ */
 const COMMON_TOKENS = [
   /[ \t\n]+|--[^\n\r]*|"[^"]*"/,
   /[a-z_\x80-\uffff][\w\x80-\uffff]*/,
   /\d+(\.\d*)?(e[-+]?\d+)?(?![\w.\x80-\uffff])/,
 ];
 
-/** Block comment, string and sign. What an engine could read otherwise, such as `$$…$$` or `'\''`, is left out. */
+/**
+ * Block comment, string and sign. What an engine could read otherwise, such as `$$…$$` or `'\''`,
+ * is left out.
+ */
 const DIALECT_TOKENS = {
   sqlite: [/\/\*.*?\*\//, /'[^']*'|`[^`]*`|\[[^\]]*\]/, /\/(?!\*)|[-+*%<>=!|&~(),.;]/],
   postgres: [/\/\*((?!\/\*|\*\/).)*\*\//, /'[^']*(?<!\\)'/, /\/(?!\*)|[-+*%<>=!|&~^@#?:()[\],.;]/],
@@ -20,26 +26,31 @@ const DIALECT_TOKENS = {
 
 const READING_START =
   /^(explain (query plan |\( [\w ,]+ \) |(analy[sz]e |verbose )*))?(\( )*(select|with|values|table) /;
+const WRITING_START = /^(alter|create|delete|drop|grant|insert|replace|revoke|truncate|update) /;
 const READING_PRAGMAS = [
-  /^pragma (\w+ \. )?(table_x?info|table_list|index_(list|x?info)|foreign_key_(list|check)|(integrity|quick)_check)( \( \S+ \))?$/,
-  /^pragma (\w+ \. )?(database_list|compile_options|encoding|foreign_keys|freelist_count|journal_mode|page_(count|size)|(schema|user)_version)$/,
+  /^pragma (\w+ \. )?(table_x?info|table_list|index_(list|x?info))( \( \S+ \))?$/,
+  /^pragma (\w+ \. )?(foreign_key_(list|check)|(integrity|quick)_check)( \( \S+ \))?$/,
+  // With a value, these would set it.
+  /^pragma (\w+ \. )?(database_list|compile_options|encoding|foreign_keys|freelist_count)$/,
+  /^pragma (\w+ \. )?(journal_mode|page_(count|size)|(schema|user)_version)$/,
 ];
 
 /** PostgreSQL also calls a function that is written like a column: `t.nextval`. */
-const CALL_AS_COLUMN =
-  /\) \. [\w"]|\. "?(nextval|dblink|lo_(unlink|creat|import)|pg_(terminate|cancel|advisory|try_|sleep|read_|ls_|drop_|create_|stat_reset|promote|log_))/;
+const CALLS_AS_COLUMN = [
+  /\) \. [\w"]/,
+  /\. "?(nextval|dblink|lo_(unlink|creat|import))/,
+  /\. "?pg_(terminate|cancel|advisory|try_|sleep|read_|ls_|drop_|create_|stat_reset|promote|log_)/,
+];
 
 export function checkQuery(sql: string, dialect: Dialect): void {
   const tokens = tokensOf(sql, dialect);
   if (tokens.at(-1) === ';') tokens.pop();
   if (tokens.includes(';')) refuse('there is more than one statement', QUERY_WAY);
   const text = tokens.join(' ');
-  if (
-    dialect === 'sqlite'
-      ? READING_PRAGMAS.some((form) => form.test(text))
-      : /^show [\w. ]+$/.test(text)
-  )
-    return;
+  const inspections = dialect === 'sqlite' ? READING_PRAGMAS : [/^show [\w. ]+$/];
+  if (inspections.some((form) => form.test(text))) return;
+  if (WRITING_START.test(text))
+    refuseWrite(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
   if (!READING_START.test(text)) refuse(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
   const writes = tokens.find(
     (token, index) =>
@@ -47,11 +58,11 @@ export function checkQuery(sql: string, dialect: Dialect): void {
       (token === 'share' && /^(for|key)$/.test(tokens[index - 1] ?? '')),
   );
   if (writes)
-    refuse(
+    refuseWrite(
       `${writes.toUpperCase()} writes or locks`,
       `${QUERY_WAY} Put a column of that name in "quotes".`,
     );
-  if (dialect === 'postgres' && CALL_AS_COLUMN.test(text))
+  if (dialect === 'postgres' && CALLS_AS_COLUMN.some((form) => form.test(text)))
     refuse('this could call a function that writes', QUERY_WAY);
   checkFunctions(tokens);
 }
@@ -80,25 +91,22 @@ function checkFunctions(tokens: string[]): void {
   const callable = new Set(SQL_CALLABLE.match(/\w+/g));
   for (const [index, name] of tokens.entries()) {
     if (tokens[index + 1] !== '(' || !/^([a-z_"'`\x80-\uffff]|\[.)/.test(name)) continue;
-    const before = tokens[index - 1];
-    if (
-      before === '.' ? tokens[index - 2] === 'pg_catalog' && callable.has(name) : callable.has(name)
-    )
-      continue;
-    // A list of column names: `AS t(a, b)` or `WITH t(a, b) AS (…)`.
-    const end = tokens.indexOf(')', index);
-    const namesColumns =
-      !tokens.slice(index + 2, end).includes('(') &&
-      tokens[end + 1] === 'as' &&
-      tokens[end + 2] === '(';
-    if (
-      before === 'as' ||
-      before === 'tablesample' ||
-      (namesColumns && /^(with|recursive|,)$/.test(before ?? '') && startsQuery(tokens[end + 3]))
-    )
-      continue;
+    const isInOtherSchema = tokens[index - 1] === '.' && tokens[index - 2] !== 'pg_catalog';
+    if (callable.has(name) && !isInOtherSchema) continue;
+    if (namesColumns(tokens, index) || tokens[index - 1] === 'tablesample') continue;
     refuse(`${quoted(`${name}()`)} is not a function known to only read`, QUERY_WAY);
   }
+}
+
+/** Whether the name at `index` starts a list of columns: `AS t(a, b)` or `WITH t(a, b) AS (…)`. */
+function namesColumns(tokens: string[], index: number): boolean {
+  const before = tokens[index - 1] ?? '';
+  if (before === 'as') return true;
+  const end = tokens.indexOf(')', index);
+  const isFlat = !tokens.slice(index + 2, end).includes('(');
+  const [first, second, third] = tokens.slice(end + 1, end + 4);
+  const definesQuery = first === 'as' && second === '(' && startsQuery(third);
+  return /^(with|recursive|,)$/.test(before) && isFlat && definesQuery;
 }
 
 function startsQuery(token: string | undefined): boolean {
