@@ -5,10 +5,11 @@ import type { Arg } from '../types.ts';
  * Left out on purpose: mvn, gradle, pytest, poetry, bundle and composer, which load it first.
  */
 const KNOWN_TOOLS = `
-  awk aws bash brew bun cargo cc clang cmake conda curl deno docker docker-compose dotnet fd ffmpeg
-  find g++ gcc gcloud gem gh git grep java javac jq make mysql ninja node npm npx perl php pip pip3
-  pipx pnpm protoc psql pyenv python python3 redis-cli redis-server rg ruby ruff rustc rustup sed
-  shellcheck sort sqlite3 swift tar terraform tsc uv wget yarn yq zsh`.split(/\s+/);
+  awk aws bash brew bun cargo cc clang claude cmake conda curl dart deno docker docker-compose
+  dotnet elixir fd ffmpeg find g++ gcc gcloud gem gh git grep java javac jq make mongosh mysql
+  ninja node npm npx ollama pandoc perl php pip pip3 pipx pnpm podman postgres prettier protoc
+  psql pyenv python python3 redis-cli redis-server rg ruby ruff rustc rustup sed shellcheck sort
+  sqlite3 swift tar terraform tree tsc uv wget xz yarn yq zsh`.split(/\s+/);
 
 const OTHER_QUESTIONS = [
   /^(node|npm|pnpm|yarn|bun|ruby|php|perl|tsc|docker|gem) -v$/,
