@@ -1,4 +1,5 @@
 import { type AgentFolder, userAgentFolder } from '../claude/folders.ts';
+import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readSettings, type Settings } from '../claude/settings.ts';
 import { NEWEST_VERSION } from '../claude/versions.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -10,8 +11,10 @@ import { checkFile } from './check-file.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { type Finding, toFinding } from './finding.ts';
 import { type FileRepair, isTextFix } from './repairs.ts';
+import { RULES } from './rules/index.ts';
 import { checkManifest } from './rules/plugins.ts';
 import { settingsProblems } from './rules/settings.ts';
+import { applyIgnoreComments } from './rules/team.ts';
 import { checkTree } from './rules/tree.ts';
 
 export type { AgentSummary, AgentSummary as AgentReport };
@@ -24,6 +27,8 @@ export interface InspectOptions {
   claudeVersion?: string;
   /** The tree is judged as if this had been applied. */
   planned?: Plan;
+  /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
+  readsIgnoreComments?: boolean;
 }
 
 export interface Inspection {
@@ -62,6 +67,7 @@ export function inspect(options: InspectOptions): Inspection {
   withdrawClashingRepairs(files);
 
   const selected = files.filter(({ candidate }) => candidate.selected);
+  if (options.readsIgnoreComments) for (const file of selected) silence(file);
   const findings = [...aboutManifests, ...selected.flatMap(findingsOf)];
   for (const [root, settings] of settingsByRoot) {
     if (!root && paths.length > 0) continue;
@@ -103,6 +109,13 @@ function withdrawClashingRepairs(files: CheckedFile[]): void {
       violation.fixAdds = undefined;
     }
   }
+}
+
+function silence(file: CheckedFile): void {
+  if (!file.text?.includes('create-subagent-ignore')) return;
+  const frontmatter = splitFrontmatter(file.text)?.frontmatter ?? '';
+  const ruleIds = RULES.map(({ id }) => id);
+  file.violations = applyIgnoreComments(file.violations, frontmatter, ruleIds);
 }
 
 function findingsOf({ candidate, text, violations }: CheckedFile): Finding[] {

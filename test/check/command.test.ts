@@ -125,6 +125,19 @@ test('the SARIF log follows the schema', () => {
   );
 });
 
+test('from a sub-folder, annotations and SARIF give paths from the repo root', () => {
+  const repo = repoWith({ [A]: BROKEN, 'src/index.js': '' });
+  const output = (format) =>
+    repo.run(['check', '--format', format], { cwd: repo.path('src') }).stdout;
+  assert.match(output('github'), /^::error file=\.claude\/agents\/a\.md,/);
+  const [{ results, tool }] = JSON.parse(output('sarif')).runs;
+  assert.equal(results[0].locations[0].physicalLocation.artifactLocation.uri, A);
+  for (const { id, shortDescription, fullDescription, help } of tool.driver.rules) {
+    assert.notEqual(fullDescription.text, `${shortDescription.text}.`, id);
+    assert.ok(fullDescription.text.length <= 1024 && help.text.length > 0, id);
+  }
+});
+
 test('control characters never reach the terminal', () => {
   const nasty = '\u001b[2J\u009b\u202e';
   const file = process.platform === 'win32' ? A : `.claude/agents/${nasty}.md`;

@@ -64,6 +64,8 @@ test('every rule has a case here or a test of its own', () => {
     'hook-not-executable',
     'local-entry-missing',
     'guard-policy',
+    'required-agent',
+    'bad-ignore-comment',
   ];
   const covered = new Set([
     ...CASES.flatMap(([, , expected]) => expected.map((each) => each.split(' ')[1])),

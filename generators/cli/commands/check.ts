@@ -17,6 +17,7 @@ export const check = defineCommand({
     trust: { help: 'with --fix: consent to repairs that add powers' },
     yes: YES,
     strict: { help: 'fail on warnings too' },
+    config: { value: 'file|source', help: "team rules to use in place of the repo's" },
     format: { value: 'format', help: 'print for CI', choices: ['github', 'sarif'] },
     claudeVersion: { value: 'version', help: 'judge as that version (default: the newest known)' },
     probe: { help: 'compare with the installed Claude Code' },

@@ -1,152 +1,96 @@
-import { join, resolve, sep } from 'node:path';
-import { userFolder } from '../../claude/folders.ts';
+import { join, resolve } from 'node:path';
+import { userAgentFolder } from '../../claude/folders.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
-import { type Finding, findingsJson } from '../../lint/finding.ts';
-import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
-import { showFindings } from '../../lint/show.ts';
+import type { Finding } from '../../lint/finding.ts';
+import { type Inspection, type InspectOptions, inspect } from '../../lint/inspect.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UsageError } from '../../shared/errors.ts';
-import { displayPath, isWithin } from '../../shared/paths.ts';
-import { count, printableJson, wrap } from '../../shared/terminal/text.ts';
+import { isWithin } from '../../shared/paths.ts';
 import { targetOf } from '../../wiring/target.ts';
+import { findTeamRules } from './find-rules.ts';
+import { type CheckFlags, refuseMisuse } from './flags.ts';
 import { githubAnnotations } from './formats/github.ts';
-import { showAgents, showCount, tally } from './formats/human.ts';
+import { humanReport } from './formats/human.ts';
+import { jsonReport } from './formats/json.ts';
 import { sarifLog } from './formats/sarif.ts';
+import { type CheckReport, countBySeverity } from './report.ts';
 
-interface Flags {
-  fix?: boolean;
-  dryRun?: boolean;
-  trust?: boolean;
-  yes?: boolean;
-  strict?: boolean;
-  format?: 'github' | 'sarif';
-  json?: boolean;
-  claudeVersion?: string;
-  probe?: boolean;
-  requireProbe?: boolean;
-  claude?: string;
+const FORMATS = { human: humanReport, github: githubAnnotations, sarif: sarifLog };
+
+interface Inspector {
+  inspect: (options: InspectOptions) => Inspection;
+  notices: string[];
 }
 
-export async function run(paths: string[], flags: Flags, context: Context): Promise<Outcome> {
-  const { cwd, env } = context;
+export async function run(paths: string[], flags: CheckFlags, context: Context): Promise<Outcome> {
   refuseMisuse(flags);
-  const options: InspectOptions = { cwd, env, paths, claudeVersion: flags.claudeVersion };
-  const isCounted = countedBy(options);
-  const first = inspect(options);
-  const repairs = flags.fix
-    ? await (await import('./fix.ts')).fix(
-        { ...first, findings: first.findings.filter(isCounted) },
-        flags,
-        context,
-      )
-    : undefined;
-  const { agents, findings: own } = repairs?.changed ? inspect(options) : first;
-  const probed =
-    flags.probe || flags.requireProbe
-      ? await (await import('./compare.ts')).compare(options, flags.claude)
-      : undefined;
-  const findings = [...own, ...(probed?.findings ?? [])];
+  const report = await check(paths, flags, context);
+  const { error, warning } = countBySeverity(report.counted);
+  const lacksProbe = flags.requireProbe && report.probe?.json.status === 'skipped';
+  const fails = error > 0 || (flags.strict && warning > 0) || lacksProbe;
+  const exitCode = fails ? 1 : 0;
+  // For thousands of files, the form that is not printed would take as long as the check.
+  if (flags.json) return { exitCode, json: jsonReport(report), text: '' };
+  return { exitCode, json: {}, text: FORMATS[flags.format ?? 'human'](report) };
+}
+
+async function check(paths: string[], flags: CheckFlags, context: Context): Promise<CheckReport> {
+  const { cwd, env } = context;
+  const { claudeVersion = NEWEST_VERSION } = flags;
+  // Under --config, nothing in the repo may relax the check.
+  const readsIgnoreComments = flags.config === undefined;
+  const options: InspectOptions = { cwd, env, paths, claudeVersion, readsIgnoreComments };
+  const inspector = await inspectorFor(paths, flags, context);
+  const isCounted = countedBy(paths, context);
+
+  let inspection = inspector.inspect(options);
+  let repairs: CheckReport['repairs'];
+  if (flags.fix) {
+    const { fix } = await import('./fix.ts');
+    const findings = inspection.findings.filter(isCounted);
+    repairs = await fix({ ...inspection, findings }, flags, context);
+    if (repairs.changed) inspection = inspector.inspect(options);
+  }
+  let probe: CheckReport['probe'];
+  if (flags.probe || flags.requireProbe) {
+    const { compare } = await import('./compare.ts');
+    probe = await compare(options, flags.claude);
+  }
+  const { agents } = inspection;
+  const findings = [...inspection.findings, ...(probe?.findings ?? [])];
   const counted = findings.filter(isCounted);
-  const { error, warning } = tally(counted);
-  const fails =
-    error > 0 ||
-    (flags.strict && warning > 0) ||
-    (flags.requireProbe && probed?.json.status === 'skipped');
-  const forPeople = (): string[] => [
-    repairs?.text ?? '',
-    showAgents(agents),
-    showFindings(findings, cwd),
-    [closingLines(agents, findings, counted, flags), probed?.text]
-      .flat()
-      .filter(Boolean)
-      .map((line) => wrap(line as string))
-      .join('\n'),
-  ];
   return {
-    exitCode: fails ? 1 : 0,
-    // Getters, because for thousands of files the form that is not printed would take as long as the check.
-    get json() {
-      return {
-        claudeVersion: flags.claudeVersion ?? NEWEST_VERSION,
-        agents: agents.map((agent) => agentJson(agent, cwd)),
-        findings: findingsJson(findings, cwd),
-        files: repairs?.json,
-        probe: probed?.json,
-      };
-    },
-    get text() {
-      if (flags.format === 'sarif') return printableJson(sarifLog(counted, cwd));
-      const parts = flags.format
-        ? [githubAnnotations(counted, cwd), showCount(agents, counted), probed?.text]
-        : forPeople();
-      return parts.filter(Boolean).join(flags.format ? '\n' : '\n\n');
-    },
+    cwd,
+    claudeVersion,
+    agents,
+    findings,
+    counted,
+    notices: inspector.notices,
+    repairs,
+    probe,
   };
 }
 
-function refuseMisuse({ claudeVersion, json, format, dryRun, fix }: Flags): void {
-  if (claudeVersion !== undefined && !/^\d+\.\d+\.\d+$/.test(claudeVersion)) {
-    throw new UsageError(
-      `"${claudeVersion}" is not a version.`,
-      `Write it in full, as in --claude-version ${NEWEST_VERSION}.`,
-    );
-  }
-  if (json && format)
-    throw new UsageError('--json and --format are two different outputs.', 'Pass one of them.');
-  if (dryRun && !fix)
-    throw new UsageError('Without --fix, check writes nothing anyway.', 'Pass --fix --dry-run.');
+async function inspectorFor(
+  paths: string[],
+  flags: CheckFlags,
+  context: Context,
+): Promise<Inspector> {
+  const location = findTeamRules(paths, flags.config, context);
+  if (!location) return { inspect, notices: [] };
+  const { loadTeamRules } = await import('./load-rules.ts');
+  const { inspectUnder } = await import('./apply-rules.ts');
+  const { rules, notices } = await loadTeamRules(location, context);
+  return { inspect: (options) => inspectUnder(rules, location.root, options), notices };
 }
 
-/** A project does not answer for the user's own files, unless they were asked for or there is no project. */
-function countedBy({ cwd, env, paths = [] }: InspectOptions): (finding: Finding) => boolean {
-  const user = userFolder(env);
-  const isAskedFor = (file: string): boolean =>
-    paths.some((path) => isWithin(file, resolve(cwd, path)));
-  const isInside = isWithin(cwd, user) || targetOf('project', cwd, env).kind === 'user';
-  const isUsers = (file: string): boolean =>
-    file.startsWith(join(user, 'agents') + sep) || file === join(user, 'settings.json');
-  return ({ file }) => isInside || !isUsers(file) || isAskedFor(file);
-}
-
-function closingLines(
-  agents: AgentSummary[],
-  findings: Finding[],
-  counted: Finding[],
-  flags: Flags,
-): string[] {
-  if (agents.length === 0 && findings.length === 0) {
-    return [
-      'No agent files found. Create one with "npm create subagent", or name a folder or a plugin.',
-    ];
-  }
-  const fixable = counted.filter((finding) => finding.fixable).length;
-  const needConsent = counted.filter((finding) => finding.fixAdds).length;
-  const others = findings.length - counted.length;
-  return [
-    showCount(agents, counted),
-    others > 0 ? `Not counted: ${count(others, 'finding')} in your user-scope files.` : '',
-    fixable > 0 && !flags.fix
-      ? `--fix mends ${count(fixable, 'finding')}; add --dry-run to see the changes first.`
-      : '',
-    needConsent > 0
-      ? `Mending ${count(needConsent, 'finding')} would add powers. That takes a yes at the prompt of --fix, or --fix --trust.`
-      : '',
-  ];
-}
-
-function agentJson(
-  { file, name, scope, active, description, model, tools, allTools, guard }: AgentSummary,
-  cwd: string,
-): object {
-  return {
-    file: displayPath(file, cwd),
-    name,
-    scope,
-    active,
-    description,
-    model,
-    tools,
-    allTools,
-    guard,
+/** A project does not answer for the user's own files, unless they were named or there is no project. */
+function countedBy(paths: string[], { cwd, env }: Context): (finding: Finding) => boolean {
+  const user = userAgentFolder(env);
+  if (isWithin(cwd, user.root) || targetOf('project', cwd, env).kind === 'user') return () => true;
+  const userSettings = join(user.root, 'settings.json');
+  const named = paths.map((path) => resolve(cwd, path));
+  return ({ file }) => {
+    const isUsers = isWithin(file, user.folder) || file === userSettings;
+    return !isUsers || named.some((path) => isWithin(file, path));
   };
 }

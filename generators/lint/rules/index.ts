@@ -11,6 +11,7 @@ import * as powers from './powers.ts';
 import * as references from './references.ts';
 import * as settings from './settings.ts';
 import * as syntax from './syntax.ts';
+import * as team from './team.ts';
 import * as tools from './tools.ts';
 import * as tree from './tree.ts';
 
@@ -29,6 +30,7 @@ const EXPORTS = [
   hookScripts,
   settings,
   advice,
+  team,
 ] as const;
 
 type ValuesOf<Module> = Module extends unknown ? Module[keyof Module] : never;

@@ -1,18 +1,25 @@
-import { type Finding, findingsJson } from '../../../lint/finding.ts';
+import { findingsJson } from '../../../lint/finding.ts';
+import { projectRoot } from '../../../shared/paths.ts';
 import { escapeControls } from '../../../shared/terminal/text.ts';
+import type { CheckReport } from '../report.ts';
+import { countLine, noticeLines } from './human.ts';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 
 /** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
-export function githubAnnotations(findings: Finding[], cwd: string): string {
-  return findingsJson(findings, cwd)
-    .map(({ rule, severity, file, line, column, message, hint }) => {
-      const place = `file=${data(file).replace(/[:,]/g, encodeURIComponent)},line=${line},col=${column}`;
-      return `::${COMMANDS[severity]} ${place},title=${rule}::${data(message)}%0A${data(hint)}`;
-    })
-    .join('\n');
+export function githubAnnotations(report: CheckReport): string {
+  const lines = findingsJson(report.counted, projectRoot(report.cwd)).map((finding) => {
+    const { rule, severity, file, line, column, message, hint } = finding;
+    const properties = `file=${property(file)},line=${line},col=${column},title=${rule}`;
+    return `::${COMMANDS[severity]} ${properties}::${data(message)}%0A${data(hint)}`;
+  });
+  return [...lines, countLine(report), ...noticeLines(report)].join('\n');
 }
 
 function data(text: string): string {
   return escapeControls(text).replaceAll('%', '%25');
+}
+
+function property(text: string): string {
+  return data(text).replace(/[:,]/g, encodeURIComponent);
 }

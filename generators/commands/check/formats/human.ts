@@ -1,38 +1,85 @@
-import type { Finding, Severity } from '../../../lint/finding.ts';
+import type { Severity } from '../../../lint/finding.ts';
 import type { AgentSummary } from '../../../lint/inspect.ts';
-import { PAINT } from '../../../lint/show.ts';
-import { clipped, color, count, escapeControls, table } from '../../../shared/terminal/text.ts';
+import { PAINT, showFindings } from '../../../lint/show.ts';
+import {
+  clipped,
+  color,
+  count,
+  escapeControls,
+  paragraphs,
+  table,
+  wrap,
+} from '../../../shared/terminal/text.ts';
+import { type CheckReport, countBySeverity } from '../report.ts';
 
 const NAME_WIDTH = 30;
 const MODEL_WIDTH = 16;
 
-export function showAgents(agents: AgentSummary[]): string {
-  const rows = agents.flatMap(({ name, scope, active, model, guard, tools, allTools, fields }) => {
-    if (name === null) return [];
-    const notes = [scope === 'user' && 'user', !active && 'hidden'].filter(Boolean).join(', ');
-    const isUnlimited = allTools && !('disallowedTools' in fields);
-    const held = isUnlimited
-      ? 'all'
-      : escapeControls([...tools, ...(allTools ? ['MCP tools'] : [])].join(', ') || 'none');
-    const label = clipped(name, NAME_WIDTH) + (notes && color.dim(` (${notes})`));
-    return [
-      [label, clipped(model, MODEL_WIDTH), guard === 'broken' ? color.red(guard) : guard, held],
-    ];
-  });
+export function humanReport(report: CheckReport): string {
+  return paragraphs([
+    report.repairs?.text,
+    agentTable(report.agents),
+    showFindings(report.findings, report.cwd),
+    [...closingLines(report), ...noticeLines(report)].map((line) => wrap(line)).join('\n'),
+  ]);
+}
+
+function agentTable(agents: AgentSummary[]): string {
+  const rows: string[][] = [];
+  for (const agent of agents) {
+    if (agent.name === null) continue;
+    const remarks = [];
+    if (agent.scope === 'user') remarks.push('user');
+    if (!agent.active) remarks.push('hidden');
+    let label = clipped(agent.name, NAME_WIDTH);
+    if (remarks.length > 0) label += color.dim(` (${remarks.join(', ')})`);
+    const guard = agent.guard === 'broken' ? color.red(agent.guard) : agent.guard;
+    rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(toolsText(agent))]);
+  }
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
 }
 
-export function tally(findings: Finding[]): Record<Severity, number> {
-  const counts = { error: 0, warning: 0, note: 0 };
-  for (const { severity } of findings) counts[severity]++;
-  return counts;
+export function toolsText({ tools, allTools, fields }: AgentSummary): string {
+  if (!allTools) return tools.join(', ') || 'none';
+  return 'disallowedTools' in fields ? [...tools, 'MCP tools'].join(', ') : 'all';
 }
 
-export function showCount(agents: AgentSummary[], findings: Finding[]): string {
+export function countLine({ agents, counted }: CheckReport): string {
   const loading = agents.filter(({ name }) => name !== null).length;
-  const kinds = Object.entries(tally(findings)).filter(([, amount]) => amount > 0);
-  const problems = kinds
-    .map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity)))
-    .join(', ');
-  return `${loading} of ${count(agents.length, 'file')} ${loading === 1 || agents.length === 1 ? 'loads' : 'load'}: ${problems || color.green('no problems')}.`;
+  const verb = loading === 1 || agents.length === 1 ? 'loads' : 'load';
+  const amounts = Object.entries(countBySeverity(counted))
+    .filter(([, amount]) => amount > 0)
+    .map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity)));
+  const problems = amounts.join(', ') || color.green('no problems');
+  return `${loading} of ${count(agents.length, 'file')} ${verb}: ${problems}.`;
+}
+
+export function noticeLines({ notices, probe }: CheckReport): string[] {
+  const lines = notices.map(escapeControls);
+  if (probe) lines.push(probe.text);
+  return lines;
+}
+
+function closingLines(report: CheckReport): string[] {
+  const { agents, findings, counted } = report;
+  if (agents.length === 0 && findings.length === 0) {
+    return [
+      'No agent files found. Create one with "npm create subagent", or name a folder or a plugin.',
+    ];
+  }
+  const lines = [countLine(report)];
+  const uncounted = findings.length - counted.length;
+  if (uncounted > 0)
+    lines.push(`Not counted: ${count(uncounted, 'finding')} in your user-scope files.`);
+  const fixable = counted.filter((finding) => finding.fixable).length;
+  if (fixable > 0 && !report.repairs) {
+    lines.push(`--fix mends ${count(fixable, 'finding')}; add --dry-run to see the changes first.`);
+  }
+  const needingConsent = counted.filter((finding) => finding.fixAdds).length;
+  if (needingConsent > 0) {
+    lines.push(
+      `Mending ${count(needingConsent, 'finding')} would add powers. That takes a yes at the prompt of --fix, or --fix --trust.`,
+    );
+  }
+  return lines;
 }

@@ -1,0 +1,64 @@
+import { join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { projectAgentFolder } from '../../claude/folders.ts';
+import { type Finding, toFinding } from '../../lint/finding.ts';
+import { type Inspection, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import { requiredAgentViolation } from '../../lint/rules/team.ts';
+import type { TeamRules } from '../../lint/team-rules.ts';
+import { displayPath, isFolder } from '../../shared/paths.ts';
+
+type FileTest = (file: string) => boolean;
+
+/** As `inspect`, under the team rules of the project at `root`. */
+export function inspectUnder(rules: TeamRules, root: string, options: InspectOptions): Inspection {
+  const isIgnored = ignoredBy(rules, root);
+  const inspection = inspect(options);
+  const found = inspection.findings.filter(
+    ({ file, agentFile = file }) => !isIgnored(file) && !isIgnored(agentFile),
+  );
+  const findings: Finding[] = [];
+  for (const finding of [...found, ...missingAgents(rules, root, options, inspection)]) {
+    const level = rules.levels.get(finding.rule) ?? finding.severity;
+    if (level !== 'off') findings.push({ ...finding, severity: level });
+  }
+  return {
+    agents: inspection.agents.filter(({ file }) => !isIgnored(file)),
+    findings,
+    repairs: inspection.repairs.filter(({ source }) => !isIgnored(source.file)),
+  };
+}
+
+function ignoredBy({ ignore }: TeamRules, root: string): FileTest {
+  if (ignore.length === 0) return () => false;
+  const withContents = ignore.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const matches = picomatch(withContents, { dot: true });
+  return (file) => matches(displayPath(file, root));
+}
+
+function missingAgents(
+  rules: TeamRules,
+  root: string,
+  options: InspectOptions,
+  inspection: Inspection,
+): Finding[] {
+  const { cwd, paths = [] } = options;
+  if (rules.required.size === 0) return [];
+  let { agents } = inspection;
+  if (paths.length > 0) {
+    // A check of single files says nothing of the others.
+    if (!paths.some((path) => isFolder(resolve(cwd, path)))) return [];
+    agents = [...agents, ...inspect({ ...options, cwd: root, paths: [] }).agents];
+  }
+  // The user's own agent is not there for the rest of the team, and an ignored one is not checked.
+  const isIgnored = ignoredBy(rules, root);
+  const present = agents.filter(
+    ({ scope, active, file }) => scope === 'project' && active && !isIgnored(file),
+  );
+  const missing = [...rules.required].filter(
+    ([name]) => !present.some((agent) => agent.name === name),
+  );
+  return missing.map(([name, askedAt]) => {
+    const file = join(projectAgentFolder(root).folder, `${name}.md`);
+    return toFinding(requiredAgentViolation(name, askedAt), { file });
+  });
+}

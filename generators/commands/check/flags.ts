@@ -1,0 +1,42 @@
+import { NEWEST_VERSION } from '../../claude/versions.ts';
+import { UsageError } from '../../shared/errors.ts';
+
+export interface CheckFlags {
+  fix?: boolean;
+  dryRun?: boolean;
+  trust?: boolean;
+  yes?: boolean;
+  strict?: boolean;
+  config?: string;
+  format?: 'github' | 'sarif';
+  json?: boolean;
+  claudeVersion?: string;
+  probe?: boolean;
+  requireProbe?: boolean;
+  claude?: string;
+}
+
+export function refuseMisuse(flags: CheckFlags): void {
+  const { claudeVersion } = flags;
+  if (claudeVersion !== undefined && !/^\d+\.\d+\.\d+$/.test(claudeVersion)) {
+    throw new UsageError(
+      `"${claudeVersion}" is not a version.`,
+      `Write it in full, as in --claude-version ${NEWEST_VERSION}.`,
+    );
+  }
+  if (flags.json && flags.format) {
+    throw new UsageError('--json and --format are two different outputs.', 'Pass one of them.');
+  }
+  if (flags.dryRun && !flags.fix) {
+    throw new UsageError('Without --fix, check writes nothing anyway.', 'Pass --fix --dry-run.');
+  }
+  if (flags.trust && !flags.fix) {
+    throw new UsageError(
+      '--trust consents to repairs, which only --fix makes.',
+      'Pass --fix --trust.',
+    );
+  }
+  if (flags.config === '') {
+    throw new UsageError('--config is empty.', 'Name a file or a source, or leave the flag out.');
+  }
+}

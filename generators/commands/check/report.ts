@@ -1,0 +1,24 @@
+import type { Finding, Severity } from '../../lint/finding.ts';
+import type { AgentSummary } from '../../lint/inspect.ts';
+import type { Comparison } from './compare.ts';
+import type { FixResult } from './fix.ts';
+
+/** All that a check found. Each file in formats/ presents it. */
+export interface CheckReport {
+  cwd: string;
+  claudeVersion: string;
+  agents: AgentSummary[];
+  findings: Finding[];
+  /** The findings that can fail the check: all but those in the user's own files. */
+  counted: Finding[];
+  /** Lines to show beside the count. */
+  notices: string[];
+  repairs?: FixResult;
+  probe?: Comparison;
+}
+
+export function countBySeverity(findings: Finding[]): Record<Severity, number> {
+  const counts = { error: 0, warning: 0, note: 0 };
+  for (const { severity } of findings) counts[severity]++;
+  return counts;
+}
