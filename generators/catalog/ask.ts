@@ -1,60 +1,76 @@
-import { allowProblem } from '../../templates/guard/allow.ts';
+import { runEntryProblem } from '../../templates/guard/index.ts';
 import type { Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
-import { ask, type Prompt } from '../shared/terminal/ask.ts';
-import { escapeControls } from '../shared/terminal/text.ts';
+import { ask } from '../shared/terminal/ask.ts';
+import type { Choice, Prompt, PromptType, Reply } from '../shared/terminal/prompt.ts';
 import {
   type Answer,
   type Answers,
   answerProblem,
   choicesOf,
-  defaultAnswer,
+  isCommandQuestion,
   parseAnswer,
-  splitCommands,
+  takesSeveral,
 } from './answers.ts';
 import type { Question } from './schema.ts';
+import { type Suggestion, suggestAnswer } from './suggest.ts';
 import type { Template } from './template.ts';
 
-const PROMPT_TYPES = {
-  text: 'input',
-  commands: 'input',
-  confirm: 'confirm',
-  select: 'list',
-  multiselect: 'checkbox',
-} as const;
+export function promptTypeOf(question: Question): PromptType {
+  if (question.type === 'confirm') return 'confirm';
+  if (question.type === 'select') return 'list';
+  if (question.type === 'multiselect' || takesSeveral(question)) return 'checkbox';
+  return question.detect === undefined ? 'input' : 'list';
+}
 
-export function promptFor(question: Question, byDefault: Answer | undefined): Prompt {
-  const type = PROMPT_TYPES[question.type ?? 'text'];
-  const choices = choicesOf(question).map(({ value, label }) => ({
-    value,
-    name: escapeControls(label),
-  }));
-  const shownDefault =
-    type === 'input' && byDefault !== undefined
-      ? escapeControls([byDefault].flat().join('; '))
-      : byDefault;
-  return {
-    type,
-    name: question.name,
-    message: escapeControls(question.message ?? question.name),
-    default: shownDefault === '' ? undefined : shownDefault,
-    ...(choices.length > 0 && { choices }),
-    ...(type === 'input' && {
-      validate: (text: string) =>
-        answerProblem(question, text) ?? commandProblem(question, text) ?? true,
-    }),
+/** Offers what the project suggests, with `current` chosen. */
+export function promptFor(
+  question: Question,
+  { candidates }: Suggestion,
+  current: Answer | undefined,
+): Prompt {
+  const type = promptTypeOf(question);
+  const prompt: Prompt = {
+    message: question.message ?? question.name,
+    default: current,
+    problem: (reply) => answerProblem(question, reply) ?? commandProblem(question, reply),
   };
+  if (type === 'input' || type === 'confirm') return prompt;
+
+  const chosen = [current ?? []].flat().map(String).filter(Boolean);
+  if (type === 'checkbox') prompt.default = chosen;
+  if (question.choices) return { ...prompt, choices: choicesOf(question) };
+
+  const found = candidates.map(
+    ({ value, reason }): Choice => ({ value, label: value, note: reason }),
+  );
+  const own = chosen.filter((value) => !found.some((choice) => choice.value === value));
+  prompt.choices = [...found, ...own.map((value) => ({ value, label: value }))];
+  prompt.other = { label: 'Another, which I will type', message: 'Which other?' };
+  return prompt;
 }
 
-/** A command will go into a guard's policy, which is better refused now than after the last question. */
-function commandProblem({ type, detect }: Question, text: string): string | undefined {
-  const commands =
-    type === 'commands' ? splitCommands(text) : detect === 'testCommand' ? [text.trim()] : [];
-  return commands.map((command) => allowProblem('commands', command)).find(Boolean);
+/** A command goes into a guard's policy. A bad one is refused now, not after the last question. */
+function commandProblem(question: Question, reply: Reply): string | undefined {
+  if (!isCommandQuestion(question)) return undefined;
+  return runProblem([parseAnswer(question, reply)].flat().map(String).filter(Boolean));
 }
 
-/** Answers every question: from `given`, else by asking on a terminal, else from its default. */
+export function runProblem(commands: string[]): string | undefined {
+  for (const command of commands) {
+    const problem = runEntryProblem(command);
+    if (problem) return `"${command}" cannot be allowed: ${problem}.`;
+  }
+  return undefined;
+}
+
+/** Whether a flag has set the field that the question is there to fill. */
+export function isReplaced({ replacedBy }: Question, overrides: Overrides): boolean {
+  return replacedBy !== undefined && overrides.fields?.[replacedBy] !== undefined;
+}
+
+/** Answers every question: from `given`, else by asking on a terminal, else as suggested. */
 export async function answersFor(
   template: Template,
   given: Map<string, unknown>,
@@ -63,32 +79,38 @@ export async function answersFor(
 ): Promise<Answers> {
   const answers: Answers = {};
   for (const question of template.questions) {
-    const { name, replacedBy } = question;
-    if (
-      replacedBy !== undefined &&
-      overrides.fields?.[replacedBy] !== undefined &&
-      !given.get(name)
-    ) {
-      answers[name] = defaultAnswer(question, context.cwd) ?? '';
-    } else if (given.has(name)) {
-      answers[name] = parseAnswer(question, given.get(name));
-    } else {
-      const byDefault = defaultAnswer(question, context.cwd);
-      const answer = context.interactive
-        ? parseAnswer(question, await ask(promptFor(question, byDefault)))
-        : byDefault;
-      if (answer === undefined) throw unanswered(template, question);
-      answers[name] = answer;
+    let answer = await settledAnswer(question, given, overrides, context.cwd, answers);
+    if (context.interactive && !given.has(question.name) && !isReplaced(question, overrides)) {
+      const suggestion = await suggestAnswer(question, context.cwd, answers);
+      const reply = await ask(promptTypeOf(question), promptFor(question, suggestion, answer));
+      answer = parseAnswer(question, reply);
     }
+    if (answer === undefined) throw unanswered(template, question);
+    answers[question.name] = answer;
   }
   return answers;
 }
 
+/** The answer that a question has without asking, if it has one. */
+export async function settledAnswer(
+  question: Question,
+  given: Map<string, unknown>,
+  overrides: Overrides,
+  cwd: string,
+  earlier: Answers,
+): Promise<Answer | undefined> {
+  const isUnneeded = isReplaced(question, overrides) && !given.get(question.name);
+  if (given.has(question.name) && !isUnneeded) {
+    return parseAnswer(question, given.get(question.name));
+  }
+  const { answer } = await suggestAnswer(question, cwd, earlier);
+  return isUnneeded ? (answer ?? '') : answer;
+}
+
 function unanswered({ id }: Template, { name, message, detect, replacedBy }: Question): UsageError {
-  const cause = `${id} needs an answer to ${name}${detect ? ', and none was found in this project' : ''}.`;
-  const other = replacedBy === undefined ? '' : `, or --${replacedBy}`;
-  return new UsageError(
-    `${cause}${message ? ` (${message})` : ''}`,
-    `Pass --set ${name}="…"${other}.`,
-  );
+  let cause = `${id} needs an answer to ${name}`;
+  cause += detect ? ', and none was found in this project.' : '.';
+  if (message) cause += ` (${message})`;
+  const alternative = replacedBy === undefined ? '' : `, or --${replacedBy}`;
+  return new UsageError(cause, `Pass --set ${name}="…"${alternative}.`);
 }

@@ -83,6 +83,6 @@ function optionsFor(key: string, flag: AnyFlag): Option[] {
   return options;
 }
 
-export function repeatable(value: string, earlier: string[] = []): string[] {
+function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

@@ -2,18 +2,20 @@ import { sampleAnswers } from '../catalog/answers.ts';
 import { openCatalog } from '../catalog/catalog.ts';
 import type { Question } from '../catalog/schema.ts';
 import { Sources } from '../catalog/sources/open.ts';
-import type { TemplateRef } from '../catalog/template.ts';
-import { defaultName } from '../catalog/template.ts';
+import { defaultName, type Template } from '../catalog/template.ts';
 import { toolList } from '../claude/tools.ts';
 import { renderAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
-import { color, escapeControls, paragraphs, wrap } from '../shared/terminal/text.ts';
+import { color, escapeControls, paragraphs, warning, wrap } from '../shared/terminal/text.ts';
+import { loadTemplates, offersOf, type TemplateOffer } from '../subagent/offers.ts';
 import { targetOf } from '../wiring/target.ts';
 
-interface Listed {
+const ID_WIDTH = 16;
+
+interface ListedTemplate {
   id: string;
   name: string;
   source: string;
@@ -23,6 +25,11 @@ interface Listed {
   model: string;
   hook: string;
   questions: Question[];
+  core: boolean;
+  recommended: boolean;
+  /** Why it is recommended; null if it is not. */
+  reason: string | null;
+  installed: boolean;
 }
 
 export async function run(
@@ -32,60 +39,81 @@ export async function run(
 ): Promise<Outcome> {
   const target = targetOf('project', context.cwd, context.env);
   const { templateRefs, warnings } = await openCatalog(flags.from, target, new Sources(context));
-  const templates: Listed[] = [];
-  const problems: { id: string; message: string; hint: string }[] = [];
+  const { templates: loaded, problems } = loadTemplates(templateRefs);
+  const descriptions = new Map<Template, ListedTemplate>();
   await withProgress('Reading templates', async () => {
-    for (const templateRef of templateRefs) {
+    for (const offer of await offersOf(loaded, target, context.cwd)) {
+      if (!offer.suits && offer.reason && !warnings.includes(offer.reason))
+        warnings.push(offer.reason);
       try {
-        templates.push(await describe(templateRef));
+        descriptions.set(offer.template, await describe(offer));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        problems.push({ id: templateRef.id, message: error.message, hint: error.hint });
+        problems.push({ id: offer.template.id, message: error.message, hint: error.hint });
       }
     }
   });
-  const groups = [...new Set(templates.map(({ source }) => source))].map((source) =>
-    [
-      color.dim(`From ${escapeControls(source)}`),
-      ...templates.filter((template) => template.source === source).map(show),
-    ].join('\n'),
-  );
+
+  // Programs get the catalog's order, which does not depend on the repo.
+  const templates = loaded.flatMap((template) => descriptions.get(template) ?? []);
+  const sources = new Set(loaded.map(({ source }) => source.label));
+  const groups = [...sources].map((source) => showSource(source, [...descriptions.values()]));
   const remarks = [...warnings, ...problems.map(({ message, hint }) => `${message} ${hint}`)];
+  const hasNews = templates.some(({ recommended, installed }) => recommended && !installed);
+  const from = flags.from === undefined ? '' : ', with the same --from';
   return {
     exitCode: templates.length > 0 ? 0 : 1,
     json: { templates, problems, warnings },
     text: paragraphs([
       ...groups,
-      remarks.map((remark) => wrap(`${color.yellow('!')} ${escapeControls(remark)}`, 2)).join('\n'),
+      remarks.map(warning).join('\n'),
+      hasNews && `To create the recommended ones${from}:\n  npm create subagent -- --recommended`,
     ]),
   };
 }
 
-async function describe({ id, source, load }: TemplateRef): Promise<Listed> {
-  const template = load();
-  const { summary, questions } = template;
+async function describe(offer: TemplateOffer): Promise<ListedTemplate> {
+  const { template } = offer;
+  const { id, source, summary, questions } = template;
   // The name plays no part here, and one that needs --name is no reason to hide the template.
   const overrides = { fields: { name: 'sample' } };
-  const { record } = await renderAgent(
-    { template, answers: sampleAnswers(questions), overrides },
-    'project',
-  );
+  const answers = sampleAnswers(questions);
+  const { record } = await renderAgent({ template, answers, overrides }, 'project');
   const { tools, model = 'inherit', hooks } = fieldsOf(record.text);
-  const hook = record.hook?.kind ?? (hooks ? 'own' : 'none');
-  const listed = tools === undefined ? null : toolList(tools);
   return {
     id,
     name: defaultName(template),
     source: source.label,
     summary,
-    tools: listed,
+    tools: tools === undefined ? null : toolList(tools),
     model: String(model),
-    hook,
+    hook: record.hook?.kind ?? (hooks ? 'own' : 'none'),
     questions,
+    core: offer.core,
+    recommended: offer.suits,
+    reason: offer.suits ? (offer.reason ?? null) : null,
+    installed: offer.installed,
   };
 }
 
-function show({ id, summary, tools, model, hook }: Listed): string {
+function showSource(source: string, templates: ListedTemplate[]): string {
+  const own = templates.filter((template) => template.source === source);
+  if (own.length === 0) return '';
+  return [color.dim(`From ${escapeControls(source)}`), ...own.map(showTemplate)].join('\n');
+}
+
+function showTemplate(template: ListedTemplate): string {
+  const { id, summary, tools, model, hook, reason, installed } = template;
   const facts = `${tools?.join(', ') ?? 'every tool'} · model ${model} · hook ${hook}`;
-  return `${wrap(`${color.bold(escapeControls(id).padEnd(16))} ${escapeControls(summary)}`, 17)}\n${wrap(`${' '.repeat(17)}${color.dim(escapeControls(facts))}`, 17)}`;
+  const marks: string[] = [];
+  if (installed) marks.push('installed');
+  if (reason !== null) marks.push(`recommended: ${reason}`);
+
+  const indent = ' '.repeat(ID_WIDTH + 1);
+  const lines = [
+    `${color.bold(escapeControls(id).padEnd(ID_WIDTH))} ${escapeControls(summary)}`,
+    indent + color.dim(escapeControls(facts)),
+  ];
+  if (marks.length > 0) lines.push(indent + color.green(escapeControls(marks.join(' · '))));
+  return lines.map((line) => wrap(line, indent.length)).join('\n');
 }

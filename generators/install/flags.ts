@@ -30,4 +30,7 @@ export interface AgentFlags extends WriteFlags {
 
 export interface CreateFlags extends AgentFlags {
   name?: string;
+  recommended?: boolean;
+  /** As typed, for the equivalent command. The context has its real path. */
+  dir?: string;
 }

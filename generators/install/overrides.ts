@@ -14,33 +14,70 @@ import type { AgentFlags, CreateFlags } from './flags.ts';
 const MAX_INPUT_BYTES = 1024 * 1024;
 const TEXT_FIELDS = ['name', 'description', 'initialPrompt', 'model', 'color'];
 
+/** The fields that have a flag of their own. */
+const FIELD_FLAGS: Record<string, string> = {
+  name: '--name',
+  description: '--description',
+  tools: '--tools',
+  model: '--model',
+  color: '--color',
+  maxTurns: '--max-turns',
+};
+
 /** What the flags change in a template. */
 export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
-  const { name, description, tools, model, maxTurns, color } = flags;
   const fields: Fields = {};
   for (const pair of flags.field ?? []) setField(fields, ...splitPair('--field', pair));
-  const named = {
-    name,
-    description,
-    tools,
-    model,
-    color,
-    maxTurns: /^\d+$/.test(maxTurns ?? '') ? Number(maxTurns) : maxTurns,
-  };
-  Object.assign(fields, withoutUndefined(named));
-  if (fields.tools === null || /^[\s,]*$/.test(String(fields.tools ?? 'unset'))) {
+  const { name, description, tools, model, maxTurns, color } = flags;
+  Object.assign(fields, withoutUndefined({ name, description, tools, model, color, maxTurns }));
+  if (maxTurns !== undefined && /^\d+$/.test(maxTurns)) fields.maxTurns = Number(maxTurns);
+  if (fields.tools !== undefined && /^[\s,]*$/.test(String(fields.tools ?? ''))) {
     throw new UsageError(
       'The tool list is empty.',
       'Name at least one tool, as in --tools Read,Grep,Glob.',
     );
   }
-  return withoutUndefined({
-    fields: Object.keys(fields).length > 0 ? fields : undefined,
+  return normalizedOverrides({
+    fields,
     prompt: promptFrom(flags, cwd),
     hook: flags.hook,
     allowCommands: flags.allowCommand,
     allowPaths: flags.allowPath,
   });
+}
+
+/** Leaves out what is empty and orders the rest, so that the wizard and flags write the same files. */
+export function normalizedOverrides(overrides: Overrides): Overrides {
+  const { prompt, hook, allowCommands, allowPaths } = overrides;
+  const order = Object.keys(FIELD_FLAGS);
+  const fields = Object.entries(withoutUndefined(overrides.fields ?? {}));
+  fields.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+  return withoutUndefined({
+    fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
+    prompt,
+    hook,
+    allowCommands: allowCommands?.length ? allowCommands : undefined,
+    allowPaths: allowPaths?.length ? allowPaths : undefined,
+  });
+}
+
+/** The reverse of `overridesFrom`: each flag that gives these overrides, with its value. */
+export function overrideArguments(overrides: Overrides, promptFile?: string): string[][] {
+  const { fields = {}, prompt, hook, allowCommands = [], allowPaths = [] } = overrides;
+  const args = Object.entries(fields).map(([key, value]) => fieldArgument(key, value));
+  if (promptFile !== undefined) args.push(['--prompt-file', promptFile]);
+  else if (prompt !== undefined) args.push(['--prompt', prompt]);
+  if (hook) args.push(['--hook', hook]);
+  for (const command of allowCommands) args.push(['--allow-command', command]);
+  for (const glob of allowPaths) args.push(['--allow-path', glob]);
+  return args;
+}
+
+function fieldArgument(key: string, value: unknown): string[] {
+  if (value === null) return ['--field', `${key}=`];
+  if (typeof value === 'object') return ['--field', `${key}=${JSON.stringify(value)}`];
+  const flag = FIELD_FLAGS[key];
+  return flag ? [flag, String(value)] : ['--field', `${key}=${value}`];
 }
 
 /** The answers as given by `--answers` and `--set`, before any question has read them. */

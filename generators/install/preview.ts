@@ -1,17 +1,41 @@
+import {
+  entryText,
+  opensEverything,
+  type Policy,
+  parsePolicy,
+} from '../../templates/guard/index.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS } from '../claude/tools.ts';
+import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { allowsAnyTool } from '../render/hook.ts';
-import { color, escapeControls, escapeControlsInLines, wrap } from '../shared/terminal/text.ts';
+import {
+  color,
+  escapeControls,
+  escapeControlsInLines,
+  listed,
+  quoted,
+  wrap,
+} from '../shared/terminal/text.ts';
+import { policyFile } from '../wiring/files.ts';
+
+const LABEL_WIDTH = 5;
 
 export interface Summary {
   model: string;
   /** As Claude Code really gives them. */
   tools: string[];
   hook: string;
+}
+
+/** One fact about an agent, in the user's terms. */
+export interface Row {
+  label: string;
+  text: string;
+  /** It tells of a power that nothing limits. */
+  isUnrestricted?: boolean;
 }
 
 export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.text)): Summary {
@@ -22,52 +46,99 @@ export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.
   };
 }
 
-export function showPowers({ name, record }: RenderedAgent): string {
-  const fields = fieldsOf(record.text);
-  const { model, tools } = summaryOf(record, fields);
-  const searchesByShell =
-    tools.includes('Bash') && allowsAnyTool(fields, ['Grep', 'Glob']) && !tools.includes('Grep');
-  const toolLine = effectiveTools(fields).all
-    ? 'every tool, since there is no allowlist'
-    : `${tools.join(', ') || 'none'}${searchesByShell ? ' (Bash does the work of Grep and Glob, except on Windows)' : ''}`;
-  const rows = Object.entries({
-    ...(record.source !== BUILTIN && { from: record.source }),
-    model,
-    tools: toolLine,
-    hook: hookLine(record, fields),
-  });
-  return [
-    color.bold(name),
-    ...rows.map(([label, value]) =>
-      wrap(`  ${color.dim(label.padEnd(5))}  ${escapeControls(value)}`, 9),
-    ),
-  ].join('\n');
+/** The agent's policy, if it is under the guard. */
+export function policyOf({ name, record }: RenderedAgent): Policy | undefined {
+  const text = record.files?.[policyFile(name)];
+  return text === undefined ? undefined : parsePolicy(text).policy;
 }
 
-function hookLine({ hook, files = {} }: AgentRecord, fields: Fields): string {
-  const [hasShell, edits] = [
-    allowsAnyTool(fields, SHELL_TOOLS),
-    allowsAnyTool(fields, EDIT_TOOLS) || fields.memory !== undefined,
-  ];
-  if (!hook) {
-    if (fields.hooks) return 'its own, in the frontmatter';
-    return hasShell
-      ? 'none: its shell is unrestricted'
-      : edits
-        ? 'none: its edits are unrestricted'
-        : 'none';
+export function showPowers(agent: RenderedAgent): string {
+  const rows = [...settingRows(agent), runsRow(agent), editsRow(agent)];
+  return showRows(color.bold(agent.name), rows);
+}
+
+export function showRows(heading: string, rows: Row[]): string {
+  const lines = rows.map(({ label, text, isUnrestricted }) => {
+    const value = isUnrestricted ? color.yellow(escapeControls(text)) : escapeControls(text);
+    return wrap(`  ${color.dim(label.padEnd(LABEL_WIDTH))}  ${value}`, LABEL_WIDTH + 4);
+  });
+  return [wrap(heading, 2), ...lines].join('\n');
+}
+
+export function settingRows({ record }: RenderedAgent): Row[] {
+  const fields = fieldsOf(record.text);
+  const { model, tools } = summaryOf(record, fields);
+  const rows: Row[] = [];
+  if (record.source !== BUILTIN) rows.push({ label: 'from', text: record.source });
+  rows.push({ label: 'model', text: model });
+
+  let toolsText = toolNames(fields);
+  if (
+    fields.tools !== undefined &&
+    tools.includes('Bash') &&
+    allowsAnyTool(fields, ['Grep', 'Glob'])
+  ) {
+    toolsText += ' (Bash does the work of Grep and Glob, except on Windows)';
   }
-  if (hook.kind === 'stub' || hook.kind === 'script') return `${hook.kind}: ${hook.file} decides`;
-  const allow: string[] = JSON.parse(files[hook.file] ?? '{}').allow ?? [];
-  if (hook.kind === 'paths')
-    return `paths: edits only in ${allow.join(', ')}${hasShell ? '; the shell only reads' : ''}`;
-  const shell =
-    hook.kind === 'sql'
-      ? 'only reading queries'
-      : `the shell only reads${allow.map((command) => `, or runs ${command}`).join('')}`;
-  return `${hook.kind}: ${shell}${edits ? '; its edit tools are unrestricted' : ''}`;
+  rows.push({ label: 'tools', text: toolsText });
+
+  const skills = toolList(fields.skills);
+  if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
+  const servers = tools.filter((tool) => tool.startsWith('mcp__'));
+  if (servers.length > 0) {
+    const text = `no guard checks its calls to ${listed(servers)}`;
+    rows.push({ label: 'MCP', text, isUnrestricted: true });
+  }
+  return rows;
+}
+
+export function toolNames(fields: Fields): string {
+  const { tools, all } = effectiveTools(fields);
+  if (all) return 'every tool, since there is no allowlist';
+  return tools.join(', ') || 'none';
+}
+
+export function runsRow(agent: RenderedAgent): Row {
+  const label = 'runs';
+  if (!allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS)) return { label, text: 'nothing' };
+  const policy = policyOf(agent);
+  if (!policy) return unguardedRow(label, agent.record, 'anything: its shell is unrestricted');
+
+  const reading = policy.shell === 'sql' ? 'SQL queries that read' : 'commands that read';
+  const shown = (entries: Policy['run']): string[] =>
+    entries.map((entry) => `\`${entryText(entry)}\``);
+  const open = policy.run.filter((entry) => opensEverything(entry));
+  if (open.length > 0) {
+    const text = `anything: ${listed(shown(open))} can start any command`;
+    return { label, text, isUnrestricted: true };
+  }
+  return { label, text: `only ${listed([...shown(policy.run), reading])}` };
+}
+
+export function editsRow(agent: RenderedAgent): Row {
+  const label = 'edits';
+  const fields = fieldsOf(agent.record.text);
+  // `memory` brings Write and Edit with it, so the allowlist alone does not tell.
+  const canEdit = effectiveTools(fields).tools.some((tool) => EDIT_TOOLS.includes(tool));
+  if (!canEdit) return { label, text: 'nothing' };
+  const policy = policyOf(agent);
+  if (!policy) return unguardedRow(label, agent.record, 'anything: its edits are unrestricted');
+
+  const isWholeProject = policy.edit.some((glob) => /^(\.\/)?\*\*(\/\*+)?$/.test(glob));
+  const places = isWholeProject ? ['any file in the project'] : [...policy.edit];
+  if (policy.memory) places.push('its own memory');
+  if (places.length === 0) return { label, text: 'nothing' };
+  if (isWholeProject) return { label, text: listed(places), isUnrestricted: true };
+  return { label, text: `only ${listed(places)}` };
+}
+
+function unguardedRow(label: string, { hook, text }: AgentRecord, withoutHook: string): Row {
+  if (hook) return { label, text: `whatever the script ${hook.file} allows` };
+  if (fieldsOf(text).hooks) return { label, text: 'whatever the hooks in its frontmatter allow' };
+  return { label, text: withoutHook, isUnrestricted: true };
 }
 
 export function showFile(text: string): string {
-  return escapeControlsInLines(text).trimEnd().replace(/^/gm, color.dim('│ '));
+  const lines = escapeControlsInLines(text).trimEnd().split('\n');
+  return quoted(lines.map((line) => wrap(line, 0, 2)).join('\n'));
 }

@@ -1,82 +1,120 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Answer } from '../catalog/answers.ts';
+import { settledAnswer } from '../catalog/ask.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
-import type { AgentFlags } from '../install/flags.ts';
-import type { Lock } from '../lock/lock.ts';
+import type { CreateFlags } from '../install/flags.ts';
+import { overrideArguments } from '../install/overrides.ts';
+import { readLock } from '../lock/lock.ts';
 import type { AgentRequest } from '../render/agent.ts';
+import { UserError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
+import { createCommand } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
-import type { Target } from '../wiring/target.ts';
+import type { CreateState } from './state.ts';
 
-const OWN_FLAGS: Record<string, string> = {
-  name: '--name',
-  description: '--description',
-  tools: '--tools',
-  model: '--model',
-  color: '--color',
-  maxTurns: '--max-turns',
-};
+/** One run of the command line. Each argument is a flag with its value, or a single word. */
+interface Run {
+  requests: AgentRequest[];
+  overrides: string[][];
+  answers: Map<string, Answer>;
+}
 
-/** One line that does what the wizard just did. Agents that differ in more than their answers get a command each. */
-export function equivalentCommand(
-  requests: AgentRequest[],
-  target: Target,
-  flags: AgentFlags & { dir?: string },
-  lock: Lock,
-): string {
+/** A command that does what the wizard did. Agents that one run cannot create are chained. */
+export async function equivalentCommand(state: CreateState): Promise<string> {
+  const { flags, target, context } = state;
+  const runs: Run[] = [];
+  for (const { request } of state.agents) {
+    const run: Run = {
+      requests: [request],
+      overrides: overrideArguments(request.overrides, flags.promptFile),
+      answers: await chosenAnswers(request, context.cwd),
+    };
+    const last = runs.at(-1);
+    const merged = last && mergedRun(last, run);
+    if (merged) runs[runs.length - 1] = merged;
+    else runs.push(run);
+  }
+
   // A bare id may mean a team's template: that of --from, or of a source that the lock remembers.
+  const records = Object.values(readLock(target.folder).agents);
   const hasTeamSource =
-    flags.from !== undefined || Object.values(lock.agents).some(({ source }) => source !== BUILTIN);
-  const shared = [
-    ...(flags.from === undefined ? [] : ['--from', withoutCredentials(flags.from)]),
-    ...(flags.dir === undefined ? [] : ['--dir', flags.dir]),
-    ...(target.kind === 'user' ? ['--user'] : []),
-    ...(flags.trust ? ['--trust'] : []),
-    '--yes',
+    flags.from !== undefined || records.some(({ source }) => source !== BUILTIN);
+  const idOf = ({ template: { id, source } }: AgentRequest): string[] => [
+    hasTeamSource && source.label === BUILTIN ? `builtin:${id}` : id,
   ];
-  const command = (group: AgentRequest[]): string => {
-    const ids = group.map(({ template: { id, source } }) =>
-      hasTeamSource && source.label === BUILTIN ? `builtin:${id}` : id,
+  const shared = sharedArguments(flags, target.kind === 'user');
+  const commands = runs.map(({ requests, overrides, answers }) => {
+    const args = [...requests.map(idOf), ...overrides, ...answerArguments(answers), ...shared];
+    return [createCommand(context.env), ...args.map(shellLine)];
+  });
+  return layOut(commands);
+}
+
+/** The answers that differ from what a run with --yes would take. */
+async function chosenAnswers(request: AgentRequest, cwd: string): Promise<Map<string, Answer>> {
+  const { template, overrides, answers } = request;
+  const chosen = new Map(Object.entries(answers));
+  for (const question of template.questions) {
+    try {
+      const suggested = await settledAnswer(question, new Map(), overrides, cwd, answers);
+      if (isDeepStrictEqual(suggested, answers[question.name])) chosen.delete(question.name);
+    } catch (error) {
+      // A project file cannot be read, which is why the user typed this answer.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return chosen;
+}
+
+/** Flags and answers reach every agent of a run, so two runs merge only where that changes none. */
+function mergedRun(first: Run, second: Run): Run | undefined {
+  const requests = [...first.requests, ...second.requests];
+  const answers = new Map([...first.answers, ...second.answers]);
+  const suits = (request: AgentRequest): boolean =>
+    Object.entries(request.answers).every(
+      ([name, answer]) => !answers.has(name) || isDeepStrictEqual(answers.get(name), answer),
     );
-    const own = group.flatMap((request) => [
-      ...overrideFlags(request, flags),
-      ...answerFlags(request),
-    ]);
-    return `npm create subagent -- ${shellLine([...ids, ...own, ...shared])}`;
-  };
-  const questions = requests.flatMap(({ answers }) => Object.keys(answers));
-  const fitInOne =
-    new Set(questions).size === questions.length &&
-    requests.every((request) => overrideFlags(request, flags).length === 0);
-  return (fitInOne ? [requests] : requests.map((request) => [request])).map(command).join(' && ');
+  const isForOneAgent = first.overrides.some(([flag]) => flag === '--description');
+  const sharesFlags = isDeepStrictEqual(first.overrides, second.overrides) && !isForOneAgent;
+  if (!sharesFlags || !requests.every(suits)) return undefined;
+  return { requests, answers, overrides: first.overrides };
 }
 
-function answerFlags({ template, answers, overrides }: AgentRequest): string[] {
-  return template.questions
-    .filter(
-      ({ replacedBy, name }) =>
-        replacedBy === undefined || overrides.fields?.[replacedBy] === undefined || answers[name],
-    )
-    .flatMap(({ name }) => {
-      const values = [answers[name]].flat();
-      return (values.length > 0 ? values : ['']).flatMap((value) => ['--set', `${name}=${value}`]);
-    });
+function answerArguments(answers: Map<string, Answer>): string[][] {
+  return [...answers].flatMap(([name, answer]) => {
+    const values = [answer].flat();
+    if (values.length === 0) values.push('');
+    return values.map((value) => ['--set', `${name}=${value}`]);
+  });
 }
 
-function overrideFlags({ overrides }: AgentRequest, { promptFile }: AgentFlags): string[] {
-  const { fields = {}, prompt, hook, allowCommands = [], allowPaths = [] } = overrides;
-  return [
-    ...Object.entries(fields).flatMap(([key, value]) => {
-      const text =
-        typeof value === 'object' ? (value === null ? '' : JSON.stringify(value)) : String(value);
-      const flag = typeof value === 'object' ? undefined : OWN_FLAGS[key];
-      return flag ? [flag, text] : ['--field', `${key}=${text}`];
-    }),
-    ...(prompt === undefined
-      ? []
-      : promptFile === undefined
-        ? ['--prompt', prompt]
-        : ['--prompt-file', promptFile]),
-    ...(hook ? ['--hook', hook] : []),
-    ...allowCommands.flatMap((command) => ['--allow-command', command]),
-    ...allowPaths.flatMap((glob) => ['--allow-path', glob]),
-  ];
+function sharedArguments({ from, dir, trust, force }: CreateFlags, isUser: boolean): string[][] {
+  const args: string[][] = [];
+  if (from !== undefined) args.push(['--from', withoutCredentials(from)]);
+  if (dir !== undefined) args.push(['--dir', dir]);
+  if (isUser) args.push(['--user']);
+  if (trust) args.push(['--trust']);
+  if (force) args.push(['--force']);
+  return [...args, ['--yes']];
+}
+
+/** Fits the commands to the terminal, with a backslash where a line breaks. */
+function layOut(commands: string[][]): string {
+  // The shells of Windows do not agree on how a line continues.
+  if (process.platform === 'win32')
+    return `  ${commands.map((parts) => parts.join(' ')).join(' && ')}`;
+  const room = (process.stdout.columns || 80) - ' &&'.length;
+  const blocks = commands.map(([start, ...args]) => {
+    const lines: string[] = [];
+    let line = `  ${start}`;
+    for (const argument of args) {
+      if (`${line} ${argument}`.length > room) {
+        lines.push(line);
+        line = '   ';
+      }
+      line += ` ${argument}`;
+    }
+    return [...lines, line].join(' \\\n');
+  });
+  return blocks.join(' &&\n');
 }

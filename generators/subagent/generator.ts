@@ -1,37 +1,82 @@
-import nodePlop, { type CustomActionFunction } from 'node-plop';
-import { STEPS } from './actions.ts';
-import type { CreateState } from './state.ts';
+import type { ActionType, NodePlopAPI, PlopGenerator, PromptQuestion } from 'node-plop';
+import { asUserError } from '../shared/errors.ts';
+import type { Replies } from '../shared/terminal/prompt.ts';
+import { escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
+import { consent, probe, render, review, validate, write } from './actions.ts';
+import { answeredDrafts, promptsFor } from './questions/index.ts';
+import { nextSteps, preview } from './report.ts';
+import { type CreateOptions, type CreateState, newState } from './state.ts';
 
-/** The generator's steps as plop actions. They are functions, because plop's `add` would run the text through Handlebars. */
-export function actionsFor(
-  state: () => Promise<CreateState> | CreateState,
-  onFailure: (error: unknown) => never,
-): CustomActionFunction[] {
-  return STEPS.map((step) => async () => {
-    try {
-      return await step(await state());
-    } catch (error) {
-      return onFailure(error);
-    }
+/** An action returns the text to print for it. */
+type Action = (state: CreateState) => string | Promise<string>;
+/** Returns the reason to skip an action, if there is one. */
+type SkipRule = (state: CreateState) => string | false;
+
+const inDryRun: SkipRule = ({ flags }) => flags.dryRun === true && 'this is a dry run';
+const withoutWizard: SkipRule = ({ context }) => !context.interactive && 'there is no wizard';
+const afterReview: SkipRule = ({ context, flags }) =>
+  context.interactive && !flags.dryRun && 'the summary has shown it';
+const withoutProbe: SkipRule = (state) =>
+  inDryRun(state) || (state.flags.probe === false && 'the probe is turned off');
+
+/**
+ * The generator's actions, in order. They are types of our own, because plop's `add` would run an
+ * agent's text through Handlebars, and could not write all files or none.
+ */
+const ACTIONS: { type: string; run: Action; skip?: SkipRule }[] = [
+  { type: 'subagent:render', run: render },
+  { type: 'subagent:validate', run: validate },
+  { type: 'subagent:review', run: review, skip: withoutWizard },
+  { type: 'subagent:preview', run: preview, skip: afterReview },
+  { type: 'subagent:consent', run: consent, skip: inDryRun },
+  { type: 'subagent:write', run: write, skip: inDryRun },
+  { type: 'subagent:probe', run: probe, skip: withoutProbe },
+  { type: 'subagent:next-steps', run: nextSteps, skip: inDryRun },
+];
+
+/**
+ * Defines the generator that creates these agents. The command line and the plop pack both run it.
+ * Afterwards, `state` tells what it did.
+ */
+export function defineGenerator(
+  plop: NodePlopAPI,
+  name: string,
+  options: CreateOptions,
+): { generator: PlopGenerator; state: CreateState } {
+  const state = newState(options);
+  for (const { type, run } of ACTIONS) {
+    plop.setActionType(type, (data) => reportingErrors(data['subagent-state'], run));
+  }
+  // Like the keys of the replies, this one cannot be the name of a template's question.
+  const data = { 'subagent-state': state };
+  const applyReplies = (replies: Replies): Promise<string> =>
+    reportingErrors(state, async () => {
+      state.drafts = await answeredDrafts(options, replies);
+      return '';
+    });
+  const actions: ActionType[] = [
+    applyReplies,
+    ...ACTIONS.map(({ type, skip }) => ({ type, data, skip: () => skip?.(state) })),
+  ];
+  const generator = plop.setGenerator(name, {
+    description: options.drafts.map(({ template }) => escapeControls(template.summary)).join('; '),
+    prompts: promptsFor(options) as PromptQuestion[],
+    actions,
   });
+  return { generator, state };
 }
 
-/** Runs the generator under node-plop, from its questions to the probe. */
-export async function runGenerator(prompts: () => Promise<CreateState>): Promise<CreateState> {
-  // plop keeps only the message of what an action throws.
-  const errors: unknown[] = [];
-  const keep = (error: unknown): never => {
-    errors.push(error);
-    throw error;
-  };
-  const plop = await nodePlop();
-  const generator = plop.setGenerator('subagent', {
-    description: 'Create Claude Code subagents',
-    prompts,
-    actions: (state) => actionsFor(() => state as CreateState, keep),
-  });
-  const state: CreateState = await generator.runPrompts();
-  await generator.runActions(state);
-  if (errors.length > 0) throw errors[0];
-  return state;
+async function reportingErrors(state: CreateState, run: Action): Promise<string> {
+  try {
+    return await run(state);
+  } catch (error) {
+    state.error = error;
+    throw plopError(error);
+  }
+}
+
+/** plop prints only an error's message, so the hint goes there too. */
+export function plopError(error: unknown): Error {
+  const { message, hint } = asUserError(error);
+  return new Error(escapeControlsInLines(`${message}\n${hint}`));
 }

@@ -1,4 +1,4 @@
-import type { AgentFlags } from '../install/flags.ts';
+import type { CreateFlags } from '../install/flags.ts';
 import type { AgentChange } from '../install/plan.ts';
 import { notProbed, type ProbeReport } from '../install/probe.ts';
 import type { Finding } from '../lint/finding.ts';
@@ -6,41 +6,54 @@ import type { Plan } from '../plan/plan.ts';
 import type { AgentRequest, RenderedAgent } from '../render/agent.ts';
 import type { Context } from '../shared/command.ts';
 import type { Target } from '../wiring/target.ts';
+import type { Draft } from './draft.ts';
 
-/** One run of the generator: what was asked for, and what each step leaves for the next. */
-export interface CreateState {
+/**
+ * Which of the generator's questions are asked. The wizard asks only the essential ones, since the
+ * rest can be changed from its summary. The plop command has no summary, and asks them all.
+ */
+export type Asking = 'none' | 'essential' | 'all';
+
+/** What a run of the generator starts from. */
+export interface CreateOptions {
   context: Context;
-  flags: AgentFlags;
+  flags: CreateFlags;
   target: Target;
-  requests: AgentRequest[];
-  renderedAgents: RenderedAgent[];
-  agentChanges: AgentChange[];
-  findings: Finding[];
+  asking: Asking;
+  drafts: Draft[];
+}
+
+export interface PlannedAgent extends RenderedAgent {
+  request: AgentRequest;
+  change: AgentChange;
+}
+
+/** One run of the generator: its options, and what each action leaves for the next. */
+export interface CreateState extends CreateOptions {
+  agents: PlannedAgent[];
+  /** What the user should know although nothing is wrong, such as a folder that was not found. */
+  notices: string[];
   /** What the sources would be granted, ready to print. */
   grants: string;
   plan: Plan;
+  findings: Finding[];
   isNewFolder: boolean;
   probe: ProbeReport;
+  /** What an action threw, of which plop keeps only the message. */
+  error?: unknown;
 }
 
-export function newState(
-  requests: AgentRequest[],
-  target: Target,
-  flags: AgentFlags,
-  context: Context,
-): CreateState {
-  const probe = notProbed('Nothing was written.');
+export function newState(options: CreateOptions): CreateState {
   return {
-    context,
-    flags,
-    target,
-    requests,
-    renderedAgents: [],
-    agentChanges: [],
-    findings: [],
+    ...options,
+    agents: [],
+    notices: [],
     grants: '',
     plan: [],
+    findings: [],
     isNewFolder: false,
-    probe,
+    probe: notProbed(
+      options.flags.probe === false ? '--no-probe was given.' : 'Nothing was written.',
+    ),
   };
 }

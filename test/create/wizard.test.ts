@@ -1,86 +1,154 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
-import { create, edit, fields, NODE_PROJECT, policy } from '../support/expect.ts';
-import { CLI, project, snapshot } from '../support/project.ts';
+import { create, edit, fields, NODE_PROJECT } from '../support/expect.ts';
+import { project, snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 import { KEY, terminal } from '../support/terminal.ts';
+import { allowed, replay, wizardIn } from './support.ts';
 
-const { enter, down, up, clear } = KEY;
+const { enter, down, clear } = KEY;
 
-/** Runs the command that the wizard printed in a twin of the project, through a real shell. */
-function replay(screen, files) {
-  const twin = project(files);
-  const line = /^ {2}(npm create subagent -- .*)$/m.exec(screen)[1];
-  const command = line.replaceAll('npm create subagent --', '"$NODE" "$CLI" --no-probe');
-  const { status, stderr } = spawnSync('bash', ['-c', command], {
-    cwd: twin.root,
-    env: { ...twin.env, NODE: process.execPath, CLI },
-  });
-  assert.is(status, 0, String(stderr));
-  return snapshot(twin.root);
+const agentsIn = (repo) => fs.readdirSync(repo.path('.claude/agents'));
+
+/** The lines as a terminal shows them: a prompt draws itself over and over from the first column. */
+function linesOf(raw) {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the terminal's own codes
+  const codes = /\u001b\[[\d;?]*([A-Za-z])/g;
+  return raw.replace(codes, (_, code) => (code === 'G' ? '\n' : '')).split(/[\r\n]/);
 }
 
-test('asks, previews, writes, probes, and prints a command that does the same', async () => {
+test('in a repo with tests, Enter alone creates and probes the three core agents', async () => {
   const repo = project(NODE_PROJECT);
-  const wizard = terminal(repo, ['--claude', NEWEST_CLAUDE.path]);
-  await wizard.answer('Which agents', enter);
-  await wizard.answer('Pick at least one', up, ' ', up, up, ' ', enter);
-  await wizard.answer('Where should it', enter);
-  await wizard.answer('Name of the reviewer', 'Bad Name', enter);
-  await wizard.answer('lower-case', clear, 'critic', enter);
-  await wizard.answer('Which hook', enter);
-  await wizard.answer('Name of the test-runner', 'critic', enter);
-  await wizard.answer('Another agent in this run', clear, 'tests', enter);
-  await wizard.answer('(npm test)', enter);
-  await wizard.answer('Which hook', enter);
-  await wizard.answer('name: critic');
-  await wizard.answer('tools  Read, Bash');
-  await wizard.answer('Write these files?');
+  const wizard = terminal(repo, ['--claude', NEWEST_CLAUDE.path], { rows: 24 });
+  await wizard.answer('◉ test-runner      found `npm test`', enter);
+  await wizard.answer('when   Reviews code changes');
+  await wizard.answer('may    run only `npm test` and commands that read; edit nothing');
+  await wizard.answer('Create these 3 agents?');
   assert.not.ok(repo.has('.claude'));
-  await wizard.answer('Y/n', enter);
-  const { status, screen } = await wizard.end();
+  await wizard.answer('Yes', enter);
+  const { status, screen, raw } = await wizard.end();
   assert.is(status, 0, screen);
-  for (const text of ['loads critic, tests', '@agent-critic', 'rehearse', 'restart'])
+  for (const text of ['loads reviewer, test-runner, researcher', '@agent-reviewer', 'restart']) {
     assert.match(screen, text);
-  assert.equal(policy(repo, 'tests').allow, ['npm test']);
+  }
+  assert.equal(agentsIn(repo), ['researcher.md', 'reviewer.md', 'test-runner.md']);
+  assert.equal(
+    linesOf(raw).filter((line) => line.length > 80),
+    [],
+  );
   assert.equal(replay(screen, NODE_PROJECT), snapshot(repo.root));
 });
 
-test('custom asks for the job, the trigger and a tool preset', async () => {
+test('installed agents are marked and not ticked', async () => {
   const repo = project();
-  const wizard = terminal(repo, ['custom', '--no-probe'], { env: { NO_COLOR: '1' } });
-  await wizard.answer('Where should it', enter);
-  await wizard.answer('Name of', 'sql-checker', enter);
-  await wizard.answer('What does it do', enter);
-  await wizard.answer('cannot be empty', "Checks SQL: it's $HOME's `job`", enter);
-  await wizard.answer('When should Claude', 'After a migration changes', enter);
-  await wizard.answer('Which tools', down, down, enter);
-  await wizard.answer('Which hook', down, enter);
-  await wizard.answer('Which commands', 'make lint; sqlfluff lint', enter);
-  await wizard.answer('Write these files?', enter);
-  const { status, screen, raw } = await wizard.end();
-  assert.is(status, 0, screen);
-  assert.not.ok(raw.includes('\u001b[32m'));
-  assert.is(
-    fields(repo, 'sql-checker').description,
-    "Checks SQL: it's $HOME's `job`. Use after a migration changes.",
-  );
-  assert.equal(policy(repo, 'sql-checker').allow, ['make lint', 'sqlfluff lint']);
-  assert.equal(replay(screen, {}), snapshot(repo.root));
+  create(repo, 'reviewer', 'researcher');
+  const wizard = wizardIn(repo, []);
+  await wizard.answer('◯ reviewer         installed', enter);
+  await wizard.answer('Pick at least one', KEY.ctrlC);
+  assert.is((await wizard.end()).status, 130);
 });
 
-test('user scope', async () => {
+test('one thing at a time is changed from the summary, and a bad change is left out', async () => {
+  const repo = project(NODE_PROJECT);
+  const wizard = wizardIn(repo, ['--recommended']);
+  const change = async (agent, what) => {
+    await wizard.choose('Create these 3 agents?', 'Change');
+    await wizard.choose('Change which?', agent);
+    await wizard.choose('Change what?', what);
+  };
+  await change('reviewer', 'Its name');
+  await wizard.answer('Name of the reviewer', 'Bad Name', enter);
+  await wizard.answer('lower-case', clear, 'researcher', enter);
+  await wizard.answer('Another agent in this run', clear, 'critic', enter);
+  await change('critic', 'Its model');
+  await wizard.choose('Which model', 'Another');
+  await wizard.answer('Which model id?', 'opsu', enter);
+  await wizard.answer('That change was not made');
+  await wizard.answer('opsu');
+  await change('critic', 'Its model');
+  await wizard.choose('Which model', 'opus');
+  const { screen } = await wizard.finish();
+  assert.is(fields(repo, 'critic').model, 'opus');
+  assert.equal(agentsIn(repo), ['critic.md', 'researcher.md', 'test-runner.md']);
+  assert.equal(replay(screen, NODE_PROJECT), snapshot(repo.root));
+});
+
+test('the full text is shown a screen at a time, broken at words', async () => {
   const repo = project();
-  const wizard = terminal(repo, ['reviewer', '--name', 'mine', '--hook', 'none', '--no-probe']);
-  await wizard.answer('Where should it', down, enter);
+  const wizard = wizardIn(repo, ['code-improver']);
+  await wizard.choose('Create this agent?', 'Read');
+  await wizard.answer('Page 1 of', enter);
+  await wizard.choose('Page 2 of', 'Back');
+  const { raw } = await wizard.finish();
+  const shown = linesOf(raw).filter((line) => line.startsWith('│'));
+  const wordsOf = (text) => text.split(/[\s│]+/).filter(Boolean);
+  const words = wordsOf(shown.join('\n'));
+  assert.ok(shown.length > 24 && shown.every((line) => line.length <= 80));
+  assert.equal(words, wordsOf(repo.read('.claude/agents/code-improver.md')).slice(0, words.length));
+});
+
+test('an agent that is to run commands gets none only if the user says so', async () => {
+  const repo = project();
+  const args = ['custom', '--name', 'a', '--description', 'Use it.', '--set', 'access=shell'];
+  const wizard = wizardIn(repo, args);
+  await wizard.answer('What else?', enter);
+  await wizard.answer('Tick at least one', ' ', enter);
+  await wizard.answer('any of these?', enter);
+  const { screen } = await wizard.finish();
+  assert.not.match(screen, 'may it edit');
+  assert.equal(allowed(repo, 'a'), { run: [], edit: [] });
+});
+
+test('powers are offered only where there is something to guard, and follow the tools', async () => {
+  const repo = project(NODE_PROJECT);
+  const wizard = wizardIn(repo, ['code-improver']);
+  await wizard.choose('Create this agent?', 'Change');
+  await wizard.choose('Change what?', 'Its tools');
+  assert.not.match(wizard.screen(), /What it may|What enforces/);
+  await wizard.answer('Which tools', down, down, down, ' ', enter);
+  await wizard.answer('◯ npm test', ' ', enter);
+  await wizard.answer('runs   only `npm test` and commands that read');
+  await wizard.choose('Create this agent?', 'Change');
+  await wizard.choose('Change what?', 'Its tools');
+  await wizard.answer('Which tools', down, down, down, ' ', enter);
+  await wizard.finish();
+  assert.not.ok(repo.has('.claude/hooks'));
+});
+
+test('the summary can take the guard away and move the agent to user scope', async () => {
+  const repo = project();
+  const wizard = wizardIn(repo, ['reviewer']);
+  await wizard.choose('Create this agent?', 'Change');
+  await wizard.choose('Change what?', 'What enforces');
+  await wizard.choose('What should check', 'Nothing');
   await wizard.answer('shell is unrestricted');
-  await wizard.answer('Write these files?', enter);
-  assert.match((await wizard.end()).screen, '--user');
-  assert.ok(fs.existsSync(join(repo.home, '.claude/agents/mine.md')));
+  await wizard.choose('Create this agent?', 'Change');
+  await wizard.choose('Change what?', 'Where');
+  await wizard.choose('Where should it', 'All');
+  assert.match((await wizard.finish()).screen, 'reviewer --hook none --user --yes');
+  assert.ok(fs.existsSync(join(repo.home, '.claude/agents/reviewer.md')));
+  assert.not.ok(repo.has('.claude'));
+});
+
+test('a name that another file has is asked for', async () => {
+  const repo = project({
+    '.claude/agents/old.md': '---\nname: reviewer\ndescription: Use it.\ntools: Read\n---\nHi\n',
+  });
+  const wizard = wizardIn(repo, ['reviewer']);
+  await wizard.answer('old.md is already named reviewer', 'critic', enter);
+  await wizard.finish();
+  assert.equal(agentsIn(repo), ['critic.md', 'old.md']);
+});
+
+test('a test command can be typed where package.json cannot be read', async () => {
+  const repo = project({ 'package.json': '{' });
+  const wizard = wizardIn(repo, ['test-runner']);
+  await wizard.answer('the tests?', 'make test', enter);
+  await wizard.finish();
+  assert.equal(allowed(repo, 'test-runner').run, ['make test']);
 });
 
 for (const [name, key] of [
@@ -89,12 +157,12 @@ for (const [name, key] of [
 ]) {
   for (const [args, question] of [
     [[], 'Which agents'],
-    [['reviewer', '--user'], 'Name of'],
-    [['reviewer', '--user', '--name', 'a', '--hook', 'stub'], 'Write these files?'],
+    [['custom', '--user'], 'Name of'],
+    [['reviewer', '--user'], 'Create this agent?'],
   ]) {
     test(`${name} at "${question}" writes nothing and exits 130`, async () => {
       const repo = project();
-      const wizard = terminal(repo, args);
+      const wizard = wizardIn(repo, args);
       await wizard.answer(question, key);
       const { status, screen } = await wizard.end();
       assert.is(status, 130, screen);
@@ -107,30 +175,24 @@ test('a differing file shows its diff, and stays unless the answer is yes', asyn
   const repo = project();
   create(repo, 'researcher');
   edit(repo, '.claude/agents/researcher.md', 'You answer', 'My own words');
+  const before = snapshot(repo.root);
   for (const [keys, status, kept] of [
     [[enter], 130, true],
     [['y', enter], 0, false],
   ]) {
-    const wizard = terminal(repo, [
-      'researcher',
-      '--name',
-      'researcher',
-      '--set',
-      'web=no',
-      '--hook',
-      'none',
-      '--no-probe',
-    ]);
-    await wizard.answer('Where should it', enter);
+    const wizard = wizardIn(repo, ['researcher', '--set', 'web=no']);
+    await wizard.answer('Create this agent?', enter);
     await wizard.answer('-My own words');
     await wizard.answer('Replace what is there?', ...keys);
-    assert.is((await wizard.end()).status, status);
+    const result = await wizard.end();
+    assert.is(result.status, status);
     assert.is(repo.read('.claude/agents/researcher.md').includes('My own words'), kept);
+    if (!kept) assert.equal(replay(result.screen, before), snapshot(repo.root));
   }
 });
 
 test('--yes never asks, even on a terminal', async () => {
-  assert.is((await terminal(project(), ['reviewer', '--yes', '--no-probe']).end()).status, 0);
+  assert.is((await wizardIn(project(), ['reviewer', '--yes']).end()).status, 0);
 });
 
 test("a source's script is shown and needs a yes", async () => {
@@ -139,42 +201,24 @@ test("a source's script is shown and needs a yes", async () => {
     'templates/gate.cjs': 'process.exitCode = 2;\n',
   });
   const repo = project();
-  const wizard = terminal(repo, [
-    'checker',
-    '--from',
-    source.url,
-    '--name',
-    'checker',
-    '--no-probe',
-  ]);
-  await wizard.answer('Where should it', enter);
-  await wizard.answer('Which hook', enter);
+  const wizard = wizardIn(repo, ['checker', '--from', source.url]);
+  await wizard.answer('Create this agent?', enter);
   await wizard.answer('process.exitCode = 2');
   await wizard.answer('Do you trust', 'y', enter);
-  await wizard.answer('Write these files?', enter);
   assert.match((await wizard.end()).screen, '--trust');
   assert.ok(repo.has('.claude/hooks/checker.scripts/gate.cjs'));
 });
 
-test("the printed command still means the built-in template where a team's has the same name", async () => {
+test("the printed command means the built-in template where a team's has its name", async () => {
   const source = team({
     'registry/researcher.yaml': 'extends: builtin:researcher\nfrontmatter:\n  model: opus\n',
   });
   const repo = project();
   create(repo, 'researcher', '--from', source.url);
   const before = snapshot(repo.root);
-  const wizard = terminal(repo, [
-    'builtin:researcher',
-    '--name',
-    'stock',
-    '--hook',
-    'none',
-    '--no-probe',
-  ]);
-  await wizard.answer('Where should it', enter);
+  const wizard = wizardIn(repo, ['builtin:researcher', '--name', 'stock']);
   await wizard.answer('read the web?', enter);
-  await wizard.answer('Write these files?', enter);
-  const { screen } = await wizard.end();
+  const { screen } = await wizard.finish();
   assert.equal(replay(screen, before), snapshot(repo.root));
 });
 
@@ -184,42 +228,13 @@ test('the picker of a collection is searchable', async () => {
     `---\nname: ${name}\ndescription: Use for ${name}.\ntools: Read\n---\nHi.\n`,
   ]);
   const repo = project();
-  const wizard = terminal(repo, [
-    '--from',
-    team(Object.fromEntries(files)).root,
-    '--hook',
-    'none',
-    '--no-probe',
-  ]);
+  const wizard = wizardIn(repo, ['--from', team(Object.fromEntries(files)).root]);
   await wizard.answer('Type to search');
   await wizard.answer('gamma', 'gam');
   await wizard.answer('❯ gamma', enter);
   await wizard.answer('Add another?', enter);
-  await wizard.answer('Where should it', enter);
-  await wizard.answer('Name of the gamma', enter);
-  await wizard.answer('Write these files?', enter);
-  assert.is((await wizard.end()).status, 0);
-  assert.equal(fs.readdirSync(repo.path('.claude/agents')), ['gamma.md']);
-});
-
-test('an agent that edits is asked where', async () => {
-  const repo = project();
-  const wizard = terminal(repo, [
-    'custom',
-    '--name',
-    'a',
-    '--description',
-    'Use it.',
-    '--tools',
-    'Edit',
-    '--no-probe',
-  ]);
-  await wizard.answer('Where should it', enter);
-  await wizard.answer('Which hook', enter);
-  await wizard.answer('Where may it edit', 'src/**, *.{md,txt}', enter);
-  await wizard.answer('Write these files?', enter);
-  assert.is((await wizard.end()).status, 0);
-  assert.equal(policy(repo, 'a').allow, ['src/**', '*.{md,txt}']);
+  await wizard.finish();
+  assert.equal(agentsIn(repo), ['gamma.md']);
 });
 
 test.run();

@@ -1,61 +1,76 @@
-// npm run picture: draws docs/run.svg from a real run in a real terminal. Run the tests once before, for Claude Code.
+// npm run picture: draws docs/run.svg from a real run of the wizard in a real terminal.
+// Run the tests once before, so that Claude Code is installed.
 import { stripVTControlCharacters } from 'node:util';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { pathWithClaude } from '../support/claude.ts';
 import { project } from '../support/project.ts';
-import { terminal } from '../support/terminal.ts';
+import { KEY, terminal } from '../support/terminal.ts';
 
-const ESCAPE = '\u001b';
-const STYLES = {
-  1: 'font-weight="bold"',
-  2: 'fill="#8b949e"',
-  31: 'fill="#ff7b72"',
-  32: 'fill="#7ee787"',
-  33: 'fill="#e3b341"',
-  36: 'fill="#79c0ff"',
-};
+const CSI = '\u001b[';
+const ROW_HEIGHT = 15;
+const TEXT = '#e6edf3';
+const COLORS = { 32: '#7ee787', 33: '#e3b341', 34: '#79c0ff', 36: '#79c0ff', 39: TEXT };
+const WEIGHTS = { 1: 'font-weight="bold"', 2: 'fill-opacity="0.6"', 22: '' };
 
 function spansOf(line) {
-  const [first, ...styled] = line.split(`${ESCAPE}[`);
-  const span = (text, style = '') =>
-    text
-      ? `<tspan ${style}>${stripVTControlCharacters(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</tspan>`
-      : '';
-  return (
-    span(first) +
-    styled
-      .map((part) => span(part.replace(/^[\d;?]*[A-Za-z]/, ''), STYLES[Number.parseInt(part, 10)]))
-      .join('')
-  );
+  let [fill, weight] = [TEXT, ''];
+  const spans = `0m${line}`.split(CSI).map((part) => {
+    const [, code, text] = /^(?:(\d+)m|[\d;?]*[A-Za-z])(.*)/s.exec(part);
+    fill = COLORS[code] ?? fill;
+    weight = WEIGHTS[code] ?? weight;
+    const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    return text && `<tspan fill="${fill}" ${weight}>${escaped}</tspan>`;
+  });
+  return spans.join('');
 }
 
-const repo = project();
-const lines = [];
-for (const [launcher, ...args] of [
-  ['npm create subagent --', 'reviewer', '--yes'],
-  ['npx create-subagent', 'rehearse'],
-]) {
-  const { raw, status } = await terminal(repo, args, {
-    env: { PATH: pathWithClaude(repo.env) },
-  }).end();
-  if (status !== 0) throw new Error(raw);
-  // Progress is drawn over itself, so only what follows a line's last carriage return stays.
-  lines.push(
-    `${ESCAPE}[36m$ ${launcher} ${args.join(' ')}`,
-    ...raw.split('\r\n').map((line) => line.split('\r').at(-1)),
-  );
+/** The first lines that run from the one with `start` to the one with `end`. */
+function excerpt(lines, start, end) {
+  const has = (text) => (line) => stripVTControlCharacters(line).includes(text);
+  const rest = lines.slice(lines.findIndex(has(start)));
+  const length = rest.findIndex(has(end)) + 1;
+  if (!lines.some(has(start)) || length === 0) throw new Error(`No "${start}" to "${end}".`);
+  return rest.slice(0, length);
 }
-const rows = lines.map(
-  (line, index) =>
-    `<text x="14" y="${22 + index * 15}" xml:space="preserve">${spansOf(line)}</text>`,
-);
+
+const repo = project({
+  'package.json': '{ "scripts": { "test": "vitest run" } }',
+  'pnpm-lock.yaml': '',
+});
+const env = { PATH: pathWithClaude(repo.env), TERM: 'xterm-256color' };
+const wizard = terminal(repo, [], { env, rows: 24 });
+await wizard.answer('Which agents', KEY.enter);
+await wizard.answer('Create these', KEY.enter);
+const { raw, status } = await wizard.end();
+if (status !== 0) throw new Error(raw);
+
+// A prompt starts again from the first column when it is redrawn, and progress after a return.
+const drawn = raw.replaceAll(`${CSI}G`, '\r\n').split('\r\n');
+const lines = drawn.map((line) => line.split('\r').at(-1));
+const screens = [
+  [`${CSI}2m$${CSI}22m npm create subagent`, ...excerpt(lines, 'Which agents', 'submit')],
+  excerpt(lines, 'reviewer · model', 'Read the full text'),
+  excerpt(lines, 'loads reviewer', '--yes'),
+];
+
+const shapes = [];
+let top = 0;
+for (const screen of screens) {
+  const height = screen.length * ROW_HEIGHT + 18;
+  shapes.push(`<rect y="${top}" width="100%" height="${height}" rx="8" fill="#0d1117"/>`);
+  for (const [row, line] of screen.entries()) {
+    const y = top + 20 + row * ROW_HEIGHT;
+    shapes.push(`<text x="14" y="${y}" xml:space="preserve">${spansOf(line)}</text>`);
+  }
+  top += height + 6;
+}
+const font = `font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="12"`;
 fs.writeFileSync(
   packagePath('docs/run.svg'),
-  `<svg xmlns="http://www.w3.org/2000/svg" width="610" height="${lines.length * 15 + 6}" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="12" fill="#e6edf3">
-<title>A terminal in which create-subagent creates and rehearses a reviewer</title>
-<rect width="100%" height="100%" rx="8" fill="#0d1117"/>
-${rows.join('\n')}
+  `<svg xmlns="http://www.w3.org/2000/svg" width="610" height="${top - 6}" ${font}>
+<title>The wizard recommends three agents, sums them up, and creates them</title>
+${shapes.join('\n')}
 </svg>
 `,
 );

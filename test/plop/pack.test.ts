@@ -59,12 +59,28 @@ test('named bypass arguments stay text', () => {
   assert.ok(repo.has('.claude/hooks/ci.cjs'));
 });
 
-test('prompts work on a terminal', async () => {
-  const wizard = terminal(repo, ['subagent:researcher'], { program: PLOP });
-  await wizard.answer('Name of', 'scout', KEY.enter);
-  await wizard.answer('the web', 'y', KEY.enter);
-  await wizard.answer('Which hook', KEY.enter);
+test("a terminal is asked the wizard's own questions", async () => {
+  const wizard = terminal(repo, ['subagent:reviewer'], { program: PLOP });
+  await wizard.answer('Name of', 'linter', KEY.enter);
+  await wizard.answer('What should check', KEY.enter);
+  await wizard.answer('What else?');
+  await wizard.answer('npm test', ' ', KEY.up, ' ', KEY.enter);
+  await wizard.answer('Which others?', 'make lint', KEY.enter);
+  await wizard.answer('any of these?', KEY.enter);
+  await wizard.answer('Which model', KEY.down, KEY.enter);
   const { status, screen } = await wizard.end();
+  assert.is(status, 0, screen);
+  assert.is(fields(repo, 'linter').model, 'haiku');
+  assert.match(repo.read('.claude/hooks/linter.policy.json'), /"npm test",\s+"make lint"/);
+});
+
+test('arguments and prompts mix, and an agent with nothing to guard is not asked about it', async () => {
+  const wizard = terminal(repo, ['subagent:researcher', 'scout'], { program: PLOP });
+  await wizard.answer('the web', 'y', KEY.enter);
+  await wizard.answer('any of these?', KEY.enter);
+  await wizard.answer('Which model', KEY.enter);
+  const { status, screen } = await wizard.end();
+  assert.not.match(screen, /Name of|What should check/);
   assert.is(status, 0, screen);
   assert.match(fields(repo, 'scout').tools, 'WebFetch');
 });

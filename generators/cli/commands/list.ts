@@ -3,7 +3,7 @@ import { FROM } from '../flags.ts';
 
 export const list = defineCommand({
   signature: 'list',
-  summary: 'Show the templates, with their tools, model and hook',
+  summary: 'Show the templates, and which of them suit this repo',
   examples: ['create-subagent list', 'create-subagent list --from github:acme/agents'],
   load: () => import('../../commands/list.ts'),
   flags: { from: FROM },

@@ -1,56 +1,57 @@
+import type { DistinctQuestion } from 'inquirer';
 import { Cancelled } from '../errors.ts';
+import {
+  type Choice,
+  type InquirerQuestion,
+  inquirerChoices,
+  inquirerQuestions,
+  type Prompt,
+  type PromptType,
+  type Replies,
+  type Reply,
+  replyTo,
+} from './prompt.ts';
 
-export interface Choice {
-  name: string;
-  value: string;
-  short?: string;
+/** Asks questions that are in plop's form. With none to ask, inquirer is not even loaded. */
+export async function askAll(questions: InquirerQuestion[], erase = false): Promise<Replies> {
+  const open = questions.filter(({ when }) => when !== false);
+  if (open.length === 0) return {};
+  // What plop calls a list, our inquirer calls a select.
+  const renamed = open.map((question) =>
+    question.type === 'list' ? { ...question, type: 'select' } : question,
+  );
+  return runInquirer(renamed, erase);
 }
 
-/** A question in the form that both inquirer and plop take. */
-export interface Prompt {
-  type: 'input' | 'confirm' | 'list' | 'checkbox' | 'search';
-  name: string;
-  message: string;
-  default?: unknown;
-  choices?: Choice[];
-  source?: (term: string | undefined) => Choice[];
-  validate?: (answer: never) => true | string;
+export async function ask(type: PromptType, prompt: Prompt): Promise<Reply | undefined> {
+  const replies = await askAll(inquirerQuestions('reply', type, async () => prompt));
+  return replyTo('reply', type, replies);
 }
 
-export async function ask<T>(prompt: Prompt): Promise<T> {
-  const { default: inquirer } = await import('inquirer');
-  const { promise: ended, stop } = endOfInput();
-  const question = {
-    ...prompt,
-    name: 'answer',
-    type: prompt.type === 'list' ? 'select' : prompt.type,
-    pageSize: 12,
+/** A menu, which leaves the screen once something is chosen. */
+export async function choose(message: string, choices: Choice[]): Promise<string> {
+  const questions = inquirerQuestions('reply', 'list', async () => ({ message, choices }));
+  const { reply } = await askAll(questions, true);
+  return String(reply);
+}
+
+/** A list that narrows as the user types. */
+export async function search(message: string, choices: Choice[]): Promise<string> {
+  const source = (term = ''): object[] => {
+    const words = term.toLowerCase().split(' ');
+    const matches = choices.filter(({ label, note, description }) => {
+      const text = [label, note, description].join(' ').toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    return inquirerChoices(matches);
   };
-  try {
-    const { answer } = await Promise.race([
-      inquirer.prompt<{ answer: T }>([question as never]),
-      ended,
-    ]);
-    return answer as T;
-  } catch (error) {
-    throw error instanceof Error && error.name === 'ExitPromptError' ? new Cancelled() : error;
-  } finally {
-    stop();
-  }
+  const question = { type: 'search', name: 'reply', message, source, pageSize: 12 };
+  const { reply } = await runInquirer([question], false);
+  return String(reply);
 }
 
-/** At end of input inquirer's promise stays open and Node runs out of work, which would count as success. */
-function endOfInput(): { promise: Promise<never>; stop: () => void } {
-  let cancel = (): void => {};
-  const promise = new Promise<never>((_, reject) => {
-    cancel = () => reject(new Cancelled());
-  });
-  process.once('beforeExit', cancel);
-  return { promise, stop: () => process.off('beforeExit', cancel) };
-}
-
-export function confirm(message: string, byDefault: boolean): Promise<boolean> {
-  return ask({ type: 'confirm', name: 'confirm', message, default: byDefault });
+export async function confirm(message: string, byDefault: boolean): Promise<boolean> {
+  return (await ask('confirm', { message, default: byDefault })) === true;
 }
 
 /** Shows what is at stake, and goes on only after a yes. */
@@ -61,4 +62,22 @@ export async function confirmOrCancel(
 ): Promise<void> {
   process.stdout.write(`\n${shown}\n\n`);
   if (!(await confirm(message, byDefault))) throw new Cancelled();
+}
+
+async function runInquirer(questions: object[], erase: boolean): Promise<Replies> {
+  const { default: inquirer } = await import('inquirer');
+  const prompt = inquirer.createPromptModule({ clearPromptOnDone: erase });
+  // At end of input inquirer's promise stays open and Node runs out of work, with exit code 0.
+  let cancel = (): void => {};
+  const endOfInput = new Promise<never>((_, reject) => {
+    cancel = () => reject(new Cancelled());
+  });
+  process.once('beforeExit', cancel);
+  try {
+    return await Promise.race([prompt(questions as DistinctQuestion[]), endOfInput]);
+  } catch (error) {
+    throw error instanceof Error && error.name === 'ExitPromptError' ? new Cancelled() : error;
+  } finally {
+    process.off('beforeExit', cancel);
+  }
 }

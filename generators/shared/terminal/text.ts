@@ -53,19 +53,26 @@ function widthOf(text: string): number {
   return stripVTControlCharacters(text).length;
 }
 
-/** Breaks a line at spaces to fit the terminal, indenting the continuation. Piped output stays whole, for grep. */
-export function wrap(line: string, indent: number = 0): string {
-  const { columns } = process.stdout;
-  if (!columns || widthOf(line) <= columns) return line;
+/**
+ * Breaks a line at spaces to fit the terminal less `margin`, and indents the rest. Piped output
+ * stays whole, for grep. Loading wrap-ansi for this would slow the start of every run.
+ */
+export function wrap(line: string, indent: number = 0, margin: number = 0): string {
+  if (!process.stdout.columns) return line;
+  const width = process.stdout.columns - margin;
   const [first = '', ...words] = line.split(' ');
-  const lines = [first];
+  const lines: string[] = [];
+  let current = first;
   for (const word of words) {
-    const current = lines.at(-1) ?? '';
-    const overflows = widthOf(current) + 1 + widthOf(word) > columns && widthOf(current) > indent;
-    if (overflows) lines.push(' '.repeat(indent) + word);
-    else lines[lines.length - 1] = `${current} ${word}`;
+    const used = widthOf(current);
+    if (used > indent && used + 1 + widthOf(word) > width) {
+      lines.push(current);
+      current = ' '.repeat(indent) + word;
+    } else {
+      current += ` ${word}`;
+    }
   }
-  return lines.join('\n');
+  return [...lines, current].join('\n');
 }
 
 /** Wraps each line but the indented ones, which are commands or paths to copy. */
@@ -91,4 +98,19 @@ export function table(header: string[], rows: string[][]): string {
 /** Joins the parts that have something in them, with a blank line between. */
 export function paragraphs(parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n\n');
+}
+
+/** Marks text as a file's own, with a bar before each line. */
+export function quoted(text: string): string {
+  return text.replace(/^/gm, color.dim('│ '));
+}
+
+export function warning(text: string): string {
+  return wrap(`${color.yellow('!')} ${escapeControls(text)}`, 2);
+}
+
+/** As in "a, b and c". */
+export function listed(items: string[]): string {
+  if (items.length < 2) return items.join('');
+  return `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }

@@ -1,0 +1,75 @@
+import { answersFor } from '../catalog/ask.ts';
+import { defaultName, type Template } from '../catalog/template.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { toolList } from '../claude/tools.ts';
+import { normalizedOverrides } from '../install/overrides.ts';
+import type { Overrides } from '../lock/lock.ts';
+import { type AgentRequest, type RenderedAgent, renderAgent } from '../render/agent.ts';
+import { fieldsOf } from '../render/frontmatter.ts';
+import type { Context } from '../shared/command.ts';
+import type { Target } from '../wiring/target.ts';
+
+/** An agent while it is being asked about. A reply gives a new draft. */
+export interface Draft {
+  template: Template;
+  /** Answers to the template's questions, as typed. The others take what the project suggests. */
+  given: Map<string, unknown>;
+  overrides: Overrides;
+  /** MCP servers that the user picked. Their tools are added to whatever the allowlist will be. */
+  servers?: string[];
+  /** It was offered because it suits the repo, so its suggested answers are known to be good. */
+  isRecommended?: boolean;
+}
+
+interface Place {
+  context: Context;
+  target: Target;
+}
+
+/** The template for agents of the user's own, which is asked about in more detail. */
+export function isCustom({ id }: Template): boolean {
+  return id === 'custom';
+}
+
+export function nameOf({ template, overrides }: Draft): string {
+  return String(overrides.fields?.name ?? defaultName(template));
+}
+
+export function withOverrides(draft: Draft, changed: Overrides): Draft {
+  return { ...draft, overrides: { ...draft.overrides, ...changed } };
+}
+
+/** `undefined` gives the field back to the template, and `null` drops it. */
+export function withField(draft: Draft, key: string, value: unknown): Draft {
+  return withOverrides(draft, { fields: { ...draft.overrides.fields, [key]: value } });
+}
+
+export async function requestOf(draft: Draft, place: Place): Promise<AgentRequest> {
+  let complete = draft;
+  if (draft.servers?.length) {
+    const { tools } = await fieldsOfDraft(draft, place);
+    const serverTools = draft.servers.map((server) => `mcp__${server.replace(/[^\w-]/g, '_')}`);
+    const allowlist = new Set([...toolList(tools), ...serverTools]);
+    // Without an allowlist, the agent has every server's tools already.
+    if (tools !== undefined) complete = withField(draft, 'tools', [...allowlist].join(','));
+  }
+  const { template, given } = draft;
+  const overrides = normalizedOverrides(complete.overrides);
+  const context = { ...place.context, interactive: false };
+  return { template, overrides, answers: await answersFor(template, given, overrides, context) };
+}
+
+/** The draft with the template's own hook, and nothing that the user added to it. */
+export async function renderWithOwnHook(draft: Draft, place: Place): Promise<RenderedAgent> {
+  const { template, given, overrides } = draft;
+  const request = await requestOf(
+    { template, given, overrides: { fields: overrides.fields } },
+    place,
+  );
+  return renderAgent(request, place.target.kind);
+}
+
+export async function fieldsOfDraft(draft: Draft, place: Place): Promise<Fields> {
+  const { record } = await renderWithOwnHook(draft, place);
+  return fieldsOf(record.text);
+}

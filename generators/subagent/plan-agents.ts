@@ -1,0 +1,72 @@
+import { notFoundNotices } from '../catalog/answers.ts';
+import { SHELL_TOOLS } from '../claude/tools.ts';
+import { newGrants, showGrants } from '../install/grants.ts';
+import { guardEdits, usesGuard } from '../install/guard.ts';
+import { planInstall, replacementOf } from '../install/plan.ts';
+import { policyOf } from '../install/preview.ts';
+import { findingsFor, refuseErrors } from '../install/validate.ts';
+import { readLock } from '../lock/lock.ts';
+import { actionOf, type Plan } from '../plan/plan.ts';
+import { refuseHiddenFiles } from '../plan/sparse.ts';
+import { renderAgent } from '../render/agent.ts';
+import { fieldsOf } from '../render/frontmatter.ts';
+import { allowsAnyTool } from '../render/hook.ts';
+import { UsageError } from '../shared/errors.ts';
+import { paragraphs } from '../shared/terminal/text.ts';
+import { type Draft, isCustom, requestOf } from './draft.ts';
+import type { CreateState, PlannedAgent } from './state.ts';
+
+/** Turns the state's drafts into agents. */
+export async function renderDrafts(state: CreateState): Promise<void> {
+  const lock = readLock(state.target.folder);
+  const agents: PlannedAgent[] = [];
+  const notices: string[] = [];
+  for (const draft of state.drafts) {
+    const request = await requestOf(draft, state);
+    const rendered = await renderAgent(request, state.target.kind);
+    if (agents.some(({ name }) => name === rendered.name)) {
+      throw new UsageError(
+        `Two of these agents would be named "${rendered.name}".`,
+        'Create them one at a time, with --name.',
+      );
+    }
+    const change = replacementOf(rendered, lock.agents[rendered.name], state.target);
+    const agent = { ...rendered, request, change };
+    agents.push(agent);
+    notices.push(...noticesFor(agent, draft).map((notice) => `${agent.name}: ${notice}`));
+  }
+  state.agents = agents;
+  state.notices = notices;
+  state.grants = paragraphs(
+    agents.map((agent) => showGrants(agent, newGrants(agent.record, lock.agents[agent.name]))),
+  );
+}
+
+function noticesFor(agent: PlannedAgent, { template, overrides }: Draft): string[] {
+  const notices = notFoundNotices(template.questions, agent.request.answers);
+  const isUndecided = overrides.allowCommands === undefined && overrides.hook === undefined;
+  const hasShell = allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS);
+  if (isCustom(template) && isUndecided && hasShell && policyOf(agent)?.run.length === 0) {
+    notices.push("Its shell can only read. To let it run more, add --allow-command 'npm test'.");
+  }
+  return notices;
+}
+
+/** Plans the files of the state's agents, and refuses them if the result would be faulty. */
+export async function planAgents(state: CreateState): Promise<void> {
+  const changes = state.agents.map(({ change }) => change);
+  state.plan = planInstall(state.target, changes);
+  await refuseHiddenFiles(state.plan);
+  state.findings = findingsFor(state.plan, state.context);
+  refuseErrors(state.findings, state.context.cwd);
+}
+
+/** The files in which something that exists would be lost. */
+export function replacedFiles({ target, agents }: CreateState): Plan {
+  const ownFiles = agents.flatMap(({ change }) => [...change.files, change.agent]);
+  const replaced = ownFiles.filter((file) => actionOf(file) === 'change');
+  if (agents.some(({ record }) => usesGuard(record))) {
+    replaced.push(...guardEdits(target.folder, readLock(target.folder), true));
+  }
+  return replaced;
+}

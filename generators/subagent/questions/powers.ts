@@ -1,0 +1,183 @@
+import { editGlobProblem, entryText, type Policy } from '../../../templates/guard/index.ts';
+import { splitCommands } from '../../catalog/answers.ts';
+import { runProblem } from '../../catalog/ask.ts';
+import { projectExtras } from '../../catalog/project-extras.ts';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
+import { policyOf } from '../../install/preview.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { allowsAnyTool } from '../../render/hook.ts';
+import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import { HOOK_KINDS, isGuardKind } from '../../wiring/files.ts';
+import { type Draft, isCustom, renderWithOwnHook, withOverrides } from '../draft.ts';
+import type { CreateOptions } from '../state.ts';
+import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
+
+const OWN_HOOK = 'default';
+// No command or glob is empty, so this stands for adding none.
+const NOTHING_MORE = '';
+const WHOLE_PROJECT = '**';
+
+/** What there is to guard in an agent, and what the template's own hook allows it. */
+interface Powers {
+  hasShell: boolean;
+  canEdit: boolean;
+  ownPolicy: Policy | undefined;
+  hasOwnScript: boolean;
+  /** Whether the guard checks its calls, after what the user has chosen. */
+  isGuarded: boolean;
+}
+
+export const hookQuestion: AgentQuestion = {
+  name: 'hook',
+  label: 'What enforces that',
+  type: 'list',
+  argument: {
+    type: 'list',
+    choices: [OWN_HOOK, ...HOOK_KINDS].map((value) => ({ value, label: value })),
+  },
+  isSettled: ({ overrides }) => overrides.hook !== undefined,
+  async prompt(draft, options) {
+    const { hasShell, canEdit, ownPolicy, hasOwnScript } = await powersOf(draft, options);
+    if (!hasShell && !canEdit) return undefined;
+    const { hook } = draft.overrides;
+    // Where the user keeps what the agent has, the reply must name that very hook.
+    const guard = hook && isGuardKind(hook) ? hook : ownPolicy ? OWN_HOOK : 'read-only';
+    const choices: Choice[] = [
+      { value: guard, label: 'The guard', note: 'refuses whatever you have not allowed' },
+      {
+        value: 'stub',
+        label: 'A script of my own',
+        note: 'a short one is written for you to edit',
+      },
+      {
+        value: ownPolicy || hasOwnScript ? 'none' : OWN_HOOK,
+        label: 'Nothing',
+        note: "only Claude Code's own permissions apply",
+      },
+    ];
+    if (hasOwnScript) choices.unshift({ value: OWN_HOOK, label: "The template's own script" });
+    return {
+      message: 'What should check its commands and edits?',
+      choices,
+      default: hook ?? OWN_HOOK,
+    };
+  },
+  apply(draft, reply) {
+    const hook = HOOK_KINDS.find((kind) => kind === reply);
+    if (hook === draft.overrides.hook) return draft;
+    return withOverrides(draft, { hook, allowCommands: undefined, allowPaths: undefined });
+  },
+};
+
+export const runQuestion: AgentQuestion = {
+  name: 'run',
+  label: 'What it may run',
+  type: 'checkbox',
+  isSettled: ({ overrides }) => overrides.allowCommands !== undefined,
+  isEssential: leavesPowersOpen,
+  async prompt(draft, options) {
+    const { hasShell, isGuarded, ownPolicy } = await powersOf(draft, options);
+    if (!hasShell || !isGuarded) return undefined;
+    const own = ownPolicy?.run.map(entryText) ?? [];
+    const { commands } = await projectExtras(options.context.cwd);
+    const offered = commands.filter(({ value }) => !own.includes(value));
+    const found = offered.map(({ value, reason }) => ({ value, label: value, note: reason }));
+
+    // Whoever asks for an agent that runs commands means more than reading, unless they say so.
+    const mustChoose = isCustom(draft.template);
+    const suggested = offered.filter(({ selected }) => mustChoose && selected);
+    const ticked = draft.overrides.allowCommands ?? suggested.map(({ value }) => value);
+    const choices = includingCurrent(found, ticked);
+    if (mustChoose) choices.push({ value: NOTHING_MORE, label: 'None: reading is enough' });
+    const always = [...own.map((command) => `\`${command}\``), 'commands that read, like git log'];
+    return {
+      message: `It may run ${listed(always)}. What else?`,
+      choices,
+      default: ticked,
+      other: {
+        label: 'Others, which I will type',
+        message: 'Which others? Separate them with ; and end one with * to allow any arguments',
+      },
+      problem(reply) {
+        if (mustChoose && textsOf(reply).length === 0)
+          return 'Tick at least one with the space bar.';
+        return runProblem(commandsOf(reply));
+      },
+    };
+  },
+  apply: (draft, reply) => withOverrides(draft, { allowCommands: commandsOf(reply) }),
+};
+
+export const editQuestion: AgentQuestion = {
+  name: 'edit',
+  label: 'What it may edit',
+  type: 'list',
+  isSettled: ({ overrides }) => overrides.allowPaths !== undefined,
+  isEssential: leavesPowersOpen,
+  async prompt(draft, options) {
+    const { canEdit, isGuarded, ownPolicy } = await powersOf(draft, options);
+    if (!canEdit || !isGuarded) return undefined;
+    // An open template's `**` is only what it gets when the user names nothing.
+    const own = draft.template.hook.kind === 'auto' ? [] : (ownPolicy?.edit ?? []);
+    const current = draft.overrides.allowPaths?.join(', ');
+    const choices: Choice[] = [{ value: WHOLE_PROJECT, label: 'Any file in the project' }];
+    if (own.length > 0) choices.unshift({ value: NOTHING_MORE, label: `Only ${listed(own)}` });
+    return {
+      message: 'Which files may it edit?',
+      choices: includingCurrent(choices, current ? [current] : []),
+      default: current || choices[0]?.value,
+      other: {
+        label:
+          own.length > 0 ? 'Those and more, which I will type' : 'Only some, which I will type',
+        message: 'Which? Separate globs with commas, as in test/**, *.md',
+      },
+      problem(reply) {
+        const globs = globsOf(reply);
+        if (globs.length === 0 && own.length === 0) return 'Name at least one.';
+        const bad = globs.find((glob) => editGlobProblem(glob));
+        return bad && `"${bad}" cannot be allowed: ${editGlobProblem(bad)}.`;
+      },
+    };
+  },
+  apply: (draft, reply) => withOverrides(draft, { allowPaths: globsOf(reply) }),
+};
+
+/** Takes away what the user allowed for a tool that the agent no longer has. */
+export async function withoutUnusedPowers(draft: Draft, options: CreateOptions): Promise<Draft> {
+  const { hasShell, canEdit } = await powersOf(draft, options);
+  const { allowCommands, allowPaths } = draft.overrides;
+  return withOverrides(draft, {
+    allowCommands: hasShell ? allowCommands : undefined,
+    allowPaths: canEdit ? allowPaths : undefined,
+  });
+}
+
+/** Whether only the user can say what the agent may do, since the template does not. */
+function leavesPowersOpen({ template, overrides, isRecommended }: Draft): boolean {
+  return template.hook.kind === 'auto' && overrides.hook === undefined && !isRecommended;
+}
+
+async function powersOf(draft: Draft, options: CreateOptions): Promise<Powers> {
+  const agent = await renderWithOwnHook(draft, options);
+  const fields = fieldsOf(agent.record.text);
+  const ownPolicy = policyOf(agent);
+  const { hook } = draft.overrides;
+  return {
+    hasShell: allowsAnyTool(fields, SHELL_TOOLS),
+    canEdit: allowsAnyTool(fields, EDIT_TOOLS),
+    ownPolicy,
+    hasOwnScript: agent.record.hook !== undefined && !ownPolicy,
+    isGuarded: hook === undefined ? ownPolicy !== undefined : isGuardKind(hook),
+  };
+}
+
+function commandsOf(reply: Reply): string[] {
+  return [...new Set(textsOf(reply).flatMap(splitCommands))];
+}
+
+/** Splits at the commas that are not inside braces. */
+function globsOf(reply: Reply): string[] {
+  const parts = String(reply).match(/(?:\{[^}]*\}|[^,])+/g) ?? [];
+  return parts.map((glob) => glob.trim()).filter(Boolean);
+}

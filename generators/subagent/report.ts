@@ -1,0 +1,51 @@
+import { NEEDS_CONSENT } from '../install/grants.ts';
+import { showFile, showPowers } from '../install/preview.ts';
+import { showFindings } from '../lint/show.ts';
+import { DRY_RUN, showDiff, showPlan } from '../plan/show.ts';
+import { paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
+import { equivalentCommand } from './equivalent.ts';
+import { replacedFiles } from './plan-agents.ts';
+import type { CreateState } from './state.ts';
+
+const MOST_NAMES_IN_A_HINT = 3;
+
+/** What the agents will be. A dry run also shows their text, and all that a real run would do. */
+export function preview(state: CreateState): string {
+  const { agents, grants, flags, context } = state;
+  if (!flags.dryRun) return paragraphs([...agents.map(showPowers), grants, showRemarks(state)]);
+  const replaced = replacedFiles(state);
+  const needsForce = replaced.length > 0 && !flags.force;
+  return paragraphs([
+    ...agents.flatMap((agent) => [showFile(agent.record.text), showPowers(agent)]),
+    grants,
+    showRemarks(state),
+    ...replaced.map((change) => showDiff(change, context.cwd)),
+    showPlan(state.plan, context.cwd),
+    grants !== '' && !flags.trust && NEEDS_CONSENT,
+    needsForce && 'Replacing files that differ needs a yes at the prompt, or --force.',
+    DRY_RUN,
+  ]);
+}
+
+export function showRemarks({ notices, findings, context }: CreateState): string {
+  return paragraphs([notices.map(warning).join('\n'), showFindings(findings, context.cwd)]);
+}
+
+export async function nextSteps(state: CreateState): Promise<string> {
+  const names = state.agents.map(({ name }) => name);
+  const rehearse = ['npx create-subagent rehearse'];
+  if (names.length <= MOST_NAMES_IN_A_HINT) rehearse.push(...names);
+  const [it, its] = names.length > 1 ? ['one', 'their'] : ['it', 'its'];
+
+  const steps: string[] = [];
+  if (state.isNewFolder)
+    steps.push('The agents folder is new: if Claude Code is running, restart it.');
+  steps.push(
+    `To call ${it}, ask Claude to "use the ${names[0]} agent", or type @agent-${names[0]}.`,
+  );
+  steps.push(`To prove ${its} tools and guard for no tokens:\n  ${rehearse.join(' ')}`);
+  return paragraphs([
+    state.context.interactive && `The same without questions:\n${await equivalentCommand(state)}`,
+    wrapProse(steps.join('\n')),
+  ]);
+}

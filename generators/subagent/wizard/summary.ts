@@ -1,0 +1,88 @@
+import {
+  editsRow,
+  type Row,
+  runsRow,
+  settingRows,
+  showRows,
+  summaryOf,
+  toolNames,
+} from '../../install/preview.ts';
+import { type Action, actionOf, effective } from '../../plan/plan.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { color, escapeControls, listed, paragraphs, wrap } from '../../shared/terminal/text.ts';
+import { showRemarks } from '../report.ts';
+import type { CreateState, PlannedAgent } from '../state.ts';
+
+const VERBS: Partial<Record<Action, string>> = {
+  create: 'Creates',
+  change: 'Changes',
+  delete: 'Deletes',
+};
+
+/**
+ * Sums up all agents on one screen, in as much detail as fits `rows`. What each may run and edit
+ * is never left out.
+ */
+export function showSummary(state: CreateState, rows: number): string {
+  const { agents } = state;
+  const inFull = agents.map((agent) => showAgent(agent, state)).join('\n\n');
+  const inShort = agents.map((agent) => showBriefly(agent, [whenRow(agent)])).join('\n');
+  const shortest = agents.map((agent) => showBriefly(agent, [])).join('\n');
+  const screen = (text: string): string => paragraphs([text, showRemarks(state), showFiles(state)]);
+  const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
+  if (agents.length === 1) return screen(inFull);
+  return screen([inFull, inShort].find(fits) ?? shortest);
+}
+
+/** One agent's own screen. */
+export function showAgent(agent: PlannedAgent, { context }: CreateState): string {
+  const file = { label: 'file', text: displayPath(agent.change.agent.path, context.cwd) };
+  const rows = [whenRow(agent), ...settingRows(agent), runsRow(agent), editsRow(agent), file];
+  return showRows(color.bold(agent.name), rows);
+}
+
+function showBriefly(agent: PlannedAgent, firstRows: Row[]): string {
+  const { model } = summaryOf(agent.record);
+  const facts = `model ${model} · tools ${toolNames(fieldsOf(agent.record.text))}`;
+  const [runs, edits] = [runsRow(agent), editsRow(agent)];
+  const may: Row = {
+    label: 'may',
+    text: `run ${runs.text}; edit ${edits.text}`,
+    isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
+  };
+  return showRows(`${color.bold(agent.name)} ${color.dim(escapeControls(`· ${facts}`))}`, [
+    ...firstRows,
+    may,
+  ]);
+}
+
+function whenRow({ record }: PlannedAgent): Row {
+  const { description } = fieldsOf(record.text);
+  return { label: 'when', text: String(description).replace(/\s+/g, ' ').trim() };
+}
+
+/** The plan in a line or two, with the files of a folder counted. */
+function showFiles({ plan, target, context }: CreateState): string {
+  const changes = effective(plan);
+  if (changes.length === 0) return 'Every file is already as it would be written.';
+  const folder = displayPath(target.folder, context.cwd);
+  const sentences = Object.entries(VERBS).flatMap(([action, verb]) => {
+    const paths = changes
+      .filter((change) => actionOf(change) === action)
+      .map(({ path }) => displayPath(path, target.folder));
+    return paths.length > 0 ? [`${verb} in ${folder}/: ${listed(groupedByFolder(paths))}.`] : [];
+  });
+  return sentences.map((sentence) => wrap(escapeControls(sentence))).join('\n');
+}
+
+function groupedByFolder(paths: string[]): string[] {
+  const groups = new Map<string, string[]>();
+  for (const path of paths.toSorted()) {
+    const first = /^[^./][^/]*\//.exec(path)?.[0] ?? path;
+    groups.set(first, [...(groups.get(first) ?? []), path]);
+  }
+  return [...groups].flatMap(([first, files]) =>
+    files.length > 1 ? [`${first} (${files.length} files)`] : files,
+  );
+}
