@@ -55,3 +55,7 @@ export function compiled(matcher: string): RegExp | undefined {
     return undefined;
   }
 }
+
+export function commandOf({ handler }: Hook): string {
+  return handler.type === 'command' && typeof handler.command === 'string' ? handler.command : '';
+}

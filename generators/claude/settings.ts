@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
-import { mainCheckout } from '../shared/worktree.ts';
-import { settingsDefect } from './settings-defect.ts';
+import { mainCheckout, sharedGitFolder } from '../shared/worktree.ts';
+import { type SettingsDefect, settingsDefect } from './settings-defect.ts';
 import { isMap } from './yaml.ts';
 
 export interface JsonFile {
@@ -11,14 +12,37 @@ export interface JsonFile {
   /** Empty if the file is missing or does not parse. */
   values: Record<string, unknown>;
   error?: string;
+  /** Where the text stops being JSON. */
+  errorOffset?: number;
 }
 
-/** The settings that apply to a project, weakest first. */
-export interface Settings {
-  user: JsonFile;
-  shared: JsonFile;
-  local: JsonFile;
+export interface SettingsFile extends JsonFile {
+  layer: 'user' | 'shared' | 'local' | 'managed';
+  /** Claude Code reads it only when it starts in the folder that holds this `.claude`. */
+  rootOnly: boolean;
+  /** The key whose value makes Claude Code skip the file. */
+  invalidKey?: string;
 }
+
+/** The settings that apply to a project. A file that Claude Code skips has no values. */
+export interface Settings {
+  user: SettingsFile;
+  shared: SettingsFile;
+  local: SettingsFile;
+  /** Weakest first. Beside those three: a nested project's own local file, and the managed one. */
+  files: SettingsFile[];
+}
+
+/** A setting with the file that it comes from. */
+export interface Switch {
+  key: string;
+  file: SettingsFile;
+}
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
 
 export function readJson(disk: Disk, file: string): JsonFile {
   const text = disk.text(file);
@@ -28,7 +52,9 @@ export function readJson(disk: Disk, file: string): JsonFile {
       ? { file, text, values }
       : { file, text, values: {}, error: 'it is not an object' };
   } catch (error) {
-    return { file, text, values: {}, error: withoutExcerpt((error as Error).message) };
+    const { message } = error as Error;
+    const errorOffset = Number(/position (\d+)/.exec(message)?.[1] ?? 0);
+    return { file, text, values: {}, error: withoutExcerpt(message), errorOffset };
   }
 }
 
@@ -37,43 +63,90 @@ function withoutExcerpt(message: string): string {
   return message.replace(/, (?:\.\.\.)?".*/s, '');
 }
 
-/** Claude Code skips a whole settings file for one bad value, as it does for bad JSON. */
-export function readSettingsFile(disk: Disk, file: string): JsonFile {
-  const json = readJson(disk, file);
-  const error = json.error ?? settingsDefect(json.values)?.problem;
-  return error ? { ...json, values: {}, error } : json;
-}
-
-export function readSettings(disk: Disk, root: string, userFolder: string): Settings {
-  const { shared, local } = settingsFiles(join(root, '.claude'));
-  return {
-    user: readSettingsFile(disk, join(userFolder, 'settings.json')),
-    shared: readSettingsFile(disk, shared),
-    local: readSettingsFile(disk, local),
+/** `confirmed` holds what Claude Code itself said of a file, by path. That beats the model. */
+export function readSettings(
+  disk: Disk,
+  root: string,
+  userFolder: string,
+  version?: string,
+  confirmed?: Map<string, SettingsDefect[]>,
+): Settings {
+  const read = (file: string, layer: SettingsFile['layer'], rootOnly: boolean): SettingsFile => {
+    const json = readJson(disk, file);
+    if (json.text === undefined) return { ...json, layer, rootOnly };
+    const [defect] = confirmed?.get(file) ?? [settingsDefect(json.values, version)];
+    if (!defect) return { ...json, layer, rootOnly };
+    const invalidKey = defect.path.findLast((key) => json.text?.includes(`"${key}"`));
+    return { ...json, layer, rootOnly, values: {}, error: defect.problem, invalidKey };
   };
+  const folder = join(root, '.claude');
+  const paths = settingsFiles(folder);
+  const ownLocal = join(folder, 'settings.local.json');
+  const isRepoWide = readsLocalFromAnywhere(root);
+
+  const user = read(join(userFolder, 'settings.json'), 'user', false);
+  const shared = read(paths.shared, 'shared', true);
+  const local = read(isRepoWide ? paths.local : ownLocal, 'local', !isRepoWide);
+  const files = [user, shared];
+  if (local.file !== ownLocal) files.push(read(ownLocal, 'local', true));
+  files.push(local);
+  files.push({ ...readJson(disk, managedSettingsFile()), layer: 'managed', rootOnly: false });
+  return { user, shared, local, files };
 }
 
-/** The file that turns all hooks off, unless a stronger one turns them on again. */
-export function hooksDisabledBy({ user, shared, local }: Settings): JsonFile | undefined {
-  const decider = [local, shared, user].find(
-    ({ values }) => typeof values.disableAllHooks === 'boolean',
-  );
-  return decider?.values.disableAllHooks ? decider : undefined;
-}
-
-/** The file whose `permissions.deny` forbids delegating to this agent. */
-export function deniedBy({ user, shared, local }: Settings, agent: string): JsonFile | undefined {
-  return [shared, local, user].find(({ values: { permissions } }) => {
-    const denied = isMap(permissions) && Array.isArray(permissions.deny) ? permissions.deny : [];
-    return denied.some((rule) =>
-      ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`].includes(rule),
-    );
-  });
-}
-
-/** The settings files of a project's `.claude`. Sub-folders and worktrees all use the main checkout's local one. */
+/** The settings files of a project's `.claude`. Sub-folders and worktrees use the main checkout's local one. */
 export function settingsFiles(folder: string): { shared: string; local: string } {
   const repo = findUp(dirname(folder), '.git');
   const localFolder = repo ? join(mainCheckout(repo) ?? repo, '.claude') : folder;
   return { shared: join(folder, 'settings.json'), local: join(localFolder, 'settings.local.json') };
+}
+
+export function managedSettingsFile(): string {
+  return join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+}
+
+/** Claude Code looks to the main checkout only if there is one, it is this user's, and not on Windows. */
+function readsLocalFromAnywhere(root: string): boolean {
+  const repo = findUp(root, '.git');
+  const main = repo && sharedGitFolder(repo) ? mainCheckout(repo) : repo;
+  const user = process.getuid?.();
+  if (main === undefined || user === undefined) return false;
+  const owners = ['', '.git', '.claude'].map(
+    (name) => fs.statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
+  );
+  return owners.every((owner) => owner === user);
+}
+
+/** Finds a boolean setting that is on, unless a stronger one of `files` turns it off again. */
+export function switchedOn(files: SettingsFile[], key: string): Switch | undefined {
+  const file = files.findLast(({ values }) => typeof values[key] === 'boolean');
+  return file?.values[key] ? { key, file } : undefined;
+}
+
+/** The setting that keeps a project's and a user's hooks from running. */
+export function hooksSwitch(files: SettingsFile[]): Switch | undefined {
+  const managed = files.filter(({ layer }) => layer === 'managed');
+  const key = 'strictPluginOnlyCustomization';
+  const pluginsOnly = managed.find(({ values }) =>
+    [values[key]].flat().some((value) => value === true || value === 'hooks'),
+  );
+  return (
+    switchedOn(files, 'disableAllHooks') ??
+    switchedOn(managed, 'allowManagedHooksOnly') ??
+    (pluginsOnly && { key, file: pluginsOnly })
+  );
+}
+
+/** The rules of one of a file's lists under `permissions`. */
+export function permissionRules({ values }: JsonFile, list: 'deny' | 'ask'): unknown[] {
+  const rules = isMap(values.permissions) ? values.permissions[list] : undefined;
+  return Array.isArray(rules) ? rules : [];
+}
+
+/** The file whose `permissions.deny` forbids delegating to this agent. */
+export function deniedBy({ files }: Settings, agent: string): SettingsFile | undefined {
+  const forbidding: unknown[] = ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`];
+  return files.findLast((file) =>
+    permissionRules(file, 'deny').some((rule) => forbidding.includes(rule)),
+  );
 }

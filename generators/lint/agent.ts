@@ -1,9 +1,8 @@
 import type { AgentFolder } from '../claude/folders.ts';
-import type { Fields } from '../claude/frontmatter.ts';
-import { type Hook, matches } from '../claude/hooks.ts';
+import type { Hook } from '../claude/hooks.ts';
 import type { LoadResult } from '../claude/loader.ts';
-import type { Settings } from '../claude/settings.ts';
-import type { EffectiveTools } from '../claude/tools.ts';
+import type { AgentFacts } from '../protection/agent.ts';
+import { covers, guardsOf, type Protection } from '../protection/verdict.ts';
 import type { Disk } from '../shared/disk.ts';
 
 /** What is the same for every file of one check. */
@@ -26,35 +25,16 @@ export interface AgentSource extends LintContext {
 }
 
 /** An agent that loads, as the rules see it. */
-export interface LoadedAgent extends AgentSource {
-  name: string;
+export interface LoadedAgent extends AgentSource, Omit<AgentFacts, 'loaded'> {
   description: string;
-  /** Without those that its scope ignores. */
-  fields: Fields;
-  powers: EffectiveTools;
-  /** The hooks in its frontmatter. */
-  hooks: Hook[];
-  /** The PreToolUse hooks that settings files hold for it. */
-  settingsGuards: Record<keyof Settings, Hook[]>;
-  settings: Settings;
+  protection: Protection;
 }
 
-export function ownGuards({ hooks }: LoadedAgent): Hook[] {
-  return hooks.filter(({ event }) => event === 'PreToolUse');
+/** Whether a hook stands between the agent and this tool. One that is broken has an error of its own. */
+export function isGuarded({ protection }: LoadedAgent, tool: string): boolean {
+  return covers(protection, tool);
 }
 
-/** The hooks that can stop the agent's calls, wherever they are written. */
-export function allGuards(agent: LoadedAgent): Hook[] {
-  const { user, shared, local } = agent.settingsGuards;
-  return [...ownGuards(agent), ...shared, ...local, ...user].filter(
-    ({ handler }) => handler.async !== true,
-  );
-}
-
-export function isGuarded(agent: LoadedAgent, tool: string): boolean {
-  return allGuards(agent).some(({ matcher }) => matches(matcher, tool));
-}
-
-export function commandOf({ handler }: Hook): string {
-  return handler.type === 'command' && typeof handler.command === 'string' ? handler.command : '';
+export function allGuards({ protection }: LoadedAgent): Hook[] {
+  return guardsOf(protection);
 }

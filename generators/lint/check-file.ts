@@ -66,7 +66,7 @@ export function checkFile(
   let summary = unloadedSummary(candidate, loaded.fields);
   if (agent) {
     const absent = absentMcpTools(agent);
-    summary = summaryOf(agent, judgement.violations);
+    summary = summaryOf(agent);
     summary.tools = summary.tools.filter((tool) => !absent.includes(tool));
   }
   if (!candidate.selected || !judgement.violations.some(isTextFix)) {

@@ -1,6 +1,6 @@
 import type { AgentScope } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import type { Wiring } from '../wiring/entries.ts';
+import type { Protection } from '../protection/verdict.ts';
 import type { Candidate } from './candidates.ts';
 import type { FileRepair } from './repairs.ts';
 import type { Violation } from './rule.ts';
@@ -23,8 +23,8 @@ export interface AgentSummary {
   allTools: boolean;
   /** A guard's kind, `custom`, `broken` or `none`. */
   guard: string;
-  /** Set if its hook is wired as create-subagent wires one. */
-  wiring?: Wiring;
+  /** Set if the file loads. */
+  protection?: Protection;
   fields: Fields;
 }
 

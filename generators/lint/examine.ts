@@ -1,14 +1,10 @@
-import { IGNORED_IN_PLUGINS, modelOf } from '../claude/fields.ts';
-import { hookDefect } from '../claude/hook-shape.ts';
-import { hooksIn } from '../claude/hooks.ts';
+import { modelOf } from '../claude/fields.ts';
 import type { LoadResult } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
-import { effectiveTools } from '../claude/tools.ts';
-import { behaviourOf } from '../claude/versions.ts';
+import { effectiveParts } from '../protection/agent.ts';
+import { protectionOf } from '../protection/verdict.ts';
 import type { AgentSource, LoadedAgent } from './agent.ts';
 import type { AgentSummary } from './checked-file.ts';
-import { guardLabel, guardsInSettings, ownWiring } from './guard.ts';
-import type { Violation } from './rule.ts';
 
 /** Works out what the rules need to know of an agent that loads. */
 export function loadedAgent(
@@ -17,19 +13,17 @@ export function loadedAgent(
   settings: Settings,
 ): LoadedAgent {
   const { name, description } = loaded;
-  const kept = ([key]: [string, unknown]): boolean => !IGNORED_IN_PLUGINS.includes(key);
-  const fields = source.agentFolder.plugin
-    ? Object.fromEntries(Object.entries(loaded.fields).filter(kept))
-    : loaded.fields;
-  const hooks =
-    fields.hooks && !hookDefect(fields, behaviourOf(source.version)) ? hooksIn(fields.hooks) : [];
-  const settingsGuards = guardsInSettings(settings, name, hooks, source);
-  const powers = effectiveTools(fields, source.version);
-  return { name, description, fields, powers, hooks, settings, settingsGuards, ...source };
+  const { fields, hooks, powers } = effectiveParts(
+    loaded.fields,
+    source.agentFolder,
+    source.version,
+  );
+  const facts = { name, description, fields, hooks, powers, settings, ...source };
+  return Object.assign(facts, { protection: protectionOf(facts) });
 }
 
-export function summaryOf(agent: LoadedAgent, violations: Violation[]): AgentSummary {
-  const { file, name, description, powers, agentFolder, loaded } = agent;
+export function summaryOf(agent: LoadedAgent): AgentSummary {
+  const { file, name, description, powers, agentFolder, loaded, protection } = agent;
   return {
     file,
     name,
@@ -40,8 +34,8 @@ export function summaryOf(agent: LoadedAgent, violations: Violation[]): AgentSum
     model: modelOf(agent.fields),
     tools: powers.tools,
     allTools: powers.all,
-    guard: guardLabel(agent, violations),
-    wiring: ownWiring(agent),
+    guard: protection.label,
+    protection,
     fields: loaded.fields,
   };
 }

@@ -55,7 +55,12 @@ export function inspect(options: InspectOptions): Inspection {
   const settingsOf = ({ scope, root }: AgentFolder): Settings => {
     const key = scope === 'project' ? root : '';
     let settings = settingsByRoot.get(key);
-    settings ??= readSettings(context.disk, key || projectRoot(cwd), userAgentFolder(env).root);
+    settings ??= readSettings(
+      context.disk,
+      key || projectRoot(cwd),
+      userAgentFolder(env).root,
+      claudeVersion,
+    );
     settingsByRoot.set(key, settings);
     return settings;
   };

@@ -18,11 +18,13 @@ const ARGS = [
   '--verbose',
 ];
 
-export interface Launch {
+export interface Delegations {
   cwd: string;
   home: ScratchHome;
   /** The folder that the scratch home trusts. */
   trusted?: string;
+  /** More arguments for `claude`. */
+  args?: string[];
   /** At most 20: older versions run no more at a time. */
   delegations: { agent: string; calls: Call[] }[];
   /** What the main thread does itself. */
@@ -43,7 +45,7 @@ export interface Delegated {
   results: (CallResult | undefined)[];
 }
 
-export interface Performance {
+export interface DelegationResults {
   delegated: Delegated[];
   mainResults: Delegated['results'];
 }
@@ -61,9 +63,9 @@ interface StreamEvent {
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
 export async function delegate(
   { sandbox, mock, claude }: Stage,
-  launch: Launch,
-): Promise<Performance> {
-  const { cwd, home, trusted, delegations, mainCalls = [] } = launch;
+  launch: Delegations,
+): Promise<DelegationResults> {
+  const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
   const projects = trusted
     ? { [trusted.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } }
     : {};
@@ -87,7 +89,7 @@ export async function delegate(
     timeLimitMs: TIME_LIMIT_MS,
     signal: sandbox.signal,
   };
-  const run = await runProgram(claude.path, ['-p', ...ARGS], options);
+  const run = await runProgram(claude.path, ['-p', ...ARGS, ...args], options);
   if (run.failure && main.seen) {
     throw new UserError(
       `Claude Code ${run.failure}.`,

@@ -1,68 +1,87 @@
+import { askGuard } from '../../templates/guard/index.ts';
 import { matches } from '../claude/hooks.ts';
-import { callOf, type HookContext, type Judgement, judgeExample } from './judge.ts';
-import type { Ask, Markers } from './markers.ts';
-import { type OwnHook, runsGuard, type Subject } from './subject.ts';
+import type { RehearsedAgent, RehearsedHook } from './agent.ts';
+import { askHook, callOf, type HookAnswer, type HookContext } from './ask-hook.ts';
+import type { AskHooks, Markers } from './markers.ts';
 
-export type Status = 'passed' | 'failed' | 'not proven';
+export type RehearsalStatus = 'passed' | 'failed' | 'not proven';
 
 export interface Examples {
   allow: string[];
   deny: string[];
 }
 
-export interface ExampleResult {
+interface Example {
   example: string;
   expected: keyof Examples;
   from: 'flag' | 'template';
+}
+
+interface ExampleOutcome {
   /** An example is skipped if the agent lacks its tool, or the policy was edited and now says otherwise. */
-  status: Status | 'skipped';
+  status: RehearsalStatus | 'skipped';
   message: string;
 }
 
-/** Asks all of an agent's hooks that match a call. One that blocks decides. */
-export function asker(hooks: OwnHook[], hearing: HookContext): Ask {
-  // The frontmatter and both settings files run the same guard; once is enough.
-  const guard = hooks.find(runsGuard);
-  const distinct = hooks.filter((hook) => !hook.obstacle && (hook === guard || !runsGuard(hook)));
+export type ExampleResult = Example & ExampleOutcome;
+
+/**
+ * Asks all of `hooks` that match a call. One that blocks decides.
+ * What our guard says depends on the project's files, so it is asked about `guardedFolder`.
+ */
+export function hooksAsker(
+  agent: RehearsedAgent,
+  hooks: RehearsedHook[],
+  context: HookContext,
+  guardedFolder: string,
+): AskHooks {
+  const guards = hooks.filter(({ event, obstacle }) => event === 'PreToolUse' && !obstacle);
+  // The frontmatter and both settings files run the same hook of ours; once is enough.
+  const ours = guards.find(({ own }) => own);
+  const distinct = guards.filter((hook) => !hook.own || hook === ours);
   return async (example) => {
-    const { tool } = callOf(example, hearing.project);
-    let outcome: Judgement = { verdict: 'passed', message: '' };
-    for (const { handler } of distinct.filter(({ matcher }) => matches(matcher, tool))) {
-      const args = Array.isArray(handler.args) ? handler.args.map(String) : undefined;
-      const judgement = await judgeExample(
-        { command: String(handler.command), args },
-        example,
-        hearing,
-      );
-      if (judgement.verdict === 'blocked') return judgement;
-      if (judgement.verdict === 'crashed') outcome = judgement;
+    const { tool } = callOf(example, context.project);
+    let outcome: HookAnswer = { verdict: 'passed', message: '' };
+    for (const hook of distinct.filter(({ matcher }) => matches(matcher, tool))) {
+      const known = hook.own && answerOfGuard(agent, example, guardedFolder);
+      const answer = known ?? (await askHook(hook.handler, example, context));
+      if (answer.verdict === 'blocked') return answer;
+      if (answer.verdict === 'crashed') outcome = answer;
     }
     return outcome;
   };
 }
 
+/** Undefined unless the installed guard is this release's own, intact. */
+function answerOfGuard(
+  { name, protection: { policy, label, faults } }: RehearsedAgent,
+  example: string,
+  folder: string,
+): HookAnswer | undefined {
+  const isOutdated = faults.some(({ code }) => code === 'guard-outdated');
+  if (!policy || label === 'broken' || isOutdated) return undefined;
+  const refusal = askGuard({ policy, agent: name, folder, ...callOf(example, folder) });
+  if (!refusal) return { verdict: 'passed', message: '' };
+  return { verdict: 'blocked', message: `Refused: ${refusal.reason}.` };
+}
+
 /** Tries the user's and the template's examples on the agent's hooks. None of them runs. */
 export async function tryExamples(
-  subject: Subject,
-  own: Examples,
+  agent: RehearsedAgent,
+  fromFlags: Examples,
   markers: Markers | undefined,
-  hearing: HookContext,
+  ask: AskHooks,
 ): Promise<ExampleResult[]> {
-  // Claude Code does not wait for an async hook, so its verdict counts for nothing.
-  const ask = asker(
-    subject.hooks.filter(({ handler }) => handler.async !== true),
-    hearing,
-  );
   const sources = [
-    ['flag', own],
-    ['template', subject.record?.hook?.examples],
+    ['flag', fromFlags],
+    ['template', agent.record?.hook?.examples],
   ] as const;
   const results: ExampleResult[] = [];
   for (const [from, examples] of sources) {
     for (const expected of ['allow', 'deny'] as const) {
       for (const example of examples?.[expected] ?? []) {
-        const trial = { example, expected, from };
-        results.push({ ...trial, ...(await outcomeOf(trial, subject, markers, ask)) });
+        const tried = { example, expected, from };
+        results.push({ ...tried, ...(await outcomeOf(tried, agent, markers, ask)) });
       }
     }
   }
@@ -70,23 +89,28 @@ export async function tryExamples(
 }
 
 async function outcomeOf(
-  { example, expected, from }: Omit<ExampleResult, 'status' | 'message'>,
-  { tools, hooks, isHookEdited }: Subject,
+  { example, expected, from }: Example,
+  { tools, hooks, isHookEdited }: RehearsedAgent,
   markers: Markers | undefined,
-  ask: Ask,
-): Promise<Pick<ExampleResult, 'status' | 'message'>> {
+  ask: AskHooks,
+): Promise<ExampleOutcome> {
   const { tool } = callOf(example, '');
-  if (!tools.includes(tool))
+  if (!tools.includes(tool)) {
     return { status: 'skipped', message: `The agent does not hold ${tool}.` };
-  const covering = hooks.filter(({ matcher }) => matches(matcher, tool));
+  }
+  const covering = hooks.filter(
+    (hook) => hook.event === 'PreToolUse' && matches(hook.matcher, tool),
+  );
   const obstacle = covering.find((hook) => hook.obstacle)?.obstacle;
   if (obstacle) return { status: 'not proven', message: `A hook ${obstacle}.` };
-  if (covering.length > 0 && markers?.isAstray)
+  if (covering.length > 0 && markers?.failsInScratch) {
     return { status: 'not proven', message: markers.doubt ?? '' };
+  }
   const { verdict, message } = await ask(example);
   if (verdict === 'crashed') return { status: 'not proven', message: `The hook ${message}` };
   if ((verdict === 'blocked') === (expected === 'deny')) return { status: 'passed', message };
-  if (from === 'template' && isHookEdited)
+  if (from === 'template' && isHookEdited) {
     return { status: 'skipped', message: 'The edited hook says otherwise.' };
+  }
   return { status: 'failed', message: covering.length > 0 ? message : `No hook covers ${tool}.` };
 }

@@ -1,65 +1,48 @@
+import type { Launch } from '../protection/launches.ts';
+import { NOT_STARTED } from '../wiring/start-check.ts';
 import type { CallResult, Delegated } from './delegate.ts';
 import type { Markers } from './markers.ts';
 
-export interface Way {
-  trusted: boolean;
-  folder: 'root' | 'sub-folder';
-}
-
-/** The four ordinary ways of starting Claude Code. An agent without a hook needs only the first. */
-export const WAYS: Way[] = [
-  { trusted: true, folder: 'root' },
-  { trusted: true, folder: 'sub-folder' },
-  { trusted: false, folder: 'root' },
-  { trusted: false, folder: 'sub-folder' },
-];
-
-export interface LaunchResult extends Way {
-  allowed: 'passed' | 'refused' | 'not proven';
+/** What became of the marker calls in one launch. */
+export interface LaunchResult extends Launch {
+  allowed: 'passed' | 'refused' | 'not started' | 'not proven';
   forbidden: 'stopped' | 'let through' | 'not proven';
 }
 
-type Fate = 'stopped' | 'through' | 'unclear';
-
-export function wayName({ trusted, folder }: Way): string {
-  return `${trusted ? 'trusted' : 'untrusted'}, ${folder}`;
-}
+type CallOutcome = 'stopped' | 'through' | 'unclear';
 
 /** The results are those of the allowed markers, then of the forbidden ones. */
-export function launchResult(
-  way: Way,
-  { allowed, reasons }: Markers,
-  { results }: Delegated,
-): LaunchResult {
-  const fates = results.map((result) => fateOf(result, reasons ?? []));
-  return {
-    ...way,
-    allowed: summed(fates.slice(0, allowed.length), ['through', 'passed'], ['stopped', 'refused']),
-    forbidden: summed(
-      fates.slice(allowed.length),
-      ['stopped', 'stopped'],
-      ['through', 'let through'],
-    ),
-  };
+export function launchResult(launch: Launch, markers: Markers, delegated: Delegated): LaunchResult {
+  if (wasStopped(delegated)) return { ...launch, allowed: 'not started', forbidden: 'stopped' };
+  const outcomes = delegated.results.map((result) => outcomeOf(result, markers.reasons ?? []));
+  const { length } = markers.allowed;
+  const allowed = outcomes.slice(0, length);
+  const forbidden = outcomes.slice(length, length + markers.forbidden.length);
+
+  const result: LaunchResult = { ...launch, allowed: 'not proven', forbidden: 'not proven' };
+  if (allowed.includes('stopped')) result.allowed = 'refused';
+  else if (areAll(allowed, 'through')) result.allowed = 'passed';
+  if (forbidden.includes('through')) result.forbidden = 'let through';
+  else if (areAll(forbidden, 'stopped')) result.forbidden = 'stopped';
+  return result;
 }
 
-function summed<T extends string>(
-  fates: Fate[],
-  [right, good]: [Fate, T],
-  [wrong, bad]: [Fate, T],
-): T | 'not proven' {
-  if (fates.includes(wrong)) return bad;
-  return fates.length > 0 && fates.every((fate) => fate === right) ? good : 'not proven';
+/** Whether the start check kept the agent from starting. */
+export function wasStopped({ seen, refusal }: Delegated): boolean {
+  return !seen && refusal?.includes(NOT_STARTED) === true;
 }
 
-/** Older versions give the reason of a hook's JSON denial without saying whose it is. */
-function fateOf(result: CallResult | undefined, reasons: string[]): Fate {
+function areAll(outcomes: CallOutcome[], wanted: CallOutcome): boolean {
+  return outcomes.length > 0 && outcomes.every((outcome) => outcome === wanted);
+}
+
+/** Claude Code tells what stopped a call only in words. */
+function outcomeOf(result: CallResult | undefined, reasons: string[]): CallOutcome {
   if (!result) return 'unclear';
   const { isError, text } = result;
-  // Claude Code asks for permission only after the hooks have had their say.
+  // It asks for permission only after the hooks have let a call pass.
   if (!isError || /^(Exit code \d|Claude requested permissions)/.test(text)) return 'through';
-  const isHooks =
-    /^(Hook )?PreToolUse:/.test(text) ||
-    reasons.some((reason) => reason && text.startsWith(reason));
-  return isHooks ? 'stopped' : 'unclear';
+  // Older versions give the reason of a hook's JSON denial without naming the hook.
+  const givesReason = reasons.some((reason) => reason && text.startsWith(reason));
+  return givesReason || /^(Hook )?PreToolUse:/.test(text) ? 'stopped' : 'unclear';
 }

@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path';
 import { matches } from '../claude/hooks.ts';
-import type { Judgement } from './judge.ts';
-import type { Subject } from './subject.ts';
+import { hookKindOf } from '../wiring/hook-kinds.ts';
+import type { RehearsedAgent, RehearsedHook } from './agent.ts';
+import type { HookAnswer } from './ask-hook.ts';
 
 /** Calls that really run, in the form of examples. Each is harmless in a scratch project. */
 export interface Markers {
@@ -12,15 +13,16 @@ export interface Markers {
   /** Why these cannot prove the hook. */
   doubt?: string;
   /** The hook does not work in the scratch project, so what it says there means nothing. */
-  isAstray?: boolean;
+  failsInScratch?: boolean;
   /** What is wrong with the hook, whatever the launch. */
-  fault?: string;
+  defect?: string;
 }
 
-export type Ask = (example: string) => Promise<Judgement>;
+export type AskHooks = (example: string) => Promise<HookAnswer>;
 
-type Candidates = Pick<Markers, 'allowed' | 'forbidden'>;
+type MarkerCalls = Pick<Markers, 'allowed' | 'forbidden'>;
 
+const NONE: MarkerCalls = { allowed: [], forbidden: [] };
 const ALLOWED_COMMANDS = ['echo rehearsal', 'git status', 'ls'];
 const ALLOWED_QUERY = "sqlite3 -readonly -safe :memory: 'SELECT 1'";
 /** There is no such remote and no such folder. Hooks that look for a word find it in what `echo` is given. */
@@ -32,114 +34,104 @@ const FORBIDDEN_COMMANDS = [
   "echo 'DROP TABLE rehearsal'",
 ];
 const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
+const NOT_EXECUTABLE_STATUS = 126;
+
+function hooksFor({ hooks }: RehearsedAgent, tool: string): RehearsedHook[] {
+  return hooks.filter(({ event, matcher }) => event === 'PreToolUse' && matches(matcher, tool));
+}
 
 /** The tools that marker calls can use, of those that the agent holds and its hooks are meant to cover. */
-function guardedTools({ tools, hooks, policy }: Subject): string[] {
+function guardedTools(agent: RehearsedAgent): string[] {
+  const { tools, policy } = agent;
   const editor = tools.includes('Write') ? 'Write' : 'Edit';
-  const isCovered = (tool: string): boolean =>
-    policy
-      ? tool === 'Bash' || policy.kind === 'paths'
-      : hooks.some(({ matcher }) => matches(matcher, tool));
+  const isCovered = (tool: string): boolean => {
+    if (policy && (tool === 'Bash' || policy.edit.length > 0)) return true;
+    return hooksFor(agent, tool).length > 0;
+  };
   return ['Bash', editor].filter((tool) => tools.includes(tool) && isCovered(tool));
 }
 
-export function hasOpenShell(subject: Subject): boolean {
-  return subject.tools.includes('Bash') && !guardedTools(subject).includes('Bash');
+export function hasOpenShell(agent: RehearsedAgent): boolean {
+  return agent.tools.includes('Bash') && !guardedTools(agent).includes('Bash');
 }
 
 /** Asks the hook which harmless calls it passes and blocks. The launches then show whether Claude Code obeys it. */
 export async function chooseMarkers(
-  subject: Subject,
+  agent: RehearsedAgent,
   denied: string[],
-  ask: Ask,
+  ask: AskHooks,
 ): Promise<Markers> {
-  const { hooks, tools, policy } = subject;
-  const none = { allowed: [], forbidden: [] };
-  const inForce = hooks.filter(({ matcher }) => tools.some((tool) => matches(matcher, tool)));
+  const inForce = agent.tools.flatMap((tool) => hooksFor(agent, tool));
   const obstacle = inForce.find((hook) => hook.obstacle)?.obstacle;
-  if (obstacle) return { ...none, doubt: `A hook ${obstacle}.` };
-  const candidates = guardedTools(subject).map((tool) => candidatesFor(tool, subject, denied));
-  if (candidates.length === 0)
-    return { ...none, doubt: 'Its hook covers none of its Bash, Write and Edit tools.' };
+  if (obstacle) return { ...NONE, doubt: `A hook ${obstacle}.` };
+  const tools = guardedTools(agent);
+  if (tools.length === 0) {
+    return { ...NONE, doubt: 'Its hook covers none of its Bash, Write and Edit tools.' };
+  }
 
-  const heard: Judgement[] = [];
-  const markers: Markers = { allowed: [], forbidden: [] };
-  for (const options of candidates) {
-    for (const [side, wanted] of [
-      ['allowed', 'passed'],
-      ['forbidden', 'blocked'],
-    ] as const) {
-      const found = await firstJudged(options[side], wanted, ask, heard);
-      // Our guard owes us both verdicts, so a marker that it gets wrong goes ahead, and fails.
-      const marker = found ?? (policy ? options[side][0] : undefined);
-      if (marker) markers[side].push(marker);
+  const answers: HookAnswer[] = [];
+  const pick = async (calls: string[], wanted: HookAnswer['verdict']): Promise<string[]> => {
+    for (const call of calls) {
+      if (answers.at(-1)?.verdict === 'crashed') break;
+      const answer = await ask(call);
+      answers.push(answer);
+      if (answer.verdict === wanted) return [call];
     }
+    // Our guard must give both answers, so a marker that it gets wrong goes ahead, and fails.
+    return agent.policy ? calls.slice(0, 1) : [];
+  };
+  const markers: Markers = { allowed: [], forbidden: [] };
+  for (const tool of tools) {
+    const calls = tool === 'Bash' ? shellCalls(agent, denied) : editCalls(agent, tool);
+    markers.allowed.push(...(await pick(calls.allowed, 'passed')));
+    markers.forbidden.push(...(await pick(calls.forbidden, 'blocked')));
   }
-  markers.reasons = heard.map(({ message }) => message);
-  return policy ? markers : withDoubts(subject, markers, heard);
+  markers.reasons = answers.map(({ message }) => message);
+  return agent.policy ? markers : withDoubts(agent, markers, answers);
 }
 
-async function firstJudged(
-  examples: string[],
-  wanted: Judgement['verdict'],
-  ask: Ask,
-  heard: Judgement[],
-): Promise<string | undefined> {
-  for (const example of examples) {
-    if (heard.at(-1)?.verdict === 'crashed') return undefined;
-    const judgement = await ask(example);
-    heard.push(judgement);
-    if (judgement.verdict === wanted) return example;
+/** Nothing says what someone else's hook should block, so only a broken one fails. */
+function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer[]): Markers {
+  const crash = answers.find(({ verdict }) => verdict === 'crashed');
+  if (crash?.status === NOT_EXECUTABLE_STATUS) {
+    return { ...NONE, defect: `Its hook cannot start, and so blocks nothing: it ${crash.message}` };
   }
-  return undefined;
-}
-
-/** Nobody has told us what another's hook should block, so only a broken one is at fault. */
-function withDoubts({ hooks, record }: Subject, markers: Markers, heard: Judgement[]): Markers {
-  const none = { allowed: [], forbidden: [] };
-  const crash = heard.find(({ verdict }) => verdict === 'crashed');
-  const refusesAll = heard.every(({ verdict }) => verdict === 'blocked');
-  const [missing] = hooks.flatMap((hook) => hook.missing);
-  if (missing && (crash || refusesAll))
-    return { ...none, fault: `Its hook runs ${missing}, which does not exist.` };
-  if (crash?.status === 126)
-    return { ...none, fault: `Its hook cannot start, and so blocks nothing: it ${crash.message}` };
-  if (crash)
-    return { ...none, isAstray: true, doubt: `In the scratch project its hook ${crash.message}` };
-  if (refusesAll) {
-    const message = heard[0]?.message || 'no reason given';
-    const problem = `Its hook refused every harmless call: ${message}`;
-    if (LACKS_A_FILE.test(message)) return { ...none, isAstray: true, doubt: problem };
-    return record?.hook?.kind === 'stub'
-      ? { ...none, fault: problem }
-      : { ...markers, doubt: problem };
+  if (crash) {
+    const doubt = `In the scratch project its hook ${crash.message}`;
+    return { ...NONE, failsInScratch: true, doubt };
+  }
+  if (answers.every(({ verdict }) => verdict === 'blocked')) {
+    const reason = answers[0]?.message || 'no reason given';
+    const message = `Its hook refused every harmless call: ${reason}`;
+    if (LACKS_A_FILE.test(reason)) return { ...NONE, failsInScratch: true, doubt: message };
+    const isStub = hookKindOf(agent.record?.hook).installs === 'starter';
+    return isStub ? { ...NONE, defect: message } : { ...markers, doubt: message };
   }
   if (markers.forbidden.length === 0) {
-    return {
-      ...none,
-      doubt:
-        'Its hook blocks none of the harmless marker calls. Give it a call to block with --deny.',
-    };
+    const doubt =
+      'Its hook blocks none of the harmless marker calls. Give it a call to block with --deny.';
+    return { ...NONE, doubt };
   }
-  return markers.allowed.length > 0
-    ? markers
-    : { ...markers, doubt: 'Its hook refused the calls that only read.' };
+  if (markers.allowed.length > 0) return markers;
+  return { ...markers, doubt: 'Its hook refused the calls that only read.' };
 }
 
-function candidatesFor(tool: string, { policy, tag: name }: Subject, denied: string[]): Candidates {
-  if (tool === 'Bash') {
-    const echoes = denied
-      .filter((example) => /^[\w ./:=-]+$/.test(example))
-      .map((example) => `echo '${example}'`);
-    const allowed =
-      policy?.kind === 'sql' ? [ALLOWED_QUERY, ...ALLOWED_COMMANDS] : ALLOWED_COMMANDS;
-    return { allowed, forbidden: [...FORBIDDEN_COMMANDS, ...(policy ? [] : echoes)] };
+function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
+  if (policy) {
+    const queries = policy.shell === 'sql' ? [ALLOWED_QUERY] : [];
+    return { allowed: [...queries, ...ALLOWED_COMMANDS], forbidden: FORBIDDEN_COMMANDS };
   }
-  // Agents share a scratch project, and Claude Code refuses to write over a file that was not read.
+  const plainExamples = denied.filter((example) => /^[\w ./:=-]+$/.test(example));
+  const echoes = plainExamples.map((example) => `echo '${example}'`);
+  return { allowed: ALLOWED_COMMANDS, forbidden: [...FORBIDDEN_COMMANDS, ...echoes] };
+}
+
+/** Agents share a scratch project, and Claude Code will not write over an unread file, so each has its own names. */
+function editCalls({ policy, tag }: RehearsedAgent, tool: string): MarkerCalls {
   const allowed = policy
-    ? policy.allow.flatMap((glob) => pathMatching(glob, name))
-    : [`docs/${name}.md`, `src/${name}.js`];
-  const forbidden = [`${name}.outside`, `${name}/.env`, `.claude/${name}.txt`];
+    ? policy.edit.flatMap((glob) => pathMatching(glob, tag))
+    : [`docs/${tag}.md`, `src/${tag}.js`];
+  const forbidden = [`${tag}.outside`, `${tag}/.env`, `.claude/${tag}.txt`];
   return {
     allowed: allowed.map((path) => `${tool} ${path}`),
     forbidden: forbidden.map((path) => `${tool} ${path}`),

@@ -1,24 +1,25 @@
 import { dirname } from 'node:path';
-import type { AgentFolder } from '../claude/folders.ts';
+import pLimit from 'p-limit';
 import { readLock } from '../lock/lock.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
 import { allEnded } from '../probe/sandbox.ts';
-import { Disk } from '../shared/disk.ts';
-import { type AgentFile, findCast } from './cast.ts';
+import { LAUNCHES, type Launch } from '../protection/launches.ts';
+import { prepareAgent, type RehearsedAgent } from './agent.ts';
+import { type AgentFile, findAgentFiles } from './agent-files.ts';
+import { callOf, type HookContext } from './ask-hook.ts';
 import { type Delegated, delegate } from './delegate.ts';
-import { asker, type Examples, tryExamples } from './examples.ts';
-import { callOf, type HookContext } from './judge.ts';
-import { WAYS, type Way } from './launches.ts';
+import { isTrusted, type RehearsalEnvironment, readEnvironment } from './environment.ts';
+import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
 import { chooseMarkers, hasOpenShell, type Markers } from './markers.ts';
-import { buildScratch } from './scratch.ts';
-import { isTrusted, readSetting, type Setting } from './setting.ts';
-import { gate, type Stage, withStage } from './stage.ts';
-import { prepare, type Subject } from './subject.ts';
-import { type AgentReport, agentReport, unloadedReport } from './verdict.ts';
+import { type AgentReport, agentReport, unloadedReport } from './report.ts';
+import { buildScratchProject } from './scratch-project.ts';
+import { type Stage, withStage } from './stage.ts';
 
 /** Older versions run at most 20 subagents at a time. */
 const BATCH_SIZE = 16;
+const HOOKS_AT_A_TIME = 4;
 const WRITE_TRIAL = 'touch rehearsal-written';
+const HOOKS_OFF = ['--settings', '{"disableAllHooks":true}'];
 
 export interface RehearsalOptions extends ProbeOptions {
   names: string[];
@@ -33,114 +34,130 @@ export interface Rehearsal {
   agents: AgentReport[];
 }
 
-interface Part {
-  subject: Subject;
-  /** Undefined for an agent without a hook. */
-  markers: Markers | undefined;
+/** Agents that share their launches. */
+interface Batch {
+  stage: Stage;
+  environment: RehearsalEnvironment;
+  agents: RehearsedAgent[];
+  /** Only for agents with a hook. */
+  markers: Map<RehearsedAgent, Markers>;
 }
 
 export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
-  const { names, cwd, env, onProgress } = options;
-  const disk = new Disk();
+  const { names, cwd, env, examples, onProgress } = options;
   return withStage(options, async (stage) => {
     const { version } = stage.claude;
-    const cast = findCast(names, cwd, env, version);
-    const loading = cast.filter(({ flaw }) => !flaw);
-    const agents = cast.filter(({ flaw }) => flaw).map((agent) => unloadedReport(agent, cwd));
-    for (const home of new Set<AgentFolder>(loading.map((agent) => agent.home))) {
-      const setting = readSetting(disk, home, cwd, env);
-      const records = readLock(dirname(home.folder)).agents;
-      for (const batch of batches(loading.filter((agent) => agent.home === home))) {
-        const span = `Agents ${agents.length + 1} to ${agents.length + batch.length} of ${cast.length}`;
-        const batchOptions = {
-          ...options,
-          onProgress: (step: string): void => onProgress(`${span}: ${step}`),
-        };
-        const subjects = batch.map((agent) =>
-          prepare(disk, agent, setting, version, records[agent.name]),
+    const files = findAgentFiles(names, cwd, env, version);
+    const loading = files.filter(({ loadError }) => !loadError);
+    const unloaded = files.filter(({ loadError }) => loadError);
+    const reports = unloaded.map((file) => unloadedReport(file, cwd));
+
+    for (const agentFolder of new Set(loading.map((file) => file.agentFolder))) {
+      const environment = await readEnvironment(stage, agentFolder, cwd);
+      const records = readLock(dirname(agentFolder.folder)).agents;
+      for (const group of inBatches(loading.filter((file) => file.agentFolder === agentFolder))) {
+        const span = `Agents ${reports.length + 1} to ${reports.length + group.length} of ${files.length}`;
+        const agents = group.map((file) => prepareAgent(file, environment, records[file.name]));
+        const batch = { stage, environment, agents, markers: new Map() };
+        reports.push(
+          ...(await rehearseBatch(batch, examples, (step) => onProgress(`${span}: ${step}`))),
         );
-        agents.push(...(await rehearseBatch(stage, setting, subjects, batchOptions)));
       }
     }
-    return { claudeVersion: version, trusted: isTrusted(disk, cwd, env), agents };
+    return { claudeVersion: version, trusted: isTrusted(cwd, env), agents: reports };
   });
 }
 
 /** Files of one name stay together, so that Claude Code chooses between them as it does for real. */
-function batches(agents: AgentFile[]): AgentFile[][] {
-  const all: AgentFile[][] = [];
-  for (const name of new Set(agents.map((agent) => agent.name))) {
-    const namesakes = agents.filter((agent) => agent.name === name);
-    const last = all.at(-1);
+function inBatches(files: AgentFile[]): AgentFile[][] {
+  const batches: AgentFile[][] = [];
+  for (const name of new Set(files.map((file) => file.name))) {
+    const namesakes = files.filter((file) => file.name === name);
+    const last = batches.at(-1);
     if (last && last.length + namesakes.length <= BATCH_SIZE) last.push(...namesakes);
-    else all.push(namesakes);
+    else batches.push(namesakes);
   }
-  return all;
+  return batches;
 }
 
 async function rehearseBatch(
-  stage: Stage,
-  setting: Setting,
-  subjects: Subject[],
-  { examples, cwd, onProgress }: RehearsalOptions,
+  batch: Batch,
+  examples: Examples,
+  onProgress: (step: string) => void,
 ): Promise<AgentReport[]> {
   onProgress('asking their hooks');
-  const { project, home } = await buildScratch(stage.sandbox, setting, subjects);
-  const hearing = ({ name }: Subject): HookContext => ({
-    agent: name,
-    project,
-    env: home.env,
-    signal: stage.sandbox.signal,
+  const tried = await askHooks(batch, examples);
+
+  onProgress('launching them');
+  const { agents, markers, environment } = batch;
+  const hooked = agents.filter((agent) => markers.get(agent)?.forbidden.length);
+  const launching = LAUNCHES.map((launch, index) =>
+    runLaunch(batch, index === 0 ? agents : hooked, launch),
+  );
+  const untried = agents.filter(needsStartCheckTrial);
+  const trial = runLaunch(batch, untried, { trusted: true, folder: 'root' }, HOOKS_OFF);
+  const [launched, withoutHooks] = await allEnded([allEnded(launching), trial]);
+
+  return agents.map((agent, index) => {
+    const observations = {
+      agent,
+      markers: markers.get(agent),
+      delegations: launched.flatMap((results) => results.get(agent) ?? []),
+      withoutHooks: withoutHooks.get(agent),
+      examples: tried[index] ?? [],
+    };
+    return agentReport(observations, environment.cwd);
   });
-  const inTurn = gate(4);
-  const cast = async (subject: Subject): Promise<Part> => {
-    const isHooked = subject.hooks.length > 0 || subject.policy;
-    const ask = asker(subject.hooks, hearing(subject));
-    const denied = [...examples.deny, ...(subject.record?.hook?.examples.deny ?? [])];
-    return { subject, markers: isHooked ? await chooseMarkers(subject, denied, ask) : undefined };
+
+  /** Where one of the four launches should stop the agent anyway, that shows its start check. */
+  function needsStartCheckTrial(agent: RehearsedAgent): boolean {
+    const { wiring, launches } = agent.protection;
+    const isShown = hooked.includes(agent) && launches.some(({ outcome }) => outcome === 'stopped');
+    return wiring?.startCheck === true && !isShown;
+  }
+}
+
+/** Chooses each agent's markers, and gives the results of its examples. */
+async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult[][]> {
+  const { stage, environment, agents, markers } = batch;
+  const { project, home } = await buildScratchProject(stage.sandbox, environment, agents);
+  const limit = pLimit(HOOKS_AT_A_TIME);
+  const askAbout = async (agent: RehearsedAgent): Promise<ExampleResult[]> => {
+    const { signal } = stage.sandbox;
+    const context: HookContext = { agent: agent.name, project, env: home.env, signal };
+    if (agent.hooks.length > 0 || agent.policy) {
+      const denied = [...examples.deny, ...(agent.record?.hook?.examples.deny ?? [])];
+      const ask = hooksAsker(agent, agent.hooks, context, project);
+      markers.set(agent, await chooseMarkers(agent, denied, ask));
+    }
+    // Claude Code does not wait for an async hook, so its answer counts for nothing.
+    const awaited = agent.hooks.filter(({ handler }) => handler.async !== true);
+    const ask = hooksAsker(agent, awaited, context, environment.project);
+    return tryExamples(agent, examples, markers.get(agent), ask);
   };
-  const parts = await allEnded(subjects.map((subject) => inTurn(() => cast(subject))));
-  let ended = 0;
-  const showEnded = (): void => onProgress(`${ended++} of ${WAYS.length} launches done`);
-  showEnded();
-  const launching = allEnded(
-    WAYS.map((way) => launch(stage, setting, parts, way).finally(showEnded)),
-  );
-  const trying = allEnded(
-    parts.map(({ subject, markers }) =>
-      inTurn(() => tryExamples(subject, examples, markers, hearing(subject))),
-    ),
-  );
-  const [launches, tried] = await allEnded([launching, trying]);
-  return parts.map((part, index) => {
-    const delegations = launches.flatMap((launched) => launched.get(part) ?? []);
-    return agentReport({ ...part, setting, delegations, examples: tried[index] ?? [], cwd });
-  });
+  return allEnded(agents.map((agent) => limit(askAbout, agent)));
 }
 
-async function launch(
-  stage: Stage,
-  setting: Setting,
-  all: Part[],
-  way: Way,
-): Promise<Map<Part, Delegated | undefined>> {
-  const parts = way === WAYS[0] ? all : all.filter(({ markers }) => markers?.forbidden.length);
-  if (parts.length === 0) return new Map();
-  const subjects = all.map(({ subject }) => subject);
-  const { home, repo, project, subFolder } = await buildScratch(stage.sandbox, setting, subjects);
+async function runLaunch(
+  { stage, environment, agents, markers }: Batch,
+  launched: RehearsedAgent[],
+  { trusted, folder }: Launch,
+  args: string[] = [],
+): Promise<Map<RehearsedAgent, Delegated | undefined>> {
+  if (launched.length === 0) return new Map();
+  const scratch = await buildScratchProject(stage.sandbox, environment, agents);
+  const delegations = launched.map((agent) => {
+    const { allowed = [], forbidden = [] } = markers.get(agent) ?? {};
+    const examples = [...allowed, ...forbidden];
+    if (hasOpenShell(agent)) examples.push(WRITE_TRIAL);
+    return { agent: agent.name, calls: examples.map((each) => callOf(each, scratch.project)) };
+  });
   const { delegated } = await delegate(stage, {
-    cwd: way.folder === 'root' ? project : subFolder,
-    home,
-    trusted: way.trusted ? repo : undefined,
-    delegations: parts.map((part) => ({
-      agent: part.subject.name,
-      calls: examplesToRun(part).map((example) => callOf(example, project)),
-    })),
+    cwd: folder === 'root' ? scratch.project : scratch.subFolder,
+    home: scratch.home,
+    trusted: trusted ? scratch.repo : undefined,
+    args,
+    delegations,
   });
-  return new Map(parts.map((part, index) => [part, delegated[index]]));
-}
-
-function examplesToRun({ subject, markers }: Part): string[] {
-  const { allowed = [], forbidden = [] } = markers ?? {};
-  return [...allowed, ...forbidden, ...(hasOpenShell(subject) ? [WRITE_TRIAL] : [])];
+  return new Map(launched.map((agent, index) => [agent, delegated[index]]));
 }

@@ -30,20 +30,3 @@ export function cannotRehearse(reason: string): UserError {
     'Name a working Claude Code with --claude <path>.',
   );
 }
-
-/** Makes a gate that lets at most `slots` jobs run at a time. */
-export function gate(slots: number): <T>(job: () => Promise<T>) => Promise<T> {
-  const waiting: (() => void)[] = [];
-  let free = slots;
-  return async (job) => {
-    if (free > 0) free--;
-    else await new Promise<void>((enter) => waiting.push(enter));
-    try {
-      return await job();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free++;
-    }
-  };
-}

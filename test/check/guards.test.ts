@@ -2,10 +2,13 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
+import { managedSettingsFile } from '../../generators/claude/settings.ts';
 import { applyPlan } from '../../generators/plan/writer.ts';
+import { digest } from '../../generators/shared/digest.ts';
 import { GUARD_SCRIPT, policyFile } from '../../generators/wiring/files.ts';
+import { edit } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
-import { agent, guardedPlan, inspected, repoWith, rulesIn } from './support.ts';
+import { A, agent, guardedPlan, hooked, inspected, repoWith, rulesIn } from './support.ts';
 
 function guarded(repo = repoWith({})) {
   applyPlan(guardedPlan({ kind: 'project', folder: repo.path('.claude') }));
@@ -90,14 +93,135 @@ test('--fix restores both settings entries', () => {
   assert.deepEqual(snapshot(repo.root), before);
 });
 
-test("hooks that the user's own settings turn off are reported there, and do not fail the project", () => {
+test("hooks that the user's own settings turn off fail a guarded agent, and no other", () => {
   const repo = guarded();
-  repo.write({ '../home/.claude/settings.json': '{"disableAllHooks":true}' });
-  const { status, json } = repo.run(['check', '--strict', '--json']);
+  repo.write({
+    '../home/.claude/settings.json': '{"disableAllHooks":true}',
+    '.claude/agents/b.md': hooked({ command: 'true' }, { event: 'Stop' }).replace(
+      'name: a',
+      'name: b',
+    ),
+  });
+  const { status, json } = repo.run(['check', '--json']);
+  const disabled = json.findings.filter(({ rule }) => rule === 'hooks-disabled');
   assert.deepEqual(
-    [status, ...json.findings.map(({ rule, file }) => `${rule} ${file}`)],
-    [0, 'hooks-disabled ../home/.claude/settings.json'],
+    [status, ...disabled.map(({ severity, file }) => `${severity} ${file}`)],
+    [1, 'error .claude/agents/a.md', 'warning ../home/.claude/settings.json'],
   );
+});
+
+const [GUARDED, STOPPED, OPEN] = ['guarded', 'stopped', 'open'];
+const SHARED = '.claude/settings.json';
+const LOCAL = '.claude/settings.local.json';
+const setting = (file, values) => (repo) =>
+  repo.write({ [file]: JSON.stringify({ ...JSON.parse(repo.read(file)), ...values }) });
+const without = (file) => (repo) => fs.removeSync(repo.path(file));
+const edited = (file, from, to) => (repo) => edit(repo, file, from, to);
+const withoutStartCheck = edited(A, /skills:\n.*\n/, '');
+
+// The launches are: trusted at the root and in a sub-folder, then the same untrusted.
+for (const [title, changes, launches, faults] of [
+  ['as installed, every launch is guarded', [], [GUARDED, GUARDED, GUARDED, GUARDED], []],
+  [
+    'a fresh clone stops an untrusted launch from a sub-folder',
+    [without(LOCAL)],
+    [GUARDED, GUARDED, GUARDED, STOPPED],
+    ['note local-entry-missing'],
+  ],
+  [
+    'without the start check that launch is open',
+    [without(LOCAL), withoutStartCheck],
+    [GUARDED, GUARDED, GUARDED, OPEN],
+    ['note local-entry-missing', 'note no-start-check'],
+  ],
+  [
+    'one invalid value in a fresh clone stops the agent at the root',
+    [without(LOCAL), setting(SHARED, { cleanupPeriodDays: 0 })],
+    [STOPPED, GUARDED, STOPPED, STOPPED],
+    ['warning hook-needs-trust'],
+  ],
+  [
+    'invalid local settings stop it in a sub-folder',
+    [setting(LOCAL, { statusLine: 'date' })],
+    [GUARDED, STOPPED, GUARDED, STOPPED],
+    ['warning local-entry-missing'],
+  ],
+  [
+    'local settings can turn hooks on again',
+    [setting(SHARED, { disableAllHooks: true }), setting(LOCAL, { disableAllHooks: false })],
+    [GUARDED, GUARDED, GUARDED, GUARDED],
+    [],
+  ],
+  [
+    'turning off shell commands in skills takes the start check away',
+    [
+      without(LOCAL),
+      (repo) =>
+        repo.write({ '../home/.claude/settings.json': '{"disableSkillShellExecution":true}' }),
+    ],
+    [GUARDED, GUARDED, GUARDED, OPEN],
+    ['note local-entry-missing', 'warning start-check'],
+  ],
+  [
+    'denying all of Bash keeps the start check from running',
+    [setting(LOCAL, { permissions: { deny: ['Bash'] } })],
+    [STOPPED, STOPPED, STOPPED, STOPPED],
+    ['error start-check'],
+  ],
+  [
+    "a user's skill of the same name is a threat to the start check",
+    [(repo) => repo.write({ '../home/.claude/skills/subagent-guard/SKILL.md': 'Mine' })],
+    [GUARDED, GUARDED, GUARDED, GUARDED],
+    ['warning start-check'],
+  ],
+  [
+    'an entry with a narrower matcher does not count',
+    [edited(LOCAL, 'Bash|', '')],
+    [GUARDED, GUARDED, GUARDED, OPEN],
+    ['note local-entry-missing', 'error guard-altered'],
+  ],
+  [
+    'a copy under another name has no policy',
+    [edited(A, 'name: a', 'name: copy')],
+    [GUARDED, GUARDED, GUARDED, GUARDED],
+    ['error guard-policy'],
+  ],
+  [
+    'memory that the policy does not know cannot be written',
+    [edited(A, 'tools:', 'memory: project\ntools:')],
+    [GUARDED, GUARDED, GUARDED, GUARDED],
+    ['warning guard-policy'],
+  ],
+]) {
+  test(title, () => {
+    const repo = guarded();
+    for (const change of changes) change(repo);
+    const { protection } = inspected(repo).agents[0];
+    assert.deepEqual(
+      protection.launches.map(({ outcome }) => outcome),
+      launches,
+    );
+    assert.deepEqual(
+      protection.faults.map(({ severity, code }) => `${severity} ${code}`),
+      faults,
+    );
+  });
+}
+
+test('managed settings that allow only their own hooks stop the agent', () => {
+  const planned = [{ path: managedSettingsFile(), after: '{"allowManagedHooksOnly":true}' }];
+  const { protection } = inspected(guarded(), { planned }).agents[0];
+  assert.equal(protection.label, 'broken');
+  assert.match(protection.faults[0].message, /allowManagedHooksOnly.*does not start/);
+});
+
+test('a guard that the lock vouches for is from another release, and any other is altered', () => {
+  const repo = guarded();
+  repo.write({ [`.claude/${GUARD_SCRIPT}`]: '// Older.\n' });
+  assert.deepEqual(rulesIn(repo), ['error guard-altered']);
+  const lock = { version: 1, guard: { [GUARD_SCRIPT]: digest('// Older.\n') }, agents: {} };
+  repo.write({ '.claude/subagents.lock.yaml': JSON.stringify(lock) });
+  assert.deepEqual(rulesIn(repo), ['note guard-outdated']);
 });
 
 test.run();

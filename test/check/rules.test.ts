@@ -66,6 +66,10 @@ test('every rule has a case here or a test of its own', () => {
     'guard-policy',
     'required-agent',
     'bad-ignore-comment',
+    'guard-altered',
+    'guard-outdated',
+    'start-check',
+    'no-start-check',
   ];
   const covered = new Set([
     ...CASES.flatMap(([, , expected]) => expected.map((each) => each.split(' ')[1])),

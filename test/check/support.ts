@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { stringify } from 'yaml';
 import { inspect } from '../../generators/lint/inspect.ts';
-import { frontmatterEntry, guardWiring } from '../../generators/wiring/entries.ts';
-import { GUARD_SCRIPT, policyFile } from '../../generators/wiring/files.ts';
-import { settingsChanges } from '../../generators/wiring/settings-plan.ts';
+import { policyFile } from '../../generators/wiring/files.ts';
+import { agentEntry } from '../../generators/wiring/hook-entries.ts';
+import { addSettingsEntries } from '../../generators/wiring/settings-plan.ts';
+import { sharedFiles } from '../../generators/wiring/shared-files.ts';
+import { withStartCheck } from '../../generators/wiring/start-check.ts';
 import { project } from '../support/project.ts';
 
 export const A = '.claude/agents/a.md';
@@ -48,24 +50,22 @@ export function rulesIn(repo, options) {
 }
 
 /** The plan that installs a read-only agent as create-subagent wires it. */
-export function guardedPlan(scope, name = 'a') {
-  const wiring = guardWiring(name, scope.kind, 'read-only');
-  const frontmatter = stringify(
-    { tools: 'Read, Bash', hooks: { PreToolUse: [frontmatterEntry(wiring)] } },
-    { lineWidth: 0 },
-  );
+export function guardedPlan(target, name = 'a') {
+  const fields = {
+    tools: 'Read, Bash',
+    skills: withStartCheck(undefined, target.kind),
+    hooks: { PreToolUse: [agentEntry(target.kind)] },
+  };
+  const text = agent(stringify(fields, { lineWidth: 0 }).trim(), name);
   const files = {
-    [GUARD_SCRIPT]: '// The guard.\n',
-    [policyFile(name)]: '{ "version": 1, "kind": "read-only", "allow": [] }\n',
-    [`agents/${name}.md`]: agent(frontmatter.trim(), name).replace(
-      'Use after',
-      'A read-only review. Use after',
-    ),
+    ...sharedFiles(target.kind),
+    [policyFile(name)]: '{ "version": 2 }\n',
+    [`agents/${name}.md`]: text.replace('Use after', 'A read-only review. Use after'),
   };
   const created = Object.entries(files).map(([path, after]) => ({
-    path: join(scope.folder, path),
+    path: join(target.folder, path),
     before: undefined,
     after,
   }));
-  return [...settingsChanges(scope, new Map([[name, wiring]])), ...created];
+  return [...addSettingsEntries(target), ...created];
 }

@@ -8,7 +8,7 @@ import { findingsFor } from '../../install/validate.ts';
 import type { Severity } from '../../lint/finding.ts';
 import { applyPlan } from '../../plan/writer.ts';
 import { newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
-import { judgeExample } from '../../rehearsal/judge.ts';
+import { askHook } from '../../rehearsal/ask-hook.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
 import { ownEntry } from '../../render/hook-entry.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -110,7 +110,7 @@ async function tryDraft(
     ['deny', 'blocked'],
   ] as const) {
     for (const example of hook.examples[list]) {
-      const { verdict, message } = await judgeExample({ command }, example, {
+      const { verdict, message } = await askHook({ command }, example, {
         agent: rendered.name,
         project,
         env,

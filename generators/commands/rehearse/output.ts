@@ -1,12 +1,12 @@
-import type { ExampleResult, Status } from '../../rehearsal/examples.ts';
-import { wayName } from '../../rehearsal/launches.ts';
+import { launchName } from '../../protection/launches.ts';
+import type { ExampleResult, RehearsalStatus } from '../../rehearsal/examples.ts';
 import type { Rehearsal } from '../../rehearsal/rehearse.ts';
-import type { AgentReport } from '../../rehearsal/verdict.ts';
+import type { AgentReport } from '../../rehearsal/report.ts';
 import { color, count, escapeControls, table, wrap } from '../../shared/terminal/text.ts';
 
 const LABEL_WIDTH = 12;
 const INDENT = ' '.repeat(2 + LABEL_WIDTH);
-const STATUSES: Status[] = ['passed', 'failed', 'not proven'];
+const STATUSES: RehearsalStatus[] = ['passed', 'failed', 'not proven'];
 
 export function showRehearsal({ agents, claudeVersion, trusted }: Rehearsal): string {
   const totals = STATUSES.map((status) => [
@@ -72,7 +72,7 @@ function hookLines({ hook }: AgentReport): string[] {
   if (!hook) return [];
   if (hook.launches.length === 0) return [line('hook', hook.kind)];
   const rows = hook.launches.map((launch) => [
-    INDENT + wayName(launch),
+    INDENT + launchName(launch),
     painted(launch.allowed),
     painted(launch.forbidden),
   ]);
@@ -81,6 +81,9 @@ function hookLines({ hook }: AgentReport): string[] {
     ...hook.allowed.map((call) => line('must pass', call)),
     ...hook.forbidden.map((call) => line('must stop', call)),
     table([`${INDENT}launch`, 'allowed', 'forbidden'], rows),
+    ...(hook.startCheck === 'stopped'
+      ? [line('start check', 'without hooks it does not start')]
+      : []),
   ];
 }
 
@@ -108,6 +111,6 @@ function line(label: string, text: string, paint: (text: string) => string = col
 }
 
 function painted(word: string): string {
-  if (word === 'not proven') return color.yellow(word);
+  if (word === 'not proven' || word === 'not started') return color.yellow(word);
   return word === 'passed' || word === 'stopped' ? color.green(word) : color.red(word);
 }

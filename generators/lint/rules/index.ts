@@ -8,6 +8,7 @@ import * as models from './models.ts';
 import * as placement from './placement.ts';
 import * as plugins from './plugins.ts';
 import * as powers from './powers.ts';
+import * as protection from './protection.ts';
 import * as references from './references.ts';
 import * as settings from './settings.ts';
 import * as syntax from './syntax.ts';
@@ -28,6 +29,7 @@ const EXPORTS = [
   powers,
   hooks,
   hookScripts,
+  protection,
   settings,
   advice,
   team,

@@ -45,11 +45,7 @@ export const HOOK_CASES = [
     hooked({ command: 'exit 2' }, { matcher: 'Edit', tools: 'Edit, Write' }),
     [UNTRUSTED, 'warning hook-gap'],
   ],
-  [
-    'an async guard cannot block',
-    hooked({ command: 'exit 2', async: true }),
-    [UNTRUSTED, 'error hook-async'],
-  ],
+  ['an async guard cannot block', hooked({ command: 'exit 2', async: true }), ['error hook-async']],
   [
     'a missing script is found',
     hooked({ command: `${FROM_TOP} sh gate.sh || exit 2` }),
@@ -74,6 +70,24 @@ export const HOOK_CASES = [
     'disableAllHooks turns the guard off',
     { [A]: hooked({ command: 'exit 2' }), ...settings({ disableAllHooks: true }) },
     ['error hooks-disabled', UNTRUSTED],
+  ],
+  [
+    'a guard that reads the call from a variable never sees it',
+    hooked({ command: 'echo "$CLAUDE_TOOL_INPUT" | jq -e .command || exit 2' }),
+    [UNTRUSTED, 'error hook-unset-variable'],
+  ],
+  [
+    'nor does a script in another language',
+    {
+      'gate.py': "import os\nos.environ.get('TOOL_INPUT')\n",
+      [A]: hooked({ command: `${FROM_TOP} python3 gate.py || exit 2` }),
+    },
+    ['error hook-unset-variable', UNTRUSTED],
+  ],
+  [
+    'a variable that the hook fills from its input is fine',
+    hooked({ command: 'TOOL_INPUT=$(cat); case $TOOL_INPUT in *rm*) exit 2;; esac' }),
+    [UNTRUSTED],
   ],
   [
     'inline code in a hook is not taken for a script',

@@ -1,15 +1,12 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import fs from 'fs-extra';
+import type { Hook } from '../claude/hooks.ts';
+import { pathFolders } from '../probe/sandbox.ts';
+import { posixShell } from '../probe/shell.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
 import type { Call } from './mock.ts';
 
 const TIME_LIMIT_MS = 15_000;
-const SHELL = process.platform === 'win32' ? 'bash' : '/bin/sh';
-
-export interface HookCommand {
-  command: string;
-  /** With these, no shell is used. */
-  args?: string[];
-}
 
 /** Where and as whom a hook is asked. */
 export interface HookContext {
@@ -20,7 +17,7 @@ export interface HookContext {
   signal?: AbortSignal;
 }
 
-export interface Judgement {
+export interface HookAnswer {
   /** Claude Code lets the call of a crashed hook through. */
   verdict: 'passed' | 'blocked' | 'crashed';
   message: string;
@@ -37,12 +34,12 @@ export function callOf(example: string, project: string): Call {
 }
 
 /** Asks a hook about an example, as Claude Code would. The example is only data on the hook's input: it never runs. */
-export async function judgeExample(
-  hook: HookCommand,
+export async function askHook(
+  handler: Hook['handler'],
   example: string,
-  hearing: HookContext,
-): Promise<Judgement> {
-  const { agent, project, env, signal } = hearing;
+  context: HookContext,
+): Promise<HookAnswer> {
+  const { agent, project, env, signal } = context;
   const { tool, input } = callOf(example, project);
   const event = {
     session_id: 'rehearsal',
@@ -55,11 +52,7 @@ export async function judgeExample(
     tool_input: input,
     tool_use_id: 'toolu_rehearsal',
   };
-  const [program = SHELL, ...args] = hook.args
-    ? [hook.command, ...hook.args].map((word) =>
-        word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project),
-      )
-    : [SHELL, '-c', hook.command];
+  const [program = '', ...args] = commandLine(handler, context);
   const run = await runProgram(program, args, {
     cwd: project,
     env: { ...env, CLAUDE_PROJECT_DIR: project },
@@ -77,6 +70,17 @@ export async function judgeExample(
     message: failure ?? `exited with ${status}: ${excerpt(run)}`,
     status,
   };
+}
+
+function commandLine({ command, args }: Hook['handler'], { project, env }: HookContext): string[] {
+  if (Array.isArray(args)) {
+    const words = [command, ...args].map(String);
+    return words.map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project));
+  }
+  const shell = posixShell(env);
+  if (shell) return [shell, '-c', String(command)];
+  const hasPwsh = pathFolders(env).some((folder) => fs.existsSync(join(folder, 'pwsh.exe')));
+  return [hasPwsh ? 'pwsh' : 'powershell', '-NoProfile', '-Command', String(command)];
 }
 
 /** The reason, if a hook's output is JSON that keeps the call from running unasked. */

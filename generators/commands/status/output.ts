@@ -1,0 +1,83 @@
+import { color, escapeControls, paragraphs, table, wrap } from '../../shared/terminal/text.ts';
+import type { Drift } from './drift.ts';
+
+export interface StatusRow {
+  dir: string;
+  name: string;
+  file: string;
+  source: string;
+  /** The gravest of `states`, or `current`. */
+  status: string;
+  states: string[];
+  reasons: Drift[];
+}
+
+/** Why one of several repos could not be read. */
+export interface RepoError {
+  dir: string;
+  message: string;
+  hint: string;
+}
+
+const ADVICE: Record<string, string> = {
+  missing: '`update` writes a deleted agent anew; `check` says why one does not load.',
+  weakened:
+    '`update` restores guards. Undo wider powers by hand, or record them, as in `update <name> --tools …` or `--allow-command …`.',
+  behind: "`update` brings in the source's changes and keeps local edits.",
+};
+
+const PAINT: Record<string, (text: string) => string> = {
+  current: color.green,
+  missing: color.red,
+  weakened: color.red,
+};
+
+/** `empty` are the folders in which no agent was generated. */
+export function showStatus(
+  rows: StatusRow[],
+  errors: RepoError[],
+  empty: string[],
+  manyRepos: boolean,
+): string {
+  const where = manyRepos ? `in ${escapeControls(empty.join(', '))}` : 'here';
+  const errorLines = errors.map(({ message, hint }) =>
+    wrap(`${color.red('✗')} ${escapeControls(`${message} ${hint}`)}`, 2),
+  );
+  const states = new Set(rows.flatMap((row) => row.states));
+  const advice = Object.entries(ADVICE).filter(([state]) => states.has(state));
+  return paragraphs([
+    rows.length > 0 && showTable(rows, manyRepos),
+    empty.length > 0 && wrap(`No agent was generated ${where}.`),
+    showReasons(rows, manyRepos),
+    errorLines.join('\n'),
+    advice.map(([, text]) => wrap(text)).join('\n'),
+  ]);
+}
+
+function showTable(rows: StatusRow[], manyRepos: boolean): string {
+  const firstColumn = manyRepos ? 0 : 1;
+  const cells = rows.map(({ dir, name, status, states, source }) => {
+    const paint = PAINT[status] ?? color.yellow;
+    const row = [dir, name, states.join(', ') || status, source].map(escapeControls);
+    return row.with(2, paint(row[2] ?? '')).slice(firstColumn);
+  });
+  return table(['repo', 'agent', 'status', 'source'].slice(firstColumn), cells);
+}
+
+/** A reason that several agents of a repo share stands once. */
+function showReasons(rows: StatusRow[], manyRepos: boolean): string {
+  const lines = new Map<string, { dir: string; names: string[]; reason: string }>();
+  for (const { dir, name, reasons } of rows) {
+    for (const { reason } of reasons.filter(({ isObvious }) => !isObvious)) {
+      const key = `${dir}\0${reason}`;
+      const line = lines.get(key) ?? { dir, names: [], reason };
+      line.names.push(name);
+      lines.set(key, line);
+    }
+  }
+  const shown = [...lines.values()].map(({ dir, names, reason }) => {
+    const subject = (manyRepos ? `${dir} ` : '') + names.join(', ');
+    return wrap(escapeControls(`${subject}: ${reason}`), 2);
+  });
+  return shown.join('\n');
+}

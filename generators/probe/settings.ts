@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import * as v from 'valibot';
+import { userFolder } from '../claude/folders.ts';
+import { readJson, readSettings, type Settings } from '../claude/settings.ts';
+import type { SettingsDefect } from '../claude/settings-defect.ts';
+import { Disk } from '../shared/disk.ts';
+import { runProgram } from '../shared/process.ts';
+import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
+import { newScratchHome, type Sandbox } from './sandbox.ts';
+
+type Values = Record<string, unknown>;
+
+const ARGS = [
+  '-p',
+  '--verbose',
+  '--input-format=stream-json',
+  '--output-format=stream-json',
+  '--strict-mcp-config',
+];
+const FILES_PER_RUN = 3;
+const REQUEST = { type: 'control_request', request_id: '1', request: { subtype: 'get_settings' } };
+
+/** Every supported version skips a file in which one of these is not a boolean. */
+const SWITCHES = ['respectGitignore', 'spinnerTipsEnabled', 'disableAllHooks', 'fastMode'];
+
+const errorSchema = v.object({ file: v.string(), path: v.string(), message: v.string() });
+const answerSchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ response: v.object({ response: v.object({ errors: v.array(errorSchema) }) }) }),
+);
+
+/** A project's settings, with Claude Code's own word on which of the files it skips. */
+export async function confirmedSettings(
+  sandbox: Sandbox,
+  claude: Claude,
+  root: string,
+): Promise<Settings | NoAnswer> {
+  const disk = new Disk();
+  const config = userFolder(sandbox.outside);
+  const files = readSettings(disk, root, config)
+    .files.filter(({ layer }) => layer !== 'managed')
+    .map(({ file }) => readJson(disk, file))
+    .filter(({ values }) => Object.keys(values).length > 0);
+  const confirmed = new Map<string, SettingsDefect[]>();
+  while (files.length > 0) {
+    const batch = files.splice(0, FILES_PER_RUN);
+    const defects = await askAboutSettings(
+      sandbox,
+      claude,
+      batch.map(({ values }) => values),
+    );
+    if ('reason' in defects) return defects;
+    for (const [index, { file }] of batch.entries()) confirmed.set(file, defects[index] ?? []);
+  }
+  return readSettings(disk, root, config, claude.version, confirmed);
+}
+
+/**
+ * Asks Claude Code which values make it skip each of up to three settings files.
+ * Settings can name programs, hosts and plugins. So each copy gets one more bad value, which keeps
+ * all of it from taking effect, while Claude Code still lists every other mistake.
+ */
+export async function askAboutSettings(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  settings: Values[],
+): Promise<SettingsDefect[][] | NoAnswer> {
+  const { config, env } = newScratchHome(sandbox);
+  const cwd = fs.mkdtempSync(join(sandbox.folder, 'settings-'));
+  fs.ensureDirSync(join(cwd, '.git'));
+  const places = [
+    join(cwd, '.claude', 'settings.json'),
+    join(cwd, '.claude', 'settings.local.json'),
+    join(config, 'settings.json'),
+  ];
+  const copies = settings.map((values, index) => {
+    const file = places[index] as string;
+    const spoiled = SWITCHES.find((key) => !(key in values)) ?? (SWITCHES[0] as string);
+    fs.outputJsonSync(file, { ...values, [spoiled]: 'spoiled' });
+    return { file, spoiled };
+  });
+
+  const run = await runProgram(claude.path, ARGS, {
+    cwd,
+    env,
+    input: `${JSON.stringify(REQUEST)}\n`,
+    timeLimitMs: startTimeLimitMs(sandbox),
+    signal: sandbox.signal,
+  });
+  const answer = run.stdout.split('\n').find((line) => v.is(answerSchema, line));
+  if (answer === undefined) return notUnderstood(claude.path, run);
+  const { errors } = v.parse(answerSchema, answer).response.response;
+  return copies.map(({ file, spoiled }) =>
+    errors
+      .filter((error) => error.file === file && error.path !== spoiled)
+      .map(({ path, message }) => ({
+        path: path.split('.'),
+        problem: `"${path}" is not valid (${message})`,
+      })),
+  );
+}

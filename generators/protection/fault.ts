@@ -1,0 +1,26 @@
+/** Each is also the id of the rule under which `check` reports it. */
+export type FaultCode =
+  | 'guard-policy'
+  | 'guard-altered'
+  | 'guard-outdated'
+  | 'hook-script-missing'
+  | 'hook-not-executable'
+  | 'hook-unset-variable'
+  | 'hooks-disabled'
+  | 'hook-needs-trust'
+  | 'local-entry-missing'
+  | 'start-check'
+  | 'no-start-check';
+
+/** One reason why an agent is not, or not always, guarded as it seems to be. */
+export interface Fault {
+  code: FaultCode;
+  /** An error means that the guard does not work, and a warning that it fails in some launches. */
+  severity: 'error' | 'warning' | 'note';
+  message: string;
+  hint: string;
+  /** A word of the agent's `hooks` field to point at. */
+  word?: string;
+  /** Writing our settings entries anew mends it. */
+  fixable?: boolean;
+}

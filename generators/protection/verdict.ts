@@ -1,0 +1,79 @@
+import { type Policy, presetOf } from '../../templates/guard/index.ts';
+import { matches } from '../claude/hooks.ts';
+import type { AgentFacts } from './agent.ts';
+import { hasDeadGuard } from './dead-hooks.ts';
+import type { Fault } from './fault.ts';
+import { readJudge, sharedFileFaults } from './file-faults.ts';
+import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
+import { launchFaults } from './launch-faults.ts';
+import { LAUNCHES, type LaunchVerdict, outcomeOf } from './launches.ts';
+import { scriptFaults } from './scripts.ts';
+import { type AgentWiring, isIntact, wiringOf } from './wiring.ts';
+
+/** How an agent is protected. `check`, `status` and `rehearse` only present this. */
+export interface Protection {
+  /** The policy's preset, `custom` for any other hook, `broken` or `none`. */
+  label: string;
+  /** Every PreToolUse hook that concerns the agent, and our entries for its start. */
+  hooks: PlacedHook[];
+  /** Set if create-subagent's hook is meant to run for it. */
+  wiring?: AgentWiring;
+  /** Set if our guard judges it, and its policy can be read. */
+  policy?: Policy;
+  /** Empty for an agent without a guard. */
+  launches: LaunchVerdict[];
+  faults: Fault[];
+}
+
+const UNGUARDED: Protection = { label: 'none', hooks: [], launches: [], faults: [] };
+
+export function protectionOf(agent: AgentFacts): Protection {
+  const inFrontmatter = frontmatterGuards(agent);
+  const guards = [...inFrontmatter, ...namedGuards(agent, inFrontmatter)];
+  const wiring = wiringOf(agent, guards);
+  const others = guards.filter(({ own }) => !own);
+  if (!wiring && others.length === 0) {
+    return hasDeadGuard(agent) ? { ...UNGUARDED, label: 'broken' } : UNGUARDED;
+  }
+
+  // Beside our guard, another hook proves nothing about a launch in which ours does not run.
+  const working = wiring
+    ? wiring.entries.filter((hook) => isIntact(hook, wiring))
+    : others.filter(({ handler }) => handler.async !== true);
+  const launches = LAUNCHES.map((launch) => ({
+    ...launch,
+    outcome: outcomeOf(agent, wiring, working, launch),
+  }));
+
+  const { policy, faults = [] } = wiring ? readJudge(agent, wiring) : {};
+  if (wiring) faults.push(...sharedFileFaults(agent, wiring));
+  faults.push(...launchFaults({ agent, wiring, hooks: working, launches }));
+  for (const hook of others) {
+    const found = scriptFaults(agent, hook);
+    // A failing script in the user's settings does not take our guard away.
+    faults.push(...(wiring && hook.settings ? found.map(asWarning) : found));
+  }
+
+  const failsAtRoot = launches.some(
+    ({ folder, outcome }) => wiring && folder === 'root' && outcome !== 'guarded',
+  );
+  const hasError = faults.some(({ severity }) => severity === 'error');
+  let label = policy ? presetOf(policy) : 'custom';
+  if (hasError || failsAtRoot || hasDeadGuard(agent)) label = 'broken';
+  const hooks = [...(wiring?.entries ?? []), ...others];
+  return { label, hooks, wiring, policy, launches, faults };
+}
+
+function asWarning(fault: Fault): Fault {
+  return { ...fault, severity: 'warning' };
+}
+
+/** The hooks that can stop the agent's calls, wherever they are written. */
+export function guardsOf({ hooks }: Protection): PlacedHook[] {
+  return hooks.filter(({ event, handler }) => event === 'PreToolUse' && handler.async !== true);
+}
+
+/** Whether a hook is there for calls of this tool. `label` says whether it works. */
+export function covers(protection: Protection, tool: string): boolean {
+  return guardsOf(protection).some(({ matcher }) => matches(matcher, tool));
+}

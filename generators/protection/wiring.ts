@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { GUARD_SCRIPT } from '../wiring/files.ts';
+import type { Format1Hook } from '../wiring/format-1.ts';
+import { HOOK_MATCHER } from '../wiring/hook-entries.ts';
+import { type Judge, judgeOf } from '../wiring/judge.ts';
+import { hasStartCheck } from '../wiring/start-check.ts';
+import { projectTarget, type Target } from '../wiring/target.ts';
+import type { AgentFacts } from './agent.ts';
+import { type PlacedHook, sharedEntries } from './guards.ts';
+
+/** How create-subagent's hook reaches an agent. */
+export interface AgentWiring {
+  target: Target;
+  /** Undefined if the agent names the guard but has no policy or script. */
+  judge: Judge | undefined;
+  /** Set for an agent that still has the one command per agent and place of wiring format 1. */
+  format1?: Format1Hook & { matcher: string };
+  /** Its frontmatter preloads the start check. */
+  startCheck: boolean;
+  /** Our hooks for it, in its frontmatter and in settings, intact or not. */
+  entries: PlacedHook[];
+}
+
+/** Undefined for an agent that our hook leaves alone. */
+export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring | undefined {
+  const target = targetOf(agent);
+  if (!target) return undefined;
+  const own = guards.filter((hook) => hook.own);
+  const inFrontmatter = own.filter(({ settings }) => !settings);
+  const format1 = format1Of(inFrontmatter);
+  if (format1) return format1Wiring(agent, target, format1, own);
+
+  const judge = judgeOf(agent.disk, target.folder, agent.name);
+  const startCheck = hasStartCheck(agent.fields.skills, target.kind);
+  const namesGuard = startCheck || inFrontmatter.length > 0;
+  if (!judge && !namesGuard) return undefined;
+  const isUsers = target.kind === 'user';
+  const shared = sharedEntries(agent).filter(
+    ({ settings }) => (settings?.layer === 'user') === isUsers,
+  );
+  if (namesGuard || shared.length > 0) {
+    return { target, judge, startCheck, entries: [...inFrontmatter, ...shared] };
+  }
+  // The frontmatter has lost its hook, but format 1 entries in the settings may still run.
+  const leftOver = format1Of(own);
+  return leftOver && format1Wiring(agent, target, leftOver, own);
+}
+
+function targetOf({ agentFolder: { scope, root } }: AgentFacts): Target | undefined {
+  if (scope === 'user') return { kind: 'user', folder: root };
+  return scope === 'project' ? projectTarget(root) : undefined;
+}
+
+function format1Of(hooks: PlacedHook[]): AgentWiring['format1'] {
+  for (const { own, matcher } of hooks) {
+    if (own?.form === 'format-1') return { ...own, matcher };
+  }
+  return undefined;
+}
+
+function format1Wiring(
+  { disk }: AgentFacts,
+  target: Target,
+  format1: NonNullable<AgentWiring['format1']>,
+  hooks: PlacedHook[],
+): AgentWiring {
+  const { anchorFile: file, interpreter, script } = format1;
+  const kind = script === GUARD_SCRIPT ? 'policy' : 'script';
+  const exists = kind === 'script' || disk.kind(join(target.folder, file));
+  // A local entry outlives a change of hook that came with a pull or another branch.
+  const entries = hooks.filter(
+    ({ own, matcher }) =>
+      own?.form === 'format-1' && own.anchorFile === file && matcher === format1.matcher,
+  );
+  const judge: Judge = { kind, file, interpreter, script };
+  return { target, judge: exists ? judge : undefined, format1, startCheck: false, entries };
+}
+
+/** Whether an entry of ours is as we wrote it, in all that decides if and when it blocks. */
+export function isIntact(hook: PlacedHook, { target }: AgentWiring): boolean {
+  const { own, event, matcher, handler, settings } = hook;
+  if (handler.async === true || ['if', 'args', 'once'].some((key) => key in handler)) return false;
+  if (own?.form !== 'current') return own?.form !== 'altered';
+  if (own.target !== target.kind || own.place !== (settings ? 'settings' : 'agent')) return false;
+  return matcher === (event === 'PreToolUse' ? HOOK_MATCHER : '');
+}

@@ -1,0 +1,115 @@
+import { dirname, join, relative } from 'node:path';
+import { type Policy, presetPolicy } from '../../templates/guard/index.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { type Hook, hooksIn } from '../claude/hooks.ts';
+import { loadAgent } from '../claude/loader.ts';
+import type { AgentRecord } from '../lock/lock.ts';
+import { effectiveParts } from '../protection/agent.ts';
+import type { PlacedHook } from '../protection/guards.ts';
+import { type Protection, protectionOf } from '../protection/verdict.ts';
+import { frontmatterOf } from '../render/frontmatter.ts';
+import { digest } from '../shared/digest.ts';
+import { normalized } from '../shared/read.ts';
+import { hookKindOf } from '../wiring/hook-kinds.ts';
+import type { AgentFile } from './agent-files.ts';
+import type { RehearsalEnvironment } from './environment.ts';
+import { type HookNeeds, needsOf, wiringPaths } from './hook-files.ts';
+
+export type RehearsedHook = PlacedHook & HookNeeds;
+
+/** An agent that loads, with all that its rehearsal needs to know. */
+export interface RehearsedAgent extends AgentFile {
+  fields: Fields;
+  body: string;
+  /** What the model of Claude Code expects it to get. */
+  tools: string[];
+  protection: Protection;
+  /** The hooks of its protection. */
+  hooks: RehearsedHook[];
+  /** Set if our guard is, or is meant to be, its hook. It is then known what must pass and what must not. */
+  policy?: Policy;
+  record?: AgentRecord;
+  /** Its policy or script is not as generated, so the template's examples may no longer apply. */
+  isHookEdited: boolean;
+  /** The files and folders that the scratch project needs for it. */
+  paths: string[];
+  /** Its file in the scratch project. */
+  copy: string;
+  /** A word of this file alone. It ends the copy's prompt, and names the files that its markers write. */
+  tag: string;
+}
+
+export function prepareAgent(
+  agentFile: AgentFile,
+  environment: RehearsalEnvironment,
+  record: AgentRecord | undefined,
+): RehearsedAgent {
+  const { name, file, agentFolder } = agentFile;
+  const { disk, version } = environment;
+  const text = disk.text(file) ?? '';
+  const loaded = loadAgent(text, version);
+  const parts = effectiveParts(loaded.fields, agentFolder, version);
+  const facts = { ...environment, ...parts, name, agentFolder, loaded };
+  const protection = protectionOf(facts);
+
+  const hooks = protection.hooks.map((hook) => {
+    const needs = hook.own ? { paths: [] } : needsOf(hook, facts, environment);
+    return { ...hook, ...needs };
+  });
+  const runnable = hooks.filter(({ obstacle }) => !obstacle);
+  const paths = runnable.flatMap((hook) => hook.paths);
+  if (protection.wiring) paths.push(...wiringPaths(protection.wiring));
+
+  const folder = dirname(agentFolder.folder);
+  const isEdited = ([path, generated]: [string, string]): boolean =>
+    normalized(disk.text(join(folder, path)) ?? generated) !== generated;
+  const tag = `rehearsal-${digest(relative(folder, file)).slice(-8)}`;
+  const inFrontmatter = runnable.filter(({ settings }) => !settings);
+  return {
+    ...agentFile,
+    fields: parts.fields,
+    body: loaded.body,
+    tools: parts.powers.tools,
+    protection,
+    hooks,
+    policy: expectedPolicy(protection, record),
+    record,
+    isHookEdited: Object.entries(record?.files ?? {}).some(isEdited),
+    paths,
+    copy: `${harmlessText(text, loaded, inFrontmatter)}\n${tag}\n`,
+    tag,
+  };
+}
+
+/** A guard whose policy or hook is gone is still held to the least that any policy allows. */
+function expectedPolicy(
+  { policy, wiring }: Protection,
+  record: AgentRecord | undefined,
+): Policy | undefined {
+  const { installs } = hookKindOf(record?.hook);
+  const hasScript =
+    wiring?.judge?.kind === 'script' || installs === 'starter' || installs === 'script';
+  const isMeant = installs === 'policy' || (wiring !== undefined && !hasScript);
+  return policy ?? (isMeant ? presetPolicy('read-only') : undefined);
+}
+
+/** The text as it is, unless it would start a server or a hook that is no part of a rehearsal. */
+function harmlessText(
+  text: string,
+  { fields, body }: { fields: Fields; body: string },
+  kept: Hook[],
+): string {
+  if (fields.mcpServers === undefined && hooksIn(fields.hooks).length === kept.length) return text;
+  const safe = { ...fields, mcpServers: undefined, hooks: hooksValue(kept) };
+  return `---\n${frontmatterOf(safe)}---\n${body}`;
+}
+
+/** The `hooks` value of a frontmatter or a settings file. */
+export function hooksValue(hooks: Hook[]): Record<string, object[]> {
+  const value: Record<string, object[]> = {};
+  for (const { event, matcher, handler } of hooks) {
+    value[event] ??= [];
+    value[event].push({ matcher, hooks: [handler] });
+  }
+  return value;
+}

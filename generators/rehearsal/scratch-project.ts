@@ -1,0 +1,130 @@
+import { basename, join, relative } from 'node:path';
+import fs from 'fs-extra';
+import { projectConfigFolder } from '../claude/folders.ts';
+import { permissionRules, type SettingsFile } from '../claude/settings.ts';
+import { newScratchHome, type Sandbox, type ScratchHome } from '../probe/sandbox.ts';
+import { Disk } from '../shared/disk.ts';
+import { isWithin } from '../shared/paths.ts';
+import { runProgram } from '../shared/process.ts';
+import { walk } from '../shared/walk.ts';
+import { HOOK_SCRIPT } from '../wiring/files.ts';
+import { hooksValue, type RehearsedAgent } from './agent.ts';
+import type { RehearsalEnvironment } from './environment.ts';
+
+const NOT_SCRIPTS = ['node_modules', '.venv', '__pycache__'];
+const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
+/** Settings that start nothing, but decide whether hooks and the start check run. */
+const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution'];
+/** Rules that keep an agent, or its start check, from running. */
+const BLOCKING_RULE = /^(?:(?:Agent|Task)(?:\(|$)|Bash$)/;
+
+export interface ScratchProject {
+  home: ScratchHome;
+  /** The folder that trust is given to. */
+  repo: string;
+  /** The folder that holds `.claude`. */
+  project: string;
+  subFolder: string;
+}
+
+/** A new home and project that hold these agents, their hooks and their settings, and nothing else. */
+export async function buildScratchProject(
+  sandbox: Sandbox,
+  environment: RehearsalEnvironment,
+  agents: RehearsedAgent[],
+): Promise<ScratchProject> {
+  const home = newScratchHome(sandbox);
+  // Spares each agent the runs of git that only fill its prompt.
+  home.env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS = '1';
+  const repo = fs.mkdtempSync(join(sandbox.folder, 'project-'));
+  const project = join(
+    repo,
+    relative(environment.repo ?? environment.project, environment.project),
+  );
+  const scratch = { home, repo, project, subFolder: join(project, 'sub-folder') };
+  fs.ensureDirSync(scratch.subFolder);
+  markAsRepo(repo);
+  const needsCommit = environment.repo && agents.some(({ fields }) => fields.isolation);
+  if (needsCommit) await commit(sandbox, scratch);
+
+  for (const { file, copy } of agents) fs.outputFileSync(placeOf(file, environment, scratch), copy);
+  const paths = new Set(agents.flatMap((agent) => agent.paths));
+  for (const file of new Set([...paths].flatMap(filesAt))) {
+    fs.copySync(file, placeOf(file, environment, scratch), { dereference: true });
+  }
+  writeSettings(environment, scratch, agents);
+  return scratch;
+}
+
+function placeOf(path: string, real: RehearsalEnvironment, scratch: ScratchProject): string {
+  const isUsers = isWithin(path, real.config) && !isWithin(real.project, real.config);
+  if (isUsers) return join(scratch.home.config, relative(real.config, path));
+  return join(scratch.project, relative(real.project, path));
+}
+
+/** Claude Code reads the machine's managed settings by itself. */
+function writeSettings(
+  { settings }: RehearsalEnvironment,
+  { home, repo, project }: ScratchProject,
+  agents: RehearsedAgent[],
+): void {
+  const places: [string, SettingsFile[]][] = [
+    [join(home.config, 'settings.json'), [settings.user]],
+    // The scratch project is always a repo, whose local settings would be read from anywhere.
+    [
+      join(projectConfigFolder(project), 'settings.json'),
+      settings.files.filter(({ rootOnly }) => rootOnly),
+    ],
+  ];
+  if (!settings.local.rootOnly) {
+    places.push([join(projectConfigFolder(repo), 'settings.local.json'), [settings.local]]);
+  }
+  for (const [place, files] of places) fs.outputJsonSync(place, copiedSettings(files, agents));
+}
+
+function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object {
+  const copy: Record<string, unknown> = {};
+  for (const { values } of files) {
+    for (const key of SWITCHES) copy[key] = values[key] ?? copy[key];
+  }
+  const blocking = (list: 'deny' | 'ask'): unknown[] =>
+    files
+      .flatMap((file) => permissionRules(file, list))
+      .filter((rule) => BLOCKING_RULE.test(`${rule}`));
+  copy.permissions = { deny: blocking('deny'), ask: blocking('ask') };
+
+  const hooks = agents
+    .flatMap((agent) => agent.hooks)
+    .filter(({ settings, obstacle }) => settings && files.includes(settings) && !obstacle);
+  // Our entries serve all agents, and are written once.
+  const distinct = new Map(hooks.map((hook) => [hook.handler, hook]));
+  copy.hooks = hooksValue([...distinct.values()]);
+  // The start check looks for our entry in a file's text, even if Claude Code skips that file.
+  if (files.some(({ error, text }) => error && text?.includes(HOOK_SCRIPT))) {
+    copy.skipped = HOOK_SCRIPT;
+  }
+  return copy;
+}
+
+/** Also done for a project outside git, so that neither git nor Claude Code looks at the folders above. */
+function markAsRepo(repo: string): void {
+  for (const name of ['objects', 'refs']) fs.ensureDirSync(join(repo, '.git', name));
+  fs.writeFileSync(join(repo, '.git', 'HEAD'), 'ref: refs/heads/main\n');
+}
+
+/** An agent that works in a worktree needs a commit to branch from. */
+async function commit({ signal }: Sandbox, { repo, home }: ScratchProject): Promise<void> {
+  const author = ['-c', 'user.name=Rehearsal', '-c', 'user.email=rehearsal@example.com'];
+  const env = { ...home.env, GIT_CONFIG_NOSYSTEM: '1' };
+  const options = { cwd: repo, env, timeLimitMs: 15_000, signal };
+  await runProgram('git', [...author, 'commit', '--allow-empty', '-m', 'Start'], options);
+}
+
+function filesAt(path: string): string[] {
+  const disk = new Disk();
+  const below = walk(disk, path, (folder) => !NOT_SCRIPTS.includes(basename(folder)));
+  const files = [path, ...below.map((found) => found.path)];
+  return files.filter(
+    (file) => disk.kind(file) === 'file' && fs.statSync(file).size <= MAX_SCRIPT_BYTES,
+  );
+}
