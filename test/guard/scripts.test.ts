@@ -163,6 +163,7 @@ test('a runner is not started directly without what its script gives it', () => 
     assertRuns(withScripts(scripts, files), 'npm test', table);
   direct({ test: 'cross-env DB=scratch jest' }, '+ DB=scratch npx jest\n- npx jest');
   direct({ test: 'DB=scratch npm run unit', unit: 'jest' }, '- npx jest\n- npm run unit');
+  direct({ test: '. ./test.env && jest' }, '- npx jest');
   direct({ test: 'dotenv -e .env.test -- jest' }, '- npx jest');
   direct({ test: 'node --env-file=.env.test --test' }, '- node --test');
   direct({ test: 'jest', jest: 'jest -u' }, '- yarn jest');

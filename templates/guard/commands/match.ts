@@ -40,9 +40,11 @@ export function checkWithProjectCommands(command: string, policy: Policy, projec
     );
   const isInProject = toRoot !== undefined || ownPath(project.root, project.cwd) !== undefined;
   if (entry === undefined || !isInProject) throw refusal;
-  const rest = `true${line.slice(entry.length)}`;
-  // The first refusal is the more exact one, since it knew the working folder.
-  if (refusalOf(() => checkScript(rest, undefined, check))) throw refusal;
+  const afterEntry = refusalOf(() =>
+    checkScript(`true${line.slice(entry.length)}`, undefined, check),
+  );
+  // For a plain entry the first refusal is the more exact one, since it knew the working folder.
+  if (afterEntry) throw stepsOf(entry).length > 0 && refusal.call ? refusal : afterEntry;
 }
 
 function checkCall(call: Call, steps: Step[], project: Project, checkBase: CallCheck): void {

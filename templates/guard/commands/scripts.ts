@@ -82,6 +82,8 @@ export function reachedBy(
     if (seen.has(key)) continue;
     seen.add(key);
     for (const step of scriptLines(call.manager, found, script).flatMap(stepsOf)) {
+      // The steps after it depend on variables that the guard cannot see.
+      if (/^(source|\.) /.test(lineOf(step.words))) break;
       const invocation = readInvocation(step.words, path.resolve(found.folder, ...step.moves));
       if (!invocation || loadsEnvironment(invocation)) continue;
       const all = [...settings, ...step.settings, ...settingsIn(invocation)];
