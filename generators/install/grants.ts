@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BUILTIN } from '../catalog/sources/address.ts';
+import { RAISED_MODES } from '../claude/fields.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf, frontmatterOf } from '../render/frontmatter.ts';
 import { ownEntry, withoutHookEntry } from '../render/hook-entry.ts';
 import { color, escapeControls } from '../shared/terminal/text.ts';
+import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { showFile } from './preview.ts';
 
-export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
 export const NEEDS_CONSENT = 'This needs your consent: a yes at the prompt, or --trust.';
 
 /** Something from a source that would run on the user's machine, or skip their approval. */
@@ -28,28 +29,31 @@ export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined)
 function grantsOf(record: AgentRecord): Grant[] {
   const { source, hook, files = {}, overrides } = record;
   if (source === BUILTIN) return [];
+  const grants: Grant[] = [];
+  for (const [path, content] of Object.entries(files)) {
+    // A policy and a stub are our own text.
+    const isOurs = path === hook?.file && hookKindOf(hook).installs !== 'script';
+    if (!isOurs) grants.push({ what: `the script ${path}`, content });
+  }
+  const addField = (key: string, what: string, value: unknown): void => {
+    const wasTyped = overrides?.fields?.[key] !== undefined;
+    if (value && !wasTyped) grants.push({ what, content: frontmatterOf({ [key]: value }) });
+  };
   const { hooks, mcpServers, permissionMode } = fieldsOf(record.text);
-  const fields: [string, string, unknown][] = [
-    ['hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record))],
-    ['mcpServers', 'MCP servers', mcpServers],
-    [
-      'permissionMode',
-      'a raised permission mode',
-      RAISED_MODES.includes(String(permissionMode).trim()) && permissionMode,
-    ],
-  ];
-  return [
-    ...Object.entries(files)
-      .filter(([path]) => path !== hook?.file || hook.kind === 'script')
-      .map(([path, content]) => ({ what: `the script ${path}`, content })),
-    ...fields
-      .filter(([key, , value]) => value && overrides?.fields?.[key] === undefined)
-      .map(([key, what, value]) => ({ what, content: frontmatterOf({ [key]: value }) })),
-  ];
+  addField('hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record)));
+  addField('mcpServers', 'MCP servers', mcpServers);
+  if (RAISED_MODES.includes(String(permissionMode).trim()))
+    addField('permissionMode', 'a raised permission mode', permissionMode);
+  return grants;
 }
 
-export function showGrants({ name, record }: RenderedAgent, grants: Grant[]): string {
-  const show = ({ what, content }: Grant): string =>
-    `${color.yellow(`${escapeControls(record.source)} gives ${name} ${escapeControls(what)}:`)}\n${showFile(content)}`;
+export function showGrants(
+  { name, record }: Pick<RenderedAgent, 'name' | 'record'>,
+  grants: Grant[],
+): string {
+  const show = ({ what, content }: Grant): string => {
+    const heading = escapeControls(`${record.source} gives ${name} ${what}:`);
+    return `${color.yellow(heading)}\n${showFile(content)}`;
+  };
   return grants.map(show).join('\n');
 }

@@ -1,52 +1,54 @@
-import { isDeepStrictEqual } from 'node:util';
-import * as v from 'valibot';
-import { policyText } from '../render/hook.ts';
-import { normalized } from '../shared/read.ts';
-import { GUARD_KINDS, type Policy } from '../wiring/files.ts';
+import {
+  type Policy,
+  parsePolicy as parseEitherFormat,
+  policyText,
+} from '../../templates/guard/index.ts';
+import { entryKey } from '../render/policy.ts';
 import { type Merged, mergeLines, type Side, type Versions } from './merge.ts';
 
-const policySchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.looseObject({
-    version: v.literal(1),
-    kind: v.picklist(GUARD_KINDS),
-    allow: v.optional(v.array(v.string()), []),
-  }),
-);
-
+/** Undefined for a text that the guard would not accept. */
 export function parsePolicy(text: string | undefined): Policy | undefined {
-  const result = v.safeParse(policySchema, normalized(text ?? ''));
-  return result.success ? result.output : undefined;
+  return parseEitherFormat(text ?? '').policy;
 }
 
-/** Keeps what the user added to or took from the list, and applies what the template did. */
+/** Keeps what the user added to or took from the policy, and applies what the template did. */
 export function mergePolicy(versions: Versions, prefer?: Side): Merged {
-  const [base, local, template] = [versions.base, versions.local, versions.template].map(
-    parsePolicy,
-  );
-  if (versions.local === versions.base || !base || !local || !template)
-    return mergeLines(versions, 'the policy', prefer);
-  if (
-    base.kind !== template.kind &&
-    local.kind !== template.kind &&
-    !isDeepStrictEqual(base, local)
-  ) {
-    // The same list means something else to another kind, so the lines are not merged.
-    return mergeLines({ ...versions, base: '' }, 'the policy', prefer);
+  const base = parsePolicy(versions.base);
+  const local = parsePolicy(versions.local);
+  const template = parsePolicy(versions.template);
+  const isOneSided = versions.base === versions.local || versions.base === versions.template;
+  if (isOneSided || !base || !local || !template) return mergeLines(versions, 'the policy', prefer);
+
+  const merged: Policy = {
+    version: 2,
+    shell: template.shell === base.shell ? local.shell : template.shell,
+    run: mergeList(base.run, local.run, template.run, entryKey),
+    edit: mergeList(base.edit, local.edit, template.edit, String),
+    memory: template.memory === base.memory ? local.memory : template.memory,
+  };
+  // Where the template gives up a list, keeping the user's additions would undo that in silence.
+  const keepsDroppedList = (key: 'run' | 'edit'): boolean =>
+    base[key].length > 0 && template[key].length === 0 && merged[key].length > 0;
+  const losesLocalMemory = local.memory !== base.memory && local.memory !== merged.memory;
+  if (keepsDroppedList('run') || keepsDroppedList('edit') || losesLocalMemory) {
+    const whole = { base: '', local: policyText(local), template: versions.template };
+    return mergeLines(whole, 'the policy', prefer);
   }
-  const kept = local.allow.filter(
-    (entry) => template.allow.includes(entry) || !base.allow.includes(entry),
-  );
-  const added = template.allow.filter((entry) => !base.allow.includes(entry));
-  const merged = {
-    ...local,
-    kind: base.kind === template.kind ? local.kind : template.kind,
-    allow: [...new Set([...kept, ...added])],
-  };
-  if (isDeepStrictEqual(merged, template)) return { text: versions.template, conflicts: [] };
-  return {
-    text: isDeepStrictEqual(merged, local) ? versions.local : policyText(merged),
-    conflicts: [],
-  };
+
+  const text = policyText(merged);
+  const isCurrentFormat = JSON.parse(versions.local).version === merged.version;
+  const keepsLayout = isCurrentFormat && text === policyText(local);
+  return { text: keepsLayout ? versions.local : text, conflicts: [] };
+}
+
+function mergeList<Entry>(
+  base: Entry[],
+  local: Entry[],
+  template: Entry[],
+  keyOf: (entry: Entry) => string,
+): Entry[] {
+  const has = (list: Entry[], entry: Entry): boolean => list.map(keyOf).includes(keyOf(entry));
+  const kept = local.filter((entry) => has(template, entry) || !has(base, entry));
+  const added = template.filter((entry) => !has(base, entry) && !has(kept, entry));
+  return [...kept, ...added];
 }

@@ -1,29 +1,35 @@
+import { opensEverything, type Policy, parseEntry } from '../../templates/guard/index.ts';
+import { RAISED_MODES } from '../claude/fields.ts';
 import { effectiveTools } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
-import { isGuardKind } from '../wiring/files.ts';
-import { RAISED_MODES } from './grants.ts';
+import { entryKey, hookLabel, policyOf } from '../render/policy.ts';
 import { parsePolicy } from './policy-merge.ts';
 
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
+const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 
 export interface Powers {
   tools: string[];
   hasEveryTool: boolean;
   servers: string[];
   mode: string;
+  /** The `memory` field. */
+  memory: unknown;
+  hasHook: boolean;
+  /** The hook's label. */
   hook: string;
-  allow: string[];
+  policy: Policy | undefined;
   /** The `hooks` field without our own entry. */
   otherHooks: unknown;
 }
 
 export interface PowerChange {
-  subject: 'tools' | 'mcpServers' | 'permissionMode' | 'hook' | 'hooks' | 'allow';
+  subject: 'tools' | 'mcpServers' | 'permissionMode' | 'memory' | 'hook' | 'hooks' | 'allow';
   text: string;
   wider: boolean;
-  /** The tool, server or allowed entry, where the change is about one. */
+  /** The tool, server, command or glob, where the change is about one. */
   item?: string;
 }
 
@@ -35,71 +41,108 @@ export function powersOf(
 ): Powers {
   const fields = fieldsOf(text);
   const { tools, all } = effectiveTools(fields);
-  const { kind = 'none', file = '' } = record.hook ?? {};
-  const policy = isGuardKind(kind)
-    ? (parsePolicy(policyText) ?? parsePolicy(record.files?.[file]))
-    : undefined;
+  const generated = policyOf(record);
+  const policy = generated && (parsePolicy(policyText) ?? generated);
   return {
     tools,
     hasEveryTool: all,
     servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
     mode: String(fields.permissionMode ?? 'default'),
-    hook: policy?.kind ?? kind,
-    allow: policy?.allow ?? [],
+    memory: fields.memory,
+    hasHook: record.hook !== undefined,
+    hook: hookLabel(record, policy),
+    policy,
     otherHooks: withoutHookEntry(fields.hooks, ownEntry(record)),
   };
 }
 
 export function powerChanges(before: Powers, after: Powers): PowerChange[] {
+  const kinds = [
+    toolChanges,
+    serverChanges,
+    modeChanges,
+    hookChanges,
+    otherHookChanges,
+    runChanges,
+    editChanges,
+    memoryChanges,
+  ];
+  return kinds.flatMap((changesOf) => changesOf(before, after));
+}
+
+function toolChanges(before: Powers, after: Powers): PowerChange[] {
+  if (after.hasEveryTool && !before.hasEveryTool)
+    return [{ subject: 'tools', text: 'gains every tool', wider: true }];
+  const changes = listChanges('tools', before.tools, after.tools, 'gains', 'loses');
+  // With Bash, Claude Code leaves out Grep and Glob, which is neither a gain nor a loss.
+  const hasBash = before.tools.includes('Bash') || after.tools.includes('Bash');
+  return hasBash ? changes.filter(({ item }) => item !== 'Grep' && item !== 'Glob') : changes;
+}
+
+function serverChanges({ servers: before }: Powers, { servers: after }: Powers): PowerChange[] {
+  return listChanges('mcpServers', before, after, 'gains the MCP server', 'loses the MCP server');
+}
+
+function modeChanges(before: Powers, after: Powers): PowerChange[] {
+  if (before.mode === after.mode) return [];
   const rank = ({ mode }: Powers): number =>
     MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
-  // With Bash, Claude Code leaves out Grep and Glob, which is neither a gain nor a loss.
-  const tools = (powers: Powers): string[] =>
-    [before, after].some((side) => side.tools.includes('Bash'))
-      ? powers.tools.filter((tool) => tool !== 'Grep' && tool !== 'Glob')
-      : powers.tools;
-  const isStricterHook =
-    before.hook === 'none' || (before.hook === 'commands' && after.hook === 'read-only');
-  const isWiderHook =
-    !isStricterHook && after.tools.some((tool) => !['Read', 'Grep', 'Glob'].includes(tool));
-  const losesHook = preToolUse(before.otherHooks).some(
-    (entry) => !hasHookEntry(after.otherHooks, entry),
-  );
-  const changes: (PowerChange | false)[] = [
-    ...(after.hasEveryTool && !before.hasEveryTool
-      ? [{ subject: 'tools' as const, text: 'gains every tool', wider: true }]
-      : listChanges('tools', tools(before), tools(after), 'gains', 'loses')),
-    ...listChanges(
-      'mcpServers',
-      before.servers,
-      after.servers,
-      'gains the MCP server',
-      'loses the MCP server',
-    ),
-    before.mode !== after.mode && {
-      subject: 'permissionMode',
-      text: `permission mode: ${before.mode} → ${after.mode}`,
-      wider: rank(after) > rank(before),
-    },
-    before.hook !== after.hook && {
-      subject: 'hook',
-      text: `hook: ${before.hook} → ${after.hook}`,
-      wider: isWiderHook,
-    },
-    losesHook && {
-      subject: 'hooks',
-      text: "a PreToolUse hook of the template's is removed or altered",
-      wider: true,
-    },
-    ...listChanges(
-      'allow',
-      before.allow,
-      after.allow,
-      'its guard allows',
-      'its guard no longer allows',
-    ).map((change) => (before.hook === 'none' ? { ...change, wider: false } : change)),
-  ];
-  return changes.filter((change) => change !== false);
+  const text = `permission mode: ${before.mode} → ${after.mode}`;
+  return [{ subject: 'permissionMode', text, wider: rank(after) > rank(before) }];
+}
+
+function hookChanges(before: Powers, after: Powers): PowerChange[] {
+  if (before.hook === after.hook) return [];
+  // Between two policies with one shell, the lists say all that changed.
+  const keepsShell = before.policy !== undefined && before.policy.shell === after.policy?.shell;
+  const onlyReads = after.tools.every((tool) => READING_TOOLS.includes(tool));
+  const wider = before.hasHook && !keepsShell && !onlyReads;
+  return [{ subject: 'hook', text: `hook: ${before.hook} → ${after.hook}`, wider }];
+}
+
+function otherHookChanges(before: Powers, after: Powers): PowerChange[] {
+  const isKept = (entry: unknown): boolean => hasHookEntry(after.otherHooks, entry);
+  if (preToolUse(before.otherHooks).every(isKept)) return [];
+  const text = "a PreToolUse hook of the template's is removed or altered";
+  return [{ subject: 'hooks', text, wider: true }];
+}
+
+function runChanges(before: Powers, after: Powers): PowerChange[] {
+  const keysOf = ({ policy }: Powers): string[] => policy?.run.map(entryKey) ?? [];
+  const changes = policyListChanges(before, after, keysOf, 'allows');
+  for (const change of changes) {
+    const { item = '', wider } = change;
+    if (!wider) continue;
+    if (keysOf(before).includes(`${parseEntry(item).line} *`)) change.wider = false;
+    else if (opensEverything(item)) change.text += ', which can run any program';
+  }
+  return changes;
+}
+
+function editChanges(before: Powers, after: Powers): PowerChange[] {
+  return policyListChanges(before, after, ({ policy }) => policy?.edit ?? [], 'allows edits to');
+}
+
+/** An agent that had no hook gains nothing from a list, and one that loses its policy loses nothing. */
+function policyListChanges(
+  before: Powers,
+  after: Powers,
+  listOf: (powers: Powers) => string[],
+  verb: string,
+): PowerChange[] {
+  if (!after.policy) return [];
+  const gains = `its guard ${verb}`;
+  const loses = `its guard no longer ${verb}`;
+  const changes = listChanges('allow', listOf(before), listOf(after), gains, loses);
+  return changes.map((change) => ({ ...change, wider: change.wider && before.hasHook }));
+}
+
+/** A policy that only catches up with the agent's `memory` field gives it nothing new. */
+function memoryChanges(before: Powers, after: Powers): PowerChange[] {
+  const scope = after.policy?.memory;
+  if (scope === undefined || scope === before.policy?.memory) return [];
+  const text = `its guard allows edits to its ${scope} memory`;
+  return [{ subject: 'memory', text, wider: scope !== before.memory }];
 }
 
 function listChanges(
@@ -109,12 +152,14 @@ function listChanges(
   gains: string,
   loses: string,
 ): PowerChange[] {
-  return [
-    ...after
-      .filter((item) => !before.includes(item))
-      .map((item) => ({ subject, item, text: `${gains} ${item}`, wider: true })),
-    ...before
-      .filter((item) => !after.includes(item))
-      .map((item) => ({ subject, item, text: `${loses} ${item}`, wider: false })),
-  ];
+  const changes: PowerChange[] = [];
+  for (const item of after) {
+    if (!before.includes(item))
+      changes.push({ subject, item, text: `${gains} ${item}`, wider: true });
+  }
+  for (const item of before) {
+    if (!after.includes(item))
+      changes.push({ subject, item, text: `${loses} ${item}`, wider: false });
+  }
+  return changes;
 }

@@ -6,14 +6,22 @@ import type { AgentRecord, Overrides } from '../lock/lock.ts';
 import { renderAgent } from '../render/agent.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
+import { HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import type { Installed } from './installed.ts';
 
-const offersByFolder = new Map<string, Promise<TemplateRef[]>>();
+/** Listing a source reads it whole, so that is done once for all its agents. */
+const templatesBySource = new WeakMap<Source, Promise<Map<string, TemplateRef>>>();
+
+async function templatesById(source: Source): Promise<Map<string, TemplateRef>> {
+  const templateRefs = await templatesOf(source);
+  // Of two with one id, the first is meant.
+  return new Map(templateRefs.toReversed().map((templateRef) => [templateRef.id, templateRef]));
+}
 
 export async function templateIn(source: Source, { name, record }: Installed): Promise<Template> {
-  const templateRefs = offersByFolder.get(source.folder) ?? templatesOf(source);
-  offersByFolder.set(source.folder, templateRefs);
-  const templateRef = (await templateRefs).find(({ id }) => id === record.template);
+  const templates = templatesBySource.get(source) ?? templatesById(source);
+  templatesBySource.set(source, templates);
+  const templateRef = (await templates).get(record.template);
   if (templateRef) return { ...templateRef.load(), source };
   const hint = `Move it to another source with \`update ${name} --from\`, or take it away with \`remove ${name}\`.`;
   throw new UserError(`${source.label} has no template "${record.template}" any more.`, hint);
@@ -27,7 +35,7 @@ export async function renderAgain(
   given: Map<string, unknown> = new Map(),
   changed: Overrides = {},
 ): Promise<AgentRecord> {
-  const overrides = combined(record.overrides ?? {}, changed);
+  const overrides = combined(record.overrides ?? {}, changed, given);
   const answers = await answersFor(
     template,
     new Map([...Object.entries(record.answers), ...given]),
@@ -45,17 +53,30 @@ export async function renderAgain(
     .record;
 }
 
-function combined(saved: Overrides, changed: Overrides): Overrides {
-  const list = (key: 'allowCommands' | 'allowPaths', kind: string): string[] | undefined => {
-    const kept = changed.hook === undefined || changed.hook === kind ? (saved[key] ?? []) : [];
-    const all = [...new Set([...kept, ...(changed[key] ?? [])])];
-    return all.length > 0 ? all : undefined;
-  };
-  return {
-    fields: saved.fields || changed.fields ? { ...saved.fields, ...changed.fields } : undefined,
+function combined(saved: Overrides, changed: Overrides, given: Map<string, unknown>): Overrides {
+  const overrides: Overrides = {
     prompt: changed.prompt ?? saved.prompt,
     hook: changed.hook ?? saved.hook,
-    allowCommands: list('allowCommands', 'commands'),
-    allowPaths: list('allowPaths', 'paths'),
   };
+  if (saved.fields || changed.fields) overrides.fields = { ...saved.fields, ...changed.fields };
+
+  for (const list of POLICY_LISTS) {
+    const added = changed[list.override] ?? [];
+    // `--hook` goes back to a preset, which keeps only the list that it is for.
+    const isKept = !changed.hook || HOOK_KIND_TABLE[changed.hook].needs === list;
+    const kept = isKept ? (saved[list.override] ?? []) : [];
+    const all = [...new Set([...kept, ...added])];
+    if (all.length > 0) overrides[list.override] = all;
+
+    // Adding to a guard whose saved kind takes no list moves it on to the list's kind.
+    const row = overrides.hook && HOOK_KIND_TABLE[overrides.hook];
+    if (added.length > 0 && !changed.hook && row?.preset && !row.takesLists)
+      overrides.hook = list.kind;
+  }
+
+  // A command that is typed again means what it means today.
+  const typed = [changed.allowCommands ?? [], [...given.values()]].flat(2).map(String);
+  const exact = saved.exactCommands?.filter((line) => !typed.some((text) => text.trim() === line));
+  if (exact?.length) overrides.exactCommands = exact;
+  return overrides;
 }

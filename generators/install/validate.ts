@@ -1,4 +1,4 @@
-import { type Finding, findingsJson, quote, type RuleId, type Severity } from '../lint/finding.ts';
+import { type Finding, findingsJson, type RuleId, type Severity } from '../lint/finding.ts';
 import { inspect } from '../lint/inspect.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Context } from '../shared/command.ts';
@@ -31,18 +31,11 @@ export function findingsByAgent(
   planned: Plan,
   { cwd, env }: Context,
 ): Map<string, Finding[]> {
-  const { agents, findings } = inspect({ cwd, env, planned });
   const byFile = new Map(files.map((file): [string, Finding[]] => [file, []]));
-  const wanted = agents.filter(({ file }) => byFile.has(file));
-  const fileByQuotedName = new Map(wanted.map(({ name, file }) => [quote(name), file]));
-  for (const finding of findings) {
-    const judged = { ...finding, severity: severityOf(finding) };
-    byFile.get(finding.file)?.push(judged);
-    if (!finding.file.endsWith('.json')) continue;
-    // What the user's own settings do to an agent is reported in those, with the agent's name.
-    for (const name of new Set(finding.message.match(/"[^"\s]+"/g))) {
-      byFile.get(fileByQuotedName.get(name) ?? '')?.push(judged);
-    }
+  for (const finding of inspect({ cwd, env, planned }).findings) {
+    // What the user's own settings do to an agent is reported in the settings file.
+    const findings = byFile.get(finding.agentFile ?? finding.file);
+    findings?.push({ ...finding, severity: severityOf(finding) });
   }
   return byFile;
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Answers } from '../catalog/answers.ts';
+import { type Answers, answerVariables } from '../catalog/answers.ts';
+import { describePowers } from '../catalog/powers-text.ts';
 import type { Template } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
@@ -20,6 +21,7 @@ import {
 } from './frontmatter.ts';
 import { resolveHook, starterFile, wiringOf } from './hook.ts';
 import { ownEntry, withHookEntry, withoutHookEntry } from './hook-entry.ts';
+import { editNotice } from './policy.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
 
 const MAX_NAME_LENGTH = 64;
@@ -37,6 +39,8 @@ export interface AgentRequest {
 export interface RenderedAgent {
   name: string;
   record: AgentRecord;
+  /** Sentences that the user must be shown. */
+  notices: string[];
 }
 
 export function nameProblem(name: string, template: Template): string | undefined {
@@ -54,25 +58,22 @@ export async function renderAgent(
 ): Promise<RenderedAgent> {
   const { template, answers, overrides } = request;
   const render = await rendererFor(template);
-  const ownName = (): unknown =>
-    render.value(template.frontmatter.name ?? template.id, ['frontmatter', 'name'], answers);
-  const name = String(overrides.fields?.name ?? ownName());
-  const problem = nameProblem(name, template);
-  if (problem)
-    throw new UserError(problem, 'Choose another with --name, as in --name api-reviewer.');
-
-  const ownFields = render.value(template.frontmatter, ['frontmatter'], { name, ...answers });
+  const variables = answerVariables(template.questions, answers);
+  const name = nameOf(request, render, variables);
+  const ownFields = render.value(template.frontmatter, ['frontmatter'], { name, ...variables });
   const fields = tidied({ name, ...ownFields, ...overrides.fields }, template);
-  const data = { name, description: fields.description, tools: toolList(fields.tools), ...answers };
-  const spec = render.value(template.hook, ['hook'], data);
+  const tools = toolList(fields.tools);
+  const data = { name, description: fields.description, tools, ...variables };
+
   const resolved = resolveHook({
     name,
     fields,
-    spec,
+    spec: render.value(template.hook, ['hook'], data),
     overrides,
     hookFiles: template.hookFiles,
     place: template.place(['hook']),
   });
+  const policy = resolved?.policy;
   const wiring = resolved && wiringOf(name, target, resolved.hook);
   const entry = wiring && frontmatterEntry(wiring);
   const complete: Fields = { ...fields, name };
@@ -82,28 +83,41 @@ export async function renderAgent(
     complete.hooks = entry ? withHookEntry(others, entry) : others;
   }
 
-  const text = template.plain
-    ? editedCopy(template.plain.text, complete)
-    : joinParts({
-        frontmatter: frontmatterOf(complete),
-        rest: `\n\n${promptOf(request, render, data)}\n`,
-      });
-  const files = { ...template.plain?.scripts, ...resolved?.files };
+  const promptData = { policy, powers: describePowers(policy, tools), ...data };
+  const text = textOf(request, complete, render, promptData);
+  refuseAlteredDescription(text, fields.description);
   const record: AgentRecord = {
     template: template.id,
     source: template.source.label,
     commit: template.source.commit,
     answers,
-    overrides: Object.values(overrides).some(Boolean) ? overrides : undefined,
-    hook: wiring && {
-      ...resolved.hook,
-      settings: target === 'project' ? settingsEntry(wiring) : undefined,
-    },
-    files: Object.keys(files).length > 0 ? files : undefined,
     text,
   };
-  refuseAlteredDescription(text, fields.description);
-  return { name, record };
+  const files = { ...template.plain?.scripts, ...resolved?.files };
+  if (Object.keys(files).length > 0) record.files = files;
+  if (Object.values(overrides).some(Boolean)) record.overrides = overrides;
+  if (wiring) {
+    const settings = target === 'project' ? settingsEntry(wiring) : undefined;
+    record.hook = { ...resolved.hook, settings };
+  }
+  const notice = editNotice(name, fields, policy);
+  return { name, record, notices: notice ? [notice] : [] };
+}
+
+function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
+  const own = template.frontmatter.name ?? template.id;
+  const name = String(overrides.fields?.name ?? render.value(own, ['frontmatter', 'name'], data));
+  const problem = nameProblem(name, template);
+  if (problem)
+    throw new UserError(problem, 'Choose another with --name, as in --name api-reviewer.');
+  return name;
+}
+
+function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: object): string {
+  const { plain } = request.template;
+  if (plain) return editedCopy(plain.text, fields);
+  const rest = `\n\n${promptOf(request, render, data)}\n`;
+  return joinParts({ frontmatter: frontmatterOf(fields), rest });
 }
 
 /** The entries that an earlier run may have given this agent. */
@@ -120,25 +134,34 @@ function earlierEntries(
 
 /** Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering nothing. */
 function tidied(fields: Fields, { plain }: Template): Fields {
-  const entries = Object.entries(fields).flatMap(([key, value]): [string, unknown][] => {
-    const isToolList = key === 'tools' || key === 'disallowedTools';
-    if (plain) return value === null && key !== 'tools' ? [] : [[key, value]];
-    if (isToolList && (typeof value === 'string' || Array.isArray(value))) {
-      return [[key, [...new Set(toolList([value].flat().join(',')))].join(', ') || []]];
-    }
-    if (value === null || (value === '' && key !== 'description')) return [];
-    return [[key, key === 'maxTurns' && /^\d+$/.test(String(value)) ? Number(value) : value]];
-  });
-  return Object.fromEntries(entries);
+  const kept: Fields = {};
+  for (const [key, value] of Object.entries(fields)) {
+    // Dropping a plain file's empty `tools` would give the agent every tool.
+    if (value === null && !(plain && key === 'tools')) continue;
+    const tidy = plain ? value : tidiedValue(key, value);
+    if (tidy !== undefined) kept[key] = tidy;
+  }
+  return kept;
+}
+
+function tidiedValue(key: string, value: unknown): unknown {
+  const isToolList = key === 'tools' || key === 'disallowedTools';
+  if (isToolList && (typeof value === 'string' || Array.isArray(value))) {
+    const tools = [...new Set(toolList([value].flat().join(',')))];
+    return tools.length > 0 ? tools.join(', ') : [];
+  }
+  if (value === '' && key !== 'description') return undefined;
+  if (key === 'maxTurns' && /^\d+$/.test(String(value))) return Number(value);
+  return value;
 }
 
 function promptOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
-  const prompt =
-    overrides.prompt ??
-    template.prompts.reduce(
-      (inherited, file) => render.file(file, { inherited, ...data }).trim(),
-      '',
-    );
+  let prompt = overrides.prompt;
+  if (prompt === undefined) {
+    prompt = '';
+    for (const file of template.prompts)
+      prompt = render.file(file, { inherited: prompt, ...data }).trim();
+  }
   return normalized(prompt)
     .replace(/^\s*\n/, '')
     .trimEnd();

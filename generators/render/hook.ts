@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
-import { allowProblem } from '../../templates/guard/allow.ts';
-import type { HookSpec } from '../catalog/schema.ts';
+import { type Policy, policyText } from '../../templates/guard/index.ts';
 import { builtinSource, readSourceFile } from '../catalog/sources/source.ts';
-import type { TemplateFile } from '../catalog/template.ts';
-import type { Fields } from '../claude/frontmatter.ts';
-import { EDIT_TOOLS, SHELL_TOOLS, toolList } from '../claude/tools.ts';
-import { HOOK_PATH, type HookRecord, type Overrides } from '../lock/lock.ts';
+import { HOOK_PATH, type HookRecord } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
 import { guardWiring, scriptWiring, type Wiring } from '../wiring/entries.ts';
-import { isGuardKind, type Policy, policyFile } from '../wiring/files.ts';
+import { policyFile } from '../wiring/files.ts';
+import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import type { TargetKind } from '../wiring/target.ts';
+import { chooseKind, type HookRequest, keepsTemplateHook, linesOf } from './hook-kind.ts';
+import { buildPolicy } from './policy.ts';
+
+export { allowsAnyTool } from './hook-kind.ts';
 
 const INTERPRETERS: Record<string, string> = {
   '.cjs': 'node',
@@ -19,51 +20,36 @@ const INTERPRETERS: Record<string, string> = {
   '.py': 'python3',
 };
 
-export interface HookRequest {
-  name: string;
-  fields: Fields;
-  /** Rendered. */
-  spec: HookSpec;
-  hookFiles: TemplateFile[];
-  overrides: Overrides;
-  /** Where the entry's hook stands. */
-  place: string;
-}
-
 export interface ResolvedHook {
   hook: HookRecord;
+  /** The hook's own file comes first. */
   files: Record<string, string>;
+  policy?: Policy;
 }
 
 /** Settles the hook from the template, the flags and the tools, with the files that it needs. */
 export function resolveHook(request: HookRequest): ResolvedHook | undefined {
-  const { name, spec, overrides } = request;
-  const kind = kindOf(request);
-  const [commands, paths] = [overrides.allowCommands ?? [], overrides.allowPaths ?? []];
-  if (commands.length > 0 && kind !== 'commands')
-    throw misplaced('--allow-command', 'commands', kind);
-  if (paths.length > 0 && kind !== 'paths') throw misplaced('--allow-path', 'paths', kind);
-  if (kind === 'none') return undefined;
-
-  const isTemplates = kind === spec.kind || (spec.kind === 'auto' && overrides.hook === undefined);
-  const { allow = [], deny = [] } = (isTemplates && spec.examples) || {};
-  // What the user lets through may be just what the template expects to see stopped.
-  const examples = {
-    allow: lines(allow),
-    deny: commands.length + paths.length > 0 ? [] : lines(deny),
+  const { name } = request;
+  const kind = chooseKind(request);
+  refuseMisplacedLists(kind, request);
+  const resolved = (files: Record<string, string>, policy?: Policy): ResolvedHook => {
+    const [file = ''] = Object.keys(files);
+    return { hook: { kind, file, examples: examplesOf(kind, request) }, files, policy };
   };
-  const files = isGuardKind(kind)
-    ? {
-        [policyFile(name)]: policyText({
-          version: 1,
-          kind,
-          allow: allowed(kind, [...commands, ...paths], request),
-        }),
-      }
-    : kind === 'stub'
-      ? { [starterFile(name)]: readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '' }
-      : shippedFiles(request);
-  return { hook: { kind, file: Object.keys(files)[0] ?? '', examples }, files };
+  switch (HOOK_KIND_TABLE[kind].installs) {
+    case 'nothing':
+      return undefined;
+    case 'policy': {
+      const policy = buildPolicy(kind, request);
+      return resolved({ [policyFile(name)]: policyText(policy) }, policy);
+    }
+    case 'starter': {
+      const text = readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '';
+      return resolved({ [starterFile(name)]: text });
+    }
+    case 'script':
+      return resolved(shippedFiles(request));
+  }
 }
 
 export function starterFile(name: string): string {
@@ -71,63 +57,29 @@ export function starterFile(name: string): string {
 }
 
 export function wiringOf(name: string, target: TargetKind, { kind, file }: HookRecord): Wiring {
-  if (isGuardKind(kind)) return guardWiring(name, target, kind);
+  // Every guard judges the editing tools too, and so takes the matcher of the kind that edits.
+  if (HOOK_KIND_TABLE[kind].preset) return guardWiring(name, target, EDIT_LIST.kind);
   return scriptWiring(name, target, INTERPRETERS[posix.extname(file)] ?? 'node', file);
 }
 
-export function policyText(policy: Policy): string {
-  return `${JSON.stringify(policy, null, 2)}\n`;
-}
-
-/** Whether the allowlist gives any of these tools. What `memory` adds is for the agent's notes, and is left out. */
-export function allowsAnyTool(fields: Fields, tools: string[]): boolean {
-  const listed = fields.tools === undefined ? ['*'] : toolList(fields.tools);
-  const denied = toolList(fields.disallowedTools);
-  return tools.some(
-    (tool) => (listed.includes(tool) || listed.includes('*')) && !denied.includes(tool),
+function refuseMisplacedLists(kind: HookKind, { overrides }: HookRequest): void {
+  const list = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
+  if (!list || HOOK_KIND_TABLE[kind].takesLists) return;
+  throw new UsageError(
+    `${list.flag} does not go with the hook "${kind}".`,
+    `Add --hook ${list.kind}, or drop ${list.flag}.`,
   );
 }
 
-function kindOf({ fields, spec, overrides }: HookRequest): HookRecord['kind'] {
-  if (overrides.hook) return overrides.hook;
-  const { kind = 'none' } = spec;
-  const isOpen = kind === 'auto' || kind === 'read-only' || kind === 'none';
-  if (isOpen && overrides.allowCommands) return 'commands';
-  if (isOpen && overrides.allowPaths) return 'paths';
-  const [hasShell, edits] = [allowsAnyTool(fields, SHELL_TOOLS), allowsAnyTool(fields, EDIT_TOOLS)];
-  if (kind === 'auto') return edits ? 'paths' : hasShell ? 'read-only' : 'none';
-  const hasNothingToGuard = isGuardKind(kind) && !hasShell && !(edits && kind === 'paths');
-  return hasNothingToGuard && !overrides.allowCommands && !overrides.allowPaths ? 'none' : kind;
-}
-
-function allowed(
-  kind: Policy['kind'],
-  own: string[],
-  { spec, overrides, place }: HookRequest,
-): string[] {
-  if (kind !== 'commands' && kind !== 'paths') return [];
-  const inherited = kind === spec.kind ? lines(spec.allow ?? []) : [];
-  const allow = [...new Set([...inherited, ...own])];
-  if (allow.length === 0 && kind === 'paths' && spec.kind === 'auto' && !overrides.hook)
-    return ['**'];
-  if (allow.length === 0 && kind !== spec.kind) {
-    const example = kind === 'paths' ? "--allow-path 'docs/**'" : "--allow-command 'npm test'";
-    throw new UsageError(
-      `--hook ${kind} needs to know what to let through.`,
-      `Add it, as in ${example}.`,
-    );
-  }
-  if (allow.length === 0 && kind === 'paths')
-    throw new UserError(`${place}: the hook allows no path.`, 'List globs under "allow".');
-  for (const entry of allow) {
-    const problem = allowProblem(kind, entry);
-    if (problem)
-      throw new UserError(
-        `The guard cannot allow "${entry}": ${problem.replace(/\.?$/, '.')}`,
-        'Change that answer or flag, then try again.',
-      );
-  }
-  return allow;
+function examplesOf(kind: HookKind, request: HookRequest): HookRecord['examples'] {
+  const { spec, overrides } = request;
+  if (!keepsTemplateHook(kind, request)) return { allow: [], deny: [] };
+  // What the user lets through may be just what the template expects to see stopped.
+  const isWidened = POLICY_LISTS.some(({ override }) => overrides[override]?.length);
+  return {
+    allow: linesOf(spec.examples?.allow),
+    deny: isWidened ? [] : linesOf(spec.examples?.deny),
+  };
 }
 
 function shippedFiles({ name, hookFiles, place }: HookRequest): Record<string, string> {
@@ -150,15 +102,4 @@ function shippedFiles({ name, hookFiles, place }: HookRequest): Record<string, s
     files[destination] = text;
   }
   return files;
-}
-
-function lines(items: string[]): string[] {
-  return items.flatMap((item) => item.split('\n').map((line) => line.trim())).filter(Boolean);
-}
-
-function misplaced(flag: string, needed: string, kind: string): UsageError {
-  return new UsageError(
-    `${flag} is for the hook "${needed}", but the hook is "${kind}".`,
-    `Add --hook ${needed}, or drop ${flag}.`,
-  );
 }

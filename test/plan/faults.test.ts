@@ -6,7 +6,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { CLI, project, scratchFolder, snapshot, withoutBytecode } from '../support/project.ts';
+import { CLI, copyOfPackage, project, scratchFolder, snapshot } from '../support/project.ts';
 
 const SETTINGS = { '.claude/settings.json': '{\n    "model": "opus"\n}\n' };
 
@@ -144,7 +144,7 @@ if (process.platform !== 'win32') {
     const repo = project({ ...SETTINGS, '.claude/agents/.keep': '' });
     // Permissions do not bind root, so root runs a copy of the package as nobody.
     const copy = join(dirname(repo.root), 'package');
-    const program = withoutBytecode(copy);
+    const program = copyOfPackage(copy);
     fs.writeFileSync(
       join(copy, 'nobody.cjs'),
       'if (process.getuid() === 0) process.setuid(65534);',

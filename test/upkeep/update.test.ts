@@ -199,7 +199,7 @@ test('--set changes an answer in the prompt and in an edited policy', () => {
   create(repo, 'test-runner', 'reviewer');
   edit(repo, '.claude/hooks/test-runner.policy.json', '"npm test"', '"npm test", "make lint"');
   succeeds(update(repo, '--set', 'testCommand=pnpm test'));
-  assert.equal(policy(repo, 'test-runner').allow, ['make lint', 'pnpm test']);
+  assert.equal(policy(repo, 'test-runner').run, ['make lint', 'pnpm test']);
   assert.match(repo.read('.claude/agents/test-runner.md'), 'pnpm test');
   fails(update(repo, '--set', 'testComand=x'), 2, 'Did you mean "testCommand"?');
   fails(update(repo, '--model', 'opus'), 2, 'Name the agents');

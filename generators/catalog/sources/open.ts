@@ -11,6 +11,8 @@ import { builtinSource, type Source } from './source.ts';
 export class Sources {
   readonly #opened = new Map<string, Promise<Source>>();
 
+  readonly #labelled = new Map<string, Source>();
+
   constructor(readonly context: Context) {}
 
   /** A source as typed after `--from`, labelled for this target's lock. */
@@ -29,7 +31,11 @@ export class Sources {
     const key = `${address.location}#${address.ref}`;
     const opening = this.#opened.get(key) ?? open(address, this.context);
     this.#opened.set(key, opening);
-    return { ...(await opening), label: address.label };
+    // One object for each label, so that callers can keep what they have read from it.
+    const labelKey = `${key} ${address.label}`;
+    const source = this.#labelled.get(labelKey) ?? { ...(await opening), label: address.label };
+    this.#labelled.set(labelKey, source);
+    return source;
   }
 }
 

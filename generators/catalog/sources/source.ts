@@ -17,8 +17,11 @@ export interface Source {
   unreachable?: string;
 }
 
+let builtin: Source | undefined;
+
 export function builtinSource(): Source {
-  return { label: BUILTIN, folder: packagePath() };
+  builtin ??= { label: BUILTIN, folder: packagePath() };
+  return builtin;
 }
 
 /** The real path of something in the source, if it exists. Neither `..` nor a symlink gets out, or into `.git`. */

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
 import { withSandbox } from '../../probe/sandbox.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UserError } from '../../shared/errors.ts';
+import { Cancelled, UserError } from '../../shared/errors.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
-import { type Trial, tryEntry } from './try-entry.ts';
+import { newScratch, type Trial, tryEntry } from './try-entry.ts';
 
 export async function run(
   [dir = '.']: string[],
@@ -23,10 +24,14 @@ export async function run(
   }
   const trials = await withProgress('Checking', (update) =>
     withSandbox(context.env, async (sandbox) => {
+      const scratch = newScratch(sandbox);
       const done: Trial[] = [];
       for (const templateRef of templateRefs) {
         update(`Checking ${templateRef.id}`);
-        done.push(await tryEntry(templateRef, sandbox, flags.trust === true));
+        done.push(await tryEntry(templateRef, scratch, flags.trust === true));
+        // Ctrl-C is heard only between turns of the event loop.
+        await setImmediate(undefined);
+        if (sandbox.signal.aborted) throw new Cancelled();
       }
       return done;
     }),

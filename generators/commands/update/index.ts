@@ -75,6 +75,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
       findings: findingsJson(findings, cwd),
       probe: probe.json,
       agents: results,
+      warnings: ready.flatMap(({ notice }) => notice ?? []),
     },
     text: paragraphs([
       !asks && preview,

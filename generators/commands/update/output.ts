@@ -35,13 +35,15 @@ export function showUpdates(updates: Update[], target: Target, cwd: string): str
   ]);
 }
 
-function showPowers({ agentChange: { name }, powers, grants }: Update): string {
-  const lines = powers.map(({ text, wider }) =>
-    wider ? color.yellow(`  + ${escapeControls(text)}`) : `  - ${escapeControls(text)}`,
-  );
+function showPowers({ agentChange: { name }, powers, grants, notice }: Update): string {
+  const lines = powers.map(({ text, wider }) => {
+    const shown = escapeControls(text);
+    return wider ? color.yellow(`  + ${shown}`) : `  - ${shown}`;
+  });
   return paragraphs([
     lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'),
     grants,
+    notice && wrapProse(`${color.yellow('!')} ${escapeControls(notice)}`),
   ]);
 }
 

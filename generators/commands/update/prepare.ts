@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { exactEntry } from '../../../templates/guard/index.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import type { Template } from '../../catalog/template.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
@@ -8,6 +10,8 @@ import { type PowerChange, powerChanges, powersOf } from '../../install/powers.t
 import { renderAgain } from '../../install/render-again.ts';
 import type { Finding } from '../../lint/finding.ts';
 import type { Overrides } from '../../lock/lock.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { editNotice, entryKey } from '../../render/policy.ts';
 import type { Context } from '../../shared/command.ts';
 import { normalized } from '../../shared/read.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
@@ -27,6 +31,8 @@ export interface Update {
   /** New or changed scripts, hook commands, servers and modes, ready to print. */
   grants: string;
   needsConsent: boolean;
+  /** Set if the update leaves it with an editing tool that may write nowhere. */
+  notice?: string;
   /** Filled in by `validateUpdates`. */
   findings: Finding[];
 }
@@ -48,37 +54,38 @@ export async function prepareUpdate(
   if (conflicts.length > 0)
     return { agentChange, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
 
-  const text = (value: string | undefined): string | undefined =>
-    value === undefined ? undefined : normalized(value);
-  const policy = agentChange.files.find(
-    ({ path }) => record.hook && path.replaceAll('\\', '/').endsWith(record.hook.file),
-  );
-  const powers = powerChanges(
-    powersOf(
-      earlier,
-      text(agentChange.agent.before),
-      earlier.hook && localText(target, earlier.hook.file),
-    ),
-    powersOf(record, text(agentChange.agent.after), policy?.after),
-  );
+  const { before: oldText, after: newText = '' } = agentChange.agent;
+  const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
+  const policyPath = record.hook && join(target.folder, record.hook.file);
+  const newPolicy = agentChange.files.find(({ path }) => path === policyPath)?.after;
+  const before = powersOf(earlier, oldText && normalized(oldText), oldPolicy);
+  const after = powersOf(record, normalized(newText), newPolicy);
+  const powers = powerChanges(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const needsConsent =
     grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
-  return { agentChange, conflicts, powers, grants, needsConsent, findings: [] };
+  const update: Update = { agentChange, conflicts, powers, grants, needsConsent, findings: [] };
+  if (newText !== oldText || newPolicy !== oldPolicy)
+    update.notice = editNotice(name, fieldsOf(normalized(newText)), after.policy);
+  return update;
 }
 
 /** A power that the user has just typed needs no second consent. */
-function wasAskedFor({ subject, item }: PowerChange, { given, overrides }: Request): boolean {
-  const { fields = {}, hook, allowCommands = [], allowPaths = [] } = overrides;
-  if (subject === 'hook') return hook !== undefined || allowCommands.length + allowPaths.length > 0;
-  if (subject !== 'allow') return subject in fields;
-  const answers = [...given.values()]
-    .flat()
-    .flatMap((answer) => [String(answer).trim(), ...splitCommands(String(answer))]);
-  const typed = [
-    ...allowCommands,
-    ...allowPaths,
-    ...answers.flatMap((answer) => [answer, `${answer.replace(/\/+$/, '')}/**`]),
-  ];
-  return typed.includes(item ?? '');
+function wasAskedFor({ subject, item = '' }: PowerChange, request: Request): boolean {
+  const { fields = {}, hook } = request.overrides;
+  if (subject === 'hook') return hook !== undefined;
+  if (subject === 'allow') return typedEntries(request).includes(item);
+  return subject in fields;
+}
+
+/** The commands and globs that the flags and answers of this run can put into a policy. */
+function typedEntries({ given, overrides }: Request): string[] {
+  const { allowCommands = [], allowPaths = [] } = overrides;
+  const typed = [...allowCommands.map(entryKey), ...allowPaths];
+  const answers = [...given.values()].flat().map((answer) => String(answer).trim());
+  for (const answer of answers.flatMap((each) => [each, ...splitCommands(each)])) {
+    const asFolder = `${answer.replace(/\/+$/, '')}/**`;
+    typed.push(answer, asFolder, entryKey(answer), entryKey(exactEntry(answer)));
+  }
+  return typed;
 }

@@ -1,0 +1,57 @@
+import * as v from 'valibot';
+import { isMap } from '../claude/yaml.ts';
+import { ALL_HOOK_KINDS, SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
+
+export const FORMAT = 2;
+
+export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
+/** The one name outside the rule: it has to match the built-in agent that it replaces. */
+export const EXPLORE = 'Explore';
+/** A lock comes with a cloned repo, so its paths are held to plain names under hooks/. */
+export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
+
+const texts = v.array(v.string());
+const hookPath = v.pipe(v.string(), v.regex(HOOK_PATH, 'must be a path under hooks/'));
+
+const overridesSchema = v.object({
+  /** null drops a field of the template. */
+  fields: v.optional(v.record(v.string(), v.unknown())),
+  prompt: v.optional(v.string()),
+  hook: v.optional(v.picklist(SELECTABLE_HOOK_KINDS)),
+  allowCommands: v.optional(texts),
+  allowPaths: v.optional(texts),
+  /** Commands among the flags and answers whose final `*` is the shell's glob, and no pattern. */
+  exactCommands: v.optional(texts),
+});
+
+const hookSchema = v.object({
+  kind: v.picklist(ALL_HOOK_KINDS),
+  /** The policy, or the script that the hook runs. */
+  file: hookPath,
+  /** The entry as written to the settings files. */
+  settings: v.optional(v.unknown()),
+  examples: v.object({ allow: texts, deny: texts }),
+});
+
+export const recordSchema = v.object({
+  template: v.string(),
+  source: v.string(),
+  commit: v.optional(v.string()),
+  answers: v.record(v.string(), v.union([v.string(), v.boolean(), texts])),
+  overrides: v.optional(overridesSchema),
+  hook: v.optional(hookSchema),
+  /** The agent's other files as generated, by path from the target's folder. */
+  files: v.optional(v.record(hookPath, v.string())),
+  text: v.string(),
+});
+
+export const headSchema = v.object({
+  version: v.picklist([1, FORMAT]),
+  guard: v.optional(v.record(hookPath, v.string())),
+  agents: v.custom<Record<string, unknown>>(isMap, 'must be a map of agents'),
+});
+
+/** What the user's flags changed in the template. */
+export type Overrides = v.InferOutput<typeof overridesSchema>;
+export type HookRecord = v.InferOutput<typeof hookSchema>;
+export type AgentRecord = v.InferOutput<typeof recordSchema>;
