@@ -3,7 +3,7 @@ import { BUILTIN } from '../catalog/sources/address.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
-import { fieldsOf, frontmatterOf } from '../render/frontmatter.ts';
+import { fieldsOf, yamlOf } from '../render/frontmatter.ts';
 import { ownEntry, withoutHookEntry } from '../render/hook-entry.ts';
 import { color, escapeControls } from '../shared/terminal/text.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
@@ -37,7 +37,7 @@ function grantsOf(record: AgentRecord): Grant[] {
   }
   const addField = (key: string, what: string, value: unknown): void => {
     const wasTyped = overrides?.fields?.[key] !== undefined;
-    if (value && !wasTyped) grants.push({ what, content: frontmatterOf({ [key]: value }) });
+    if (value && !wasTyped) grants.push({ what, content: yamlOf({ [key]: value }, 'lines') });
   };
   const { hooks, mcpServers, permissionMode } = fieldsOf(record.text);
   addField('hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record)));

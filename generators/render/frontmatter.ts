@@ -3,6 +3,7 @@ import {
   isMap,
   isNode,
   isScalar,
+  isSeq,
   type Pair,
   parseDocument,
   Scalar,
@@ -17,25 +18,50 @@ import { carryComments } from './comments.ts';
 const NEEDS_ESCAPE = /(?<=-)-(?=-)|[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g;
 // Narrower than YAML allows, so that no parser, and no repair by Claude Code, reads the text another way.
 const SAFE_UNQUOTED = /^[A-Za-z][\w .,;()/'"?+=-]*(?<![ ,;])$/;
+const SAFE_UNQUOTED_IN_BRACKETS = /^[A-Za-z][\w-]*$/;
+// Biome formats frontmatter as Markdown, which flattens nested YAML so that the agent stops loading.
+// This line protects the map below it. It does not protect a list, so lists are written on one line.
+const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n';
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
 export function frontmatterOf(fields: Fields): string {
+  const texts = Object.entries(fields).map(([key, value]) => fieldText(key, value));
+  return texts.map(withFormatterMark).join('');
+}
+
+/** The YAML for one field, or '' for a field that is to go. */
+export function fieldText(key: string, value: unknown): string {
+  if (value === undefined) return '';
+  return yamlOf({ [key]: value }, Array.isArray(value) ? 'brackets' : 'lines');
+}
+
+/** With `lines`, each value of a list or map has a line of its own. */
+export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
   const document = new Document(fields, { aliasDuplicateObjects: false });
+  const safe = style === 'lines' ? SAFE_UNQUOTED : SAFE_UNQUOTED_IN_BRACKETS;
   visit(document, {
+    Seq(_, node): void {
+      if (style === 'brackets') node.flow = true;
+    },
     Scalar(_, node): void {
       const { value } = node;
-      if (typeof value !== 'string' || (SAFE_UNQUOTED.test(value) && !value.includes('---')))
-        return;
+      if (typeof value !== 'string' || (safe.test(value) && !value.includes('---'))) return;
       const readsBetterSingle =
         /^[ -&(-~]*$/.test(value) && value.includes('"') && !value.includes('---');
       node.type = readsBetterSingle ? Scalar.QUOTE_SINGLE : Scalar.QUOTE_DOUBLE;
     },
   });
-  const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
-  return text.replace(
-    NEEDS_ESCAPE,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const options = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
+  return document.toString(options).replace(NEEDS_ESCAPE, unicodeEscape);
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+function withFormatterMark(field: string): string {
+  const isNested = /^\S+:\n /.test(field);
+  return isNested ? FORMATTER_MARK + field : field;
 }
 
 /** The fields as Claude Code reads them; none if the file does not load. */
@@ -75,7 +101,11 @@ export function spliceFields(
   if (replacements.size === 0) return frontmatter;
   const map = editableMap(frontmatter);
   if (!map) {
-    const comments = frontmatter.match(/^#.*\n/gm)?.join('') ?? '';
+    const comments =
+      frontmatter
+        .replaceAll(FORMATTER_MARK, '')
+        .match(/^#.*\n/gm)
+        ?.join('') ?? '';
     return spliceFields(comments + frontmatterOf(current), current, replacements);
   }
   const pending = new Map(replacements);
@@ -86,16 +116,22 @@ export function spliceFields(
     if (!replacements.has(name)) continue;
     const valueEnd = (isNode(pair.value) && pair.value.range?.[1]) || key.range[1];
     const end = text.indexOf('\n', valueEnd - 1) + 1;
-    const replacement = carryComments(text.slice(key.range[0], end), pending.get(name) ?? '');
-    text = text.slice(0, key.range[0]) + replacement + text.slice(end);
+    let field = pending.get(name) ?? '';
+    if (isSeq(pair.value) && !pair.value.flow) field = inLines(field);
+    let above = text.slice(0, key.range[0]);
+    if (field === '' && above.trimEnd().endsWith(FORMATTER_MARK.trimEnd()))
+      above = above.slice(0, above.lastIndexOf(FORMATTER_MARK));
+    text = above + carryComments(text.slice(key.range[0], end), field) + text.slice(end);
     pending.delete(name);
   }
-  return text + [...pending.values()].join('');
+  return text + [...pending.values()].map(withFormatterMark).join('');
 }
 
-/** The YAML for one field, or '' for a field that is to go. */
-export function fieldText(key: string, value: unknown): string {
-  return value === undefined ? '' : frontmatterOf({ [key]: value });
+/** A list stays in the form that its author chose. A field with conflict markers is left as it is. */
+function inLines(field: string): string {
+  const document = parseDocument(field);
+  const isYaml = document.errors.length === 0 && isMap(document.contents);
+  return isYaml ? yamlOf(document.toJS(), 'lines') : field;
 }
 
 function editableMap(frontmatter: string): YAMLMap | undefined {

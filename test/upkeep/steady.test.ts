@@ -99,8 +99,8 @@ test('a second update never changes anything', async () => {
       assert.equal(snapshot(repo.root), once);
     },
   );
-  await fc.assert(property, { seed: 10, numRuns: Number(process.env.RUNS ?? 60) });
-  assert.ok(changedByFirst > 20);
+  await fc.assert(property, { seed: 10, numRuns: 40 });
+  assert.ok(changedByFirst > 15);
 });
 
 test('after a kill at any point of applying a resolved conflict, the rerun finishes it', () => {

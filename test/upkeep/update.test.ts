@@ -232,7 +232,7 @@ test('it restores the guard and its wiring, and keeps an edited stub', () => {
   repo.write({ '.claude/hooks/subagent-guard/guard.cjs': '// old\n' });
   for (const file of ['settings.json', 'hooks/reviewer.policy.json'])
     fs.removeSync(repo.path(`.claude/${file}`));
-  edit(repo, '.claude/agents/reviewer.md', /hooks:[\s\S]*?(?=---)/, '');
+  edit(repo, '.claude/agents/reviewer.md', /# <!--[\s\S]*?(?=^---)/m, '');
   succeeds(update(repo, 'reviewer', 'researcher'));
   assert.equal(snapshot(repo.root), intact);
 });
