@@ -67,11 +67,6 @@ function combined(saved: Overrides, changed: Overrides, given: Map<string, unkno
     const kept = isKept ? (saved[list.override] ?? []) : [];
     const all = [...new Set([...kept, ...added])];
     if (all.length > 0) overrides[list.override] = all;
-
-    // Adding to a guard whose saved kind takes no list moves it on to the list's kind.
-    const row = overrides.hook && HOOK_KIND_TABLE[overrides.hook];
-    if (added.length > 0 && !changed.hook && row?.preset && !row.takesLists)
-      overrides.hook = list.kind;
   }
 
   // A command that is typed again means what it means today.

@@ -19,17 +19,15 @@ export interface HookRequest {
 
 /** The kind that `--hook` names, or else the template's, fitted to the lists and the tools. */
 export function chooseKind(request: HookRequest): HookKind {
-  const { fields, spec, overrides } = request;
+  const { fields, overrides } = request;
   if (overrides.hook) return overrides.hook;
   const declared = declaredKind(request);
-  const { installs, takesLists } = HOOK_KIND_TABLE[declared];
+  const { installs, preset } = HOOK_KIND_TABLE[declared];
   if (installs === 'starter' || installs === 'script') return declared;
 
   const typedList = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
-  if (typedList) return takesLists ? declared : typedList.kind;
-  if (!holdsGuardedTool(fields)) return 'none';
-  const ownList = POLICY_LISTS.find(({ key }) => linesOf(spec[key]).length > 0);
-  return ownList && !takesLists ? ownList.kind : declared;
+  if (typedList) return preset ?? typedList.kind;
+  return holdsGuardedTool(fields) ? declared : 'none';
 }
 
 function declaredKind({ fields, spec: { kind = 'none' }, overrides }: HookRequest): HookKind {

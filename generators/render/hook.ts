@@ -64,7 +64,7 @@ export function wiringOf(name: string, target: TargetKind, { kind, file }: HookR
 
 function refuseMisplacedLists(kind: HookKind, { overrides }: HookRequest): void {
   const list = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
-  if (!list || HOOK_KIND_TABLE[kind].takesLists) return;
+  if (!list || HOOK_KIND_TABLE[kind].preset) return;
   throw new UsageError(
     `${list.flag} does not go with the hook "${kind}".`,
     `Add --hook ${list.kind}, or drop ${list.flag}.`,

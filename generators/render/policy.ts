@@ -130,7 +130,7 @@ export function editNotice(
   if (!policy || policy.edit.length > 0 || tools.length === 0) return undefined;
   const where = policy.memory ? 'only in its memory folder' : 'nowhere';
   return (
-    `${name} has ${tools.join(' and ')}, but its guard lets it write ${where}. ` +
-    `To let it edit: create-subagent update ${name} ${EDIT_LIST.flag} '${EDIT_LIST.example}'`
+    `It has ${tools.join(' and ')}, but its guard lets it write ${where}. ` +
+    `To let it edit: \`create-subagent update ${name} ${EDIT_LIST.flag} '${EDIT_LIST.example}'\``
   );
 }

@@ -42,12 +42,10 @@ export interface HookKindRow {
    * a script that the template ships.
    */
   installs: 'policy' | 'starter' | 'script' | 'nothing';
-  /** The policy that it starts from. */
+  /** The policy that it starts from. The lists of flags and entries add to any preset. */
   preset?: GuardKind;
   /** The list that it is for. `hook.allow` in a registry entry fills this one. */
   needs?: PolicyList;
-  /** `--allow-command` and `--allow-path` may stand beside it. */
-  takesLists: boolean;
 }
 
 export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
@@ -56,7 +54,6 @@ export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
     selectable: true,
     installs: 'policy',
     preset: 'read-only',
-    takesLists: false,
   },
   commands: {
     label: 'it reads, and runs commands that you name',
@@ -64,7 +61,6 @@ export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
     installs: 'policy',
     preset: 'commands',
     needs: RUN_LIST,
-    takesLists: true,
   },
   paths: {
     label: 'it reads, and edits only where you say',
@@ -72,28 +68,24 @@ export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
     installs: 'policy',
     preset: 'paths',
     needs: EDIT_LIST,
-    takesLists: true,
   },
   sql: {
     label: 'it only runs reading queries',
     selectable: true,
     installs: 'policy',
     preset: 'sql',
-    takesLists: true,
   },
   stub: {
     label: 'a script for you to fill in',
     selectable: true,
     installs: 'starter',
-    takesLists: false,
   },
   script: {
     label: "the template's own script",
     selectable: false,
     installs: 'script',
-    takesLists: false,
   },
-  none: { label: 'no hook', selectable: true, installs: 'nothing', takesLists: false },
+  none: { label: 'no hook', selectable: true, installs: 'nothing' },
 };
 
 export const ALL_HOOK_KINDS = Object.keys(HOOK_KIND_TABLE) as HookKind[];

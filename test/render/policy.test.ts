@@ -25,8 +25,8 @@ for (const [name, asked, expected] of [
     { run: ['npm test'], edit: ['test/**'] },
   ],
   [
-    'both flags on a read-only template',
-    request('Bash, Edit', { kind: 'read-only' }, { allowCommands: ['make'], allowPaths: ['a'] }),
+    'both flags on top of --hook read-only',
+    request('Bash, Edit', TESTS, { hook: 'read-only', allowCommands: ['make'], allowPaths: ['a'] }),
     { run: ['make'], edit: ['a'] },
   ],
   [
@@ -74,7 +74,7 @@ for (const [name, asked, expected] of [
 }
 
 test('a list beside a hook that takes none, and a pattern in allow, are refused', () => {
-  for (const hook of ['read-only', 'stub', 'none']) {
+  for (const hook of ['stub', 'none']) {
     const asked = request('Edit', { kind: 'auto' }, { hook, allowPaths: ['a'] });
     assert.throws(() => resolveHook(asked), /--allow-path does not go with/);
   }

@@ -10,7 +10,7 @@ import type { RuleId, Severity } from '../../lint/finding.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { applyPlan } from '../../plan/writer.ts';
 import { newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
-import { callOf, type Judgement, askHook } from '../../rehearsal/ask-hook.ts';
+import { askHook, callOf, type HookAnswer } from '../../rehearsal/ask-hook.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
 import { ownEntry } from '../../render/hook-entry.ts';
 import { policyOf } from '../../render/policy.ts';
@@ -146,7 +146,7 @@ async function tryExamples(
   }
 }
 
-type Judge = (example: string) => Promise<Judgement>;
+type Judge = (example: string) => Promise<HookAnswer>;
 
 /** The guard is our own code, so it is asked in this process. */
 function guardJudge({ name }: RenderedAgent, policy: Policy, { project }: Scratch): Judge {

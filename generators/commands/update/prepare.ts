@@ -65,8 +65,9 @@ export async function prepareUpdate(
   const needsConsent =
     grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
   const update: Update = { agentChange, conflicts, powers, grants, needsConsent, findings: [] };
-  if (newText !== oldText || newPolicy !== oldPolicy)
-    update.notice = editNotice(name, fieldsOf(normalized(newText)), after.policy);
+  const notice = editNotice(name, fieldsOf(normalized(newText)), after.policy);
+  const isChanged = newText !== oldText || newPolicy !== oldPolicy;
+  if (notice && isChanged) update.notice = `${name}: ${notice}`;
   return update;
 }
 
