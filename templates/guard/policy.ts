@@ -59,7 +59,7 @@ export function presetPolicy(kind: GuardKind, allow: string[] = []): Policy {
 }
 
 /** Why the guard would not accept this parsed policy file, if it would not. */
-export function policyProblem(data: unknown): string | undefined {
+function policyProblem(data: unknown): string | undefined {
   if (!isObject(data)) return 'the top level must be an object';
   if (data.version === 1) return format1Problem(data);
   if (data.version === 2) return format2Problem(data);
