@@ -7,6 +7,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { joinModules } from '../generators/build/guard.ts';
 import { packagePath } from '../generators/shared/paths.ts';
+import { installGuard, runGuard } from './guard/support.ts';
 import { project, scratchFolder } from './support/project.ts';
 
 const tools = createRequire(packagePath('test/tools/package.json'));
@@ -101,6 +102,16 @@ test('a formatter that asks for CRLF changes only line ends, and status still pa
   runTool(repo, BIOME, 'format', '--write', '--line-ending=crlf', FILES);
   assert.ok(guardProgram(repo).join().replaceAll('\r\n', '\n') === before);
   assertStatusPasses(repo);
+});
+
+test("the guard works while the project's package.json has a merge conflict", () => {
+  const repo = project({ 'package.json': '<<<<<<< HEAD\n{}\n' });
+  installGuard(repo.path('.claude'), { kind: 'read-only', allow: [] });
+  const statuses = ['git diff', 'touch x'].map((command) => {
+    const call = { tool_name: 'Bash', tool_input: { command }, cwd: repo.root };
+    return runGuard(repo.path('.claude'), call, repo.env).status;
+  });
+  assert.equal(statuses, [0, 2]);
 });
 
 test("the guard's build keeps every spelling of an import, and two things of one name", async () => {

@@ -20,6 +20,19 @@ It runs nothing, writes nothing and uses no network. To change what an agent may
 policy: this file is replaced on update. Each section uses only those above it, so start reading
 at the last.`;
 
+const PARSER_LOADER = `import fs from 'node:fs';
+import path from 'node:path';
+import vm from 'node:vm';
+
+// Not through require, which fails while the project's package.json has a mistake in it.
+const parserFile = path.join(__dirname, '${PARSER_FILE}');
+const parserModule = {};
+const parserSource = fs.readFileSync(parserFile, 'utf8');
+vm.compileFunction(parserSource, ['module'], { filename: parserFile })(parserModule);
+
+export const { parse } = parserModule.exports;
+`;
+
 /** Writes the files that are copied into a user's project. */
 export async function buildGuard(folder: string): Promise<void> {
   const guard = await joinModules(packagePath('templates/guard/main.ts'));
@@ -32,7 +45,7 @@ export async function joinModules(entry: string): Promise<string> {
   const bundle = await rollup({
     input: entry,
     external: /^node:/,
-    plugins: [requireParser, sectionsWithoutTypes(dirname(entry))],
+    plugins: [loadParser, sectionsWithoutTypes(dirname(entry))],
     // Dropping unused code would also rewrite what is left.
     treeshake: false,
     onwarn: (warning) => {
@@ -44,11 +57,10 @@ export async function joinModules(entry: string): Promise<string> {
 }
 
 /** An external module would load before failsafe.ts, which turns its errors into refusals. */
-const requireParser: Plugin = {
-  name: 'require-parser',
+const loadParser: Plugin = {
+  name: 'load-parser',
   resolveId: (name) => (name === 'unbash' ? name : null),
-  load: (name) =>
-    name === 'unbash' ? `export const { parse } = require('./${PARSER_FILE}');` : null,
+  load: (name) => (name === 'unbash' ? PARSER_LOADER : null),
 };
 
 function sectionsWithoutTypes(root: string): Plugin {
