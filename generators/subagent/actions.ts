@@ -7,14 +7,17 @@ import { showDiff, showPlan } from '../plan/show.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
 import { confirmOrCancel } from '../shared/terminal/ask.ts';
+import type { Replies } from '../shared/terminal/prompt.ts';
 import { paragraphs } from '../shared/terminal/text.ts';
 import { agentsFolder } from '../wiring/target.ts';
 import { planAgents, renderDrafts, replacedFiles } from './plan-agents.ts';
+import { answeredDrafts } from './questions/index.ts';
 import type { CreateState } from './state.ts';
 
 // Each action returns the text to print for it.
 
-export async function render(state: CreateState): Promise<string> {
+export async function render(state: CreateState, replies: Replies): Promise<string> {
+  state.drafts = await answeredDrafts(state.start, replies);
   await renderDrafts(state);
   return '';
 }

@@ -1,16 +1,19 @@
-import type { ActionType, NodePlopAPI, PlopGenerator, PromptQuestion } from 'node-plop';
+import type { CustomActionFunction, NodePlopAPI, PlopGenerator, PromptQuestion } from 'node-plop';
 import { asUserError } from '../shared/errors.ts';
 import type { Replies } from '../shared/terminal/prompt.ts';
 import { escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
 import { consent, probe, render, review, validate, write } from './actions.ts';
-import { answeredDrafts, promptsFor } from './questions/index.ts';
+import { promptsFor } from './questions/index.ts';
 import { nextSteps, preview } from './report.ts';
 import { type CreateOptions, type CreateState, newState } from './state.ts';
 
 /** An action returns the text to print for it. */
-type Action = (state: CreateState) => string | Promise<string>;
+type Action = (state: CreateState, replies: Replies) => string | Promise<string>;
 /** Returns the reason to skip an action, if there is one. */
 type SkipRule = (state: CreateState) => string | false;
+
+// A template's questions are named like variables, so none can have this name.
+const STATE_KEY = 'subagent-state';
 
 const inDryRun: SkipRule = ({ flags }) => flags.dryRun === true && 'this is a dry run';
 const withoutWizard: SkipRule = ({ context }) => !context.interactive && 'there is no wizard';
@@ -44,20 +47,9 @@ export function defineGenerator(
   options: CreateOptions,
 ): { generator: PlopGenerator; state: CreateState } {
   const state = newState(options);
-  for (const { type, run } of ACTIONS) {
-    plop.setActionType(type, (data) => reportingErrors(data['subagent-state'], run));
-  }
-  // Like the keys of the replies, this one cannot be the name of a template's question.
-  const data = { 'subagent-state': state };
-  const applyReplies = (replies: Replies): Promise<string> =>
-    reportingErrors(state, async () => {
-      state.drafts = await answeredDrafts(options, replies);
-      return '';
-    });
-  const actions: ActionType[] = [
-    applyReplies,
-    ...ACTIONS.map(({ type, skip }) => ({ type, data, skip: () => skip?.(state) })),
-  ];
+  for (const { type, run } of ACTIONS) plop.setActionType(type, plopAction(run));
+  const data = { [STATE_KEY]: state };
+  const actions = ACTIONS.map(({ type, skip }) => ({ type, data, skip: () => skip?.(state) }));
   const generator = plop.setGenerator(name, {
     description: options.drafts.map(({ template }) => escapeControls(template.summary)).join('; '),
     prompts: promptsFor(options) as PromptQuestion[],
@@ -66,13 +58,19 @@ export function defineGenerator(
   return { generator, state };
 }
 
-async function reportingErrors(state: CreateState, run: Action): Promise<string> {
-  try {
-    return await run(state);
-  } catch (error) {
-    state.error = error;
-    throw plopError(error);
-  }
+/** plop hands an action the replies, merged with the action's own data. */
+function plopAction(run: Action): CustomActionFunction {
+  return async (data) => {
+    const state: CreateState = data[STATE_KEY];
+    try {
+      const text = await run(state, data);
+      // plop prints the action's type first, which would push a table's first row aside.
+      return text && `\n${text}`;
+    } catch (error) {
+      state.error = error;
+      throw plopError(error);
+    }
+  };
 }
 
 /** plop prints only an error's message, so the hint goes there too. */

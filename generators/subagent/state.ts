@@ -30,6 +30,8 @@ export interface PlannedAgent extends RenderedAgent {
 
 /** One run of the generator: its options, and what each action leaves for the next. */
 export interface CreateState extends CreateOptions {
+  /** The options as they were before any question. */
+  start: CreateOptions;
   agents: PlannedAgent[];
   /** What the user should know although nothing is wrong, such as a folder that was not found. */
   notices: string[];
@@ -46,6 +48,7 @@ export interface CreateState extends CreateOptions {
 export function newState(options: CreateOptions): CreateState {
   return {
     ...options,
+    start: options,
     agents: [],
     notices: [],
     grants: '',

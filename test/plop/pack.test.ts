@@ -85,6 +85,14 @@ test('arguments and prompts mix, and an agent with nothing to guard is not asked
   assert.match(fields(repo, 'scout').tools, 'WebFetch');
 });
 
+test('a hook that needs a list asks for it, and for nothing else', async () => {
+  const wizard = terminal(repo, ['subagent:reviewer', 'maker', 'commands'], { program: PLOP });
+  await wizard.answer('npm test', ' ', KEY.enter);
+  const { status, screen } = await wizard.end();
+  assert.is(status, 0, screen);
+  assert.match(repo.read('.claude/hooks/maker.policy.json'), '"npm test"');
+});
+
 test('the same validation applies', () => {
   fails(plop('subagent:reviewer', 'Bad Name', 'default'), 1, 'lower-case');
   repo.write({

@@ -69,7 +69,9 @@ async function runGenerator(
   const replies = await generator.runPrompts();
   const { changes, failures } = await generator.runActions(replies);
 
-  const texts = changes.filter(({ type }) => type !== 'skip').map(({ path }) => path);
+  // node-plop calls an action's result its path.
+  const results = changes.filter(({ type }) => type !== 'skip').map(({ path }) => path);
+  const texts = results.map((result) => result.replace(/^\n/, ''));
   // The files are written by then, so a failed probe is reported along with them.
   if (state.probe.failed) texts.push(state.probe.text);
   else if (failures.length > 0) throw state.error;

@@ -41,8 +41,10 @@ export const hookQuestion: AgentQuestion = {
     const { hasShell, canEdit, ownPolicy, hasOwnScript } = await powersOf(draft, options);
     if (!hasShell && !canEdit) return undefined;
     const { hook } = draft.overrides;
-    // Where the user keeps what the agent has, the reply must name that very hook.
-    const guard = hook && isGuardKind(hook) ? hook : ownPolicy ? OWN_HOOK : 'read-only';
+    // Keeping what the agent has must change nothing, so that choice has the current value.
+    let guard = ownPolicy ? OWN_HOOK : 'read-only';
+    if (hook && isGuardKind(hook)) guard = hook;
+    const none = ownPolicy || hasOwnScript || hook === 'none' ? 'none' : OWN_HOOK;
     const choices: Choice[] = [
       { value: guard, label: 'The guard', note: 'refuses whatever you have not allowed' },
       {
@@ -51,7 +53,7 @@ export const hookQuestion: AgentQuestion = {
         note: 'a short one is written for you to edit',
       },
       {
-        value: ownPolicy || hasOwnScript ? 'none' : OWN_HOOK,
+        value: none,
         label: 'Nothing',
         note: "only Claude Code's own permissions apply",
       },
