@@ -43,7 +43,7 @@ export const RETIRED_TOOLS: ReadonlyMap<string, string | undefined> = new Map([
 export const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 export const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 export const EDIT_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
-const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
+export const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
 
 export type ToolKind = 'usable' | 'mcp' | 'foreground-only' | 'never-given' | 'retired' | 'unknown';
 

@@ -11,6 +11,8 @@ export interface LintContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
   version: string;
+  /** The rules marked `onlyInAudit` run too. */
+  audit?: boolean;
 }
 
 /** A file that has been read. */

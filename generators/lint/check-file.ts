@@ -8,13 +8,12 @@ import type { Settings } from '../claude/settings.ts';
 import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
 import type { Candidate } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
-import { loadedAgent, summaryOf } from './examine.ts';
+import { loadedAgent, summaryOf } from './loaded-agent.ts';
 import { FileRepair, isTextFix, type Judgement } from './repairs.ts';
 import type { Violation } from './rule.ts';
 import { RULES } from './rules/index.ts';
 import { rejectionViolation } from './rules/loading.ts';
 import { obstacleViolation, readViolation, whyNotRead } from './rules/placement.ts';
-import { absentMcpTools } from './rules/references.ts';
 
 const PROMPT_BYTES_DECODED = 1000;
 const MAX_VIOLATIONS_PER_RULE = 100;
@@ -63,12 +62,7 @@ export function checkFile(
   const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
   const judgement = judge(source);
   const { agent } = judgement;
-  let summary = unloadedSummary(candidate, loaded.fields);
-  if (agent) {
-    const absent = absentMcpTools(agent);
-    summary = summaryOf(agent);
-    summary.tools = summary.tools.filter((tool) => !absent.includes(tool));
-  }
+  const summary = agent ? summaryOf(agent) : unloadedSummary(candidate, loaded.fields);
   if (!candidate.selected || !judgement.violations.some(isTextFix)) {
     return { candidate, text, summary, violations: judgement.violations };
   }
@@ -102,6 +96,7 @@ function load(text: string, { path, agentFolder }: Candidate, version: string): 
 function violationsOf(agent: LoadedAgent): Violation[] {
   const violations: Violation[] = [];
   for (const rule of AGENT_RULES) {
+    if (rule.onlyInAudit && !agent.audit) continue;
     const limit = violations.length + MAX_VIOLATIONS_PER_RULE;
     for (const problem of rule.check?.(agent) ?? []) {
       violations.push({ rule, ...problem });

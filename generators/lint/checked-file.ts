@@ -19,6 +19,8 @@ export interface AgentSummary {
   description: string;
   model: string;
   tools: string[];
+  /** MCP tools that it lists, but whose server is not defined here. They are not in `tools`. */
+  absentTools?: string[];
   /** It has no allowlist. */
   allTools: boolean;
   /** A guard's kind, `custom`, `broken` or `none`. */

@@ -27,6 +27,8 @@ export interface InspectOptions {
   claudeVersion?: string;
   /** The tree is judged as if this had been applied. */
   planned?: Plan;
+  /** Runs the rules marked `onlyInAudit` too. */
+  audit?: boolean;
   /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
   readsIgnoreComments?: boolean;
 }
@@ -48,6 +50,7 @@ export function inspect(options: InspectOptions): Inspection {
     cwd,
     env,
     version: claudeVersion,
+    audit: options.audit,
   };
 
   // The key is a project's root, or '' for agents that belong to no project.

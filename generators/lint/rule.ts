@@ -34,6 +34,8 @@ export interface Rule<Id extends string = string> {
   check?(agent: LoadedAgent): Iterable<Problem>;
   /** Set where `--fix` mends the problem in settings files, not in the agent's text. */
   mendedInSettings?: true;
+  /** Set for what the preview of an install shows anyway, so that only `check` reports it. */
+  onlyInAudit?: true;
 }
 
 /** Every rule that a file in rules/ exports is run, listed and documented under its id. */

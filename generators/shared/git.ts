@@ -20,6 +20,16 @@ export class GitError extends UserError {}
 
 /** Runs the user's own git, with their credentials, and gives its output. */
 export async function git(args: string[], cwd: string, context: Context): Promise<string> {
+  return (await gitOutput(args, cwd, context)).trim();
+}
+
+/** As `git`, with the output exactly as printed. */
+export async function gitOutput(
+  args: string[],
+  cwd: string,
+  context: Context,
+  input?: string,
+): Promise<string> {
   const env = Object.fromEntries(
     Object.entries(context.env).filter(([name]) => !REPO_VARIABLES.test(name)),
   );
@@ -29,10 +39,11 @@ export async function git(args: string[], cwd: string, context: Context): Promis
   const run = await runProgram('git', [...settings, ...args], {
     cwd,
     env,
+    input,
     timeLimitMs: timeLimitMsOf(env.CREATE_SUBAGENT_GIT_TIMEOUT, DEFAULT_TIME_LIMIT_SECONDS),
     keepsTerminal: true,
   });
-  if (run.status === 0) return run.stdout.trim();
+  if (run.status === 0) return run.stdout;
   throw failureOf(run);
 }
 

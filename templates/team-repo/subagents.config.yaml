@@ -6,6 +6,8 @@ require: []
 
 # error, warning, note or off.
 rules:
+  unguarded-shell: error
+  unguarded-edit: warning
   bypass-permissions: error
 
 # Files that are not checked, as globs from a repo's root.

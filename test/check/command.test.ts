@@ -4,7 +4,7 @@ import { Validator } from 'jsonschema';
 import { test } from 'uvu';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { fixture, snapshot } from '../support/project.ts';
-import { A, agent, hooked, repoWith, rulesIn } from './support.ts';
+import { A, agent, hooked, repoWith, rulesIn, settings } from './support.ts';
 
 const BROKEN = '---\nmodel: haiku\n---\n';
 const names = ({ json }) => json.agents.map(({ file, name }) => `${file} ${name}`);
@@ -19,13 +19,18 @@ test('people get a table, each finding with its line, and a count', () => {
     `Agent  Model  Guard  Tools
 a      haiku  none   Read, Bash
 
+.claude/agents/a.md:4:1 note unguarded-shell
+  No guard limits what the agent runs through Bash.
+  4 | tools: Read, grep, Glob, Bash
+  Hint: Guard it with: npx create-subagent adopt a
+
 .claude/agents/a.md:4:14 warning unknown-tool (fixable)
   There is no tool "grep", so it is dropped.
   4 | tools: Read, grep, Glob, Bash
                    ^
   Hint: Did you mean "Grep"?
 
-1 of 1 file loads: 1 warning.
+1 of 1 file loads: 1 warning, 1 note.
 --fix mends 1 finding; add --dry-run to see the changes first.
 `,
   );
@@ -108,7 +113,10 @@ test('annotations keep file names and messages as data', () => {
 });
 
 test('the SARIF log follows the schema', () => {
-  const repo = repoWith({ '.claude/agents/my é.md': BROKEN, [A]: agent('color: mauve') });
+  const repo = repoWith({
+    '.claude/agents/my é.md': BROKEN,
+    [A]: agent('tools: Read\ncolor: mauve', 'A'),
+  });
   const { status, stdout } = repo.run(['check', '--format', 'sarif']);
   const log = JSON.parse(stdout);
   const errorsIn = (value) => new Validator().validate(value, fixture('sarif-schema.json')).errors;
@@ -117,7 +125,7 @@ test('the SARIF log follows the schema', () => {
   const [{ results, tool }] = log.runs;
   assert.deepEqual(
     results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id),
-    ['no-allowlist', 'bad-value', 'missing-name'],
+    ['name-style', 'bad-value', 'missing-name'],
   );
   assert.equal(
     results[2].locations[0].physicalLocation.artifactLocation.uri,
@@ -219,6 +227,14 @@ test('--probe reports a file that Claude Code loads against our verdict', () => 
     [json.probe.status, ...json.findings.map(({ rule }) => rule)],
     ['missing', 'too-complex', 'probe-differs'],
   );
+});
+
+test('--probe reports a settings file that only Claude Code knows to be invalid', () => {
+  const values = { extraKnownMarketplaces: { a: { source: { source: 'nope' } } } };
+  const repo = repoWith({ [A]: agent(), ...settings(values) });
+  assert.deepEqual(rulesIn(repo), []);
+  const { status, json } = repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path, '--json']);
+  assert.deepEqual([status, ...json.findings.map(({ rule }) => rule)], [1, 'invalid-settings']);
 });
 
 test('without Claude Code, --probe says so and only --require-probe fails', () => {

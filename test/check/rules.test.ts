@@ -65,6 +65,7 @@ test('every rule has a case here or a test of its own', () => {
     'local-entry-missing',
     'guard-policy',
     'required-agent',
+    'guard-allows-anything',
     'bad-ignore-comment',
     'guard-altered',
     'guard-outdated',

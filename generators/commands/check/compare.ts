@@ -1,11 +1,16 @@
-import { copyFileSync, mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import fs from 'fs-extra';
+import { userFolder } from '../../claude/folders.ts';
+import { readSettings } from '../../claude/settings.ts';
 import { type Finding, quote, toFinding } from '../../lint/finding.ts';
 import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
+import { settingsProblems } from '../../lint/rules/settings.ts';
 import { probeDiffers } from '../../lint/rules/tree.ts';
 import { type Claude, identifyClaude, type NoAnswer } from '../../probe/claude.ts';
 import { complaintAbout, isListed, type Listing, listFolder } from '../../probe/listing.ts';
 import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
+import { confirmedSettings } from '../../probe/settings.ts';
+import { Disk } from '../../shared/disk.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
 
@@ -15,102 +20,133 @@ export interface Comparison {
   findings: Finding[];
 }
 
+interface Probe {
+  sandbox: Sandbox;
+  claude: Claude;
+  /** With the installed version as `claudeVersion`. */
+  options: InspectOptions;
+}
+
 const HINT = 'Trust Claude Code, and please report this file and that version to create-subagent.';
 
-/** Compares our verdicts, made for the installed version, with the names that the installed Claude Code lists. */
+/** Holds our verdicts, made for the installed version, against what that Claude Code says. */
 export function compare(options: InspectOptions, program: string | undefined): Promise<Comparison> {
   const work = async (sandbox: Sandbox): Promise<Comparison> => {
     const claude = await identifyClaude(sandbox, options.cwd, program);
     if ('reason' in claude) return skipped(claude.reason);
-    const { agents } = inspect({ ...options, claudeVersion: claude.version });
-    const compared = agents.filter(({ scope }) => scope !== 'plugin');
-    if (compared.length === 0 && agents.length > 0)
-      return skipped("It cannot list a plugin's agents.");
-    const findings: Finding[] = [];
-    for (const folder of new Set(compared.map((agent) => agent.folder))) {
-      const found = await differencesIn(sandbox, claude, options, folder, compared);
-      if ('reason' in found) return skipped(found.reason);
-      findings.push(...found);
-    }
-    const verdict =
-      findings.length > 0
-        ? `differs in ${count(findings.length, 'case')}`
-        : `agrees on ${count(compared.length, 'file')}`;
-    const json = {
-      status: findings.length > 0 ? 'missing' : 'listed',
-      claudeVersion: claude.version,
-    } as const;
-    return { json, text: `Claude Code ${claude.version} ${verdict}.`, findings };
+    return compareWith({ sandbox, claude, options: { ...options, claudeVersion: claude.version } });
   };
   return withProgress('Asking Claude Code', () => withSandbox(options.env, work));
 }
 
+async function compareWith(probe: Probe): Promise<Comparison> {
+  const { agents } = inspect(probe.options);
+  const compared = agents.filter(({ scope }) => scope !== 'plugin');
+  if (compared.length === 0 && agents.length > 0)
+    return skipped("It cannot list a plugin's agents.");
+
+  const findings: Finding[] = [];
+  for (const folder of new Set(compared.map((agent) => agent.folder))) {
+    const selected = compared.filter((agent) => agent.folder === folder);
+    const found = await agentDifferences(probe, folder, selected);
+    if ('reason' in found) return skipped(found.reason);
+    findings.push(...found);
+  }
+  const inProjects = compared.filter(({ scope }) => scope === 'project');
+  for (const folder of new Set(inProjects.map((agent) => agent.folder))) {
+    const found = await settingsDifferences(probe, join(folder, '..', '..'));
+    if ('reason' in found) return skipped(found.reason);
+    findings.push(...found);
+  }
+
+  const claudeVersion = probe.claude.version;
+  if (findings.length > 0) {
+    const text = `Claude Code ${claudeVersion} differs in ${count(findings.length, 'case')}.`;
+    return { json: { status: 'missing', claudeVersion }, text, findings };
+  }
+  const text = `Claude Code ${claudeVersion} agrees on ${count(compared.length, 'file')}.`;
+  return { json: { status: 'listed', claudeVersion }, text, findings };
+}
+
 function skipped(reason: string): Comparison {
-  return {
-    json: { status: 'skipped', reason },
-    text: `The probe did not run. ${escapeControls(reason)}`,
-    findings: [],
-  };
+  const text = `The probe did not run. ${escapeControls(reason)}`;
+  return { json: { status: 'skipped', reason }, text, findings: [] };
+}
+
+function difference({ claude }: Probe, file: string, what: string): Finding {
+  const message = `Claude Code ${claude.version} ${what}`.trim();
+  return toFinding({ rule: probeDiffers, message, hint: HINT }, { file });
 }
 
 /** Each folder is shown alone and without built-ins, so that a listed name cannot be another agent's. */
-async function differencesIn(
-  sandbox: Sandbox,
-  claude: Claude,
-  options: InspectOptions,
+async function agentDifferences(
+  probe: Probe,
   folder: string,
   selected: AgentSummary[],
 ): Promise<Finding[] | NoAnswer> {
-  const listing = await listFolder(sandbox, claude, asFolder(sandbox, folder, selected));
+  const { sandbox, claude, options } = probe;
+  const listing = await listFolder(sandbox, claude, asFolder(sandbox, folder));
   if ('reason' in listing) return listing;
-  const own = selected.filter((agent) => agent.folder === folder);
-  const differs = (file: string, message: string): Finding =>
-    toFinding({ rule: probeDiffers, message, hint: HINT }, { file });
-  const unlisted = own.filter(({ name }) => name !== null && !isListed(listing, name));
-  const { agents: neighbours } = inspect({
-    ...options,
-    paths: [folder],
-    claudeVersion: claude.version,
-  });
-  const isWhole = own.length >= neighbours.length;
-  const surprises = unexpectedNames(listing, neighbours).flatMap((name) => {
-    const file =
-      own.find((agent) => agent.name === null && agent.fields.name === name)?.file ??
-      (isWhole && folder);
-    return file
-      ? [
-          differs(
-            file,
-            `Claude Code ${claude.version} loads an agent ${quote(name)}, which this check did not expect.`,
-          ),
-        ]
-      : [];
-  });
-  const missing = unlisted.map(({ file, name }) => {
+
+  const findings: Finding[] = [];
+  for (const { file, name } of selected) {
+    if (name === null || isListed(listing, name)) continue;
     const why = complaintAbout(listing, file) ?? '';
-    return differs(
-      file,
-      `Claude Code ${claude.version} does not list ${quote(name)}, which this check expects to load. ${why}`.trim(),
+    findings.push(
+      difference(
+        probe,
+        file,
+        `does not list ${quote(name)}, which this check expects to load. ${why}`,
+      ),
     );
-  });
-  return [...missing, ...surprises];
+  }
+  const { agents: inFolder } = inspect({ ...options, paths: [folder] });
+  const isWholeFolder = selected.length >= inFolder.length;
+  for (const name of unexpectedNames(listing, inFolder)) {
+    const suspect = selected.find((agent) => agent.name === null && agent.fields.name === name);
+    if (!suspect && !isWholeFolder) continue;
+    const what = `loads an agent ${quote(name)}, which this check did not expect.`;
+    findings.push(difference(probe, suspect?.file ?? folder, what));
+  }
+  return findings;
+}
+
+/** The settings files that only one of us takes to be valid. */
+async function settingsDifferences(probe: Probe, root: string): Promise<Finding[] | NoAnswer> {
+  const { sandbox, claude, options } = probe;
+  const real = await confirmedSettings(sandbox, claude, root);
+  if ('reason' in real) return real;
+  const modelled = readSettings(new Disk(), root, userFolder(options.env), claude.version);
+  const skippedByModel = new Set(
+    modelled.files.filter(({ error }) => error).map(({ file }) => file),
+  );
+
+  const missed = real.files.filter(({ file }) => !skippedByModel.has(file));
+  // The rest of the check took this file to be in force, so what it says of guards may be wrong.
+  const findings = settingsProblems({ ...real, files: missed }).map((violation) =>
+    toFinding({ ...violation, severity: 'error' }),
+  );
+  for (const { file, error } of real.files) {
+    if (error || !skippedByModel.has(file)) continue;
+    findings.push(difference(probe, file, 'reads this file, which this check expects it to skip.'));
+  }
+  return findings;
 }
 
 /** A file that was named by itself gets a folder of its own. */
-function asFolder(sandbox: Sandbox, path: string, agents: AgentSummary[]): string {
-  if (!agents.some(({ file }) => file === path)) return path;
-  const folder = mkdtempSync(join(sandbox.folder, 'agent-'));
-  copyFileSync(path, join(folder, basename(path)));
+function asFolder(sandbox: Sandbox, path: string): string {
+  if (new Disk().kind(path) !== 'file') return path;
+  const folder = fs.mkdtempSync(join(sandbox.folder, 'agent-'));
+  fs.copyFileSync(path, join(folder, basename(path)));
   return folder;
 }
 
 /** A name may hold a comma, so the known ones are taken out of the line before it is split. */
 function unexpectedNames({ line }: Listing, agents: AgentSummary[]): string[] {
   const names = new Set(agents.map(({ name }) => name));
-  const withCommas = [...names].filter((name) => name?.includes(', '));
-  const rest = withCommas.reduce<string>(
-    (text, name) => text.replace(`, ${name}, `, ', '),
-    `, ${line}, `,
-  );
+  let rest = `, ${line}, `;
+  for (const name of names) {
+    if (name?.includes(', ')) rest = rest.replace(`, ${name}, `, ', ');
+  }
   return rest.split(', ').filter((name) => name && !names.has(name));
 }

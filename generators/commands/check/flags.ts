@@ -8,7 +8,10 @@ export interface CheckFlags {
   yes?: boolean;
   strict?: boolean;
   config?: string;
-  format?: 'github' | 'sarif';
+  format?: 'github' | 'sarif' | 'markdown';
+  base?: string;
+  allow?: string[];
+  deny?: string[];
   json?: boolean;
   claudeVersion?: string;
   probe?: boolean;
@@ -34,6 +37,19 @@ export function refuseMisuse(flags: CheckFlags): void {
     throw new UsageError(
       '--trust consents to repairs, which only --fix makes.',
       'Pass --fix --trust.',
+    );
+  }
+  if (flags.base !== undefined && flags.format === 'sarif') {
+    throw new UsageError(
+      'SARIF has no place for what --base shows.',
+      'Pass --format markdown or github.',
+    );
+  }
+  const { fix, format, base, config, probe, requireProbe } = flags;
+  if ((flags.allow || flags.deny) && (fix || format || base || config || probe || requireProbe)) {
+    throw new UsageError(
+      '--allow and --deny only ask one guard.',
+      'Run the check itself separately.',
     );
   }
   if (flags.config === '') {

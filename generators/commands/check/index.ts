@@ -11,10 +11,16 @@ import { type CheckFlags, refuseMisuse } from './flags.ts';
 import { githubAnnotations } from './formats/github.ts';
 import { humanReport } from './formats/human.ts';
 import { jsonReport } from './formats/json.ts';
+import { markdownReport } from './formats/markdown.ts';
 import { sarifLog } from './formats/sarif.ts';
 import { type CheckReport, countBySeverity } from './report.ts';
 
-const FORMATS = { human: humanReport, github: githubAnnotations, sarif: sarifLog };
+const FORMATS = {
+  human: humanReport,
+  github: githubAnnotations,
+  sarif: sarifLog,
+  markdown: markdownReport,
+};
 
 interface Inspector {
   inspect: (options: InspectOptions) => Inspection;
@@ -23,6 +29,10 @@ interface Inspector {
 
 export async function run(paths: string[], flags: CheckFlags, context: Context): Promise<Outcome> {
   refuseMisuse(flags);
+  if (flags.allow || flags.deny) {
+    const { askAboutCommands } = await import('./ask-guard.ts');
+    return askAboutCommands(paths, flags, context);
+  }
   const report = await check(paths, flags, context);
   const { error, warning } = countBySeverity(report.counted);
   const lacksProbe = flags.requireProbe && report.probe?.json.status === 'skipped';
@@ -38,7 +48,14 @@ async function check(paths: string[], flags: CheckFlags, context: Context): Prom
   const { claudeVersion = NEWEST_VERSION } = flags;
   // Under --config, nothing in the repo may relax the check.
   const readsIgnoreComments = flags.config === undefined;
-  const options: InspectOptions = { cwd, env, paths, claudeVersion, readsIgnoreComments };
+  const options: InspectOptions = {
+    cwd,
+    env,
+    paths,
+    claudeVersion,
+    audit: true,
+    readsIgnoreComments,
+  };
   const inspector = await inspectorFor(paths, flags, context);
   const isCounted = countedBy(paths, context);
 
@@ -56,6 +73,12 @@ async function check(paths: string[], flags: CheckFlags, context: Context): Prom
     probe = await compare(options, flags.claude);
   }
   const { agents } = inspection;
+  let base: CheckReport['base'];
+  if (flags.base !== undefined) {
+    const { changesSince } = await import('./base.ts');
+    const changes = await changesSince(flags.base, agents, inspector.inspect, options, context);
+    base = { ref: flags.base, changes };
+  }
   const findings = [...inspection.findings, ...(probe?.findings ?? [])];
   const counted = findings.filter(isCounted);
   return {
@@ -65,6 +88,7 @@ async function check(paths: string[], flags: CheckFlags, context: Context): Prom
     findings,
     counted,
     notices: inspector.notices,
+    base,
     repairs,
     probe,
   };

@@ -1,5 +1,6 @@
 import type { Finding, Severity } from '../../lint/finding.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
+import type { AgentChange } from './base.ts';
 import type { Comparison } from './compare.ts';
 import type { FixResult } from './fix.ts';
 
@@ -13,6 +14,8 @@ export interface CheckReport {
   counted: Finding[];
   /** Lines to show beside the count. */
   notices: string[];
+  /** With `--base`. */
+  base?: { ref: string; changes: AgentChange[] };
   repairs?: FixResult;
   probe?: Comparison;
 }

@@ -5,6 +5,7 @@ import * as hookScripts from './hook-scripts.ts';
 import * as hooks from './hooks.ts';
 import * as loading from './loading.ts';
 import * as models from './models.ts';
+import * as openAccess from './open-access.ts';
 import * as placement from './placement.ts';
 import * as plugins from './plugins.ts';
 import * as powers from './powers.ts';
@@ -27,6 +28,7 @@ const EXPORTS = [
   tools,
   references,
   powers,
+  openAccess,
   hooks,
   hookScripts,
   protection,

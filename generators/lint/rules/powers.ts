@@ -22,7 +22,7 @@ function hasReadOnlyList(agent: LoadedAgent): boolean {
 }
 
 /** Those of `tools` that the agent holds with no guard on them. */
-export function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
+function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
   return tools.filter((tool) => agent.powers.tools.includes(tool) && !isGuarded(agent, tool));
 }
 
@@ -128,7 +128,7 @@ export const readOnlyCanWrite = defineRule({
     yield {
       at,
       message: `The agent looks read-only, but no guard stops it from changing files through ${open.join(', ')}.${aboutMode}`,
-      hint: adoptHint(agent, ['--hook', 'read-only']),
+      hint: adoptHint(agent, 'read-only'),
     };
   },
 });

@@ -14,7 +14,7 @@ export function settingsProblems({ files }: Settings): Violation[] {
   return skipped.map((file) => ({
     rule: invalidSettings,
     elsewhere: file,
-    at: placeOfMistake(file),
+    at: mistakeLocator(file),
     message: `Claude Code skips this file, with its hooks and permissions: ${file.error}.`,
     hint: file.invalidKey
       ? 'Mend or remove that setting.'
@@ -22,7 +22,7 @@ export function settingsProblems({ files }: Settings): Violation[] {
   }));
 }
 
-function placeOfMistake({ invalidKey, errorOffset = 0 }: SettingsFile): Locator {
+function mistakeLocator({ invalidKey, errorOffset = 0 }: SettingsFile): Locator {
   return invalidKey ? { text: `"${invalidKey}"` } : { offset: errorOffset };
 }
 

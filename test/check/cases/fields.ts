@@ -1,6 +1,21 @@
 import { A, agent, described, PLUGIN } from '../support.ts';
 
+const AUDIT = { audit: true };
+
 export const FIELD_CASES = [
+  [
+    'an agent without an allowlist has an open shell and open edits',
+    agent('model: opus'),
+    ['note unguarded-edit', 'note unguarded-shell', 'note no-allowlist'],
+    AUDIT,
+  ],
+  ['memory opens edits too', agent('tools: Edit\nmemory: user'), ['note unguarded-edit'], AUDIT],
+  [
+    'a reading agent leaves nothing open',
+    agent('tools: Read, Bash\ndisallowedTools: Bash'),
+    [],
+    AUDIT,
+  ],
   [
     'allowed-tools leaves the agent with every tool',
     agent('allowed-tools: Read'),

@@ -1,5 +1,5 @@
 import { findingsJson } from '../../../lint/finding.ts';
-import { projectRoot } from '../../../shared/paths.ts';
+import { displayPath, projectRoot } from '../../../shared/paths.ts';
 import { escapeControls } from '../../../shared/terminal/text.ts';
 import type { CheckReport } from '../report.ts';
 import { countLine, noticeLines } from './human.ts';
@@ -8,11 +8,16 @@ const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' };
 
 /** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
 export function githubAnnotations(report: CheckReport): string {
-  const lines = findingsJson(report.counted, projectRoot(report.cwd)).map((finding) => {
+  const root = projectRoot(report.cwd);
+  const lines = findingsJson(report.counted, root).map((finding) => {
     const { rule, severity, file, line, column, message, hint } = finding;
     const properties = `file=${property(file)},line=${line},col=${column},title=${rule}`;
     return `::${COMMANDS[severity]} ${properties}::${data(message)}%0A${data(hint)}`;
   });
+  for (const { agent, file, text, wider } of report.base?.changes ?? []) {
+    const properties = `file=${property(displayPath(file, root))},line=1,title=${wider ? 'More power' : 'Powers changed'}`;
+    lines.push(`::${wider ? 'warning' : 'notice'} ${properties}::${data(`${agent}: ${text}`)}`);
+  }
   return [...lines, countLine(report), ...noticeLines(report)].join('\n');
 }
 

@@ -10,6 +10,7 @@ import {
   table,
   wrap,
 } from '../../../shared/terminal/text.ts';
+import { guardText, toolsText } from '../powers-text.ts';
 import { type CheckReport, countBySeverity } from '../report.ts';
 
 const NAME_WIDTH = 30;
@@ -19,6 +20,7 @@ export function humanReport(report: CheckReport): string {
   return paragraphs([
     report.repairs?.text,
     agentTable(report.agents),
+    changeList(report),
     showFindings(report.findings, report.cwd),
     [...closingLines(report), ...noticeLines(report)].map((line) => wrap(line)).join('\n'),
   ]);
@@ -33,15 +35,21 @@ function agentTable(agents: AgentSummary[]): string {
     if (!agent.active) remarks.push('hidden');
     let label = clipped(agent.name, NAME_WIDTH);
     if (remarks.length > 0) label += color.dim(` (${remarks.join(', ')})`);
-    const guard = agent.guard === 'broken' ? color.red(agent.guard) : agent.guard;
+    const guard = agent.guard === 'broken' ? color.red(agent.guard) : guardText(agent);
     rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(toolsText(agent))]);
   }
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
 }
 
-export function toolsText({ tools, allTools, fields }: AgentSummary): string {
-  if (!allTools) return tools.join(', ') || 'none';
-  return 'disallowedTools' in fields ? [...tools, 'MCP tools'].join(', ') : 'all';
+function changeList({ base }: CheckReport): string {
+  if (!base) return '';
+  const ref = escapeControls(base.ref);
+  if (base.changes.length === 0) return `No agent's powers have changed since ${ref}.`;
+  const lines = base.changes.map(({ agent, text, wider }) => {
+    const line = escapeControls(`${agent}: ${text}`);
+    return wrap(wider ? color.yellow(`  ! ${line}`) : `    ${line}`, 4);
+  });
+  return [`Powers changed since ${ref} (! is more power):`, ...lines].join('\n');
 }
 
 export function countLine({ agents, counted }: CheckReport): string {

@@ -10,6 +10,10 @@ export function jsonReport(report: CheckReport): object {
     agents: report.agents.map((agent) => agentJson(agent, cwd)),
     findings: findingsJson(report.findings, cwd),
     notices: notices.length > 0 ? notices : undefined,
+    changes: report.base?.changes.map((change) => ({
+      ...change,
+      file: displayPath(change.file, cwd),
+    })),
     files: report.repairs?.json,
     probe: report.probe?.json,
   };
@@ -18,5 +22,16 @@ export function jsonReport(report: CheckReport): object {
 function agentJson(agent: AgentSummary, cwd: string): object {
   const { name, scope, active, description, model, tools, allTools, guard } = agent;
   const file = displayPath(agent.file, cwd);
-  return { file, name, scope, active, description, model, tools, allTools, guard };
+  return {
+    file,
+    name,
+    scope,
+    active,
+    description,
+    model,
+    tools,
+    allTools,
+    guard,
+    policy: agent.protection?.policy,
+  };
 }

@@ -6,9 +6,9 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
       # --trust lets this repo's own hook scripts run on their examples.
-      - run: npx --yes create-subagent registry check --trust
+      - run: npx --yes create-subagent@0.1.0 registry check --trust

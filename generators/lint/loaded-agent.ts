@@ -5,6 +5,7 @@ import { effectiveParts } from '../protection/agent.ts';
 import { protectionOf } from '../protection/verdict.ts';
 import type { AgentSource, LoadedAgent } from './agent.ts';
 import type { AgentSummary } from './checked-file.ts';
+import { absentMcpTools } from './rules/references.ts';
 
 /** Works out what the rules need to know of an agent that loads. */
 export function loadedAgent(
@@ -24,6 +25,7 @@ export function loadedAgent(
 
 export function summaryOf(agent: LoadedAgent): AgentSummary {
   const { file, name, description, powers, agentFolder, loaded, protection } = agent;
+  const absentTools = absentMcpTools(agent);
   return {
     file,
     name,
@@ -32,7 +34,8 @@ export function summaryOf(agent: LoadedAgent): AgentSummary {
     active: true,
     description,
     model: modelOf(agent.fields),
-    tools: powers.tools,
+    tools: powers.tools.filter((tool) => !absentTools.includes(tool)),
+    absentTools,
     allTools: powers.all,
     guard: protection.label,
     protection,

@@ -1,0 +1,114 @@
+// `check NAME --allow CMD --deny CMD`: asks one agent's guard, and runs nothing.
+import { resolve } from 'node:path';
+import fs from 'fs-extra';
+import { askGuard } from '../../../templates/guard/index.ts';
+import { type AgentSummary, inspect } from '../../lint/inspect.ts';
+import { allowingCommand } from '../../protection/allow-command.ts';
+import { covers } from '../../protection/verdict.ts';
+import type { Context, Outcome } from '../../shared/command.ts';
+import { UsageError, UserError } from '../../shared/errors.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { shellWord } from '../../shared/terminal/shell.ts';
+import { didYouMean } from '../../shared/terminal/suggest.ts';
+import { color, escapeControls, wrap } from '../../shared/terminal/text.ts';
+import { rootOf } from '../../wiring/target.ts';
+import type { CheckFlags } from './flags.ts';
+
+type Agent = AgentSummary & { name: string };
+
+interface Answer {
+  allowed: boolean;
+  reason?: string;
+  /** The command that would let it through. */
+  allowWith?: string;
+}
+
+interface Call extends Answer {
+  command: string;
+  expected: 'allow' | 'deny';
+}
+
+export function askAboutCommands(operands: string[], flags: CheckFlags, context: Context): Outcome {
+  const [operand] = operands;
+  if (operand === undefined || operands.length > 1) {
+    const hint = 'Name it or its file, as in: create-subagent check reviewer --allow "git diff"';
+    throw new UsageError('--allow and --deny ask about one agent.', hint);
+  }
+  const agent = findAgent(operand, flags, context);
+  const calls: Call[] = [];
+  for (const expected of ['allow', 'deny'] as const) {
+    for (const command of flags[expected] ?? []) {
+      calls.push({ command, expected, ...answerFor(agent, command, context) });
+    }
+  }
+  const { name, guard } = agent;
+  return {
+    exitCode: calls.every(isAsExpected) ? 0 : 1,
+    json: { agent: name, file: displayPath(agent.file, context.cwd), guard, calls },
+    text: calls.flatMap(showCall).join('\n'),
+  };
+}
+
+/** A name comes first, since a repo may well have a folder called `test` or `docs`. */
+function findAgent(operand: string, { claudeVersion }: CheckFlags, { cwd, env }: Context): Agent {
+  const inReach = inspect({ cwd, env, claudeVersion }).agents.filter(({ active }) => active);
+  let agent = inReach.find(({ name }) => name === operand);
+  if (!agent && fs.statSync(resolve(cwd, operand), { throwIfNoEntry: false })?.isFile()) {
+    [agent] = inspect({ cwd, env, claudeVersion, paths: [operand] }).agents;
+  }
+  if (!agent) {
+    const names = inReach.map(({ name }) => name ?? '');
+    const hint = didYouMean(operand, names, '"create-subagent check" lists those that load.');
+    throw new UserError(`No agent "${operand}" loads here.`, hint);
+  }
+  const { name } = agent;
+  if (name === null) throw new UserError(`${operand} does not load.`, seeCheck(agent, cwd));
+  return { ...agent, name };
+}
+
+function seeCheck({ file }: AgentSummary, cwd: string): string {
+  return `See why with: create-subagent check ${shellWord(displayPath(file, cwd))}`;
+}
+
+function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
+  const { name, protection, tools } = agent;
+  if (!tools.includes('Bash')) return { allowed: false, reason: 'The agent does not hold Bash.' };
+  if (agent.guard === 'broken') {
+    throw new UserError(
+      `The guard of ${name} is broken, so it cannot be asked.`,
+      seeCheck(agent, cwd),
+    );
+  }
+  if (!protection || !covers(protection, 'Bash')) {
+    return { allowed: true, reason: 'The agent has no guard on Bash.' };
+  }
+  const { policy, wiring } = protection;
+  if (!policy || !wiring) {
+    throw new UserError(
+      `${name} is guarded by a hook of its own, and check runs nothing from the project.`,
+      `Ask it through Claude Code: create-subagent rehearse ${shellWord(name)}`,
+    );
+  }
+  const folder = wiring.target.kind === 'project' ? rootOf(wiring.target) : cwd;
+  const refusal = askGuard({ policy, agent: name, folder, tool: 'Bash', input: { command } });
+  if (!refusal) return { allowed: true };
+  const { reason, way, allowWith } = refusal;
+  return {
+    allowed: false,
+    reason: `${reason}. ${way}`.trim(),
+    allowWith: allowWith && allowingCommand({ name, target: wiring.target }, allowWith),
+  };
+}
+
+function isAsExpected({ allowed, expected }: Call): boolean {
+  return allowed === (expected === 'allow');
+}
+
+function showCall(call: Call): string[] {
+  const { command, allowed, reason, allowWith } = call;
+  const mark = isAsExpected(call) ? color.green('✓') : color.red('✗');
+  const lines = [`${mark} ${allowed ? 'allowed' : 'refused'}  ${escapeControls(command)}`];
+  if (reason) lines.push(wrap(`  ${escapeControls(reason)}`, 2));
+  if (allowWith && call.expected === 'allow') lines.push('  To allow it:', `    ${allowWith}`);
+  return lines;
+}

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import { type Powers, powerChanges } from '../../install/powers.ts';
+import type { AgentSummary, Inspection, InspectOptions } from '../../lint/inspect.ts';
+import { guardsOf } from '../../protection/verdict.ts';
+import type { Context } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
+import { planBackTo } from './base-tree.ts';
+import { describePowers } from './powers-text.ts';
+
+export interface AgentChange {
+  agent: string;
+  /** Absolute. */
+  file: string;
+  text: string;
+  /** It lets the agent do more. */
+  wider: boolean;
+}
+
+/** How the powers of `agents` differ from what `inspect` finds at `ref`. */
+export async function changesSince(
+  ref: string,
+  agents: AgentSummary[],
+  inspect: (options: InspectOptions) => Inspection,
+  options: InspectOptions,
+  context: Context,
+): Promise<AgentChange[]> {
+  const places = (options.paths ?? []).map((path) => resolve(context.cwd, path));
+  const planned = await planBackTo(ref, places, agents, context);
+  const baseDisk = new Disk(planned);
+  const paths = places.filter((place) => baseDisk.kind(place));
+  const areAllNew = places.length > 0 && paths.length === 0;
+  const before = byIdentity(areAllNew ? [] : inspect({ ...options, paths, planned }).agents);
+  const after = byIdentity(agents);
+
+  const changes: AgentChange[] = [];
+  const add = ({ name, file }: AgentSummary, text: string, wider: boolean): void => {
+    changes.push({ agent: name ?? '', file, text, wider });
+  };
+  for (const [identity, agent] of after) {
+    const earlier = before.get(identity);
+    if (!earlier) add(agent, `is new, with ${describePowers(agent)}`, true);
+    else
+      for (const { text, wider } of powerChanges(powersOf(earlier), powersOf(agent)))
+        add(agent, text, wider);
+  }
+  for (const [identity, agent] of before) {
+    if (!after.has(identity)) add(agent, 'no longer loads', false);
+  }
+  return changes;
+}
+
+/** Claude Code knows an agent by its name, so a file that only moved within its folder is the same. */
+function byIdentity(agents: AgentSummary[]): Map<string, AgentSummary> {
+  const inUse = agents.filter(({ active, scope }) => active && scope !== 'user');
+  return new Map(inUse.map((agent) => [`${agent.folder}\0${agent.name}`, agent]));
+}
+
+function powersOf(agent: AgentSummary): Powers {
+  const { fields, guard, protection, absentTools = [] } = agent;
+  const otherGuards = protection ? guardsOf(protection).filter(({ own }) => !own) : [];
+  return {
+    // A server that is not defined here may well be on a teammate's machine.
+    tools: [...agent.tools, ...absentTools],
+    hasEveryTool: agent.allTools,
+    servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
+    mode: String(fields.permissionMode ?? 'default'),
+    memory: fields.memory,
+    hasHook: guard !== 'none',
+    hook: guard,
+    policy: guard === 'broken' ? undefined : protection?.policy,
+    otherHooks: {
+      PreToolUse: otherGuards.map(({ matcher, handler }) => ({ matcher, hooks: [handler] })),
+    },
+  };
+}

@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict';
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import { create, fails, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
+import { project, snapshot } from '../support/project.ts';
+import { A, agent, hooked } from './support.ts';
+
+const file = (name) => `.claude/agents/${name}.md`;
+
+function changes(repo, args = ['--base', 'main']) {
+  const { json } = repo.run(['check', '--json', ...args]);
+  return json.changes.map(({ agent, text, wider }) => `${wider ? '!' : ' '} ${agent} ${text}`);
+}
+
+function branched(repo) {
+  repo.commit();
+  repo.git('switch', '-qc', 'work');
+  return repo;
+}
+
+test('new, gone, woken and changed agents are listed, committed or not, and moved ones are not', () => {
+  const repo = branched(
+    project({
+      [A]: agent('tools: Read, WebFetch'),
+      [file('gone')]: agent('tools: Read', 'gone'),
+      [file('moved')]: agent('tools: Read', 'moved'),
+      [file('parked')]: `\n${agent('tools: Bash', 'parked')}`,
+    }),
+  );
+  repo.git('rm', '-q', file('gone'));
+  repo.git('mv', file('moved'), file('é moved'));
+  repo.write({ [A]: agent('tools: Read, Write, mcp__db\npermissionMode: acceptEdits') });
+  repo.commit();
+  repo.write({
+    [file('new')]: agent('model: opus', 'new'),
+    [file('parked')]: agent('tools: Bash', 'parked'),
+  });
+  const before = snapshot(repo.root);
+  assert.deepEqual(changes(repo), [
+    '! a gains Write',
+    '! a gains mcp__db',
+    '  a loses WebFetch',
+    '! a permission mode: default → acceptEdits',
+    '! new is new, with tools: all; guard: none',
+    '! parked is new, with tools: Bash; guard: none',
+    '  gone no longer loads',
+  ]);
+  assert.deepEqual(changes(repo, [file('new'), '--base', 'main']), [
+    '! new is new, with tools: all; guard: none',
+  ]);
+  assert.deepEqual(snapshot(repo.root), before);
+});
+
+test('a dropped guard is more power, and so is one that settings turn off', () => {
+  const repo = project();
+  create(repo, 'reviewer');
+  branched(repo).write({ '.claude/settings.json': '{"disableAllHooks":true}' });
+  assert.deepEqual(changes(repo), ['! reviewer hook: read-only → broken']);
+  repo.git('restore', '.');
+  succeeds(repo.run(['update', 'reviewer', '--hook', 'none', '--yes', '--no-probe']));
+  assert.match(
+    repo.run(['check', '--base', 'main']).stdout,
+    /^ {2}! reviewer: hook: read-only → none$/m,
+  );
+});
+
+test('an altered hook of its own is more power', () => {
+  const repo = branched(project({ [A]: hooked({ command: 'exit 2' }) }));
+  repo.write({ [A]: hooked({ command: 'exit 0' }) });
+  assert.match(changes(repo).join(), /^! a a PreToolUse hook .*altered$/);
+});
+
+test('what the base gained since the branch left it is no change here', () => {
+  const repo = branched(project({ [A]: agent('tools: Read, Bash') }));
+  repo.git('switch', '-q', 'main');
+  repo.write({ [A]: agent() });
+  repo.commit();
+  repo.git('switch', '-q', 'work');
+  assert.match(
+    succeeds(repo.run(['check', '--base', 'main'])).stdout,
+    /No agent's powers have changed/,
+  );
+});
+
+posixTest('a change behind a link is seen', () => {
+  const repo = project({ 'one.md': agent(), 'agents/b.md': agent('tools: Read', 'b') });
+  fs.ensureDirSync(repo.path('.claude'));
+  fs.symlinkSync('../agents', repo.path('.claude/agents'));
+  fs.symlinkSync('../one.md', repo.path(A));
+  branched(repo).write({
+    'one.md': agent('tools: Read, Edit'),
+    'agents/b.md': agent('tools: Read, Write', 'b'),
+  });
+  assert.deepEqual(changes(repo), ['! a gains Edit', '! b gains Write']);
+});
+
+test('a base that is not there is an error, and is never taken for an option', () => {
+  const repo = branched(project({ [A]: agent() }));
+  for (const ref of ['absent', '--output=x', ''])
+    fails(repo.run(['check', `--base=${ref}`]), 1, /There is no commit/);
+  fails(project({}, { git: false }).run(['check', '--base', 'main']), 1, /needs a git repository/);
+});
+
+test("in Markdown, users' text stays text", () => {
+  const repo = project({ [A]: agent('tools: Read', '"a | <b>[c](d)\\n# e"') });
+  const { stdout } = repo.run(['check', '--format', 'markdown']);
+  assert.ok(
+    stdout.includes('\n| a \\| \\<b\\>\\[c\\](d)\\\\n\\# e | inherit | Read | none |  |\n'),
+    stdout,
+  );
+});
+
+test.run();
