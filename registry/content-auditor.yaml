@@ -6,12 +6,14 @@ questions:
     type: text
     message: Which folder holds the content?
     detect: contentDir
+    ifNotFound: No folder of Markdown content was found or given, so the content auditor takes its scope from each task.
     default: content
   - name: checks
     type: commands
     message: Which commands check it? (separate with ; or leave empty)
+    detect: contentChecks
 frontmatter:
-  description: Runs the editorial checks on <%= contentDir %> and reports only the failures. Use after content there is added or edited, and before publishing.
+  description: Runs the editorial checks on <%= contentDir || 'the Markdown files that the task names' %> and reports only the failures. Use after content<%= contentDir && ' there' %> is added or edited, and before publishing.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
   maxTurns: 25

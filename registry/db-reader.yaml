@@ -4,6 +4,7 @@ questions:
     type: text
     message: Which SQLite file or PostgreSQL database? (empty if each task names it)
     detect: sqliteFile
+    ifNotFound: No database was found or given, so the database reader takes it from each task.
     default: ""
 frontmatter:
   description: Answers questions about the data in a SQLite or PostgreSQL database with reading queries. Use when a task needs real rows, counts or the live schema.

@@ -4,20 +4,21 @@ suits: { detect: testCommand }
 questions:
   - name: testCommand
     type: text
-    message: Which command runs the tests?
+    message: Which commands run the tests?
+    list: testCommands
     detect: testCommand
 frontmatter:
   description: Runs the project's tests and reports only the failures. Use after changing code, or when asked whether the tests pass.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
-  maxTurns: 15
+  maxTurns: <%= 10 + 5 * testCommands.length %>
 hook:
   kind: commands
   allow:
-    - <%= testCommand %>
+    - <%= testCommands.join('\n') %>
   examples:
     allow:
-      - <%= testCommand %>
+      - <%= testCommands.join('\n') %>
       - <%= testCommand %> 2>&1 | tail -n 80
     deny:
       - <%= testCommand %> && git stash
@@ -26,4 +27,4 @@ template: prompts/test-runner.md.ejs
 examples:
   - testCommand: npm test
   - testCommand: uv run pytest
-  - testCommand: go test ./...
+  - testCommand: [make test, go test ./...]

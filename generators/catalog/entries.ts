@@ -46,7 +46,7 @@ function loadEntry(source: Source, id: string, path: string): Template {
     summary: entry.summary ?? base?.summary ?? '',
     core: entry.core ?? replaced?.core,
     suits: entry.suits ?? replaced?.suits,
-    questions: mergedQuestions(base?.questions ?? [], entry, ownPrompts[0]?.text ?? ''),
+    questions: mergedQuestions(base, entry, ownPrompts[0]?.text ?? ''),
     frontmatter: mergedFrontmatter(base?.frontmatter, entry.frontmatter),
     hook,
     prompts: (base?.prompts ?? []).concat(ownPrompts),

@@ -1,5 +1,6 @@
 import type { Fields } from '../claude/frontmatter.ts';
 import type { Entry, HookSpec, Question } from './schema.ts';
+import type { Template } from './template.ts';
 
 /** `null` drops a field. */
 export function mergedFrontmatter(base: Fields = {}, own: Fields = {}): Fields {
@@ -26,11 +27,15 @@ function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {
   return Boolean(allow ?? run ?? edit);
 }
 
-export function mergedQuestions(base: Question[], entry: Entry, ownPrompt: string): Question[] {
+export function mergedQuestions(base: Template | undefined, entry: Entry, ownPrompt: string): Question[] {
   const ownText = JSON.stringify([entry.frontmatter, entry.hook]) + ownPrompt;
   const ownCode = ownText.match(/<%[\s\S]*?%>/g)?.join('') ?? '';
   const merged = new Map<string, Question>();
-  for (const question of base) merged.set(question.name, fitted(question, entry, ownCode));
+  const replacesCommands = Boolean(
+    (entry.hook?.allow && base?.hook.allow) || (entry.hook?.run && base?.hook.run),
+  );
+  for (const question of base?.questions ?? [])
+    merged.set(question.name, fitted(question, ownCode, replacesCommands));
   for (const own of entry.questions ?? []) {
     const question = { ...merged.get(own.name) };
     if (own.default !== undefined) {
@@ -45,13 +50,13 @@ export function mergedQuestions(base: Question[], entry: Entry, ownPrompt: strin
 }
 
 /** An inherited question, held to the answers that the entry's own EJS and allow list can cope with. */
-function fitted(inherited: Question, { hook }: Entry, ownCode: string): Question {
+function fitted(inherited: Question, ownCode: string, replacesCommands: boolean): Question {
   const uses = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(ownCode);
   const question = { ...inherited };
   const { name, list, type } = question;
   if (uses(name) && question.default !== undefined) question.ifNotFound = undefined;
   // The inherited prompt must not name commands that the entry's own list leaves out.
-  if (list !== undefined && !uses(list) && (uses(name) || hook?.allow)) question.single = true;
-  if (type === 'commands' && !uses(name) && hook?.allow) question.detect = undefined;
+  if (list !== undefined && !uses(list) && (uses(name) || replacesCommands)) question.single = true;
+  if (type === 'commands' && !uses(name) && replacesCommands) question.detect = undefined;
   return question;
 }

@@ -2,7 +2,7 @@ import type { Policy, RunEntry } from '../../templates/guard/index.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../claude/tools.ts';
 
 const READING =
-  'Your shell can read, with commands like `git diff`, `git log`, `grep`, `find`, `ls`, `cat` and `jq`, alone or in pipes.';
+  'Your shell can read, with commands like `git diff`, `git log`, `gh pr view`, grep, find, ls, cat and jq, alone or in pipes.';
 const SQL =
   'Your shell can send one reading query at a time to sqlite3 or psql, and cannot change data or schema.';
 

@@ -1,0 +1,18 @@
+summary: Reads a failed CI run's logs and reports the cause
+frontmatter:
+  description: Reads the logs of a failed GitHub Actions run through gh, and reports the cause. Use when CI fails on a branch or pull request, or when given the link or number of a failed run.
+  tools: [Read, Grep, Glob, Bash]
+  model: haiku
+  maxTurns: 20
+hook:
+  kind: read-only
+  examples:
+    allow:
+      - gh run list --status failure --limit 5
+      - gh run view 123 --log-failed | tail -n 200
+      - gh pr checks 12
+    deny:
+      - gh run rerun 123
+      - gh workflow run deploy.yml
+      - gh auth token
+template: prompts/ci-investigator.md.ejs

@@ -1,0 +1,40 @@
+summary: Writes tests and runs them, and edits nothing else
+questions:
+  - name: testCommand
+    type: text
+    message: Which commands run the tests?
+    list: testCommands
+    detect: testCommand
+  - name: testFiles
+    type: text
+    message: Which files are tests? (a glob, as in test/**)
+    list: testGlobs
+    detect: testFiles
+    ifNotFound: No test files were found or given, so the test writer may create only files that are named like tests, where each task says.
+frontmatter:
+  description: Writes and runs tests for existing code, editing only test files, and reports the bugs that they show. Use when code lacks tests, or to pin down a bug with a failing test.
+  tools: [Read, Grep, Glob, Bash, Write, Edit]
+  model: sonnet
+  maxTurns: 40
+hook:
+  run:
+    - <%= testCommands.join('\n') %>
+  edit:
+    - <%= testGlobs.join('\n') %>
+    - "<%= testFiles ? '' : '**/*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx}' %>"
+    - "<%= testFiles ? '' : '**/*_test.{go,py,rb,exs,dart,rs}' %>"
+    - "<%= testFiles ? '' : '**/{test_*.py,*_spec.rb}' %>"
+    - "<%= testFiles ? '' : '**/*{Test,Tests}.{java,kt,cs,php,swift}' %>"
+  examples:
+    allow:
+      - <%= testCommand %>
+      - "Write <%= (testFiles || '*.test.js').replace(/\\{([^,}]*)[^}]*\\}/g, '$1').replace(/\\*+|(?<=\\/)$/g, 'sample').replace(/\\?/g, 'a') %>"
+    deny:
+      - Write package.json
+      - Write .claude/settings.json
+      - <%= testCommand %> && git stash
+template: prompts/test-writer.md.ejs
+examples:
+  - { testCommand: npm test, testFiles: ["test/**", "**/*.spec.ts"] }
+  - { testCommand: go test ./..., testFiles: "**/*_test.go" }
+  - { testCommand: uv run pytest, testFiles: "" }
