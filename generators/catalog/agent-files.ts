@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
-import { repair } from '../repair/index.ts';
+import { repairForInstall } from '../repair/index.ts';
 import { UserError } from '../shared/errors.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';
 import { readSourceFile, type Source, sourceFiles } from './sources/source.ts';
@@ -43,7 +43,7 @@ function readAgentFile(source: Source, path: string): Template | undefined {
     /^\s*---\s*\n/.test(original) && /^\s*(description|tools|model):/im.test(original);
   const isAmongAgents = /(^|\/)agents\/(?!.*\bREADME\.md$)/i.test(path);
   if (!hasFrontmatter && !isAmongAgents) return undefined;
-  const text = repair(original, posix.basename(path));
+  const text = repairForInstall(original, posix.basename(path));
   const agent = loadAgent(text);
   if (!agent.loads)
     throw new UserError(

@@ -27,7 +27,11 @@ function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {
   return Boolean(allow ?? run ?? edit);
 }
 
-export function mergedQuestions(base: Template | undefined, entry: Entry, ownPrompt: string): Question[] {
+export function mergedQuestions(
+  base: Template | undefined,
+  entry: Entry,
+  ownPrompt: string,
+): Question[] {
   const ownText = JSON.stringify([entry.frontmatter, entry.hook]) + ownPrompt;
   const ownCode = ownText.match(/<%[\s\S]*?%>/g)?.join('') ?? '';
   const merged = new Map<string, Question>();

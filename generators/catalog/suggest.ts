@@ -1,4 +1,11 @@
-import { type Answer, type Answers, fallbackAnswer, parseAnswer, takesSeveral } from './answers.ts';
+import {
+  type Answer,
+  type Answers,
+  answerProblem,
+  fallbackAnswer,
+  parseAnswer,
+  takesSeveral,
+} from './answers.ts';
 import type { Candidate } from './detect/detector.ts';
 import type { Question } from './schema.ts';
 
@@ -16,7 +23,9 @@ export async function suggestAnswer(
 ): Promise<Suggestion> {
   if (question.detect === undefined) return { answer: fallbackAnswer(question), candidates: [] };
   const { detect } = await import('./detect/index.ts');
-  const found = detect(question.detect, cwd, earlier);
+  const found = detect(question.detect, cwd, earlier).filter(
+    ({ value }) => answerProblem(question, value) === undefined,
+  );
   const selected = found.filter((candidate) => candidate.selected);
   const taken = takesSeveral(question) ? selected : selected.slice(0, 1);
   const candidates = found.map((candidate) => ({

@@ -1,9 +1,9 @@
 import { shellWord } from '../../../shared/terminal/shell.ts';
 import { type Folder, valueAt } from '../folder.ts';
 import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
-import { pythonChecks, pythonTests } from './python.ts';
+import { lacksPythonTests, pythonChecks, pythonTests } from './python.ts';
+import { swiftTests } from './swift.ts';
 import { findTask } from './tasks.ts';
-import { xcodeTests } from './xcode.ts';
 
 /** How projects of one kind run their tests. Commands are for the project's own folder. */
 export interface Ecosystem {
@@ -12,33 +12,46 @@ export interface Ecosystem {
   tests(folder: Folder): string | undefined;
   /** Whether a project's command also tests one further down. Never, if this is missing. */
   covers?(outer: Folder, command: string, inner: Folder): boolean;
+  /** Whether a sub-project plainly has no tests, although its command would run. */
+  lacksTests?(folder: Folder): boolean;
+  /** Tests are projects of their own, so one in a `tests` folder is a main project. */
+  hasTestProjects?: true;
   /** One command for all members of a workspace that has no test command of its own. */
   workspaceTests?(folder: Folder): string | undefined;
   /** Linters and type checkers that need no script. */
   checks?(folder: Folder): string[];
 }
 
+const MAX_FILES_SEARCHED = 50;
+
 const always = (): boolean => true;
 
 /** The first with a command in a folder gives that folder's first command. */
 export const ECOSYSTEMS: Ecosystem[] = [
   { name: 'JavaScript', tests: nodeTests, covers: nodeCovers, workspaceTests },
-  { name: 'Python', tests: pythonTests, checks: pythonChecks },
+  { name: 'Python', tests: pythonTests, lacksTests: lacksPythonTests, checks: pythonChecks },
   {
     name: 'Rust',
     tests: cargoTests,
+    lacksTests: lacksRustTests,
     covers: (outer, _, inner) => isCargoWorkspace(outer) && !isCargoWorkspace(inner),
     checks: () => ['cargo clippy'],
   },
-  { name: 'Go', tests: goTests, checks: () => ['go vet ./...'] },
+  {
+    name: 'Go',
+    tests: ifHas('go.mod', 'go test ./...'),
+    lacksTests: (folder) => folder.files(/_test\.go$/).length === 0,
+    checks: () => ['go vet ./...'],
+  },
   { name: 'Maven', tests: mavenTests, covers: always },
   { name: 'Gradle', tests: gradleTests, covers: (_, __, inner) => !inner.has('gradlew') },
-  { name: '.NET', tests: dotnetTests, covers: always },
+  { name: '.NET', tests: dotnetTests, hasTestProjects: true, covers: always },
   { name: 'Ruby', tests: rubyTests },
   { name: 'PHP', tests: phpTests, covers: always },
   {
     name: 'Elixir',
-    tests: (folder) => (folder.has('mix.exs') ? 'mix test' : undefined),
+    tests: ifHas('mix.exs', 'mix test'),
+    lacksTests: (folder) => folder.files(/_test\.exs$/).length === 0,
     covers: (outer) => outer.mentions(/apps_path/, 'mix.exs'),
   },
   { name: 'Deno', tests: denoTests, covers: always },
@@ -46,13 +59,17 @@ export const ECOSYSTEMS: Ecosystem[] = [
   { name: 'Dart', tests: dartTests },
   {
     name: 'Scala',
-    tests: (folder) => (folder.has('build.sbt') ? 'sbt test' : undefined),
+    tests: ifHas('build.sbt', 'sbt test'),
     covers: always,
   },
   taskRunner('make'),
   taskRunner('just'),
   taskRunner('task'),
 ];
+
+function ifHas(file: string, command: string): Ecosystem['tests'] {
+  return (folder) => (folder.has(file) ? command : undefined);
+}
 
 function taskRunner(name: string): Ecosystem {
   const tests = (folder: Folder): string | undefined =>
@@ -74,9 +91,11 @@ function cargoTests(folder: Folder): string | undefined {
     : 'cargo test';
 }
 
-function goTests(folder: Folder): string | undefined {
-  if (!folder.has('go.mod')) return undefined;
-  return folder.path === '' || folder.files(/_test\.go$/).length > 0 ? 'go test ./...' : undefined;
+/** Rust's tests lie inside its source files. A crate too large to read is taken to have some. */
+function lacksRustTests(folder: Folder): boolean {
+  const files = folder.files(/\.rs$/);
+  if (files.length === 0 || files.length > MAX_FILES_SEARCHED) return false;
+  return !files.some((file) => /#\[[\w:(]*test\b/.test(folder.repo.text(file)));
 }
 
 function mavenTests(folder: Folder): string | undefined {
@@ -128,11 +147,6 @@ function denoTests(folder: Folder): string | undefined {
   // A Node package may have a deno.json only to be published on JSR.
   const isNodePackage = folder.upward().some((above) => findTask(above, 'package', 'test'));
   return isNodePackage ? undefined : 'deno test';
-}
-
-function swiftTests(folder: Folder): string | undefined {
-  const hasTests = folder.mentions(/\.testTarget/, 'Package.swift') || folder.has('Tests');
-  return folder.has('Package.swift') && hasTests ? 'swift test' : xcodeTests(folder);
 }
 
 function dartTests(folder: Folder): string | undefined {

@@ -6,9 +6,9 @@ const CALLS_TASKS =
   /(?:\b(?:npm|pnpm|yarn|bun|nr|run-[sp]|npm-run-all2?|concurrently|make|MAKE|just|task|composer|tox|nox|turbo)\b)([^&|;\n]*)/g;
 
 const PUBLISHES = [
-  /(?<![\w./-]|migrate )(publish|deploy|release)(?![\w./])/,
+  /(?<![\w./-]|migrate )(publish|deploy)(?![\w./])/,
   /\/(publish|deploy|release)[\w-]*\.(sh|[cm]?[jt]s|py)\b/,
-  /\b(semantic-release|release-it|goreleaser|gh-pages|gh-deploy|vercel|twine upload)(?![\w./-])/,
+  /\b(semantic-release|release-it|goreleaser|gh-pages|gh-deploy|vercel|twine upload|gh release)(?![\w./-])/,
   /\b(git|docker|gem|helm|nuget) push\b|\b(kubectl|terraform) apply\b|\baws s3 (sync|cp)\b/,
 ];
 const WATCHES = [
@@ -16,10 +16,14 @@ const WATCHES = [
   /(?<![\w./-])(watch|nodemon|watchexec|ptw|pytest-watch(er)?|entr|chokidar|onchange)(?![\w./=-])/,
   /\b(tsc|mocha|ava|vitest)\b[^&|;\n]* -w\b|\bcypress open\b|\bvitest dev\b|\btest\.watch\b/,
 ];
+/** These runners watch unless they are told not to, even without a terminal. */
+export const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
+export const WATCHES_WITHOUT_FLAG = /\bng test\b/;
+export const RUNS_ONCE = /watch(All)?[= ]false|--no-watch|\bCI=/;
 const REWRITES = [
-  /--(fix|write|apply|update-?[sS]napshots?|snapshot-update|autocorrect)(?![\w-]|=false)/,
+  /--(fix|write|apply(-unsafe)?|update-?[sS]napshots?|snapshot-update|autocorrect)(?![\w-]|=false)/,
   /\b(jest|vitest|playwright)\b[^&|;\n]* -u\b|\b(gofmt|gofumpt|goimports|prettier)\b[^&|;\n]* -w\b/,
-  /\b(black|isort|ruff format|(cargo|deno|go) fmt|mix format|php-cs-fixer fix|pint)(?![\w-])(?![^&|;\n]*--(check|diff|dry-run|test))/,
+  /(?<!--profile )\b(black|isort|ruff format|(cargo|deno|go) fmt|mix format|php-cs-fixer fix|pint)(?![\w-])(?![^&|;\n]*--(check|diff|dry-run|test))/,
   /\bpre-commit run\b|\blint-staged\b/,
 ];
 
@@ -46,7 +50,9 @@ export function effectsOf(command: string, folder: Folder): Effects {
   const matches = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(text));
   return {
     publishes: matches(PUBLISHES),
-    watches: matches(WATCHES),
+    watches:
+      matches(WATCHES) ||
+      (matches([WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG]) && !RUNS_ONCE.test(text)),
     rewrites: matches(REWRITES),
     text,
   };

@@ -3,10 +3,11 @@ import type { Candidate } from '../detector.ts';
 import { Folder } from '../folder.ts';
 import { isBelow, type Repo } from '../repo.ts';
 import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
+import { checkCommand, isCheckName } from './checks.ts';
 import { ECOSYSTEMS, type Ecosystem } from './ecosystems.ts';
 import { refuseBrokenManifest } from './node.ts';
 import { tasksIn } from './tasks.ts';
-import { workflowCommands } from './workflows.ts';
+import { workflowLines } from './workflows.ts';
 
 const MAX_DEPTH = 4;
 const MAX_SELECTED = 12;
@@ -15,19 +16,11 @@ const MAX_CANDIDATES = 40;
 /** A project in such a folder serves the others, or needs a device or a running service. */
 const SIDE_PROJECT =
   /(^|\/)(tools?|hack|scripts|build|buildSrc|build-logic|fuzz|xtask|bench(es|marks?)?|perf|docs?|_*tests?_*|spec|[\w-]*e2e[\w-]*|integration([-_]tests?)?)(\/|$)/;
+/** A manifest in such a folder is copied into other projects, and does not run here. */
 const SCAFFOLD =
   /(^|\/)(_?templates?|template-[^/]*|starters?|boilerplates?|[^/]*\{\{[^/]*)(\/|$)/i;
+/** The native projects that a cross-platform app keeps beside its own code. */
 const NATIVE_SHELL = /(^|\/)(android|ios|macos)(\/|$)/;
-
-const CHECK_NAME =
-  /(^|[:_./-])(tests?|specs?|unit|e2e|integration|lint|eslint|clippy|vet|mypy|typ(es|ing)|type-?check|tsc|check|verify|validate|cover(age)?|ci)($|[:_./-])/i;
-const NOT_CHECK_NAME =
-  /(^|[:_./-])(watch|dev|debug|ui|open|fix|write|update|clean|install|setup|prepare|deps|build|serve|start|publish|deploy|release|upload)($|[:_./-])|^(pre|post)/i;
-const LAUNCHER =
-  /^(\w+=\S* )*((uv|poetry|pdm|pipenv) run( --\S+)* |(bundle|pnpm) exec |npx |bunx |uvx |python3? -m )*/;
-const CHECK_PROGRAM =
-  /^(pytest|unittest|mypy|pyright|flake8|ruff check|jest|vitest|mocha|eslint|tsc .*--noEmit|playwright test|rspec|rubocop|golangci-lint run|cargo (test|nextest run|clippy|check)|go (test|vet)|mix (test|credo|dialyzer)|deno (test|lint|check)|(swift|dotnet|bun|flutter|dart|php artisan|python3? manage.py|(bin\/)?rails|rake) test|(\.\/)?vendor\/bin\/(phpunit|pest|phpstan|psalm)|(\.\/)?(gradlew?|mvnw?|xcodebuild)( .*)? (test|check|verify))( |$)/;
-const TASK_RUNNER = /^(npm (?!ci\b)|(pnpm|yarn|bun|make|just|task|composer|deno task|tox|nox) )/;
 
 interface Project {
   folder: Folder;
@@ -68,6 +61,7 @@ function projectsOf(ecosystem: Ecosystem, folders: Folder[]): Project[] {
     const command = ecosystem.tests(folder);
     return command && canBeOffered(command, folder) ? [{ folder, ecosystem, command }] : [];
   });
+  // Too many packages to name one by one, and no command at the root.
   const [root] = folders;
   if (!root || projects[0]?.folder === root || projects.length <= MAX_SELECTED) return projects;
   const command = ecosystem.workspaceTests?.(root);
@@ -88,8 +82,8 @@ function mainProjects(projects: Project[], workingFolder: string): Project[] {
 }
 
 function isSideProject({ folder, ecosystem }: Project, projects: Project[]): boolean {
-  // A .NET test project is where the tests of the others live.
-  if (SIDE_PROJECT.test(folder.path)) return ecosystem.name !== '.NET';
+  if (folder.path === '' || ecosystem.hasTestProjects) return false;
+  if (SIDE_PROJECT.test(folder.path) || ecosystem.lacksTests?.(folder)) return true;
   const wrapsApp = (outer: Project): boolean =>
     isBelow(folder.path, outer.folder.path) &&
     outer.folder.mentions(
@@ -112,12 +106,13 @@ function* otherCommands(
   projects: Project[],
   main: Project[],
 ): Iterable<{ command: string; folder: Folder; reason: string }> {
-  for (const { command, folder } of workflowCommands(repo)) {
-    if (isCheck(command)) yield { command, folder: new Folder(repo, folder), reason: 'CI runs it' };
+  for (const { line, folder } of workflowLines(repo)) {
+    const command = checkCommand(line, folder);
+    if (command) yield { command, folder, reason: 'CI runs it' };
   }
   for (const folder of [new Folder(repo, ''), ...main.map((project) => project.folder)]) {
-    for (const { name, command, runner } of tasksIn(folder)) {
-      if (isCheckName(name)) yield { command, folder, reason: `${runner} script` };
+    for (const { name, command } of tasksIn(folder)) {
+      if (isCheckName(name)) yield { command, folder, reason: 'the project defines it' };
     }
   }
   for (const { folder, ecosystem } of main) {
@@ -126,17 +121,4 @@ function* otherCommands(
   }
   for (const { folder, ecosystem, command } of projects)
     yield { command, folder, reason: `${ecosystem.name} tests` };
-}
-
-function isCheckName(name: string): boolean {
-  return CHECK_NAME.test(name) && !NOT_CHECK_NAME.test(name);
-}
-
-function isCheck(command: string): boolean {
-  const line = command.replace(LAUNCHER, '');
-  if (CHECK_PROGRAM.test(line)) return true;
-  const words = line.split(' ').filter((word) => !word.startsWith('-'));
-  const changesPackages = words.some((word) => /^(add|i|install|dlx|exec|require)$/.test(word));
-  if (!TASK_RUNNER.test(line) || changesPackages) return false;
-  return words.some(isCheckName) && !words.some((word) => NOT_CHECK_NAME.test(word));
 }

@@ -2,9 +2,10 @@ import picomatch from 'picomatch';
 import { UserError } from '../../../shared/errors.ts';
 import { normalized, readText } from '../../../shared/read.ts';
 import { type Folder, stringsAt } from '../folder.ts';
-import { effectsOf } from './effects.ts';
+import { isCheckName } from './checks.ts';
+import { effectsOf, RUNS_ONCE, WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG } from './effects.ts';
 import { packageManager } from './managers.ts';
-import { findTask } from './tasks.ts';
+import { tasksIn } from './tasks.ts';
 
 /** In order of preference. The later ones stand in where `test` is missing or watches. */
 const MAIN_SCRIPTS = [
@@ -18,29 +19,32 @@ const MAIN_SCRIPTS = [
   'unit',
   'test:all',
 ];
+// These need a browser or a service, or run no tests.
+const NEEDS_MORE = /\b(e2e|integration|browser|visual|(es)?lint|types|format)\b/;
 const PICKS_PACKAGES =
   /(?:\s(?:-w|--workspace|--filter|-F|--prefix|-C|--dir|--cwd)[ =]|\b(?:cd|workspace) )['"]?([^\s'"]+)/g;
 
 export function nodeTests(folder: Folder): string | undefined {
   if (!folder.has('package.json')) return undefined;
   const manager = packageManager(folder);
-  for (const name of MAIN_SCRIPTS) {
-    const task = findTask(folder, 'package', name);
-    if (!task || /no test specified/i.test(task.body)) continue;
-    const { watches, publishes } = effectsOf(task.command, folder);
-    if (!watches && !publishes) return runningOnce(task.command, task.body, manager);
+  const scripts = tasksIn(folder).filter(({ runner }) => runner === 'package');
+  const usual = MAIN_SCRIPTS.flatMap((name) => scripts.filter((script) => script.name === name));
+  const others = scripts.filter(({ name }) => name.startsWith('test:') && !NEEDS_MORE.test(name));
+  for (const { name, command, body } of usual.concat(others)) {
+    if (!isCheckName(name) || /no test specified/i.test(body)) continue;
+    const once = runningOnce(command, body, manager);
+    const { watches, publishes } = effectsOf(once, folder);
+    if (!watches && !publishes) return once;
   }
   const hasBunTests = manager === 'bun' && folder.find(/^bun\.lockb?$/).length > 0;
   return hasBunTests && workspaceGlobs(folder).length === 0 ? 'bun test' : undefined;
 }
 
-/** These runners watch unless they are told not to, even without a terminal. */
 function runningOnce(command: string, body: string, manager: string): string {
-  if (/watch(All)?[= ]false|--no-watch|\bCI=/.test(body)) return command;
-  if (/\b(react-scripts|craco|react-app-rewired) test\b/.test(body)) return `CI=true ${command}`;
-  if (/\bng test\b[^&|;]*$/.test(body))
-    return `${command}${manager === 'npm' ? ' --' : ''} --watch=false`;
-  return command;
+  if (RUNS_ONCE.test(body)) return command;
+  if (WATCHES_OUTSIDE_CI.test(body)) return `CI=true ${command}`;
+  if (!WATCHES_WITHOUT_FLAG.test(body)) return command;
+  return manager === 'npm' ? `${command} -- --watch=false` : `${command} --watch=false`;
 }
 
 /** Whether the test command of `outer` also runs the tests of the package in `inner`. */

@@ -13,19 +13,21 @@ export function pythonTests(folder: Folder): string | undefined {
 
   const prefix = pythonPrefix(folder);
   const configuresPytest =
-    folder.has('pytest.ini', 'conftest.py', 'tests/conftest.py') ||
+    folder.has('pytest.ini') ||
     folder.mentions(/^\[(tool[.:])?pytest\b/m, 'pyproject.toml', 'setup.cfg', 'tox.ini');
   if (configuresPytest) return `${prefix}pytest`;
 
-  const hasTests = (): boolean => ownTestFiles(folder).length > 0;
-  if (folder.mentions(/pytest/, ...manifests) && (isRoot || hasTests())) return `${prefix}pytest`;
-  if (folder.has('manage.py')) return `${prefix}python manage.py test`;
+  const hasConftest = folder.has('conftest.py', 'tests/conftest.py');
+  const hasTests = (): boolean => hasConftest || ownTestFiles(folder).length > 0;
+  if (folder.mentions(/pytest/, ...manifests)) return `${prefix}pytest`;
+  if (folder.has('manage.py') && !hasConftest) return `${prefix}python manage.py test`;
+  // The project does not install pytest itself, so it may only be in these tools' environments.
   const task =
     findTask(folder, 'tox', 'test') ??
     findTask(folder, 'nox', 'tests') ??
     findTask(folder, 'nox', 'test');
   if (task) return task.command;
-  return manifests.length > 0 && hasTests() ? `${prefix}pytest` : undefined;
+  return hasConftest || (manifests.length > 0 && hasTests()) ? `${prefix}pytest` : undefined;
 }
 
 /** Leaves out the tests of projects further down. */
@@ -35,6 +37,10 @@ function ownTestFiles(folder: Folder): string[] {
     .map((file) => file.replace(/[^/]+$/, ''))
     .filter((path) => path.length > folder.path.length + 1);
   return folder.files(TEST_FILE).filter((file) => !inner.some((path) => file.startsWith(path)));
+}
+
+export function lacksPythonTests(folder: Folder): boolean {
+  return folder.files(/(?<!^setup)\.py$/).length > 0 && folder.files(TEST_FILE).length === 0;
 }
 
 export function pythonChecks(folder: Folder): string[] {

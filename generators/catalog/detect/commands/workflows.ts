@@ -4,41 +4,40 @@ import type { Repo } from '../repo.ts';
 
 const WORKFLOWS = '.github/workflows';
 
-export interface WorkflowCommand {
-  folder: string;
-  command: string;
+export interface WorkflowLine {
+  line: string;
+  folder: Folder;
 }
 
-/** The lines of GitHub workflows that would also run outside CI, since they use no variable. */
-export function workflowCommands(repo: Repo): WorkflowCommand[] {
+/** The plain commands of GitHub workflows. One with a variable or a pipe may only work in CI. */
+export function workflowLines(repo: Repo): WorkflowLine[] {
+  const folders = new Map(repo.folders().map((path) => [path, new Folder(repo, path)]));
+  const found: WorkflowLine[] = [];
+  for (const { script, start } of stepsOf(repo)) {
+    let path = start;
+    for (const part of script.replace(/\s*\\\n\s*/g, ' ').split(/\n|&&/)) {
+      const line = part.replace(/(^|\s)#.*/, '').trim();
+      path = posix.join(path, /^cd ["']?([^"']+)/.exec(line)?.[1] ?? '.');
+      const folder = folders.get(path.replace(/^\.\/?$|\/$/, ''));
+      if (folder && !/[$`|;<>&\\]/.test(line)) found.push({ line, folder });
+    }
+  }
+  return found;
+}
+
+function* stepsOf(repo: Repo): Iterable<{ script: string; start: string }> {
   const workflows = new Folder(repo, WORKFLOWS);
-  const found: WorkflowCommand[] = [];
   for (const file of workflows.find(/\.ya?ml$/)) {
     const workflow = workflows.yaml(file);
     for (const job of Object.values(mapAt(workflow, 'jobs'))) {
       for (const step of [mapAt(job).steps].flat()) {
-        const [folder = '.'] = [
+        const [start = '.'] = [
           ...stringsAt(step, 'working-directory'),
           ...stringsAt(job, 'defaults', 'run', 'working-directory'),
           ...stringsAt(workflow, 'defaults', 'run', 'working-directory'),
         ];
-        found.push(...commandsOf(stringsAt(step, 'run').join('\n'), folder));
+        yield { script: stringsAt(step, 'run').join('\n'), start };
       }
     }
   }
-  const folders = repo.folders();
-  return found.filter(({ folder }) => folders.includes(folder));
-}
-
-function commandsOf(script: string, start: string): WorkflowCommand[] {
-  const found: WorkflowCommand[] = [];
-  let folder = start;
-  for (const line of script.replace(/\s*\\\n\s*/g, ' ').split(/\n|&&/)) {
-    const command = line.replace(/(^|\s)#.*/, '').trim();
-    const moved = /^cd ["']?([^"']+)/.exec(command)?.[1];
-    if (moved) folder = posix.join(folder, moved);
-    else if (!/[$`|;<>&\\]/.test(command))
-      found.push({ folder: posix.normalize(folder).replace(/^\.\/?$|\/$/, ''), command });
-  }
-  return found;
 }

@@ -7,7 +7,19 @@ import { pathIn } from '../repo.ts';
 const USUAL_SIMULATOR = 'platform=iOS Simulator,name=iPhone 17';
 const NAMED_SIMULATOR = /(?<=["'])platform=iOS Simulator,[\w ,.=()-]*name=[\w ,.=()-]+(?=["'])/;
 
-export function xcodeTests(folder: Folder): string | undefined {
+export function swiftTests(folder: Folder): string | undefined {
+  const manifest = folder.text('Package.swift');
+  const hasTests = manifest.includes('.testTarget') || folder.has('Tests');
+  if (!folder.has('Package.swift') || !hasTests) return xcodeTests(folder);
+  const name = /\bname: *"([^"]+)"/.exec(manifest)?.[1];
+  // `swift test` builds for this machine, which a package for phones alone does not support.
+  if (!name || !/\.iOS\(/.test(manifest) || /\.macOS\(/.test(manifest)) return 'swift test';
+  const hasSeveralProducts = (manifest.match(/\.(library|executable)\(/g) ?? []).length > 1;
+  const scheme = hasSeveralProducts ? `${name}-Package` : name;
+  return shellLine(['xcodebuild', 'test', '-scheme', scheme, '-destination', simulatorOf(folder)]);
+}
+
+function xcodeTests(folder: Folder): string | undefined {
   const [project] = folder.find(/\.xcodeproj$/);
   if (!project) return undefined;
   const name = posix.basename(project, '.xcodeproj');

@@ -1,0 +1,50 @@
+import type { Folder } from '../folder.ts';
+import { tasksIn } from './tasks.ts';
+
+const CHECK_WORDS = new Set(
+  `test tests spec specs unit e2e integration cover coverage ci check verify validate
+  lint eslint clippy vet flake8 phpcs types typing typecheck tsc mypy pyright phpstan psalm phpunit pytest`.split(
+    /\s+/,
+  ),
+);
+const OTHER_WORDS = new Set(
+  `watch dev debug open serve server start stop up down fix write update create generate gen clean
+  install setup prepare deps build publish deploy release upload`.split(/\s+/),
+);
+
+const LAUNCHER =
+  /^(\w+=\S* )*((uv|poetry|pdm|pipenv) run( --\S+)* |(bundle|pnpm) exec |npx |bunx |uvx |python3? -m )*/;
+const CHECK_PROGRAMS = [
+  /^(pytest|unittest|mypy|pyright|flake8|ruff check|python3? manage\.py test)( |$)/,
+  /^(jest|vitest|mocha|eslint|tsc .*--noEmit|playwright test|bun test|deno (test|lint|check))( |$)/,
+  /^(cargo (test|nextest run|clippy|check)|go (test|vet)|golangci-lint run)( |$)/,
+  /^(rspec|rubocop|(bin\/)?rails test|rake test|mix (test|credo|dialyzer))( |$)/,
+  /^((\.\/)?vendor\/bin\/(phpunit|pest|phpstan|psalm)|php artisan test)( |$)/,
+  /^(swift|dotnet|flutter|dart) test( |$)/,
+  /^(\.\/)?(gradlew?|mvnw?|xcodebuild)( .*)? (test|check|verify)( |$)/,
+];
+
+/** Whether a task's name says that it tests, lints or checks types. */
+export function isCheckName(name: string): boolean {
+  const words = name.split(/[:_./-]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const isLifecycleHook = /^(pre|post)(test|lint)/.test(name);
+  const doesOtherWork = words.some((word) => OTHER_WORDS.has(word));
+  return !isLifecycleHook && !doesOtherWork && words.some((word) => CHECK_WORDS.has(word));
+}
+
+/**
+ * The command to offer for a line of CI, if that is a check. A task is offered without the line's
+ * further arguments, since those could name other tasks or folders.
+ */
+export function checkCommand(line: string, folder: Folder): string | undefined {
+  const bare = line.replace(LAUNCHER, '');
+  if (CHECK_PROGRAMS.some((program) => program.test(bare))) return line;
+  // `pnpm lint` is `pnpm run lint`. `npm ci` is no script.
+  const spelling = (command: string): string =>
+    `${command.replace(LAUNCHER, '').replace(/^(pnpm|yarn|bun|npm(?= run test$)) run /, '$1 ')} `;
+  const task = tasksIn(folder).find(({ command }) => spelling(line).startsWith(spelling(command)));
+  const namesAnother = / (--prefix|--workspace|--filter|-w|-C|-e)[ =]/.test(
+    bare.slice(task?.command.length),
+  );
+  return task && !namesAnother && isCheckName(task.name) ? task.command : undefined;
+}
