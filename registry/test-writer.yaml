@@ -22,8 +22,8 @@ hook:
   edit:
     - <%= testGlobs.join('\n') %>
     - "<%= testFiles ? '' : '**/*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx}' %>"
-    - "<%= testFiles ? '' : '**/*_test.{go,py,rb,exs,dart,rs}' %>"
-    - "<%= testFiles ? '' : '**/{test_*.py,*_spec.rb}' %>"
+    - "<%= testFiles ? '' : '**/*_test.{go,py,rb,exs,dart}' %>"
+    - "<%= testFiles ? '' : '**/{test_*.py,*_spec.rb,tests/*.rs}' %>"
     - "<%= testFiles ? '' : '**/*{Test,Tests}.{java,kt,cs,php,swift}' %>"
   examples:
     allow:

@@ -1,92 +1,381 @@
+import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { splitCommands } from '../../generators/catalog/answers.ts';
-import { detect as candidates } from '../../generators/catalog/detect/index.ts';
-import { allowProblem } from '../../templates/guard/allow.ts';
-import { create, fails, NODE_PROJECT } from '../support/expect.ts';
-import { project, scratchFolder } from '../support/project.ts';
+import { detect } from '../../generators/catalog/detect/index.ts';
+import { projectExtras } from '../../generators/catalog/project-extras.ts';
+import { posixTest } from '../support/platform.ts';
+import { scratchFolder } from '../support/project.ts';
 
-const detect = (name, cwd) => candidates(name, cwd).find(({ selected }) => selected)?.value;
+const scripts = (all, more = {}) => JSON.stringify({ scripts: all, ...more });
+const JEST = scripts({ test: 'jest' });
+const PYTEST = '[tool.pytest.ini_options]\n';
+const POST = '---\ntitle: A\ndate: 2024-01-01\n---\n';
+const PAGE = '---\ntitle: A\n---\n';
+const workflow = (...steps) => ({
+  '.github/workflows/ci.yml': `jobs:\n  a:\n    steps:\n${steps.map((step) => `      - ${step}\n`).join('')}`,
+});
+const times = (count, name, text) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), text]));
 
-const PLACEHOLDER = {
-  'package.json': JSON.stringify({
-    scripts: { test: 'echo "Error: no test specified" && exit 1' },
-  }),
-};
-const PYTEST = { 'pyproject.toml': '[tool.pytest.ini_options]\n' };
+const repo = (files) => scratchFolder({ ...files, '.git/HEAD': '' });
+const valuesOf = (candidates, selected) =>
+  candidates
+    .filter((it) => it.selected === selected)
+    .map(({ value }) => value.replaceAll('"', "'"));
+const asSavedOnWindows = (files) =>
+  Object.fromEntries(
+    Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
+  );
 
-for (const [files, expected] of [
-  [NODE_PROJECT, 'npm test'],
-  [{ 'package.json': '\uFEFF{\r\n"author": "é", "scripts": {"test": "jest"}}\r\n' }, 'npm test'],
-  [{ ...NODE_PROJECT, 'pnpm-lock.yaml': '' }, 'pnpm test'],
-  [{ ...NODE_PROJECT, 'yarn.lock': '' }, 'yarn test'],
-  [{ ...NODE_PROJECT, 'bun.lock': '' }, 'bun run test'],
-  [{ 'package.json': '{}', 'bun.lockb': '' }, 'bun test'],
-  [
-    {
-      'package.json': '{"packageManager":"pnpm@9.0.0","scripts":{"test":"x"}}',
-      'package-lock.json': '',
-    },
-    'pnpm test',
-  ],
-  [PLACEHOLDER, undefined],
-  [{ 'package.json': 'null' }, undefined],
-  [{ ...PLACEHOLDER, 'go.mod': '' }, 'go test ./...'],
-  [PYTEST, 'pytest'],
-  [{ ...PYTEST, 'uv.lock': '' }, 'uv run pytest'],
-  [{ ...PYTEST, 'poetry.lock': '' }, 'poetry run pytest'],
-  [{ 'Cargo.toml': '' }, 'cargo test'],
-  [{ 'pom.xml': '' }, 'mvn test'],
-  [{ 'pom.xml': '', mvnw: '' }, './mvnw test'],
-  [{ 'build.gradle.kts': '' }, 'gradle test'],
-  [{ 'build.gradle': '', gradlew: '' }, './gradlew test'],
-  [{ 'App.sln': '' }, 'dotnet test'],
-  [{ Gemfile: "gem 'rspec'" }, 'bundle exec rspec'],
-  [{ Makefile: '\uFEFFtest: build\r\n\t./t\r\n' }, 'make test'],
-  [{ Makefile: 'test := 1\nlatest:\n' }, undefined],
-  [{}, undefined],
-]) {
-  test(`${Object.keys(files).join(' + ')} gives ${expected}`, () => {
-    assert.is(detect('testCommand', scratchFolder({ ...files, '.git/HEAD': '' })), expected);
-    if (expected) assert.is(allowProblem('commands', expected), undefined);
-  });
+/** A row is a title, the files, what is selected and, if it matters, what else is offered. */
+function table(detector, rows) {
+  for (const [title, files, selected, offered] of rows) {
+    test(`${detector}: ${title}`, () => {
+      const candidates = detect(detector, repo(files));
+      assert.equal(valuesOf(candidates, true), selected);
+      if (offered) assert.equal(valuesOf(candidates, false), offered);
+      assert.equal(detect(detector, repo(asSavedOnWindows(files))), candidates);
+    });
+  }
 }
 
-test("in a monorepo with no test command at the root, the package's is offered", () => {
-  const repo = project({
-    'pnpm-lock.yaml': '',
-    'my app/package.json': NODE_PROJECT['package.json'],
-  });
-  assert.is(
-    detect('testCommand', repo.path('my app')).replaceAll('"', "'"),
-    "cd 'my app' && pnpm test",
-  );
+const ONE_PROJECT = {
+  'npm test': { 'package.json': JEST },
+  'pnpm test': {
+    'package.json': scripts({ test: 'x' }, { packageManager: 'pnpm@9' }),
+    'package-lock.json': '',
+  },
+  'yarn test': { 'package.json': JEST, 'yarn.lock': '' },
+  'bun run test': { 'package.json': JEST, 'bun.lock': '' },
+  'bun test': { 'package.json': '{}', 'bun.lockb': '' },
+  'npm run test:unit': { 'package.json': scripts({ 'test:e2e': 'x', 'test:unit': 'x' }) },
+  'CI=true npm test': { 'package.json': scripts({ test: 'react-scripts test' }) },
+  'npm test -- --watch=false': { 'package.json': scripts({ test: 'ng test' }) },
+  pytest: { 'pyproject.toml': PYTEST },
+  'uv run pytest': { 'pyproject.toml': PYTEST, 'uv.lock': '' },
+  'poetry run pytest': { 'pyproject.toml': `[tool.poetry]\n${PYTEST}` },
+  'python manage.py test': { 'manage.py': '', 'shop/tests.py': '' },
+  tox: { 'tox.ini': '[testenv]\ncommands = pytest\n' },
+  'nox -s tests': { 'noxfile.py': '@nox.session(python="3")\ndef tests(session):\n    pass\n' },
+  'cargo test': { 'Cargo.toml': '' },
+  'cargo test --workspace': {
+    'Cargo.toml': '[package]\n[workspace]\nmembers = ["a"]\n',
+    'a/Cargo.toml': '',
+  },
+  'go test ./...': {
+    'go.mod': '',
+    'package.json': scripts({ test: 'echo "Error: no test specified" && exit 1' }),
+  },
+  'mvn test': { 'pom.xml': '', 'core/pom.xml': '' },
+  './mvnw test': { 'pom.xml': '', mvnw: '' },
+  'gradle test': { 'build.gradle.kts': '' },
+  './gradlew test': { gradlew: '', 'app/build.gradle': '' },
+  'dotnet test': { 'App.sln': '', 'tests/A/A.csproj': 'xunit' },
+  'dotnet test App.sln': { 'App.sln': '', 'App.csproj': '' },
+  'bundle exec rspec': { Gemfile: "gem 'rspec'" },
+  'bin/rails test': { Gemfile: '', 'bin/rails': '', 'test/a_test.rb': '' },
+  'composer test': { 'composer.json': scripts({ test: ['phpunit'] }) },
+  'php artisan test': { 'composer.json': '{}', artisan: '' },
+  'vendor/bin/phpunit': {
+    'composer.json': '{ "laravel/framework": "^6.1" }',
+    artisan: '',
+    'phpunit.xml': '',
+  },
+  'mix test': {
+    'mix.exs': 'apps_path: "apps"',
+    'apps/a/mix.exs': '',
+    'apps/a/test/a_test.exs': '',
+  },
+  'deno test': { 'deno.json': '{}' },
+  'deno task test': { 'deno.jsonc': '// why\n{ "tasks": { "test": "deno test -A", } }' },
+  'swift test': { 'Package.swift': '.testTarget(name: "A")' },
+  'xcodebuild test -project A.xcodeproj -scheme A -destination platform=macOS': {
+    'A.xcodeproj/project.pbxproj': 'product-type.bundle.unit-test',
+  },
+  "xcodebuild test -workspace A.xcworkspace -scheme Checks -destination 'platform=iOS Simulator,name=iPad'":
+    {
+      'A.xcodeproj/project.pbxproj': 'SDKROOT = iphoneos;',
+      'A.xcodeproj/xcshareddata/xcschemes/A.xcscheme': '',
+      'A.xcodeproj/xcshareddata/xcschemes/Checks.xcscheme': '<TestableReference',
+      'A.xcworkspace/contents': '',
+      'README.md': 'Use "platform=iOS Simulator,name=iPad".',
+    },
+  "xcodebuild test -scheme Kit -destination 'platform=iOS Simulator,name=iPhone 17'": {
+    'Package.swift': 'Package(name: "Kit", platforms: [.iOS(.v17)], targets: [.testTarget()])',
+  },
+  'flutter test': { 'pubspec.yaml': 'sdk: flutter', 'test/a_test.dart': '', 'android/gradlew': '' },
+  'make test': { Makefile: 'test: build\n\t./t\n' },
+  'just test': { justfile: '@test *args:\n  ./t {{args}}\n' },
+  'task test': { 'Taskfile.yml': 'tasks:\n  test:\n    cmds: [./t]\n' },
+};
+
+table('testCommand', [
+  ...Object.entries(ONE_PROJECT).map(([command, files]) => [command, files, [command]]),
+  ['an empty repo has none', {}, [], []],
+  ['a manifest that is no object has none', { 'package.json': 'null' }, [], []],
+  ['a make variable is no target', { Makefile: 'test := 1\ntest: A = 1\nlatest:\n' }, [], []],
+  ['a recipe that needs an argument is left out', { justfile: 'test name:\n  ./t\n' }, [], []],
+  [
+    'each project gives its main command, and a test target is added',
+    {
+      'package.json': JEST,
+      Makefile: 'test:\n\t./t\n',
+      'my api/pytest.ini': '',
+      'my api/uv.lock': '',
+    },
+    ['npm test', 'make test', "cd 'my api' && uv run pytest"],
+  ],
+  [
+    "a workspace's root covers its members",
+    {
+      'package.json': scripts({ test: 'turbo test' }),
+      'pnpm-workspace.yaml': 'packages: [apps/*]',
+      'apps/a/package.json': JEST,
+    },
+    ['pnpm test'],
+    ['cd apps/a && pnpm test'],
+  ],
+  [
+    'a root that names one member does not cover another',
+    {
+      'package.json': scripts({ test: 'npm test -w web' }, { workspaces: ['*'] }),
+      'web/package.json': JEST,
+      'api/package.json': JEST,
+    },
+    ['npm test', 'cd api && npm test'],
+  ],
+  [
+    'many members without a root script share one command',
+    { 'pnpm-workspace.yaml': 'packages: [p/*]', ...times(13, (n) => `p/${n}/package.json`, JEST) },
+    ['pnpm -r test'],
+  ],
+  [
+    'tools and projects without tests are only offered',
+    {
+      'package.json': JEST,
+      'e2e/package.json': JEST,
+      'svc/go.mod': '',
+      'ui/Cargo.toml': '',
+      'ui/main.rs': '',
+    },
+    ['npm test'],
+    ['cd e2e && npm test', 'cd svc && go test ./...', 'cd ui && cargo test'],
+  ],
+  [
+    'ignored, vendored and sample trees and other repos are not searched',
+    {
+      '.gitignore': 'out/\n/old*\n!old-kept\n',
+      'lib/.gitignore': 'made\n',
+      'module/.git': '',
+      ...Object.fromEntries(
+        'out old old-kept lib/made module node_modules/a vendor/a examples/a test/fixtures/a templates/a .cache'
+          .split(' ')
+          .map((folder) => [`${folder}/package.json`, JEST]),
+      ),
+    },
+    ['cd old-kept && npm test'],
+    [],
+  ],
+  [
+    'other checks are offered, unless they watch, rewrite or publish',
+    {
+      'package.json': scripts({
+        test: 'jest --watchAll',
+        'test:ci': 'jest --ci',
+        'test:integration': 'jest integration',
+        'test:tdd': 'npm test',
+        'test:snapshots': 'jest -u',
+        lint: 'eslint .',
+        'lint:all': 'run-s style:*',
+        'style:js': 'eslint --fix .',
+        typeCheck: 'tsc --noEmit',
+        verify: 'jest',
+        postverify: 'npm publish',
+        build: 'tsc',
+      }),
+    },
+    ['npm run test:ci'],
+    ['npm run test:integration', 'npm run lint', 'npm run typeCheck'],
+  ],
+  [
+    'a target that deploys through a prerequisite is not offered',
+    {
+      Makefile:
+        'test: stage\n\t./t\nstage:\n\t$(MAKE) ship\nship:\n\tdocker push a\nlint:\n\t./l # never deploy\n',
+    },
+    [],
+    ['make lint'],
+  ],
+  [
+    "tox's and nox's checks are offered beside pytest",
+    {
+      'pytest.ini': '',
+      'tox.ini':
+        '[testenv]\ncommands = pytest\n[testenv:lint]\ncommands = flake8\n[testenv:ci]\ncommands =\n  twine upload a\n',
+      'noxfile.py': '@nox.session(name="typing")\ndef a(session):\n    session.run("mypy")\n',
+    },
+    ['pytest'],
+    ['tox', 'tox -e lint', 'nox -s typing'],
+  ],
+  [
+    "CI's checks are offered with their folders",
+    {
+      'package.json': scripts({ test: 'jest', ci: 'jest && vercel --prod', lint: 'eslint .' }),
+      'api/app.py': '',
+      ...workflow(
+        '{ run: pytest -m slow, working-directory: ./api }',
+        'run: cd api && mypy .',
+        'run: npm ci && npm run ci && npm run lint',
+        'run: pytest $FILES',
+        'run: pytest tests/ *',
+        '{ run: pytest, working-directory: ../elsewhere }',
+      ),
+    },
+    ['npm test'],
+    ['cd api && pytest -m slow', 'cd api && mypy .', 'npm run lint'],
+  ],
+  [
+    'files that do not parse hide nothing else',
+    {
+      'Cargo.toml': '[',
+      'a/package.json': '{',
+      '.github/workflows/a.yml': 'a: *b',
+      'Taskfile.yml': '[',
+    },
+    ['cargo test'],
+  ],
+]);
+
+table('contentDir', [
+  [
+    'posts are found wherever they lie',
+    { 'data/blog/a.mdx': POST, 'data/blog/b/index.mdx': POST, 'data/authors/a.mdx': PAGE },
+    ['data/blog'],
+    ['data/authors'],
+  ],
+  [
+    'sections share their content folder',
+    { 'content/a/a.md': POST, 'content/b/b.md': '+++\na = 1\n+++\n' },
+    ['content'],
+    [],
+  ],
+  [
+    'folders for dates and single pages are passed over',
+    { 'notes/2023/a.md': POST, 'notes/b/index.md': POST },
+    ['notes'],
+    [],
+  ],
+  [
+    'posts come before fuller docs',
+    { ...times(4, (n) => `docs/${n}.md`, PAGE), '_posts/a.md': POST },
+    ['_posts'],
+    ['docs'],
+  ],
+  ['plain Markdown in a usual folder will do', { 'docs/a.md': '# A\n' }, ['docs']],
+  [
+    'prompts, themes and a folder without Markdown are no content',
+    {
+      'agents/a.md': '---\nname: a\ndescription: b\n---\n',
+      'themes/a/posts/a.md': POST,
+      'content/a.json': '',
+    },
+    [],
+    [],
+  ],
+]);
+
+table('contentChecks', [
+  [
+    'configured checkers are pointed at the content',
+    {
+      'blog/a.md': POST,
+      '.vale.ini': '',
+      'cspell.json': '',
+      'package.json': '{ "devDependencies": { "cspell": "1" } }',
+    },
+    ['vale blog', "npx cspell 'blog/**'"],
+  ],
+  [
+    'a script stands for its checker, unless it rewrites files',
+    {
+      'blog/a.md': POST,
+      '.markdownlint.json': '',
+      'package.json': scripts({
+        fix: 'markdownlint --fix .',
+        all: 'eslint . && markdownlint .',
+        md: 'markdownlint .',
+      }),
+    },
+    ['npm run md'],
+    [],
+  ],
+]);
+
+table('testFiles', [
+  ['a test folder is covered whole', { 'test/run.js': '', 'src/a.js': '' }, ['test/**']],
+  [
+    'tests beside the code are covered by name',
+    { 'src/a.spec.ts': '', 'pkg/a_test.go': '' },
+    ['**/*_test.go', '**/*.spec.ts'],
+  ],
+  [
+    'a shipped package named test is not covered',
+    { 'lib/test/client.py': '', 'spec/api.js': '', 'tests/test_a.py': '' },
+    ['tests/**'],
+  ],
+  [
+    'a JVM package may be named example',
+    { 'src/test/java/com/example/ATest.java': '', 'src/main/java/AbTest.java': '' },
+    ['src/test/**'],
+  ],
+  [
+    'packages with one layout share a glob',
+    times(5, (n) => `packages/${n}/test/a.test.js`, ''),
+    ['packages/*/test/**'],
+  ],
+]);
+
+table('docsDir', [['a file named docs is no folder', { docs: '', 'doc/a.md': '' }, ['doc']]]);
+table('readme', [['the README keeps its own name', { 'Readme.rst': '' }, ['Readme.rst']]]);
+table('planFile', [
+  ['a roadmap beats a todo list', { 'TODO.md': '', 'docs/Roadmap.md': '' }, ['docs/Roadmap.md']],
+]);
+table('sqliteFile', [
+  ['an ignored database is found', { '.gitignore': 'db', 'db/a.sqlite3': '' }, ['db/a.sqlite3']],
+]);
+
+test('the project that the user stands in comes first, even among examples', () => {
+  const root = repo({ 'api/package.json': JEST, 'examples/a/package.json': JEST });
+  assert.equal(valuesOf(detect('testCommand', `${root}/examples/a`), true), [
+    'cd examples/a && npm test',
+    'cd api && npm test',
+  ]);
 });
 
-test('a broken package.json is named, and --set gets past it', () => {
-  for (const [text, cause] of [
-    ['', 'is empty'],
-    ['{ "a": 1, }', 'not valid JSON'],
-  ]) {
-    const repo = project({ 'package.json': text });
-    fails(repo.run(['test-runner']), 1, 'package.json', cause, '--set testCommand');
-    create(repo, 'test-runner', '--set', 'testCommand=make test');
-  }
+posixTest('links, and names that a prompt could not quote, are not followed', () => {
+  const root = repo({
+    'a`b/package.json': JEST,
+    'a\nb/package.json': JEST,
+    '-x/package.json': JEST,
+  });
+  fs.symlinkSync(repo({ 'package.json': JEST }), `${root}/outside`);
+  fs.symlinkSync(root, `${root}/loop`);
+  assert.equal(detect('testCommand', root), []);
 });
 
-test('folders and files are detected', () => {
-  const root = scratchFolder({
-    '.git/HEAD': '',
-    'src/content/a.md': '',
-    'doc/a.md': '',
-    docs: '',
-    'Plan.md': '',
-    'db/dev.sqlite3': '',
-  });
-  assert.equal(
-    ['contentDir', 'docsDir', 'planFile', 'sqliteFile'].map((name) => detect(name, root)),
-    ['src/content', 'doc', 'Plan.md', 'db/dev.sqlite3'],
+test("a project's skills, servers and commands are offered for a custom agent", async () => {
+  const { skills, mcpServers, commands } = await projectExtras(
+    repo({
+      '.claude/skills/sql/SKILL.md': '---\ndescription: House SQL\n---\n',
+      '.claude/skills/ship/SKILL.md': '---\ndisable-model-invocation: true\n---\n',
+      '.mcp.json': '{ "mcpServers": { "db": {} } }',
+      'package.json': JEST,
+    }),
   );
+  assert.equal(skills, [{ name: 'sql', description: 'House SQL' }]);
+  assert.equal(mcpServers, ['db']);
+  assert.equal(valuesOf(commands, true), ['npm test']);
 });
 
 test('a list of commands is split as people type it', () => {

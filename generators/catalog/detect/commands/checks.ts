@@ -9,7 +9,9 @@ const CHECK_WORDS = new Set(
 );
 const OTHER_WORDS = new Set(
   `watch dev debug open serve server start stop up down fix write update create generate gen clean
-  install setup prepare deps build publish deploy release upload`.split(/\s+/),
+  refresh reset seed migrate install setup prepare deps build publish deploy release upload`.split(
+    /\s+/,
+  ),
 );
 
 const LAUNCHER =

@@ -132,7 +132,9 @@ function phpTests(folder: Folder): string | undefined {
   if (!folder.has('composer.json')) return undefined;
   const script = findTask(folder, 'composer', 'test') ?? findTask(folder, 'composer', 'tests');
   if (script) return script.command;
-  if (folder.has('artisan')) return 'php artisan test';
+  // `artisan test` came with Laravel 7.
+  const isOldLaravel = folder.mentions(/laravel\\?\/framework": *"\D*[56]\./, 'composer.json');
+  if (folder.has('artisan') && !isOldLaravel) return 'php artisan test';
   if (folder.mentions(/"pestphp\\?\/pest"/, 'composer.json')) return 'vendor/bin/pest';
   const isConfigured = folder.find(/^phpunit(\.dist)?\.xml/).length > 0;
   return isConfigured || folder.mentions(/"phpunit\\?\/phpunit"/, 'composer.json')
