@@ -74,7 +74,7 @@ test('extends overrides only what it names', () => {
     [name, model, maxTurns, tools],
     ['tests', 'sonnet', undefined, 'Read, Grep, Glob, Bash'],
   );
-  assert.equal(policy(repo, 'tests').allow, ['make check']);
+  assert.equal(policy(repo, 'tests').run, ['make check']);
   assert.match(
     repo.read('.claude/agents/tests.md'),
     /make check[\s\S]*## Report[\s\S]*House rule for tests.\n$/,

@@ -62,7 +62,7 @@ test('flags and hooks apply, and comments stay', () => {
     repo.read('.claude/agents/mine.md'),
     /^---\nname: mine\n# why\n.*\ntools: Read, Bash\nmodel: haiku\nhooks:/,
   );
-  assert.is(policy(repo, 'mine').kind, 'read-only');
+  assert.is(policy(repo, 'mine').shell, 'read-only');
   succeeds(repo.run(['check', '--strict']));
 });
 
@@ -100,7 +100,7 @@ test('a remembered collection does not take over a built-in name', () => {
   ];
   assert.match(create(repo, 'helper', '--from', collection).stdout, `from   ${collection}`);
   create(repo, 'reviewer');
-  assert.is(policy(repo, 'reviewer').kind, 'read-only');
+  assert.is(policy(repo, 'reviewer').shell, 'read-only');
 });
 
 test.run();
