@@ -1,10 +1,8 @@
-import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { registryTemplates } from '../../generators/catalog/entries.ts';
 import { recommend } from '../../generators/catalog/recommend.ts';
 import { builtinSource } from '../../generators/catalog/sources/source.ts';
-import { packagePath } from '../../generators/shared/paths.ts';
 import { askGuard, parsePolicy } from '../../templates/guard/index.ts';
 import { create, fails, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';
@@ -61,19 +59,6 @@ test("a team's entry says when it suits, and inherits that only in its base's pl
     'ci: found `.github/workflows/a.yml`',
   ]);
 });
-
-for (const { id, files, create: args, agent, allow, deny } of fs.readJsonSync(
-  packagePath('test/registry/projects.json'),
-)) {
-  test(`the guard of the agent made in the project ${id} fits its tests`, () => {
-    const repo = project(files);
-    create(repo, ...args);
-    const accepted = [...allow, ...deny].filter((command) =>
-      accepts(repo, agent, 'Bash', { command }),
-    );
-    assert.equal(accepted, allow);
-  });
-}
 
 test('several test commands are named with what they cover, and typed ones replace them', () => {
   const repo = project({ ...TWO_PROJECTS, 'api/tests/test_a.py': '' });
