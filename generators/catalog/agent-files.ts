@@ -13,10 +13,9 @@ const HOOK_SCRIPT = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
 /** The agent files of a collection, under the names that they give themselves. */
 export function agentFileTemplates(source: Source): TemplateRef[] {
   const templateRefs = new Map<string, TemplateRef>();
-  for (const path of sourceFiles(source, '.').filter(
-    (name) => name.endsWith('.md') && !NOT_AGENTS.test(name),
-  )) {
-    const templateRef = offerOf(source, path);
+  for (const path of sourceFiles(source, '.')) {
+    if (!path.endsWith('.md') || NOT_AGENTS.test(path)) continue;
+    const templateRef = templateRefOf(source, path);
     if (!templateRef) continue;
     const id = templateRefs.has(templateRef.id) ? path.slice(0, -'.md'.length) : templateRef.id;
     templateRefs.set(id, { id, source, load: () => ({ ...templateRef.load(), id }) });
@@ -24,7 +23,7 @@ export function agentFileTemplates(source: Source): TemplateRef[] {
   return [...templateRefs.values()];
 }
 
-function offerOf(source: Source, path: string): TemplateRef | undefined {
+function templateRefOf(source: Source, path: string): TemplateRef | undefined {
   try {
     const template = readAgentFile(source, path);
     return template && { id: template.id, source, load: () => template };
@@ -69,14 +68,13 @@ function readAgentFile(source: Source, path: string): Template | undefined {
 
 /** A hook is no use without its script, so one that the source holds comes along. */
 function scriptsNamedIn(hooks: unknown, source: Source): Record<string, string> {
-  const paths = [...JSON.stringify(hooks ?? '').matchAll(HOOK_SCRIPT)].map(([, path = '']) => path);
-  return Object.fromEntries(
-    paths.flatMap((path) => {
-      const isOurs = path.toLowerCase().startsWith(GUARD_FOLDER) || /\.policy\.json$/i.test(path);
-      const text = isOurs ? undefined : readSourceFile(source, `.claude/${path}`);
-      return text === undefined ? [] : [[path, text]];
-    }),
-  );
+  const scripts: Record<string, string> = {};
+  for (const [, path = ''] of JSON.stringify(hooks ?? '').matchAll(HOOK_SCRIPT)) {
+    const isOurs = path.toLowerCase().startsWith(GUARD_FOLDER) || /\.policy\.json$/i.test(path);
+    const text = isOurs ? undefined : readSourceFile(source, `.claude/${path}`);
+    if (text !== undefined) scripts[path] = text;
+  }
+  return scripts;
 }
 
 function slug(name: string): string {

@@ -56,7 +56,7 @@ export async function openCatalog(
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       catalog.warnings.push(`This project's source is left out. ${error.message}`);
-      catalog.templateRefs.push(...unavailable(lock, label, error));
+      catalog.templateRefs.push(...failingTemplates(lock, label, error));
     }
   }
   await add(builtinSource());
@@ -76,18 +76,18 @@ function preferredFirst(templateRefs: TemplateRef[], lock: Lock): TemplateRef[] 
   const builtin = new Set(
     templateRefs.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id),
   );
-  const givesWay = (templateRef: TemplateRef): boolean =>
+  const isOutranked = (templateRef: TemplateRef): boolean =>
     !inUse.includes(templateRef) &&
     (inUse.some(({ id }) => id === templateRef.id) ||
       (builtin.has(templateRef.id) && !hasRegistry(templateRef.source)));
   return [
-    ...templateRefs.filter((templateRef) => !givesWay(templateRef)),
-    ...templateRefs.filter(givesWay),
+    ...templateRefs.filter((templateRef) => !isOutranked(templateRef)),
+    ...templateRefs.filter(isOutranked),
   ];
 }
 
 /** Keeps a built-in template from quietly standing in for a team's one of the same name. */
-function unavailable(lock: Lock, label: string, error: UserError): TemplateRef[] {
+function failingTemplates(lock: Lock, label: string, error: UserError): TemplateRef[] {
   const load = (): never => {
     throw error;
   };

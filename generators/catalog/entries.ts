@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import { UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts';
+import { POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import { answerProblem, choicesOf } from './answers.ts';
 import { mergedFrontmatter, mergedHook, mergedQuestions } from './extends.ts';
-import { type Entry, entrySchema } from './schema.ts';
+import { type Entry, entrySchema, type HookSpec, hookRowOf, type Question } from './schema.ts';
 import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateFile, TemplateRef } from './template.ts';
 
@@ -79,13 +80,15 @@ function readTemplateFile(source: Source, name: string, place: string): Template
       throw new UserError(`${path} does not exist.`, 'Name a file under templates/.');
     return { path, text };
   } catch (error) {
-    throw error instanceof UserError
-      ? new UserError(`${place}: ${error.message}`, error.hint)
-      : error;
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`${place}: ${error.message}`, error.hint);
   }
 }
 
-function problemIn(template: Template, entry: Entry): [DataPath, string] | undefined {
+/** Where the fault stands in the entry, and what it is. */
+type EntryProblem = [DataPath, string];
+
+function problemIn(template: Template, entry: Entry): EntryProblem | undefined {
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
   if (frontmatter.description === undefined)
@@ -96,29 +99,34 @@ function problemIn(template: Template, entry: Entry): [DataPath, string] | undef
       '"frontmatter.tools" is empty; list the tools, or write "*" for all of them',
     ];
   }
-  if ((hook.kind === 'script') !== (hook.script !== undefined)) {
+  const ownNames = (entry.questions ?? []).map(({ name }) => name);
+  const questionProblems = questions.map((question) => questionProblem(question, ownNames));
+  return hookProblem(hook) ?? questionProblems.find(Boolean);
+}
+
+function hookProblem(hook: HookSpec): EntryProblem | undefined {
+  const row = hookRowOf(hook);
+  if ((row?.installs === 'script') !== (hook.script !== undefined))
     return [['hook'], '"hook.script" and the kind "script" go together'];
-  }
-  if (hook.allow && hook.kind !== 'commands' && hook.kind !== 'paths') {
+  if (hook.allow && !row?.needs)
     return [['hook', 'allow'], '"hook.allow" needs the kind "commands" or "paths"'];
-  }
-  const key = (['run', 'edit'] as const).find((name) => hook[name]);
-  if (key && ['none', 'stub', 'script'].includes(hook.kind ?? ''))
-    return [['hook', key], `"hook.${key}" needs a guard, and the kind is "${hook.kind}"`];
-  const names = (entry.questions ?? []).map(({ name }) => name);
-  for (const question of questions) {
-    const at = ['questions', names.lastIndexOf(question.name)];
-    if (names.indexOf(question.name) !== at[1])
-      return [at, `the question "${question.name}" is there twice`];
-    if (question.type?.endsWith('select') && choicesOf(question).length === 0) {
-      return [at, `the question "${question.name}" needs "choices"`];
-    }
-    if (question.list !== undefined && (question.type ?? 'text') !== 'text')
-      return [at, `"list" is for text questions, and "${question.name}" is not one`];
-    const problem =
-      question.default === undefined ? undefined : answerProblem(question, question.default);
-    if (problem)
-      return [[...at, 'default'], `the default does not fit: ${problem.replace(/[.?]$/, '')}`];
-  }
+  const list = POLICY_LISTS.find(({ key }) => hook[key]);
+  if (list && row && row.installs !== 'policy')
+    return [['hook', list.key], `"hook.${list.key}" needs a guard, and the kind is "${hook.kind}"`];
   return undefined;
+}
+
+function questionProblem(question: Question, ownNames: string[]): EntryProblem | undefined {
+  const { name, type = 'text' } = question;
+  const index = ownNames.lastIndexOf(name);
+  const at = ['questions', index];
+  if (ownNames.indexOf(name) !== index) return [at, `the question "${name}" is there twice`];
+  if ((type === 'select' || type === 'multiselect') && choicesOf(question).length === 0)
+    return [at, `the question "${name}" needs "choices"`];
+  if (question.list !== undefined && type !== 'text')
+    return [at, `"list" is for text questions, and "${name}" is not one`];
+  if (question.default === undefined) return undefined;
+  const problem = answerProblem(question, question.default);
+  if (!problem) return undefined;
+  return [[...at, 'default'], `the default does not fit: ${problem.replace(/[.?]$/, '')}`];
 }

@@ -1,5 +1,5 @@
 import type { Fields } from '../claude/frontmatter.ts';
-import type { Entry, HookSpec, Question } from './schema.ts';
+import { type Entry, type HookSpec, hookKindFor, type Question } from './schema.ts';
 import type { Template } from './template.ts';
 
 /** `null` drops a field. */
@@ -9,18 +9,12 @@ export function mergedFrontmatter(base: Fields = {}, own: Fields = {}): Fields {
 }
 
 export function mergedHook(base: HookSpec = {}, own: HookSpec = {}): HookSpec {
-  const kind = kindOf(base, own);
+  const kind = hookKindFor(own, base);
   // Inherited lists and examples belong to their kind, so another kind starts afresh.
   if (kind !== base.kind) return { ...own, kind };
   const hook = { ...base, ...own };
   if (hasOwnList(own)) hook.examples = own.examples;
   return hook;
-}
-
-function kindOf(base: HookSpec, own: HookSpec): HookSpec['kind'] {
-  if (own.kind) return own.kind;
-  if (own.script !== undefined) return 'script';
-  return base.kind ?? (own.run || own.edit ? 'auto' : 'none');
 }
 
 function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { HOOK_KINDS } from '../wiring/files.ts';
+import { ALL_HOOK_KINDS, HOOK_KIND_TABLE, type HookKindRow } from '../wiring/hook-kinds.ts';
 import { DETECTOR_NAMES } from './detect/detector.ts';
 
 function optional<S extends v.GenericSchema>(schema: S, description: string) {
@@ -55,10 +55,7 @@ const question = v.strictObject({
 });
 
 const hook = v.strictObject({
-  kind: optional(
-    v.picklist([...HOOK_KINDS, 'auto', 'script']),
-    'auto picks a guard to fit the tools',
-  ),
+  kind: optional(v.picklist([...ALL_HOOK_KINDS, 'auto']), 'auto picks a guard to fit the tools'),
   allow: optional(
     texts,
     'Commands for `commands`, globs for `paths`; one for each line, and EJS may be used',
@@ -116,3 +113,15 @@ export type Question = v.InferOutput<typeof question> & {
 };
 export type Suits = v.InferOutput<typeof suits>;
 export type HookSpec = v.InferOutput<typeof hook>;
+
+/** The kind that an entry names, implies by its other keys, or inherits. */
+export function hookKindFor(own: HookSpec, base: HookSpec): HookSpec['kind'] {
+  if (own.kind) return own.kind;
+  if (own.script !== undefined) return 'script';
+  return base.kind ?? (own.run || own.edit ? 'auto' : 'none');
+}
+
+/** Undefined for `auto`, which becomes a kind only once the agent's tools are known. */
+export function hookRowOf({ kind = 'none' }: HookSpec): HookKindRow | undefined {
+  return kind === 'auto' ? undefined : HOOK_KIND_TABLE[kind];
+}

@@ -1,5 +1,6 @@
 import { readFrontmatter, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { behaviourOf } from '../../claude/versions.ts';
+import { startCheckSkill } from '../../wiring/start-check.ts';
 import { Folder, mapAt } from './folder.ts';
 import type { Repo } from './repo.ts';
 
@@ -12,9 +13,9 @@ export function skills(repo: Repo): { name: string; description: string }[] {
     if (!repo.isFile(file)) return [];
     const frontmatter = splitFrontmatter(repo.text(file))?.frontmatter ?? '';
     const { fields = {} } = readFrontmatter(frontmatter, behaviourOf());
-    // Claude Code does not preload the first kind. The second is hidden from users, as our own start check is.
+    // Claude Code does not preload the first kind, and our start check comes with the guard.
     const isUnusable =
-      String(fields['disable-model-invocation']) === 'true' || name.startsWith('subagent-');
+      String(fields['disable-model-invocation']) === 'true' || name === startCheckSkill('project');
     return isUnusable ? [] : [{ name, description: String(fields.description ?? '').trim() }];
   });
 }
