@@ -10,7 +10,7 @@ questions:
     default: content
   - name: checks
     type: commands
-    message: Which commands check it? (separate with ; or leave empty)
+    message: Which commands check the content?
     detect: contentChecks
 frontmatter:
   description: Runs the editorial checks on <%= contentDir || 'the Markdown files that the task names' %> and reports only the failures. Use after content<%= contentDir && ' there' %> is added or edited, and before publishing.

@@ -7,7 +7,7 @@ questions:
     detect: testCommand
   - name: testFiles
     type: text
-    message: Which files are tests? (a glob, as in test/**)
+    message: Which files are tests? (globs, as in test/**)
     list: testGlobs
     detect: testFiles
     ifNotFound: No test files were found or given, so the test writer may create only files that are named like tests, where each task says.

@@ -1,6 +1,5 @@
 import { UsageError, UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
-import { detect } from './detect/index.ts';
 import type { Question } from './schema.ts';
 
 export type Answer = string | boolean | string[];
@@ -15,9 +14,10 @@ const COMMAND_BREAK =
   /"[^"]*"|'[^']*'|\{[^}]*\}|(\n|;|,(?=\s|$|\.\/|(?:npm|npx|pnpm|yarn|bunx?|make|node|uvx?|python3?|vale) ))/g;
 
 export function choicesOf(question: Question): { value: string; label: string }[] {
-  return (question.choices ?? []).map((choice) =>
-    typeof choice === 'object' ? choice : { value: String(choice), label: String(choice) },
-  );
+  return (question.choices ?? []).map((choice) => {
+    if (typeof choice === 'object') return choice;
+    return { value: String(choice), label: String(choice) };
+  });
 }
 
 export function takesSeveral({ type, list, single }: Question): boolean {
@@ -71,12 +71,6 @@ export function answerProblem(question: Question, given: unknown): string | unde
     if (!(error instanceof UserError)) throw error;
     return `${error.message} ${error.hint}`;
   }
-}
-
-export function defaultAnswer(question: Question, cwd: string): Answer | undefined {
-  const found = question.detect ? detect(question.detect, cwd).filter((it) => it.selected) : [];
-  const values = found.map(({ value }) => value).slice(0, takesSeveral(question) ? undefined : 1);
-  return values.length > 0 ? parseAnswer(question, values) : fallbackAnswer(question);
 }
 
 /** The answer where the user gives none and the project suggests none. */
