@@ -21,7 +21,7 @@ function shellParagraphs({ shell, run }: Policy): string[] {
   const paragraphs = [shell === 'sql' ? SQL : READING];
   const refused = 'A guard refuses everything else';
   const advice =
-    'Another wording will be refused too, so say in your report what you could not run.';
+    'If a refusal shows an accepted way, take it. Otherwise try no other wording, and report what you could not run.';
   if (run.length === 0) {
     paragraphs.push(
       `${refused}: you cannot run tests, builds, scripts or snippets in any language, install anything, or write files from the shell, even temporary ones. ${advice}`,

@@ -60,7 +60,7 @@ test('flags and hooks apply, and comments stay', () => {
   );
   assert.match(
     repo.read('.claude/agents/mine.md'),
-    /^---\nname: mine\n# why\n.*\ntools: Read, Bash\nmodel: haiku\nhooks:/,
+    /^---\nname: mine\n# why\n.*\ntools: Read, Bash\nmodel: haiku\n(#.*\n)?hooks:/,
   );
   assert.is(policy(repo, 'mine').shell, 'read-only');
   succeeds(repo.run(['check', '--strict']));
