@@ -7,12 +7,14 @@ import { rehearse } from './rehearse.ts';
 import { remove } from './remove.ts';
 import { status } from './status.ts';
 import { update } from './update.ts';
+import { usage } from './usage.ts';
 
 export const COMMANDS: CommandSpec[] = [
   list,
   check,
   rehearse,
   status,
+  usage,
   update,
   remove,
   registryInit,

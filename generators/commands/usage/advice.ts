@@ -1,0 +1,174 @@
+// The few things worth doing. Each needs enough runs behind it, and comes with its next step.
+import { statSync } from 'node:fs';
+import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
+import type { AgentSummary } from '../../lint/inspect.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { shellLine } from '../../shared/terminal/shell.ts';
+import { count } from '../../shared/terminal/text.ts';
+import type { History } from '../../usage/history.ts';
+import type { Run } from '../../usage/run.ts';
+import { stoppedAt, summarize } from '../../usage/summary.ts';
+import { type AgentUsage, definitionOf } from './agents.ts';
+
+const ENOUGH = {
+  refusals: 3,
+  runsWithRefusal: 2,
+  runsCutShort: 3,
+  shareCutShort: 0.1,
+  runsWithoutTool: 10,
+  sessionsWithoutAgent: 10,
+  expensiveExploreRuns: 5,
+};
+const EXPENSIVE_MODEL = /sonnet|opus|fable/i;
+
+export interface Advice {
+  kind: 'allow-command' | 'raise-max-turns' | 'explore-haiku' | 'drop-tools' | 'never-picked';
+  agent: string;
+  /** Holds other people's text: print it through `escapeControls`. */
+  message: string;
+  /** Null where the message says what to edit instead. */
+  command: string | null;
+}
+
+export interface AdviceContext {
+  cwd: string;
+  history: History;
+  allProjects: boolean;
+  /** Whether `update` and `remove` know the agent. */
+  isGenerated: (file: AgentSummary) => boolean;
+}
+
+/** An agent with a file, and the runs that were surely its own. */
+interface Subject extends AgentUsage {
+  file: AgentSummary;
+}
+
+/** The most pressing first. */
+export function adviceFor(agents: AgentUsage[], context: AdviceContext): Advice[] {
+  const subjects = agents.flatMap((agent): Subject[] => {
+    if (!agent.file) return [];
+    // Another project's agent of the same name says nothing about this one.
+    const runs = agent.runs.filter((run) => run.isHere || agent.origin === 'user');
+    return [{ ...agent, file: agent.file, runs }];
+  });
+  // A user's agent may be picked, and use its tools, in projects that were not read.
+  const whollySeen = subjects.filter(({ origin }) => origin === 'project' || context.allProjects);
+  return [
+    ...subjects.flatMap(allowCommands),
+    ...subjects.flatMap((subject) => raiseMaxTurns(subject, context)),
+    ...agents.flatMap(exploreOnHaiku),
+    ...whollySeen.flatMap((subject) => dropTools(subject, context)),
+    ...whollySeen.flatMap((subject) => neverPicked(subject, context)),
+  ];
+}
+
+function allowCommands({ name, refusals }: Subject): Advice[] {
+  return refusals.flatMap(({ command, helps, allowWith }): Advice[] => {
+    const isOften = helps.calls >= ENOUGH.refusals && helps.runs.size >= ENOUGH.runsWithRefusal;
+    if (!allowWith || !isOften) return [];
+    const message = `${name} was refused \`${command}\` ${helps.calls} times. If it should run that:`;
+    return [{ kind: 'allow-command', agent: name, message, command: allowWith }];
+  });
+}
+
+function raiseMaxTurns(subject: Subject, context: AdviceContext): Advice[] {
+  const { name, file, runs } = subject;
+  const { maxTurns } = definitionOf(file);
+  const cut = runs.filter((run) => stoppedAt(run, maxTurns)).length;
+  if (!maxTurns || cut < ENOUGH.runsCutShort || cut < runs.length * ENOUGH.shareCutShort) return [];
+  const finding = `${name} hit its limit of ${count(maxTurns, 'turn')} in ${cut} of ${runs.length} runs.`;
+  const change = { field: 'maxTurns', flag: '--max-turns', value: String(2 * maxTurns) };
+  return [fieldAdvice('raise-max-turns', subject, finding, change, context)];
+}
+
+function exploreOnHaiku({ name, origin, runs }: AgentUsage): Advice[] {
+  if (name !== 'Explore' || origin !== 'built-in') return [];
+  const isExpensive = (run: Run): boolean =>
+    run.models.some((model) => EXPENSIVE_MODEL.test(model));
+  const here = runs.filter((run) => run.isHere);
+  const expensive = here.filter(isExpensive).length;
+  if (expensive < ENOUGH.expensiveExploreRuns || expensive < here.length / 2) return [];
+  const message = `Explore searched on an expensive model ${expensive} times. To have it use Haiku:`;
+  const command = 'npx create-subagent explore-haiku';
+  return [{ kind: 'explore-haiku', agent: name, message, command }];
+}
+
+function dropTools(subject: Subject, context: AdviceContext): Advice[] {
+  const { name, file } = subject;
+  // A tool may have been added since the earlier runs.
+  const runs = sinceLastEdit(file, subject.runs);
+  if (runs.filter((run) => run.tools.size > 0).length < ENOUGH.runsWithoutTool) return [];
+  const { tools: used, unusedTools } = summarize(subject.runs, definitionOf(file));
+  if (file.allTools) {
+    const finding = `${name} holds every tool, and used ${used.size} in ${runs.length} runs.`;
+    const tools = new Set([...used.keys(), ...neededBeside(file, used)]);
+    const change = { field: 'tools', flag: '--tools', value: [...tools].join(',') };
+    return [fieldAdvice('drop-tools', subject, finding, change, context)];
+  }
+  const listed = toolList(file.fields.tools);
+  const needed = neededBeside(file, used);
+  const dropped = listed
+    .map(toolOf)
+    .filter((tool) => unusedTools.includes(tool) && !needed.includes(tool));
+  const kept = listed.filter((entry) => !dropped.includes(toolOf(entry)));
+  if (dropped.length === 0 || kept.length === 0) return [];
+  const finding = `${name} never used ${dropped.join(', ')} in ${runs.length} runs.`;
+  const change = { field: 'tools', flag: '--tools', value: kept.join(',') };
+  return [fieldAdvice('drop-tools', subject, finding, change, context)];
+}
+
+/** Memory brings its tools back whatever the list says, and a file must be read to be edited. */
+function neededBeside({ fields }: AgentSummary, used: Map<string, number>): string[] {
+  const { tools } = effectiveTools({ tools: [], memory: fields.memory });
+  return EDIT_TOOLS.some((tool) => used.has(tool)) ? [...tools, 'Read'] : tools;
+}
+
+function neverPicked(subject: Subject, context: AdviceContext): Advice[] {
+  const { name, origin, file, runs } = subject;
+  const isInReach = ({ isHere }: { isHere: boolean }): boolean => isHere || origin === 'user';
+  const { sessions, runs: allRuns } = context.history;
+  if (runs.length > 0 || allRuns.some((run) => isInReach(run) && !run.agent)) return [];
+  const missed = sinceLastEdit(file, sessions).filter(isInReach);
+  if (missed.length < ENOUGH.sessionsWithoutAgent) return [];
+  const path = displayPath(file.file, context.cwd);
+  const finding = `${name} was never picked in ${missed.length} sessions.`;
+  const reword = `${finding} Say when to use it in its description, in ${path}`;
+  const advice = { kind: 'never-picked', agent: name } as const;
+  if (!context.isGenerated(file)) {
+    return [{ ...advice, message: `${reword}, or delete that file.`, command: null }];
+  }
+  return [
+    { ...advice, message: `${reword}, or remove it:`, command: commandFor('remove', subject) },
+  ];
+}
+
+/** The runs or sessions that met the agent as it is today. */
+function sinceLastEdit<Item extends { changed: number }>(
+  file: AgentSummary,
+  items: Item[],
+): Item[] {
+  const edited = statSync(file.file).mtimeMs;
+  return items.filter(({ changed }) => changed >= edited);
+}
+
+/** `update` changes a generated agent. A hand-written one is changed in its file. */
+function fieldAdvice(
+  kind: Advice['kind'],
+  subject: Subject,
+  finding: string,
+  { field, flag, value }: { field: string; flag: string; value: string },
+  context: AdviceContext,
+): Advice {
+  const { name: agent, file } = subject;
+  if (context.isGenerated(file)) {
+    return { kind, agent, message: finding, command: commandFor('update', subject, flag, value) };
+  }
+  const message = `${finding} Set \`${field}: ${value}\` in ${displayPath(file.file, context.cwd)}.`;
+  return { kind, agent, message, command: null };
+}
+
+function commandFor(command: string, { name, origin }: Subject, ...flags: string[]): string {
+  const words = ['npx', 'create-subagent', command, name, ...flags];
+  if (origin === 'user') words.push('--user');
+  return shellLine(words);
+}

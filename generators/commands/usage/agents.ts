@@ -1,0 +1,64 @@
+// Joins the runs in the transcripts with the agents that are on disk today.
+import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
+import type { AgentSummary } from '../../lint/inspect.ts';
+import type { Run } from '../../usage/run.ts';
+import { type Definition, type Summary, summarize } from '../../usage/summary.ts';
+import type { Project } from './project.ts';
+import { groupRefusals, type Refusal } from './refusals.ts';
+
+/** Claude Code starts these itself. No file can replace them, so the loader does not list them. */
+const INTERNAL_AGENTS = ['fork', 'workflow-subagent'];
+
+/** `elsewhere` has no file in reach: it was removed, or is another project's. */
+export type Origin = 'project' | 'user' | 'built-in' | 'plugin' | 'elsewhere';
+
+export interface AgentUsage {
+  name: string;
+  origin: Origin;
+  file?: AgentSummary;
+  runs: Run[];
+  summary: Summary;
+  refusals: Refusal[];
+}
+
+/** The agents of `files`, and every other that ran. The most used come first. */
+export function usageByAgent(files: AgentSummary[], runs: Run[], project: Project): AgentUsage[] {
+  const fileByName = new Map<string, AgentSummary>();
+  const runsByName = new Map<string, Run[]>();
+  for (const file of files) {
+    if (file.name === null || !file.active) continue;
+    fileByName.set(file.name, file);
+    runsByName.set(file.name, []);
+  }
+  for (const run of runs) {
+    if (run.agent === undefined) continue;
+    const own = runsByName.get(run.agent) ?? [];
+    own.push(run);
+    runsByName.set(run.agent, own);
+  }
+  const agents = [...runsByName].map(([name, own]): AgentUsage => {
+    const file = fileByName.get(name);
+    return {
+      name,
+      origin: originOf(name, file),
+      file,
+      runs: own,
+      summary: summarize(own, file && definitionOf(file)),
+      refusals: groupRefusals(name, file, own, project),
+    };
+  });
+  return agents.sort(
+    (left, right) => right.runs.length - left.runs.length || (left.name < right.name ? -1 : 1),
+  );
+}
+
+export function definitionOf({ tools, fields }: AgentSummary): Definition {
+  const maxTurns = Number(fields.maxTurns);
+  return { tools, maxTurns: Number.isInteger(maxTurns) && maxTurns > 0 ? maxTurns : undefined };
+}
+
+function originOf(name: string, file: AgentSummary | undefined): Origin {
+  if (file) return file.scope === 'user' ? 'user' : 'project';
+  if (BUILT_IN_AGENTS.includes(name) || INTERNAL_AGENTS.includes(name)) return 'built-in';
+  return name.includes(':') ? 'plugin' : 'elsewhere';
+}

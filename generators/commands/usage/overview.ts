@@ -1,0 +1,112 @@
+// The one screen of `usage`: two lines for each agent.
+import { clipped, color, count, escapeControls, wrap } from '../../shared/terminal/text.ts';
+import type { AgentUsage } from './agents.ts';
+import { chart, modelName, perRun, short } from './figures.ts';
+import type { Period } from './period.ts';
+import type { Report } from './report.ts';
+
+const WIDTH = 80;
+const NAME_WIDTH = 21;
+const CHART_WIDTH = 10;
+const MAX_ROWS = 8;
+const MAX_OTHER_ROWS = 3;
+const MAX_NAMES = 8;
+
+export function overview({ agents, others, period }: Report): string[] {
+  const ran = agents.filter(({ runs }) => runs.length > 0);
+  const idle = agents.filter(({ runs }) => runs.length === 0);
+  const own = rowsOf(ran, MAX_ROWS, period);
+  if (ran.length + others.length > 0) own.unshift(...header());
+  if (idle.length > 0) own.push(namesLine('Never ran:', idle));
+  if (others.length === 0) return [own.join('\n')];
+
+  const titles = {
+    'built-in': 'built in',
+    plugin: 'from plugins',
+    elsewhere: 'not in this project now',
+  };
+  const kinds = Object.entries(titles)
+    .filter(([origin]) => others.some((agent) => agent.origin === origin))
+    .map(([, title]) => title);
+  const title = color.dim(kinds.join(', ').toUpperCase());
+  return [own.join('\n'), [title, ...rowsOf(others, MAX_OTHER_ROWS, period)].join('\n')];
+}
+
+function header(): string[] {
+  const top = columns('', '', '', ['TOKENS', 'TOKENS', 'CACHE', 'CACHE'], 'PER RUN');
+  const bottom = columns(
+    'AGENT',
+    'RUNS',
+    'OVER TIME',
+    ['IN', 'OUT', 'READ', 'WRITE'],
+    'READ → BACK',
+  );
+  return [color.dim(top), color.dim(bottom)];
+}
+
+function columns(
+  name: string,
+  runs: string,
+  bars: string,
+  tokens: string[],
+  ratio: string,
+): string {
+  const left = `${name.padEnd(NAME_WIDTH)}${runs.padStart(5)}  ${bars.padEnd(CHART_WIDTH)}`;
+  return left + tokens.map((cell) => cell.padStart(7)).join('') + ratio.padStart(14);
+}
+
+function rowsOf(agents: AgentUsage[], limit: number, period: Period): string[] {
+  const rows = agents
+    .slice(0, limit)
+    .flatMap((agent) => [figuresOf(agent, period), ...notesOf(agent)]);
+  if (agents.length > limit) rows.push(namesLine('Ran less:', agents.slice(limit)));
+  return rows;
+}
+
+function figuresOf({ name, summary }: AgentUsage, period: Period): string {
+  const { input, output, cacheRead, cacheWrite } = summary.tokens;
+  const bound = summary.isOutputExact ? '' : '≥';
+  const { read, handedBack } = perRun(summary);
+  const shownName = clipped(name, NAME_WIDTH);
+  const bars = chart(summary.times, period, CHART_WIDTH);
+  const line = columns(
+    shownName,
+    short(summary.delegations),
+    bars,
+    [short(input), bound + short(output), short(cacheRead), short(cacheWrite)],
+    `${short(read)} → ${`~${short(handedBack)}`.padStart(5)}`,
+  );
+  return color.bold(shownName) + line.slice(shownName.length).replace(bars, color.cyan(bars));
+}
+
+function notesOf({ summary, refusals }: AgentUsage): string[] {
+  const facts = [
+    listed([...summary.models.keys()].map(modelName), 2),
+    listed(
+      [...summary.tools].map(([tool, calls]) => `${tool} ${short(calls)}`),
+      3,
+    ) || 'no tools used',
+  ];
+  if (summary.unusedTools.length > 0) facts.push(`never ${listed(summary.unusedTools, 3)}`);
+  const lines = [color.dim(clipped(`  ${facts.filter(Boolean).join(' · ')}`, WIDTH))];
+
+  const troubles: string[] = [];
+  if (summary.cutShort > 0) troubles.push(`${count(summary.cutShort, 'run')} cut short`);
+  if (refusals.length > 0) {
+    const total = refusals.reduce((sum, refusal) => sum + refusal.count, 0);
+    const commands = refusals.map((refusal) => `${clipped(refusal.command, 30)} ×${refusal.count}`);
+    troubles.push(`${total} refused: ${listed(commands, 2)}`);
+  }
+  if (troubles.length > 0) lines.push(color.yellow(clipped(`  ${troubles.join(' · ')}`, WIDTH)));
+  return lines;
+}
+
+function namesLine(label: string, agents: AgentUsage[]): string {
+  const names = agents.map(({ name }) => escapeControls(name));
+  return wrap(`${color.dim(label)} ${listed(names, MAX_NAMES)}`, 2);
+}
+
+function listed(items: string[], limit: number): string {
+  const shown = items.slice(0, limit).join(', ');
+  return items.length > limit ? `${shown} +${items.length - limit}` : shown;
+}
