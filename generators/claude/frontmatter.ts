@@ -36,12 +36,9 @@ export function readFrontmatter(source: string, behaviour: Behaviour): ParsedFro
   const first = readYaml(source, behaviour);
   if ('value' in first) return { fields: asFields(first.value) };
   if (first.tooComplex) return { failure: first };
-  const lines = source.split('\n');
-  const fields =
-    retry(lines, behaviour) ??
-    (behaviour.quotesCrlfLines && source.includes('\r\n')
-      ? retryWithoutCr(source, behaviour)
-      : undefined);
+  let fields = retry(source.split('\n'), behaviour);
+  if (behaviour.quotesCrlfLines && source.includes('\r\n'))
+    fields ??= retryWithoutCr(source, behaviour);
   return { fields, failure: first };
 }
 
@@ -62,9 +59,9 @@ function retryWithoutCr(source: string, behaviour: Behaviour): Fields | undefine
 
 function quoted(line: string, behaviour: Behaviour): string {
   const value = valueToQuote(line, behaviour);
-  return value === undefined
-    ? line
-    : `${line.slice(0, line.indexOf(':'))}: "${value.replace(/["\\]/g, '\\$&')}"`;
+  if (value === undefined) return line;
+  const key = line.slice(0, line.indexOf(':'));
+  return `${key}: "${value.replace(/["\\]/g, '\\$&')}"`;
 }
 
 function valueToQuote(line: string, behaviour: Behaviour): string | undefined {

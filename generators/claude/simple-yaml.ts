@@ -30,14 +30,14 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
   const text = source.includes('\r') ? source.replaceAll('\r\n', '\n') : source;
   if (UNUSUAL_CHARACTER.test(text)) return undefined;
   const lines: Line[] = [];
-  const raws = text.split('\n');
-  for (let number = 0; number < raws.length; number++) {
-    const raw = raws[number] as string;
+  const rawLines = text.split('\n');
+  for (let number = 0; number < rawLines.length; number++) {
+    const raw = rawLines[number] as string;
     const content = raw.trim();
     if (content.length > MAX_LINE_LENGTH) return undefined;
     if (!content || content[0] === '#') continue;
     const style = BLOCK_HEADER.exec(raw)?.[1];
-    const block = style ? readBlock(raws, number + 1, style) : undefined;
+    const block = style ? readBlock(rawLines, number + 1, style) : undefined;
     lines.push({
       indent: raw.indexOf(content[0] ?? ''),
       text: content,
@@ -57,25 +57,23 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
 
 /** The text of a top-level `|` or `>` block that starts at `from`, and how many lines it takes. */
 function readBlock(
-  raws: string[],
+  rawLines: string[],
   from: number,
   style: string,
 ): { value: string; length: number } | undefined {
-  const margin = /^ +(?=\S)/.exec(raws[from] ?? '')?.[0];
+  const margin = /^ +(?=\S)/.exec(rawLines[from] ?? '')?.[0];
   let end = from;
-  while (end < raws.length && (raws[end] === '' || raws[end]?.[0] === ' ')) end++;
-  const lines = raws.slice(from, end);
-  // Folding has its own rules for lines that are indented further.
-  const fits = (line: string): boolean =>
-    line.startsWith(margin ?? '') &&
-    line.trim() !== '' &&
-    (style[0] === '|' || line[margin?.length ?? 0] !== ' ');
-  if (
-    !margin ||
-    (end === raws.length && lines.at(-1)) ||
-    !lines.every((line) => line === '' || line === margin || fits(line))
-  )
-    return undefined;
+  while (end < rawLines.length && (rawLines[end] === '' || rawLines[end]?.[0] === ' ')) end++;
+  const lines = rawLines.slice(from, end);
+  if (!margin) return undefined;
+  const fits = (line: string): boolean => {
+    if (!line.startsWith(margin) || line.trim() === '') return false;
+    // Folding has its own rules for lines that are indented further.
+    return style[0] === '|' || line[margin.length] !== ' ';
+  };
+  const lacksFinalNewline = end === rawLines.length && lines.at(-1) !== '';
+  const allFit = lines.every((line) => line === '' || line === margin || fits(line));
+  if (lacksFinalNewline || !allFit) return undefined;
   const text = lines
     .slice(0, lines.findLastIndex(fits) + 1)
     .map((line) => line.slice(margin.length))

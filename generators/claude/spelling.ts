@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { FIELD_NAMES, FIELDS, isKnownModel, isValid } from './fields.ts';
+import { FIELD_NAMES, FIELDS, isKnownModel, isValid, RAISED_MODES } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
 import {
   currentName,
@@ -10,6 +10,7 @@ import {
   TOOL_ALIASES,
 } from './tools.ts';
 
+/** A word without its letter case and separators, so that `max_turns` equals `maxTurns`. */
 const squeezed = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '');
 
 const SYNONYMS = {
@@ -62,46 +63,57 @@ const TOOL_SPELLINGS = new Map(
 export function intendedField(key: string): string | undefined {
   if (FIELDS.has(key) || NOT_TYPOS.includes(key.toLowerCase())) return undefined;
   const word = squeezed(key);
-  return (
-    FIELD_SPELLINGS.get(word) ??
-    [...FIELD_SPELLINGS].find(([spelling]) => isSlip(word, spelling))?.[1]
-  );
+  const exact = FIELD_SPELLINGS.get(word);
+  if (exact) return exact;
+  for (const [spelling, field] of FIELD_SPELLINGS) {
+    if (isTypo(word, spelling)) return field;
+  }
+  return undefined;
 }
 
 /** One letter added, dropped or changed, or two neighbours swapped. */
-function isSlip(word: string, spelling: string): boolean {
+function isTypo(word: string, spelling: string): boolean {
   if (word.length < 4 || Math.abs(word.length - spelling.length) > 1) return false;
+  if (distance(word, spelling) === 1) return true;
   const at = [...word].findIndex((letter, index) => letter !== spelling[index]);
-  return (
-    distance(word, spelling) === 1 ||
-    word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2) === spelling
-  );
+  const swapped = word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2);
+  return swapped === spelling;
 }
 
-/** The name that a misspelt key can safely be given: the field is free, the value suits it, and no power is added. */
+/** The field that a misspelt key can be renamed to: it is free, and the value suits it. */
 export function safeRename(key: string, fields: Fields): string | undefined {
   const field = intendedField(key);
   const value = fields[key];
   if (!field || field in fields || !isValid(field, value)) return undefined;
-  if (Object.keys(fields).some((other) => other !== key && intendedField(other) === field))
-    return undefined;
-  if (field === 'memory' || field === 'mcpServers') return undefined;
-  if (
-    field === 'permissionMode' &&
-    !['default', 'manual', 'plan', 'dontAsk'].includes(value as string)
-  )
-    return undefined;
-  if (field === 'model' && !isKnownModel(value as string)) return undefined;
-  const tools = [value]
-    .flat()
-    .join(',')
-    .replace(/\w+/g, (word) => intendedTool(word) ?? word);
-  return field === 'tools' && effectiveTools({ tools }).refused ? undefined : field;
+  const hasRival = Object.keys(fields).some(
+    (other) => other !== key && intendedField(other) === field,
+  );
+  return hasRival || !isPlainlyMeant(field, value) ? undefined : field;
+}
+
+function isPlainlyMeant(field: string, value: unknown): boolean {
+  switch (field) {
+    // A misspelling is also a way to turn off a field that grants something.
+    case 'memory':
+    case 'mcpServers':
+      return false;
+    case 'permissionMode':
+      return !RAISED_MODES.includes(String(value));
+    case 'model':
+      return isKnownModel(String(value));
+    case 'tools': {
+      const tools = String(value).replace(/\w+/g, (word) => intendedTool(word) ?? word);
+      return !effectiveTools({ tools }).refused;
+    }
+    default:
+      return true;
+  }
 }
 
 /** The tool that a name stands for when its letter case is wrong or the tool has a successor. */
 export function intendedTool(name: string): string | undefined {
   const cased = TOOL_SPELLINGS.get(squeezed(name));
-  const tool = cased && currentName(RETIRED_TOOLS.get(cased) ?? cased);
-  return tool && tool !== currentName(name) && kindOf(tool) !== 'retired' ? tool : undefined;
+  if (!cased) return undefined;
+  const tool = currentName(RETIRED_TOOLS.get(cased) ?? cased);
+  return tool === currentName(name) || kindOf(tool) === 'retired' ? undefined : tool;
 }

@@ -1,5 +1,5 @@
-// Claude Code's YAML parser is not the yaml library. These are the differences that the differential test has found.
-import { type Document, isAlias, Scalar, visit, type YAMLError } from 'yaml';
+// Where Claude Code's YAML parser differs from the yaml library, as the differential test found.
+import { type Document, isAlias, type Node, Scalar, visit, type YAMLError } from 'yaml';
 import type { Behaviour } from './versions.ts';
 
 export interface Objection {
@@ -8,6 +8,7 @@ export interface Objection {
 }
 
 const TAB_ONLY_LINE = /^\t[ \t]*(?:#.*)?$/gm;
+const TAB_ON_NEXT_LINE = /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m;
 const AFTER_COMMA = /,[ \t]*(?:#.*)?\r?\n[\]}]/;
 const HALF_A_CHARACTER = /\p{Surrogate}/u;
 
@@ -38,48 +39,45 @@ export function objectionTo(
   source: string,
   behaviour: Behaviour,
 ): Objection | undefined {
-  if (source.includes('\0'))
-    return { problem: 'it holds a NUL character', offset: source.indexOf('\0') };
+  const nul = source.indexOf('\0');
+  if (nul >= 0) return { problem: 'it holds a NUL character', offset: nul };
   let objection: Objection | undefined;
   visit(document, {
     Pair(_, { key }) {
-      const offset =
-        key instanceof Scalar && key.source === '' && key.type === 'PLAIN'
-          ? key.range?.[0]
-          : undefined;
-      if (
-        offset !== undefined &&
-        /(?:^|\n) +:/.test(source.slice(source.lastIndexOf('\n', offset)))
-      ) {
-        objection ??= { problem: 'a line of a value starts with ":"', offset };
-      }
+      objection ??= objectionToKey(key, source);
     },
     Node(_, node) {
-      const [offset = 0, end = 0] = node.range ?? [];
-      const text = source.slice(offset, end);
-      const isScalar = node instanceof Scalar;
-      const isClosed = isScalar ? node.type?.startsWith('QUOTE') : isAlias(node) || node.flow;
-      if (
-        isClosed &&
-        /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m.exec(source.slice(end, end + 200))?.index === 0
-      ) {
-        objection ??= {
-          problem: 'a line starts with a tab',
-          offset: source.indexOf('\n\t', end) + 1,
-        };
-      } else if (isScalar && isClosed && hasOpenQuote(text)) {
-        objection ??= { problem: 'a quote is never closed', offset };
-      } else if (isScalar && typeof node.value === 'string' && HALF_A_CHARACTER.test(node.value)) {
-        objection ??= { problem: 'an escape stands for half a character', offset };
-      } else if (
-        !isScalar &&
-        isClosed &&
-        !behaviour.readsBracketAfterComma &&
-        AFTER_COMMA.test(text)
-      ) {
-        objection ??= { problem: 'an unindented closing bracket follows a comma', offset: end - 1 };
-      }
+      objection ??= objectionToNode(node, source, behaviour);
     },
   });
   return objection;
+}
+
+function objectionToKey(key: unknown, source: string): Objection | undefined {
+  const isEmpty = key instanceof Scalar && key.source === '' && key.type === 'PLAIN';
+  const offset = isEmpty ? key.range?.[0] : undefined;
+  if (offset === undefined) return undefined;
+  const fromItsLine = source.slice(source.lastIndexOf('\n', offset));
+  if (!/(?:^|\n) +:/.test(fromItsLine)) return undefined;
+  return { problem: 'a line of a value starts with ":"', offset };
+}
+
+function objectionToNode(node: Node, source: string, behaviour: Behaviour): Objection | undefined {
+  const [offset = 0, end = 0] = node.range ?? [];
+  const text = source.slice(offset, end);
+  const isScalar = node instanceof Scalar;
+  // It ends with a quote, a bracket or an alias's name, so no later line can belong to it.
+  const isClosed = isScalar ? node.type?.startsWith('QUOTE') : isAlias(node) || node.flow;
+  if (isClosed && TAB_ON_NEXT_LINE.exec(source.slice(end, end + 200))?.index === 0) {
+    return { problem: 'a line starts with a tab', offset: source.indexOf('\n\t', end) + 1 };
+  }
+  if (isScalar) {
+    if (isClosed && hasOpenQuote(text)) return { problem: 'a quote is never closed', offset };
+    if (typeof node.value === 'string' && HALF_A_CHARACTER.test(node.value)) {
+      return { problem: 'an escape stands for half a character', offset };
+    }
+  } else if (isClosed && !behaviour.readsBracketAfterComma && AFTER_COMMA.test(text)) {
+    return { problem: 'an unindented closing bracket follows a comma', offset: end - 1 };
+  }
+  return undefined;
 }

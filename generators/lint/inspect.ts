@@ -17,7 +17,7 @@ import { settingsProblems } from './rules/settings.ts';
 import { applyIgnoreComments } from './rules/team.ts';
 import { checkTree } from './rules/tree.ts';
 
-export type { AgentSummary, AgentSummary as AgentReport };
+export type { AgentSummary };
 
 export interface InspectOptions {
   cwd: string;

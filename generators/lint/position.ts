@@ -1,6 +1,6 @@
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 
-/** A top-level key, some text at or after that key, or an offset. Positions are worked out only for findings. */
+/** A top-level key, some text at or after that key, or an offset. A line is worked out on demand. */
 export interface Locator {
   key?: string;
   text?: string;
@@ -17,8 +17,9 @@ const WORD_CHARACTER = /[\w-]/;
 
 export function locate(text: string, locator: Locator | undefined): Position {
   if (!locator) return { line: 1, column: 1 };
-  const from = locator.offset ?? (locator.key === undefined ? 0 : keyOffset(text, locator.key));
-  const offset = locator.text ? (wordOffset(text, locator.text, from) ?? from) : from;
+  const { key, text: word } = locator;
+  let offset = locator.offset ?? (key === undefined ? 0 : keyOffset(text, key));
+  if (word) offset = wordOffset(text, word, offset) ?? offset;
   const lines = text.slice(0, offset).split('\n');
   const column = (lines.at(-1)?.length ?? 0) + 1;
   const end = text.indexOf('\n', offset);
@@ -45,10 +46,14 @@ export function lineOffset(text: string, frontmatterStart: number, line: number)
 }
 
 function wordOffset(text: string, word: string, from: number): number | undefined {
-  const joins = (inner: string | undefined, outer: string | undefined): boolean =>
+  const continuesWord = (inner: string | undefined, outer: string | undefined): boolean =>
     WORD_CHARACTER.test(inner ?? '') && WORD_CHARACTER.test(outer ?? '');
   for (let at = text.indexOf(word, from); at >= 0 && word; at = text.indexOf(word, at + 1)) {
-    if (!joins(word[0], text[at - 1]) && !joins(word.at(-1), text[at + word.length])) return at;
+    if (
+      !continuesWord(word[0], text[at - 1]) &&
+      !continuesWord(word.at(-1), text[at + word.length])
+    )
+      return at;
   }
   return undefined;
 }

@@ -1,6 +1,5 @@
 import { FIELDS } from '../claude/fields.ts';
 import { intendedField } from '../claude/spelling.ts';
-import { readYaml } from '../claude/yaml.ts';
 import { dependsOnVersion } from '../claude/yaml-quirks.ts';
 import { type Entry, fieldsOf, keyOf } from './lines.ts';
 
@@ -9,14 +8,24 @@ const SPEAKER = /^(?:user|assistant|context|examples?|commentary|human|claude)$/
 const BLOCK_HEADER = /^[|>][+-]?\d?(?:\s+#.*)?$/;
 const TOOL_KEYS = ['tools', 'disallowedTools'];
 
+/** An entry taken apart. */
+interface EntryParts {
+  key: string;
+  /** The text after the key, on its line. */
+  value: string;
+  /** The further lines of the value. */
+  continuation: string[];
+  /** The comments and blank lines that follow it. */
+  trailer: string[];
+}
+
 /** Makes the frontmatter valid YAML that says what it appears to say. */
 export function mendSyntax(written: Entry[]): Entry[] {
-  const entries = written.map(withIndentedBracket);
-  if (fieldsOf(entries.flat())) return entries.map((entry) => keptWhole(entry));
-  const tidied = entries.map((entry) =>
-    entry.map((line, index) => (index > 0 ? withSpaces(line) : spaced(line))),
-  );
-  return gatherDescription(tidied).map((entry) => keptWhole(valid(entry)));
+  let entries = written.map(withIndentedBracket);
+  if (!fieldsOf(entries.flat())) {
+    entries = gatherDescription(entries.map(withPlainSpaces)).map(asValidYaml);
+  }
+  return entries.map(quotedIfCut);
 }
 
 /** Older versions reject an unindented `]` after a comma. */
@@ -26,14 +35,13 @@ function withIndentedBracket(entry: Entry): Entry {
   );
 }
 
-function withSpaces(line: string): string {
-  return line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length));
-}
-
-function spaced(line: string): string {
-  return line.replace(/^(\w+):(?:\u00a0|(?=\S))/, (whole, key) =>
+/** Puts a plain space after a field's colon, and spaces in place of the tabs that indent. */
+function withPlainSpaces([first = '', ...rest]: Entry): Entry {
+  const spaced = first.replace(/^(\w+):(?:\u00a0|(?=\S))/, (whole, key) =>
     FIELDS.has(key) ? `${key}: ` : whole,
   );
+  const indented = rest.map((line) => line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)));
+  return [spaced, ...indented];
 }
 
 function fieldOf(entry: Entry): string | undefined {
@@ -55,67 +63,67 @@ function gatherDescription(entries: Entry[]): Entry[] {
   return entries.toSpliced(start, length, entries.slice(start, start + length).flat());
 }
 
-/** An entry as its key, its text, and the comments and blank lines that follow. */
-function partsOf(
-  entry: Entry,
-): { key: string; value: string; more: string[]; trailer: string[] } | undefined {
+function partsOf(entry: Entry): EntryParts | undefined {
   const key = keyOf(entry);
   if (!key) return undefined;
   const end = entry.findLastIndex((line) => line.trim() && !line.startsWith('#')) + 1;
   const value = entry[0]?.slice(key.length + 1).trim() ?? '';
-  return { key, value, more: entry.slice(1, end), trailer: entry.slice(end) };
+  return { key, value, continuation: entry.slice(1, end), trailer: entry.slice(end) };
 }
 
-function valid(entry: Entry): Entry {
+/** "#12" is text. "# a note" may be a comment, so it stays one. */
+function splitComment(value: string): { text: string; comment: string } {
+  const [, text = value, comment = ''] = /^(.*?\S)(\s+# .*)$/.exec(value) ?? [];
+  return { text, comment };
+}
+
+function asValidYaml(entry: Entry): Entry {
   const parts = partsOf(entry);
-  if (!parts) return entry;
-  const { key, value, more, trailer } = parts;
-  const isDescription = fieldOf(entry) === 'description';
-  const fields = fieldsOf(entry);
-  if (fields && Object.keys(fields).length === 1) return entry;
-  if (more.length > 0)
-    return isDescription ? [...block(key, value, more), ...trailer] : withNestedQuotes(entry);
-  // An alias needs its anchor to parse, and quotes would turn a broken list into names that nobody meant.
-  if (
-    /^\*[\w-]+$/.test(value) ||
-    (TOOL_KEYS.includes(fieldOf(entry) ?? '') && /^["'[]/.test(value))
-  )
-    return entry;
-  const [, text = value, comment = ''] = isDescription
-    ? []
-    : (/^(.*?\S)(\s+# .*)$/.exec(value) ?? []);
+  const isValid = Object.keys(fieldsOf(entry) ?? {}).length === 1;
+  if (!parts || isValid) return entry;
+  const { key, value, continuation, trailer } = parts;
+  const field = fieldOf(entry) ?? '';
+  if (continuation.length > 0) {
+    return field === 'description' ? [...asBlock(parts), ...trailer] : withNestedQuotes(entry);
+  }
+  // An alias needs its anchor to parse.
+  if (/^\*[\w-]+$/.test(value)) return entry;
+  // Quotes would turn a broken list into names that nobody meant.
+  if (TOOL_KEYS.includes(field) && /^["'[]/.test(value)) return entry;
+  const { text, comment } =
+    field === 'description' ? { text: value, comment: '' } : splitComment(value);
   return [`${key}: ${quoted(withoutQuotes(text))}${comment}`, ...trailer];
 }
 
-/** Quotes one-line values below a key, such as a hook's command. Lines of a block scalar only look like those. */
+/** Quotes one-line values below a key, such as a hook's command. */
 function withNestedQuotes(entry: Entry): Entry {
-  if (
-    entry.some(
-      (line) =>
-        /[:-] +[|>]/.test(line) && BLOCK_HEADER.test(line.replace(/^.*?[:-] +(?=[|>])/, '')),
-    )
-  )
-    return entry;
+  // The lines of a block scalar only look like such values.
+  if (entry.some(opensBlock)) return entry;
   return entry.map((line) => {
     const [, lead, value = ''] = /^( +(?:- )?[\w-]+: +)(\S.*)$/.exec(line) ?? [];
+    if (!lead || fieldsOf([`key: ${value}`])) return line;
     // With a comment or a quote at both ends, it is not clear where the text stops.
     const isUnclear = / #|^\*\w|^(["']).*\1$|^[[{][^\]}]*$/.test(value);
-    return !lead || isUnclear || fieldsOf([`key: ${value}`])
-      ? line
-      : lead + quoted(value.trimEnd());
+    return isUnclear ? line : lead + quoted(value.trimEnd());
   });
 }
 
-function block(key: string, first: string, more: string[]): string[] {
-  const margin = Math.min(...more.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  const isBlock = BLOCK_HEADER.test(first);
-  const lines = [...(isBlock ? [] : [first]), ...more.map((line) => line.slice(margin))];
+function opensBlock(line: string): boolean {
+  const header = /[:-] +([|>].*)/.exec(line)?.[1];
+  return header !== undefined && BLOCK_HEADER.test(header);
+}
+
+function asBlock({ key, value, continuation }: EntryParts): string[] {
+  const indents = continuation.filter((line) => line.trim()).map((line) => line.search(/\S/));
+  const margin = Math.min(...indents);
+  const lines = continuation.map((line) => line.slice(margin));
+  const hasHeader = BLOCK_HEADER.test(value);
+  if (!hasHeader) lines.unshift(value);
   const text = withoutQuotes(lines.join('\n').trim());
+  // Only double quotes can escape the dashes.
   if (text.includes('---')) return [`${key}: ${quoted(text)}`];
-  return [
-    `${key}: ${isBlock ? first : '|-'}`,
-    ...text.split('\n').map((line) => line && `  ${line}`),
-  ];
+  const indented = text.split('\n').map((line) => line && `  ${line}`);
+  return [`${key}: ${hasHeader ? value : '|-'}`, ...indented];
 }
 
 /** The text inside quotes that were meant to go around all of it, but which a stray quote or backslash broke. */
@@ -129,27 +137,28 @@ function withoutQuotes(value: string): string {
 }
 
 function quoted(text: string): string {
+  // The first pass leaves three dashes where five or more stood.
   return JSON.stringify(text).replace(/---/g, '-\\x2d-').replace(/---/g, '-\\x2d-');
 }
 
 /** Quotes a valid value of which Claude Code would read only a part, or not as text. */
-function keptWhole(entry: Entry): Entry {
+function quotedIfCut(entry: Entry): Entry {
   const parts = partsOf(entry);
   if (!parts) return entry;
-  const { key, value, more, trailer } = parts;
+  const { key, value, continuation, trailer } = parts;
   const field = fieldOf(entry);
-  if (field === 'name' && /^\d[\d.]*$/.test(value))
-    return [`${key}: "${value}"`, ...entry.slice(1)];
+  if (field === 'name' && /^\d[\d.]*$/.test(value)) return entry.with(0, `${key}: "${value}"`);
   if (field !== 'description') return entry;
-  const isPlain = /^[^"'|>&*![{]/.test(value) && !value.startsWith('# ');
-  // "#12" is text. "# a note" may be a comment, so it stays one.
-  const written = [value, ...more].map((line) => line.trim()).join(' ');
-  const [, words = written, comment = ''] = /^(.*?\S)(\s+# .*)$/.exec(written) ?? [];
-  if (isPlain && /(?:^| )#\S/.test(words))
-    return [`${key}: ${quoted(words)}${comment}`, ...trailer];
+
+  const written = [value, ...continuation].map((line) => line.trim()).join(' ');
+  const { text, comment } = splitComment(written);
+  const isUnquoted = /^[^"'|>&*![{]/.test(value) && !value.startsWith('# ');
+  const isCutAtHash = isUnquoted && /(?:^| )#\S/.test(text);
+  if (isCutAtHash) return [`${key}: ${quoted(text)}${comment}`, ...trailer];
+
   if (!written.includes('---')) return entry;
-  const read = readYaml(`${entry.join('\n')}\n`);
-  const text = 'value' in read ? Object.values(read.value as object)[0] : undefined;
-  if (typeof text !== 'string' || !text.includes('---')) return entry;
-  return [`${key}: ${quoted(text)}${text.includes(comment.trim()) ? '' : comment}`, ...trailer];
+  const [parsed] = Object.values(fieldsOf(entry) ?? {});
+  if (typeof parsed !== 'string' || !parsed.includes('---')) return entry;
+  const keptComment = parsed.includes(comment.trim()) ? '' : comment;
+  return [`${key}: ${quoted(parsed)}${keptComment}`, ...trailer];
 }

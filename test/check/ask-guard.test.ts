@@ -109,4 +109,12 @@ test("hints name the exact command for a hand-written agent, in the project or t
   );
 });
 
+test('a misspelt key with limits in it is sent to adopt, since a rename would not limit it', () => {
+  const { findings } = inspected(repoWith({ [A]: agent('allowed-tools: Bash(git:*)') }));
+  assert.deepEqual(
+    findings.map(({ hint }) => hint),
+    ['Guard it with: npx create-subagent adopt a'],
+  );
+});
+
 test.run();

@@ -5,6 +5,7 @@ import { test } from 'uvu';
 import { parse } from 'yaml';
 import { parseTeamRules } from '../../generators/lint/team-rules.ts';
 import { fails, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { team } from '../support/team.ts';
 import { A, agent, described, repoWith } from './support.ts';
 
@@ -121,6 +122,12 @@ test('rules that are not there, or extend themselves, are an error and never a p
   fails(repo.run(['check', '--config', '.']), 1, /has no subagents\.config\.yaml/);
   fails(repo.run(['check', '--config', 'loop']), 1, /yaml:1: "extends" leads in a circle/);
   fails(repo.run(['check', '--config', '']), 2, /--config is empty/);
+});
+
+posixTest('rules behind a dead link are an error, not an absence of rules', () => {
+  const repo = repoWith({ [A]: agent() });
+  fs.symlinkSync('../team/subagents.config.yaml', repo.path(CONFIG));
+  fails(repo.run(['check']), 1, /link that leads nowhere/);
 });
 
 const MISTAKES = [

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import fs from 'fs-extra';
 import { projectConfigFolder, projectRoots } from '../../claude/folders.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -43,6 +44,10 @@ function nearestRulesFile(start: string, { cwd, env }: Context): string | undefi
   for (const root of projectRoots(disk, start, env)) {
     const file = join(projectConfigFolder(root), RULES_FILE);
     if (disk.kind(file)) return file;
+    if (isFolder(dirname(file)) && fs.lstatSync(file, { throwIfNoEntry: false })) {
+      const hint = 'Mend the link, or check out the submodule that it leads into.';
+      throw new UserError(`${displayPath(file, cwd)} is a link that leads nowhere.`, hint);
+    }
     const misspelt = file.replace(/yaml$/, 'yml');
     if (disk.kind(misspelt)) {
       throw new UserError(

@@ -1,8 +1,10 @@
 import { FIELD_NAMES, FIELDS } from '../../claude/fields.ts';
 import { intendedField } from '../../claude/spelling.ts';
+import { hasSpecifier, toolList } from '../../claude/tools.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { findUp } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
+import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { defineRule, quote } from '../rule.ts';
 
@@ -31,11 +33,15 @@ export const misspeltToolsKey = defineRule({
       const field = intendedField(key);
       if (!field || !isLostToolLimit(key, agent)) continue;
       const outcome = field === 'tools' ? 'the agent gets every tool' : 'it takes no tools away';
-      const isTaken = field in agent.loaded.fields;
+      let hint = `Rename it to "${field}".`;
+      if (field in agent.loaded.fields) hint = `Move its names to "${field}".`;
+      // Under the right key, the part in parentheses would still be ignored.
+      const hasLimits = toolList(agent.loaded.fields[key]).some(hasSpecifier);
+      if (field === 'tools' && hasLimits) hint = adoptHint(agent);
       yield {
         at: { key },
         message: `${quote(key)} is not an agent field, so ${outcome}.`,
-        hint: isTaken ? `Move its names to "${field}".` : `Rename it to "${field}".`,
+        hint,
         fixable: true,
       };
     }
