@@ -77,5 +77,3 @@ export function repairForInstall(text: string, fileName: string): string {
     .map((tool) => `tools:${tool}`);
   return repairText(text, fileName, { without, removesUnmended: true }).text;
 }
-
-export { repairForInstall as repair };
