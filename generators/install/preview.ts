@@ -10,7 +10,8 @@ import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../claude/too
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
-import { allowsAnyTool } from '../render/hook.ts';
+import { allowsAnyTool } from '../render/hook-kind.ts';
+import { policyOf as generatedPolicy, hookLabel } from '../render/policy.ts';
 import {
   color,
   escapeControls,
@@ -42,8 +43,15 @@ export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.
   return {
     model: String(fields.model ?? 'inherit'),
     tools: effectiveTools(fields).tools,
-    hook: record.hook?.kind ?? 'none',
+    hook: hookName(record),
   };
+}
+
+/** The hook's kind. No one kind names a policy that lets an agent both run and edit. */
+function hookName(record: AgentRecord): string {
+  const policy = generatedPolicy(record);
+  const runsAndEdits = policy && policy.run.length > 0 && policy.edit.length > 0;
+  return runsAndEdits ? hookLabel(record) : (record.hook?.kind ?? 'none');
 }
 
 /** The agent's policy, if it is under the guard. */

@@ -27,7 +27,7 @@ export function preview(state: CreateState): string {
   ]);
 }
 
-export function showRemarks({ notices, findings, context }: CreateState): string {
+function showRemarks({ notices, findings, context }: CreateState): string {
   return paragraphs([notices.map(warning).join('\n'), showFindings(findings, context.cwd)]);
 }
 

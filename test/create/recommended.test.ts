@@ -50,8 +50,18 @@ test('list shows the core templates first, with what is recommended and installe
   assert.equal(marks('db-reader'), [false, null, false]);
 });
 
+test('the run says so when it finds no folder for a template', () => {
+  const repo = project();
+  const [notice] = create(repo, 'content-auditor', '--json').json.warnings;
+  assert.match(notice, /^content-auditor: .*folder/);
+  assert.match(create(repo, 'content-auditor').stdout, `! ${notice}`);
+});
+
 for (const [args, shown] of [
   [['reviewer'], 'runs   only commands that read\n  edits  nothing'],
+  [['reviewer', '--allow-command', 'gh pr view *'], 'runs   only `gh pr view *` and commands'],
+  [['reviewer', '--allow-command', 'npx *'], 'runs   anything: `npx *` can start any command'],
+  [['reviewer', '--field', 'memory=project'], 'edits  only its own memory'],
   [['reviewer', '--hook', 'stub'], 'runs   whatever the script hooks/reviewer.cjs allows'],
   [['db-reader'], 'runs   only SQL queries that read'],
   [[...CUSTOM, '--set', 'access=edit'], 'runs   nothing\n  edits  any file in the project'],

@@ -9,7 +9,9 @@ import { checker, team } from '../support/team.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 import { allowed, replay, wizardIn } from './support.ts';
 
-const { enter, down, clear } = KEY;
+const { enter, down, up, clear } = KEY;
+const SCRIPTS = { test: 'vitest run', 'test:e2e': 'playwright test', lint: 'eslint .' };
+const WITH_SCRIPTS = { 'package.json': JSON.stringify({ scripts: SCRIPTS }) };
 
 const agentsIn = (repo) => fs.readdirSync(repo.path('.claude/agents'));
 
@@ -40,6 +42,17 @@ test('in a repo with tests, Enter alone creates and probes the three core agents
     [],
   );
   assert.equal(replay(screen, NODE_PROJECT), snapshot(repo.root));
+});
+
+test("the repo's other commands are offered unticked, with the third key", async () => {
+  const repo = project(WITH_SCRIPTS);
+  const wizard = wizardIn(repo, []);
+  await wizard.answer('Which agents', enter);
+  await wizard.answer('◉ npm test');
+  await wizard.answer('◯ npm run lint', up, up, ' ', enter);
+  const { screen } = await wizard.finish();
+  assert.equal(allowed(repo, 'test-runner').run, ['npm test', 'npm run lint']);
+  assert.equal(replay(screen, WITH_SCRIPTS), snapshot(repo.root));
 });
 
 test('installed agents are marked and not ticked', async () => {
@@ -90,6 +103,38 @@ test('the full text is shown a screen at a time, broken at words', async () => {
   assert.equal(words, wordsOf(repo.read('.claude/agents/code-improver.md')).slice(0, words.length));
 });
 
+test('custom offers commands, skills, servers and memory, and asks what it may edit', async () => {
+  const files = {
+    ...NODE_PROJECT,
+    '.claude/skills/ship/SKILL.md': '---\nname: ship\ndescription: How to ship\n---\nShip it.\n',
+    '.mcp.json': '{ "mcpServers": { "tracker": { "command": "tracker" } } }',
+  };
+  const repo = project(files);
+  const wizard = wizardIn(repo, ['custom'], { NO_COLOR: '1' });
+  await wizard.answer('Name of', 'fixer', enter);
+  await wizard.answer('What does it do', enter);
+  await wizard.answer('cannot be empty', "Fixes SQL: it's $HOME's `job`", enter);
+  await wizard.answer('When should Claude', 'After a migration changes', enter);
+  await wizard.answer('Which tools', up, enter);
+  await wizard.answer('◉ npm test', up, ' ', enter);
+  await wizard.answer('Which others?', 'make lint; gh pr view *', enter);
+  await wizard.choose('Which files may it edit?', 'Only');
+  await wizard.answer('Separate globs', 'test/**, *.{md,txt}', enter);
+  await wizard.answer('MCP server tracker', 'a', enter);
+  await wizard.answer('edits  only test/**, *.{md,txt} and its own memory');
+  const { screen, raw } = await wizard.finish();
+  assert.not.ok(raw.includes('\u001b[32m'));
+  const { description, skills, memory, tools } = fields(repo, 'fixer');
+  assert.is(description, "Fixes SQL: it's $HOME's `job`. Use after a migration changes.");
+  assert.equal([skills, memory], [['ship'], 'project']);
+  assert.match(tools, /Bash, mcp__tracker$/);
+  assert.equal(allowed(repo, 'fixer'), {
+    run: ['npm test', 'make lint', 'gh pr view *'],
+    edit: ['test/**', '*.{md,txt}'],
+  });
+  assert.equal(replay(screen, files), snapshot(repo.root));
+});
+
 test('an agent that is to run commands gets none only if the user says so', async () => {
   const repo = project();
   const args = ['custom', '--name', 'a', '--description', 'Use it.', '--set', 'access=shell'];
@@ -131,6 +176,24 @@ test('the summary can take the guard away and move the agent to user scope', asy
   assert.match((await wizard.finish()).screen, 'reviewer --hook none --user --yes');
   assert.ok(fs.existsSync(join(repo.home, '.claude/agents/reviewer.md')));
   assert.not.ok(repo.has('.claude'));
+});
+
+test('Enter never widens what a template allows', async () => {
+  const repo = project({ ...NODE_PROJECT, 'test/a.test.js': '' });
+  const wizard = wizardIn(repo, ['test-writer']);
+  await wizard.answer('◉ npm test', enter);
+  await wizard.answer('◉ test/**', enter);
+  for (const [what, question] of [
+    ['What it may run', 'What else?'],
+    ['What it may edit', 'Which files may it edit?'],
+    ['What enforces', 'What should check'],
+  ]) {
+    await wizard.choose('Create this agent?', 'Change');
+    await wizard.choose('Change what?', what);
+    await wizard.answer(question, enter);
+  }
+  assert.match((await wizard.finish()).screen, '-- test-writer --yes');
+  assert.equal(allowed(repo, 'test-writer'), { run: ['npm test'], edit: ['test/**'] });
 });
 
 test('a name that another file has is asked for', async () => {

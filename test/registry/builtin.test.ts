@@ -31,7 +31,7 @@ test('list shows each template with its tools, model and hook', () => {
       ['reviewer', shell, 'inherit', 'read-only'],
       ['roadmap-scout', reads, 'haiku', 'none'],
       ['test-runner', shell, 'haiku', 'commands'],
-      ['test-writer', `${shell}, Write, Edit`, 'sonnet', 'paths'],
+      ['test-writer', `${shell}, Write, Edit`, 'sonnet', 'commands+paths'],
     ],
   );
   assert.match(

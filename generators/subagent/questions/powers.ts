@@ -3,9 +3,9 @@ import { splitCommands } from '../../catalog/answers.ts';
 import { runProblem } from '../../catalog/ask.ts';
 import { projectExtras } from '../../catalog/project-extras.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
-import { policyOf } from '../../install/preview.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
-import { allowsAnyTool } from '../../render/hook.ts';
+import { allowsAnyTool } from '../../render/hook-kind.ts';
+import { policyOf } from '../../render/policy.ts';
 import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { HOOK_KINDS, isGuardKind } from '../../wiring/files.ts';
@@ -77,7 +77,7 @@ export const runQuestion: AgentQuestion = {
   label: 'What it may run',
   type: 'checkbox',
   isSettled: ({ overrides }) => overrides.allowCommands !== undefined,
-  isEssential: leavesPowersOpen,
+  isEssential: (draft) => leavesOpen(draft, 'run'),
   async prompt(draft, options) {
     const { hasShell, isGuarded, ownPolicy } = await powersOf(draft, options);
     if (!hasShell || !isGuarded) return undefined;
@@ -116,12 +116,12 @@ export const editQuestion: AgentQuestion = {
   label: 'What it may edit',
   type: 'list',
   isSettled: ({ overrides }) => overrides.allowPaths !== undefined,
-  isEssential: leavesPowersOpen,
+  isEssential: (draft) => leavesOpen(draft, 'edit'),
   async prompt(draft, options) {
     const { canEdit, isGuarded, ownPolicy } = await powersOf(draft, options);
     if (!canEdit || !isGuarded) return undefined;
-    // An open template's `**` is only what it gets when the user names nothing.
-    const own = draft.template.hook.kind === 'auto' ? [] : (ownPolicy?.edit ?? []);
+    // `**` is what a template that names no files gets until the user names some.
+    const own = (ownPolicy?.edit ?? []).filter((glob) => glob !== WHOLE_PROJECT);
     const current = draft.overrides.allowPaths?.join(', ');
     const choices: Choice[] = [{ value: WHOLE_PROJECT, label: 'Any file in the project' }];
     if (own.length > 0) choices.unshift({ value: NOTHING_MORE, label: `Only ${listed(own)}` });
@@ -155,15 +155,16 @@ export async function withoutUnusedPowers(draft: Draft, options: CreateOptions):
   });
 }
 
-/** Whether only the user can say what the agent may do, since the template does not. */
-function leavesPowersOpen({ template, overrides, isRecommended }: Draft): boolean {
-  return template.hook.kind === 'auto' && overrides.hook === undefined && !isRecommended;
+/** Whether only the user can fill this list of the policy, since the template does not. */
+function leavesOpen({ template, overrides, isRecommended }: Draft, list: 'run' | 'edit'): boolean {
+  const isOpen = template.hook.kind === 'auto' && template.hook[list] === undefined;
+  return isOpen && overrides.hook === undefined && !isRecommended;
 }
 
 async function powersOf(draft: Draft, options: CreateOptions): Promise<Powers> {
   const agent = await renderWithOwnHook(draft, options);
   const fields = fieldsOf(agent.record.text);
-  const ownPolicy = policyOf(agent);
+  const ownPolicy = policyOf(agent.record);
   const { hook } = draft.overrides;
   return {
     hasShell: allowsAnyTool(fields, SHELL_TOOLS),

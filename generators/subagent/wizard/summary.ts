@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import {
   editsRow,
   type Row,
@@ -10,8 +11,14 @@ import {
 import { type Action, actionOf, effective } from '../../plan/plan.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { color, escapeControls, listed, paragraphs, wrap } from '../../shared/terminal/text.ts';
-import { showRemarks } from '../report.ts';
+import {
+  color,
+  escapeControls,
+  listed,
+  paragraphs,
+  warning,
+  wrap,
+} from '../../shared/terminal/text.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
 const VERBS: Partial<Record<Action, string>> = {
@@ -29,7 +36,8 @@ export function showSummary(state: CreateState, rows: number): string {
   const inFull = agents.map((agent) => showAgent(agent, state)).join('\n\n');
   const inShort = agents.map((agent) => showBriefly(agent, [whenRow(agent)])).join('\n');
   const shortest = agents.map((agent) => showBriefly(agent, [])).join('\n');
-  const screen = (text: string): string => paragraphs([text, showRemarks(state), showFiles(state)]);
+  const screen = (text: string): string =>
+    paragraphs([text, showWarnings(state), showFiles(state)]);
   const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
   if (agents.length === 1) return screen(inFull);
   return screen([inFull, inShort].find(fits) ?? shortest);
@@ -60,6 +68,13 @@ function showBriefly(agent: PlannedAgent, firstRows: Row[]): string {
 function whenRow({ record }: PlannedAgent): Row {
   const { description } = fieldsOf(record.text);
   return { label: 'when', text: String(description).replace(/\s+/g, ' ').trim() };
+}
+
+/** Without excerpts and notes, which would push the agents off the screen. `check` has those. */
+function showWarnings({ notices, findings }: CreateState): string {
+  const warnings = findings.filter(({ severity }) => severity === 'warning');
+  const texts = warnings.map(({ file, message, hint }) => `${basename(file)}: ${message} ${hint}`);
+  return [...notices, ...texts].map(warning).join('\n');
 }
 
 /** The plan in a line or two, with the files of a folder counted. */
