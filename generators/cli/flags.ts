@@ -24,6 +24,10 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
   hook: { value: 'kind', help: 'the PreToolUse hook', choices: HOOK_KINDS },
   allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
   allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
+  startCheck: {
+    help: 'stop it where its guard would not run (the default)',
+    negatedHelp: 'let it start even where its guard would not run',
+  },
   from: FROM,
   trust: { help: "consent to a source's scripts, servers and powers" },
   probe: { negatedHelp: 'do not ask Claude Code whether it loads' },

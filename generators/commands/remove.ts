@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { WriteFlags } from '../install/flags.ts';
-import { guardEdits, usesGuard } from '../install/guard.ts';
+import { editedSharedFiles, usesGuard } from '../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../install/installed.ts';
 import { type AgentChange, applyInstall, planInstall } from '../install/plan.ts';
 import { proposalRemovals } from '../install/proposals.ts';
@@ -13,6 +13,7 @@ import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
 import { confirmOrCancel } from '../shared/terminal/ask.ts';
 import { escapeControls, paragraphs } from '../shared/terminal/text.ts';
+import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { type Target, targetOf } from '../wiring/target.ts';
 
 export function run(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
@@ -29,7 +30,7 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   let plan = planInstall(target, agentChanges);
 
   const deleted = new Set(plan.filter(({ after }) => after === undefined).map(({ path }) => path));
-  const allEdits = [...agents.flatMap(editsOf), ...guardEdits(target.folder, lock, false)];
+  const allEdits = [...agents.flatMap(editsOf), ...editedSharedFiles(target, lock)];
   const edits = allEdits.filter(({ path }) => deleted.has(path));
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
   if (edits.length > 0 && !flags.force && !flags.dryRun) {
@@ -70,7 +71,7 @@ function keepsGuardForOthers(
 ): boolean {
   const removedUsers = removed.filter(({ record }) => usesGuard(record)).length;
   const allUsers = Object.values(lock.agents).filter(usesGuard).length;
-  const goes = Object.keys(lock.guard).some((file) => deleted.has(join(target.folder, file)));
+  const goes = deleted.has(join(target.folder, GUARD_SCRIPT));
   return removedUsers > 0 && removedUsers === allUsers && !goes;
 }
 

@@ -2,6 +2,7 @@ import { loadAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
 import type { Plan } from '../plan/plan.ts';
 import { Disk } from '../shared/disk.ts';
 import { walk } from '../shared/walk.ts';
+import { hasStartCheck } from '../wiring/start-check.ts';
 import { agentsFolder, type Target } from '../wiring/target.ts';
 
 /** An agent file in a target, whoever wrote it. */
@@ -11,6 +12,7 @@ export interface PresentAgent {
   name: string | undefined;
   /** The paths under `hooks/` that its hooks name. */
   hookPaths: string[];
+  hasStartCheck: boolean;
 }
 
 /** The target's agent files as they would be after `planned`. */
@@ -24,11 +26,10 @@ export function presentAgents(target: Target, planned: Plan = []): PresentAgent[
     const content = disk.read(path, MAX_FILE_BYTES);
     if ('failure' in content) continue;
     const agent = loadAgent(content.text);
-    agents.push({
-      file: path,
-      name: agent.loads ? agent.name : undefined,
-      hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
-    });
+    const name = agent.loads ? agent.name : undefined;
+    const hookPaths = hookPathsIn(JSON.stringify(agent.fields.hooks ?? ''));
+    const isChecked = hasStartCheck(agent.fields.skills, target.kind);
+    agents.push({ file: path, name, hookPaths, hasStartCheck: isChecked });
   }
   return agents;
 }

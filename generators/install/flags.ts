@@ -21,6 +21,7 @@ export interface AgentFlags extends WriteFlags {
   hook?: (typeof HOOK_KINDS)[number];
   allowCommand?: string[];
   allowPath?: string[];
+  startCheck?: boolean;
   from?: string;
   trust?: boolean;
   probe?: boolean;

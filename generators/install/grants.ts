@@ -6,6 +6,7 @@ import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf, yamlOf } from '../render/frontmatter.ts';
 import { ownEntry, withoutHookEntry } from '../render/hook-entry.ts';
 import { color, escapeControls } from '../shared/terminal/text.ts';
+import { pointerFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { showFile } from './preview.ts';
 
@@ -29,9 +30,11 @@ export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined)
 function grantsOf(record: AgentRecord): Grant[] {
   const { source, hook, files = {}, overrides } = record;
   if (source === BUILTIN) return [];
+  const fields = fieldsOf(record.text);
   const grants: Grant[] = [];
   for (const [path, content] of Object.entries(files)) {
-    // A policy and a stub are our own text.
+    // A policy, a stub and the pointer to a script are our own text.
+    if (hook && path === pointerFile(String(fields.name))) continue;
     const isOurs = path === hook?.file && hookKindOf(hook).installs !== 'script';
     if (!isOurs) grants.push({ what: `the script ${path}`, content });
   }
@@ -39,7 +42,7 @@ function grantsOf(record: AgentRecord): Grant[] {
     const wasTyped = overrides?.fields?.[key] !== undefined;
     if (value && !wasTyped) grants.push({ what, content: yamlOf({ [key]: value }, 'lines') });
   };
-  const { hooks, mcpServers, permissionMode } = fieldsOf(record.text);
+  const { hooks, mcpServers, permissionMode } = fields;
   addField('hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record)));
   addField('mcpServers', 'MCP servers', mcpServers);
   if (RAISED_MODES.includes(String(permissionMode).trim()))

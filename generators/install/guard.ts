@@ -1,32 +1,89 @@
 import { join } from 'node:path';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { changeTo, deletionOf, type Plan } from '../plan/plan.ts';
+import { fieldsOf } from '../render/frontmatter.ts';
 import { digest } from '../shared/digest.ts';
+import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
-import { guardFiles } from '../wiring/guard-program.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
+import { partOf, SHARED_PARTS, type SharedPart, sharedFiles } from '../wiring/shared-files.ts';
+import { hasStartCheck, startCheckFiles } from '../wiring/start-check.ts';
+import type { Target } from '../wiring/target.ts';
 
 export function usesGuard(record: AgentRecord | undefined): boolean {
   return hookKindOf(record?.hook).installs === 'policy';
 }
 
-/** Installs this release's guard, or takes the guard away. Files of an earlier one go in both cases. */
-export function guardChanges(folder: string, lock: Lock, wanted: boolean): Plan {
-  const files = wanted ? guardFiles() : {};
-  const plan: Plan = [];
-  for (const name of Object.keys({ ...lock.guard, ...files })) {
-    const path = join(folder, name);
-    const text = files[name];
-    const change = text === undefined ? deletionOf(path) : changeTo(path, readText(path), text);
-    if (change.before !== undefined || change.after !== undefined) plan.push(change);
-  }
-  return plan;
+/** The shared parts that these agents need. */
+export function partsFor(target: Target, records: (AgentRecord | undefined)[]): SharedPart[] {
+  const hooked = records.filter((record) => record?.hook !== undefined) as AgentRecord[];
+  const isNeeded: Record<SharedPart, boolean> = {
+    guard: hooked.some(usesGuard),
+    hook: hooked.length > 0,
+    startCheck: hooked.some(({ text }) => hasStartCheck(fieldsOf(text).skills, target.kind)),
+  };
+  return SHARED_PARTS.filter((part) => isNeeded[part]);
 }
 
-/** The changes among `guardChanges` that would overwrite or delete someone's edits to the guard. */
-export function guardEdits(folder: string, lock: Lock, wanted: boolean): Plan {
+/** The parts that the lock says are in the target. */
+export function installedParts(target: Target, lock: Lock): SharedPart[] {
+  return [...new Set(Object.keys(lock.guard).map((file) => partOf(file, target.kind)))];
+}
+
+/** Writes this release's files of some parts, and takes others away. Files of earlier ones go too. */
+export function planSharedFiles(
+  target: Target,
+  lock: Lock,
+  written: SharedPart[],
+  removed: SharedPart[] = [],
+): { files: Plan; digests: Lock['guard'] } {
+  const texts = sharedFiles(target.kind, written);
+  const files: Plan = [];
+  const digests: Lock['guard'] = {};
+  for (const name of Object.keys({ ...lock.guard, ...texts }).sort()) {
+    const path = join(target.folder, name);
+    const text = texts[name];
+    if (text !== undefined) {
+      files.push(changeTo(path, readText(path), text));
+      digests[name] = digest(text);
+    } else if ([...written, ...removed].includes(partOf(name, target.kind))) {
+      files.push(deletionOf(path));
+    } else {
+      digests[name] = lock.guard[name] as string;
+    }
+  }
+  if (written.includes('startCheck')) refuseForeignSkill(target, lock);
+  return { files: files.filter(({ before, after }) => (before ?? after) !== undefined), digests };
+}
+
+function refuseForeignSkill(target: Target, lock: Lock): void {
+  const { skill } = startCheckFiles(target.kind);
+  const path = join(target.folder, skill);
+  if (skill in lock.guard || (readText(path)?.includes('/check.cjs') ?? true)) return;
+  throw new UserError(
+    `${path} is a skill of your own, and the start check needs its name.`,
+    'Rename its folder, or pass --no-start-check.',
+  );
+}
+
+/** The shared files whose local edits are lost when these agents are installed. */
+export function overwrittenEdits(
+  target: Target,
+  lock: Lock,
+  changes: { record: AgentRecord | undefined }[],
+): Plan {
+  const records = changes.map(({ record }) => record);
+  return editsIn(planSharedFiles(target, lock, partsFor(target, records)).files, lock);
+}
+
+/** The installed shared files that have local edits. */
+export function editedSharedFiles(target: Target, lock: Lock): Plan {
+  return editsIn(planSharedFiles(target, lock, [], SHARED_PARTS).files, lock);
+}
+
+function editsIn(plan: Plan, lock: Lock): Plan {
   const installed = Object.values(lock.guard);
-  return guardChanges(folder, lock, wanted).filter(({ before, after }) => {
+  return plan.filter(({ before, after }) => {
     if (before === undefined || before === after) return false;
     return !installed.includes(digest(normalized(before)));
   });

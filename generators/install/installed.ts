@@ -5,6 +5,7 @@ import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
 import { presentAgents } from './agent-files.ts';
 
@@ -41,7 +42,12 @@ export function installedAgents(
     const named = filesByName.get(name) ?? [];
     const written = agentFile(target, name);
     const file = fs.existsSync(written) ? written : (named[0] ?? written);
-    const hookUsers = filesByHookPath.get(record.hook?.file) ?? [];
+    // A hook of format 1 names the policy or script. The hook script finds it by the agent's name.
+    const wired = filesByHookPath.get(HOOK_SCRIPT) ?? [];
+    const hookUsers = [
+      ...(filesByHookPath.get(record.hook?.file) ?? []),
+      ...named.filter((other) => other !== file && wired.includes(other)),
+    ];
     return {
       name,
       record,

@@ -9,7 +9,8 @@ import {
   withoutHookEntry,
   withUserKeys,
 } from '../render/hook-entry.ts';
-import type { HookEntry } from '../wiring/entries.ts';
+import type { HookEntry } from '../wiring/hook-entries.ts';
+import { startCheckIn, withoutStartCheck, withStartCheck } from '../wiring/start-check.ts';
 
 export type Side = 'local' | 'template';
 
@@ -30,7 +31,7 @@ export interface AgentMergeOptions {
   prefer?: Side;
   /** Fields that flags set in this run, which beat a local edit. */
   forced?: string[];
-  /** Our own hook entry, before and now. It is refreshed, not merged. */
+  /** Our own hook entry, before and now. Like the start check, it is refreshed, not merged. */
   entries?: { base?: HookEntry; template?: HookEntry };
 }
 
@@ -80,17 +81,28 @@ function mergeFrontmatter(
   { prefer, forced = [], entries = {} }: AgentMergeOptions,
 ): Merged {
   const current = fieldsOf(versions.local);
-  const withoutOurEntry = (text: string): Fields => {
+  const isWired = (entries.base ?? entries.template) !== undefined;
+  const withoutWiring = (text: string): Fields => {
     const fields = fieldsOf(text);
-    return { ...fields, hooks: withoutHookEntry(fields.hooks, entries.base, entries.template) };
+    if (!isWired) return fields;
+    const hooks = withoutHookEntry(fields.hooks, entries.base, entries.template);
+    return { ...fields, hooks, skills: withoutStartCheck(fields.skills) };
   };
-  const base = withoutOurEntry(versions.base);
-  const local = withoutOurEntry(versions.local);
-  const template = withoutOurEntry(versions.template);
+  const base = withoutWiring(versions.base);
+  const local = withoutWiring(versions.local);
+  const template = withoutWiring(versions.template);
 
   const found = findHookEntry(current.hooks, entries.base, entries.template);
   const ourEntry = entries.template && withUserKeys(entries.template, found?.userKeys);
+  const checked = ourEntry && startCheckIn(fieldsOf(versions.template).skills);
   const written = (key: string, value: unknown): unknown => {
+    if (key === 'skills' && checked) {
+      // A list that needs no change keeps its order and form.
+      return withStartCheck(
+        isDeepStrictEqual(value, local.skills) ? current.skills : value,
+        checked,
+      );
+    }
     if (key === 'hooks' && ourEntry) return withHookEntry(value, ourEntry, found?.position);
     // A tool list keeps the form that the user gave it, and so the comments on its items.
     const staysList = isToolField(key) && Array.isArray(current[key]) && value !== undefined;

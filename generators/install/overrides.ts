@@ -43,12 +43,13 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
     hook: flags.hook,
     allowCommands: flags.allowCommand,
     allowPaths: flags.allowPath,
+    startCheck: flags.startCheck,
   });
 }
 
 /** Leaves out what is empty and orders the rest, so that the wizard and flags write the same files. */
 export function normalizedOverrides(overrides: Overrides): Overrides {
-  const { prompt, hook, allowCommands, allowPaths } = overrides;
+  const { prompt, hook, allowCommands, allowPaths, startCheck } = overrides;
   const order = Object.keys(FIELD_FLAGS);
   const fields = Object.entries(withoutUndefined(overrides.fields ?? {}));
   fields.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
@@ -58,6 +59,7 @@ export function normalizedOverrides(overrides: Overrides): Overrides {
     hook,
     allowCommands: allowCommands?.length ? allowCommands : undefined,
     allowPaths: allowPaths?.length ? allowPaths : undefined,
+    startCheck,
   });
 }
 
@@ -70,6 +72,7 @@ export function overrideArguments(overrides: Overrides, promptFile?: string): st
   if (hook) args.push(['--hook', hook]);
   for (const command of allowCommands) args.push(['--allow-command', command]);
   for (const glob of allowPaths) args.push(['--allow-path', glob]);
+  if (overrides.startCheck === false) args.push(['--no-start-check']);
   return args;
 }
 

@@ -12,16 +12,23 @@ import {
   StalePlanError,
 } from '../plan/plan.ts';
 import type { RenderedAgent } from '../render/agent.ts';
-import { wiringOf } from '../render/hook.ts';
+import { digest } from '../shared/digest.ts';
 import { normalized, readText } from '../shared/read.ts';
-import type { Wiring } from '../wiring/entries.ts';
-import { GUARD_FOLDER } from '../wiring/files.ts';
-import { guardDigests } from '../wiring/guard-program.ts';
+import { pointerFile, policyFile } from '../wiring/files.ts';
+import { refuseIgnoredParts } from '../wiring/git.ts';
+import { planAttributes } from '../wiring/git-files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
-import { settingsChanges } from '../wiring/settings-plan.ts';
+import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
+import type { SharedPart } from '../wiring/shared-files.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
-import { hookPathsIn, presentAgents } from './agent-files.ts';
-import { guardChanges, guardEdits, usesGuard } from './guard.ts';
+import {
+  editedSharedFiles,
+  installedParts,
+  overwrittenEdits,
+  partsFor,
+  planSharedFiles,
+} from './guard.ts';
+import { type Usage, usageAfter } from './usage.ts';
 
 /** What is to become of one agent. */
 export interface AgentChange {
@@ -37,11 +44,18 @@ export interface AgentChange {
   cleanup?: Plan;
 }
 
-/** Takes away a file that is no longer generated, unless the user has edited it. */
-export function obsolete(path: string, generated: string | undefined): Plan {
-  const deletion = deletionOf(path);
-  const isUnedited = deletion.before !== undefined && normalized(deletion.before) === generated;
-  return isUnedited ? [deletion] : [];
+/**
+ * Takes away a file that is no longer generated, unless the user has edited it. An edited policy or
+ * pointer would go on judging the agent, so it is set aside under another name.
+ */
+export function obsolete(target: Target, agent: string, file: string, generated?: string): Plan {
+  const deletion = deletionOf(join(target.folder, file));
+  const { path, before } = deletion;
+  if (before === undefined) return [];
+  if (normalized(before) === generated) return [deletion];
+  if (file !== policyFile(agent) && file !== pointerFile(agent)) return [];
+  const aside = `${path}.${digest(before).slice(0, 8)}.old`;
+  return [{ path: aside, before: readText(aside), after: before }, deletion];
 }
 
 /** Writes a rendered agent over whatever is there. Only a stub stays, since it is the user's. */
@@ -56,7 +70,7 @@ export function replacementOf(
     const before = readText(path);
     const text = record.files?.[file];
     const isStarter = hookKindOf(record.hook).installs === 'starter' && file === record.hook?.file;
-    if (text === undefined) files.push(...obsolete(path, earlier?.files?.[file]));
+    if (text === undefined) files.push(...obsolete(target, name, file, earlier?.files?.[file]));
     else if (isStarter) files.push({ path, before, after: before ?? text });
     else files.push(changeTo(path, before, text));
   }
@@ -70,15 +84,34 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
   const lock = readLock(target.folder);
   const records = recordsAfter(lock, changes);
   const agents = changes.map(({ agent }) => agent);
-  const settings = settingsChanges(target, wiringsOf(target, changes));
-  const isInUse = usageAfter(target, records, agents, settings);
-  const guard = planGuard(target, lock, changes, isInUse);
-  const ownFiles = planOwnFiles(changes, isInUse);
+  const names = changes.map(({ name }) => name);
+  // Reading every agent is put off until there is something to delete.
+  let usage: Usage | undefined;
+  const usageNow = (): Usage => {
+    usage ??= usageAfter(target, records, agents, names);
+    return usage;
+  };
+
+  const written = partsFor(
+    target,
+    changes.map(({ record }) => record),
+  );
+  const removed = installedParts(target, lock).filter(
+    (part) => !written.includes(part) && !usageNow().parts.includes(part),
+  );
+  const shared = planSharedFiles(target, lock, written, removed);
+  const hookFiles = [...shared.files, ...planOwnFiles(changes, usageNow)];
+  const settings = planSettings(target, {
+    entries: entriesRequest(written, removed),
+    retired: names,
+  });
+  refuseIgnoredGuard(target, changes, hookFiles);
+  const hasFiles = Object.keys({ ...records, ...shared.digests }).length > 0;
   return inSafeOrder({
     agents,
-    hookFiles: [...guard.files, ...ownFiles],
-    settings,
-    lock: lockChange(target.folder, { ...lock, guard: guard.digests, agents: records }),
+    hookFiles,
+    settings: [...settings, ...planAttributes(target, hasFiles)],
+    lock: lockChange(target.folder, { ...lock, guard: shared.digests, agents: records }),
     cleanup: changes.flatMap(({ cleanup = [] }) => cleanup),
   });
 }
@@ -92,64 +125,26 @@ function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents'] {
   return records;
 }
 
-function wiringsOf(target: Target, changes: AgentChange[]): Map<string, Wiring | undefined> {
-  const wirings = new Map<string, Wiring | undefined>();
-  for (const { name, record } of changes)
-    wirings.set(name, record?.hook && wiringOf(name, target.kind, record.hook));
-  return wirings;
+function entriesRequest(written: SharedPart[], removed: SharedPart[]): SettingsRequest['entries'] {
+  if (written.includes('hook')) return 'add';
+  return removed.includes('hook') ? 'remove' : 'keep';
 }
 
-/**
- * Tells whether anything will still need a file under `hooks/`, or the guard's folder: a generated
- * agent, one made by hand, or a hook in the shared settings.
- */
-function usageAfter(
-  target: Target,
-  records: Lock['agents'],
-  agents: Plan,
-  settings: Plan,
-): (path: string) => boolean {
-  const findUsed = (): Set<string> => {
-    const { shared } = settingsFiles(target.folder);
-    const planned = settings.find(({ path }) => path === shared);
-    const settingsText = planned ? planned.after : readText(shared);
-    const used = [
-      ...Object.values(records).flatMap(({ files = {} }) => Object.keys(files)),
-      ...presentAgents(target, agents).flatMap(({ hookPaths }) => hookPaths),
-      ...hookPathsIn(settingsText ?? ''),
-    ];
-    const needsGuard =
-      Object.values(records).some(usesGuard) || used.some((path) => path.startsWith(GUARD_FOLDER));
-    if (needsGuard) used.push(GUARD_FOLDER);
-    return new Set(used.map((path) => join(target.folder, path)));
-  };
-  // Reading every agent is put off until there is something to delete.
-  let used: Set<string> | undefined;
-  return (path) => {
-    used ??= findUsed();
-    return used.has(path);
-  };
-}
-
-function planGuard(
-  { folder }: Target,
-  lock: Lock,
-  changes: AgentChange[],
-  isInUse: (path: string) => boolean,
-): { files: Plan; digests: Lock['guard'] } {
-  if (changes.some(({ record }) => usesGuard(record)))
-    return { files: guardChanges(folder, lock, true), digests: guardDigests() };
-  const isInstalled = Object.keys(lock.guard).length > 0;
-  if (!isInstalled || isInUse(join(folder, GUARD_FOLDER)))
-    return { files: [], digests: lock.guard };
-  return { files: guardChanges(folder, lock, false), digests: {} };
+/** git is asked only when a guarded agent or a part of its guard is new. */
+function refuseIgnoredGuard(target: Target, changes: AgentChange[], hookFiles: Plan): void {
+  const agents = changes.filter(({ record }) => record?.hook).map(({ agent }) => agent);
+  const parts = hookFiles.filter(({ after }) => after !== undefined);
+  if (![...agents, ...parts].some((change) => actionOf(change) === 'create')) return;
+  const pathsOf = (plan: Plan): string[] => plan.map(({ path }) => path);
+  const { shared } = settingsFiles(target.folder);
+  refuseIgnoredParts(target, pathsOf(agents), [...pathsOf(parts), shared]);
 }
 
 /** Agents from one collection may share a script, so each path is planned once. */
-function planOwnFiles(changes: AgentChange[], isInUse: (path: string) => boolean): Plan {
+function planOwnFiles(changes: AgentChange[], usage: () => Usage): Plan {
   const byPath = new Map<string, FileChange>();
   for (const change of changes.flatMap(({ files }) => files)) {
-    if (change.after === undefined && isInUse(change.path)) continue;
+    if (change.after === undefined && usage().files.has(change.path)) continue;
     byPath.set(change.path, change);
   }
   return [...byPath.values()];
@@ -208,7 +203,8 @@ export function applyInstall(
     const lock = readLock(target.folder);
     refuseChangedRecords(lock, changes);
     const plan = planInstall(target, changes);
-    refuseUnseenGuardEdits(target, lock, plan, previewed);
+    const edits = [...overwrittenEdits(target, lock, changes), ...editedSharedFiles(target, lock)];
+    refuseUnseenEdits(edits, plan, previewed);
     return [...plan, ...proposals];
   };
   return commitPlan([...previewed, ...proposals], { folders: foldersToLock(target), planAgain });
@@ -225,14 +221,10 @@ function refuseChangedRecords({ agents }: Lock, changes: AgentChange[]): void {
 }
 
 /** Edits to the guard are lost only after the user has been shown that. */
-function refuseUnseenGuardEdits(target: Target, lock: Lock, plan: Plan, previewed: Plan): void {
+function refuseUnseenEdits(edits: Plan, plan: Plan, previewed: Plan): void {
   const changeIn = (changes: Plan, path: string): FileChange | undefined =>
     changes.find((change) => change.path === path && actionOf(change) !== 'unchanged');
-  const files = [
-    ...guardEdits(target.folder, lock, true),
-    ...guardEdits(target.folder, lock, false),
-  ];
-  for (const { path, before } of files) {
+  for (const { path, before } of edits) {
     const isUnseen = changeIn(plan, path) && changeIn(previewed, path)?.before !== before;
     if (isUnseen) throw new StalePlanError(path);
   }

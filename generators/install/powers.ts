@@ -5,6 +5,7 @@ import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
 import { entryKey, hookLabel, policyOf } from '../render/policy.ts';
+import { startCheckIn } from '../wiring/start-check.ts';
 import { parsePolicy } from './policy-merge.ts';
 
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
@@ -18,6 +19,7 @@ export interface Powers {
   /** The `memory` field. */
   memory: unknown;
   hasHook: boolean;
+  hasStartCheck: boolean;
   /** The hook's label. */
   hook: string;
   policy: Policy | undefined;
@@ -26,7 +28,15 @@ export interface Powers {
 }
 
 export interface PowerChange {
-  subject: 'tools' | 'mcpServers' | 'permissionMode' | 'memory' | 'hook' | 'hooks' | 'allow';
+  subject:
+    | 'tools'
+    | 'mcpServers'
+    | 'permissionMode'
+    | 'memory'
+    | 'hook'
+    | 'startCheck'
+    | 'hooks'
+    | 'allow';
   text: string;
   wider: boolean;
   /** The tool, server, command or glob, where the change is about one. */
@@ -50,6 +60,7 @@ export function powersOf(
     mode: String(fields.permissionMode ?? 'default'),
     memory: fields.memory,
     hasHook: record.hook !== undefined,
+    hasStartCheck: startCheckIn(fields.skills) !== undefined,
     hook: hookLabel(record, policy),
     policy,
     otherHooks: withoutHookEntry(fields.hooks, ownEntry(record)),
@@ -62,6 +73,7 @@ export function powerChanges(before: Powers, after: Powers): PowerChange[] {
     serverChanges,
     modeChanges,
     hookChanges,
+    startCheckChanges,
     otherHookChanges,
     runChanges,
     editChanges,
@@ -100,10 +112,17 @@ function hookChanges(before: Powers, after: Powers): PowerChange[] {
   return [{ subject: 'hook', text: `hook: ${before.hook} → ${after.hook}`, wider }];
 }
 
+function startCheckChanges(before: Powers, after: Powers): PowerChange[] {
+  if (!before.hasHook || !after.hasHook || before.hasStartCheck === after.hasStartCheck) return [];
+  const wider = before.hasStartCheck;
+  const text = `${wider ? 'starts even' : 'no longer starts'} where its guard would not run`;
+  return [{ subject: 'startCheck', text, wider }];
+}
+
 function otherHookChanges(before: Powers, after: Powers): PowerChange[] {
   const isKept = (entry: unknown): boolean => hasHookEntry(after.otherHooks, entry);
   if (preToolUse(before.otherHooks).every(isKept)) return [];
-  const text = "a PreToolUse hook of the template's is removed or altered";
+  const text = 'a PreToolUse hook is removed or altered';
   return [{ subject: 'hooks', text, wider: true }];
 }
 

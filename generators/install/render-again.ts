@@ -42,21 +42,18 @@ export async function renderAgain(
     overrides,
     context,
   );
-  const rendered = await renderAgent(
-    { template, answers, overrides, earlier: record },
-    target.kind,
-  );
+  const rendered = await renderAgent({ template, answers, overrides }, target.kind);
   if (rendered.name === name) return rendered.record;
   // People call the agent by its name, so a template that renames itself does not rename it.
   const pinned = { ...overrides, fields: { ...overrides.fields, name } };
-  return (await renderAgent({ template, answers, overrides: pinned, earlier: record }, target.kind))
-    .record;
+  return (await renderAgent({ template, answers, overrides: pinned }, target.kind)).record;
 }
 
 function combined(saved: Overrides, changed: Overrides, given: Map<string, unknown>): Overrides {
   const overrides: Overrides = {
     prompt: changed.prompt ?? saved.prompt,
     hook: changed.hook ?? saved.hook,
+    startCheck: changed.startCheck ?? saved.startCheck,
   };
   if (saved.fields || changed.fields) overrides.fields = { ...saved.fields, ...changed.fields };
 

@@ -30,7 +30,7 @@ const HEADER = '# Written by create-subagent. Commit it: `update` merges your ed
 const RESTORE = 'Restore it from git, or mend that line.';
 
 export interface Lock {
-  /** A digest of each file of the guard program as installed, which tells an old guard from an altered one. */
+  /** A digest of each shared file as installed, which tells an old one from an altered one. */
   guard: Record<string, string>;
   agents: Record<string, AgentRecord>;
   /** The file as it was read. A second reading could hide that another run has written since. */

@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import { isMap } from '../claude/yaml.ts';
 import { ALL_HOOK_KINDS, SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
+import { startCheckFiles } from '../wiring/start-check.ts';
+import { TARGET_KINDS } from '../wiring/target.ts';
 
 export const FORMAT = 2;
 
@@ -12,6 +14,7 @@ export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
 
 const texts = v.array(v.string());
 const hookPath = v.pipe(v.string(), v.regex(HOOK_PATH, 'must be a path under hooks/'));
+const skillPath = v.picklist(TARGET_KINDS.flatMap((kind) => Object.values(startCheckFiles(kind))));
 
 const overridesSchema = v.object({
   /** null drops a field of the template. */
@@ -22,14 +25,14 @@ const overridesSchema = v.object({
   allowPaths: v.optional(texts),
   /** Commands among the flags and answers whose final `*` is the shell's glob, and no pattern. */
   exactCommands: v.optional(texts),
+  /** False after --no-start-check. */
+  startCheck: v.optional(v.boolean()),
 });
 
 const hookSchema = v.object({
   kind: v.picklist(ALL_HOOK_KINDS),
   /** The policy, or the script that the hook runs. */
   file: hookPath,
-  /** The entry as written to the settings files. */
-  settings: v.optional(v.unknown()),
   examples: v.object({ allow: texts, deny: texts }),
 });
 
@@ -47,7 +50,7 @@ export const recordSchema = v.object({
 
 export const headSchema = v.object({
   version: v.picklist([1, FORMAT]),
-  guard: v.optional(v.record(hookPath, v.string())),
+  guard: v.optional(v.record(v.union([hookPath, skillPath]), v.string())),
   agents: v.custom<Record<string, unknown>>(isMap, 'must be a map of agents'),
 });
 

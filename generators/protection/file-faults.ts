@@ -8,7 +8,7 @@ import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
 import { policyFile } from '../wiring/files.ts';
-import { sharedFiles } from '../wiring/shared-files.ts';
+import { SHARED_PARTS, sharedFiles } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import type { Fault } from './fault.ts';
@@ -62,9 +62,10 @@ function memoryFaults({ fields, powers }: AgentFacts, policy: Policy, shown: str
 export function sharedFileFaults(agent: AgentFacts, wiring: AgentWiring): Fault[] {
   const { target, judge, format1, startCheck } = wiring;
   const needs = { hook: !format1, guard: judge?.kind === 'policy', startCheck };
+  const parts = SHARED_PARTS.filter((part) => needs[part]);
   const faults: Fault[] = [];
   let isOtherRelease = false;
-  for (const [name, text] of Object.entries(sharedFiles(target.kind, needs))) {
+  for (const [name, text] of Object.entries(sharedFiles(target.kind, parts))) {
     const state = stateOf(agent.disk, target, name, text);
     if (state === 'other-release') isOtherRelease = true;
     if (state === 'current' || state === 'other-release') continue;

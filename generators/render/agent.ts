@@ -8,8 +8,8 @@ import { toolList } from '../claude/tools.ts';
 import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized } from '../shared/read.ts';
-import { frontmatterEntry, type HookEntry, settingsEntry } from '../wiring/entries.ts';
-import { policyFile } from '../wiring/files.ts';
+import { agentEntry } from '../wiring/hook-entries.ts';
+import { withoutStartCheck, withStartCheck } from '../wiring/start-check.ts';
 import type { TargetKind } from '../wiring/target.ts';
 import {
   fieldsOf,
@@ -19,8 +19,8 @@ import {
   partsOf,
   spliceFields,
 } from './frontmatter.ts';
-import { resolveHook, starterFile, wiringOf } from './hook.ts';
-import { ownEntry, withHookEntry, withoutHookEntry } from './hook-entry.ts';
+import { resolveHook } from './hook.ts';
+import { withHookEntry, withoutOwnHandlers } from './hook-entry.ts';
 import { editNotice } from './policy.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
 
@@ -31,8 +31,6 @@ export interface AgentRequest {
   template: Template;
   answers: Answers;
   overrides: Overrides;
-  /** The agent that it replaces or updates, if any. */
-  earlier?: AgentRecord;
 }
 
 /** A rendered agent, in the form that the lock keeps. */
@@ -74,13 +72,15 @@ export async function renderAgent(
     place: template.place(['hook']),
   });
   const policy = resolved?.policy;
-  const wiring = resolved && wiringOf(name, target, resolved.hook);
-  const entry = wiring && frontmatterEntry(wiring);
   const complete: Fields = { ...fields, name };
-  if (entry || overrides.hook) {
-    // A template that is the installed agent's own file already holds our entry.
-    const others = withoutHookEntry(fields.hooks, entry, ...earlierEntries(request, name, target));
-    complete.hooks = entry ? withHookEntry(others, entry) : others;
+  if (resolved || overrides.hook) {
+    // A template that is an installed agent's own file is wired already.
+    complete.hooks = withoutOwnHandlers(fields.hooks, name);
+    complete.skills = withoutStartCheck(fields.skills);
+  }
+  if (resolved) {
+    complete.hooks = withHookEntry(complete.hooks, agentEntry(target));
+    if (overrides.startCheck !== false) complete.skills = withStartCheck(complete.skills, target);
   }
 
   const promptData = { policy, powers: describePowers(policy, tools), ...data };
@@ -95,11 +95,10 @@ export async function renderAgent(
   };
   const files = { ...template.plain?.scripts, ...resolved?.files };
   if (Object.keys(files).length > 0) record.files = files;
-  if (Object.values(overrides).some(Boolean)) record.overrides = overrides;
-  if (wiring) {
-    const settings = target === 'project' ? settingsEntry(wiring) : undefined;
-    record.hook = { ...resolved.hook, settings };
-  }
+  const kept = { ...overrides };
+  if (kept.startCheck) delete kept.startCheck;
+  if (Object.values(kept).some((value) => value !== undefined)) record.overrides = kept;
+  if (resolved) record.hook = resolved.hook;
   const notice = editNotice(name, fields, policy);
   return { name, record, notices: notice ? [notice] : [] };
 }
@@ -118,18 +117,6 @@ function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: o
   if (plain) return editedCopy(plain.text, fields);
   const rest = `\n\n${promptOf(request, render, data)}\n`;
   return joinParts({ frontmatter: frontmatterOf(fields), rest });
-}
-
-/** The entries that an earlier run may have given this agent. */
-function earlierEntries(
-  { earlier }: AgentRequest,
-  name: string,
-  target: TargetKind,
-): (HookEntry | undefined)[] {
-  const examples = { allow: [], deny: [] };
-  const guard = wiringOf(name, target, { kind: 'read-only', file: policyFile(name), examples });
-  const stub = wiringOf(name, target, { kind: 'stub', file: starterFile(name), examples });
-  return [earlier && ownEntry(earlier), frontmatterEntry(guard), frontmatterEntry(stub)];
 }
 
 /** Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering nothing. */

@@ -12,6 +12,7 @@ import {
 } from 'yaml';
 import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
+import { identifyCommand } from '../wiring/identify.ts';
 import { carryComments } from './comments.ts';
 
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters when raw.
@@ -46,6 +47,10 @@ export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
     Scalar(_, node): void {
       const { value } = node;
       if (typeof value !== 'string' || (safe.test(value) && !value.includes('---'))) return;
+      if (identifyCommand(value)?.form === 'current') {
+        node.type = Scalar.BLOCK_LITERAL;
+        return;
+      }
       const readsBetterSingle =
         /^[ -&(-~]*$/.test(value) && value.includes('"') && !value.includes('---');
       node.type = readsBetterSingle ? Scalar.QUOTE_SINGLE : Scalar.QUOTE_DOUBLE;

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../claude/frontmatter.ts';
 import { isMap } from '../claude/yaml.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import type { HookEntry } from '../wiring/entries.ts';
+import type { HookEntry } from '../wiring/hook-entries.ts';
+import { identifyCommand } from '../wiring/identify.ts';
 import { fieldsOf } from './frontmatter.ts';
 
 /** Keys that a user may add to our handler. They do not decide whether it runs. */
@@ -16,7 +17,18 @@ export function withHookEntry(hooks: unknown, entry: unknown, position = Infinit
 
 /** `hooks` without every handler that runs the command of one of these entries. */
 export function withoutHookEntry(hooks: unknown, ...entries: (HookEntry | undefined)[]): unknown {
-  const isOurs = runsCommandOf(entries);
+  return withoutHandlers(hooks, runsCommandOf(entries));
+}
+
+/** `hooks` without the handlers that any release wrote for an agent of this name. */
+export function withoutOwnHandlers(hooks: unknown, agent: string): unknown {
+  return withoutHandlers(hooks, (handler) => {
+    const own = isMap(handler) ? identifyCommand(handler.command) : undefined;
+    return own?.form === 'format-1' ? own.agent === agent : own !== undefined;
+  });
+}
+
+function withoutHandlers(hooks: unknown, isOurs: (handler: unknown) => boolean): unknown {
   if (!preToolUse(hooks).flatMap(handlersOf).some(isOurs)) return hooks;
   const kept: unknown[] = [];
   for (const entry of preToolUse(hooks)) {
@@ -71,7 +83,13 @@ function runsCommandOf(entries: (HookEntry | undefined)[]): (handler: unknown) =
   const commands: unknown[] = entries.flatMap(
     (entry) => entry?.hooks.map(({ command }) => command) ?? [],
   );
-  return (handler) => isMap(handler) && commands.includes(handler.command);
+  return (handler) => {
+    if (!isMap(handler) || commands.length === 0) return false;
+    // A marked command is ours however it was edited.
+    return (
+      commands.includes(handler.command) || identifyCommand(handler.command)?.form === 'altered'
+    );
+  };
 }
 
 function withoutUserKeys(entry: unknown): unknown {

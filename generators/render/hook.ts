@@ -3,10 +3,9 @@ import { type Policy, policyText } from '../../templates/guard/index.ts';
 import { builtinSource, readSourceFile } from '../catalog/sources/source.ts';
 import { HOOK_PATH, type HookRecord } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
-import { guardWiring, scriptWiring, type Wiring } from '../wiring/entries.ts';
-import { policyFile } from '../wiring/files.ts';
-import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
-import type { TargetKind } from '../wiring/target.ts';
+import { pointerFile, policyFile } from '../wiring/files.ts';
+import { HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
+import { pointerText } from '../wiring/judge.ts';
 import { chooseKind, type HookRequest, keepsTemplateHook, linesOf } from './hook-kind.ts';
 import { buildPolicy } from './policy.ts';
 
@@ -45,21 +44,18 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
     }
     case 'starter': {
       const text = readSourceFile(builtinSource(), 'templates/stub.cjs') ?? '';
-      return resolved({ [starterFile(name)]: text });
+      return resolved(withPointer(name, { [`hooks/${name}.cjs`]: text }));
     }
     case 'script':
-      return resolved(shippedFiles(request));
+      return resolved(withPointer(name, shippedFiles(request)));
   }
 }
 
-export function starterFile(name: string): string {
-  return `hooks/${name}.cjs`;
-}
-
-export function wiringOf(name: string, target: TargetKind, { kind, file }: HookRecord): Wiring {
-  // Every guard judges the editing tools too, and so takes the matcher of the kind that edits.
-  if (HOOK_KIND_TABLE[kind].preset) return guardWiring(name, target, EDIT_LIST.kind);
-  return scriptWiring(name, target, INTERPRETERS[posix.extname(file)] ?? 'node', file);
+/** Adds the file that tells the hook script to run the first of these. */
+function withPointer(name: string, files: Record<string, string>): Record<string, string> {
+  const [script = ''] = Object.keys(files);
+  const interpreter = INTERPRETERS[posix.extname(script)] ?? 'node';
+  return { ...files, [pointerFile(name)]: pointerText(interpreter, script) };
 }
 
 function refuseMisplacedLists(kind: HookKind, { overrides }: HookRequest): void {

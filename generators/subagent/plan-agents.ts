@@ -1,7 +1,7 @@
 import { notFoundNotices } from '../catalog/answers.ts';
 import { SHELL_TOOLS } from '../claude/tools.ts';
 import { newGrants, showGrants } from '../install/grants.ts';
-import { guardEdits, usesGuard } from '../install/guard.ts';
+import { overwrittenEdits } from '../install/guard.ts';
 import { planInstall, replacementOf } from '../install/plan.ts';
 import { policyOf } from '../install/preview.ts';
 import { findingsFor, refuseErrors } from '../install/validate.ts';
@@ -65,8 +65,5 @@ export async function planAgents(state: CreateState): Promise<void> {
 export function replacedFiles({ target, agents }: CreateState): Plan {
   const ownFiles = agents.flatMap(({ change }) => [...change.files, change.agent]);
   const replaced = ownFiles.filter((file) => actionOf(file) === 'change');
-  if (agents.some(({ record }) => usesGuard(record))) {
-    replaced.push(...guardEdits(target.folder, readLock(target.folder), true));
-  }
-  return replaced;
+  return [...replaced, ...overwrittenEdits(target, readLock(target.folder), agents)];
 }

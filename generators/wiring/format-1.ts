@@ -39,7 +39,7 @@ export function readFormat1Command(command: string): Format1Hook | undefined {
   return candidates.find((hook) => format1Command(hook) === command);
 }
 
-function format1Command(hook: Format1Hook): string {
+export function format1Command(hook: Format1Hook): string {
   if (hook.target === 'user') return invoke(hook, '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"', '');
   const anchor = `f=.claude/${hook.anchorFile};`;
   if (hook.place === 'agent') return anchor + goTo('-e $f') + invoke(hook, '.claude', '');

@@ -73,8 +73,8 @@ export function settingsEntries(target: TargetKind): Record<SettingsEvent, HookE
   };
 }
 
-function blockingEntry(command: string): HookEntry {
-  return { matcher: HOOK_MATCHER, hooks: [{ type: 'command', command, onFailure: 'block' }] };
+export function blockingEntry(command: string, matcher: string = HOOK_MATCHER): HookEntry {
+  return { matcher, hooks: [{ type: 'command', command, onFailure: 'block' }] };
 }
 
 function powerShellCall(target: TargetKind, source: string): string {

@@ -1,6 +1,6 @@
 import { type Format1Hook, readFormat1Command } from './format-1.ts';
 import { agentEntry, MARK, settingsEntries, WIRING_FORMAT } from './hook-entries.ts';
-import type { TargetKind } from './target.ts';
+import { TARGET_KINDS, type TargetKind } from './target.ts';
 
 /** What a hook command of ours is. */
 export type OwnCommand =
@@ -12,7 +12,7 @@ export type OwnCommand =
   | { form: 'newer' };
 
 const CURRENT = new Map<string | undefined, OwnCommand>();
-for (const target of ['project', 'user'] as const) {
+for (const target of TARGET_KINDS) {
   const inAgent = agentEntry(target).hooks[0]?.command;
   const inSettings = settingsEntries(target).PreToolUse.hooks[0]?.command;
   CURRENT.set(inAgent, { form: 'current', place: 'agent', target });

@@ -8,7 +8,6 @@ import {
 } from 'jsonc-parser';
 import { settingsDefect } from '../claude/settings-defect.ts';
 import { UserError } from '../shared/errors.ts';
-import { agentPattern } from './entries.ts';
 import { type HookEntry, SETTINGS_EVENTS, type SettingsEvent } from './hook-entries.ts';
 import { identifyCommand, type OwnCommand } from './identify.ts';
 import { appended, removed, replaced, valueAt } from './json-edit.ts';
@@ -49,7 +48,7 @@ export function withEntry(
 
 /** The text without the selected handlers, nor the lists and keys that held nothing else. */
 export function withoutHandlers({ file, text }: SettingsText, selects: Selector): string {
-  if (!hasHandler(text, selects)) return text;
+  if (!ownCommandsIn(text).some(selects)) return text;
   let result = text;
   let root = parse({ file, text });
   for (;;) {
@@ -61,28 +60,21 @@ export function withoutHandlers({ file, text }: SettingsText, selects: Selector)
 }
 
 /** Reads what it can of a broken file, so that one troubles only the commands that must change it. */
-export function hasHandler(text: string | undefined, selects: Selector): boolean {
+export function ownCommandsIn(text: string | undefined): OwnCommand[] {
   const root = parseLeniently(text ?? '');
-  return SETTINGS_EVENTS.some((event) => handlersIn(root, event, selects).length > 0);
+  const handlers = SETTINGS_EVENTS.flatMap((event) => handlersIn(root, event, () => true));
+  return handlers.flatMap((handler) => ownCommandOf(handler) ?? []);
 }
 
-export function format1Of(agent: string): Selector {
-  return (own) => own.form === 'format-1' && own.place === 'settings' && own.agent === agent;
-}
-
-/** The entries that pick out this agent, whoever wrote them. */
-export function entriesFor(file: string, text: string | undefined, agent: string): unknown[] {
-  const entries = valueAt(valueAt(parse({ file, text: text ?? '' }), 'hooks'), 'PreToolUse');
-  const mention = JSON.stringify(agentPattern(agent)).slice(1, -1);
-  const values = (entries?.children ?? []).map(plainValue);
-  return values.filter((entry) => JSON.stringify(entry).includes(mention));
+function ownCommandOf(handler: Node): OwnCommand | undefined {
+  return identifyCommand(valueAt(handler, 'command')?.value);
 }
 
 function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selector): Node[] {
   const entries = valueAt(valueAt(root, 'hooks'), event)?.children ?? [];
   const handlers = entries.flatMap((entry) => valueAt(entry, 'hooks')?.children ?? []);
   return handlers.filter((handler) => {
-    const own = identifyCommand(valueAt(handler, 'command')?.value);
+    const own = ownCommandOf(handler);
     return own !== undefined && selects(own);
   });
 }

@@ -1,125 +1,93 @@
-import { lstatSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
+import fs from 'fs-extra';
 import { settingsFiles } from '../claude/settings.ts';
 import type { FileChange, Plan } from '../plan/plan.ts';
-import { normalized, readText } from '../shared/read.ts';
+import { readText } from '../shared/read.ts';
 import { otherCheckouts } from '../shared/worktree.ts';
-import { settingsEntry, type Wiring } from './entries.ts';
-import { SETTINGS_EVENTS, settingsEntries } from './hook-entries.ts';
+import { type Format1Hook, format1Command } from './format-1.ts';
+import { isWiredOnOtherBranch } from './git.ts';
+import { ignoreLocalSettings, stopIgnoringLocalSettings } from './git-files.ts';
+import { blockingEntry, SETTINGS_EVENTS, settingsEntries } from './hook-entries.ts';
 import type { OwnCommand } from './identify.ts';
-import { newlineOf } from './json-edit.ts';
-import { format1Of, hasHandler, withEntry, withoutHandlers } from './settings-edit.ts';
-import type { Target } from './target.ts';
+import { ownCommandsIn, type Selector, withEntry, withoutHandlers } from './settings-edit.ts';
+import { projectTarget, rootOf, type Target } from './target.ts';
 
-type Wanted = Map<string, Wiring | undefined>;
-
-const SHARED = 'settings.json';
-const LOCAL = 'settings.local.json';
-const IGNORE_COMMENT = '# Added by create-subagent: each clone has its own.';
-
-/**
- * The changes that give each agent exactly its settings entry, or none. User scope gets none: its frontmatter hooks
- * need no trust, and an entry there would also catch other projects' agents of the same name.
- */
-export function settingsChanges(target: Target, wanted: Wanted): Plan {
-  if (target.kind === 'user') return [];
-  const { shared, local } = settingsFiles(target.folder);
-  const mayChange = [...wanted].filter(
-    ([agent, wiring]) => wiring || !isHookedInOtherCheckout(target, agent),
-  );
-  return [...entryChanges(shared, wanted), ...localChanges(local, new Map(mayChange))];
+/** What is to become of our entries in a target's settings. */
+export interface SettingsRequest {
+  /** The entries that serve all agents. */
+  entries: 'add' | 'keep' | 'remove';
+  /** The agents whose entries of format 1 go. */
+  retired: string[];
+  /** Entries of format 1 to put back, for agents that have not been updated. */
+  restored?: (Format1Hook & { matcher: string })[];
 }
 
-/** Restores what a fresh clone lacks. */
-export function localSettingsChanges(target: Target, wirings: Wiring[]): Plan {
-  if (target.kind === 'user') return [];
-  return localChanges(
-    settingsFiles(target.folder).local,
-    new Map(wirings.map((wiring) => [wiring.agent, wiring])),
-  );
+export function planSettings(target: Target, request: SettingsRequest): Plan {
+  const { shared } = settingsFiles(target.folder);
+  return [...planFile(target, shared, request), ...planLocalSettings(target, request)];
 }
 
 /** Gives each settings file of the target the entries that serve all agents. */
 export function addSettingsEntries(target: Target): Plan {
-  const shared = withSharedEntries(target, join(target.folder, SHARED));
-  return [shared, ...addLocalSettingsEntries(target)];
+  return planSettings(target, { entries: 'add', retired: [] });
 }
 
-/** Restores what a fresh clone lacks. */
-export function addLocalSettingsEntries(target: Target): Plan {
+/** One local file serves every worktree and branch, so it keeps what any of them needs. */
+export function planLocalSettings(target: Target, wanted: SettingsRequest): Plan {
+  const { entries, retired } = wanted;
   if (target.kind === 'user') return [];
   const { local } = settingsFiles(target.folder);
-  return [ignoring(join(dirname(local), '.gitignore')), withSharedEntries(target, local)];
+  const elsewhere = otherCheckouts(rootOf(target)).flatMap((root) =>
+    ownCommandsIn(readText(settingsFiles(projectTarget(root).folder).shared)),
+  );
+  const staying = elsewhere.flatMap((own) => (own.form === 'format-1' ? [own.agent] : []));
+  const request = { ...wanted, retired: retired.filter((agent) => !staying.includes(agent)) };
+  if (entries === 'remove' && ownCommandsIn(readText(local)).some(isSharedEntry)) {
+    const isNeeded = elsewhere.some(isSharedEntry) || isWiredOnOtherBranch(target);
+    if (isNeeded) request.entries = 'keep';
+  }
+
+  const [change] = planFile(target, local, request);
+  if (!change) return [];
+  if (change.after === undefined) return [change, ...stopIgnoringLocalSettings(dirname(local))];
+  return addsEntries(request) ? [ignoreLocalSettings(dirname(local)), change] : [change];
 }
 
-function withSharedEntries(target: Target, file: string): FileChange {
+/** A file that has nothing of ours to lose is left out of the plan, whatever state it is in. */
+function planFile(target: Target, file: string, request: SettingsRequest): Plan {
+  const { entries, retired, restored = [] } = request;
   const before = readText(file);
-  const entries = settingsEntries(target.kind);
   let text = before ?? '';
-  for (const event of SETTINGS_EVENTS) {
-    text = withEntry({ file, text }, event, entries[event], isSharedEntry);
+  if (entries === 'add') {
+    for (const event of SETTINGS_EVENTS) {
+      text = withEntry({ file, text }, event, settingsEntries(target.kind)[event], isSharedEntry);
+    }
   }
-  return { path: file, before, after: text };
+  for (const hook of restored) {
+    const entry = blockingEntry(format1Command({ ...hook, place: 'settings' }), hook.matcher);
+    text = withEntry({ file, text }, 'PreToolUse', entry, (own) => isFormat1Of(own, [hook.agent]));
+  }
+  const goes: Selector = (own) =>
+    isFormat1Of(own, retired) || (entries === 'remove' && isSharedEntry(own));
+  text = withoutHandlers({ file, text }, goes);
+  if (!addsEntries(request) && text === (before ?? '')) return [];
+  return [changeOrDeletion(file, before, text)];
+}
+
+/** Deleting a dotfile manager's link would leave the entry in the file behind it. */
+function changeOrDeletion(path: string, before: string | undefined, text: string): FileChange {
+  const goes = text.trim() === '{}' && !fs.lstatSync(path).isSymbolicLink();
+  return { path, before, after: goes ? undefined : text };
+}
+
+function addsEntries({ entries, restored = [] }: SettingsRequest): boolean {
+  return entries === 'add' || restored.length > 0;
+}
+
+function isFormat1Of(own: OwnCommand, agents: string[]): boolean {
+  return own.form === 'format-1' && own.place === 'settings' && agents.includes(own.agent);
 }
 
 function isSharedEntry(own: OwnCommand): boolean {
   return own.form === 'current' || own.form === 'altered';
-}
-
-/** All worktrees of a repo rely on one local file. */
-function isHookedInOtherCheckout({ folder }: Target, agent: string): boolean {
-  return otherCheckouts(dirname(folder)).some((root) =>
-    hasHandler(readText(join(root, '.claude', SHARED)), format1Of(agent)),
-  );
-}
-
-function localChanges(path: string, wanted: Wanted): Plan {
-  const [change] = entryChanges(path, wanted);
-  if (!change) return [];
-  const ignore = join(dirname(path), '.gitignore');
-  if (change.after === undefined) return [change, ...unignoring(ignore)];
-  return [...wanted.values()].some(Boolean) ? [ignoring(ignore), change] : [change];
-}
-
-function entryChanges(path: string, wanted: Wanted): Plan {
-  if (wanted.size === 0) return [];
-  const before = readText(path);
-  let after = before;
-  for (const [agent, wiring] of wanted) {
-    const settings = { file: path, text: after ?? '' };
-    if (wiring) after = withEntry(settings, 'PreToolUse', settingsEntry(wiring), format1Of(agent));
-    else if (after) after = withoutHandlers(settings, format1Of(agent));
-  }
-  if (after === before && ![...wanted.values()].some(Boolean)) return [];
-  // Deleting a dotfile manager's link would leave the entry in the file behind it.
-  const goes = after?.trim() === '{}' && !lstatSync(path).isSymbolicLink();
-  return [{ path, before, after: goes ? undefined : after }];
-}
-
-/** A .gitignore that we create also ignores itself. It then stays, as the local file does, when the branch changes. */
-function ignoring(path: string): FileChange {
-  const before = readText(path);
-  if (before === undefined) return { path, before, after: ignoreText('\n', true) };
-  const lines = normalized(before).split('\n');
-  if (lines.includes(LOCAL) || lines.includes(`/${LOCAL}`)) return { path, before, after: before };
-  const newline = newlineOf(before);
-  return {
-    path,
-    before,
-    after: before + (lines.at(-1) === '' ? '' : newline) + ignoreText(newline, false),
-  };
-}
-
-function unignoring(path: string): Plan {
-  const before = readText(path);
-  if (before === undefined) return [];
-  if (before === ignoreText('\n', true)) return [{ path, before, after: undefined }];
-  const after = before
-    .replace(ignoreText('\n', true), '')
-    .replace(ignoreText(newlineOf(before), false), '');
-  return after === before ? [] : [{ path, before, after }];
-}
-
-function ignoreText(newline: string, ignoresItself: boolean): string {
-  return [IGNORE_COMMENT, `/${LOCAL}`, ...(ignoresItself ? ['/.gitignore'] : []), ''].join(newline);
 }

@@ -1,43 +1,61 @@
 import fs from 'fs-extra';
+import { asGuestFile } from '../shared/guest-file.ts';
 import { packagePath } from '../shared/paths.ts';
-import { HOOK_SCRIPT, POWERSHELL_HOOK_SCRIPT } from './files.ts';
-import { guardFiles } from './guard-program.ts';
-import { startCheckFiles, startCheckSkill } from './start-check.ts';
+import { GUARD_FOLDER, HOOK_SCRIPT, POWERSHELL_HOOK_SCRIPT } from './files.ts';
+import { startCheckFiles, startCheckFolder, startCheckSkill } from './start-check.ts';
 import type { TargetKind } from './target.ts';
 
-/** Which of the shared files a target's agents need. */
-export interface Needs {
-  /** The hook scripts: for any agent with a policy or a script. */
-  hook: boolean;
-  /** The guard program: for any agent with a policy. */
-  guard: boolean;
-  startCheck: boolean;
+/**
+ * What the agents of a target share: the guard program for those with a policy, the hook scripts
+ * for those with a policy or a script, and the skill for those with the start check.
+ */
+export type SharedPart = 'guard' | 'hook' | 'startCheck';
+export const SHARED_PARTS: SharedPart[] = ['guard', 'hook', 'startCheck'];
+
+type Files = Record<string, string>;
+
+const CHECK_INTRODUCTION = 'Written by create-subagent (MIT licence), and replaced on update.';
+const texts = new Map<string, string>();
+
+/** This release's files of these parts, by path from the target's folder. */
+export function sharedFiles(target: TargetKind, parts: SharedPart[] = SHARED_PARTS): Files {
+  const filesOf = { guard: guardFiles, hook: hookFiles, startCheck: skillFiles };
+  return Object.assign({}, ...parts.map((part) => filesOf[part](target)));
 }
 
-const EVERYTHING: Needs = { hook: true, guard: true, startCheck: true };
-const templates = new Map<string, string>();
+/** The part that a shared file belongs to, in this release or an earlier one. */
+export function partOf(file: string, target: TargetKind): SharedPart {
+  if (file === HOOK_SCRIPT || file === POWERSHELL_HOOK_SCRIPT) return 'hook';
+  return file.startsWith(`${startCheckFolder(target)}/`) ? 'startCheck' : 'guard';
+}
 
-/** This release's files that all agents of a target share, by path from its folder. */
-export function sharedFiles(target: TargetKind, needs: Needs = EVERYTHING): Record<string, string> {
-  const files: Record<string, string> = {};
-  if (needs.guard) Object.assign(files, guardFiles());
-  if (needs.hook) {
-    files[HOOK_SCRIPT] = template('hook.sh');
-    files[POWERSHELL_HOOK_SCRIPT] = template('hook.ps1');
-  }
-  if (needs.startCheck) {
-    const { skill, script } = startCheckFiles(target);
-    files[script] = template('check.cjs');
-    files[skill] = template('SKILL.md')
-      .replace('{skill}', startCheckSkill(target))
-      .replaceAll('{target}', target);
+function guardFiles(): Files {
+  const files: Files = {};
+  for (const name of fs.readdirSync(packagePath('dist/guard')).sort()) {
+    files[`${GUARD_FOLDER}/${name}`] = packagedText(`dist/guard/${name}`);
   }
   return files;
 }
 
-function template(name: string): string {
-  const text =
-    templates.get(name) ?? fs.readFileSync(packagePath('templates/wiring', name), 'utf8');
-  templates.set(name, text);
+function hookFiles(): Files {
+  return {
+    [HOOK_SCRIPT]: packagedText('templates/wiring/hook.sh'),
+    [POWERSHELL_HOOK_SCRIPT]: packagedText('templates/wiring/hook.ps1'),
+  };
+}
+
+function skillFiles(target: TargetKind): Files {
+  const { skill, script } = startCheckFiles(target);
+  return {
+    [script]: asGuestFile(CHECK_INTRODUCTION, packagedText('templates/wiring/check.cjs')),
+    [skill]: packagedText('templates/wiring/SKILL.md')
+      .replace('{skill}', startCheckSkill(target))
+      .replaceAll('{target}', target),
+  };
+}
+
+function packagedText(file: string): string {
+  const text = texts.get(file) ?? fs.readFileSync(packagePath(file), 'utf8');
+  texts.set(file, text);
   return text;
 }

@@ -1,4 +1,4 @@
-import type { TargetKind } from './target.ts';
+import { TARGET_KINDS, type TargetKind } from './target.ts';
 
 /** The names differ because a user's skill would take the place of a project's of the same name. */
 const SKILLS: Record<TargetKind, string> = {
@@ -14,15 +14,24 @@ export function startCheckSkill(target: TargetKind): string {
   return SKILLS[target];
 }
 
-/** The skill's files, relative to the target's folder. */
+/** Relative to the target's folder, as are its files. */
+export function startCheckFolder(target: TargetKind): string {
+  return `skills/${SKILLS[target]}`;
+}
+
 export function startCheckFiles(target: TargetKind): { skill: string; script: string } {
-  const folder = `skills/${SKILLS[target]}`;
+  const folder = startCheckFolder(target);
   return { skill: `${folder}/SKILL.md`, script: `${folder}/check.cjs` };
 }
 
 /** Whether an agent's `skills` field names the start check. Its files are another question. */
 export function hasStartCheck(skills: unknown, target: TargetKind): boolean {
   return skillList(skills).includes(SKILLS[target]);
+}
+
+/** The kind of target whose start check the field names, if any. */
+export function startCheckIn(skills: unknown): TargetKind | undefined {
+  return TARGET_KINDS.find((target) => hasStartCheck(skills, target));
 }
 
 export function withStartCheck(skills: unknown, target: TargetKind): unknown {
@@ -39,6 +48,6 @@ export function withoutStartCheck(skills: unknown): unknown {
 
 /** Claude Code takes a list, or names separated by commas or spaces. */
 function skillList(skills: unknown): string[] {
-  const texts = [skills].flat().filter((item) => typeof item === 'string');
-  return texts.flatMap((text) => text.split(/[\s,]+/)).filter(Boolean);
+  if (Array.isArray(skills)) return skills;
+  return typeof skills === 'string' ? skills.split(/[\s,]+/).filter(Boolean) : [];
 }

@@ -2,7 +2,8 @@ import { dirname, join } from 'node:path';
 import { projectConfigFolder, userFolder } from '../claude/folders.ts';
 import { projectRoot } from '../shared/paths.ts';
 
-export type TargetKind = 'project' | 'user';
+export const TARGET_KINDS = ['project', 'user'] as const;
+export type TargetKind = (typeof TARGET_KINDS)[number];
 
 /** Where agents go, and so how their hook finds its files. */
 export interface Target {

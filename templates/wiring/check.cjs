@@ -1,4 +1,4 @@
-// The start check, written by create-subagent (MIT licence) and replaced on update.
+// The start check.
 //
 //   node check.cjs project|user <the folder where Claude Code started>
 //
@@ -157,7 +157,7 @@ function obstacle() {
 
 const [cause, cure] = obstacle() ?? [];
 if (cause) {
-  const flags = scope === 'user' ? '--scope user --no-start-check' : '--no-start-check';
+  const flags = scope === 'user' ? '--user --no-start-check' : '--no-start-check';
   const lines = [
     `This agent was not started, because its guard would not run: ${cause}.`,
     `Tell the user to ${cure}.`,

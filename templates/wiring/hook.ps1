@@ -1,5 +1,6 @@
 # Written by create-subagent (MIT licence), and replaced on update.
 # Does the work of hook.sh, which explains each step, where Claude Code runs hooks in PowerShell.
+# cspell:disable
 param([string]$source)
 $ErrorActionPreference = 'Stop'
 $text = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()

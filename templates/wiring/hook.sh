@@ -4,6 +4,7 @@
 #
 #   sh hook.sh agent           from an agent's frontmatter: the caller must have a guard
 #   sh hook.sh project|user    from that scope's settings: the caller may be any agent
+# cspell:disable
 eol=lf
 [ "$eol" = lf ] || exec sh -c "$(tr -d '\r' <"$0")" "$0" "$@" # This file was saved with CRLF.
 
@@ -57,6 +58,13 @@ is_replaced() (
   exit 1
 )
 
+# An agent from an earlier release has entries of its own, which say whether its edits are judged.
+has_older_wiring() {
+  line="guard.cjs $agent||exit 2"
+  grep -qsF "$line" "$hooks/../agents/$agent.md" || return
+  [ "$source" = user ] || grep -qsF "$line" "$hooks/../settings.json"
+}
+
 field "$header" hook_event_name; event=$value
 field "$header" tool_name; tool=$value
 field "$header" agent_id; id=$value
@@ -96,10 +104,7 @@ else
   [ -O "$session.$id.$tool" ] && exit 0
   [ $# -gt 0 ] || names_guard || passed_start_check || exit 0
   [ "$source" = user ] && is_replaced && exit 0
-  # An agent with the older wiring has entries of its own, which say whether its edits are judged.
-  case $tool in *Edit | Write)
-    grep -qsF "guard.cjs $agent||exit 2" "$hooks/../agents/$agent.md" && exit 0 ;;
-  esac
+  case $tool in *Edit | Write) has_older_wiring && exit 0 ;; esac
 fi
 
 [ $# -gt 0 ] || refuse "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."

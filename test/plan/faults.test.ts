@@ -84,7 +84,7 @@ for (const [files, args] of [
           Object.keys(installed).filter((name) => !(name in left)),
           [],
         );
-        assert.match(left['.claude/settings.json'], 'test-runner');
+        assert.match(left['.claude/settings.json'], 'SubagentStart');
       }
       if (repo.has('.claude/subagents.lock.yaml') || args[0] !== 'remove') succeeds(repo.run(args));
       // After a removal, what is left may name a file that is gone, which does no harm.
@@ -116,7 +116,7 @@ test('.claude and settings.json stay symlinks', () => {
   succeeds(repo.run(['status', '--strict']));
   assert.match(
     fs.readFileSync(join(dotfiles, 'settings.json'), 'utf8'),
-    /"model": "opus"[\s\S]*reviewer/,
+    /"model": "opus"[\s\S]*hook\.sh/,
   );
   succeeds(repo.run(['remove', 'reviewer']));
   for (const link of ['.claude', '.claude/settings.json'])

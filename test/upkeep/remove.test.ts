@@ -3,6 +3,7 @@ import * as assert from 'uvu/assert';
 import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
+import { releasedRepo } from '../wiring/support.ts';
 
 test('takes away what only the agent used, and the last one leaves the project as it was', () => {
   const files = {
@@ -57,14 +58,16 @@ test('an agent that was written by hand is left alone', () => {
 });
 
 test('a copy that uses its hook is not left with a broken one', () => {
-  const repo = project();
-  create(repo, 'reviewer');
-  repo.write({
-    '.claude/agents/copy.md': repo
-      .read('.claude/agents/reviewer.md')
-      .replace('name: reviewer', 'name: copy'),
-  });
-  fails(repo.run(['remove', 'reviewer']), 1, 'copy.md uses the hook of reviewer');
+  const current = project();
+  create(current, 'reviewer');
+  for (const [repo, name] of [
+    [current, 'reviewer'],
+    [releasedRepo(), 'copy'],
+  ]) {
+    const text = repo.read('.claude/agents/reviewer.md');
+    repo.write({ '.claude/agents/copy.md': text.replace('name: reviewer', `name: ${name}`) });
+    fails(repo.run(['remove', 'reviewer']), 1, 'copy.md uses the hook of reviewer');
+  }
 });
 
 function withCopyOfReviewer() {
@@ -92,13 +95,23 @@ for (const args of [
   });
 }
 
-test('dropping a hook keeps the policy that a copy reads', () => {
-  const repo = project();
-  create(repo, 'reviewer');
+test('dropping a hook keeps the policy that a copy from the first release reads', () => {
+  const repo = releasedRepo();
   const copy = repo.read('.claude/agents/reviewer.md').replace('name: reviewer', 'name: copy');
   repo.write({ '.claude/agents/copy.md': copy });
   succeeds(repo.run(['update', 'reviewer', '--hook', 'none', '--no-probe']));
   assert.ok(repo.has('.claude/hooks/reviewer.policy.json'));
+});
+
+test('an edited policy that no longer applies is set aside, so that it judges nothing', () => {
+  const repo = project();
+  const file = '.claude/hooks/reviewer.policy.json';
+  create(repo, 'reviewer');
+  edit(repo, file, /$/, '\n');
+  const edited = repo.read(file);
+  succeeds(repo.run(['update', 'reviewer', '--hook', 'stub', '--no-probe']));
+  assert.not.ok(repo.has(file));
+  assert.ok(Object.values(snapshot(repo.root)).includes(edited));
 });
 
 test.run();

@@ -130,31 +130,16 @@ test('an agent that was moved to a sub-folder is still found, updated and remove
   assert.equal(snapshot(repo.root), NODE_PROJECT);
 });
 
-for (const [hook, notes] of [
-  ['none', []],
-  ['stub', ['local-entry-missing']],
-  ['paths', ['local-entry-missing']],
+for (const flags of [
+  ['--hook', 'stub'],
+  ['--hook', 'paths', '--allow-path', 'a'],
 ]) {
-  test(`a teammate who pulls a change to the hook ${hook} has no error, and --fix renews the local entry`, () => {
+  test(`a colleague who pulls a change to the hook ${flags[1]} needs no new local entry`, () => {
     const [repo, local] = [copy(), '.claude/settings.local.json'];
     const before = repo.read(local);
-    succeeds(
-      repo.run([
-        'update',
-        '--hook',
-        hook,
-        ...(hook === 'paths' ? ['--allow-path', 'a'] : []),
-        '--no-probe',
-      ]),
-    );
-    const renewed = hook === 'none' ? before : repo.read(local);
-    repo.write({ [local]: before });
-    assert.equal(
-      succeeds(repo.run(['check', '--json'])).json.findings.map(({ rule }) => rule),
-      notes,
-    );
-    succeeds(repo.run(['check', '--fix']));
-    assert.is(repo.read(local), renewed);
+    succeeds(repo.run(['update', ...flags, '--no-probe']));
+    assert.is(repo.read(local), before);
+    assert.equal(succeeds(repo.run(['check', '--json'])).json.findings, []);
     succeeds(repo.run(['status']));
   });
 }

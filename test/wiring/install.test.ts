@@ -1,91 +1,147 @@
-import { join } from 'node:path';
+// What create, update and remove do to the files that all agents share.
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { actionOf } from '../../generators/plan/plan.ts';
-import { applyPlan } from '../../generators/plan/writer.ts';
-import { guardWiring } from '../../generators/wiring/entries.ts';
-import { localSettingsChanges, settingsChanges } from '../../generators/wiring/settings-plan.ts';
+import { create, edit, fails, fields, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
+import { copyReviewer, wiredRepo } from './repos.ts';
+import { LOCAL, SHARED } from './support.ts';
 
-const LOCAL = '.claude/settings.local.json';
-const scopeAt = (root) => ({ kind: 'project', folder: join(root, '.claude') });
-const wiring = (agent) => guardWiring(agent, 'project', 'read-only');
-const hooking = (root, ...agents) =>
-  settingsChanges(scopeAt(root), new Map(agents.map((name) => [name, wiring(name)])));
-const unhooking = (root, agent) => settingsChanges(scopeAt(root), new Map([[agent, undefined]]));
+const HOOK = '.claude/hooks/subagent-guard/hook.sh';
+const SKILL = '.claude/skills/subagent-guard/SKILL.md';
+const run = (repo, ...args) => succeeds(repo.run([...args, '--yes']));
+const update = (repo, ...args) => run(repo, 'update', ...args, '--no-probe');
 
-test('both files get the same entries, once, and the local one stays out of git on every branch', () => {
+test('the settings name no agent, and outlast more agents, fewer agents and other branches', () => {
   const repo = project();
   repo.commit();
   repo.git('checkout', '-qb', 'agents');
-  applyPlan(hooking(repo.root, 'a', 'b'));
-  assert.is(JSON.parse(repo.read(LOCAL)).hooks.PreToolUse.length, 2);
-  assert.is(repo.read('.claude/settings.json'), repo.read(LOCAL));
-  assert.equal(hooking(repo.root, 'b').map(actionOf), ['unchanged', 'unchanged', 'unchanged']);
+  create(repo, 'reviewer');
+  const settings = repo.read(LOCAL);
+  assert.is(repo.read(SHARED), settings);
+  assert.not.match(settings, 'reviewer');
+  create(repo, 'reviewer', '--name', 'second', '--hook', 'stub');
+  run(repo, 'remove', 'reviewer');
+  assert.not.ok(repo.has('.claude/hooks/subagent-guard/guard.cjs'), 'a stub needs no guard');
   repo.commit();
-  assert.is(repo.git('ls-files'), '.claude/settings.json');
+  repo.git('checkout', '-qb', 'none');
+  run(repo, 'remove', 'second');
+  assert.not.ok(repo.has(SHARED));
+  repo.commit();
   repo.git('checkout', '-q', 'main');
+  assert.is(repo.read(LOCAL), settings);
   assert.is(repo.git('status', '--porcelain'), '');
 });
 
 test('removing the last agent leaves what was there before', () => {
   const own = {
     '.claude/.gitignore': 'notes\r\n',
-    '.claude/settings.json': '{\n\t"model": "opus"\n}',
+    '.claude/.gitattributes': '*.md diff=markdown\n',
+    [SHARED]: '{\n\t"model": "opus"\n}',
   };
   for (const files of [{}, own]) {
     const repo = project(files);
-    applyPlan(hooking(repo.root, 'a', 'b'));
-    applyPlan(unhooking(repo.root, 'a'));
+    create(repo, 'reviewer');
     assert.is(repo.git('check-ignore', LOCAL), LOCAL);
-    applyPlan(unhooking(repo.root, 'b'));
+    run(repo, 'remove', 'reviewer');
     assert.equal(snapshot(repo.root), files);
   }
 });
 
-test('settings that are a link stay one, and lose the entry', () => {
+test('the shared files stay while a copy that was made by hand names them', () => {
+  const repo = wiredRepo();
+  copyReviewer(repo, 'copy');
+  run(repo, 'remove', 'reviewer', 'docs-writer', 'stubbed', 'risky', '--force');
+  for (const file of [HOOK, SKILL, SHARED, LOCAL, '.claude/hooks/subagent-guard/guard.cjs'])
+    assert.ok(repo.has(file), file);
+});
+
+posixTest("the user's settings get the entry too, and stay a link if they are one", () => {
   const repo = project({ 'dotfiles/settings.json': '{}\n' });
-  fs.ensureSymlinkSync(repo.path('dotfiles/settings.json'), repo.path('.claude/settings.json'));
-  applyPlan(hooking(repo.root, 'a'));
-  assert.match(repo.read('dotfiles/settings.json'), 'a.policy.json');
-  applyPlan(unhooking(repo.root, 'a'));
+  const link = `${repo.home}/${SHARED}`;
+  fs.ensureSymlinkSync(repo.path('dotfiles/settings.json'), link);
+  create(repo, 'reviewer', '--user');
+  assert.match(repo.read('dotfiles/settings.json'), 'SubagentStart');
+  run(repo, 'remove', 'reviewer', '--user');
   assert.equal(
-    [repo.read('dotfiles/settings.json'), repo.read('.claude/settings.json')],
+    [repo.read('dotfiles/settings.json'), fs.readFileSync(link, 'utf8')],
     ['{}\n', '{}\n'],
   );
 });
 
-test('an agent without a hook touches nothing, even where the settings are broken', () => {
-  const repo = project({ '.claude/settings.json': '{ broken', [LOCAL]: '{}' });
-  assert.equal(unhooking(repo.root, 'a'), []);
-  assert.throws(() => hooking(repo.root, 'a'), /settings\.json, line 1/);
-});
-
-test('user scope gets no entry', () => {
-  const scope = { kind: 'user', folder: project().home };
-  assert.equal(settingsChanges(scope, new Map([['a', guardWiring('a', 'user', 'sql')]])), []);
-});
-
-test('a fresh clone gets its local file back, ignored', () => {
+test("a worktree's local entry goes to the main checkout, and stays while any checkout needs it", () => {
   const repo = project();
-  applyPlan(localSettingsChanges(scopeAt(repo.root), [wiring('a')]));
-  assert.match(repo.read(LOCAL), 'a.policy.json');
-  assert.is(repo.git('status', '--porcelain'), '');
-});
-
-test("a worktree's local entry goes to the main checkout, and stays while any checkout has the agent", () => {
-  const repo = project();
-  const linked = repo.path('../linked');
+  const cwd = repo.path('../linked');
   repo.commit();
-  repo.git('worktree', 'add', '-q', linked);
-  applyPlan(hooking(linked, 'a'));
+  repo.git('worktree', 'add', '-q', cwd);
+  succeeds(repo.run(['reviewer', '--yes', '--no-probe'], { cwd }));
   assert.is(repo.git('status', '--porcelain'), '');
-  applyPlan(hooking(repo.root, 'a'));
-  applyPlan(unhooking(repo.root, 'a'));
-  assert.match(repo.read(LOCAL), 'a.policy.json');
-  applyPlan(unhooking(linked, 'a'));
+  create(repo, 'reviewer');
+  run(repo, 'remove', 'reviewer');
+  assert.ok(repo.has(LOCAL));
+  succeeds(repo.run(['remove', 'reviewer', '--yes'], { cwd }));
   assert.equal(snapshot(repo.root), {});
+});
+
+test('--no-start-check outlasts an update, and --start-check is the way back', () => {
+  const repo = project();
+  create(repo, 'reviewer', '--no-start-check', '--field', 'skills=[style]');
+  update(repo);
+  assert.equal(fields(repo, 'reviewer').skills, ['style']);
+  assert.not.ok(repo.has(SKILL));
+  edit(repo, '.claude/agents/reviewer.md', 'style', 'house');
+  update(repo, 'reviewer', '--start-check');
+  assert.equal(fields(repo, 'reviewer').skills, ['house', 'subagent-guard']);
+  assert.ok(repo.has(SKILL));
+  assert.not.match(repo.read('.claude/subagents.lock.yaml'), 'startCheck');
+  assert.match(update(repo, 'reviewer', '--no-start-check').output, 'starts even where');
+  assert.equal(fields(repo, 'reviewer').skills, ['house']);
+  assert.not.ok(repo.has(SKILL));
+});
+
+test("a skill of the user's own that has the start check's name is never replaced", () => {
+  const files = { [SKILL]: '---\ndescription: Mine\n---\nMine.\n' };
+  const repo = project(files);
+  fails(repo.run(['reviewer', '--yes', '--force', '--no-probe']), 1, 'a skill of your own');
+  assert.equal(snapshot(repo.root), files);
+});
+
+test('git folds the generated files, and checks the hook script out with LF', () => {
+  const repo = wiredRepo();
+  repo.commit();
+  const tracked = repo.git('ls-files', '.claude').split('\n');
+  const answers = repo.git('check-attr', 'linguist-generated', '--', ...tracked).split('\n');
+  const shown = tracked.filter((_, index) => !answers[index].endsWith('true'));
+  const others = shown.filter((file) => !/\/agents\/|\.policy\.json$|\/stubbed\./.test(file));
+  assert.equal(others, ['.claude/.gitattributes', SHARED]);
+  repo.git('-c', 'core.autocrlf=true', 'clone', '-q', '.', '../clone');
+  assert.match(repo.read(`../clone/${SKILL}`), '\r\n');
+  assert.not.match(repo.read(`../clone/${HOOK}`), '\r');
+});
+
+test('creating stops if git would ignore part of a guard, and the lines it gives cure that', () => {
+  const cases = [
+    ['.gitignore', '.claude/*\n!.claude/agents/\n', '.gitignore'],
+    ['.git/info/exclude', 'skills/\n*.cjs\n', '.gitignore'],
+    ['.claude/.gitignore', 'settings*.json\n', '.claude/.gitignore'],
+  ];
+  for (const [source, rules, cured] of cases) {
+    const repo = project();
+    repo.write({ [source]: rules });
+    const before = snapshot(repo.root);
+    const { output } = fails(repo.run(['reviewer', '--yes', '--no-probe']), 1, `${source}:`);
+    assert.equal(snapshot(repo.root), before);
+    assert.match(output.replace(/\s+/g, ' '), `at the end of ${cured},`);
+    fs.appendFileSync(repo.path(cured), `${output.match(/!\/\S+/g).join('\n')}\n`);
+    create(repo, 'reviewer');
+    repo.commit();
+    for (const file of [HOOK, SKILL, SHARED]) assert.is(repo.git('ls-files', file), file);
+  }
+});
+
+test('a repo that ignores the agent too may ignore its guard', () => {
+  create(project({ '.gitignore': '.claude/\n' }), 'reviewer');
 });
 
 test.run();

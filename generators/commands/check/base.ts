@@ -66,6 +66,7 @@ function powersOf(agent: AgentSummary): Powers {
     mode: String(fields.permissionMode ?? 'default'),
     memory: fields.memory,
     hasHook: guard !== 'none',
+    hasStartCheck: protection?.wiring?.startCheck ?? false,
     hook: guard,
     policy: guard === 'broken' ? undefined : protection?.policy,
     otherHooks: {

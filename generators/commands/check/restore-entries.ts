@@ -1,12 +1,7 @@
 import type { Inspection } from '../../lint/inspect.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { AgentWiring } from '../../protection/wiring.ts';
-import {
-  addLocalSettingsEntries,
-  addSettingsEntries,
-  localSettingsChanges,
-  settingsChanges,
-} from '../../wiring/settings-plan.ts';
+import { planLocalSettings, planSettings } from '../../wiring/settings-plan.ts';
 import type { Target } from '../../wiring/target.ts';
 
 export interface Restoration {
@@ -43,12 +38,8 @@ export function restoreEntries({ agents, findings }: Inspection): Restoration {
 }
 
 function changesFor({ target, wirings, isLocalOnly }: Lack): Plan {
-  const old = wirings.flatMap(({ format1 }) =>
-    format1 ? { ...format1, target: target.kind } : [],
-  );
-  if (old.length === 0) {
-    return isLocalOnly ? addLocalSettingsEntries(target) : addSettingsEntries(target);
-  }
-  if (isLocalOnly) return localSettingsChanges(target, old);
-  return settingsChanges(target, new Map(old.map((wiring) => [wiring.agent, wiring])));
+  const restored = wirings.flatMap(({ format1 }) => format1 ?? []);
+  const entries = restored.length < wirings.length ? 'add' : 'keep';
+  const plan = isLocalOnly ? planLocalSettings : planSettings;
+  return plan(target, { entries, retired: [], restored });
 }

@@ -1,4 +1,4 @@
-import { guardEdits, usesGuard } from '../../install/guard.ts';
+import { overwrittenEdits } from '../../install/guard.ts';
 import { readLock } from '../../lock/lock.ts';
 import { actionOf } from '../../plan/plan.ts';
 import { showDiff } from '../../plan/show.ts';
@@ -22,9 +22,7 @@ export function showUpdates(updates: Update[], target: Target, cwd: string): str
   const changes = clean
     .flatMap(({ agent, files }) => [agent, ...files])
     .filter((file) => actionOf(file) === 'change');
-  const restored = clean.some(({ record }) => usesGuard(record))
-    ? guardEdits(target.folder, readLock(target.folder), true)
-    : [];
+  const restored = overwrittenEdits(target, readLock(target.folder), clean);
   return paragraphs([
     ...updates.map(showPowers),
     ...changes.map((change) => showDiff(change, cwd)),

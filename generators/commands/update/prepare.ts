@@ -73,8 +73,9 @@ export async function prepareUpdate(
 
 /** A power that the user has just typed needs no second consent. */
 function wasAskedFor({ subject, item = '' }: PowerChange, request: Request): boolean {
-  const { fields = {}, hook } = request.overrides;
+  const { fields = {}, hook, startCheck } = request.overrides;
   if (subject === 'hook') return hook !== undefined;
+  if (subject === 'startCheck') return startCheck === false;
   if (subject === 'allow') return typedEntries(request).includes(item);
   return subject in fields;
 }

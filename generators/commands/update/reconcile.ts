@@ -59,7 +59,7 @@ export function reconcile(
     const base = earlier.files?.[file];
     const template = record.files?.[file];
     if (template === undefined) {
-      files.push(...obsolete(path, base));
+      files.push(...obsolete(target, name, file, base));
       continue;
     }
     const merge = mergeFile(agent, path, base ?? '', template, strategyFor(file, record, prefer));

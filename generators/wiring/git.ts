@@ -1,0 +1,80 @@
+import { spawnSync } from 'node:child_process';
+import { basename, dirname, join, posix, resolve } from 'node:path';
+import fs from 'fs-extra';
+import { UserError } from '../shared/errors.ts';
+import { displayPath } from '../shared/paths.ts';
+import { HOOK_SCRIPT } from './files.ts';
+import { rootOf, type Target } from './target.ts';
+
+const TIME_LIMIT_MS = 10_000;
+
+/** The rule that makes git ignore a file. */
+interface IgnoreRule {
+  source: string;
+  line: string;
+  pattern: string;
+}
+
+/** Whether a local branch other than the current one has the hook script. */
+export function isWiredOnOtherBranch(target: Target): boolean {
+  const branches = askGit(target, ['for-each-ref', '--format=%(HEAD)%(refname)', 'refs/heads']);
+  const others = branches.split('\n').filter((line) => line.startsWith(' '));
+  const script = displayPath(join(target.folder, HOOK_SCRIPT), rootOf(target));
+  const objects = others.map((branch) => `${branch.trim()}:${script}\n`).join('');
+  const types = askGit(target, ['cat-file', '--batch-check=%(objecttype)'], objects);
+  return types.split('\n').includes('blob');
+}
+
+/** A clone that got one of these agents without all of `parts` would not be guarded as this one is. */
+export function refuseIgnoredParts(target: Target, agents: string[], parts: string[]): void {
+  if (target.kind !== 'project' || agents.length === 0) return;
+  const root = rootOf(target);
+  const fromRoot = (path: string): string => displayPath(path, root);
+  const rules = ignoreRules(target, [...agents, ...parts].map(fromRoot));
+  if (agents.every((agent) => rules.has(fromRoot(agent)))) return;
+  const ignored = parts.map(fromRoot).filter((part) => rules.has(part));
+  const rule = rules.get(ignored[0] ?? '');
+  if (!rule) return;
+
+  // A .gitignore outranks those above it, and the root's outranks git's other lists.
+  const isInRepo = rule.source.startsWith(`${basename(target.folder)}/`);
+  const file = isInRepo ? rule.source : '.gitignore';
+  const exceptions = exceptionsFor(ignored, dirname(resolve(root, file)), root);
+  throw new UserError(
+    `Nothing was written. git would track the agent but ignore ${ignored.join(', ')} ` +
+      `("${rule.pattern}" in ${rule.source}:${rule.line}), so a clone would lack its guard.`,
+    `Add these lines at the end of ${file}, then run the command again:\n${exceptions.join('\n')}`,
+  );
+}
+
+/** git does not look inside an ignored folder, so each folder on the way needs a line too. */
+function exceptionsFor(files: string[], folder: string, root: string): string[] {
+  const lines = new Set<string>();
+  for (const file of files) {
+    const names = displayPath(resolve(root, file), folder).split('/');
+    for (let depth = 1; depth <= names.length; depth++) {
+      lines.add(`!/${posix.join(...names.slice(0, depth))}`);
+    }
+  }
+  return [...lines];
+}
+
+/** Leaves out files that are tracked, or that a `!` rule takes back in. */
+function ignoreRules(target: Target, paths: string[]): Map<string, IgnoreRule> {
+  const input = paths.map((path) => `${path}\0`).join('');
+  const fields = askGit(target, ['check-ignore', '--verbose', '--stdin', '-z'], input).split('\0');
+  const rules = new Map<string, IgnoreRule>();
+  while (fields.length >= 4) {
+    const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);
+    if (!pattern.startsWith('!')) rules.set(path, { source, line, pattern });
+  }
+  return rules;
+}
+
+/** Outside a repo, or without git, the answer is empty. */
+function askGit(target: Target, args: string[], input = ''): string {
+  const cwd = rootOf(target);
+  if (!fs.existsSync(join(cwd, '.git'))) return '';
+  const options = { cwd, input, encoding: 'utf8', timeout: TIME_LIMIT_MS } as const;
+  return spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], options).stdout ?? '';
+}

@@ -1,0 +1,82 @@
+// One test for each way in docs/wiring.md that stays open. When one fails, strike it off that list.
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { findProgram, posixTest, testIf } from '../support/platform.ts';
+import { writeFiles } from '../support/project.ts';
+import { freshClone } from './repos.ts';
+import { APPROVED, expectLaunch, LOCAL, releasedRepo, SANDBOX, sandboxTest } from './support.ts';
+
+const OPEN = { reviewer: 'open' };
+const SKILL = 'skills/subagent-guard/SKILL.md';
+const OLDEST = CLAUDES.find(({ version }) => version === '2.1.224');
+
+/** An untrusted sub-folder of a fresh clone runs no hook, so only the start check could help. */
+function withoutHooks(repo, expected, options = {}, claude = NEWEST_CLAUDE) {
+  return expectLaunch(claude, repo, expected, { cwd: 'src', ...options });
+}
+
+test('an agent made with --no-start-check starts without its hooks', () =>
+  withoutHooks(freshClone(), { risky: 'open' }));
+
+test('so does an agent from the first release', () => {
+  const repo = releasedRepo();
+  fs.removeSync(repo.path(LOCAL));
+  return withoutHooks(repo, OPEN, { cwd: 'docs' });
+});
+
+test('so does one whose skill is missing', () => {
+  const repo = freshClone();
+  fs.removeSync(repo.path(`.claude/${SKILL}`));
+  return withoutHooks(repo, OPEN);
+});
+
+test("so does one whose skill is replaced by a user's of that name", () => {
+  const repo = freshClone();
+  writeFiles(repo.home, { [`.claude/${SKILL}`]: '---\ndescription: Mine\n---\nNothing.\n' });
+  return withoutHooks(repo, OPEN);
+});
+
+test('disableSkillShellExecution skips the start check', () => {
+  const repo = freshClone();
+  writeFiles(repo.home, { '.claude/settings.json': '{ "disableSkillShellExecution": true }' });
+  return withoutHooks(repo, OPEN);
+});
+
+test('--disable-slash-commands skips the start check', () =>
+  withoutHooks(freshClone(), OPEN, { args: [...APPROVED, '--disable-slash-commands'] }));
+
+test('claude --agent skips the start check', () =>
+  withoutHooks(freshClone(), OPEN, {
+    args: [...APPROVED, '--agent', 'reviewer'],
+    asMainThread: true,
+  }));
+
+posixTest('a teammate skips the start check and its own hook, so trust does not help', () => {
+  const repo = freshClone();
+  return withoutHooks(repo, OPEN, { asTeammates: true, trust: [repo.root] });
+});
+
+sandboxTest('in a trusted sub-folder, the sandbox hides a flag that turns hooks off', () => {
+  const repo = freshClone();
+  const settings = JSON.stringify({ ...SANDBOX, disableAllHooks: true });
+  const args = [...APPROVED, '--add-dir', repo.root, '--settings', settings];
+  return withoutHooks(repo, OPEN, { args, trust: [repo.root] });
+});
+
+testIf(OLDEST, 'Claude Code 2.1.224')('older versions find no skill from a bare worktree', () => {
+  const repo = freshClone();
+  const root = repo.path('../linked');
+  repo.git('commit', '-qm', 'Start', '--allow-empty');
+  repo.git('worktree', 'add', '-qb', 'linked', root);
+  return withoutHooks(repo, OPEN, { root, cwd: root }, OLDEST);
+});
+
+const zshTest = OLDEST && findProgram('zsh') ? sandboxTest : testIf(false, 'zsh and 2.1.224');
+zshTest("older versions lose the check's exit code in the sandbox under zsh", () => {
+  const repo = freshClone();
+  const args = [...APPROVED, '--settings', JSON.stringify(SANDBOX), '--add-dir', repo.root];
+  return withoutHooks(repo, OPEN, { args, env: { SHELL: findProgram('zsh') } }, OLDEST);
+});
+
+test.run();
