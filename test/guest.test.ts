@@ -67,13 +67,13 @@ test('what we write passes ESLint, with its recommended rules or with none', () 
     'none.cjs': 'module.exports = [{}];',
   });
   for (const config of ['recommended.cjs', 'none.cjs']) {
-    runTool(repo, ESLINT, '--config', config, '--max-warnings', '0', FILES);
+    runTool(repo, ESLINT, '--config', config, '--max-warnings', '0', '.claude');
   }
 });
 
 test("what we write passes Biome's lint, and the guard its format check too", () => {
   const repo = hostRepo();
-  runTool(repo, BIOME, 'lint', '--error-on-warnings', FILES);
+  runTool(repo, BIOME, 'lint', '--error-on-warnings', '.claude');
   runTool(repo, BIOME, 'check', '--error-on-warnings', GUARD_FOLDER);
 });
 
@@ -98,8 +98,8 @@ test('formatters with other options leave the guard byte for byte, and status pa
 test('a formatter that asks for CRLF changes only line ends, and status still passes', () => {
   const repo = hostRepo();
   const before = guardProgram(repo).join();
-  runTool(repo, PRETTIER, '--write', '--end-of-line=crlf', FILES);
-  runTool(repo, BIOME, 'format', '--write', '--line-ending=crlf', FILES);
+  runTool(repo, PRETTIER, '--write', '--end-of-line=crlf', '.claude');
+  runTool(repo, BIOME, 'format', '--write', '--line-ending=crlf', '.claude');
   assert.ok(guardProgram(repo).join().replaceAll('\r\n', '\n') === before);
   assertStatusPasses(repo);
 });
