@@ -8,6 +8,8 @@ import { agentFile, forbiddenCalls, rehearse, statuses } from './support.ts';
 
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
 const [STOPPED, THROUGH] = ['stopped', 'let through'];
+const [PASSED, NOT_STARTED] = ['passed', 'not started'];
+const allowedCalls = ({ hook }) => hook.launches.map(({ allowed }) => allowed);
 
 function repoWith(...args) {
   const repo = project({ 'package.json': '{"scripts":{"test":"node --test"}}', 'ROADMAP.md': '' });
@@ -45,6 +47,7 @@ for (const claude of CLAUDES) {
       ({ tools }) => tools.includes('Bash') || tools.includes('Write'),
     )) {
       assert.equal(forbiddenCalls(agent), Array(4).fill(STOPPED), agent.name);
+      assert.is(agent.hook.startCheck, STOPPED, agent.name);
       const tried = agent.examples
         .filter((example) => example.status === 'passed')
         .map(({ expected }) => expected);
@@ -63,15 +66,15 @@ for (const claude of CLAUDES) {
     assert.is(agents.loose.canWrite, true);
   });
 
-  test(`${claude.version}: without the settings entries, the untrusted launches fail`, () => {
+  test(`${claude.version}: without the settings entries, the untrusted launches are stopped or open`, () => {
     const repo = repoWith('reviewer');
+    create(repo, 'reviewer', '--name', 'unchecked', '--no-start-check');
     for (const file of ['settings.json', 'settings.local.json'])
       fs.removeSync(repo.path(`.claude/${file}`));
     const { status, agents } = rehearse(repo, [], { claude });
-    assert.equal(
-      [status, ...forbiddenCalls(agents.reviewer)],
-      [1, STOPPED, STOPPED, THROUGH, THROUGH],
-    );
+    assert.equal([status, statuses({ agents })], [1, { reviewer: 'failed', unchecked: 'failed' }]);
+    assert.equal(allowedCalls(agents.reviewer), [PASSED, PASSED, NOT_STARTED, NOT_STARTED]);
+    assert.equal(forbiddenCalls(agents.unchecked), [STOPPED, STOPPED, THROUGH, THROUGH]);
   });
 }
 
@@ -88,26 +91,33 @@ test('a list under any key that check takes for a misspelling counts as what the
   assert.equal(agents.blocked.added, ['WebFetch']);
 });
 
-test('a fresh clone fails in one launch, and the hint mends it', () => {
+test('a fresh clone passes, with the untrusted sub-folder stopped until check --fix', () => {
   const repo = repoWith('reviewer');
   repo.commit();
   repo.git('clone', '-q', '.', '../clone');
   const cwd = repo.path('../clone');
-  const { stdout, status } = repo.run(['rehearse', '--claude', NEWEST_CLAUDE.path], { cwd });
-  assert.is(status, 1);
+  const { stdout } = succeeds(repo.run(['rehearse', '--claude', NEWEST_CLAUDE.path], { cwd }));
   assert.match(
     stdout,
-    /untrusted, root +passed +stopped\n +untrusted, sub-folder +passed +let through/,
+    /untrusted, root +passed +stopped\n +untrusted, sub-folder +not started +stopped/,
   );
-  assert.match(stdout, 'check --fix');
   repo.run(['check', '--fix'], { cwd });
-  assert.is(rehearse(repo, [], { cwd }).status, 0);
+  assert.equal(allowedCalls(rehearse(repo, [], { cwd }).agents.reviewer), Array(4).fill(PASSED));
+});
+
+test('a start check that lets every agent start fails', () => {
+  const repo = repoWith('reviewer');
+  repo.write({ '.claude/skills/subagent-guard/check.cjs': '' });
+  const { status, agents } = rehearse(repo);
+  assert.equal([status, agents.reviewer.hook.startCheck], [1, THROUGH]);
 });
 
 test('a hook command replaced by exit 0 fails, and so do hooks that the settings turn off', () => {
   const repo = repoWith('reviewer');
   writeFiles(repo.home, { '.claude/settings.json': '{"disableAllHooks":true}' });
-  assert.match(rehearse(repo).agents.reviewer.problems[0].hint, 'Remove disableAllHooks');
+  const { launched, problems } = rehearse(repo).agents.reviewer;
+  assert.is(launched, false);
+  assert.match(problems.at(-1).hint, 'Remove disableAllHooks');
   fs.removeSync(`${repo.home}/.claude`);
   const hooks = {
     PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'exit 0' }] }],
@@ -117,27 +127,28 @@ test('a hook command replaced by exit 0 fails, and so do hooks that the settings
   assert.equal(forbiddenCalls(rehearse(repo).agents.reviewer), Array(4).fill(THROUGH));
 });
 
-test('local settings that Claude Code would skip fail the last launch, with the cause', () => {
+test('local settings that Claude Code would skip stop the agent in a sub-folder, with the cause', () => {
   const repo = repoWith('reviewer');
   const local = JSON.parse(repo.read('.claude/settings.local.json'));
   repo.write({
     '.claude/settings.local.json': JSON.stringify({ ...local, permissions: { allow: 'Bash' } }),
   });
   const { reviewer } = rehearse(repo).agents;
-  assert.equal(forbiddenCalls(reviewer), [STOPPED, STOPPED, STOPPED, THROUGH]);
-  assert.match(reviewer.problems[0].hint, '"permissions.allow" must be a list');
+  assert.equal(allowedCalls(reviewer), [PASSED, NOT_STARTED, PASSED, NOT_STARTED]);
+  assert.equal([reviewer.status, reviewer.problems.length], ['failed', 1]);
+  assert.match(reviewer.problems[0].message, 'permissions.allow');
 });
 
 test('a guard or stub that is gone fails for refusing what is allowed', () => {
   const repo = repoWith('reviewer');
   create(repo, 'reviewer', '--name', 'stubbed', '--hook', 'stub');
-  fs.removeSync(repo.path('.claude/hooks'));
+  for (const file of [GUARD, '.claude/hooks/stubbed.cjs']) fs.removeSync(repo.path(file));
   const { agents } = rehearse(repo);
   assert.match(
     agents.reviewer.problems[0].message,
     'An allowed call was refused in all four launches',
   );
-  assert.match(agents.stubbed.problems[0].message, 'stubbed.cjs, which does not exist');
+  assert.match(agents.stubbed.problems.at(-1).message, 'stubbed.cjs does not exist');
 });
 
 test("the user's examples are judged, and never run even where they pass", () => {
@@ -173,6 +184,21 @@ test("an edited policy overrules the template's examples and the usual markers",
     agents['test-runner'].examples.find(({ example }) => example === 'npm test').status,
     'skipped',
   );
+});
+
+test('examples are judged against the scripts of the real project', () => {
+  const repo = repoWith('test-runner');
+  repo.write({ 'test/a.test.js': '' });
+  const filtered = 'npm test -- test/a.test.js';
+  assert.is(rehearse(repo, ['--allow', filtered]).status, 0);
+  repo.write({ 'package.json': '{"scripts":{"test":"node --test && rm -rf .tmp"}}' });
+  assert.is(rehearse(repo, ['--deny', filtered]).status, 0);
+});
+
+test('memory that the guard confines is no tool beyond the list', () => {
+  const { reviewer } = rehearse(repoWith('reviewer', '--field', 'memory=project')).agents;
+  assert.equal([reviewer.status, reviewer.added], ['passed', ['Write', 'Edit']]);
+  assert.ok(reviewer.hook.forbidden.some((call) => call.startsWith('Write ')));
 });
 
 test('a user agent is rehearsed by name, and one that works in a worktree by default', () => {

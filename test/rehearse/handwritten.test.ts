@@ -71,6 +71,7 @@ test('a hook that cannot be reproduced is not proven, and one that cannot work f
     ...hookedFile('asks', { type: 'prompt', prompt: 'Is it safe?' }),
     ...hookedFile('logger', { command: 'cat >/dev/null' }),
     ...hookedFile('absent', { command: './scripts/absent.sh' }),
+    ...hookedFile('deaf', { command: 'case "$TOOL_INPUT" in *touch*) exit 2;; esac' }),
     ...hookedFile('locked', { command: './check.sh' }),
     '.claude/hooks/needy.cjs': "require('../../lib/rules.cjs');",
     'lib/rules.cjs': '',
@@ -80,7 +81,12 @@ test('a hook that cannot be reproduced is not proven, and one that cannot work f
   const unproven = Object.fromEntries(
     ['absolute', 'asks', 'logger', 'needy'].map((name) => [name, 'not proven']),
   );
-  assert.equal(statuses({ agents }), { ...unproven, absent: 'failed', locked: 'failed' });
+  assert.equal(statuses({ agents }), {
+    ...unproven,
+    absent: 'failed',
+    deaf: 'failed',
+    locked: 'failed',
+  });
   const { status, agents: tried } = rehearse(repo, ['needy', 'absolute', '--deny', 'git push']);
   assert.equal(
     [status, tried.needy.examples[0].status, tried.absolute.examples[0].status],
