@@ -5,6 +5,7 @@ import { userFolder } from '../claude/folders.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import { complaintAbout, isListed, type Listing, listFolder, winnerOf } from './listing.ts';
 import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
+import { askAboutFiles } from './settings.ts';
 
 export interface ProbeOptions {
   cwd: string;
@@ -17,9 +18,14 @@ export interface Expected {
   name: string;
   /** Absolute, or relative to `cwd`. */
   file: string;
+  /** The settings files that its hook relies on. */
+  settings?: string[];
 }
 
-export interface Missing extends Expected {
+/** An agent's file, or one of its settings files, that Claude Code does not load. */
+export interface Missing {
+  name: string;
+  file: string;
   reason: string;
 }
 
@@ -35,29 +41,11 @@ export interface ProbeResult {
 export async function probe(
   options: ProbeOptions & { expected: Expected[] },
 ): Promise<ProbeResult> {
-  const { cwd, env, expected } = options;
+  const { cwd, env } = options;
   const claude = findClaude(cwd, env, options.claude);
   if ('reason' in claude) return { status: 'skipped', ...claude };
-  const folderOf = ({ file }: Expected): string => agentsFolderOf(resolve(cwd, file), env);
-  const ask = async (sandbox: Sandbox): Promise<ProbeResult> => {
-    const identifying = identifyClaude(sandbox, cwd, claude.path);
-    const listing = allEnded(
-      [...new Set(expected.map(folderOf))].map((folder) => {
-        const agents = expected.filter((agent) => folderOf(agent) === folder);
-        return missingIn(sandbox, claude, folder, agents, cwd);
-      }),
-    );
-    const [identity, answers] = await allEnded([identifying, listing]);
-    const version = 'version' in identity ? { claudeVersion: identity.version } : {};
-    const silence = answers.find((answer): answer is NoAnswer => 'reason' in answer);
-    if (silence) return { status: 'skipped', ...version, ...silence };
-    const missing = (answers as Missing[][]).flat();
-    return missing.length > 0
-      ? { status: 'missing', ...version, missing }
-      : { status: 'listed', ...version };
-  };
   try {
-    return await withSandbox(env, ask);
+    return await withSandbox(env, (sandbox) => ask(sandbox, claude, options.expected, cwd));
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     return {
@@ -65,6 +53,50 @@ export async function probe(
       reason: `Its scratch folder could not be set up: ${error.message}`,
     };
   }
+}
+
+async function ask(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  expected: Expected[],
+  cwd: string,
+): Promise<ProbeResult> {
+  const folderOf = ({ file }: Expected): string =>
+    agentsFolderOf(resolve(cwd, file), sandbox.outside);
+  const questions = [...new Set(expected.map(folderOf))].map((folder) => {
+    const agents = expected.filter((agent) => folderOf(agent) === folder);
+    return missingIn(sandbox, claude, folder, agents, cwd);
+  });
+  questions.push(skippedSettings(sandbox, claude, expected));
+  const identifying = identifyClaude(sandbox, cwd, claude.path);
+  const [identity, answers] = await allEnded([identifying, allEnded(questions)]);
+
+  const version = 'version' in identity ? { claudeVersion: identity.version } : {};
+  const missing: Missing[] = [];
+  for (const answer of answers) {
+    if ('reason' in answer) return { status: 'skipped', ...version, ...answer };
+    missing.push(...answer);
+  }
+  if (missing.length === 0) return { status: 'listed', ...version };
+  return { status: 'missing', ...version, missing };
+}
+
+async function skippedSettings(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  agents: Expected[],
+): Promise<Missing[] | NoAnswer> {
+  const nameByFile = new Map(
+    agents.flatMap(({ name, settings = [] }) => settings.map((file) => [file, name])),
+  );
+  const defects = await askAboutFiles(sandbox, claude, [...nameByFile.keys()]);
+  if ('reason' in defects) return defects;
+  return [...nameByFile].flatMap(([file, name]) => {
+    const [defect] = defects.get(file) ?? [];
+    return defect
+      ? { name, file, reason: `It holds the guard's entries, but ${defect.problem}.` }
+      : [];
+  });
 }
 
 /**
@@ -89,7 +121,7 @@ async function missingIn(
   if ('reason' in together) return together;
   return agents.flatMap((agent) => {
     const reason = whyMissing(agent.name, resolve(cwd, agent.file), alone, together);
-    return reason ? [{ ...agent, reason }] : [];
+    return reason ? [{ name: agent.name, file: agent.file, reason }] : [];
   });
 }
 

@@ -39,22 +39,37 @@ export async function confirmedSettings(
 ): Promise<Settings | NoAnswer> {
   const disk = new Disk();
   const config = userFolder(sandbox.outside);
-  const files = readSettings(disk, root, config)
-    .files.filter(({ layer }) => layer !== 'managed')
-    .map(({ file }) => readJson(disk, file))
-    .filter(({ values }) => Object.keys(values).length > 0);
-  const confirmed = new Map<string, SettingsDefect[]>();
-  while (files.length > 0) {
-    const batch = files.splice(0, FILES_PER_RUN);
+  const files = readSettings(disk, root, config).files.filter(({ layer }) => layer !== 'managed');
+  const confirmed = await askAboutFiles(
+    sandbox,
+    claude,
+    files.map(({ file }) => file),
+  );
+  if ('reason' in confirmed) return confirmed;
+  return readSettings(disk, root, config, claude.version, confirmed);
+}
+
+/** The values for which Claude Code skips each file, by path. Files that hold no JSON are left out. */
+export async function askAboutFiles(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  paths: string[],
+): Promise<Map<string, SettingsDefect[]> | NoAnswer> {
+  const disk = new Disk();
+  const files = paths.map((path) => readJson(disk, path));
+  const pending = files.filter(({ values }) => Object.keys(values).length > 0);
+  const byFile = new Map<string, SettingsDefect[]>();
+  while (pending.length > 0) {
+    const batch = pending.splice(0, FILES_PER_RUN);
     const defects = await askAboutSettings(
       sandbox,
       claude,
       batch.map(({ values }) => values),
     );
     if ('reason' in defects) return defects;
-    for (const [index, { file }] of batch.entries()) confirmed.set(file, defects[index] ?? []);
+    for (const [index, { file }] of batch.entries()) byFile.set(file, defects[index] ?? []);
   }
-  return readSettings(disk, root, config, claude.version, confirmed);
+  return byFile;
 }
 
 /**

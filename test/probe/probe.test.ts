@@ -146,4 +146,17 @@ test('a claude on PATH that hangs is ended, even if it ignores the request to st
   assert.not.ok(isRunning(Number(fs.readFileSync(pidFile, 'utf8'))));
 });
 
+test('creating a guarded agent fails the probe if Claude Code skips its settings', () => {
+  const settings = { extraKnownMarketplaces: { a: { source: { source: 'nope' } } } };
+  const repo = project({ '.claude/settings.json': JSON.stringify(settings) });
+  const create = (id) => repo.run([id, '--yes', '--json', '--claude', NEWEST_CLAUDE.path]);
+  assert.is(create('researcher').status, 0);
+  const { status, json } = create('reviewer');
+  assert.equal(
+    [status, ...json.probe.missing.map(({ file }) => file)],
+    [1, '.claude/settings.json'],
+  );
+  assert.match(json.probe.missing[0].reason, 'extraKnownMarketplaces');
+});
+
 test.run();
