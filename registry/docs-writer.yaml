@@ -4,7 +4,7 @@ questions:
     type: text
     message: Which folder holds the docs?
     detect: docsDir
-    ifNotFound: No docs folder was found or given, so the docs writer takes its scope from each task, and may edit the project's Markdown and reStructuredText files.
+    ifNotFound: No docs folder was found or given, so the docs writer takes its scope from each task, and may edit only README files and pages in documentation folders.
     default: docs
   - name: readme
     type: text
@@ -20,15 +20,19 @@ frontmatter:
 hook:
   kind: paths
   allow:
-    - "<%= docsDir ? docsDir.replace(/[\\\\/]+$/, '') + '/**' : '**/*.{md,mdx,rst}' %>"
+    - <%= docsDir && docsDir.replace(/[\\/]+$/, '') + '/**' %>
+    # Not all Markdown, which would include CLAUDE.md and other instructions to agents.
+    - "<%= docsDir ? '' : '**/README.{md,mdx,rst}' %>"
+    - "<%= docsDir ? '' : '**/{doc,docs,documentation}/**/*.{md,mdx,rst}' %>"
     - <%= readme %>
   examples:
     allow:
-      - Write <%= docsDir.replace(/[\\/]+$/, '') || '.' %>/guide.md
+      - Write <%= docsDir.replace(/[\\/]+$/, '') || 'docs' %>/guide.md
       - <%= readme && 'Edit ' + readme %>
     deny:
       - Write .claude/settings.json
-      - Write <%= docsDir.replace(/[\\/]+$/, '') || '.' %>/../package.json
+      - "<%= docsDir ? '' : 'Write CLAUDE.md' %>"
+      - Write <%= docsDir.replace(/[\\/]+$/, '') || 'docs' %>/../package.json
 template: prompts/docs-writer.md.ejs
 examples:
   - { docsDir: docs, readme: README.md }

@@ -94,7 +94,10 @@ test('where nothing is found, agents name no path and the run says so', () => {
       /`(content|docs)\b|README|ROADMAP/,
       name,
     );
-  assert.equal(policy(repo, 'docs-writer').edit, ['**/*.{md,mdx,rst}']);
+  assert.equal(policy(repo, 'docs-writer').edit, [
+    '**/README.{md,mdx,rst}',
+    '**/{doc,docs,documentation}/**/*.{md,mdx,rst}',
+  ]);
 });
 
 test("a team's own EJS gets one answer that is never empty", () => {
