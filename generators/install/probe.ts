@@ -1,8 +1,10 @@
+import { settingsFiles } from '../claude/settings.ts';
 import type { ProbeResult } from '../probe/probe.ts';
 import type { Context } from '../shared/command.ts';
-import { displayPath } from '../shared/paths.ts';
+import { displayPath, isWithin } from '../shared/paths.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
 import { color, escapeControls, wrap } from '../shared/terminal/text.ts';
+import { agentsFolder, targetOf } from '../wiring/target.ts';
 import type { AgentFlags } from './flags.ts';
 import type { AgentChange } from './plan.ts';
 
@@ -25,28 +27,40 @@ export async function probeWritten(
   if (flags.dryRun || agentChanges.length === 0) return notProbed('Nothing was written.');
   if (flags.probe === false) return notProbed('--no-probe was given.');
   const { probe } = await import('../probe/probe.ts');
-  const expected = agentChanges.map(({ name, agent }) => ({ name, file: agent.path }));
+  const expected = agentChanges.map(({ name, agent, record }) => ({
+    name,
+    file: agent.path,
+    settings: record?.hook && settingsFilesFor(agent.path, cwd, env),
+  }));
   const result = await withProgress('Asking Claude Code', () =>
     probe({ cwd, env, claude: flags.claude, expected }),
   );
-  const claude = `Claude Code ${escapeControls(result.claudeVersion ?? '')}`;
-  const missing = result.missing?.map((agent) => ({
-    ...agent,
-    file: displayPath(agent.file, cwd),
-  }));
-  const lines = {
-    listed: [`${color.green('✓')} ${claude} loads ${expected.map(({ name }) => name).join(', ')}.`],
-    missing: (missing ?? []).map(
-      ({ file, reason }) =>
-        `${color.red('✗')} ${claude} does not load ${escapeControls(file)}. ${escapeControls(reason)}`,
-    ),
-    skipped: [`${color.yellow('!')} The probe did not run. ${escapeControls(result.reason ?? '')}`],
-  }[result.status];
-  if (missing) lines.push('`create-subagent check` may say how to mend it.');
-  return {
-    json: { ...result, missing },
-    text: lines.map((line) => wrap(line, 2)).join('\n'),
-    failed:
-      result.status === 'missing' || (result.status === 'skipped' && flags.requireProbe === true),
-  };
+  const missing = result.missing?.map((each) => ({ ...each, file: displayPath(each.file, cwd) }));
+  const json = { ...result, missing };
+  const names = expected.map(({ name }) => name);
+  const lines = resultLines(json, names).map((line) => wrap(line, 2));
+  const lacksProbe = result.status === 'skipped' && flags.requireProbe === true;
+  return { json, text: lines.join('\n'), failed: result.status === 'missing' || lacksProbe };
+}
+
+function settingsFilesFor(agentFile: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
+  const user = targetOf('user', cwd, env);
+  if (isWithin(agentFile, agentsFolder(user))) return [settingsFiles(user.folder).shared];
+  return Object.values(settingsFiles(targetOf('project', cwd, env).folder));
+}
+
+function resultLines(result: ProbeResult, names: string[]): string[] {
+  const { status, claudeVersion = '', reason = '', missing = [] } = result;
+  const claude = `Claude Code ${escapeControls(claudeVersion)}`;
+  if (status === 'listed') {
+    return [`${color.green('✓')} ${claude} loads ${escapeControls(names.join(', '))}.`];
+  }
+  if (status === 'skipped') {
+    return [`${color.yellow('!')} The probe did not run. ${escapeControls(reason)}`];
+  }
+  const lines = missing.map(
+    (each) =>
+      `${color.red('✗')} ${claude} does not load ${escapeControls(`${each.file}. ${each.reason}`)}`,
+  );
+  return [...lines, '`create-subagent check` may say how to mend it.'];
 }

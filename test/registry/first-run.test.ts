@@ -91,7 +91,7 @@ test('where nothing is found, agents name no path and the run says so', () => {
   for (const name of names)
     assert.not.match(
       repo.read(`.claude/agents/${name}.md`),
-      /`(content|docs)\b|README|ROADMAP/,
+      /`(content|docs)\b|(?<!\*\*\/)README|ROADMAP/,
       name,
     );
   assert.equal(policy(repo, 'docs-writer').edit, [

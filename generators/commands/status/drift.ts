@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parsePolicy } from '../../../templates/guard/index.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import { powerChanges, powersOf } from '../../install/powers.ts';
@@ -41,17 +43,32 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
     drift.push(weakened(`${shown} has the same name, and may load in its place`));
   }
   drift.push(...fileDrift(agent), ...protectionDrift(protection));
-  if (text !== record.text) {
+  if (!isSameAgent(text, record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
   }
   return drift;
+}
+
+/** A formatter's work is no edit: it changes quotes in the frontmatter, and white space and list marks below. */
+function isSameAgent(text: string, generated: string): boolean {
+  if (text === generated) return true;
+  const [left, right] = [text, generated].map((each) => {
+    const { fields, body } = loadAgent(each);
+    return { fields, words: body.replace(/[\s*_\\-]+/g, '') };
+  });
+  return isDeepStrictEqual(left, right);
+}
+
+function isSamePolicy(text: string | undefined, generated: string): boolean {
+  const { policy } = parsePolicy(generated);
+  return policy !== undefined && isDeepStrictEqual(parsePolicy(text ?? '').policy, policy);
 }
 
 function fileDrift({ record: { files = {}, hook }, target }: Installed): Drift[] {
   const drift: Drift[] = [];
   for (const [file, generated] of Object.entries(files)) {
     const text = localText(target, file);
-    if (text === generated) continue;
+    if (text === generated || isSamePolicy(text, generated)) continue;
     // A policy and a stub are the user's to edit. A template's script is not.
     const isUsers = file === hook?.file && hookKindOf(hook).installs !== 'script';
     if (text === undefined) drift.push(weakened(`${file} is gone`));

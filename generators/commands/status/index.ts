@@ -63,7 +63,7 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   }
   const protections = protectionsIn(target, sources.context);
   const rows: StatusRow[] = [];
-  for (const agent of installedAgents(target, lock, sources.context)) {
+  for (const agent of installedAgents(target, lock)) {
     const reasons = [
       ...localDrift(agent, protections.get(agent.file)),
       ...(await sourceDrift(agent, sources)),
