@@ -15,7 +15,6 @@ const ESLINT = packagePath('test/tools/node_modules/eslint/bin/eslint.js');
 const PRETTIER = packagePath('test/tools/node_modules/prettier/bin/prettier.cjs');
 const BIOME = packagePath('node_modules/@biomejs/biome/bin/biome');
 const GUARD_FOLDER = '.claude/hooks/subagent-guard';
-const FILES = GUARD_FOLDER;
 
 let created;
 
@@ -78,7 +77,7 @@ test("what we write passes Biome's lint, and the guard its format check too", ()
 });
 
 test("what we write passes Prettier's check", () => {
-  runTool(hostRepo(), PRETTIER, '--check', FILES);
+  runTool(hostRepo(), PRETTIER, '--check', '.claude');
 });
 
 test('formatters with other options leave the guard byte for byte, and status passing', () => {
@@ -86,10 +85,10 @@ test('formatters with other options leave the guard byte for byte, and status pa
   const before = guardProgram(repo);
   const prettier = `--no-semi --single-quote --use-tabs --print-width=40 --trailing-comma=none
     --no-bracket-spacing --arrow-parens=avoid --quote-props=consistent --insert-pragma`;
-  runTool(repo, PRETTIER, '--write', ...prettier.split(/\s+/), FILES);
+  runTool(repo, PRETTIER, '--write', ...prettier.split(/\s+/), '.claude');
   assert.ok(guardProgram(repo).join() === before.join(), 'Prettier changed the guard');
   const biome = '--semicolons=as-needed --indent-style=space --indent-width=8 --line-width=40';
-  runTool(repo, BIOME, 'format', '--write', ...biome.split(' '), FILES);
+  runTool(repo, BIOME, 'format', '--write', ...biome.split(' '), '.claude');
   runTool(repo, BIOME, 'check', '--write', '--unsafe', GUARD_FOLDER);
   assert.ok(guardProgram(repo).join() === before.join(), 'Biome changed the guard');
   assertStatusPasses(repo);

@@ -16,7 +16,7 @@ const MAX_INDENT = 40;
 const UNUSUAL_CHARACTER =
   /[^\n -~\u00a1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe]/;
 const ENTRY = /^([A-Za-z][\w-]{0,99}):(?: +(.*))?$/;
-const BLOCK_HEADER = /^[\w-]+: +([|>]-?)$/;
+const BLOCK_HEADER = /^ *[\w-]+: +([|>]-?)$/;
 const KEYWORD = /^(?:true|false|null)$/i;
 const PLAIN_START = /^[A-Za-z/$(<\u00a1-\ufefe]/;
 const DOUBLE_QUOTED = /^"[^"\\]*(?:\\["\\n][^"\\]*)*"$/;
@@ -37,9 +37,10 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
     if (content.length > MAX_LINE_LENGTH) return undefined;
     if (!content || content[0] === '#') continue;
     const style = BLOCK_HEADER.exec(raw)?.[1];
-    const block = style ? readBlock(rawLines, number + 1, style) : undefined;
+    const indent = raw.indexOf(content[0] ?? '');
+    const block = style ? readBlock(rawLines, number + 1, style, indent) : undefined;
     lines.push({
-      indent: raw.indexOf(content[0] ?? ''),
+      indent,
       text: content,
       number,
       block: block?.value,
@@ -55,17 +56,19 @@ export function readSimpleYaml(source: string): SimpleResult | undefined {
     : undefined;
 }
 
-/** The text of a top-level `|` or `>` block that starts at `from`, and how many lines it takes. */
+/** The text of a `|` or `>` block that starts at `from`, and how many lines it takes. */
 function readBlock(
   rawLines: string[],
   from: number,
   style: string,
+  keyIndent: number,
 ): { value: string; length: number } | undefined {
   const margin = /^ +(?=\S)/.exec(rawLines[from] ?? '')?.[0];
   let end = from;
-  while (end < rawLines.length && (rawLines[end] === '' || rawLines[end]?.[0] === ' ')) end++;
+  const deeper = ' '.repeat(keyIndent + 1);
+  while (rawLines[end]?.trim() === '' || rawLines[end]?.startsWith(deeper)) end++;
   const lines = rawLines.slice(from, end);
-  if (!margin) return undefined;
+  if (!margin || margin.length <= keyIndent) return undefined;
   const fits = (line: string): boolean => {
     if (!line.startsWith(margin) || line.trim() === '') return false;
     // Folding has its own rules for lines that are indented further.

@@ -2,11 +2,16 @@ import { join } from 'node:path';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { changeTo, deletionOf, type Plan } from '../plan/plan.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
-import { digest } from '../shared/digest.ts';
 import { UserError } from '../shared/errors.ts';
-import { normalized, readText } from '../shared/read.ts';
+import { readText } from '../shared/read.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
-import { partOf, SHARED_PARTS, type SharedPart, sharedFiles } from '../wiring/shared-files.ts';
+import {
+  partOf,
+  SHARED_PARTS,
+  type SharedPart,
+  sharedDigest,
+  sharedFiles,
+} from '../wiring/shared-files.ts';
 import { hasStartCheck, startCheckFiles } from '../wiring/start-check.ts';
 import type { Target } from '../wiring/target.ts';
 
@@ -44,8 +49,10 @@ export function planSharedFiles(
     const path = join(target.folder, name);
     const text = texts[name];
     if (text !== undefined) {
-      files.push(changeTo(path, readText(path), text));
-      digests[name] = digest(text);
+      const before = readText(path);
+      digests[name] = sharedDigest(name, text);
+      const isSame = before !== undefined && sharedDigest(name, before) === digests[name];
+      files.push(isSame ? { path, before, after: before } : changeTo(path, before, text));
     } else if ([...written, ...removed].includes(partOf(name, target.kind))) {
       files.push(deletionOf(path));
     } else {
@@ -83,8 +90,8 @@ export function editedSharedFiles(target: Target, lock: Lock): Plan {
 
 function editsIn(plan: Plan, lock: Lock): Plan {
   const installed = Object.values(lock.guard);
-  return plan.filter(({ before, after }) => {
+  return plan.filter(({ path, before, after }) => {
     if (before === undefined || before === after) return false;
-    return !installed.includes(digest(normalized(before)));
+    return !installed.includes(sharedDigest(path, before));
   });
 }

@@ -1,6 +1,7 @@
 import { opensEverything, type Policy, parseEntry } from '../../templates/guard/index.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
-import { effectiveTools } from '../claude/tools.ts';
+import { matches } from '../claude/hooks.ts';
+import { EDIT_TOOLS, effectiveTools } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
@@ -52,7 +53,12 @@ export function powersOf(
   const fields = fieldsOf(text);
   const { tools, all } = effectiveTools(fields);
   const generated = policyOf(record);
-  const policy = generated && (parsePolicy(policyText) ?? generated);
+  const entry = ownEntry(record);
+  let policy = generated && (parsePolicy(policyText) ?? generated);
+  // The first release judged edits only under `paths`.
+  const editsFreely = (tool: string): boolean =>
+    EDIT_TOOLS.includes(tool) && !matches(entry?.matcher ?? '', tool);
+  if (policy && tools.some(editsFreely)) policy = { ...policy, edit: ['**'] };
   return {
     tools,
     hasEveryTool: all,
@@ -63,7 +69,7 @@ export function powersOf(
     hasStartCheck: startCheckIn(fields.skills) !== undefined,
     hook: hookLabel(record, policy),
     policy,
-    otherHooks: withoutHookEntry(fields.hooks, ownEntry(record)),
+    otherHooks: withoutHookEntry(fields.hooks, entry),
   };
 }
 

@@ -2,13 +2,11 @@ import { join } from 'node:path';
 import { type Policy, parsePolicy } from '../../templates/guard/index.ts';
 import { isValid } from '../claude/fields.ts';
 import { readLock } from '../lock/lock.ts';
-import { digest } from '../shared/digest.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
-import { normalized } from '../shared/read.ts';
 import { policyFile } from '../wiring/files.ts';
-import { SHARED_PARTS, sharedFiles } from '../wiring/shared-files.ts';
+import { SHARED_PARTS, sharedDigest, sharedFiles } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import type { Fault } from './fault.ts';
@@ -104,9 +102,10 @@ function compare(
   name: string,
 ): FileState {
   if (text === undefined) return 'missing';
-  const found = normalized(text);
-  if (found === expected) return 'current';
-  return recordedDigest(target, name) === digest(found) ? 'other-release' : 'altered';
+  if (text === expected) return 'current';
+  const found = sharedDigest(name, text);
+  if (found === sharedDigest(name, expected)) return 'current';
+  return recordedDigest(target, name) === found ? 'other-release' : 'altered';
 }
 
 /** A lock that cannot be read vouches for nothing. `status` and `update` say what is wrong with it. */

@@ -1,6 +1,10 @@
 import fs from 'fs-extra';
+import { splitFrontmatter } from '../claude/frontmatter.ts';
+import { readYaml } from '../claude/yaml.ts';
+import { digest } from '../shared/digest.ts';
 import { asGuestFile } from '../shared/guest-file.ts';
 import { packagePath } from '../shared/paths.ts';
+import { normalized } from '../shared/read.ts';
 import { GUARD_FOLDER, HOOK_SCRIPT, POWERSHELL_HOOK_SCRIPT } from './files.ts';
 import { startCheckFiles, startCheckFolder, startCheckSkill } from './start-check.ts';
 import type { TargetKind } from './target.ts';
@@ -29,6 +33,14 @@ export function partOf(file: string, target: TargetKind): SharedPart {
   return file.startsWith(`${startCheckFolder(target)}/`) ? 'startCheck' : 'guard';
 }
 
+/** Tells versions of a shared file apart. Formatters cannot be kept off the skill, so its layout does not count. */
+export function sharedDigest(file: string, text: string): string {
+  const skill = file.endsWith('.md') && splitFrontmatter(normalized(text));
+  if (!skill) return digest(normalized(text));
+  const body = skill.body.replace(/^<!--.*-->$/gm, '').trim();
+  return digest(JSON.stringify([readYaml(skill.frontmatter), body]));
+}
+
 function guardFiles(): Files {
   const files: Files = {};
   for (const name of fs.readdirSync(packagePath('dist/guard')).sort()) {
@@ -46,11 +58,14 @@ function hookFiles(): Files {
 
 function skillFiles(target: TargetKind): Files {
   const { skill, script } = startCheckFiles(target);
+  // Where the command may not run at all, Claude Code shows the parent only the command itself.
+  const note = 'Needs a shell and Node. See create-subagent --no-start-check';
+  const command = `node "\${CLAUDE_SKILL_DIR}/check.cjs" ${target} "\${CLAUDE_PROJECT_DIR}" "${note}"`;
   return {
     [script]: asGuestFile(CHECK_INTRODUCTION, packagedText('templates/wiring/check.cjs')),
-    [skill]: packagedText('templates/wiring/SKILL.md')
+    [skill]: packagedText('templates/wiring/skill.txt')
       .replace('{skill}', startCheckSkill(target))
-      .replaceAll('{target}', target),
+      .replaceAll('{command}', () => command),
   };
 }
 

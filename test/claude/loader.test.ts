@@ -149,10 +149,12 @@ test('the fast path reads block scalars as the yaml library does', () => {
       fc.array(line, { maxLength: 5 }),
       fc.constantFrom('\n', '\n', ''),
       fc.constantFrom('\n', '\r\n'),
+      fc.constantFrom(['', ''], ['m:\n', ' '], ['m:\n  - j: x\n', '    ']),
     )
-    .map(([style, lines, end, newline]) =>
-      `k: ${style}\n${lines.join('\n')}${end}`.replaceAll('\n', newline),
-    );
+    .map(([style, lines, end, newline, [parent, margin]]) => {
+      const block = [`k: ${style}`, ...lines].map((each) => each && margin + each);
+      return `${parent}${block.join('\n')}${end}`.replaceAll('\n', newline);
+    });
   assert.ok(fc.sample(source, { seed: 3, numRuns: 6000 }).filter(agreesWithLibrary).length > 500);
 });
 

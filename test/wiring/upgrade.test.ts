@@ -27,7 +27,7 @@ for (const claude of CLAUDES) {
   test(`${claude.version}: update moves them to the new wiring, and keeps local edits`, async () => {
     const repo = releasedRepo();
     const stub = repo.read('.claude/hooks/stubbed.cjs');
-    succeeds(update(repo, '--trust'));
+    succeeds(update(repo));
     for (const file of [SHARED, LOCAL])
       assert.equal(formsIn(repo.read(file)), ['current', 'current']);
     const settings = JSON.parse(repo.read(SHARED));
@@ -60,7 +60,7 @@ test("updating one agent leaves the others' entries, and removing them takes tho
 test("update clears the old entries from a colleague's local settings", () => {
   const repo = releasedRepo();
   const local = repo.read(LOCAL);
-  succeeds(update(repo, '--trust'));
+  succeeds(update(repo));
   repo.write({ [LOCAL]: local });
   succeeds(update(repo));
   assert.equal(formsIn(repo.read(LOCAL)), ['current', 'current']);

@@ -1,0 +1,81 @@
+// The Windows builds of Node, PowerShell and Claude Code under Wine, with no Git Bash.
+// docs/wiring.md says how to set them up. Without WINELOADER in the environment, nothing runs.
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { succeeds } from '../support/expect.ts';
+import { testIf } from '../support/platform.ts';
+import { CLI, project, scratchFolder } from '../support/project.ts';
+import { expectLaunch, LOCAL } from './support.ts';
+
+const { WINELOADER } = process.env;
+const wineTest = testIf(WINELOADER, 'WINELOADER');
+const WINE_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => name.startsWith('WINE')),
+);
+const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
+
+/** Wine sets the user's folder by itself, so the configuration folder is named. */
+function envOf(repo) {
+  return {
+    ...WINE_ENV,
+    LANG: 'C.UTF-8',
+    CLAUDE_CONFIG_DIR: windowsPath(repo.home),
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+  };
+}
+
+/** Windows Node cannot write to a Unix pipe, so its output goes through a file. */
+function run(repo, ...args) {
+  const file = join(scratchFolder(), 'output');
+  const descriptor = fs.openSync(file, 'w');
+  const { status } = spawnSync(WINELOADER, ['node.exe', windowsPath(CLI), ...args], {
+    cwd: repo.root,
+    env: { ...repo.env, ...envOf(repo) },
+    stdio: ['ignore', descriptor, descriptor],
+    timeout: 180_000,
+  });
+  fs.closeSync(descriptor);
+  return { status, output: fs.readFileSync(file, 'utf8') };
+}
+
+function expect(repo, expected, options) {
+  const launch = { program: [WINELOADER, 'claude.exe'], pathOf: windowsPath, ...options };
+  const env = { ...envOf(repo), SHELL: undefined };
+  return expectLaunch(undefined, repo, expected, { ...launch, env, configFolder: repo.home });
+}
+
+let repo;
+
+wineTest('create writes docs-writer and reviewer, and the probe sees them load', () => {
+  repo = project({ 'docs/a.md': '', 'src/a.txt': '' }, { name: 'my repo é' });
+  for (const name of ['docs-writer', 'reviewer'])
+    assert.match(succeeds(run(repo, name, '--yes', '--require-probe')).output, `loads ${name}`);
+});
+
+wineTest('check finds no fault', () => {
+  succeeds(run(repo, 'check', '--strict'));
+});
+
+wineTest("docs-writer's guard holds in PowerShell, and the main thread is left alone", async () => {
+  fs.removeSync(repo.path(LOCAL));
+  for (const [index, trust] of [[], [windowsPath(repo.root)]].entries()) {
+    const file = `by-main-${index}`;
+    const input = { file_path: windowsPath(repo.path(file)), content: '' };
+    const options = { trust, mainCalls: [{ tool: 'Write', input }] };
+    const { said, main } = await expect(repo, { 'docs-writer': 'guarded' }, options);
+    assert.match(said[0], 'You may write');
+    assert.ok(repo.has(file), main.at(-1).text);
+  }
+});
+
+wineTest('from a sub-folder, docs-writer does not start, trusted or not', async () => {
+  for (const trust of [[], [windowsPath(repo.root)]]) {
+    const { said } = await expect(repo, { 'docs-writer': 'stopped' }, { trust, cwd: 'src' });
+    assert.match(said[0], 'without Git Bash');
+  }
+});
+
+test.run();
