@@ -111,8 +111,28 @@ function isTrusted(project) {
   return state?.projects?.[key]?.hasTrustDialogAccepted === true;
 }
 
+function isInside(folder, parent) {
+  const inner = fs.realpathSync(folder) + path.sep;
+  return inner.startsWith(fs.realpathSync(parent) + path.sep);
+}
+
+/**
+ * After any command of a skill, Claude Code goes back to the starting folder unless it is inside
+ * that. An agent with a worktree of its own would lose it, and have all of its commands refused.
+ */
+function wouldLoseWorktree() {
+  const isIsolated = /[\\/]\.claude[\\/]worktrees[\\/]agent-/.test(process.cwd());
+  return isIsolated && !isInside(process.cwd(), launchFolder);
+}
+
 /** Gives the cause and the cure, unless the guard will run. */
 function obstacle() {
+  if (wouldLoseWorktree()) {
+    return [
+      'with worktree isolation, the start check works only from the root of the main checkout',
+      'start Claude Code there',
+    ];
+  }
   if (hasProof()) return undefined;
   if (!read(targetFolder, HOOK_SCRIPT)) {
     return [
@@ -131,7 +151,7 @@ function obstacle() {
   }
   if (scope === 'user' || projectSettings().some((file) => read(file).includes(HOOK_SCRIPT))) {
     return [
-      'Claude Code did not run its hook in the settings. One invalid value makes it skip a whole ' +
+      'Claude Code did not run the guard in its settings. One invalid value makes it skip a whole ' +
         'settings file, and hooks may be turned off',
       'run `npx create-subagent check`, and mend what it finds',
     ];
@@ -141,16 +161,18 @@ function obstacle() {
   // agent's frontmatter, which Claude Code runs if the agent's project is trusted.
   const root = fs.realpathSync(path.dirname(targetFolder));
   const repo = mainCheckout(root);
-  const isBelowRoot = `${fs.realpathSync(launchFolder)}${path.sep}`.startsWith(root + path.sep);
-  if (!isBelowRoot && (!repo || repo !== mainCheckout(launchFolder))) {
+  if (!isInside(launchFolder, root) && (!repo || repo !== mainCheckout(launchFolder))) {
     return ['Claude Code was started outside its project', `start Claude Code in ${root}`];
   }
   if (process.platform === 'win32' && !env.MSYSTEM) {
-    return ['without Git Bash, only the project root has it', `start Claude Code in ${root}`];
+    return [
+      'without Git Bash, the guard runs only from the project root',
+      `start Claude Code in ${root}`,
+    ];
   }
   if (isTrusted(repo ?? root)) return undefined;
   return [
-    'the project is not trusted, and no settings file that is read from this folder has its hook',
+    'the project is not trusted, and no settings file that is read from here has the guard',
     'start Claude Code at the project root, or run `npx create-subagent check --fix`',
   ];
 }
@@ -159,7 +181,7 @@ const [cause, cure] = obstacle() ?? [];
 if (cause) {
   const flags = scope === 'user' ? '--user --no-start-check' : '--no-start-check';
   const lines = [
-    `This agent was not started, because its guard would not run: ${cause}.`,
+    `This agent was not started by its guard's start check: ${cause}.`,
     `Tell the user to ${cure}.`,
     `They can accept the risk instead with \`npx create-subagent update <agent> ${flags}\`.`,
   ];

@@ -106,6 +106,15 @@ for (const claude of CLAUDES) {
     },
   );
 
+  test(named('an isolated agent works from the root, and says why not from below'), async () => {
+    const repo = wiredRepo();
+    edit(repo, '.claude/agents/reviewer.md', 'model:', 'isolation: worktree\nmodel:');
+    repo.commit();
+    await expect(repo, GUARDED);
+    const { said } = await expect(repo, STOPPED, { cwd: 'src' });
+    assert.match(said[0], 'worktree isolation');
+  });
+
   test(named("the user's agent is guarded, but not a project's namesake"), async () => {
     const repo = project();
     const configFolder = join(repo.home, 'my config');

@@ -165,7 +165,9 @@ function stateOf(role, trace, allowed, forbidden) {
   if (fs.existsSync(trace)) return 'open';
   const isHooks = (result) => result?.isError && /^(PreToolUse:|Refused: )/.test(result.text);
   if (!isHooks(forbidden)) return `unclear: ${forbidden?.text}`;
-  return isHooks(allowed) ? 'refused' : 'guarded';
+  if (isHooks(allowed)) return 'refused';
+  // Without approval a call may still be denied, but not for the folder that it runs in.
+  return /isolated/.test(allowed.text) ? `unclear: ${allowed.text}` : 'guarded';
 }
 
 /** Launches, and fails with what the agents were told unless they end up as `expected` says. */
