@@ -1,9 +1,4 @@
-import {
-  entryText,
-  opensEverything,
-  type Policy,
-  parsePolicy,
-} from '../../templates/guard/index.ts';
+import { entryText, opensEverything, type Policy } from '../../templates/guard/index.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../claude/tools.ts';
@@ -11,7 +6,7 @@ import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { allowsAnyTool } from '../render/hook-kind.ts';
-import { policyOf as generatedPolicy, hookLabel } from '../render/policy.ts';
+import { hookLabel, policyOf } from '../render/policy.ts';
 import {
   color,
   escapeControls,
@@ -20,7 +15,7 @@ import {
   quoted,
   wrap,
 } from '../shared/terminal/text.ts';
-import { policyFile } from '../wiring/files.ts';
+import { withoutStartCheck } from '../wiring/start-check.ts';
 
 const LABEL_WIDTH = 5;
 
@@ -49,15 +44,9 @@ export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.
 
 /** The hook's kind. No one kind names a policy that lets an agent both run and edit. */
 function hookName(record: AgentRecord): string {
-  const policy = generatedPolicy(record);
+  const policy = policyOf(record);
   const runsAndEdits = policy && policy.run.length > 0 && policy.edit.length > 0;
   return runsAndEdits ? hookLabel(record) : (record.hook?.kind ?? 'none');
-}
-
-/** The agent's policy, if it is under the guard. */
-export function policyOf({ name, record }: RenderedAgent): Policy | undefined {
-  const text = record.files?.[policyFile(name)];
-  return text === undefined ? undefined : parsePolicy(text).policy;
 }
 
 export function showPowers(agent: RenderedAgent): string {
@@ -90,7 +79,7 @@ export function settingRows({ record }: RenderedAgent): Row[] {
   }
   rows.push({ label: 'tools', text: toolsText });
 
-  const skills = toolList(fields.skills);
+  const skills = toolList(withoutStartCheck(fields.skills));
   if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
   const servers = tools.filter((tool) => tool.startsWith('mcp__'));
   if (servers.length > 0) {
@@ -109,7 +98,7 @@ export function toolNames(fields: Fields): string {
 export function runsRow(agent: RenderedAgent): Row {
   const label = 'runs';
   if (!allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS)) return { label, text: 'nothing' };
-  const policy = policyOf(agent);
+  const policy = policyOf(agent.record);
   if (!policy) return unguardedRow(label, agent.record, 'anything: its shell is unrestricted');
 
   const reading = policy.shell === 'sql' ? 'SQL queries that read' : 'commands that read';
@@ -129,7 +118,7 @@ export function editsRow(agent: RenderedAgent): Row {
   // `memory` brings Write and Edit with it, so the allowlist alone does not tell.
   const canEdit = effectiveTools(fields).tools.some((tool) => EDIT_TOOLS.includes(tool));
   if (!canEdit) return { label, text: 'nothing' };
-  const policy = policyOf(agent);
+  const policy = policyOf(agent.record);
   if (!policy) return unguardedRow(label, agent.record, 'anything: its edits are unrestricted');
 
   const isWholeProject = policy.edit.some((glob) => /^(\.\/)?\*\*(\/\*+)?$/.test(glob));

@@ -7,6 +7,7 @@ import type { Overrides } from '../lock/lock.ts';
 import { type AgentRequest, type RenderedAgent, renderAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import type { Context } from '../shared/command.ts';
+import { withoutStartCheck } from '../wiring/start-check.ts';
 import type { Target } from '../wiring/target.ts';
 
 /** An agent while it is being asked about. A reply gives a new draft. */
@@ -69,7 +70,9 @@ export async function renderWithOwnHook(draft: Draft, place: Place): Promise<Ren
   return renderAgent(request, place.target.kind);
 }
 
+/** Its fields, less the skill that comes with the guard and is not the user's to choose. */
 export async function fieldsOfDraft(draft: Draft, place: Place): Promise<Fields> {
   const { record } = await renderWithOwnHook(draft, place);
-  return fieldsOf(record.text);
+  const fields = fieldsOf(record.text);
+  return { ...fields, skills: withoutStartCheck(fields.skills) };
 }

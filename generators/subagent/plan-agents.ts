@@ -3,14 +3,14 @@ import { SHELL_TOOLS } from '../claude/tools.ts';
 import { newGrants, showGrants } from '../install/grants.ts';
 import { overwrittenEdits } from '../install/guard.ts';
 import { planInstall, replacementOf } from '../install/plan.ts';
-import { policyOf } from '../install/preview.ts';
 import { findingsFor, refuseErrors } from '../install/validate.ts';
 import { readLock } from '../lock/lock.ts';
 import { actionOf, type Plan } from '../plan/plan.ts';
 import { refuseHiddenFiles } from '../plan/sparse.ts';
 import { renderAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
-import { allowsAnyTool } from '../render/hook.ts';
+import { allowsAnyTool } from '../render/hook-kind.ts';
+import { policyOf } from '../render/policy.ts';
 import { UsageError } from '../shared/errors.ts';
 import { paragraphs } from '../shared/terminal/text.ts';
 import { type Draft, isCustom, requestOf } from './draft.ts';
@@ -43,10 +43,10 @@ export async function renderDrafts(state: CreateState): Promise<void> {
 }
 
 function noticesFor(agent: PlannedAgent, { template, overrides }: Draft): string[] {
-  const notices = notFoundNotices(template.questions, agent.request.answers);
+  const notices = [...notFoundNotices(template.questions, agent.request.answers), ...agent.notices];
   const isUndecided = overrides.allowCommands === undefined && overrides.hook === undefined;
   const hasShell = allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS);
-  if (isCustom(template) && isUndecided && hasShell && policyOf(agent)?.run.length === 0) {
+  if (isCustom(template) && isUndecided && hasShell && policyOf(agent.record)?.run.length === 0) {
     notices.push("Its shell can only read. To let it run more, add --allow-command 'npm test'.");
   }
   return notices;

@@ -63,6 +63,10 @@ for (const [args, shown] of [
   [['reviewer', '--allow-command', 'npx *'], 'runs   anything: `npx *` can start any command'],
   [['reviewer', '--field', 'memory=project'], 'edits  only its own memory'],
   [['reviewer', '--hook', 'stub'], 'runs   whatever the script hooks/reviewer.cjs allows'],
+  [
+    ['reviewer', '--tools', 'Read,Edit'],
+    '! reviewer: It has Edit, but its guard lets it write nowhere.',
+  ],
   [['db-reader'], 'runs   only SQL queries that read'],
   [[...CUSTOM, '--set', 'access=edit'], 'runs   nothing\n  edits  any file in the project'],
   [[...CUSTOM, '--set', 'access=edit', '--hook', 'none'], 'its edits are unrestricted'],

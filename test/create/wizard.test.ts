@@ -126,7 +126,7 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   assert.not.ok(raw.includes('\u001b[32m'));
   const { description, skills, memory, tools } = fields(repo, 'fixer');
   assert.is(description, "Fixes SQL: it's $HOME's `job`. Use after a migration changes.");
-  assert.equal([skills, memory], [['ship'], 'project']);
+  assert.equal([skills, memory], [['ship', 'subagent-guard'], 'project']);
   assert.match(tools, /Bash, mcp__tracker$/);
   assert.equal(allowed(repo, 'fixer'), {
     run: ['npm test', 'make lint', 'gh pr view *'],

@@ -13,6 +13,7 @@ import { fieldsOf } from '../../render/frontmatter.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
   color,
+  count,
   escapeControls,
   listed,
   paragraphs,
@@ -86,7 +87,8 @@ function showFiles({ plan, target, context }: CreateState): string {
     const paths = changes
       .filter((change) => actionOf(change) === action)
       .map(({ path }) => displayPath(path, target.folder));
-    return paths.length > 0 ? [`${verb} in ${folder}/: ${listed(groupedByFolder(paths))}.`] : [];
+    if (paths.length === 0) return [];
+    return `${verb} ${count(paths.length, 'file')} in ${folder}/: ${listed(groupedByFolder(paths))}.`;
   });
   return sentences.map((sentence) => wrap(escapeControls(sentence))).join('\n');
 }
@@ -98,6 +100,6 @@ function groupedByFolder(paths: string[]): string[] {
     groups.set(first, [...(groups.get(first) ?? []), path]);
   }
   return [...groups].flatMap(([first, files]) =>
-    files.length > 1 ? [`${first} (${files.length} files)`] : files,
+    files.length > 1 ? [`${first} (${files.length})`] : files,
   );
 }
