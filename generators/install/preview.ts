@@ -42,11 +42,10 @@ export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.
   };
 }
 
-/** The hook's kind. No one kind names a policy that lets an agent both run and edit. */
+/** Named after what the policy allows. While its lists are empty, it keeps the template's kind. */
 function hookName(record: AgentRecord): string {
-  const policy = policyOf(record);
-  const runsAndEdits = policy && policy.run.length > 0 && policy.edit.length > 0;
-  return runsAndEdits ? hookLabel(record) : (record.hook?.kind ?? 'none');
+  const { run = [], edit = [] } = policyOf(record) ?? {};
+  return run.length + edit.length > 0 ? hookLabel(record) : (record.hook?.kind ?? 'none');
 }
 
 export function showPowers(agent: RenderedAgent): string {

@@ -133,7 +133,7 @@ for (const [args, status, ...patterns] of [
   [['reviewer', 'researcher', '--name', 'x'], 2, 'one at a time'],
   [['reviewer', '--prompt', 'Hi'], 2, 'custom'],
   [['reviewer', '--hook', 'paths'], 2, '--allow-path'],
-  [['db-reader', '--allow-command', 'ls'], 2, '--hook commands'],
+  [['reviewer', '--hook', 'stub', '--allow-command', 'ls'], 2, '--allow-command'],
   [['db-reader', '--set', 'database=postgres://me:secret@db/app'], 2, 'password'],
   [['test-runner', '--set', `testCommand=API_TOKEN=${'x'.repeat(30)} npm test`], 2, 'token'],
   [['researcher', '--set', 'web=perhaps'], 2, 'true or false'],
@@ -179,7 +179,6 @@ test('warns of shadowing both ways, a built-in and a missing trigger', () => {
   assert.equal(warnings('researcher'), ['shadows']);
   assert.equal(warnings('reviewer'), []);
   assert.equal(warnings('reviewer', '--user'), ['shadowed']);
-  assert.equal(warnings('reviewer', '--name', 'editor', '--tools', 'Bash,Write'), ['hook-gap']);
   assert.equal(warnings('researcher', '--name', 'general-purpose'), ['replaces-built-in']);
   assert.equal(warnings('researcher', '--name', 'plain', '--description', 'Reads code.'), [
     'no-trigger',
@@ -205,10 +204,11 @@ test('a missing claude skips the probe, and fails only with --require-probe', ()
   fails(repo.run(['researcher', '--require-probe', '--no-probe']), 2, 'cannot be used with');
 });
 
-test('--hook none gives the agent and the lock alone, and says so', () => {
+test('--hook none installs no hook, and says so', () => {
   const repo = project({ '.claude/settings.json': '{ broken' });
   assert.match(create(repo, 'reviewer', '--hook', 'none').stdout, 'shell is unrestricted');
   assert.equal(Object.keys(snapshot(repo.root)), [
+    '.claude/.gitattributes',
     '.claude/agents/reviewer.md',
     '.claude/settings.json',
     '.claude/subagents.lock.yaml',
@@ -230,19 +230,25 @@ test('the stub is never overwritten, even with --force', () => {
   assert.match(repo.read('.claude/hooks/reviewer.cjs'), '// mine');
 });
 
-for (const [args, expected] of [
-  [['--tools', 'Read,Bash'], { kind: 'read-only', allow: [] }],
-  [['--tools', 'Read,Edit,Bash'], { kind: 'paths', allow: ['**'] }],
+for (const [args, hook, lists] of [
+  [['--tools', 'Read,Bash'], 'read-only', {}],
+  [['--tools', 'Read,Edit,Bash'], 'paths', { edit: ['**'] }],
   [
     ['--tools', 'Read,Edit', '--allow-path', 'src/**', '--allow-path', '*.md'],
-    { kind: 'paths', allow: ['src/**', '*.md'] },
+    'paths',
+    { edit: ['src/**', '*.md'] },
   ],
-  [['--tools', 'Bash', '--allow-command', 'make lint'], { kind: 'commands', allow: ['make lint'] }],
+  [['--tools', 'Bash', '--allow-command', 'make lint'], 'commands', { run: ['make lint'] }],
+  [
+    ['--tools', 'Edit,Bash', '--allow-command', 'npm test', '--allow-path', 'test/**'],
+    'commands+paths',
+    { run: ['npm test'], edit: ['test/**'] },
+  ],
 ]) {
   test(`custom ${args.join(' ')} is guarded by default`, () => {
     const repo = project();
-    create(repo, ...CUSTOM, ...args);
-    assert.equal(policy(repo, 'mine'), { version: 1, ...expected });
+    assert.is(create(repo, ...CUSTOM, ...args, '--json').json.agents[0].hook, hook);
+    assert.equal(policy(repo, 'mine'), { version: 2, shell: 'read-only', ...lists });
   });
 }
 
@@ -269,7 +275,7 @@ test('answers files as people save them', () => {
   for (const text of forms) {
     const repo = project({ answers: text });
     create(repo, 'content-auditor', '--answers', 'answers');
-    assert.equal(policy(repo, 'content-auditor').allow, ['vale pagés', 'npm run lint']);
+    assert.equal(policy(repo, 'content-auditor').run, ['vale pagés', 'npm run lint']);
   }
   const repo = project({
     empty: '',
@@ -280,7 +286,7 @@ test('answers files as people save them', () => {
   });
   assert.match(
     create(repo, 'content-auditor', '--answers', 'empty', '--dry-run').stdout,
-    '`content`',
+    'from each task',
   );
   assert.match(
     create(repo, 'content-auditor', '--answers', 'number', '--dry-run').stdout,

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as assert from 'uvu/assert';
-import { parsePolicy } from '../../templates/guard/index.ts';
+import { policy } from '../support/expect.ts';
 import { CLI, project, snapshot } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 
@@ -36,8 +36,7 @@ export function replay(screen, files) {
   return snapshot(twin.root);
 }
 
-/** What the agent's policy allows, whichever format it is in. */
 export function allowed(repo, name) {
-  const { policy } = parsePolicy(repo.read(`.claude/hooks/${name}.policy.json`));
-  return { run: policy.run.map((entry) => entry.exact ?? entry), edit: policy.edit };
+  const { run = [], edit = [] } = policy(repo, name);
+  return { run, edit };
 }

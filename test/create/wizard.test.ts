@@ -209,7 +209,7 @@ test('a name that another file has is asked for', async () => {
 test('a test command can be typed where package.json cannot be read', async () => {
   const repo = project({ 'package.json': '{' });
   const wizard = wizardIn(repo, ['test-runner']);
-  await wizard.answer('the tests?', 'make test', enter);
+  await wizard.answer('None was found.', 'make test', enter);
   await wizard.finish();
   assert.equal(allowed(repo, 'test-runner').run, ['make test']);
 });

@@ -33,7 +33,7 @@ test('bypass arguments create and probe an agent', () => {
     succeeds(plop('subagent:test-runner', 'unit', 'make test', 'default')).output,
     'loads unit',
   );
-  assert.equal(policy(repo, 'unit').allow, ['make test']);
+  assert.equal(policy(repo, 'unit').run, ['make test']);
   succeeds(repo.run(['status', '--strict']));
 });
 
@@ -71,7 +71,7 @@ test("a terminal is asked the wizard's own questions", async () => {
   const { status, screen } = await wizard.end();
   assert.is(status, 0, screen);
   assert.is(fields(repo, 'linter').model, 'haiku');
-  assert.match(repo.read('.claude/hooks/linter.policy.json'), /"npm test",\s+"make lint"/);
+  assert.equal(policy(repo, 'linter').run, ['npm test', 'make lint']);
 });
 
 test('arguments and prompts mix, and an agent with nothing to guard is not asked about it', async () => {
@@ -90,7 +90,7 @@ test('a hook that needs a list asks for it, and for nothing else', async () => {
   await wizard.answer('npm test', ' ', KEY.enter);
   const { status, screen } = await wizard.end();
   assert.is(status, 0, screen);
-  assert.match(repo.read('.claude/hooks/maker.policy.json'), '"npm test"');
+  assert.equal(policy(repo, 'maker').run, ['npm test']);
 });
 
 test('the same validation applies', () => {

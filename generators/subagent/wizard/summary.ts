@@ -78,7 +78,7 @@ function showWarnings({ notices, findings }: CreateState): string {
   return [...notices, ...texts].map(warning).join('\n');
 }
 
-/** The plan in a line or two, with the files of a folder counted. */
+/** The plan in a line or two, in which a folder stands for its files if it has several. */
 function showFiles({ plan, target, context }: CreateState): string {
   const changes = effective(plan);
   if (changes.length === 0) return 'Every file is already as it would be written.';
@@ -94,12 +94,10 @@ function showFiles({ plan, target, context }: CreateState): string {
 }
 
 function groupedByFolder(paths: string[]): string[] {
-  const groups = new Map<string, string[]>();
+  const groups = new Map<string, string>();
   for (const path of paths.toSorted()) {
-    const first = /^[^./][^/]*\//.exec(path)?.[0] ?? path;
-    groups.set(first, [...(groups.get(first) ?? []), path]);
+    const folder = /^[^./][^/]*\//.exec(path)?.[0] ?? path;
+    groups.set(folder, groups.has(folder) ? folder : path);
   }
-  return [...groups].flatMap(([first, files]) =>
-    files.length > 1 ? [`${first} (${files.length})`] : files,
-  );
+  return [...groups.values()];
 }
