@@ -2,7 +2,7 @@ summary: Answers data questions with read-only SQL
 questions:
   - name: database
     type: text
-    message: Which SQLite file or PostgreSQL database? (empty if each task names it)
+    message: Which SQLite file or PostgreSQL database?
     detect: sqliteFile
     ifNotFound: No database was found or given, so the database reader takes it from each task.
     default: ""

@@ -47,11 +47,9 @@ export function promptFor(
   );
   const own = chosen.filter((value) => !found.some((choice) => choice.value === value));
   prompt.choices = [...found, ...own.map((value) => ({ value, label: value }))];
-  prompt.other = { label: 'Another, which I will type', message: 'Which other?' };
-  if (question.detect && prompt.choices.length === 0) {
-    const mayBeEmpty = answerProblem(question, '') === undefined;
-    prompt.message += mayBeEmpty ? ' None was found; it may stay empty.' : ' None was found.';
-  }
+  const advice = answerProblem(question, '') === undefined ? ' It may stay empty.' : '';
+  prompt.other = { label: 'Another, which I will type', message: `Which other?${advice}` };
+  if (question.detect && prompt.choices.length === 0) prompt.message += ` None was found.${advice}`;
   return prompt;
 }
 

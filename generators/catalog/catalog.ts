@@ -96,13 +96,17 @@ function failingTemplates(lock: Lock, label: string, error: UserError): Template
 }
 
 /** `builtin:<id>` reaches a built-in template whatever the catalog holds. */
-export function findTemplate(typed: string, templateRefs: TemplateRef[]): TemplateRef {
+export function findTemplate(
+  typed: string,
+  templateRefs: TemplateRef[],
+  commandNames: string[] = [],
+): TemplateRef {
   const id = typed.replace(/^builtin:/, '');
   const among = id === typed ? templateRefs : registryTemplates(builtinSource());
   const templateRef = among.find((candidate) => candidate.id === id);
   if (templateRef) return templateRef;
   const ids = among.map((candidate) => candidate.id);
-  const words = [...ids, 'list', 'check', 'rehearse', 'status', 'update', 'remove', 'registry'];
+  const words = [...ids, ...commandNames];
   throw new UsageError(
     `There is no template "${typed}".`,
     didYouMean(id, words, '`create-subagent list` shows them all.'),

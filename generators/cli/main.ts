@@ -31,7 +31,7 @@ function fail(thrown: unknown): void {
   const error = asUserError(thrown);
   process.exitCode = error.exitCode;
   let { message, hint } = error;
-  // Only these quote the arguments as typed. Others may show a source's script, which must stay whole.
+  // Only these quote typed arguments. Others may show a source's script, which must stay whole.
   if (error instanceof UsageError) {
     message = withoutCredentials(message);
     hint = withoutCredentials(hint);

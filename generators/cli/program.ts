@@ -10,6 +10,7 @@ import { create } from './commands/create.ts';
 import { COMMANDS } from './commands/index.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';
 
+const COMMAND_NAMES = COMMANDS.map(({ signature }) => signature.replace(/ .*/, ''));
 const REGISTRY_EXAMPLES = [
   'create-subagent registry init team-agents',
   'create-subagent registry check',
@@ -109,11 +110,11 @@ function contextOf({ dir = '.', json, yes }: OptionValues, env: NodeJS.ProcessEn
     throw new UsageError(`--dir ${dir} is not a folder.`, 'Create it first, or name another.');
   }
   const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json && !yes;
-  return { cwd: realpathSync(dir), env, interactive };
+  return { cwd: realpathSync(dir), env, interactive, commandNames: COMMAND_NAMES };
 }
 
 function usageError({ code, message }: CommanderError, [first]: string[]): UsageError {
-  const isCommand = COMMANDS.some(({ signature }) => signature.split(' ')[0] === first);
+  const isCommand = COMMAND_NAMES.includes(first ?? '');
   const help = `See \`create-subagent ${isCommand ? `${first} ` : ''}--help\`.`;
   if (code === 'commander.help') return new UsageError('A command is missing or unknown.', help);
   const [cause = '', suggestion] = message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);

@@ -5,6 +5,8 @@ export interface Context {
   env: NodeJS.ProcessEnv;
   /** True on a terminal, unless `--yes` or `--json` was given. */
   interactive: boolean;
+  /** On the command line, where a misspelt command is taken for a template. */
+  commandNames?: string[];
 }
 
 export interface Outcome {

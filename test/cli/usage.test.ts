@@ -27,6 +27,7 @@ test('every command has help with examples that fits 80 columns', () => {
 
 for (const [args, ...patterns] of [
   [['reveiwer'], 'Did you mean "reviewer"?'],
+  [['usgae'], 'Did you mean "usage"?'],
   [['chek'], 'Did you mean "check"?'],
   [['reviewer', '--modle', 'opus'], 'Did you mean --model?'],
   [['reviewer', '--hook', 'readonly'], 'read-only'],

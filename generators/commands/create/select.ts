@@ -19,9 +19,9 @@ export async function selectTemplates(
   { recommended }: CreateFlags,
   templateRefs: TemplateRef[],
   target: Target,
-  { cwd }: Context,
+  { cwd, commandNames }: Context,
 ): Promise<Selection> {
-  const named = [...new Set(ids)].map((id) => findTemplate(id, templateRefs).load());
+  const named = [...new Set(ids)].map((id) => findTemplate(id, templateRefs, commandNames).load());
   const chosen = named.map((template) => ({ template, isRecommended: false }));
   if (named.length > 0 && !recommended) return { chosen, installed: [] };
 

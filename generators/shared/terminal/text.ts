@@ -15,7 +15,7 @@ function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** Makes other people's text safe to print on one line: control characters are shown, not obeyed. */
+/** Makes other people's text safe to print on one line, by showing its control characters. */
 export function escapeControls(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
     character === '\n' ? '\\n' : escaped(character),

@@ -7,7 +7,7 @@ import { textsOf } from '../questions/question.ts';
 
 const MOST_IN_A_CHECKLIST = 20;
 
-/** Asks which templates to use. Those that suit the repo start ticked, unless they are installed. */
+/** Asks which templates to use. Those that suit the repo start ticked, unless installed. */
 export async function pickOffers(offers: TemplateOffer[]): Promise<TemplateOffer[]> {
   const ticked = offers.filter(({ suits, installed }) => suits && !installed);
   const isLong =

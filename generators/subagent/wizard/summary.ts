@@ -88,7 +88,8 @@ function showFiles({ plan, target, context }: CreateState): string {
       .filter((change) => actionOf(change) === action)
       .map(({ path }) => displayPath(path, target.folder));
     if (paths.length === 0) return [];
-    return `${verb} ${count(paths.length, 'file')} in ${folder}/: ${listed(groupedByFolder(paths))}.`;
+    const names = listed(groupedByFolder(paths));
+    return `${verb} ${count(paths.length, 'file')} in ${folder}/: ${names}.`;
   });
   return sentences.map((sentence) => wrap(escapeControls(sentence))).join('\n');
 }
