@@ -8,7 +8,7 @@ questions:
     default: docs
   - name: readme
     type: text
-    message: Which file is the README?
+    message: Which file is the README? (empty for none)
     detect: readme
     default: ""
 frontmatter:
