@@ -1,6 +1,7 @@
-import { relative } from 'node:path';
+import { relative, sep } from 'node:path';
 import fs from 'fs-extra';
-import { build, type Plugin, type PreRenderedChunk } from 'rolldown';
+import { build, type CodeSplittingGroup, type Plugin, type PreRenderedChunk } from 'rolldown';
+import { minifySync } from 'rolldown/utils';
 import { packagePath } from '../shared/paths.ts';
 import { buildGuard } from './guard.ts';
 import { licencesOf } from './licences.ts';
@@ -10,6 +11,7 @@ import { licencesOf } from './licences.ts';
 // command is a separate program to start.
 const UNUSED: [importer: RegExp, modules: RegExp][] = [
   [/node_modules.node-plop.src/, /^(inquirer|handlebars|tinyglobby|isbinaryfile|resolve)$/],
+  [/node_modules.node-plop.src/, /^(change-case|title-case)$/],
   [/node_modules.@inquirer.editor/, /^@inquirer\/external-editor$/],
   [/node_modules.commander.lib/, /^node:child_process$/],
 ];
@@ -24,18 +26,62 @@ const leaveOutUnused: Plugin = {
   load: (id) => (id === EMPTY_MODULE ? 'module.exports = {};' : undefined),
 };
 
+/** Each gets a chunk of its own, which holds none of our code and so can be minified. */
+const LARGE_LIBRARIES = [
+  'commander',
+  'yaml',
+  'fs-extra',
+  'ejs',
+  'diff',
+  'node-plop',
+  'picomatch',
+  'smol-toml',
+];
+
+function libraryGroup(name: string): CodeSplittingGroup {
+  return { name, test: new RegExp(`node_modules.${name}[/\\\\]`) };
+}
+
+/** Our own code stays as it was written, and functions keep their names, for stack traces. */
+const minifyLibraries: Plugin = {
+  name: 'minify-libraries',
+  generateBundle(_, files): void {
+    const mangle = { toplevel: false, keepNames: true };
+    const codegen = { removeWhitespace: true, asciiOnly: true };
+    for (const file of Object.values(files)) {
+      if (file.type !== 'chunk' || !file.fileName.startsWith('library.')) continue;
+      file.code = minifySync(file.fileName, file.code, { mangle, codegen }).code;
+    }
+  },
+};
+
+/** Node parses a large table much faster as JSON than as code. */
+const keepTablesAsJson: Plugin = {
+  name: 'keep-tables-as-json',
+  load(id) {
+    if (!id.endsWith('.json') || !id.startsWith(packagePath('generators'))) return undefined;
+    const text = JSON.stringify(fs.readJsonSync(id));
+    return { code: `export default JSON.parse(${JSON.stringify(text)});`, moduleType: 'js' };
+  },
+};
+
 const SANDBOX_FILES = {
   'ejs.min.js': 'node_modules/ejs/ejs.min.js',
   'quickjs.wasm': 'node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm',
 };
 
-/** Names a chunk after the source file or package that it is built around, for stack traces. */
+/**
+ * Names a chunk after the source file or package that it is built around, for stack traces. All lie
+ * in one folder, where Node resolves each name only once.
+ */
 function chunkFileName({ facadeModuleId, moduleIds }: PreRenderedChunk): string {
-  const id = (facadeModuleId ?? moduleIds.at(-1) ?? '').replaceAll('\\', '/');
-  const library = /^.*node_modules\/(?:@[^/]+\/)?([^/]+)/.exec(id)?.[1];
-  if (library) return `libraries/${library}.cjs`;
-  if (!id.endsWith('.ts')) return 'libraries/[name].cjs';
-  return relative(packagePath(), id).replaceAll('\\', '/').replace(/\.ts$/, '.cjs');
+  const id = facadeModuleId ?? moduleIds.at(-1) ?? '';
+  if (!moduleIds.some((module) => module.endsWith('.ts'))) {
+    const library = /^.*node_modules.(?:@[^/\\]+.)?([^/\\]+)/.exec(id)?.[1];
+    return `library.${library ?? '[name]'}.cjs`;
+  }
+  const [, ...parts] = relative(packagePath(), id).split(sep);
+  return `${parts.join('.').replace(/\.ts$/, '')}.cjs`;
 }
 
 /** Gives the source files that went into the bundle. */
@@ -47,10 +93,15 @@ async function bundleProgram(): Promise<string[]> {
     transform: { target: 'node20' },
     resolve: {
       mainFields: ['module', 'main'],
-      // The same library as ES modules, from which the bundle can drop what is not used.
-      alias: { yaml: packagePath('node_modules/yaml/browser/index.js') },
+      alias: {
+        // The same library as ES modules, from which the bundle can drop what is not used.
+        yaml: packagePath('node_modules/yaml/browser/index.js'),
+        unbash: packagePath('generators/build/unbash.ts'),
+      },
     },
-    plugins: [leaveOutUnused],
+    // So a command loads only the modules whose exports it uses, not all that an index file names.
+    treeshake: { moduleSideEffects: (id) => !id.endsWith('.ts') },
+    plugins: [leaveOutUnused, keepTablesAsJson, minifyLibraries],
     output: {
       dir: 'dist',
       // Node starts CommonJS much faster than ES modules. Each `import()` is a chunk of its own.
@@ -61,6 +112,8 @@ async function bundleProgram(): Promise<string[]> {
       entryFileNames: '[name].cjs',
       chunkFileNames: chunkFileName,
       comments: false,
+      charset: 'ascii',
+      codeSplitting: { groups: LARGE_LIBRARIES.map(libraryGroup) },
     },
   });
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
@@ -89,4 +142,7 @@ await buildGuard(packagePath('dist/guard'));
 for (const [name, path] of Object.entries(SANDBOX_FILES)) {
   fs.copySync(packagePath(path), packagePath('dist/sandbox', name));
 }
-fs.writeFileSync(packagePath('dist/THIRD-PARTY-LICENSES.md'), licencesOf(bundled));
+fs.writeFileSync(
+  packagePath('dist/THIRD-PARTY-LICENSES.md'),
+  licencesOf([...bundled, 'node_modules/unbash/']),
+);
