@@ -11,7 +11,7 @@ import { licencesOf } from './licences.ts';
 // command is a separate program to start.
 const UNUSED: [importer: RegExp, modules: RegExp][] = [
   [/node_modules.node-plop.src/, /^(inquirer|handlebars|tinyglobby|isbinaryfile|resolve)$/],
-  [/node_modules.node-plop.src/, /^(change-case|title-case)$/],
+  [/node_modules.node-plop.src/, /^(change-case|title-case|node:fs\/promises)$/],
   [/node_modules.@inquirer.editor/, /^@inquirer\/external-editor$/],
   [/node_modules.commander.lib/, /^node:child_process$/],
 ];
@@ -112,6 +112,7 @@ async function bundleProgram(): Promise<string[]> {
       entryFileNames: '[name].cjs',
       chunkFileNames: chunkFileName,
       comments: false,
+      generatedCode: { symbols: false },
       charset: 'ascii',
       codeSplitting: { groups: LARGE_LIBRARIES.map(libraryGroup) },
     },

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 /** The form that paths take in all output. */
 export function displayPath(path: string, cwd: string): string {
@@ -23,10 +22,12 @@ export function findUp(start: string, name: string): string | undefined {
   return dirname(start) === start ? undefined : findUp(dirname(start), name);
 }
 
+let packageRoot: string | undefined;
+
 /** A path inside this package, whether it runs from source or from the bundle. */
 export function packagePath(...parts: string[]): string {
-  const here = dirname(fileURLToPath(import.meta.url));
-  return join(findUp(here, 'package.json') ?? here, ...parts);
+  packageRoot ??= findUp(import.meta.dirname, 'package.json') ?? import.meta.dirname;
+  return join(packageRoot, ...parts);
 }
 
 /** The nearest folder with a `.git`, or `cwd` itself outside git. */

@@ -48,7 +48,7 @@ test("the README's other commands, and the custom agent of the templates page, w
   const repo = projectWithPackage({ ...NODE_PROJECT, 'prompt.md': 'Check the SQL.\n' });
   assert.match(shell(inProject, repo.root), /test-runner +current/);
   shell(blocks('docs/templates.md', 'sh')[0], repo.root);
-  assert.equal(policy(repo, 'sql-checker').allow, ['sqlfluff lint']);
+  assert.equal(policy(repo, 'sql-checker').run, ['sqlfluff lint']);
 });
 
 test('the entries in the manual pass registry check', () => {
