@@ -33,6 +33,9 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/^Alias cannot|^Unresolved alias/, 'a value starts with "*" without quotes around it'],
 ];
 
+/** Creating an agent asks about one frontmatter a dozen times in a row, and the library is slow. */
+let lastRead: { source: string; behaviour: Behaviour; result: YamlResult } | undefined;
+
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -46,8 +49,11 @@ export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): 
     return tooComplex(`it has over ${MAX_PUNCTUATION} lines and items`);
   }
   const simple = readSimpleYaml(source);
-  if (!simple) return readFullYaml(source, behaviour);
-  return 'value' in simple ? simple : { problem: BARE_COLON, line: simple.colonOnLine };
+  if (simple) return 'value' in simple ? simple : { problem: BARE_COLON, line: simple.colonOnLine };
+  if (lastRead?.source !== source || lastRead.behaviour !== behaviour) {
+    lastRead = { source, behaviour, result: readFullYaml(source, behaviour) };
+  }
+  return structuredClone(lastRead.result);
 }
 
 export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {

@@ -21,7 +21,16 @@ test('the tarball is one package with only what users need, and its licences', (
   const tops = new Set(Object.keys(files).map((name) => name.split('/')[0]));
   assert.equal(
     [...tops],
-    ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'package.json', 'registry', 'templates'],
+    [
+      'CHANGELOG.md',
+      'LICENSE',
+      'README.md',
+      'dist',
+      'docs',
+      'package.json',
+      'registry',
+      'templates',
+    ],
   );
   assert.equal(
     Object.keys(files).filter((name) => /\.(ts|map)$/.test(name)),
