@@ -4,12 +4,12 @@ import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, fields, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
-import { packedTarball, projectWith } from '../support/package.ts';
+import { projectWithPackage } from '../support/package.ts';
 import { checker, team } from '../support/team.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 
 const PLOP = packagePath('test/tools/node_modules/plop/bin/plop.js');
-const repo = projectWith(packedTarball(), NODE_PROJECT);
+const repo = projectWithPackage(NODE_PROJECT);
 
 function load(config) {
   repo.write({
