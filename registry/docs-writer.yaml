@@ -8,7 +8,7 @@ questions:
     default: docs
   - name: readme
     type: text
-    message: Which file is the README? (empty for none)
+    message: Which file is the README?
     detect: readme
     default: ""
 frontmatter:
