@@ -21,8 +21,8 @@ const HOOKS_OFF =
 
 const { env } = process;
 const [script, scope, launchFolder] = process.argv.slice(1);
-const home = env.HOME || os.homedir();
-const config = env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+// As hook.sh finds it.
+const config = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || os.homedir(), '.claude');
 const targetFolder = path.resolve(script, '../../..');
 const proofName = `${env.CLAUDE_CODE_SESSION_ID}-${env.CLAUDE_PID}.${scope}`;
 
@@ -106,7 +106,9 @@ function hooksSwitch(args) {
 }
 
 function isTrusted(project) {
-  const state = attempt(() => JSON.parse(read(env.CLAUDE_CONFIG_DIR || home, '.claude.json')));
+  const state = attempt(() =>
+    JSON.parse(read(env.CLAUDE_CONFIG_DIR || os.homedir(), '.claude.json')),
+  );
   const key = project.split(path.sep).join('/').normalize();
   return state?.projects?.[key]?.hasTrustDialogAccepted === true;
 }
@@ -164,7 +166,7 @@ function obstacle() {
   if (!isInside(launchFolder, root) && (!repo || repo !== mainCheckout(launchFolder))) {
     return ['Claude Code was started outside its project', `start Claude Code in ${root}`];
   }
-  if (process.platform === 'win32' && !env.MSYSTEM) {
+  if (process.platform === 'win32' && !env.MSYSTEM && !env.SHELL?.includes('bash')) {
     return [
       'without Git Bash, the guard runs only from the project root',
       `start Claude Code in ${root}`,
@@ -181,7 +183,7 @@ const [cause, cure] = obstacle() ?? [];
 if (cause) {
   const flags = scope === 'user' ? '--user --no-start-check' : '--no-start-check';
   const lines = [
-    `This agent was not started by its guard's start check: ${cause}.`,
+    `This agent was not started. The start check of its guard failed: ${cause}.`,
     `Tell the user to ${cure}.`,
     `They can accept the risk instead with \`npx create-subagent update <agent> ${flags}\`.`,
   ];

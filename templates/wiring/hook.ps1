@@ -39,7 +39,8 @@ function Get-Definitions($folder) {
 }
 
 function Test-NamesGuard {
-  [bool](@(Get-Definitions "$hooks/..") -match 'subagent-guard(/hook\.sh|[^/])')
+  $mention = '(?m)subagent-guard/hook\.sh|^(skills:| *- ).*subagent-guard(-user)?[^a-z/-]'
+  [bool](@(Get-Definitions "$hooks/..") -match $mention)
 }
 
 function Test-PassedStartCheck {

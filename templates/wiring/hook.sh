@@ -38,7 +38,7 @@ definitions() {
 names_guard() {
   definitions "$hooks/.." | while IFS= read -r file; do
     sed -n '1d; /^---/q; p' "$file"
-  done | grep -qE 'subagent-guard(/hook\.sh|[^/]|$)'
+  done | grep -qE 'subagent-guard/hook\.sh|^(skills:| *- ).*subagent-guard(-user)?([^a-z/-]|$)'
 }
 
 # An agent from another folder (--add-dir) can pass the start check on the proof left for one of ours.
@@ -91,7 +91,8 @@ fi
 if [ "$event" = SubagentStart ]; then
   # Leave the start check its proof that this Claude Code process runs this script.
   [ $# -gt 0 ] || names_guard || exit 0
-  mkdir -p -m 700 "$state" && [ -O "$state" ] && [ ! -L "$state" ] || exit 0
+  umask 077
+  mkdir -p "$state" && [ -O "$state" ] && [ ! -L "$state" ] || exit 0
   find "$state" -type f \( -mtime +0 -o -name "${session##*/}.$id.*" \) -delete 2>/dev/null
   touch "$session.$source"
   exit 0

@@ -3,7 +3,8 @@ import { create, edit } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 import { LOCAL } from './support.ts';
 
-const PLAIN = '---\nname: plain\ndescription: No hook\ntools: Bash\n---\nWork.\n';
+const PLAIN =
+  '---\nname: plain\ndescription: Explains the subagent-guard folder\ntools: Bash\n---\nWork.\n';
 
 let generated;
 

@@ -8,7 +8,7 @@ import * as assert from 'uvu/assert';
 import { succeeds } from '../support/expect.ts';
 import { testIf } from '../support/platform.ts';
 import { CLI, project, scratchFolder } from '../support/project.ts';
-import { expectLaunch, LOCAL } from './support.ts';
+import { expectLaunch, LOCAL, launch } from './support.ts';
 
 const { WINELOADER } = process.env;
 const wineTest = testIf(WINELOADER, 'WINELOADER');
@@ -41,10 +41,13 @@ function run(repo, ...args) {
   return { status, output: fs.readFileSync(file, 'utf8') };
 }
 
-function expect(repo, expected, options) {
-  const launch = { program: [WINELOADER, 'claude.exe'], pathOf: windowsPath, ...options };
+function launchOptions(repo) {
   const env = { ...envOf(repo), SHELL: undefined };
-  return expectLaunch(undefined, repo, expected, { ...launch, env, configFolder: repo.home });
+  return { program: [WINELOADER, 'claude.exe'], pathOf: windowsPath, env, configFolder: repo.home };
+}
+
+function expect(repo, expected, options) {
+  return expectLaunch(undefined, repo, expected, { ...launchOptions(repo), ...options });
 }
 
 let repo;
@@ -76,6 +79,17 @@ wineTest('from a sub-folder, docs-writer does not start, trusted or not', async 
     const { said } = await expect(repo, { 'docs-writer': 'stopped' }, { trust, cwd: 'src' });
     assert.match(said[0], 'without Git Bash');
   }
+});
+
+wineTest('without Git Bash, an agent that lists Bash gets no shell', async () => {
+  repo.write({ '.claude/agents/all.md': '---\nname: all\ndescription: All\n---\nWork.\n' });
+  const options = { ...launchOptions(repo), agents: ['reviewer', 'all'] };
+  const { tools } = await launch(undefined, repo, options);
+  assert.equal(tools[0].toSorted(), ['Glob', 'Grep', 'Read']);
+  assert.equal(
+    ['Bash', 'PowerShell'].map((tool) => tools[1].includes(tool)),
+    [false, true],
+  );
 });
 
 test.run();
