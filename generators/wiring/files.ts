@@ -1,17 +1,6 @@
-import { GUARD_KINDS } from '../../templates/guard/kinds.ts';
+import { GUARD_KINDS, type GuardKind } from '../../templates/guard/kinds.ts';
 
-export { GUARD_KINDS };
 export const HOOK_KINDS = [...GUARD_KINDS, 'stub', 'none'] as const;
-
-export type GuardKind = (typeof GUARD_KINDS)[number];
-
-/** The data file that tells the guard what one agent may do. */
-export interface Policy {
-  version: 1;
-  kind: GuardKind;
-  /** Commands for `commands`, globs for `paths`. */
-  allow: string[];
-}
 
 /** These paths are relative to the target's folder. */
 export const GUARD_FOLDER = 'hooks/subagent-guard';
