@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import { findingsJson } from '../../generators/lint/finding.ts';
 import { RULES } from '../../generators/lint/rules/index.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
+import { posixTest } from '../support/platform.ts';
 import { fixture, project } from '../support/project.ts';
 import { FIELD_CASES } from './cases/fields.ts';
 import { HOOK_CASES } from './cases/hooks.ts';
@@ -38,8 +39,8 @@ const RANK = { note: 1, warning: 2, error: 3 };
 
 for (const report of [...fixture('reports.json'), ...fixture('reports-2.json')]) {
   // Windows has no executable bit.
-  if (process.platform === 'win32' && report.id === 'hook-not-executable') continue;
-  test(`public report: ${report.id}`, () => {
+  const define = report.id === 'hook-not-executable' ? posixTest : test;
+  define(`public report: ${report.id}`, () => {
     const repo = repoWith(report.files);
     for (const file of report.executable) fs.chmodSync(repo.path(file), 0o755);
     const findings = findingsJson(inspected(repo, { paths: report.paths }).findings, repo.root);

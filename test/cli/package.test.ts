@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
+import { shellWord } from '../../generators/shared/terminal/shell.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { cloneOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';
@@ -69,11 +70,14 @@ for (const [args, corrected] of [
     ['reviewer', '--tools', 'Read,Grep', '--hook', 'none', '--name', 'x', '--no-probe'],
     'reviewer --name x --tools Read,Grep --hook none --no-probe',
   ],
-  [['reviewer', '--description', 'Use it now'], "reviewer --description 'Use it now'"],
+  [
+    ['reviewer', '--description', 'Use it now'],
+    `reviewer --description ${shellWord('Use it now')}`,
+  ],
   [['reviewer', '--color', 'red', '--dry-run'], 'reviewer --color red --dry-run'],
   [
     ['test-runner', '--set', 'testCommand=make test', '--user'],
-    "test-runner --set 'testCommand=make test' --user",
+    `test-runner --set ${shellWord('testCommand=make test')} --user`,
   ],
   [['check', '--fix', '--format', 'sarif'], 'check --fix --format sarif'],
   [['reviewer', '--force', '--', '--model', 'opus'], 'reviewer --force --model opus'],

@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { COMMANDS } from '../../generators/cli/commands/index.ts';
 import { shellLine } from '../../generators/shared/terminal/shell.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { CLI, project } from '../support/project.ts';
 
 const repo = project();
@@ -76,18 +77,16 @@ test('a closed pipe neither crashes nor stops the work', async () => {
   assert.ok(own.has('.claude/agents/reviewer.md'));
 });
 
-if (process.platform !== 'win32') {
-  test('printed arguments reach a shell as they were', () => {
-    const word = fc.string({
-      unit: fc.constantFrom(...'a \'"\\$`!*~=#;\n\t\u001bu0é'),
-      maxLength: 8,
-    });
-    const words = [...fc.sample(word, { seed: 5, numRuns: 500 }), '\\u001b\n'];
-    const line = shellLine(words);
-    assert.not.match(line, /\p{Cc}/u);
-    const { stdout } = spawnSync('bash', ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' });
-    assert.equal(stdout.split('\0').slice(0, -1), words);
+posixTest('printed arguments reach a shell as they were', () => {
+  const word = fc.string({
+    unit: fc.constantFrom(...'a \'"\\$`!*~=#;\n\t\u001bu0é'),
+    maxLength: 8,
   });
-}
+  const words = [...fc.sample(word, { seed: 5, numRuns: 500 }), '\\u001b\n'];
+  const line = shellLine(words);
+  assert.not.match(line, /\p{Cc}/u);
+  const { stdout } = spawnSync('bash', ['-c', `printf '%s\\0' ${line}`], { encoding: 'utf8' });
+  assert.equal(stdout.split('\0').slice(0, -1), words);
+});
 
 test.run();

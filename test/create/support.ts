@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import * as assert from 'uvu/assert';
 import { policy } from '../support/expect.ts';
+import { BASH } from '../support/platform.ts';
 import { CLI, project, snapshot } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 
@@ -28,7 +29,7 @@ export function replay(screen, files) {
   const twin = project(files);
   const [, printed] = /The same without questions:\n((?: {2}.*\n)+)/.exec(screen);
   const command = printed.replaceAll('npm create subagent --', '"$NODE" "$CLI" --no-probe');
-  const { status, stderr } = spawnSync('bash', ['-c', command], {
+  const { status, stderr } = spawnSync(BASH, ['-c', command], {
     cwd: twin.root,
     env: { ...twin.env, NODE: process.execPath, CLI },
   });

@@ -1,14 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
+import { BASH, findProgram } from '../support/platform.ts';
 
-/** The shells that Claude Code runs commands in. Windows has no zsh. */
-export const SHELLS = process.platform === 'win32' ? ['bash'] : ['bash', 'zsh'];
-
-for (const shell of SHELLS) {
-  if (spawnSync(shell, ['-c', 'true']).status === 0) continue;
-  throw new Error(`These tests need ${shell}. Install it, as with: sudo apt-get install ${shell}`);
-}
+/** The shells that Claude Code runs commands in, as far as this machine has them. */
+export const SHELLS = findProgram('zsh') ? [BASH, 'zsh'] : [BASH];
 
 // Every word here stays inside the scratch repo, so a fault in the guard can harm nothing else.
 const oneOf = (text, separator = /\s+/) => fc.constantFrom(...text.trim().split(separator));

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { testWith } from '../support/platform.ts';
+import { BASH, testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import {
   composed,
@@ -140,7 +140,7 @@ for (const [program, forms] of Object.entries(slowPrograms)) {
     const statuses = commands
       .filter((command) => isAccepted(repo, command))
       .map((command) => {
-        const { status } = run(repo, 'bash', command);
+        const { status } = run(repo, BASH, command);
         assert.equal(stateOf(repo), before, command);
         return status;
       });
@@ -161,14 +161,20 @@ for (const [name, commands] of Object.entries({ composed, scrambled, hereDocumen
   });
 }
 
+testWith('zsh')('zsh is among the shells that run these commands', () => {
+  const names = SHELLS.map((shell) => run(project(), shell, 'echo $ZSH_NAME').stdout.toString());
+  assert.ok(names.some((name) => name.startsWith('zsh')));
+});
+
 test('in each shell, commands that write do show in the state', () => {
   const repo = busyRepo();
   for (const shell of SHELLS) {
+    const name = basename(shell);
     for (const command of [
       'cd trap && sort *',
-      `git branch ${shell}`,
-      `echo ${shell} >a.txt`,
-      `f='PIPESTATUS[$(touch ${shell}.out)1]'; PIPESTATUS=(1); echo $((f))`,
+      `git branch ${name}`,
+      `echo ${name} >a.txt`,
+      `f='PIPESTATUS[$(touch ${name}.out)1]'; PIPESTATUS=(1); echo $((f))`,
       'git add a.txt',
     ]) {
       const before = stateOf(repo);

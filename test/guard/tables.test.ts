@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { askGuard, presetPolicy } from '../../templates/guard/index.ts';
+import { BASH } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import { SHELLS } from './generate.ts';
 import { assertTable, judge, readTable } from './support.ts';
@@ -83,7 +84,7 @@ test('the output of git describe is not trusted where a tag is named like an opt
 
 test('no variable that is exported, or that a real shell sets, is free to assign', () => {
   const names = [
-    ...outputIn('bash', 'compgen -v'),
+    ...outputIn(BASH, 'compgen -v'),
     ...outputIn('zsh', 'zmodload zsh/parameter; typeset +m "*"').map((line) =>
       line.split(' ').at(-1),
     ),

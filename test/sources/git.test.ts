@@ -8,6 +8,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readLock } from '../../generators/lock/lock.ts';
 import { create, fails, fields, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { CLI, project, scratchFolder, snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
@@ -180,33 +181,31 @@ test("inside a git hook, the user's own repo is left alone", () => {
   assert.is(repo.git('status', '--porcelain'), '');
 });
 
-if (process.platform !== 'win32') {
-  for (const [kind, script, cause] of [
-    ['is missing', undefined, 'git is not installed'],
-    ['hangs', 'while [ -d "$PWD" ]; do /bin/sleep 1; done', 'did not finish within 1 s'],
-    ['prints nonsense', "printf 'all \\033[31m good'", 'no commit id'],
-    ['fails with nonsense', "printf 'bad \\033[31m news' >&2; exit 3", 'bad \\u001b[31m news'],
-  ]) {
-    test(`a git that ${kind}`, () => {
-      const bin = scratchFolder();
-      if (script) fs.writeFileSync(join(bin, 'git'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-      const repo = project();
-      const env = { PATH: bin, CREATE_SUBAGENT_GIT_TIMEOUT: kind === 'hangs' ? '1' : '60' };
-      fails(repo.run(['list', '--from', source.url], { env }), 1, cause);
-      assert.equal(snapshot(repo.home), {});
-    });
-  }
-
-  test('status over many repos fetches each source once', () => {
-    const repos = [project(), project(), project()];
-    for (const repo of repos) create(repo, 'checker', '--from', source.url);
-    const trace = join(scratchFolder(), 'trace');
-    const { stdout } = succeeds(
-      repos[0].run(['status', ...repos.map(({ root }) => root)], { env: { GIT_TRACE: trace } }),
-    );
-    assert.is(stdout.match(/checker +current/g).length, 3);
-    assert.is(fs.readFileSync(trace, 'utf8').match(/built-in: git fetch/g).length, 1);
+for (const [kind, script, cause] of [
+  ['is missing', undefined, 'git is not installed'],
+  ['hangs', 'while [ -d "$PWD" ]; do /bin/sleep 1; done', 'did not finish within 0.3 s'],
+  ['prints nonsense', "printf 'all \\033[31m good'", 'no commit id'],
+  ['fails with nonsense', "printf 'bad \\033[31m news' >&2; exit 3", 'bad \\u001b[31m news'],
+]) {
+  posixTest(`a git that ${kind}`, () => {
+    const bin = scratchFolder();
+    if (script) fs.writeFileSync(join(bin, 'git'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    const repo = project();
+    const env = { PATH: bin, CREATE_SUBAGENT_GIT_TIMEOUT: kind === 'hangs' ? '0.3' : '60' };
+    fails(repo.run(['list', '--from', source.url], { env }), 1, cause);
+    assert.equal(snapshot(repo.home), {});
   });
 }
+
+posixTest('status over many repos fetches each source once', () => {
+  const repos = [project(), project(), project()];
+  for (const repo of repos) create(repo, 'checker', '--from', source.url);
+  const trace = join(scratchFolder(), 'trace');
+  const { stdout } = succeeds(
+    repos[0].run(['status', ...repos.map(({ root }) => root)], { env: { GIT_TRACE: trace } }),
+  );
+  assert.is(stdout.match(/checker +current/g).length, 3);
+  assert.is(fs.readFileSync(trace, 'utf8').match(/built-in: git fetch/g).length, 1);
+});
 
 test.run();

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { create, fails, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { project, scratchFolder, snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
@@ -39,7 +40,7 @@ for (const [name, prompt, cause] of [
   });
 }
 
-test('paths and links cannot leave the source', () => {
+posixTest('paths and links cannot leave the source', () => {
   const secret = join(scratchFolder({ secret: 'TOP SECRET' }), 'secret');
   const linked = team(checker({ template: 'link.ejs' }));
   fs.symlinkSync(secret, linked.path('templates/link.ejs'));

@@ -1,9 +1,13 @@
 import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
+import { findGitBash } from '../../generators/probe/shell.ts';
 import { NOT_RUN } from './verdict.ts';
 
 export const IS_WINDOWS = process.platform === 'win32';
+
+/** On Windows a bare `bash` is often the launcher of WSL. */
+export const BASH = IS_WINDOWS ? findGitBash(process.env) : 'bash';
 
 /** Gives uvu's `test` where `condition` holds. Elsewhere the test is reported as not run. */
 export function testIf(condition, need) {

@@ -122,5 +122,3 @@ export function copyOfPackage(folder = scratchFolder()) {
     fs.copySync(packagePath(name), join(folder, name));
   return join(folder, 'dist/cli.cjs');
 }
-
-export const withoutBytecode = copyOfPackage;
