@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Lock, readLock } from '../lock/lock.ts';
+import { ADOPTED, type Lock, readLock } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import type { Target } from '../wiring/target.ts';
@@ -50,7 +50,7 @@ export async function openCatalog(
   }
   const lock = readLock(target.folder);
   for (const label of new Set(Object.values(lock.agents).map(({ source }) => source))) {
-    if (label === BUILTIN) continue;
+    if (label === BUILTIN || label === ADOPTED) continue;
     try {
       await add(await sources.recorded(label, target));
     } catch (error) {

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { restorationOf } from '../install/adopt/change.ts';
 import type { WriteFlags } from '../install/flags.ts';
 import { editedSharedFiles, usesGuard } from '../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../install/installed.ts';
@@ -12,7 +13,7 @@ import type { Context, Outcome } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
 import { confirmOrCancel } from '../shared/terminal/ask.ts';
-import { escapeControls, paragraphs } from '../shared/terminal/text.ts';
+import { escapeControls, paragraphs, wrap } from '../shared/terminal/text.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { type Target, targetOf } from '../wiring/target.ts';
 
@@ -58,9 +59,21 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
       keepsGuardForOthers(target, lock, agents, deleted) &&
         'The guard program stays, since a hook that was written or copied by hand runs it.',
       flags.dryRun && edits.length > 0 && `Local edits would be lost in ${escapeControls(edited)}.`,
-      flags.dryRun ? DRY_RUN : `Removed ${agents.map(({ name }) => name).join(', ')}.`,
+      flags.dryRun ? DRY_RUN : summaryOf(agents),
     ]),
   };
+}
+
+function summaryOf(agents: Installed[]): string {
+  const namesOf = (some: Installed[]): string =>
+    escapeControls(some.map(({ name }) => name).join(', '));
+  const adopted = agents.filter(({ record }) => record.adopted);
+  const generated = agents.filter(({ record }) => !record.adopted);
+  return paragraphs([
+    generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
+    adopted.length > 0 &&
+      wrap(`Given back as you wrote it, without the guard: ${namesOf(adopted)}.`),
+  ]);
 }
 
 function keepsGuardForOthers(
@@ -92,13 +105,10 @@ function removalOf(agent: Installed): AgentChange {
   const files = Object.keys(record.files ?? {}).map((file) =>
     deletionOf(join(target.folder, file)),
   );
-  return {
-    name,
-    earlier: record,
-    record: undefined,
-    agent: deletionOf(agent.file),
-    files: [...files, ...proposalRemovals(agent)],
-  };
+  const removal = { name, earlier: record, record: undefined };
+  if (record.adopted) return { ...removal, agent: restorationOf(agent, record), files };
+  files.push(...proposalRemovals(agent));
+  return { ...removal, agent: deletionOf(agent.file), files };
 }
 
 /** Each edited file, as the change from what was generated to what is there. */

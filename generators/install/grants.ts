@@ -29,7 +29,7 @@ export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined)
 /** Reads the finished text as Claude Code does, so that no spelling of a field slips by. */
 function grantsOf(record: AgentRecord): Grant[] {
   const { source, hook, files = {}, overrides } = record;
-  if (source === BUILTIN) return [];
+  if (source === BUILTIN || record.adopted) return [];
   const fields = fieldsOf(record.text);
   const grants: Grant[] = [];
   for (const [path, content] of Object.entries(files)) {

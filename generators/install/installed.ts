@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
@@ -9,7 +9,7 @@ import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
 import { presentAgents } from './agent-files.ts';
 
-/** A generated agent as its lock has it. */
+/** A generated or adopted agent as its lock has it. */
 export interface Installed {
   name: string;
   record: AgentRecord;
@@ -40,8 +40,7 @@ export function installedAgents(
     const record = agents[name];
     if (!record) throw notGenerated(name, Object.keys(agents), target);
     const named = filesByName.get(name) ?? [];
-    const written = agentFile(target, name);
-    const file = fs.existsSync(written) ? written : (named[0] ?? written);
+    const file = currentFile(target, name, record, named);
     // A hook of format 1 names the policy or script. The hook script finds it by the agent's name.
     const wired = filesByHookPath.get(HOOK_SCRIPT) ?? [];
     const hookUsers = [
@@ -59,6 +58,16 @@ export function installedAgents(
   });
 }
 
+/** `named` are the files that load under this name. */
+function currentFile(target: Target, name: string, record: AgentRecord, named: string[]): string {
+  if (record.adopted) {
+    const lastSeen = join(target.folder, record.adopted.file);
+    return named.includes(lastSeen) ? lastSeen : (named[0] ?? lastSeen);
+  }
+  const written = agentFile(target, name);
+  return fs.existsSync(written) ? written : (named[0] ?? written);
+}
+
 function addTo<Key>(groups: Map<Key, string[]>, key: Key, item: string): void {
   const group = groups.get(key) ?? [];
   group.push(item);
@@ -69,7 +78,7 @@ function notGenerated(name: string, known: string[], target: Target): UserError 
   const elsewhere =
     target.kind === 'user' ? 'For a project agent, drop --user.' : 'For user scope, add --user.';
   return new UserError(
-    `"${name}" is not among the agents that were generated here.`,
+    `"${name}" is not among the agents that were generated or adopted here.`,
     didYouMean(name, known, `\`create-subagent status\` shows those that are. ${elsewhere}`),
   );
 }

@@ -13,6 +13,7 @@ import {
 } from '../plan/plan.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { digest } from '../shared/digest.ts';
+import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { refuseIgnoredParts } from '../wiring/git.ts';
@@ -64,6 +65,7 @@ export function replacementOf(
   earlier: AgentRecord | undefined,
   target: Target,
 ): AgentChange {
+  refuseToReplaceAdopted(name, target);
   const files: Plan = [];
   for (const file of Object.keys({ ...earlier?.files, ...record.files })) {
     const path = join(target.folder, file);
@@ -76,6 +78,19 @@ export function replacementOf(
   }
   const path = agentFile(target, name);
   return { name, earlier, record, files, agent: changeTo(path, readText(path), record.text) };
+}
+
+/** The lock has no copy of an adopted agent's prompt, so not even --force may write over it. */
+function refuseToReplaceAdopted(name: string, target: Target): void {
+  for (const [other, { adopted }] of Object.entries(readLock(target.folder).agents)) {
+    if (!adopted) continue;
+    const hasItsFile = join(target.folder, adopted.file) === agentFile(target, name);
+    if (other !== name && !hasItsFile) continue;
+    throw new UserError(
+      `Nothing was written: ${name} would replace ${other}, an agent of your own that is adopted.`,
+      'Give the new agent another name with --name.',
+    );
+  }
 }
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
@@ -109,6 +124,9 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
   const hasFiles = Object.keys({ ...records, ...shared.digests }).length > 0;
   return inSafeOrder({
     agents,
+    adopted: changes
+      .filter(({ earlier, record }) => record?.adopted && !earlier)
+      .map(({ agent }) => agent),
     hookFiles,
     settings: [...settings, ...planAttributes(target, hasFiles)],
     lock: lockChange(target.folder, { ...lock, guard: shared.digests, agents: records }),
@@ -117,7 +135,8 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
 }
 
 function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents'] {
-  const records = { ...lock.agents };
+  // No prototype, since an adopted agent may be called "__proto__".
+  const records: Lock['agents'] = Object.assign(Object.create(null), lock.agents);
   for (const { name, record } of changes) {
     if (record) records[name] = record;
     else delete records[name];
@@ -152,6 +171,8 @@ function planOwnFiles(changes: AgentChange[], usage: () => Usage): Plan {
 
 interface InstallParts {
   agents: Plan;
+  /** Those of `agents` that are being adopted. */
+  adopted: Plan;
   hookFiles: Plan;
   settings: Plan;
   lock: FileChange;
@@ -160,13 +181,17 @@ interface InstallParts {
 
 /**
  * After a kill at any point, no agent is there without its guard. A changed agent lands before the
- * lock, or a kill between the two would make its old text look like a local edit.
+ * lock, or a kill between the two would make its old text look like a local edit. One that is
+ * being adopted lands after it, since the lock then holds the only copy of the lines that change.
  */
-function inSafeOrder({ agents, hookFiles, settings, lock, cleanup }: InstallParts): Plan {
+function inSafeOrder(parts: InstallParts): Plan {
+  const { agents, adopted, hookFiles, settings, lock, cleanup } = parts;
+  const changes = (agent: FileChange): boolean =>
+    actionOf(agent) === 'change' && !adopted.includes(agent);
   const goes = ({ after }: FileChange): boolean => after === undefined;
   const removedAgents = agents.filter(goes);
-  const changedAgents = agents.filter((agent) => actionOf(agent) === 'change');
-  const otherAgents = agents.filter((agent) => !goes(agent) && actionOf(agent) !== 'change');
+  const changedAgents = agents.filter(changes);
+  const otherAgents = agents.filter((agent) => !goes(agent) && !changes(agent));
   const removedHookFiles = hookFiles.filter(goes);
   const writtenHookFiles = hookFiles
     .filter((file) => !goes(file))

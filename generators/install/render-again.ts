@@ -35,7 +35,7 @@ export async function renderAgain(
   given: Map<string, unknown> = new Map(),
   changed: Overrides = {},
 ): Promise<AgentRecord> {
-  const overrides = combined(record.overrides ?? {}, changed, given);
+  const overrides = combinedOverrides(record.overrides ?? {}, changed, given);
   const answers = await answersFor(
     template,
     new Map([...Object.entries(record.answers), ...given]),
@@ -49,7 +49,11 @@ export async function renderAgain(
   return (await renderAgent({ template, answers, overrides: pinned }, target.kind)).record;
 }
 
-function combined(saved: Overrides, changed: Overrides, given: Map<string, unknown>): Overrides {
+export function combinedOverrides(
+  saved: Overrides,
+  changed: Overrides,
+  given: Map<string, unknown> = new Map(),
+): Overrides {
   const overrides: Overrides = {
     prompt: changed.prompt ?? saved.prompt,
     hook: changed.hook ?? saved.hook,

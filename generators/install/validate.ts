@@ -1,6 +1,6 @@
 import { type Finding, findingsJson, type RuleId, type Severity } from '../lint/finding.ts';
 import { inspect } from '../lint/inspect.ts';
-import type { Plan } from '../plan/plan.ts';
+import { effective, type Plan } from '../plan/plan.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
@@ -38,6 +38,25 @@ export function findingsByAgent(
     findings?.push({ ...finding, severity: severityOf(finding) });
   }
   return byFile;
+}
+
+/** As `findingsByAgent`, less what each file has already. */
+export function newFindings(
+  files: string[],
+  planned: Plan,
+  context: Context,
+): Map<string, Finding[]> {
+  if (effective(planned).length === 0) return new Map();
+  const before = findingsByAgent(files, [], context);
+  const after = findingsByAgent(files, planned, context);
+  for (const [file, findings] of after) {
+    const known = (before.get(file) ?? []).map(({ message }) => message);
+    after.set(
+      file,
+      findings.filter(({ message }) => !known.includes(message)),
+    );
+  }
+  return after;
 }
 
 function severityOf({ rule, severity }: Finding): Severity {

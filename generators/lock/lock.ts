@@ -17,6 +17,8 @@ import {
 } from './schema.ts';
 
 export {
+  ADOPTED,
+  type Adoption,
   AGENT_NAME,
   type AgentRecord,
   EXPLORE,
@@ -65,7 +67,8 @@ function parseLock(path: string, text: string | undefined): Lock {
   const head = file.checked(headSchema, file.data);
   for (const [name, data] of Object.entries(head.agents)) {
     const at = ['agents', name];
-    if (!AGENT_NAME.test(name) && name !== EXPLORE)
+    const isAdopted = isMap(data) && data.adopted !== undefined;
+    if (!isAdopted && !AGENT_NAME.test(name) && name !== EXPLORE)
       throw new UserError(`${file.place(at)}: "${name}" is not an agent name.`, RESTORE);
     const record = file.checked(recordSchema, data, at);
     agents[name] = head.version === 1 ? fromFormat1(record) : record;

@@ -9,11 +9,20 @@ export const FORMAT = 2;
 export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 /** The one name outside the rule: it has to match the built-in agent that it replaces. */
 export const EXPLORE = 'Explore';
+/** The `source` of an agent that its user wrote. Its `template` is its own name. */
+export const ADOPTED = 'adopted';
 /** A lock comes with a cloned repo, so its paths are held to plain names under hooks/. */
 export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
 
+/** An adopted agent's name may hold any character, and its policy is named after it. */
+const POLICY_PATH = /^hooks\/[^/\\]+\.policy\.json$/;
+const AGENT_PATH = /^agents(\/(?!\.\.\/)[^/\\]+)+$/;
+
 const texts = v.array(v.string());
-const hookPath = v.pipe(v.string(), v.regex(HOOK_PATH, 'must be a path under hooks/'));
+const hookPath = v.pipe(
+  v.string(),
+  v.check((path) => HOOK_PATH.test(path) || POLICY_PATH.test(path), 'must be a path under hooks/'),
+);
 const skillPath = v.picklist(TARGET_KINDS.flatMap((kind) => Object.values(startCheckFiles(kind))));
 
 const overridesSchema = v.object({
@@ -36,15 +45,26 @@ const hookSchema = v.object({
   examples: v.object({ allow: texts, deny: texts }),
 });
 
+const adoptionSchema = v.object({
+  /** Where the agent's file was last seen, from the target's folder. */
+  file: v.pipe(v.string(), v.regex(AGENT_PATH, 'must be a path under agents/')),
+  /** Its frontmatter as its author wrote it, with the dashes around it. */
+  original: v.string(),
+  /** Its job seemed to be reading, so it was proposed no editing tool. */
+  readsOnly: v.optional(v.boolean()),
+});
+
 export const recordSchema = v.object({
   template: v.string(),
   source: v.string(),
   commit: v.optional(v.string()),
+  adopted: v.optional(adoptionSchema),
   answers: v.record(v.string(), v.union([v.string(), v.boolean(), texts])),
   overrides: v.optional(overridesSchema),
   hook: v.optional(hookSchema),
   /** The agent's other files as generated, by path from the target's folder. */
   files: v.optional(v.record(hookPath, v.string())),
+  /** The agent's file as generated. For an adopted agent, only its frontmatter. */
   text: v.string(),
 });
 
@@ -56,5 +76,6 @@ export const headSchema = v.object({
 
 /** What the user's flags changed in the template. */
 export type Overrides = v.InferOutput<typeof overridesSchema>;
+export type Adoption = v.InferOutput<typeof adoptionSchema>;
 export type HookRecord = v.InferOutput<typeof hookSchema>;
 export type AgentRecord = v.InferOutput<typeof recordSchema>;

@@ -22,7 +22,7 @@ const SAFE_UNQUOTED = /^[A-Za-z][\w .,;()/'"?+=-]*(?<![ ,;])$/;
 const SAFE_UNQUOTED_IN_BRACKETS = /^[A-Za-z][\w-]*$/;
 // Biome formats frontmatter as Markdown, which flattens nested YAML so that the agent stops loading.
 // This line protects the map below it. It does not protect a list, so lists are written on one line.
-const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n';
+export const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n';
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
 export function frontmatterOf(fields: Fields): string {

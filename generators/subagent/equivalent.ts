@@ -38,7 +38,8 @@ export async function equivalentCommand(state: CreateState): Promise<string> {
   // A bare id may mean a team's template: that of --from, or of a source that the lock remembers.
   const records = Object.values(readLock(target.folder).agents);
   const hasTeamSource =
-    flags.from !== undefined || records.some(({ source }) => source !== BUILTIN);
+    flags.from !== undefined ||
+    records.some(({ source, adopted }) => source !== BUILTIN && !adopted);
   const idOf = ({ template: { id, source } }: AgentRequest): string[] => [
     hasTeamSource && source.label === BUILTIN ? `builtin:${id}` : id,
   ];

@@ -1,4 +1,5 @@
 import type { CommandSpec } from '../command.ts';
+import { adopt } from './adopt.ts';
 import { check } from './check.ts';
 import { list } from './list.ts';
 import { registryCheck } from './registry-check.ts';
@@ -12,6 +13,7 @@ import { usage } from './usage.ts';
 export const COMMANDS: CommandSpec[] = [
   list,
   check,
+  adopt,
   rehearse,
   status,
   usage,

@@ -43,7 +43,8 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
     drift.push(weakened(`${shown} has the same name, and may load in its place`));
   }
   drift.push(...fileDrift(agent), ...protectionDrift(protection));
-  if (!isSameAgent(text, record.text)) {
+  // An adopted agent's file is its user's, and only its powers are watched.
+  if (!record.adopted && !isSameAgent(text, record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
   }
   return drift;

@@ -97,6 +97,8 @@ function protectionsIn(target: Target, { env }: Context): Map<string, Protection
 /** Behind means that `update` would change something, not that the source has a newer commit. */
 async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]> {
   const { record, target } = agent;
+  // Whether an adopted agent's guard is out of date is part of its protection.
+  if (record.adopted) return [];
   let source: Source | undefined;
   try {
     source = await sources.recorded(record.source, target);

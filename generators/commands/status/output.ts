@@ -1,3 +1,4 @@
+import { ADOPTED } from '../../lock/lock.ts';
 import { color, escapeControls, paragraphs, table, wrap } from '../../shared/terminal/text.ts';
 import type { Drift } from './drift.ts';
 
@@ -20,7 +21,8 @@ export interface RepoError {
 }
 
 const ADVICE: Record<string, string> = {
-  missing: '`update` writes a deleted agent anew; `check` says why one does not load.',
+  missing:
+    '`update` writes a deleted agent anew, unless it was adopted; `check` says why one does not load.',
   weakened:
     '`update` restores guards. Undo wider powers by hand, or record them, as in `update <name> --tools …` or `--allow-command …`.',
   behind: "`update` brings in the source's changes and keeps local edits.",
@@ -51,6 +53,8 @@ export function showStatus(
     showReasons(rows, manyRepos),
     errorLines.join('\n'),
     advice.map(([, text]) => wrap(text)).join('\n'),
+    rows.some(({ source, states }) => source === ADOPTED && states.includes('weakened')) &&
+      wrap('To accept your own edits to an adopted agent, `adopt` it again.'),
   ]);
 }
 

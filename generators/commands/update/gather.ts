@@ -9,7 +9,7 @@ import { templateIn } from '../../install/render-again.ts';
 import type { Context } from '../../shared/command.ts';
 import { Cancelled, UsageError, UserError } from '../../shared/errors.ts';
 import type { Target } from '../../wiring/target.ts';
-import { prepareUpdate, type Request, type Update } from './prepare.ts';
+import { prepareAdoptedUpdate, prepareUpdate, type Request, type Update } from './prepare.ts';
 import { validateUpdates } from './validate.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
@@ -45,10 +45,11 @@ export async function gatherUpdates(
 
   const sources = new Sources(context);
   const { from } = flags;
+  const generated = agents.filter(({ record }) => !record.adopted);
   const movesAll = from === undefined || named;
-  const moving = new Set(movesAll ? agents : await agentsOfSource(agents, from, sources));
+  const moving = new Set(movesAll ? generated : await agentsOfSource(generated, from, sources));
   const templates = new Map<Installed, Template>();
-  for (const agent of agents) {
+  for (const agent of generated) {
     await attempt(agent, async () => {
       const moves = from !== undefined && moving.has(agent);
       const source = await (moves
@@ -68,9 +69,21 @@ export async function gatherUpdates(
       updates.push(await prepareUpdate(agent, template, request, context)),
     );
   }
+  for (const agent of agents) {
+    const { adopted } = agent.record;
+    if (!adopted) continue;
+    await attempt(agent, async () => {
+      if (named && from !== undefined) throw hasNoSource(agent);
+      updates.push(prepareAdoptedUpdate(agent, adopted, request));
+    });
+  }
   const invalid = validateUpdates(updates, target, context);
   for (const [{ agentChange }, error] of invalid) refused.push(refusalOf(agentChange.name, error));
   return { updates: updates.filter((update) => !invalid.has(update)), refused };
+}
+
+function hasNoSource({ name }: Installed): UsageError {
+  return new UsageError(`${name} is adopted, so it has no source to move from.`, 'Drop --from.');
 }
 
 function refusalOf(name: string, { message, hint }: UserError): SkippedUpdate {

@@ -10,7 +10,7 @@ import { effective } from '../../plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../plan/show.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { confirmOrCancel } from '../../shared/terminal/ask.ts';
-import { paragraphs, wrap } from '../../shared/terminal/text.ts';
+import { escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { targetOf } from '../../wiring/target.ts';
 import { gatherUpdates, type UpdateFlags } from './gather.ts';
 import { conflictOf, consentOf, showSkipped, showUpdates } from './output.ts';
@@ -67,7 +67,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
     ...result,
     powers: powers.get(result.name) ?? [],
   }));
-  const doneNames = done.map(({ name }) => name).join(', ');
+  const doneNames = done.map(({ name }) => escapeControls(name)).join(', ');
   return {
     exitCode: skipped.length > 0 || probe.failed ? 1 : 0,
     json: {

@@ -39,7 +39,8 @@ function showPowers({ agentChange: { name }, powers, grants, notice }: Update): 
     return wider ? color.yellow(`  + ${shown}`) : `  - ${shown}`;
   });
   return paragraphs([
-    lines.length > 0 && [color.bold(`The powers of ${name} change:`), ...lines].join('\n'),
+    lines.length > 0 &&
+      [color.bold(`The powers of ${escapeControls(name)} change:`), ...lines].join('\n'),
     grants,
     notice && wrapProse(`${color.yellow('!')} ${escapeControls(notice)}`),
   ]);
@@ -77,6 +78,6 @@ export function consentOf({ agentChange: { name } }: Update): SkippedUpdate {
 
 export function showSkipped({ name, message, hint }: SkippedUpdate): string {
   return wrapProse(
-    `${color.red('✗')} ${name} stays as it was. ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}`,
+    `${color.red('✗')} ${escapeControls(name)} stays as it was. ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}`,
   );
 }

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { exactEntry } from '../../../templates/guard/index.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import type { Template } from '../../catalog/template.ts';
+import { EDIT_TOOLS } from '../../claude/tools.ts';
+import { adoptedUpdate } from '../../install/adopt/update.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
@@ -9,7 +11,7 @@ import type { AgentChange } from '../../install/plan.ts';
 import { type PowerChange, powerChanges, powersOf } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
 import type { Finding } from '../../lint/finding.ts';
-import type { Overrides } from '../../lock/lock.ts';
+import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { editNotice, entryKey } from '../../render/policy.ts';
 import type { Context } from '../../shared/command.ts';
@@ -43,7 +45,6 @@ export async function prepareUpdate(
   request: Request,
   context: Context,
 ): Promise<Update> {
-  const { name, record: earlier, target } = agent;
   const record = await renderAgain(agent, template, context, request.given, request.overrides);
   const { agentChange, conflicts } = reconcile(
     agent,
@@ -53,7 +54,20 @@ export async function prepareUpdate(
   );
   if (conflicts.length > 0)
     return { agentChange, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
+  return updateOf(agent, agentChange, request);
+}
 
+export function prepareAdoptedUpdate(
+  agent: Installed,
+  adopted: Adoption,
+  request: Request,
+): Update {
+  return updateOf(agent, adoptedUpdate(agent, adopted, request.overrides, request.prefer), request);
+}
+
+function updateOf(agent: Installed, agentChange: AgentChange, request: Request): Update {
+  const { name, record: earlier, target } = agent;
+  const record = agentChange.record ?? earlier;
   const { before: oldText, after: newText = '' } = agentChange.agent;
   const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
@@ -62,9 +76,11 @@ export async function prepareUpdate(
   const after = powersOf(record, normalized(newText), newPolicy);
   const powers = powerChanges(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
+  const isAdopted = record.adopted !== undefined;
   const needsConsent =
-    grants !== '' || powers.some((change) => change.wider && !wasAskedFor(change, request));
-  const update: Update = { agentChange, conflicts, powers, grants, needsConsent, findings: [] };
+    grants !== '' ||
+    powers.some((change) => change.wider && !wasAskedFor(change, request, isAdopted));
+  const update: Update = { agentChange, conflicts: [], powers, grants, needsConsent, findings: [] };
   const notice = editNotice(name, fieldsOf(normalized(newText)), after.policy);
   const isChanged = newText !== oldText || newPolicy !== oldPolicy;
   if (notice && isChanged) update.notice = `${name}: ${notice}`;
@@ -72,11 +88,17 @@ export async function prepareUpdate(
 }
 
 /** A power that the user has just typed needs no second consent. */
-function wasAskedFor({ subject, item = '' }: PowerChange, request: Request): boolean {
+function wasAskedFor(
+  { subject, item = '' }: PowerChange,
+  request: Request,
+  isAdopted: boolean,
+): boolean {
   const { fields = {}, hook, startCheck } = request.overrides;
   if (subject === 'hook') return hook !== undefined;
   if (subject === 'startCheck') return startCheck === false;
   if (subject === 'allow') return typedEntries(request).includes(item);
+  // An adopted reader gets its editing tools back along with its first path.
+  if (isAdopted && request.overrides.allowPaths && EDIT_TOOLS.includes(item)) return true;
   return subject in fields;
 }
 

@@ -1,0 +1,137 @@
+import { basename, dirname, resolve } from 'node:path';
+import fs from 'fs-extra';
+import { loadAgent } from '../../claude/loader.ts';
+import type { AgentSummary } from '../../lint/checked-file.ts';
+import { inspect } from '../../lint/inspect.ts';
+import type { Lock } from '../../lock/lock.ts';
+import type { Context } from '../../shared/command.ts';
+import { UserError } from '../../shared/errors.ts';
+import { displayPath, isWithin } from '../../shared/paths.ts';
+import { readText } from '../../shared/read.ts';
+import { didYouMean } from '../../shared/terminal/suggest.ts';
+import { fileStem, policyFile } from '../../wiring/files.ts';
+import { agentsFolder, rootOf, type Target } from '../../wiring/target.ts';
+
+/** Most file systems take 255 bytes, and the writer first stages a file under a longer name. */
+const MAX_FILE_NAME_BYTES = 240;
+
+export type FoundAgent = AgentSummary & { name: string };
+
+/** The agents that Claude Code would read here, and where to adopt them. */
+export interface Scene {
+  target: Target;
+  lock: Lock;
+  context: Context;
+  /** Those in the target, loading or not. */
+  agents: AgentSummary[];
+  elsewhere: AgentSummary[];
+  /** The files of which `check` says that they look read-only, and are not. */
+  claimReadOnly: Set<string | undefined>;
+}
+
+export function sceneOf(target: Target, lock: Lock, context: Context): Scene {
+  const { agents, findings } = inspect({ cwd: context.cwd, env: context.env });
+  const isInTarget = ({ file }: AgentSummary): boolean => isWithin(file, agentsFolder(target));
+  const claims = findings.filter(({ rule }) => rule === 'read-only-can-write');
+  return {
+    target,
+    lock,
+    context,
+    agents: agents.filter(isInTarget),
+    elsewhere: agents.filter((agent) => !isInTarget(agent)),
+    claimReadOnly: new Set(claims.map(({ agentFile }) => agentFile)),
+  };
+}
+
+export function isLoaded(agent: AgentSummary): agent is FoundAgent {
+  return agent.name !== null;
+}
+
+/** The agent that a name, a file's path or a file's name means, if it can be adopted. */
+export function findAgent(operand: string, scene: Scene): FoundAgent {
+  const agent = matchIn(scene.agents, operand, scene.context.cwd);
+  if (!agent) throw notFound(operand, scene);
+  const shown = displayPath(agent.file, scene.context.cwd);
+  if (!isLoaded(agent)) {
+    const loaded = loadAgent(readText(agent.file) ?? '');
+    throw new UserError(
+      `${shown} does not load. ${loaded.loads ? '' : loaded.reason}`.trimEnd(),
+      'Mend it first: `create-subagent check` says how, and `check --fix` may do it.',
+    );
+  }
+  const record = scene.lock.agents[agent.name];
+  if (record && !record.adopted) {
+    throw new UserError(
+      `${agent.name} was generated from the template ${record.template}, so it needs no adopting.`,
+      '`create-subagent update` changes its guard, and takes the same flags.',
+    );
+  }
+  refuseSharedPolicy(agent, scene);
+  refuseOutsideLink(agent, scene);
+  return agent;
+}
+
+function matchIn(agents: AgentSummary[], operand: string, cwd: string): AgentSummary | undefined {
+  return (
+    agents.find(({ name }) => name === operand) ??
+    agents.find(({ file }) => file === resolve(cwd, operand)) ??
+    agents.find(({ file }) => [basename(file), basename(file, '.md')].includes(operand)) ??
+    agents.find(({ name, fields }) => name === null && fields.name === operand)
+  );
+}
+
+function notFound(operand: string, { target, context, agents, elsewhere }: Scene): UserError {
+  const { cwd, env } = context;
+  const isFile = operand.endsWith('.md') && fs.existsSync(resolve(cwd, operand));
+  const others = isFile ? inspect({ cwd, env, paths: [operand] }).agents : elsewhere;
+  const other = matchIn(others, operand, cwd);
+  const folder = displayPath(agentsFolder(target), cwd);
+
+  if (other ? other.scope === 'plugin' : operand.includes(':')) {
+    return new UserError(
+      `${operand} is a plugin's agent, and Claude Code ignores the hooks of those.`,
+      `Copy its file to ${folder}, and adopt the copy.`,
+    );
+  }
+  if (other?.scope === 'user')
+    return new UserError(`${operand} is in user scope, not in this project.`, 'Add --user.');
+  if (other?.scope === 'project' && target.kind === 'user')
+    return new UserError(`${operand} is in a project, not in user scope.`, 'Drop --user.');
+  if (other) {
+    return new UserError(
+      `${operand} lies in ${displayPath(dirname(other.file), cwd)}, but the guard serves ${folder}.`,
+      'Move its file there. For an agent of another repo, name that repo with --dir.',
+    );
+  }
+  const names = agents.filter(isLoaded).map(({ name }) => name);
+  const hint = didYouMean(operand, names, '`create-subagent check` lists the agents.');
+  return new UserError(`No agent in ${folder} is named "${operand}".`, hint);
+}
+
+/** The guard finds a policy by the agent's name, and some file systems ignore letter case. */
+function refuseSharedPolicy(agent: FoundAgent, { agents, context }: Scene): void {
+  const keyOf = (name: string): string => fileStem(name).normalize().toLowerCase();
+  const key = keyOf(agent.name);
+  const twin = agents.find((each) => each !== agent && isLoaded(each) && keyOf(each.name) === key);
+  if (twin) {
+    const [first, second] = [agent, twin].map(({ file }) => displayPath(file, context.cwd));
+    throw new UserError(
+      `${first} and ${second} have the same name, or nearly, and would share one policy.`,
+      'Give one of them another name, or delete it.',
+    );
+  }
+  if (Buffer.byteLength(basename(policyFile(agent.name))) > MAX_FILE_NAME_BYTES)
+    throw new UserError('Its name is too long for the name of its policy file.', 'Shorten it.');
+}
+
+/** Other projects may link to the same file, and there the hook would refuse every call. */
+function refuseOutsideLink({ file }: FoundAgent, { target, context }: Scene): void {
+  if (target.kind === 'user') return;
+  const real = fs.realpathSync(file);
+  const homes = [rootOf(target), target.folder].map((folder) => fs.realpathSync(folder));
+  if (homes.some((folder) => isWithin(real, folder))) return;
+  throw new UserError(
+    `${displayPath(file, context.cwd)} is a link to ${real}, outside this project.`,
+    'Replace the link with a copy of that file, and adopt the copy.',
+  );
+}

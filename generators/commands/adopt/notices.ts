@@ -1,0 +1,55 @@
+// What the user must know of an adoption, beyond what the agent may then run and edit.
+import { EDIT_TOOLS, effectiveTools, holdsTool, SHELL_TOOLS } from '../../claude/tools.ts';
+import { holdsAny, rulesOf } from '../../install/adopt/record.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { editNotice, policyOf } from '../../render/policy.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import type { Proposal } from './prepare.ts';
+
+/** The tools that the agent's own file gives it and that it will not have. */
+export function lostTools({ request, record }: Proposal): string[] {
+  const before = effectiveTools(fieldsOf(request.adopted.original));
+  const after = fieldsOf(record.text);
+  const lost = before.tools.filter((tool) => !holdsTool(after, tool));
+  return before.all ? [...lost, 'MCP tools that are not listed'] : lost;
+}
+
+export function noticesOf(proposal: Proposal): string[] {
+  const { request, record } = proposal;
+  const { name, adopted, overrides } = request;
+  const fields = fieldsOf(record.text);
+  const policy = policyOf(record);
+  const lost = lostTools(proposal);
+  const isProposed = overrides.fields?.tools === undefined;
+  const notices: string[] = [];
+
+  if (!policy) {
+    notices.push(
+      'It has no shell or editing tool, so it needs no guard. `status` will say if it gains one.',
+    );
+  }
+  if (isProposed && lost.includes('Agent')) {
+    notices.push(
+      'It can no longer start other agents, since they would run outside its guard. --tools can keep Agent.',
+    );
+  }
+  const lostEditors = lost.filter((tool) => EDIT_TOOLS.includes(tool));
+  if (isProposed && adopted.readsOnly && lostEditors.length > 0 && !holdsAny(fields, EDIT_TOOLS)) {
+    notices.push('Its job seems to be reading, so it gets no editing tool.');
+  }
+  if (policy?.edit.includes('**') && !overrides.allowPaths) {
+    notices.push(
+      "Its file names no paths, so it may edit the whole project but .claude and .git. --allow-path 'src/**' narrows that.",
+    );
+  }
+  if (policy?.run.length === 0 && policy.edit.length > 0 && holdsAny(fields, SHELL_TOOLS)) {
+    notices.push("It cannot run tests or builds. --allow-command 'npm test' allows a command.");
+  }
+  const { unusable } = rulesOf(request);
+  if (policy && unusable.length > 0) {
+    const reasons = unusable.map(({ entry, problem }) => `${entry} (${problem})`);
+    notices.push(`Its policy leaves out ${listed(reasons)}.`);
+  }
+  const cannotEdit = editNotice(name, fields, policy);
+  return cannotEdit ? [...notices, cannotEdit] : notices;
+}

@@ -1,0 +1,97 @@
+import { effectiveTools } from '../../claude/tools.ts';
+import { parsePolicy } from '../../install/policy-merge.ts';
+import { editsRow, type Row, runsRow, settingRows, showRows } from '../../install/preview.ts';
+import { guardingCommand } from '../../protection/allow-command.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { shellLine } from '../../shared/terminal/shell.ts';
+import {
+  clipped,
+  color,
+  count,
+  escapeControls,
+  escapeControlsInLines,
+  listed,
+  warning,
+  wrap,
+  wrapProse,
+} from '../../shared/terminal/text.ts';
+import { rootOf, type Target } from '../../wiring/target.ts';
+import { lostTools, noticesOf } from './notices.ts';
+import type { Proposal } from './prepare.ts';
+import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
+
+const MOST_COMMANDS_SHOWN = 8;
+const COMMAND_WIDTH = 76;
+const MOST_NAMES_IN_A_HINT = 3;
+
+/** An agent that stays exactly as it was, and why. */
+export interface Refusal {
+  name: string;
+  status: 'refused';
+  message: string;
+  hint: string;
+}
+
+export function agentJson(proposal: Proposal, target: Target, cwd: string): object {
+  const { agent, files } = proposal.change;
+  return {
+    file: displayPath(agent.path, cwd),
+    tools: effectiveTools(fieldsOf(agent.after ?? '')).tools,
+    lostTools: lostTools(proposal),
+    policy: parsePolicy(files[0]?.after) ?? null,
+    refusedCommands: refusedInPrompt(proposal, rootOf(target)),
+    notices: noticesOf(proposal),
+  };
+}
+
+export function showProposal(proposal: Proposal, target: Target, cwd: string): string {
+  const { name, agent, files } = proposal.change;
+  // The files on disk may hold edits that the record does not.
+  const policyFile = proposal.record.hook?.file;
+  const policy = policyFile ? { [policyFile]: files[0]?.after ?? '' } : undefined;
+  const shown = { name, record: { ...proposal.record, files: policy }, notices: [] };
+
+  const rows: Row[] = settingRows(shown).filter(({ label }) => ['tools', 'MCP'].includes(label));
+  rows.push(runsRow(shown), editsRow(shown));
+  const lost = lostTools(proposal);
+  if (lost.length > 0) rows.push({ label: 'loses', text: listed(lost) });
+  const file = escapeControls(displayPath(agent.path, cwd));
+  return [
+    showRows(`${color.bold(escapeControls(name))}  ${color.dim(file)}`, rows),
+    ...noticesOf(proposal).map(warning),
+    ...showRefusedCommands(refusedInPrompt(proposal, rootOf(target)), name, target),
+  ].join('\n');
+}
+
+function showRefusedCommands(refused: RefusedCommand[], name: string, target: Target): string[] {
+  if (refused.length === 0) return [];
+  const lines = [warning(`Its guard refuses ${count(refused.length, 'command')} in its prompt:`)];
+  for (const { command } of refused.slice(0, MOST_COMMANDS_SHOWN))
+    lines.push(`    ${clipped(command, COMMAND_WIDTH)}`);
+  const more = refused.length - MOST_COMMANDS_SHOWN;
+  if (more > 0) lines.push(`    and ${more} more, which --json lists`);
+
+  const example = refused.find(({ allowWith, writes }) => allowWith.length > 0 && !writes);
+  if (!example) return lines;
+  const flags = example.allowWith.flatMap((entry) => ['--allow-command', entry]);
+  return [...lines, '  To allow one:', `    ${guardingCommand({ name, target }, flags, false)}`];
+}
+
+export function showRefusal({ name, message, hint }: Refusal): string {
+  const text = escapeControlsInLines(`${name} stays as it was. ${message}\n${hint}`);
+  return wrapProse(`${color.red('✗')} ${text}`);
+}
+
+export function nextSteps(proposals: Proposal[], target: Target): string {
+  const names = proposals.map(({ change }) => change.name);
+  const lines = [wrap(`Adopted ${escapeControls(listed(names))}.`)];
+  const isFew = names.length <= MOST_NAMES_IN_A_HINT;
+  const [it, its] = names.length > 1 ? ['one', 'their'] : ['it', 'its'];
+  const rehearse = ['npx', 'create-subagent', 'rehearse', ...(isFew ? names : [])];
+  const remove = ['npx', 'create-subagent', 'remove', names[0] ?? ''];
+  if (target.kind === 'user') remove.push('--user');
+  lines.push(`To prove ${its} tools and guard for no tokens:`, `  ${shellLine(rehearse)}`);
+  lines.push(`To get ${it} back as it was:`, `  ${shellLine(remove)}`);
+  return lines.join('\n');
+}

@@ -1,0 +1,57 @@
+import { adoptedChange, headsOf } from '../../install/adopt/change.ts';
+import { headOf } from '../../install/adopt/edit-fields.ts';
+import { isUnedited, restored } from '../../install/adopt/frontmatter.ts';
+import { hasReadingJob } from '../../install/adopt/intent.ts';
+import {
+  type AdoptRequest,
+  adoptedRecord,
+  refuseListsWithoutTools,
+  rulesOf,
+} from '../../install/adopt/record.ts';
+import type { AgentChange } from '../../install/plan.ts';
+import { combinedOverrides } from '../../install/render-again.ts';
+import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { readText } from '../../shared/read.ts';
+import type { FoundAgent, Scene } from './find.ts';
+
+/** One agent's adoption, worked out but not written. */
+export interface Proposal {
+  request: AdoptRequest;
+  record: AgentRecord;
+  change: AgentChange;
+}
+
+/** `typed` holds this run's flags. */
+export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scene): Proposal {
+  const { name, file } = agent;
+  const { target } = scene;
+  const earlier = scene.lock.agents[name];
+  const text = readText(file) ?? '';
+  const adopted: Adoption = {
+    file: displayPath(file, target.folder),
+    // Adopting again accepts the edits that were made to the frontmatter since.
+    original: headOf(earlier ? restored(text, name, headsOf(earlier)) : text),
+  };
+  const readsOnly = scene.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
+  if (earlier ? earlier.adopted?.readsOnly : readsOnly) adopted.readsOnly = true;
+
+  const saved = earlier ? savedOverrides(name, earlier, text) : {};
+  const request = { name, adopted, overrides: combinedOverrides(saved, typed) };
+  const record = adoptedRecord(request, target.kind);
+  refuseListsWithoutTools(record, typed);
+  const change = adoptedChange({ name, file, target, record: earlier }, record, {
+    setsTools: true,
+  });
+  return { request, record, change };
+}
+
+/** A list that was edited by hand replaces the original one, whose rules must then be kept as flags. */
+function savedOverrides(name: string, earlier: AgentRecord, text: string): Overrides {
+  const { overrides = {}, adopted } = earlier;
+  if (!adopted || isUnedited(text, 'tools', headsOf(earlier))) return overrides;
+  const { fields: _, ...others } = overrides;
+  if (overrides.hook) return others;
+  const { run, edit } = rulesOf({ name, adopted, overrides });
+  return combinedOverrides({ allowCommands: run, allowPaths: edit }, others);
+}

@@ -1,0 +1,126 @@
+import { runEntryProblem } from '../../../templates/guard/index.ts';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
+import { holdsAny } from '../../install/adopt/record.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { policyOf } from '../../render/policy.ts';
+import { UsageError } from '../../shared/errors.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { ask } from '../../shared/terminal/ask.ts';
+import type { Choice } from '../../shared/terminal/prompt.ts';
+import { shellWord } from '../../shared/terminal/shell.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import { agentsFolder } from '../../wiring/target.ts';
+import { type FoundAgent, isLoaded, type Scene } from './find.ts';
+import type { Proposal } from './prepare.ts';
+import { type RefusedCommand, refusedAmong, refusedInPrompt } from './refused-commands.ts';
+
+interface Risk {
+  /** Greater than the weights of all lesser risks together. */
+  weight: number;
+  text: string;
+  applies: (agent: FoundAgent) => boolean;
+}
+
+const holds = ({ tools }: FoundAgent, any: string[]): boolean =>
+  tools.some((tool) => any.includes(tool));
+
+const RISKS: Risk[] = [
+  {
+    weight: 8,
+    text: 'skips permission prompts',
+    applies: ({ fields }) => fields.permissionMode === 'bypassPermissions',
+  },
+  { weight: 4, text: 'has every tool', applies: ({ allTools }) => allTools },
+  {
+    weight: 2,
+    text: 'runs any command',
+    applies: (agent) => !agent.allTools && holds(agent, SHELL_TOOLS),
+  },
+  {
+    weight: 1,
+    text: 'edits any file',
+    applies: (agent) => !agent.allTools && holds(agent, EDIT_TOOLS),
+  },
+];
+
+/** The agents that are not in the lock, the riskiest first. */
+export function candidatesOf({ agents, lock }: Scene): FoundAgent[] {
+  const weightOf = (agent: FoundAgent): number =>
+    risksOf(agent).reduce((sum, { weight }) => sum + weight, 0);
+  return agents
+    .filter(isLoaded)
+    .filter(({ name }) => !lock.agents[name])
+    .toSorted((left, right) => weightOf(right) - weightOf(left));
+}
+
+function risksOf(agent: FoundAgent): Risk[] {
+  return RISKS.filter(({ applies }) => applies(agent));
+}
+
+function riskText(agent: FoundAgent): string {
+  const risks = listed(risksOf(agent).map(({ text }) => text));
+  if (risks === '') return 'has no shell or editing tool';
+  return agent.guard === 'custom' ? `${risks}, under its own hook` : risks;
+}
+
+export async function pickAgents(candidates: FoundAgent[], scene: Scene): Promise<string[]> {
+  const { cwd, interactive } = scene.context;
+  if (!interactive) {
+    const names = candidates.map(({ name }) => shellWord(name));
+    throw new UsageError(
+      `Name the agents to adopt from ${displayPath(agentsFolder(scene.target), cwd)}.`,
+      `The riskiest first: ${[...new Set(names)].join(' ')}`,
+    );
+  }
+  const reply = await ask('checkbox', {
+    message: 'Which agents do you want to adopt?',
+    choices: candidates.map((agent) => ({
+      value: agent.file,
+      label: agent.name,
+      note: riskText(agent),
+      description: displayPath(agent.file, cwd),
+    })),
+    problem: (ticked) => ([ticked].flat().length > 0 ? undefined : 'Tick one with the space bar.'),
+  });
+  return reply as string[];
+}
+
+/** The commands that the user lets an agent run, beyond its proposed policy. None is ticked at first. */
+export async function pickCommands(proposal: Proposal, root: string): Promise<string[]> {
+  const { request, record, change } = proposal;
+  const hasShell = policyOf(record) && holdsAny(fieldsOf(record.text), SHELL_TOOLS);
+  if (!hasShell || change.earlier || request.overrides.hook) return [];
+
+  const { detect } = await import('../../catalog/detect/index.ts');
+  const testCommands = detect('testCommand', root).filter(({ selected }) => selected);
+  const tests = refusedAmong(
+    testCommands.map(({ value }) => value),
+    proposal,
+    root,
+  );
+  const offers = new Map<string, RefusedCommand>();
+  for (const refused of [...tests, ...refusedInPrompt(proposal, root)]) {
+    const isNew = refused.allowWith.length > 0 && !offers.has(refused.command);
+    if (isNew) offers.set(refused.command, refused);
+  }
+  if (offers.size === 0) return [];
+
+  const choiceOf = (offer: RefusedCommand): Choice => {
+    const { command, writes, allowWith } = offer;
+    let note = tests.includes(offer) ? "this project's tests" : 'in its prompt';
+    if (writes) note += '; changes things';
+    return { value: command, label: command, note, description: `Allows ${listed(allowWith)}` };
+  };
+  const entriesOf = (reply: unknown): string[] =>
+    (reply as string[]).flatMap((command) => offers.get(command)?.allowWith ?? command);
+  const reply = await ask('checkbox', {
+    message: `Its guard would refuse these commands. Which may ${change.name} run?`,
+    choices: [...offers.values()].map(choiceOf),
+    other: { label: 'Another command', message: 'Command (end it in * for any arguments)' },
+    problem(ticked) {
+      const problem = entriesOf(ticked).map(runEntryProblem).find(Boolean);
+      return problem && `The guard cannot allow that: ${problem}.`;
+    },
+  });
+  return entriesOf(reply);
+}

@@ -1,0 +1,94 @@
+import type { Fields } from '../../claude/frontmatter.ts';
+import {
+  EDIT_TOOLS,
+  EVERY_TOOL,
+  effectiveTools,
+  hasSpecifier,
+  holdsTool,
+  kindOf,
+  READING_TOOLS,
+  SHELL_TOOLS,
+  toolList,
+  toolOf,
+} from '../../claude/tools.ts';
+import { UserError } from '../../shared/errors.ts';
+import { didYouMean } from '../../shared/terminal/suggest.ts';
+import { meantTool, misspeltList } from './intent.ts';
+
+export const GUARDED_TOOLS = [...SHELL_TOOLS, ...EDIT_TOOLS];
+
+/** For an agent that inherits every tool. None of them can start work that the guard does not see. */
+const USUAL_TOOLS = [...READING_TOOLS, 'Bash', 'WebFetch', 'WebSearch'];
+
+/** Whether the agent has a shell or an editing tool. Those that `memory` adds count. */
+export function needsGuard(fields: Fields): boolean {
+  return effectiveTools(fields).tools.some((tool) => GUARDED_TOOLS.includes(tool));
+}
+
+/** The list that an agent with these fields should have. It gives no tool that the agent lacks. */
+export function proposedTools(fields: Fields, mayEdit: boolean): string[] {
+  const denied = misspeltList(fields, 'disallowedTools').filter((entry) => !hasSpecifier(entry));
+  const tools = listedTools(fields) ?? usualTools(fields, mayEdit);
+  const allowed = tools.filter((entry) => !denied.map(meantTool).includes(toolOf(entry)));
+  if (!needsGuard({ ...fields, tools: allowed })) return allowed;
+  // A child agent runs outside its parent's guard.
+  return allowed.filter((entry) => toolOf(entry) !== 'Agent');
+}
+
+/** The list of `--tools`, if the agent holds all of it already. */
+export function typedTools(fields: Fields, typed: unknown): string[] {
+  const tools = [...new Set(toolList(typed).map(toolOf))];
+  for (const tool of tools) {
+    if (holds(fields, tool)) continue;
+    if (tool === '*' || kindOf(tool) === 'unknown') {
+      const hint = didYouMean(tool, EVERY_TOOL, 'Name each tool, as in --tools Read,Grep,Bash.');
+      throw new UserError(`--tools names "${tool}", which is no tool.`, hint);
+    }
+    throw new UserError(
+      `--tools names ${tool}, which the agent's own file does not give it.`,
+      `Leave ${tool} out. To give it a new tool, edit its file and run \`adopt\` again.`,
+    );
+  }
+  return tools;
+}
+
+/** The author's own list, less the parentheses that the policy takes over. */
+function listedTools(fields: Fields): string[] | undefined {
+  if (!effectiveTools(fields).all) {
+    const entries = toolList(fields.tools);
+    const plain = entries.map(withoutRule);
+    // A list with no rule stays as it is, even where it repeats a tool.
+    return plain.join() === entries.join() ? entries : [...new Set(plain)];
+  }
+  // This list never counted, so it may name tools that "disallowedTools" removes.
+  const meant = misspeltList(fields, 'tools').map(meantTool);
+  const held = [...new Set(meant)].filter((tool) => holds(fields, tool));
+  return held.length > 0 ? held : undefined;
+}
+
+function withoutRule(entry: string): string {
+  return hasSpecifier(entry) && GUARDED_TOOLS.includes(toolOf(entry)) ? toolOf(entry) : entry;
+}
+
+function usualTools(fields: Fields, mayEdit: boolean): string[] {
+  const editors = mayEdit ? EDIT_TOOLS : [];
+  const servers = serverNames(fields).map((server) => `mcp__${server}`);
+  return [...USUAL_TOOLS, ...editors, ...servers].filter((tool) => holds(fields, tool));
+}
+
+function serverNames({ mcpServers }: Fields): string[] {
+  if (!Array.isArray(mcpServers)) return [];
+  const names = mcpServers.flatMap((each) =>
+    typeof each === 'string' ? each : Object.keys(each ?? {}),
+  );
+  return names.filter((name) => /^[\w-]+$/.test(name));
+}
+
+/** As `holdsTool`, but never a denied tool, and a whole MCP server stands for each of its tools. */
+function holds(fields: Fields, tool: string): boolean {
+  const isDenied = !holdsTool({ tools: tool, disallowedTools: fields.disallowedTools }, tool);
+  if (isDenied) return false;
+  const server = `mcp__${tool.split('__')[1]}`;
+  const forms = kindOf(tool) === 'mcp' ? [tool, server, `${server}__*`] : [tool];
+  return forms.some((form) => holdsTool(fields, form));
+}

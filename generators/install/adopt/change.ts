@@ -1,0 +1,147 @@
+import { join } from 'node:path';
+import { loadAgent } from '../../claude/loader.ts';
+import { toolList } from '../../claude/tools.ts';
+import { type Adoption, type AgentRecord, readLock } from '../../lock/lock.ts';
+import { changeTo, type FileChange, type Plan } from '../../plan/plan.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { UserError } from '../../shared/errors.ts';
+import { normalized, readText } from '../../shared/read.ts';
+import type { Target } from '../../wiring/target.ts';
+import type { Side } from '../merge.ts';
+import { type AgentChange, obsolete } from '../plan.ts';
+import { mergePolicy } from '../policy-merge.ts';
+import { headOf } from './edit-fields.ts';
+import { type Heads, restored, withGuard, withoutGuard, withTools } from './frontmatter.ts';
+
+/** An agent file, and its record if it has been adopted. */
+export interface Adoptee {
+  name: string;
+  file: string;
+  target: Target;
+  record?: AgentRecord;
+}
+
+export interface ChangeOptions {
+  /** The record's tools replace those in the file, edited or not. */
+  setsTools: boolean;
+  prefer?: Side;
+}
+
+/** Brings the agent's file and policy in line with `record`. All else in the file stays. */
+export function adoptedChange(
+  agent: Adoptee,
+  record: AgentRecord,
+  options: ChangeOptions,
+): AgentChange {
+  const { name, file, record: earlier } = agent;
+  const before = loadableText(agent);
+  return {
+    name,
+    earlier,
+    record,
+    agent: { path: file, before, after: editedText(before, agent, record, options) },
+    files: policyChanges(agent, record, options.prefer),
+  };
+}
+
+/** Gives the file back to its author. One that is gone stays gone. */
+export function restorationOf(agent: Adoptee, record: AgentRecord): FileChange {
+  const before = readText(agent.file);
+  if (before === undefined) return { path: agent.file, before, after: before };
+  const loaded = loadAgent(before);
+  if (!loaded.loads) throw doesNotLoad(agent, loaded.reason);
+  // Another agent may have taken its place, whose guard must stay.
+  const isOthers =
+    loaded.name !== agent.name && loaded.name in readLock(agent.target.folder).agents;
+  if (isOthers) return { path: agent.file, before, after: before };
+  return { path: agent.file, before, after: restored(before, agent.name, headsOf(record)) };
+}
+
+export function headsOf({ adopted, text }: AgentRecord): Heads {
+  return { original: (adopted as Adoption).original, adopted: text };
+}
+
+function loadableText(agent: Adoptee): string {
+  const { name, file } = agent;
+  const text = readText(file);
+  if (text === undefined) {
+    throw new UserError(
+      `${file} is gone, and the lock has no copy of an adopted agent's prompt.`,
+      'Restore it from git, or take its guard away with `create-subagent remove`.',
+    );
+  }
+  const loaded = loadAgent(text);
+  if (!loaded.loads) throw doesNotLoad(agent, loaded.reason);
+  if (loaded.name === name) return text;
+  throw new UserError(
+    `${file} is named "${loaded.name}", but its guard and lock entry know it as "${name}".`,
+    'Change the name back. Or `remove` the old name, then `adopt` the new one.',
+  );
+}
+
+function doesNotLoad({ file }: Adoptee, reason: string): UserError {
+  const hint = 'Mend it, then run the command again. `create-subagent check --fix` may do that.';
+  return new UserError(`${file} does not load. ${reason}`, hint);
+}
+
+function editedText(
+  text: string,
+  { name, target, record: earlier }: Adoptee,
+  record: AgentRecord,
+  { setsTools }: ChangeOptions,
+): string {
+  const head = headOf(text);
+  const isUnedited = head === headsOf(record).original || head === earlier?.text;
+  if (isUnedited) return record.text + text.slice(head.length);
+
+  const tools = earlier && !setsTools ? mergedTools(text, earlier, record) : toolsIn(record.text);
+  const listed = withTools(text, tools);
+  if (record.hook)
+    return withGuard(listed, name, target.kind, record.overrides?.startCheck !== false);
+  return earlier?.hook ? withoutGuard(listed, name, headsOf(earlier)) : listed;
+}
+
+/** Keeps what the user added to the list or took from it, and applies what the record did. */
+function mergedTools(text: string, earlier: AgentRecord, record: AgentRecord): string[] {
+  const base = toolsIn(earlier.text);
+  const local = toolsIn(text);
+  const fresh = toolsIn(record.text);
+  const isReverted = local.join() === toolsIn(headsOf(earlier).original).join();
+  if (isReverted || fieldsOf(text).tools === undefined) return fresh;
+  const kept = local.filter((tool) => fresh.includes(tool) || !base.includes(tool));
+  return [...kept, ...fresh.filter((tool) => !base.includes(tool) && !kept.includes(tool))];
+}
+
+function toolsIn(text: string): string[] {
+  return toolList(fieldsOf(text).tools);
+}
+
+function policyChanges(
+  { name, target, record: earlier }: Adoptee,
+  record: AgentRecord,
+  prefer: Side | undefined,
+): Plan {
+  const file = record.hook?.file ?? earlier?.hook?.file;
+  if (file === undefined) return [];
+  const path = join(target.folder, file);
+  const base = earlier?.files?.[file];
+  const template = record.files?.[file];
+  if (template === undefined) return obsolete(target, name, file, base);
+
+  const before = readText(path);
+  if (before === undefined || normalized(before) === template)
+    return [changeTo(path, before, template)];
+  if (base === undefined) {
+    // Such a policy limits the agent already, and ours might allow more.
+    throw new UserError(
+      `${path} exists already, and differs from the policy that it would get.`,
+      'Edit that file to change what the agent may do. To start afresh, delete it first.',
+    );
+  }
+  const { text, conflicts } = mergePolicy({ base, local: normalized(before), template }, prefer);
+  if (conflicts.length === 0) return [changeTo(path, before, text)];
+  throw new UserError(
+    `Your edits to ${path} conflict with this change.`,
+    'Use `create-subagent update` with --prefer local or --prefer template.',
+  );
+}

@@ -1,0 +1,76 @@
+// What the author of an agent file meant, where Claude Code reads something else.
+import { editGlobProblem, runEntryProblem } from '../../../templates/guard/index.ts';
+import type { Fields } from '../../claude/frontmatter.ts';
+import { intendedField, intendedTool } from '../../claude/spelling.ts';
+import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
+
+/** What entries such as `Bash(git log:*)` and `Write(notes/**)` allow. */
+export interface Rules {
+  run: string[];
+  edit: string[];
+  /** Some entry limits an editing tool, even if no policy can say the same. */
+  limitsEdits: boolean;
+  /** The entries that no policy can express, each with the reason as a clause. */
+  unusable: { entry: string; problem: string }[];
+}
+
+const READING_JOB = /review|audit|analy[sz]|critic|research|explor|investigat|inspect|advis/i;
+const EDITING_JOB =
+  /\b(fix|writ|edit|implement|refactor|creat|updat|generat|build|appl|produc)(e|es|s|y|ies|ing|ying)?\b/i;
+
+/** Whether the name and description are those of an agent that reports, and changes nothing. */
+export function hasReadingJob(name: string, description: string): boolean {
+  const summary = description.split(/<example>|\bExamples?:/)[0] ?? '';
+  return READING_JOB.test(name) && !EDITING_JOB.test(summary);
+}
+
+/** The key, such as `allowed-tools`, that stands where `field` was meant. */
+export function misspeltKey(fields: Fields, field: string): string | undefined {
+  return Object.keys(fields).find((key) => intendedField(key) === field);
+}
+
+/** The entries under such a key. */
+export function misspeltList(fields: Fields, field: string): string[] {
+  const key = misspeltKey(fields, field);
+  return key === undefined ? [] : toolList(fields[key]);
+}
+
+/** The tool that an entry stands for, whatever its letter case or age. */
+export function meantTool(entry: string): string {
+  const tool = toolOf(entry);
+  return intendedTool(tool) ?? tool;
+}
+
+export function rulesIn(entries: string[]): Rules {
+  const rules: Rules = { run: [], edit: [], limitsEdits: false, unusable: [] };
+  for (const entry of entries.filter(hasSpecifier)) {
+    const tool = meantTool(entry);
+    const isShell = SHELL_TOOLS.includes(tool);
+    if (!isShell && !EDIT_TOOLS.includes(tool)) continue;
+    rules.limitsEdits ||= !isShell;
+    for (const pattern of patternsOf(entry)) {
+      const value = isShell ? runEntryOf(pattern) : globOf(pattern);
+      const problem = isShell ? runEntryProblem(`Bash(${value})`) : editGlobProblem(value);
+      if (problem) rules.unusable.push({ entry: `${tool}(${pattern})`, problem });
+      else rules[isShell ? 'run' : 'edit'].push(value);
+    }
+  }
+  return rules;
+}
+
+/** People also put several patterns into one pair of parentheses. */
+function patternsOf(entry: string): string[] {
+  const inside = entry.slice(entry.indexOf('(') + 1, -1);
+  return inside.split(/(?<=\*),\s*/).map((pattern) => pattern.trim());
+}
+
+/** `git log:*`, `git log *` and `git log*` all take any arguments. */
+function runEntryOf(pattern: string): string {
+  return pattern.replace(/(?::|\s+|(?<=\w))\*$/, ' *');
+}
+
+/** In a permission rule, `/a` starts from the project root and `*.md` holds in every folder. */
+function globOf(pattern: string): string {
+  if (/^\*[^/]+$/.test(pattern) && pattern !== '**') return `**/${pattern}`;
+  return pattern.replace(/^\.?\/(?!\/)/, '');
+}

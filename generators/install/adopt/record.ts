@@ -1,0 +1,96 @@
+import { policyText } from '../../../templates/guard/index.ts';
+import type { Fields } from '../../claude/frontmatter.ts';
+import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
+import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
+import { fieldsOf } from '../../render/frontmatter.ts';
+import { buildPolicy } from '../../render/policy.ts';
+import { UserError } from '../../shared/errors.ts';
+import { policyFile } from '../../wiring/files.ts';
+import { EDIT_LIST, HOOK_KIND_TABLE, RUN_LIST } from '../../wiring/hook-kinds.ts';
+import type { TargetKind } from '../../wiring/target.ts';
+import { needsGuard, proposedTools, typedTools } from './allowlist.ts';
+import { withGuard, withTools } from './frontmatter.ts';
+import { misspeltList, type Rules, rulesIn } from './intent.ts';
+
+/** All that decides what an adopted agent will be. Its own frontmatter serves as its template. */
+export interface AdoptRequest {
+  name: string;
+  adopted: Adoption;
+  overrides: Overrides;
+}
+
+export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentRecord {
+  const { name, adopted, overrides } = request;
+  let text = withTools(adopted.original, toolsFor(request));
+  const fields = fieldsOf(text);
+
+  const record: AgentRecord = { template: name, source: ADOPTED, answers: {}, adopted, text };
+  if (Object.values(overrides).some((value) => value !== undefined)) record.overrides = overrides;
+  if (!needsGuard(fields)) return record;
+
+  const kind = overrides.hook ?? 'read-only';
+  const spec = { kind: 'read-only', ...proposedLists(request, fields) } as const;
+  const policy = buildPolicy(kind, { name, fields, spec, overrides, hookFiles: [], place: name });
+  const file = policyFile(name);
+  text = withGuard(text, name, target, overrides.startCheck !== false);
+  return {
+    ...record,
+    text,
+    hook: { kind, file, examples: { allow: [], deny: [] } },
+    files: { [file]: policyText(policy) },
+  };
+}
+
+/** The rules in the file's own lists and in `--tools`. */
+export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
+  const fields = fieldsOf(adopted.original);
+  return rulesIn([
+    ...toolList(fields.tools),
+    ...misspeltList(fields, 'tools'),
+    ...toolList(overrides.fields?.tools),
+  ]);
+}
+
+function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
+  const fields = fieldsOf(adopted.original);
+  const typed = overrides.fields?.tools;
+  if (typed !== undefined) return typedTools(fields, typed);
+  const hasJobToEdit = !adopted.readsOnly && overrides.hook === undefined;
+  const isToldToEdit = overrides.hook === EDIT_LIST.kind || overrides.allowPaths !== undefined;
+  return proposedTools(fields, hasJobToEdit || isToldToEdit);
+}
+
+/** `--hook` keeps only the list that its preset is for, and assumes nothing. */
+function proposedLists(request: AdoptRequest, fields: Fields): { run: string[]; edit: string[] } {
+  const { hook, allowPaths } = request.overrides;
+  const rules = rulesOf(request);
+  const run = holdsAny(fields, SHELL_TOOLS) ? rules.run : [];
+  const edit = holdsAny(fields, EDIT_TOOLS) ? rules.edit : [];
+  if (hook) {
+    const { needs } = HOOK_KIND_TABLE[hook];
+    return { run: needs === RUN_LIST ? run : [], edit: needs === EDIT_LIST ? edit : [] };
+  }
+  // The editing tools that `memory` adds are for the memory alone.
+  const listsEditor = holdsAny({ ...fields, memory: undefined }, EDIT_TOOLS);
+  const editsAnywhere = listsEditor && !rules.limitsEdits && !allowPaths;
+  return { run, edit: editsAnywhere ? ['**'] : edit };
+}
+
+/** `typed` holds the flags of this run. A saved list may outlast its tool. */
+export function refuseListsWithoutTools({ text }: AgentRecord, typed: Overrides): void {
+  const lists = [
+    { list: RUN_LIST, tools: SHELL_TOOLS, what: 'shell' },
+    { list: EDIT_LIST, tools: EDIT_TOOLS, what: 'editing tool' },
+  ];
+  for (const { list, tools, what } of lists) {
+    if (!typed[list.override] || holdsAny(fieldsOf(text), tools)) continue;
+    throw new UserError(
+      `${list.flag} would do nothing, since the agent has no ${what}.`,
+      `Drop ${list.flag}. Or add ${tools[0]} to the tools in its file, and run \`adopt\` again.`,
+    );
+  }
+}
+
+export function holdsAny(fields: Fields, tools: string[]): boolean {
+  return effectiveTools(fields).tools.some((tool) => tools.includes(tool));
+}

@@ -1,0 +1,161 @@
+// Edits YAML line by line. Claude Code loads frontmatter that no YAML library reads, so the lines
+// are found by their indent alone, and the caller checks how the result reads.
+import { isDeepStrictEqual } from 'node:util';
+import type { Fields } from '../../claude/frontmatter.ts';
+import { isMap } from '../../claude/yaml.ts';
+import { carryComments } from '../../render/comments.ts';
+import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../../render/frontmatter.ts';
+
+/** A map's entry or a list's item, without the comments and blank lines after it. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** How new lines are written. */
+export interface Style {
+  newline: string;
+  /** Claude Code's retry reads a comment beside a value as part of it. */
+  comments: 'beside' | 'above';
+}
+
+const KEY = /^[ \t]*(["']?)([^\s"'#][^:]*?)\1[ \t]*:(?=\s|$)/;
+const ITEM = /^[ \t]*-(?=\s|$)/;
+const KEY_ALONE = /^[^#:]+:\s*(?:\s#.*\s*)?$/;
+
+/** Each line keeps its ending. */
+export function splitLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** The entry with this key in the lines of a map. Of several, the last one counts. */
+export function findEntry(lines: string[], key: string): Span | undefined {
+  const entries = spansOf(lines, (line) => !ITEM.test(line) && !/^\s*[\]}]/.test(line));
+  return entries.findLast(({ start }) => KEY.exec(lines[start] ?? '')?.[2] === key);
+}
+
+/** The lines of a map, with the value of one key changed from `old`. Undefined removes the key. */
+export function withValue(
+  lines: string[],
+  key: string,
+  old: unknown,
+  value: unknown,
+  style: Style,
+): string[] {
+  const span = findEntry(lines, key);
+  if (!span) return withNewEntry(lines, key, value, style, 'end');
+  const entry = lines.slice(span.start, span.end);
+  if (value !== undefined) return replaced(lines, span, editedEntry(entry, key, old, value, style));
+  const hasMark = lines[span.start - 1]?.trim() === FORMATTER_MARK.trim();
+  const start = hasMark ? span.start - 1 : span.start;
+  return replaced(lines, { ...span, start }, commentsOf(entry, style));
+}
+
+export function withNewEntry(
+  lines: string[],
+  key: string,
+  value: unknown,
+  style: Style,
+  place: 'start' | 'end',
+): string[] {
+  const indent = indentOf(lines.find(hasContent));
+  const text = indent ? fieldText(key, value) : frontmatterOf({ [key]: value });
+  const entry = indented(text, indent, style);
+  // A `---` in the middle of a line ends the frontmatter there.
+  const isCutShort = !lines.at(-1)?.endsWith('\n');
+  return place === 'start' || isCutShort ? [...entry, ...lines] : [...lines, ...entry];
+}
+
+export function replaced(lines: string[], { start, end }: Span, others: string[]): string[] {
+  return [...lines.slice(0, start), ...others, ...lines.slice(end)];
+}
+
+function editedEntry(
+  entry: string[],
+  key: string,
+  old: unknown,
+  value: unknown,
+  style: Style,
+): string[] {
+  const [first = '', ...below] = entry;
+  const firstBelow = below.find(hasContent) ?? '';
+  const isNested = KEY_ALONE.test(first);
+  if (isNested && KEY.test(firstBelow) && isMap(old) && isMap(value)) {
+    return [first, ...editedMap(below, old, value, style)];
+  }
+  if (isNested && ITEM.test(firstBelow) && Array.isArray(old) && Array.isArray(value)) {
+    if (value.length > 0) return [first, ...editedList(below, old, value, style)];
+  }
+  const indent = indentOf(first);
+  const text = fieldText(key, value);
+  if (style.comments === 'above')
+    return [...commentsOf(entry, style), ...indented(text, indent, style)];
+  return indented(carryComments(unindented(entry), text), indent, style);
+}
+
+function editedMap(lines: string[], old: Fields, map: Fields, style: Style): string[] {
+  let edited = lines;
+  for (const key of Object.keys({ ...old, ...map })) {
+    if (isDeepStrictEqual(old[key], map[key])) continue;
+    edited = withValue(edited, key, old[key], map[key], style);
+  }
+  return edited;
+}
+
+/** Items that stay keep their lines. New ones take the place of the first that goes, or come last. */
+function editedList(lines: string[], old: unknown[], list: unknown[], style: Style): string[] {
+  const added = [...list];
+  const gone: Span[] = [];
+  for (const [index, span] of spansOf(lines, (line) => ITEM.test(line)).entries()) {
+    const position = added.findIndex((item) => isDeepStrictEqual(item, old[index]));
+    if (position < 0) gone.push(span);
+    else added.splice(position, 1);
+  }
+  const listText = added.length > 0 ? yamlOf({ list: added }, 'lines') : '';
+  const itemsText = unindented(splitLines(listText).slice(1));
+  const newLines = indented(itemsText, indentOf(lines.find(hasContent)), style);
+  if (gone.length === 0) return [...lines, ...newLines];
+
+  let edited = lines;
+  for (const span of gone.toReversed()) {
+    const comments = commentsOf(lines.slice(span.start, span.end), style);
+    edited = replaced(edited, span, span === gone[0] ? [...comments, ...newLines] : comments);
+  }
+  return edited;
+}
+
+/** The parts that begin at the outermost indent, on a line that `opens` accepts. */
+function spansOf(lines: string[], opens: (line: string) => boolean): Span[] {
+  const indent = indentOf(lines.find(hasContent));
+  const spans: Span[] = [];
+  for (const [index, line] of lines.entries()) {
+    if (!hasContent(line)) continue;
+    const last = spans.at(-1);
+    if (indentOf(line) === indent && opens(line)) spans.push({ start: index, end: index + 1 });
+    else if (last) last.end = index + 1;
+  }
+  return spans;
+}
+
+/** The comments in these lines, each on a line of its own. */
+function commentsOf(lines: string[], style: Style): string[] {
+  return indented(carryComments(unindented(lines), ''), indentOf(lines[0]), style);
+}
+
+function hasContent(line: string): boolean {
+  return !/^\s*(#|$)/.test(line);
+}
+
+function indentOf(line = ''): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? '';
+}
+
+function indented(text: string, indent: string, { newline }: Style): string[] {
+  return splitLines(text).map((line) => indent + line.replace('\n', newline));
+}
+
+function unindented(lines: string[]): string {
+  const indent = indentOf(lines[0]);
+  const shifted = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+  return shifted.join('').replaceAll('\r\n', '\n');
+}
