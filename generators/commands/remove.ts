@@ -32,7 +32,12 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
 
   const deleted = new Set(plan.filter(({ after }) => after === undefined).map(({ path }) => path));
   const allEdits = [...agents.flatMap(editsOf), ...editedSharedFiles(target, lock)];
-  const edits = allEdits.filter(({ path }) => deleted.has(path));
+  // An adopted agent's own policy is put back, over any edits.
+  const replaced = effective(
+    agentChanges.flatMap(({ files }) => files).filter(({ after }) => after),
+  );
+  const lost = new Set([...deleted, ...replaced.map(({ path }) => path)]);
+  const edits = allEdits.filter(({ path }) => lost.has(path));
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
   if (edits.length > 0 && !flags.force && !flags.dryRun) {
     if (!context.interactive)
@@ -71,8 +76,7 @@ function summaryOf(agents: Installed[]): string {
   const generated = agents.filter(({ record }) => !record.adopted);
   return paragraphs([
     generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
-    adopted.length > 0 &&
-      wrap(`Given back as you wrote it, without the guard: ${namesOf(adopted)}.`),
+    adopted.length > 0 && wrap(`Given back as before adoption: ${namesOf(adopted)}.`),
   ]);
 }
 
@@ -102,13 +106,12 @@ function refuseIfBorrowed(agents: Installed[], cwd: string): void {
 
 function removalOf(agent: Installed): AgentChange {
   const { name, record, target } = agent;
+  if (record.adopted) return restorationOf(agent, record);
   const files = Object.keys(record.files ?? {}).map((file) =>
     deletionOf(join(target.folder, file)),
   );
-  const removal = { name, earlier: record, record: undefined };
-  if (record.adopted) return { ...removal, agent: restorationOf(agent, record), files };
   files.push(...proposalRemovals(agent));
-  return { ...removal, agent: deletionOf(agent.file), files };
+  return { name, earlier: record, record: undefined, agent: deletionOf(agent.file), files };
 }
 
 /** Each edited file, as the change from what was generated to what is there. */

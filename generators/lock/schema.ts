@@ -50,6 +50,8 @@ const adoptionSchema = v.object({
   file: v.pipe(v.string(), v.regex(AGENT_PATH, 'must be a path under agents/')),
   /** Its frontmatter as its author wrote it, with the dashes around it. */
   original: v.string(),
+  /** The policy that it had already, having been wired by hand. */
+  policy: v.optional(v.string()),
   /** Its job seemed to be reading, so it was proposed no editing tool. */
   readsOnly: v.optional(v.boolean()),
 });

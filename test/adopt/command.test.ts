@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { entryKey } from '../../generators/render/policy.ts';
 import { rehearse } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { CLI, project, snapshot, writeFiles } from '../support/project.ts';
@@ -169,6 +170,23 @@ test('each refusal names its cause, and holds no other agent back', () => {
   );
   for (const { name, message, hint } of refused) assert.match(`${message} ${hint}`, causes[name]);
   run(repo, ['remove', 'fixer']);
+  assert.equal(snapshot(repo.root), before);
+});
+
+test('a copy that was wired by hand starts from its own policy, and gets it back', () => {
+  const repo = adoptedRepo();
+  repo.write({
+    [`${AGENTS}/copy.md`]: repo.read(FIXER).replace('name: fixer', 'name: copy'),
+    '.claude/hooks/copy.policy.json': '{ "version": 1, "kind": "commands", "allow": ["tsc *"] }',
+  });
+  const before = snapshot(repo.root);
+  const asked = ['check', 'copy', '--allow', 'npm test'];
+  assert.match(repo.run(asked).output, "adopt copy --allow-command 'npm test'");
+  run(repo, ['adopt', 'copy', '--allow-command', 'npm test']);
+  run(repo, asked);
+  const { run: entries, edit: paths } = policyIn(repo, 'copy');
+  assert.equal([entries.map(entryKey), paths], [['tsc *;', 'npm test'], undefined]);
+  run(repo, ['remove', 'copy']);
   assert.equal(snapshot(repo.root), before);
 });
 

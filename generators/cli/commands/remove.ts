@@ -3,7 +3,7 @@ import { writeFlags } from '../flags.ts';
 
 export const remove = defineCommand({
   signature: 'remove <name...>',
-  summary: 'Take away generated agents and what only they used',
+  summary: 'Take away generated agents, and give adopted ones back',
   examples: ['create-subagent remove reviewer', 'create-subagent remove reviewer --user --dry-run'],
   load: () => import('../../commands/remove.ts'),
   flags: writeFlags('delete local edits too'),

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { loadAgent } from '../../claude/loader.ts';
 import type { AgentSummary } from '../../lint/checked-file.ts';
@@ -9,7 +9,7 @@ import { UserError } from '../../shared/errors.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
-import { fileStem, policyFile } from '../../wiring/files.ts';
+import { fileStem, pointerFile, policyFile } from '../../wiring/files.ts';
 import { agentsFolder, rootOf, type Target } from '../../wiring/target.ts';
 
 /** Most file systems take 255 bytes, and the writer first stages a file under a longer name. */
@@ -67,6 +67,7 @@ export function findAgent(operand: string, scene: Scene): FoundAgent {
     );
   }
   refuseSharedPolicy(agent, scene);
+  refuseScript(agent, scene);
   refuseOutsideLink(agent, scene);
   return agent;
 }
@@ -116,12 +117,22 @@ function refuseSharedPolicy(agent: FoundAgent, { agents, context }: Scene): void
   if (twin) {
     const [first, second] = [agent, twin].map(({ file }) => displayPath(file, context.cwd));
     throw new UserError(
-      `${first} and ${second} have the same name, or nearly, and would share one policy.`,
+      `${first} and ${second} are both named "${agent.name}", so they would share one policy.`,
       'Give one of them another name, or delete it.',
     );
   }
   if (Buffer.byteLength(basename(policyFile(agent.name))) > MAX_FILE_NAME_BYTES)
     throw new UserError('Its name is too long for the name of its policy file.', 'Shorten it.');
+}
+
+/** The hook would run the guard in place of the agent's own script. */
+function refuseScript({ name }: FoundAgent, { target, context }: Scene): void {
+  const pointer = join(target.folder, pointerFile(name));
+  if (!fs.existsSync(pointer)) return;
+  throw new UserError(
+    `${displayPath(pointer, context.cwd)} has a script judge ${name}, and a policy would replace it.`,
+    'Delete that file if the agent should have a policy instead.',
+  );
 }
 
 /** Other projects may link to the same file, and there the hook would refuse every call. */

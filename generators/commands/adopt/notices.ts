@@ -37,7 +37,7 @@ export function noticesOf(proposal: Proposal): string[] {
   if (isProposed && adopted.readsOnly && lostEditors.length > 0 && !holdsAny(fields, EDIT_TOOLS)) {
     notices.push('Its job seems to be reading, so it gets no editing tool.');
   }
-  if (policy?.edit.includes('**') && !overrides.allowPaths) {
+  if (policy?.edit.includes('**') && !overrides.allowPaths && !adopted.policy) {
     notices.push(
       "Its file names no paths, so it may edit the whole project but .claude and .git. --allow-path 'src/**' narrows that.",
     );

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { adoptedChange, headsOf } from '../../install/adopt/change.ts';
 import { headOf } from '../../install/adopt/edit-fields.ts';
 import { isUnedited, restored } from '../../install/adopt/frontmatter.ts';
@@ -9,10 +10,14 @@ import {
   rulesOf,
 } from '../../install/adopt/record.ts';
 import type { AgentChange } from '../../install/plan.ts';
+import { parsePolicy } from '../../install/policy-merge.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
+import { withoutOwnHandlers } from '../../render/hook-entry.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
+import { policyFile } from '../../wiring/files.ts';
+import type { Target } from '../../wiring/target.ts';
 import type { FoundAgent, Scene } from './find.ts';
 
 /** One agent's adoption, worked out but not written. */
@@ -33,6 +38,8 @@ export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scen
     // Adopting again accepts the edits that were made to the frontmatter since.
     original: headOf(earlier ? restored(text, name, headsOf(earlier)) : text),
   };
+  const policy = earlier ? earlier.adopted?.policy : ownPolicy(agent, target);
+  if (policy !== undefined) adopted.policy = policy;
   const readsOnly = scene.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
   if (earlier ? earlier.adopted?.readsOnly : readsOnly) adopted.readsOnly = true;
 
@@ -44,6 +51,13 @@ export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scen
     setsTools: true,
   });
   return { request, record, change };
+}
+
+/** The policy of an agent that was wired by hand, as a renamed copy of a generated one is. */
+function ownPolicy({ name, fields }: FoundAgent, target: Target): string | undefined {
+  const isWired = withoutOwnHandlers(fields.hooks, name) !== fields.hooks;
+  const text = isWired ? readText(join(target.folder, policyFile(name))) : undefined;
+  return parsePolicy(text) ? text : undefined;
 }
 
 /** A list that was edited by hand replaces the original one, whose rules must then be kept as flags. */

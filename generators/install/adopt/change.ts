@@ -44,8 +44,17 @@ export function adoptedChange(
   };
 }
 
-/** Gives the file back to its author. One that is gone stays gone. */
-export function restorationOf(agent: Adoptee, record: AgentRecord): FileChange {
+/** Gives the agent back to its author. A file that is gone stays gone. */
+export function restorationOf(agent: Adoptee, record: AgentRecord): AgentChange {
+  const files = Object.keys(record.files ?? {}).map((file) => {
+    const path = join(agent.target.folder, file);
+    return { path, before: readText(path), after: record.adopted?.policy };
+  });
+  const { name } = agent;
+  return { name, earlier: record, record: undefined, agent: restoredFile(agent, record), files };
+}
+
+function restoredFile(agent: Adoptee, record: AgentRecord): FileChange {
   const before = readText(agent.file);
   if (before === undefined) return { path: agent.file, before, after: before };
   const loaded = loadAgent(before);
@@ -124,7 +133,8 @@ function policyChanges(
   const file = record.hook?.file ?? earlier?.hook?.file;
   if (file === undefined) return [];
   const path = join(target.folder, file);
-  const base = earlier?.files?.[file];
+  const own = record.adopted?.policy;
+  const base = earlier?.files?.[file] ?? (own && normalized(own));
   const template = record.files?.[file];
   if (template === undefined) return obsolete(target, name, file, base);
 
@@ -135,7 +145,7 @@ function policyChanges(
     // Such a policy limits the agent already, and ours might allow more.
     throw new UserError(
       `${path} exists already, and differs from the policy that it would get.`,
-      'Edit that file to change what the agent may do. To start afresh, delete it first.',
+      'Delete that file, or move it away, then run the command again.',
     );
   }
   const { text, conflicts } = mergePolicy({ base, local: normalized(before), template }, prefer);

@@ -1,4 +1,4 @@
-import { policyText } from '../../../templates/guard/index.ts';
+import { entryText, policyText } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
@@ -8,6 +8,7 @@ import { UserError } from '../../shared/errors.ts';
 import { policyFile } from '../../wiring/files.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, RUN_LIST } from '../../wiring/hook-kinds.ts';
 import type { TargetKind } from '../../wiring/target.ts';
+import { parsePolicy } from '../policy-merge.ts';
 import { needsGuard, proposedTools, typedTools } from './allowlist.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { misspeltList, type Rules, rulesIn } from './intent.ts';
@@ -28,9 +29,12 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   if (Object.values(overrides).some((value) => value !== undefined)) record.overrides = overrides;
   if (!needsGuard(fields)) return record;
 
-  const kind = overrides.hook ?? 'read-only';
-  const spec = { kind: 'read-only', ...proposedLists(request, fields) } as const;
+  const own = parsePolicy(adopted.policy);
+  const shell = own?.shell ?? 'read-only';
+  const kind = overrides.hook ?? shell;
+  const spec = { kind: shell, ...proposedLists(request, fields) };
   const policy = buildPolicy(kind, { name, fields, spec, overrides, hookFiles: [], place: name });
+  if (own) policy.memory = own.memory;
   const file = policyFile(name);
   text = withGuard(text, name, target, overrides.startCheck !== false);
   return {
@@ -41,8 +45,10 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   };
 }
 
-/** The rules in the file's own lists and in `--tools`. */
+/** The rules in the file's own lists and in `--tools`. A policy that it has already outranks them. */
 export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
+  const own = parsePolicy(adopted.policy);
+  if (own) return { run: own.run.map(entryText), edit: own.edit, limitsEdits: true, unusable: [] };
   const fields = fieldsOf(adopted.original);
   return rulesIn([
     ...toolList(fields.tools),
