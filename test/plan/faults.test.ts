@@ -6,6 +6,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { CLI, copyOfPackage, project, scratchFolder, snapshot } from '../support/project.ts';
 
 const SETTINGS = { '.claude/settings.json': '{\n    "model": "opus"\n}\n' };
@@ -132,36 +133,31 @@ test('a file in the way of a folder is named, and nothing is written', () => {
   }
 });
 
-if (process.platform !== 'win32') {
-  test('a private settings file stays private', () => {
-    const repo = project({ '.claude/settings.local.json': '{ "env": { "A": "b" } }\n' });
-    fs.chmodSync(repo.path('.claude/settings.local.json'), 0o600);
-    create(repo, 'reviewer');
-    assert.is(fs.statSync(repo.path('.claude/settings.local.json')).mode & 0o777, 0o600);
-  });
+posixTest('a private settings file stays private', () => {
+  const repo = project({ '.claude/settings.local.json': '{ "env": { "A": "b" } }\n' });
+  fs.chmodSync(repo.path('.claude/settings.local.json'), 0o600);
+  create(repo, 'reviewer');
+  assert.is(fs.statSync(repo.path('.claude/settings.local.json')).mode & 0o777, 0o600);
+});
 
-  test('a read-only folder is named, and nothing is written', () => {
-    const repo = project({ ...SETTINGS, '.claude/agents/.keep': '' });
-    // Permissions do not bind root, so root runs a copy of the package as nobody.
-    const copy = join(dirname(repo.root), 'package');
-    const program = copyOfPackage(copy);
-    fs.writeFileSync(
-      join(copy, 'nobody.cjs'),
-      'if (process.getuid() === 0) process.setuid(65534);',
-    );
-    for (const folder of ['../..', '..', '.claude']) fs.chmodSync(repo.path(folder), 0o777);
-    fs.chmodSync(repo.path('.claude/agents'), 0o555);
-    const before = snapshot(repo.root);
-    const args = ['--require', join(copy, 'nobody.cjs'), program, 'reviewer'];
-    const run = spawnSync(process.execPath, args, {
-      cwd: repo.root,
-      env: repo.env,
-      encoding: 'utf8',
-    });
-    fs.chmodSync(repo.path('.claude/agents'), 0o755);
-    fails({ status: run.status, output: run.stderr }, 1, '.claude/agents', 'permissions');
-    assert.equal(snapshot(repo.root), before);
+posixTest('a read-only folder is named, and nothing is written', () => {
+  const repo = project({ ...SETTINGS, '.claude/agents/.keep': '' });
+  // Permissions do not bind root, so root runs a copy of the package as nobody.
+  const copy = join(dirname(repo.root), 'package');
+  const program = copyOfPackage(copy);
+  fs.writeFileSync(join(copy, 'nobody.cjs'), 'if (process.getuid() === 0) process.setuid(65534);');
+  for (const folder of ['../..', '..', '.claude']) fs.chmodSync(repo.path(folder), 0o777);
+  fs.chmodSync(repo.path('.claude/agents'), 0o555);
+  const before = snapshot(repo.root);
+  const args = ['--require', join(copy, 'nobody.cjs'), program, 'reviewer'];
+  const run = spawnSync(process.execPath, args, {
+    cwd: repo.root,
+    env: repo.env,
+    encoding: 'utf8',
   });
-}
+  fs.chmodSync(repo.path('.claude/agents'), 0o755);
+  fails({ status: run.status, output: run.stderr }, 1, '.claude/agents', 'permissions');
+  assert.equal(snapshot(repo.root), before);
+});
 
 test.run();
