@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { isMap } from '../claude/yaml.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_LINE_BYTES = 32 * CHUNK_BYTES;
@@ -93,7 +94,7 @@ export function firstCwd(file: string): string | undefined {
 export function parseRow(text: string): Row | undefined {
   try {
     const row: unknown = JSON.parse(text.trim());
-    return typeof row === 'object' && row !== null ? row : undefined;
+    return isMap(row) ? row : undefined;
   } catch {
     return undefined;
   }
