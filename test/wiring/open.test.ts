@@ -43,6 +43,19 @@ test('disableSkillShellExecution skips the start check', () => {
   return withoutHooks(repo, OPEN);
 });
 
+test('skillOverrides can turn the start check off', () => {
+  const repo = freshClone();
+  const settings = { skillOverrides: { 'subagent-guard': 'off' } };
+  writeFiles(repo.home, { '.claude/settings.json': JSON.stringify(settings) });
+  return withoutHooks(repo, OPEN);
+});
+
+test('a managed setting that allows only plugins takes both the hooks and the skill away', () => {
+  const settings = JSON.stringify({ strictPluginOnlyCustomization: ['hooks', 'skills'] });
+  const args = [...APPROVED, '--managed-settings', settings];
+  return expectLaunch(NEWEST_CLAUDE, freshClone(), OPEN, { args });
+});
+
 test('--disable-slash-commands skips the start check', () =>
   withoutHooks(freshClone(), OPEN, { args: [...APPROVED, '--disable-slash-commands'] }));
 
