@@ -1,5 +1,5 @@
 import type { AgentFlags, WriteFlags } from '../install/flags.ts';
-import { HOOK_KINDS } from '../wiring/files.ts';
+import { SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
 import type { FlagTable } from './command.ts';
 
 export const YES = { short: 'y', help: 'never ask' };
@@ -21,7 +21,7 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
   promptFile: { value: 'file', help: 'the same, from a file' },
   set: { value: 'key=value', help: 'answer a question', repeatable: true },
   answers: { value: 'file', help: 'answers from a YAML or JSON file' },
-  hook: { value: 'kind', help: 'the PreToolUse hook', choices: HOOK_KINDS },
+  hook: { value: 'kind', help: 'the PreToolUse hook', choices: SELECTABLE_HOOK_KINDS },
   allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
   allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
   startCheck: {

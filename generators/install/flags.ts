@@ -1,4 +1,4 @@
-import type { HOOK_KINDS } from '../wiring/files.ts';
+import type { HookKind } from '../wiring/hook-kinds.ts';
 
 export interface WriteFlags {
   user?: boolean;
@@ -18,7 +18,7 @@ export interface AgentFlags extends WriteFlags {
   promptFile?: string;
   set?: string[];
   answers?: string;
-  hook?: (typeof HOOK_KINDS)[number];
+  hook?: HookKind;
   allowCommand?: string[];
   allowPath?: string[];
   startCheck?: boolean;

@@ -1,7 +1,3 @@
-import { GUARD_KINDS, type GuardKind } from '../../templates/guard/kinds.ts';
-
-export const HOOK_KINDS = [...GUARD_KINDS, 'stub', 'none'] as const;
-
 /** These paths are relative to the target's folder. */
 export const GUARD_FOLDER = 'hooks/subagent-guard';
 export const GUARD_SCRIPT = `${GUARD_FOLDER}/guard.cjs`;
@@ -23,8 +19,4 @@ export function pointerFile(agent: string): string {
 export function fileStem(agent: string): string {
   const escaped = JSON.stringify(agent).slice(1, -1);
   return escaped.replace(/\\.|[/*?<>|]/g, '_');
-}
-
-export function isGuardKind(kind: string): kind is GuardKind {
-  return (GUARD_KINDS as readonly string[]).includes(kind);
 }

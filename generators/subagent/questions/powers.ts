@@ -8,7 +8,7 @@ import { allowsAnyTool } from '../../render/hook-kind.ts';
 import { policyOf } from '../../render/policy.ts';
 import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import { HOOK_KINDS, isGuardKind } from '../../wiring/files.ts';
+import { HOOK_KIND_TABLE, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';
 import { type Draft, isCustom, renderWithOwnHook, withOverrides } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
 import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
@@ -34,7 +34,7 @@ export const hookQuestion: AgentQuestion = {
   type: 'list',
   argument: {
     type: 'list',
-    choices: [OWN_HOOK, ...HOOK_KINDS].map((value) => ({ value, label: value })),
+    choices: [OWN_HOOK, ...SELECTABLE_HOOK_KINDS].map((value) => ({ value, label: value })),
   },
   isSettled: ({ overrides }) => overrides.hook !== undefined,
   async prompt(draft, options) {
@@ -43,7 +43,7 @@ export const hookQuestion: AgentQuestion = {
     const { hook } = draft.overrides;
     // Keeping what the agent has must change nothing, so that choice has the current value.
     let guard = ownPolicy ? OWN_HOOK : 'read-only';
-    if (hook && isGuardKind(hook)) guard = hook;
+    if (hook) guard = HOOK_KIND_TABLE[hook].preset ?? guard;
     const none = ownPolicy || hasOwnScript || hook === 'none' ? 'none' : OWN_HOOK;
     const choices: Choice[] = [
       { value: guard, label: 'The guard', note: 'refuses whatever you have not allowed' },
@@ -66,7 +66,7 @@ export const hookQuestion: AgentQuestion = {
     };
   },
   apply(draft, reply) {
-    const hook = HOOK_KINDS.find((kind) => kind === reply);
+    const hook = SELECTABLE_HOOK_KINDS.find((kind) => kind === reply);
     if (hook === draft.overrides.hook) return draft;
     return withOverrides(draft, { hook, allowCommands: undefined, allowPaths: undefined });
   },
@@ -171,7 +171,8 @@ async function powersOf(draft: Draft, options: CreateOptions): Promise<Powers> {
     canEdit: allowsAnyTool(fields, EDIT_TOOLS),
     ownPolicy,
     hasOwnScript: agent.record.hook !== undefined && !ownPolicy,
-    isGuarded: hook === undefined ? ownPolicy !== undefined : isGuardKind(hook),
+    isGuarded:
+      hook === undefined ? ownPolicy !== undefined : HOOK_KIND_TABLE[hook].installs === 'policy',
   };
 }
 
