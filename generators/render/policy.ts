@@ -15,6 +15,7 @@ import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
+import { shellWord } from '../shared/terminal/shell.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, hookKindOf } from '../wiring/hook-kinds.ts';
 import {
   allowsAnyTool,
@@ -131,6 +132,6 @@ export function editNotice(
   const where = policy.memory ? 'only in its memory folder' : 'nowhere';
   return (
     `It has ${tools.join(' and ')}, but its guard lets it write ${where}. ` +
-    `To let it edit: \`create-subagent update ${name} ${EDIT_LIST.flag} '${EDIT_LIST.example}'\``
+    `To let it edit: \`create-subagent update ${shellWord(name)} ${EDIT_LIST.flag} '${EDIT_LIST.example}'\``
   );
 }

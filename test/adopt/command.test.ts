@@ -27,7 +27,8 @@ test('odd files are adopted in place, hold in Claude Code, and come back byte fo
   const repo = project({
     [`${AGENTS}/team/x.md`]: `\uFEFF${agentText(name, RULES).replaceAll('\n', '\r\n')}`,
     [`${AGENTS}/retry.md`]: agentText('__proto__', 'note: Use when: asked\ntools: Bash, LS'),
-    [`${AGENTS}/reader.md`]: agentText('reader', 'tools: Read'),
+    // With LF, Claude Code's retry would take the comment into the name.
+    [`${AGENTS}/reader.md`]: agentText('reader # c', 'tools:\n\t- Read').replaceAll('\n', '\r\n'),
   });
   const before = snapshot(repo.root);
   const names = [name, '__proto__', 'reader'];

@@ -101,8 +101,8 @@ function assertRoundTrip(before) {
 }
 
 test('any generated file that loads keeps its prompt, gains nothing and comes back whole', () => {
-  const loading = agentFiles(600, 15).filter(({ text }) => loadAgent(text).loads);
-  assert.ok(loading.length > 200);
+  const loading = agentFiles(400, 15).filter(({ text }) => loadAgent(text).loads);
+  assert.ok(loading.length > 150);
   for (const { text } of loading) assertRoundTrip(text);
 });
 

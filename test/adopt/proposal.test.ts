@@ -3,6 +3,8 @@ import * as assert from 'uvu/assert';
 import { toolList } from '../../generators/claude/tools.ts';
 import { hasReadingJob } from '../../generators/install/adopt/intent.ts';
 import { commandsIn } from '../../generators/install/adopt/prompt-commands.ts';
+import { askGuard } from '../../templates/guard/index.ts';
+import { scratchFolder } from '../support/project.ts';
 import { adoptText, agentText } from './support.ts';
 
 const USUAL = 'Read Grep Glob Bash WebFetch WebSearch';
@@ -13,7 +15,7 @@ const PROPOSALS = {
   'rules in tools become the policy': [
     'tools: Read, Bash(git log:*), Bash(npm test), Write(notes/**), Edit(./docs/**)',
     'Read Bash Write Edit',
-    { run: ['git log *', 'npm test'], edit: ['notes/**', 'docs/**'] },
+    { run: ['git log', 'npm test'], edit: ['notes/**', 'docs/**'] },
   ],
   'rules are read in all their spellings': [
     'tools: Bash(npm run lint *), Bash(make check*), Bash(a:*, b:*), Write(/out/**), Edit(*.md)',
@@ -90,6 +92,17 @@ for (const [title, [lines, tools, lists, overrides]] of Object.entries(PROPOSALS
     assert.equal(policy, lists && { version: 2, shell: 'read-only', run: [], edit: [], ...lists });
   });
 }
+
+test('a rule for a reader allows its reading options, and none that write', () => {
+  const { policy } = adoptText(
+    agentText('a', 'tools: Bash(git log:*), Bash(find:*), Bash(git tag:*)'),
+  );
+  const folder = scratchFolder();
+  const isAllowed = (command) =>
+    !askGuard({ policy, agent: 'a', folder, tool: 'Bash', input: { command } });
+  const allowed = ['git log --oneline -5 main', 'find . -name x', 'git tag v1'];
+  assert.equal([...allowed, 'git log --output=x', 'find . -delete'].filter(isAllowed), allowed);
+});
 
 test('--tools refuses a tool that the agent lacks, and names it', () => {
   const lacking = [

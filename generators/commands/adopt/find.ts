@@ -117,7 +117,7 @@ function refuseSharedPolicy(agent: FoundAgent, { agents, context }: Scene): void
   if (twin) {
     const [first, second] = [agent, twin].map(({ file }) => displayPath(file, context.cwd));
     throw new UserError(
-      `${first} and ${second} are both named "${agent.name}", so they would share one policy.`,
+      `${first} and ${second} would share one policy, as their names are "${agent.name}" and "${twin.name}".`,
       'Give one of them another name, or delete it.',
     );
   }

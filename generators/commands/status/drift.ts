@@ -7,6 +7,7 @@ import type { Fault } from '../../protection/fault.ts';
 import type { Protection } from '../../protection/verdict.ts';
 import { hasHookEntry, ownEntry } from '../../render/hook-entry.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { normalized, readText } from '../../shared/read.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /** Gravest first. `unknown`: the source could not be reached. A `note` changes no state. */
@@ -25,7 +26,8 @@ const weakened = (reason: string): Drift => ({ state: 'weakened', reason });
 /** How an agent on disk differs from what was generated, and what that does to its protection. */
 export function localDrift(agent: Installed, protection: Protection | undefined): Drift[] {
   const { name, record, target } = agent;
-  const text = localText(target, agent.file);
+  // As saved, since line endings can decide how Claude Code reads faulty YAML.
+  const text = readText(agent.file);
   if (text === undefined) return [missing('its file is gone')];
   const loaded = loadAgent(text);
   if (!loaded.loads) return [missing(`its file does not load: ${loaded.reason}`)];
@@ -44,7 +46,7 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
   }
   drift.push(...fileDrift(agent), ...protectionDrift(protection));
   // An adopted agent's file is its user's, and only its powers are watched.
-  if (!record.adopted && !isSameAgent(text, record.text)) {
+  if (!record.adopted && !isSameAgent(normalized(text), record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
   }
   return drift;

@@ -15,7 +15,6 @@ import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { editNotice, entryKey } from '../../render/policy.ts';
 import type { Context } from '../../shared/command.ts';
-import { normalized } from '../../shared/read.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
 
 /** What the user asked of this update, beyond the new template. */
@@ -72,8 +71,8 @@ function updateOf(agent: Installed, agentChange: AgentChange, request: Request):
   const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
   const newPolicy = agentChange.files.find(({ path }) => path === policyPath)?.after;
-  const before = powersOf(earlier, oldText && normalized(oldText), oldPolicy);
-  const after = powersOf(record, normalized(newText), newPolicy);
+  const before = powersOf(earlier, oldText, oldPolicy);
+  const after = powersOf(record, newText, newPolicy);
   const powers = powerChanges(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;
@@ -81,7 +80,7 @@ function updateOf(agent: Installed, agentChange: AgentChange, request: Request):
     grants !== '' ||
     powers.some((change) => change.wider && !wasAskedFor(change, request, isAdopted));
   const update: Update = { agentChange, conflicts: [], powers, grants, needsConsent, findings: [] };
-  const notice = editNotice(name, fieldsOf(normalized(newText)), after.policy);
+  const notice = editNotice(name, fieldsOf(newText), after.policy);
   const isChanged = newText !== oldText || newPolicy !== oldPolicy;
   if (notice && isChanged) update.notice = `${name}: ${notice}`;
   return update;

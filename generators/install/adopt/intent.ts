@@ -14,6 +14,10 @@ export interface Rules {
   unusable: { entry: string; problem: string }[];
 }
 
+/** These are listed in order to read, but have options such as `--output` and `-exec`. */
+const READER_THAT_CAN_WRITE =
+  /^(git (log|diff|show|grep|blame|shortlog|rev-list)|find|fd|rg|sort|tree) (?!.*(--output|-exec|-delete))/;
+
 const READING_JOB = /review|audit|analy[sz]|critic|research|explor|investigat|inspect|advis/i;
 const EDITING_JOB =
   /\b(fix|writ|edit|implement|refactor|creat|updat|generat|build|appl|produc)(e|es|s|y|ies|ing|ying)?\b/i;
@@ -66,7 +70,9 @@ function patternsOf(entry: string): string[] {
 
 /** `git log:*`, `git log *` and `git log*` all take any arguments. */
 function runEntryOf(pattern: string): string {
-  return pattern.replace(/(?::|\s+|(?<=\w))\*$/, ' *');
+  const entry = pattern.replace(/(?::|\s+|(?<=\w))\*$/, ' *');
+  // Every shell may run a reader with any arguments that only read, and its author meant no others.
+  return READER_THAT_CAN_WRITE.test(entry) ? entry.replace(/ \*$/, '') : entry;
 }
 
 /** In a permission rule, `/a` starts from the project root and `*.md` holds in every folder. */
