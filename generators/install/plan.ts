@@ -95,7 +95,13 @@ function refuseToReplaceAdopted(name: string, target: Target): void {
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
 export function planInstall(target: Target, changes: AgentChange[]): Plan {
-  if (changes.length === 0) return [];
+  const { plan, hookFiles } = planFiles(target, changes);
+  refuseIgnoredGuard(target, changes, hookFiles);
+  return plan;
+}
+
+function planFiles(target: Target, changes: AgentChange[]): { plan: Plan; hookFiles: Plan } {
+  if (changes.length === 0) return { plan: [], hookFiles: [] };
   const lock = readLock(target.folder);
   const records = recordsAfter(lock, changes);
   const agents = changes.map(({ agent }) => agent);
@@ -120,9 +126,8 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
     entries: entriesRequest(written, removed),
     retired: names,
   });
-  refuseIgnoredGuard(target, changes, hookFiles);
   const hasFiles = Object.keys({ ...records, ...shared.digests }).length > 0;
-  return inSafeOrder({
+  const plan = inSafeOrder({
     agents,
     adopted: changes
       .filter(({ earlier, record }) => record?.adopted && !earlier)
@@ -132,6 +137,7 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
     lock: lockChange(target.folder, { ...lock, guard: shared.digests, agents: records }),
     cleanup: changes.flatMap(({ cleanup = [] }) => cleanup),
   });
+  return { plan, hookFiles };
 }
 
 function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents'] {
@@ -227,7 +233,7 @@ export function applyInstall(
   const planAgain = (): Plan => {
     const lock = readLock(target.folder);
     refuseChangedRecords(lock, changes);
-    const plan = planInstall(target, changes);
+    const { plan } = planFiles(target, changes);
     const edits = [...overwrittenEdits(target, lock, changes), ...editedSharedFiles(target, lock)];
     refuseUnseenEdits(edits, plan, previewed);
     return [...plan, ...proposals];

@@ -1,3 +1,6 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import fs from 'fs-extra';
 import type { Context } from './command.ts';
 import { UserError } from './errors.ts';
 import { type Run, runProgram, timeLimitMsOf } from './process.ts';
@@ -13,7 +16,7 @@ const SAFETY = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
   'core.autocrlf=false',
-];
+].flatMap((setting) => ['-c', setting]);
 
 /** git ran and said no, as opposed to being missing or hanging. */
 export class GitError extends UserError {}
@@ -30,13 +33,9 @@ export async function gitOutput(
   context: Context,
   input?: string,
 ): Promise<string> {
-  const env = Object.fromEntries(
-    Object.entries(context.env).filter(([name]) => !REPO_VARIABLES.test(name)),
-  );
-  env.LC_ALL = 'C';
+  const env = gitEnvironment(context.env);
   if (!context.interactive) env.GIT_TERMINAL_PROMPT = '0';
-  const settings = SAFETY.flatMap((setting) => ['-c', setting]);
-  const run = await runProgram('git', [...settings, ...args], {
+  const run = await runProgram('git', [...SAFETY, ...args], {
     cwd,
     env,
     input,
@@ -45,6 +44,23 @@ export async function gitOutput(
   });
   if (run.status === 0) return run.stdout;
   throw failureOf(run);
+}
+
+/**
+ * Asks git about a local repo while planning, which cannot wait for a promise. Outside a repo, or
+ * without git, the answer is empty.
+ */
+export function askGit(root: string, args: string[], input: string = ''): string {
+  if (!fs.existsSync(join(root, '.git'))) return '';
+  const env = gitEnvironment(process.env);
+  const timeout = DEFAULT_TIME_LIMIT_SECONDS * 1000;
+  const options = { cwd: root, env, input, encoding: 'utf8', timeout } as const;
+  return spawnSync('git', [...SAFETY, ...args], options).stdout ?? '';
+}
+
+function gitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => !REPO_VARIABLES.test(name));
+  return { ...Object.fromEntries(kept), LC_ALL: 'C' };
 }
 
 function failureOf({ startError, timedOut, failure, status, stderr }: Run): UserError {

@@ -1,12 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import fs from 'fs-extra';
 import { UserError } from '../shared/errors.ts';
+import { askGit } from '../shared/git.ts';
 import { displayPath } from '../shared/paths.ts';
 import { HOOK_SCRIPT } from './files.ts';
 import { rootOf, type Target } from './target.ts';
-
-const TIME_LIMIT_MS = 10_000;
 
 /** The rule that makes git ignore a file. */
 interface IgnoreRule {
@@ -17,11 +14,15 @@ interface IgnoreRule {
 
 /** Whether a local branch other than the current one has the hook script. */
 export function isWiredOnOtherBranch(target: Target): boolean {
-  const branches = askGit(target, ['for-each-ref', '--format=%(HEAD)%(refname)', 'refs/heads']);
+  const branches = askGit(rootOf(target), [
+    'for-each-ref',
+    '--format=%(HEAD)%(refname)',
+    'refs/heads',
+  ]);
   const others = branches.split('\n').filter((line) => line.startsWith(' '));
   const script = displayPath(join(target.folder, HOOK_SCRIPT), rootOf(target));
   const objects = others.map((branch) => `${branch.trim()}:${script}\n`).join('');
-  const types = askGit(target, ['cat-file', '--batch-check=%(objecttype)'], objects);
+  const types = askGit(rootOf(target), ['cat-file', '--batch-check=%(objecttype)'], objects);
   return types.split('\n').includes('blob');
 }
 
@@ -62,19 +63,15 @@ function exceptionsFor(files: string[], folder: string, root: string): string[] 
 /** Leaves out files that are tracked, or that a `!` rule takes back in. */
 function ignoreRules(target: Target, paths: string[]): Map<string, IgnoreRule> {
   const input = paths.map((path) => `${path}\0`).join('');
-  const fields = askGit(target, ['check-ignore', '--verbose', '--stdin', '-z'], input).split('\0');
+  const fields = askGit(
+    rootOf(target),
+    ['check-ignore', '--verbose', '--stdin', '-z'],
+    input,
+  ).split('\0');
   const rules = new Map<string, IgnoreRule>();
   while (fields.length >= 4) {
     const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);
     if (!pattern.startsWith('!')) rules.set(path, { source, line, pattern });
   }
   return rules;
-}
-
-/** Outside a repo, or without git, the answer is empty. */
-function askGit(target: Target, args: string[], input = ''): string {
-  const cwd = rootOf(target);
-  if (!fs.existsSync(join(cwd, '.git'))) return '';
-  const options = { cwd, input, encoding: 'utf8', timeout: TIME_LIMIT_MS } as const;
-  return spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], options).stdout ?? '';
 }
