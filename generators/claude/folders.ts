@@ -63,6 +63,15 @@ export function pluginAgentFolders(disk: Disk, root: string): AgentFolder[] | un
   return places.map((place) => ({ scope: 'plugin', folder: resolve(root, place), root, plugin }));
 }
 
+/** The plugin that `cwd` lies in, looking upward as far as the repo's root. */
+export function pluginRootAround(
+  disk: Disk,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): string | undefined {
+  return projectRoots(disk, cwd, env).find((root) => pluginAgentFolders(disk, root));
+}
+
 export function userFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude'));
 }

@@ -17,7 +17,7 @@ export interface JsonFile {
 }
 
 export interface SettingsFile extends JsonFile {
-  layer: 'user' | 'shared' | 'local' | 'managed';
+  layer: 'user' | 'shared' | 'local' | 'managed' | 'plugin';
   /** Claude Code reads it only when it starts in the folder that holds this `.claude`. */
   rootOnly: boolean;
   /** The key whose value makes Claude Code skip the file. */
@@ -123,11 +123,12 @@ export function switchedOn(files: SettingsFile[], key: string): Switch | undefin
   return file?.values[key] ? { key, file } : undefined;
 }
 
-/** The setting that keeps a project's and a user's hooks from running. */
+/** The setting that keeps hooks from running: a plugin's if its files are among these, else the others'. */
 export function hooksSwitch(files: SettingsFile[]): Switch | undefined {
   const managed = files.filter(({ layer }) => layer === 'managed');
   const key = 'strictPluginOnlyCustomization';
-  const pluginsOnly = managed.find(({ values }) =>
+  const isForPlugin = files.some(({ layer }) => layer === 'plugin');
+  const pluginsOnly = (isForPlugin ? [] : managed).find(({ values }) =>
     [values[key]].flat().some((value) => value === true || value === 'hooks'),
   );
   return (

@@ -1,5 +1,5 @@
 import { settingsFiles } from '../claude/settings.ts';
-import type { ProbeResult } from '../probe/probe.ts';
+import type { Expected, ProbeResult } from '../probe/probe.ts';
 import type { Context } from '../shared/command.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
@@ -25,13 +25,21 @@ export async function probeWritten(
   { cwd, env }: Context,
 ): Promise<ProbeReport> {
   if (flags.dryRun || agentChanges.length === 0) return notProbed('Nothing was written.');
-  if (flags.probe === false) return notProbed('--no-probe was given.');
-  const { probe } = await import('../probe/probe.ts');
   const expected = agentChanges.map(({ name, agent, record }) => ({
     name,
     file: agent.path,
     settings: record?.hook && settingsFilesFor(agent.path, cwd, env),
   }));
+  return probeExpected(expected, flags, { cwd, env });
+}
+
+export async function probeExpected(
+  expected: Expected[],
+  flags: AgentFlags,
+  { cwd, env }: Pick<Context, 'cwd' | 'env'>,
+): Promise<ProbeReport> {
+  if (flags.probe === false) return notProbed('--no-probe was given.');
+  const { probe } = await import('../probe/probe.ts');
   const result = await withProgress('Asking Claude Code', () =>
     probe({ cwd, env, claude: flags.claude, expected }),
   );

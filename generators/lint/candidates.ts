@@ -3,6 +3,7 @@ import {
   type AgentFolder,
   agentFoldersFrom,
   pluginAgentFolders,
+  pluginRootAround,
   projectAgentFolder,
   projectRoots,
   userAgentFolder,
@@ -36,7 +37,7 @@ interface Search extends LintContext {
 const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
 const NOT_IN_COLLECTIONS = ['node_modules', '.claude', '.github'];
 
-/** The files that `paths` name or, without paths, all that Claude Code would read. */
+/** The files that `paths` name or, without paths, all that Claude Code would read and the plugin here. */
 export function findCandidates(context: LintContext, paths: string[]): Selection {
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);
@@ -49,7 +50,9 @@ function allInReach(search: Search): Candidate[] {
   const read = search.inReach.flatMap((agentFolder) => filesIn(search, agentFolder));
   const roots = projectRoots(search.disk, search.cwd, search.env);
   const misplaced = roots.flatMap((root) => misplacedFiles(search, projectAgentFolder(root)));
-  return distinct([...read, ...misplaced]);
+  const pluginRoot = pluginRootAround(search.disk, search.cwd, search.env);
+  const ofPlugin = pluginRoot === undefined ? [] : (projectOrPluginAt(search, pluginRoot) ?? []);
+  return distinct([...read, ...misplaced, ...ofPlugin]);
 }
 
 function namedWithNeighbours(search: Search, paths: string[]): Candidate[] {

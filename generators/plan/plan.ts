@@ -8,6 +8,8 @@ export interface FileChange {
   before: string | undefined;
   after: string | undefined;
   executable?: boolean;
+  /** Its texts hold one character for each byte. */
+  binary?: boolean;
 }
 
 /**

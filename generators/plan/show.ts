@@ -23,8 +23,10 @@ export function showPlan(plan: Plan, cwd: string): string {
     .join('\n');
 }
 
-export function showDiff({ path, before = '', after = '' }: FileChange, cwd: string): string {
+export function showDiff(change: FileChange, cwd: string): string {
+  const { path, before = '', after = '' } = change;
   const name = escapeControls(displayPath(path, cwd));
+  if (change.binary) return `${name} is binary, and differs.`;
   const patch = structuredPatch(name, name, before, after, '', '', {
     context: 2,
     timeout: DIFF_TIME_LIMIT_MS,

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { asUserError, UserError } from '../shared/errors.ts';
-import { readText } from '../shared/read.ts';
+import { readBinary, readText } from '../shared/read.ts';
 import { type FileChange, type Plan, StalePlanError } from './plan.ts';
 
 /** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
@@ -20,8 +20,8 @@ export function applyPlan(plan: Plan): void {
 }
 
 /** False if the file is already as the plan wants it. */
-function isPending({ path, before, after }: FileChange): boolean {
-  const now = readText(path);
+function isPending({ path, before, after, binary }: FileChange): boolean {
+  const now = binary ? readBinary(path) : readText(path);
   if (now === after) return false;
   if (now === before) return true;
   throw new StalePlanError(path);
@@ -39,6 +39,7 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
   const { path, before, after } = change;
   const target = after === undefined ? path : linkTarget(path);
   let mode = before === undefined ? 0o666 : fs.statSync(path).mode;
+  const encoding = change.binary ? 'latin1' : 'utf8';
   if (change.executable) mode |= 0o111;
   // A fixed name, so that the run after a kill reuses what the kill left.
   const staged = join(dirname(target), `.${basename(target)}.subagent-tmp`);
@@ -46,14 +47,14 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
     makeFolder(dirname(target), undo);
     fs.removeSync(staged);
     undo.push(() => fs.removeSync(staged));
-    fs.writeFileSync(staged, after, { mode, flag: 'wx', flush: before !== undefined });
+    fs.writeFileSync(staged, after, { encoding, mode, flag: 'wx', flush: before !== undefined });
     if (before !== undefined) fs.chmodSync(staged, mode);
   }
   return () => {
     if (after === undefined) fs.removeSync(target);
     else fs.renameSync(staged, target);
     if (before === undefined) undo.push(() => fs.removeSync(target));
-    else undo.push(() => fs.writeFileSync(target, before, { mode }));
+    else undo.push(() => fs.writeFileSync(target, before, { encoding, mode }));
   };
 }
 

@@ -1,12 +1,16 @@
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import fs from 'fs-extra';
+import { pluginAgentFolders } from '../claude/folders.ts';
+import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { Disk } from '../shared/disk.ts';
+import { isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
 import { walk } from '../shared/walk.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
 import { newScratchHome, type Sandbox } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
+const PROMPT_SHOWN = 100;
 const NOTHING_RUNS = [
   '--settings',
   '{"disableAllHooks":true,"apiKeyHelper":""}',
@@ -30,15 +34,64 @@ export async function listFolder(
   claude: Pick<Claude, 'path'>,
   folder: string,
 ): Promise<Listing | NoAnswer> {
-  const { config, env } = newScratchHome(sandbox);
-  const cwd = fs.mkdtempSync(join(sandbox.folder, 'project-'));
+  const cwd = emptyProject(sandbox);
   const standIn = join(cwd, '.claude', 'agents');
-  for (const name of ['.git', '.claude']) fs.mkdirSync(join(cwd, name));
   if (fs.existsSync(folder)) linkOrCopy(folder, standIn);
+  const listing = await listFrom(sandbox, claude, cwd, []);
+  return 'reason' in listing ? listing : withRealPath(listing, standIn, folder);
+}
 
+/** The same for a plugin. Claude Code sees its manifest and its agents, and none of its programs. */
+export async function listPlugin(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  root: string,
+): Promise<Listing | NoAnswer> {
+  const disk = new Disk();
+  const standIn = join(fs.mkdtempSync(join(sandbox.folder, 'plugin-')), basename(root));
+  const places = pluginAgentFolders(disk, root)?.map(({ folder }) => folder) ?? [];
+  const below = places.flatMap((place) => walk(disk, place, () => true).map(({ path }) => path));
+  const agents = [...places, ...below].filter((path) => path.endsWith('.md'));
+  for (const file of [manifestFileOf(root), ...agents]) {
+    if (disk.kind(file) !== 'file' || !isWithin(file, root)) continue;
+    fs.copySync(file, join(standIn, relative(root, file)), { dereference: true });
+  }
+  const listing = await listFrom(sandbox, claude, emptyProject(sandbox), ['--plugin-dir', standIn]);
+  return 'reason' in listing ? listing : withRealPath(listing, standIn, root);
+}
+
+/** The same for a file of `--agents` JSON. Prompts are cut, since a command line has a limit. */
+export function listJson(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  file: string,
+): Promise<Listing | NoAnswer> {
+  const json = JSON.stringify(fs.readJsonSync(file), (key, value) =>
+    key === 'prompt' && typeof value === 'string' ? value.slice(0, PROMPT_SHOWN) : value,
+  );
+  return listFrom(sandbox, claude, emptyProject(sandbox), ['--agents', json]);
+}
+
+function emptyProject(sandbox: Sandbox): string {
+  const cwd = fs.mkdtempSync(join(sandbox.folder, 'project-'));
+  for (const name of ['.git', '.claude']) fs.mkdirSync(join(cwd, name));
+  return cwd;
+}
+
+function withRealPath({ line, log }: Listing, standIn: string, real: string): Listing {
+  return { line, log: log.replaceAll(standIn, () => real) };
+}
+
+async function listFrom(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  cwd: string,
+  moreArgs: string[],
+): Promise<Listing | NoAnswer> {
+  const { config, env } = newScratchHome(sandbox);
   const logFile = join(config, 'probe.log');
   const args = ['--agent', ABSENT_AGENT, '--init-only', ...NOTHING_RUNS, '--debug-file', logFile];
-  const run = await runProgram(claude.path, args, {
+  const run = await runProgram(claude.path, [...args, ...moreArgs], {
     cwd,
     env: { ...env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' },
     timeLimitMs: startTimeLimitMs(sandbox),
@@ -47,7 +100,7 @@ export async function listFolder(
   const line = /not found\. Available agents:(.*)/s.exec(run.stderr)?.[1];
   if (line === undefined || run.failure) return notUnderstood(claude.path, run);
   const log = fs.existsSync(logFile) ? fs.readFileSync(logFile, 'utf8') : '';
-  return { line: line.replace(/^ |\r?\n$/g, ''), log: log.replaceAll(standIn, () => folder) };
+  return { line: line.replace(/^ |\r?\n$/g, ''), log };
 }
 
 /**

@@ -3,7 +3,15 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
 import { userFolder } from '../claude/folders.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
-import { complaintAbout, isListed, type Listing, listFolder, winnerOf } from './listing.ts';
+import {
+  complaintAbout,
+  isListed,
+  type Listing,
+  listFolder,
+  listJson,
+  listPlugin,
+  winnerOf,
+} from './listing.ts';
 import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
 import { askAboutFiles } from './settings.ts';
 
@@ -20,6 +28,8 @@ export interface Expected {
   file: string;
   /** The settings files that its hook relies on. */
   settings?: string[];
+  /** Set if it is passed to Claude Code, in a plugin's folder or in a file of JSON. */
+  via?: { plugin: string } | { json: string };
 }
 
 /** An agent's file, or one of its settings files, that Claude Code does not load. */
@@ -61,10 +71,12 @@ async function ask(
   expected: Expected[],
   cwd: string,
 ): Promise<ProbeResult> {
-  const folderOf = ({ file }: Expected): string =>
-    agentsFolderOf(resolve(cwd, file), sandbox.outside);
+  const folderOf = ({ file, via }: Expected): string =>
+    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), sandbox.outside);
   const questions = [...new Set(expected.map(folderOf))].map((folder) => {
     const agents = expected.filter((agent) => folderOf(agent) === folder);
+    const via = agents[0]?.via;
+    if (via) return missingVia(sandbox, claude, via, agents);
     return missingIn(sandbox, claude, folder, agents, cwd);
   });
   questions.push(skippedSettings(sandbox, claude, expected));
@@ -122,6 +134,23 @@ async function missingIn(
   return agents.flatMap((agent) => {
     const reason = whyMissing(agent.name, resolve(cwd, agent.file), alone, together);
     return reason ? [{ name: agent.name, file: agent.file, reason }] : [];
+  });
+}
+
+/** Claude Code sees no other agents then, so one listing tells. */
+async function missingVia(
+  sandbox: Sandbox,
+  claude: Pick<Claude, 'path'>,
+  via: NonNullable<Expected['via']>,
+  agents: Expected[],
+): Promise<Missing[] | NoAnswer> {
+  const listing = await ('plugin' in via
+    ? listPlugin(sandbox, claude, via.plugin)
+    : listJson(sandbox, claude, via.json));
+  if ('reason' in listing) return listing;
+  return agents.flatMap(({ name, file }) => {
+    const reason = whyMissing(name, file, listing, listing);
+    return reason ? [{ name, file, reason }] : [];
   });
 }
 

@@ -3,7 +3,8 @@ import type { AgentFolder } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { hookDefect } from '../claude/hook-shape.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
-import type { Settings } from '../claude/settings.ts';
+import { pluginHookFiles } from '../claude/plugin-hooks.ts';
+import type { Settings, SettingsFile } from '../claude/settings.ts';
 import { type EffectiveTools, effectiveTools } from '../claude/tools.ts';
 import { behaviourOf } from '../claude/versions.ts';
 import type { Disk } from '../shared/disk.ts';
@@ -25,6 +26,19 @@ export interface AgentFacts {
   cwd: string;
   env: NodeJS.ProcessEnv;
   version: string;
+}
+
+/** All agents of a plugin share its files, and so the index of their hooks. */
+const hookFilesByFolder = new WeakMap<AgentFolder, SettingsFile[]>();
+
+/** For a plugin's agent, the plugin's hooks count as the weakest of its settings files. */
+export function withPluginHooks(agent: AgentFacts): AgentFacts {
+  const { agentFolder, settings, disk, version } = agent;
+  if (agentFolder.scope !== 'plugin') return agent;
+  const own =
+    hookFilesByFolder.get(agentFolder) ?? pluginHookFiles(disk, agentFolder.root, version);
+  hookFilesByFolder.set(agentFolder, own);
+  return { ...agent, settings: { ...settings, files: [...own, ...settings.files] } };
 }
 
 /** What Claude Code makes of a frontmatter in this folder. */

@@ -24,3 +24,7 @@ export interface Fault {
   /** Writing our settings entries anew mends it. */
   fixable?: boolean;
 }
+
+/** The cure for any file of an exported plugin, which `update` and `check --fix` do not write to. */
+export const EXPORT_AGAIN =
+  'Mend the agent where it came from, then run "npx create-subagent export" again, with --force.';

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { type Policy, parsePolicy } from '../../templates/guard/index.ts';
 import { isValid } from '../claude/fields.ts';
+import { readExportRecord } from '../lock/export-record.ts';
 import { readLock } from '../lock/lock.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
 import { policyFile } from '../wiring/files.ts';
 import { SHARED_PARTS, sharedDigest, sharedFiles } from '../wiring/shared-files.ts';
-import type { Target } from '../wiring/target.ts';
+import { bareName, type Target } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import type { Fault } from './fault.ts';
 import type { AgentWiring } from './wiring.ts';
@@ -33,7 +34,7 @@ export function readJudge(
     return { faults: [{ code: 'hook-script-missing', severity: 'error', message, hint: RESTORE }] };
   }
 
-  const file = join(target.folder, format1?.anchorFile ?? policyFile(agent.name));
+  const file = join(target.folder, format1?.anchorFile ?? policyFile(bareName(agent.name)));
   const shown = displayPath(file, cwd);
   const text = disk.text(file);
   const { policy, problem = 'the file does not exist' } =
@@ -109,9 +110,10 @@ function compare(
 }
 
 /** A lock that cannot be read vouches for nothing. `status` and `update` say what is wrong with it. */
-function recordedDigest({ folder }: Target, name: string): string | undefined {
+function recordedDigest({ kind, folder }: Target, name: string): string | undefined {
   try {
-    return readLock(folder).guard[name];
+    const digests = kind === 'plugin' ? readExportRecord(folder).files : readLock(folder).guard;
+    return digests[name];
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -4,7 +4,7 @@ import { hooksSwitch, type SettingsFile, switchedOn } from '../claude/settings.t
 import { displayPath } from '../shared/paths.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
-import type { Fault } from './fault.ts';
+import { EXPORT_AGAIN, type Fault } from './fault.ts';
 import type { PlacedHook } from './guards.ts';
 import { filesRead, type LaunchVerdict, startCheckObstacle } from './launches.ts';
 import { type AgentWiring, isIntact } from './wiring.ts';
@@ -24,7 +24,8 @@ const UPDATE = 'Run "npx create-subagent update".';
 /** Why some launch is not guarded, with the cure. */
 export function launchFaults(facts: LaunchFacts): Fault[] {
   const { agent, wiring } = facts;
-  const faults = [disabledFault(facts), sharedEntryFault(facts) ?? localEntryFault(facts)];
+  const entryFault = pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts);
+  const faults = [disabledFault(facts), entryFault];
   if (wiring) faults.push(...entryFaults(agent, wiring), startCheckFault(agent, wiring));
   return faults.filter((fault) => fault !== undefined);
 }
@@ -67,6 +68,17 @@ function whyNotServed(file: SettingsFile, cwd: string): { cause: string; hint: s
   const shown = displayPath(file.file, cwd);
   if (!file.error) return { cause: `${shown} lacks the guard's entries`, hint: FIX };
   return { cause: `Claude Code skips ${shown} (${file.error})`, hint: 'Mend that file.' };
+}
+
+/** A plugin's hooks file is all that guards its agents. */
+function pluginEntryFault(facts: LaunchFacts): Fault | undefined {
+  const { agent, wiring } = facts;
+  const files = agent.settings.files.filter(({ layer }) => layer === 'plugin');
+  if (!wiring || !files[0] || files.some((file) => serves(file, facts))) return undefined;
+  const { cause } = whyNotServed(files[0], agent.cwd);
+  const message = `${cause}, so the agent ${consequence(facts, 'root')}.`;
+  const hint = files[0].error ? 'Mend that file.' : EXPORT_AGAIN;
+  return { code: 'guard-altered', severity: 'error', message, hint };
 }
 
 /** The committed settings file is what guards an agent in a fresh clone. */
@@ -124,10 +136,12 @@ function entryFaults({ cwd }: AgentFacts, wiring: AgentWiring): Fault[] {
   for (const { settings } of wiring.entries.filter((hook) => !isIntact(hook, wiring))) {
     const place = settings ? displayPath(settings.file, cwd) : 'the frontmatter';
     const message = `The guard's entry in ${place} is altered, so nothing says that it runs.`;
-    const hint = settings ? FIX : UPDATE;
-    faults.push({ code, severity: 'error', message, hint, fixable: settings !== undefined });
+    const fixable = settings !== undefined && settings.layer !== 'plugin';
+    const rewrite = settings ? EXPORT_AGAIN : UPDATE;
+    faults.push({ code, severity: 'error', message, hint: fixable ? FIX : rewrite, fixable });
   }
-  if (wiring.startCheck && wiring.entries.every(({ settings }) => settings)) {
+  const readsFrontmatter = wiring.target.kind !== 'plugin';
+  if (readsFrontmatter && wiring.startCheck && wiring.entries.every(({ settings }) => settings)) {
     const message = "The frontmatter lacks the guard's hook, which the start check relies on.";
     faults.push({ code, severity: 'warning', message, hint: UPDATE });
   }
@@ -138,7 +152,8 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   const { disk, settings, cwd, env } = agent;
   const unguarded = 'Where hooks do not run, the agent runs without its guard.';
   if (!wiring.startCheck) {
-    const hint = 'Add it with "npx create-subagent update <name> --start-check".';
+    const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
+    const hint = `Add it with "npx create-subagent update <name> --start-check"${where}.`;
     const message = `It has no start check. ${unguarded}`;
     return { code: 'no-start-check', severity: 'note', message, hint };
   }

@@ -79,7 +79,9 @@ export function startCheckObstacle(
   { target }: AgentWiring,
   files: SettingsFile[],
 ): string | undefined {
-  if (target.folder.includes('$')) return 'the path of its folder holds a "$"';
+  // A plugin is copied elsewhere when it is installed.
+  const isInPlace = target.kind !== 'plugin';
+  if (isInPlace && target.folder.includes('$')) return 'the path of its folder holds a "$"';
   const holdsBack = (file: SettingsFile): boolean =>
     permissionRules(file, 'deny').includes('Bash') || permissionRules(file, 'ask').includes('Bash');
   const file = files.find(holdsBack);

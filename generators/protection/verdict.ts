@@ -1,8 +1,8 @@
 import { type Policy, presetOf } from '../../templates/guard/index.ts';
 import { matches } from '../claude/hooks.ts';
-import type { AgentFacts } from './agent.ts';
+import { type AgentFacts, withPluginHooks } from './agent.ts';
 import { hasDeadGuard } from './dead-hooks.ts';
-import type { Fault } from './fault.ts';
+import { EXPORT_AGAIN, type Fault } from './fault.ts';
 import { readJudge, sharedFileFaults } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
@@ -27,7 +27,8 @@ export interface Protection {
 
 const UNGUARDED: Protection = { label: 'none', hooks: [], launches: [], faults: [] };
 
-export function protectionOf(agent: AgentFacts): Protection {
+export function protectionOf(facts: AgentFacts): Protection {
+  const agent = withPluginHooks(facts);
   const inFrontmatter = frontmatterGuards(agent);
   const guards = [...inFrontmatter, ...namedGuards(agent, inFrontmatter)];
   const wiring = wiringOf(agent, guards);
@@ -47,6 +48,7 @@ export function protectionOf(agent: AgentFacts): Protection {
 
   const { policy, faults = [] } = wiring ? readJudge(agent, wiring) : {};
   if (wiring) faults.push(...sharedFileFaults(agent, wiring));
+  if (wiring?.target.kind === 'plugin') for (const fault of faults) fault.hint = EXPORT_AGAIN;
   faults.push(...launchFaults({ agent, wiring, hooks: working, launches }));
   for (const hook of others) {
     const found = scriptFaults(agent, hook);

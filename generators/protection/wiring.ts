@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { toolList } from '../claude/tools.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import type { Format1Hook } from '../wiring/format-1.ts';
-import { HOOK_MATCHER } from '../wiring/hook-entries.ts';
+import { matcherOf } from '../wiring/hook-entries.ts';
 import { type Judge, judgeOf } from '../wiring/judge.ts';
-import { hasStartCheck } from '../wiring/start-check.ts';
-import { projectTarget, type Target } from '../wiring/target.ts';
+import { startCheckName } from '../wiring/start-check.ts';
+import { bareName, projectTarget, type Target, type TargetKind } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import { type PlacedHook, sharedEntries } from './guards.ts';
 
@@ -30,15 +31,14 @@ export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring |
   const format1 = format1Of(inFrontmatter);
   if (format1) return format1Wiring(agent, target, format1, own);
 
-  const judge = judgeOf(agent.disk, target.folder, agent.name);
-  const startCheck = hasStartCheck(agent.fields.skills, target.kind);
+  const judge = judgeOf(agent.disk, target.folder, bareName(agent.name));
+  const skills = toolList(agent.fields.skills);
+  const startCheck = skills.includes(startCheckName(target));
   const namesGuard = startCheck || inFrontmatter.length > 0;
   if (!judge && !namesGuard) return undefined;
-  const isUsers = target.kind === 'user';
-  const shared = sharedEntries(agent).filter(
-    ({ settings }) => (settings?.layer === 'user') === isUsers,
-  );
-  if (namesGuard || shared.length > 0) {
+  const shared = sharedEntries(agent).filter((hook) => kindServedBy(hook) === target.kind);
+  // In a plugin, a policy is never left over from a hook in the frontmatter.
+  if (namesGuard || shared.length > 0 || target.kind === 'plugin') {
     return { target, judge, startCheck, entries: [...inFrontmatter, ...shared] };
   }
   // The frontmatter has lost its hook, but format 1 entries in the settings may still run.
@@ -46,7 +46,13 @@ export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring |
   return leftOver && format1Wiring(agent, target, leftOver, own);
 }
 
-function targetOf({ agentFolder: { scope, root } }: AgentFacts): Target | undefined {
+function kindServedBy({ settings }: PlacedHook): TargetKind {
+  const layer = settings?.layer;
+  return layer === 'user' || layer === 'plugin' ? layer : 'project';
+}
+
+function targetOf({ agentFolder: { scope, root, plugin } }: AgentFacts): Target | undefined {
+  if (scope === 'plugin') return { kind: 'plugin', folder: root, plugin };
   if (scope === 'user') return { kind: 'user', folder: root };
   return scope === 'project' ? projectTarget(root) : undefined;
 }
@@ -82,5 +88,5 @@ export function isIntact(hook: PlacedHook, { target }: AgentWiring): boolean {
   if (handler.async === true || ['if', 'args', 'once'].some((key) => key in handler)) return false;
   if (own?.form !== 'current') return own?.form !== 'altered';
   if (own.target !== target.kind || own.place !== (settings ? 'settings' : 'agent')) return false;
-  return matcher === (event === 'PreToolUse' ? HOOK_MATCHER : '');
+  return matcher === (event === 'PreToolUse' ? matcherOf(target.kind) : '');
 }

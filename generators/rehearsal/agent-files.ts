@@ -1,9 +1,16 @@
 import { basename } from 'node:path';
-import { type AgentFolder, agentFoldersFrom } from '../claude/folders.ts';
+import {
+  type AgentFolder,
+  agentFoldersFrom,
+  pluginAgentFolders,
+  pluginRootAround,
+} from '../claude/folders.ts';
+import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { type AgentSummary, inspect } from '../lint/inspect.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { bareName } from '../wiring/target.ts';
 
 /** A file that is meant to be an agent. */
 export interface AgentFile {
@@ -14,7 +21,7 @@ export interface AgentFile {
   loadError?: string;
 }
 
-/** The files of the named agents, in any scope, or else of every project agent. */
+/** The files of the named agents, in any scope, or else of every agent of the project or plugin. */
 export function findAgentFiles(
   names: string[],
   cwd: string,
@@ -22,7 +29,10 @@ export function findAgentFiles(
   claudeVersion: string,
 ): AgentFile[] {
   const { agents, findings } = inspect({ cwd, env, claudeVersion });
-  const folders = agentFoldersFrom(new Disk(), cwd, env);
+  const disk = new Disk();
+  const folders = agentFoldersFrom(disk, cwd, env);
+  const pluginRoot = pluginRootAround(disk, cwd, env);
+  if (pluginRoot !== undefined) folders.push(...(pluginAgentFolders(disk, pluginRoot) ?? []));
   const files: AgentFile[] = [];
   for (const agent of agents) {
     const { name, file, fields, scope } = agent;
@@ -33,7 +43,8 @@ export function findAgentFiles(
       continue;
     }
     // A README among the agents has no error, and is no broken agent.
-    const error = findings.find((each) => each.file === file && each.severity === 'error');
+    const places = scope === 'plugin' ? [file, manifestFileOf(agentFolder.root)] : [file];
+    const error = findings.find((each) => places.includes(each.file) && each.severity === 'error');
     const meantName = typeof fields.name === 'string' && fields.name;
     const shownName = meantName || basename(file, '.md');
     if (error) files.push({ name: shownName, file, agentFolder, loadError: error.message });
@@ -47,8 +58,13 @@ function isShadowed({ active, name, folder }: AgentSummary, agents: AgentSummary
   return !agents.some((other) => other.active && other.name === name && other.folder === folder);
 }
 
-function named(files: AgentFile[], names: string[]): AgentFile[] {
+function named(files: AgentFile[], typed: string[]): AgentFile[] {
   const known = [...new Set(files.map(({ name }) => name))];
+  // A plugin's agent also answers to its bare name, unless another agent has that.
+  const names = typed.map((name) => {
+    if (known.includes(name)) return name;
+    return known.find((other) => bareName(other) === name) ?? name;
+  });
   if (known.length === 0) {
     throw new UserError(
       'There is no agent to rehearse here.',

@@ -2,7 +2,7 @@ import { dirname, join, relative } from 'node:path';
 import { type Policy, presetPolicy } from '../../templates/guard/index.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
-import { loadAgent } from '../claude/loader.ts';
+import { loadAgent, loadPluginAgent } from '../claude/loader.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { effectiveParts } from '../protection/agent.ts';
 import type { PlacedHook } from '../protection/guards.ts';
@@ -47,7 +47,9 @@ export function prepareAgent(
   const { name, file, agentFolder } = agentFile;
   const { disk, version } = environment;
   const text = disk.text(file) ?? '';
-  const loaded = loadAgent(text, version);
+  const loaded = agentFolder.plugin
+    ? loadPluginAgent(text, [], name, version)
+    : loadAgent(text, version);
   const parts = effectiveParts(loaded.fields, agentFolder, version);
   const facts = { ...environment, ...parts, name, agentFolder, loaded };
   const protection = protectionOf(facts);
@@ -63,8 +65,10 @@ export function prepareAgent(
   const folder = dirname(agentFolder.folder);
   const isEdited = ([path, generated]: [string, string]): boolean =>
     normalized(disk.text(join(folder, path)) ?? generated) !== generated;
-  const tag = `rehearsal-${digest(relative(folder, file)).slice(-8)}`;
+  const tag = `rehearsal-${digest(relative(agentFolder.root, file)).slice(-8)}`;
   const inFrontmatter = runnable.filter(({ settings }) => !settings);
+  // Claude Code starts nothing that the frontmatter of a plugin's agent names.
+  const harmless = agentFolder.plugin ? text : harmlessText(text, loaded, inFrontmatter);
   return {
     ...agentFile,
     fields: parts.fields,
@@ -76,7 +80,7 @@ export function prepareAgent(
     record,
     isHookEdited: Object.entries(record?.files ?? {}).some(isEdited),
     paths,
-    copy: `${harmlessText(text, loaded, inFrontmatter)}\n${tag}\n`,
+    copy: `${harmless}\n${tag}\n`,
     tag,
   };
 }

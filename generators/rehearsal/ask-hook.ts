@@ -75,12 +75,18 @@ export async function askHook(
 function commandLine({ command, args }: Hook['handler'], { project, env }: HookContext): string[] {
   if (Array.isArray(args)) {
     const words = [command, ...args].map(String);
-    return words.map((word) => word.replaceAll('${CLAUDE_PROJECT_DIR}', () => project));
+    return words.map((word) =>
+      withPluginRoot(word, env).replaceAll('${CLAUDE_PROJECT_DIR}', () => project),
+    );
   }
   const shell = posixShell(env);
-  if (shell) return [shell, '-c', String(command)];
+  if (shell) return [shell, '-c', withPluginRoot(String(command), env)];
   const hasPwsh = pathFolders(env).some((folder) => fs.existsSync(join(folder, 'pwsh.exe')));
   return [hasPwsh ? 'pwsh' : 'powershell', '-NoProfile', '-Command', String(command)];
+}
+
+function withPluginRoot(text: string, { CLAUDE_PLUGIN_ROOT: root }: NodeJS.ProcessEnv): string {
+  return root === undefined ? text : text.replaceAll('${CLAUDE_PLUGIN_ROOT}', () => root);
 }
 
 /** The reason, if a hook's output is JSON that keeps the call from running unasked. */

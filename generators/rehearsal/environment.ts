@@ -16,6 +16,8 @@ export interface RehearsalEnvironment {
   version: string;
   /** The folder that holds `.claude`. For user scope, the project that the command runs in. */
   project: string;
+  /** Set for a plugin's agents: its top folder and its name. */
+  plugin?: { root: string; name: string };
   /** Undefined outside git. */
   repo: string | undefined;
   /** The user's Claude Code folder, and their home. */
@@ -31,7 +33,8 @@ export async function readEnvironment(
   cwd: string,
 ): Promise<RehearsalEnvironment> {
   const env = sandbox.outside;
-  const project = agentFolder.scope === 'project' ? agentFolder.root : projectRoot(cwd);
+  const { scope, root, plugin } = agentFolder;
+  const project = scope === 'project' ? root : projectRoot(cwd);
   const settings = await confirmedSettings(sandbox, claude, project);
   if ('reason' in settings) throw cannotRehearse(settings.reason);
   return {
@@ -40,6 +43,7 @@ export async function readEnvironment(
     env,
     version: claude.version,
     project,
+    plugin: plugin === undefined ? undefined : { root, name: plugin },
     repo: findUp(project, '.git'),
     config: userFolder(env),
     home: homeFolder(env),

@@ -9,6 +9,8 @@ import { isWithin } from '../shared/paths.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import type { RehearsalEnvironment } from './environment.ts';
 
+const PLUGIN_SCRIPT_FOLDERS = ['hooks', 'scripts'];
+
 /** What a hook needs in order to run in a scratch project. */
 export interface HookNeeds {
   /** Files to copy, and `hooks` folders, whose scripts often load their neighbours. */
@@ -30,9 +32,10 @@ export function needsOf(
   agent: AgentFacts,
   environment: RehearsalEnvironment,
 ): HookNeeds {
-  const { project, config, disk } = environment;
+  const { project, config, disk, plugin } = environment;
   const needs: HookNeeds = { paths: [], obstacle: obstacleIn(hook) };
   const hookFolders = [join(projectConfigFolder(project), 'hooks'), join(config, 'hooks')];
+  if (plugin) hookFolders.push(...PLUGIN_SCRIPT_FOLDERS.map((name) => join(plugin.root, name)));
   for (const path of readHookCommand(hook).paths) {
     if (leavesScratch(path, environment)) {
       needs.obstacle ??= `names ${path.text}, which is outside the scratch project`;
@@ -69,8 +72,12 @@ function leavesScratch({ base, rest }: HookPath, environment: RehearsalEnvironme
 function realFile(
   path: HookPath,
   { env }: AgentFacts,
-  { project, config }: RehearsalEnvironment,
+  { project, config, plugin }: RehearsalEnvironment,
 ): string | undefined {
+  if (plugin && path.base === 'plugin') {
+    const file = join(plugin.root, path.rest);
+    return isWithin(file, plugin.root) ? file : undefined;
+  }
   // The hooks of a user's agent also run in the project.
   const agentFolder = { scope: 'project', folder: project, root: project } as const;
   const file = path.base === 'absolute' ? undefined : fileOf(path, { agentFolder, env });

@@ -52,10 +52,12 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
     const unloaded = files.filter(({ loadError }) => loadError);
     const reports = unloaded.map((file) => unloadedReport(file, cwd));
 
-    for (const agentFolder of new Set(loading.map((file) => file.agentFolder))) {
+    for (const root of new Set(loading.map(homeOf))) {
+      const together = loading.filter((file) => homeOf(file) === root);
+      const { agentFolder } = together[0] as AgentFile;
       const environment = await readEnvironment(stage, agentFolder, cwd);
       const records = readLock(dirname(agentFolder.folder)).agents;
-      for (const group of inBatches(loading.filter((file) => file.agentFolder === agentFolder))) {
+      for (const group of inBatches(together)) {
         const span = `Agents ${reports.length + 1} to ${reports.length + group.length} of ${files.length}`;
         const agents = group.map((file) => prepareAgent(file, environment, records[file.name]));
         const batch = { stage, environment, agents, markers: new Map() };
@@ -66,6 +68,11 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
     }
     return { claudeVersion: version, trusted: isTrusted(cwd, env), agents: reports };
   });
+}
+
+/** A plugin's agents share their launches, even if its manifest lists them one by one. */
+function homeOf({ agentFolder: { scope, root, folder } }: AgentFile): string {
+  return scope === 'plugin' ? root : folder;
 }
 
 /** Files of one name stay together, so that Claude Code chooses between them as it does for real. */
@@ -120,11 +127,12 @@ async function rehearseBatch(
 /** Chooses each agent's markers, and gives the results of its examples. */
 async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult[][]> {
   const { stage, environment, agents, markers } = batch;
-  const { project, home } = await buildScratchProject(stage.sandbox, environment, agents);
+  const { project, home, plugin } = await buildScratchProject(stage.sandbox, environment, agents);
+  const env = { ...home.env, CLAUDE_PLUGIN_ROOT: plugin };
   const limit = pLimit(HOOKS_AT_A_TIME);
   const askAbout = async (agent: RehearsedAgent): Promise<ExampleResult[]> => {
     const { signal } = stage.sandbox;
-    const context: HookContext = { agent: agent.name, project, env: home.env, signal };
+    const context: HookContext = { agent: agent.name, project, env, signal };
     if (agent.hooks.length > 0 || agent.policy) {
       const denied = [...examples.deny, ...(agent.record?.hook?.examples.deny ?? [])];
       const ask = hooksAsker(agent, agent.hooks, context, project);
@@ -156,7 +164,7 @@ async function runLaunch(
     cwd: folder === 'root' ? scratch.project : scratch.subFolder,
     home: scratch.home,
     trusted: trusted ? scratch.repo : undefined,
-    args,
+    args: scratch.plugin ? [...args, '--plugin-dir', scratch.plugin] : args,
     delegations,
   });
   return new Map(launched.map((agent, index) => [agent, delegated[index]]));

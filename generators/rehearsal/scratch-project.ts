@@ -1,10 +1,12 @@
 import { basename, join, relative } from 'node:path';
 import fs from 'fs-extra';
 import { projectConfigFolder } from '../claude/folders.ts';
-import { permissionRules, type SettingsFile } from '../claude/settings.ts';
+import { hooksFileOf } from '../claude/plugin-hooks.ts';
+import { manifestFileOf } from '../claude/plugin-manifest.ts';
+import { permissionRules, readJson, type SettingsFile } from '../claude/settings.ts';
 import { newScratchHome, type Sandbox, type ScratchHome } from '../probe/sandbox.ts';
 import { Disk } from '../shared/disk.ts';
-import { isWithin } from '../shared/paths.ts';
+import { displayPath, isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
 import { walk } from '../shared/walk.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
@@ -25,6 +27,8 @@ export interface ScratchProject {
   /** The folder that holds `.claude`. */
   project: string;
   subFolder: string;
+  /** Set for a plugin's agents: the folder to pass to --plugin-dir. */
+  plugin?: string;
 }
 
 /** A new home and project that hold these agents, their hooks and their settings, and nothing else. */
@@ -41,25 +45,59 @@ export async function buildScratchProject(
     repo,
     relative(environment.repo ?? environment.project, environment.project),
   );
-  const scratch = { home, repo, project, subFolder: join(project, 'sub-folder') };
+  const scratch: ScratchProject = { home, repo, project, subFolder: join(project, 'sub-folder') };
+  if (environment.plugin) scratch.plugin = fs.mkdtempSync(join(sandbox.folder, 'plugin-'));
   fs.ensureDirSync(scratch.subFolder);
   markAsRepo(repo);
   const needsCommit = environment.repo && agents.some(({ fields }) => fields.isolation);
   if (needsCommit) await commit(sandbox, scratch);
 
-  for (const { file, copy } of agents) fs.outputFileSync(placeOf(file, environment, scratch), copy);
   const paths = new Set(agents.flatMap((agent) => agent.paths));
   for (const file of new Set([...paths].flatMap(filesAt))) {
     fs.copySync(file, placeOf(file, environment, scratch), { dereference: true });
   }
+  for (const { file, copy } of agents) fs.outputFileSync(placeOf(file, environment, scratch), copy);
   writeSettings(environment, scratch, agents);
+  writePluginFiles(environment, scratch, agents);
   return scratch;
 }
 
 function placeOf(path: string, real: RehearsalEnvironment, scratch: ScratchProject): string {
+  if (real.plugin && scratch.plugin && isPluginFile(path, real.plugin.root)) {
+    return join(scratch.plugin, relative(real.plugin.root, path));
+  }
   const isUsers = isWithin(path, real.config) && !isWithin(real.project, real.config);
   if (isUsers) return join(scratch.home.config, relative(real.config, path));
   return join(scratch.project, relative(real.project, path));
+}
+
+/** A repo may be a plugin and a project at once. */
+function isPluginFile(path: string, root: string): boolean {
+  return isWithin(path, root) && !isWithin(path, projectConfigFolder(root));
+}
+
+/** Written anew, so that none of the plugin's servers or other hooks starts. */
+function writePluginFiles(
+  { disk, plugin }: RehearsalEnvironment,
+  { plugin: folder }: ScratchProject,
+  agents: RehearsedAgent[],
+): void {
+  if (!plugin || !folder) return;
+  const { values } = readJson(disk, manifestFileOf(plugin.root));
+  const copied = agents.map(({ file }) => `./${displayPath(file, plugin.root)}`);
+  const manifest = { name: plugin.name, agents: values.agents === undefined ? undefined : copied };
+  fs.outputJsonSync(manifestFileOf(folder), manifest);
+  const hooks = copiedHooks(agents, ({ layer }) => layer === 'plugin');
+  fs.outputJsonSync(hooksFileOf(folder), { hooks });
+}
+
+function copiedHooks(agents: RehearsedAgent[], isCopied: (file: SettingsFile) => boolean): object {
+  const hooks = agents
+    .flatMap((agent) => agent.hooks)
+    .filter(({ settings, obstacle }) => settings && isCopied(settings) && !obstacle);
+  // Our entries serve all agents, and are written once.
+  const distinct = new Map(hooks.map((hook) => [hook.handler, hook]));
+  return hooksValue([...distinct.values()]);
 }
 
 /** Claude Code reads the machine's managed settings by itself. */
@@ -93,12 +131,7 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
       .filter((rule) => BLOCKING_RULE.test(`${rule}`));
   copy.permissions = { deny: blocking('deny'), ask: blocking('ask') };
 
-  const hooks = agents
-    .flatMap((agent) => agent.hooks)
-    .filter(({ settings, obstacle }) => settings && files.includes(settings) && !obstacle);
-  // Our entries serve all agents, and are written once.
-  const distinct = new Map(hooks.map((hook) => [hook.handler, hook]));
-  copy.hooks = hooksValue([...distinct.values()]);
+  copy.hooks = copiedHooks(agents, (file) => files.includes(file));
   // The start check looks for our entry in a file's text, even if Claude Code skips that file.
   if (files.some(({ error, text }) => error && text?.includes(HOOK_SCRIPT))) {
     copy.skipped = HOOK_SCRIPT;

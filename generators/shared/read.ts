@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { errorCode, UserError } from './errors.ts';
 
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -23,6 +23,11 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string | u
     if (code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
     throw new UserError(`${path} is not UTF-8 text.`, 'Save it with the encoding UTF-8.');
   }
+}
+
+/** A file's bytes, one character each, or undefined if there is no such file. */
+export function readBinary(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'latin1') : undefined;
 }
 
 /** Drops what editors and checkouts add without anyone meaning it: a byte-order mark and CRLF. */

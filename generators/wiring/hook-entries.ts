@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { HOOK_SCRIPT, POWERSHELL_HOOK_SCRIPT } from './files.ts';
 import type { TargetKind } from './target.ts';
 
@@ -23,6 +24,12 @@ interface Lookup {
   powerShell: string;
 }
 
+// Without braces, since Claude Code would put the path in their place, for the shell to expand.
+const PLUGIN_LOOKUP: Lookup = {
+  sh: [`f="$CLAUDE_PLUGIN_ROOT/${HOOK_SCRIPT}"`],
+  powerShell: '$env:CLAUDE_PLUGIN_ROOT',
+};
+
 const LOOKUPS: Record<TargetKind, Lookup> = {
   // As Claude Code finds agents: upward to the repo root, then from a worktree to the main checkout.
   // PowerShell needs no search, since on Windows only the starting folder's settings are read.
@@ -39,17 +46,32 @@ const LOOKUPS: Record<TargetKind, Lookup> = {
     powerShell:
       '$(if ($env:CLAUDE_CONFIG_DIR) { $env:CLAUDE_CONFIG_DIR } else { "$HOME/.claude" })',
   },
+  plugin: PLUGIN_LOOKUP,
+  json: PLUGIN_LOOKUP,
 };
 
 /** The PreToolUse entry in the frontmatter of every guarded agent. Any failure blocks the call. */
 export function agentEntry(target: TargetKind): HookEntry {
+  return entryOfAgent(LOOKUPS[target]);
+}
+
+/** The same for an agent in `--agents` JSON, which finds the script in `folder` by its absolute path. */
+export function jsonAgentEntry(folder: string): HookEntry {
+  const path = folder.replaceAll(sep, '/');
+  // Each half lies in a quote or comment of the other shell, which the path must not end.
+  const forSh = path.replaceAll("'", "'\\''").replace(/[#$]/g, "$&''");
+  const powerShell = path.replace(/[^\w ./:-]/g, (unit) => `$([char]${unit.charCodeAt(0)})`);
+  return entryOfAgent({ sh: [`f='${forSh}/${HOOK_SCRIPT}'`], powerShell });
+}
+
+function entryOfAgent(lookup: Lookup): HookEntry {
   const command = forBothShells(
     [
-      ...LOOKUPS[target].sh,
+      ...lookup.sh,
       '[ -s "$f" ] || { echo "Refused: $f is missing or empty." >&2; exit 2; }',
       '/bin/sh "$f" agent || exit 2',
     ],
-    [powerShellCall(target, 'agent'), 'catch { [Console]::Error.WriteLine($_); exit 2 }'],
+    [powerShellCall(lookup, 'agent'), 'catch { [Console]::Error.WriteLine($_); exit 2 }'],
   );
   return blockingEntry(command);
 }
@@ -59,26 +81,32 @@ export function agentEntry(target: TargetKind): HookEntry {
  * look at any file, and do nothing without the script, as on a branch that has no guarded agent.
  */
 export function settingsEntries(target: TargetKind): Record<SettingsEvent, HookEntry> {
+  // A plugin also sees each delegation, to keep its agents from becoming teammates.
+  const callers = target === 'plugin' ? `*'agent_type":"'*` : `*'"agent_type":"'*`;
   const command = forBothShells(
     [
-      `i=$(cat) || read -r i; case $i in *'"agent_type":"'*) ;; *) exit 0 ;; esac`,
+      `i=$(cat) || read -r i; case $i in ${callers}) ;; *) exit 0 ;; esac`,
       ...LOOKUPS[target].sh,
       `[ ! -e "$f" ] || printf %s "$i" | /bin/sh "$f" ${target} || exit 2`,
     ],
-    [powerShellCall(target, target), 'catch { exit 0 }'],
+    [powerShellCall(LOOKUPS[target], target), 'catch { exit 0 }'],
   );
   return {
-    PreToolUse: blockingEntry(command),
+    PreToolUse: blockingEntry(command, matcherOf(target)),
     SubagentStart: { hooks: [{ type: 'command', command }] },
   };
+}
+
+export function matcherOf(target: TargetKind): string {
+  return target === 'plugin' ? `${HOOK_MATCHER}|Agent` : HOOK_MATCHER;
 }
 
 export function blockingEntry(command: string, matcher: string = HOOK_MATCHER): HookEntry {
   return { matcher, hooks: [{ type: 'command', command, onFailure: 'block' }] };
 }
 
-function powerShellCall(target: TargetKind, source: string): string {
-  const script = `${LOOKUPS[target].powerShell}/${POWERSHELL_HOOK_SCRIPT}`;
+function powerShellCall(lookup: Lookup, source: string): string {
+  const script = `${lookup.powerShell}/${POWERSHELL_HOOK_SCRIPT}`;
   return `try { & "${script}" ${source}; exit $LASTEXITCODE }`;
 }
 

@@ -1,9 +1,12 @@
-import { TARGET_KINDS, type TargetKind } from './target.ts';
+import { sep } from 'node:path';
+import { TARGET_KINDS, type Target, type TargetKind } from './target.ts';
 
 /** The names differ because a user's skill would take the place of a project's of the same name. */
 const SKILLS: Record<TargetKind, string> = {
   project: 'subagent-guard',
   user: 'subagent-guard-user',
+  plugin: 'subagent-guard-plugin',
+  json: 'subagent-guard-json',
 };
 
 /** How check.cjs opens its refusal, which Claude Code hands to the parent. */
@@ -12,6 +15,16 @@ export const NOT_STARTED = 'This agent was not started';
 /** The skill that an agent preloads to get the start check. */
 export function startCheckSkill(target: TargetKind): string {
   return SKILLS[target];
+}
+
+/** As `skills` lists it. Without the plugin's name, another plugin's skill could be taken. */
+export function startCheckName({ kind, plugin }: Target): string {
+  return plugin === undefined ? SKILLS[kind] : `${plugin}:${SKILLS[kind]}`;
+}
+
+/** Claude Code puts the skill's folder into its command as it is, between double quotes. */
+export function canRunStartCheck(folder: string): boolean {
+  return !/[$`"\\\p{Cc}]/u.test(folder.replaceAll(sep, '/'));
 }
 
 /** Relative to the target's folder, as are its files. */

@@ -2,14 +2,26 @@ import { dirname, join } from 'node:path';
 import { projectConfigFolder, userFolder } from '../claude/folders.ts';
 import { projectRoot } from '../shared/paths.ts';
 
-export const TARGET_KINDS = ['project', 'user'] as const;
+export const TARGET_KINDS = ['project', 'user', 'plugin', 'json'] as const;
 export type TargetKind = (typeof TARGET_KINDS)[number];
 
 /** Where agents go, and so how their hook finds its files. */
 export interface Target {
   kind: TargetKind;
-  /** Holds the agents, their hooks and the lock: the project's `.claude`, or the user's. */
+  /** Holds the agents, their hooks and the lock: the project's `.claude`, the user's, or a plugin. */
   folder: string;
+  /** Set if the folder is a plugin. Its agents and skills have this name and a colon before theirs. */
+  plugin?: string;
+}
+
+export type ExportKind = Extract<TargetKind, 'plugin' | 'json'>;
+
+/** A plugin. With `jsonFile` the agents are in that file, and the plugin holds all else. */
+export interface ExportTarget extends Target {
+  kind: ExportKind;
+  plugin: string;
+  marketplace: string;
+  jsonFile?: string;
 }
 
 export function projectTarget(root: string): Target {
@@ -34,4 +46,9 @@ export function agentsFolder(target: Target): string {
 
 export function agentFile(target: Target, name: string): string {
   return join(agentsFolder(target), `${name}.md`);
+}
+
+/** The name under which an agent's policy lies: without what a plugin puts before it. */
+export function bareName(name: string): string {
+  return name.slice(name.lastIndexOf(':') + 1);
 }

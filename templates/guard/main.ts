@@ -34,7 +34,8 @@ function guard(script: string, agent: string | undefined): void {
   const input = readHookInput();
   // The path as the hook gave it: were the guard's folder a link, its real path would lead away from the policy.
   const hooksFolder = path.resolve(script, '..', '..');
-  const policy = readPolicy(path.join(hooksFolder, `${agent}.policy.json`));
+  // A plugin's agent is `plugin:name`. Its memory folder goes by all of that, and its policy by the name.
+  const policy = readPolicy(path.join(hooksFolder, `${agent.split(':').at(-1)}.policy.json`));
   const launchFolder = process.env.CLAUDE_PROJECT_DIR || input.cwd;
   if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
   const project = locateProject(

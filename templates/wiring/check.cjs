@@ -1,6 +1,6 @@
 // The start check.
 //
-//   node check.cjs project|user <the folder where Claude Code started>
+//   node check.cjs project|user|plugin|json <the folder where Claude Code started>
 //
 // A guarded agent preloads the skill beside this file, which runs it. If it fails, Claude Code
 // does not start the agent, and shows the parent what was printed. It changes nothing.
@@ -24,7 +24,9 @@ const [script, scope, launchFolder] = process.argv.slice(1);
 // As hook.sh finds it.
 const config = env.CLAUDE_CONFIG_DIR || path.join(env.HOME || os.homedir(), '.claude');
 const targetFolder = path.resolve(script, '../../..');
-const proofName = `${env.CLAUDE_CODE_SESSION_ID}-${env.CLAUDE_PID}.${scope}`;
+const isExport = scope === 'plugin' || scope === 'json';
+const owner = isExport ? `${scope}-${pluginName()}` : scope;
+const proofName = `${env.CLAUDE_CODE_SESSION_ID}-${env.CLAUDE_PID}.${owner}`;
 
 function attempt(action) {
   try {
@@ -36,6 +38,10 @@ function attempt(action) {
 
 function read(...parts) {
   return attempt(() => fs.readFileSync(path.resolve(...parts), 'utf8')) ?? '';
+}
+
+function pluginName() {
+  return attempt(() => JSON.parse(read(targetFolder, '.claude-plugin/plugin.json').trim()).name);
 }
 
 /** As an agent starts, the settings run hook.sh, which leaves this file in the user's own folder. */
@@ -139,12 +145,18 @@ function obstacle() {
   if (!read(targetFolder, HOOK_SCRIPT)) {
     return [
       `${path.join(targetFolder, HOOK_SCRIPT)} is missing`,
-      'run `npx create-subagent update`',
+      isExport ? 'export or install the plugin again' : 'run `npx create-subagent update`',
     ];
   }
   const args = claudeArguments();
   const hooksOff = hooksSwitch(args);
   if (hooksOff) return [`hooks are turned off by ${hooksOff}`, 'take that setting out'];
+  if (isExport) {
+    return [
+      "Claude Code did not run the guard in the plugin's hooks/hooks.json",
+      `run \`npx create-subagent check\` in ${targetFolder}, and mend what it finds`,
+    ];
+  }
   if (args.some((arg) => arg.startsWith('--add-dir'))) {
     return [
       'with --add-dir, Claude Code reads the settings of the starting folder only',
@@ -185,8 +197,9 @@ if (cause) {
   const lines = [
     `This agent was not started. The start check of its guard failed: ${cause}.`,
     `Tell the user to ${cure}.`,
-    `They can accept the risk instead with \`npx create-subagent update <agent> ${flags}\`.`,
   ];
+  const optOut = `\`npx create-subagent update <agent> ${flags}\``;
+  if (!isExport) lines.push(`They can accept the risk instead with ${optOut}.`);
   process.stderr.write(`${lines.join('\n')}\n`);
   process.exitCode = 2;
 } else {

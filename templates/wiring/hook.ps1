@@ -4,7 +4,7 @@
 param([string]$source)
 $ErrorActionPreference = 'Stop'
 $text = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
-if ($source -ne 'agent' -and -not $text.Contains('"agent_type":"')) { exit 0 }
+if ($source -ne 'agent' -and -not $text.Contains('agent_type":"')) { exit 0 }
 
 $hooks = Split-Path $PSScriptRoot
 $config = $env:CLAUDE_CONFIG_DIR
@@ -59,16 +59,35 @@ function Test-Replaced {
 }
 
 try {
-  $agent = Get-Field $text agent_type
+  $agent = $called = Get-Field $text agent_type
   $transcript = [regex]::Unescape((Get-Field $text transcript_path)) -replace '\.jsonl$'
   $record = "$transcript/subagents/agent-$(Get-Field $text agent_id)"
   $type = Get-Field (Read-Text "$record.meta.json") customAgentType
   if ($type -and $source -ne 'agent') { $agent = $type }
+
+  if ($source -in 'plugin', 'json') {
+    $plugin = (Read-Text "$hooks/../.claude-plugin/plugin.json" | ConvertFrom-Json).name
+    $proof += "-$plugin"
+  }
+  if ((Get-Field $text tool_name) -eq 'Agent') {
+    $isOurs = (Get-Field $text subagent_type).StartsWith("${plugin}:")
+    if (-not $isOurs -or -not (Get-Field $text name)) { exit 0 }
+    [Console]::Error.WriteLine("Refused: the agents of $plugin cannot be teammates. Call it again without `"name`".")
+    exit 2
+  }
+  $prefix = ''
+  if ($source -eq 'plugin') {
+    if (-not $agent.StartsWith("${plugin}:")) { exit 0 }
+    $prefix = $agent.Substring(0, $agent.LastIndexOf(':') + 1)
+    $agent = $agent.Substring($prefix.Length)
+  }
+  $text = $text.Replace("`"agent_type`":`"$called`"", "`"agent_type`":`"$agent`"")
   $agent = $agent -replace '\\.|[/*?<>|]', '_'
 
   $program, $script = -split (Read-Text "$hooks/$agent.hook")
+  $argument = $agent
   if ([IO.File]::Exists("$hooks/$agent.policy.json")) {
-    $program, $script = 'node', 'subagent-guard/guard.cjs'
+    $program, $script, $argument = 'node', 'subagent-guard/guard.cjs', "$prefix$agent"
   }
 
   if ((Get-Field $text hook_event_name) -eq 'SubagentStart') {
@@ -92,7 +111,7 @@ try {
   if (-not $found) { Deny "the guard needs $program, which is not on the PATH." }
 
   # Started without a pipeline, which in Windows PowerShell would turn all but ASCII into "?".
-  $start = [Diagnostics.ProcessStartInfo]::new($found.Source, "`"$hooks/$script`" `"$agent`"")
+  $start = [Diagnostics.ProcessStartInfo]::new($found.Source, "`"$hooks/$script`" `"$argument`"")
   $start.UseShellExecute = $false
   $start.RedirectStandardInput = $start.RedirectStandardError = $true
   $start.StandardErrorEncoding = [Text.Encoding]::UTF8

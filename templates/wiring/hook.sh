@@ -4,6 +4,7 @@
 #
 #   sh hook.sh agent           from an agent's frontmatter: the caller must have a guard
 #   sh hook.sh project|user    from that scope's settings: the caller may be any agent
+#   sh hook.sh plugin|json     from an export's hooks.json: likewise
 # cspell:disable
 eol=lf
 [ "$eol" = lf ] || exec sh -c "$(tr -d '\r' <"$0")" "$0" "$@" # This file was saved with CRLF.
@@ -13,6 +14,7 @@ hooks=${0%/*/*}
 config=${CLAUDE_CONFIG_DIR:-$HOME/.claude}
 state=$config/subagent-guard
 session=$state/$CLAUDE_CODE_SESSION_ID-$CLAUDE_PID
+proof=$session.$source
 input=$(cat) || IFS= read -r input
 header=${input%%\"tool_input\"*}
 
@@ -43,9 +45,9 @@ names_guard() {
 
 # An agent from another folder (--add-dir) can pass the start check on the proof left for one of ours.
 passed_start_check() {
-  [ -e "$session.$source" ] || return
+  [ -e "$proof" ] || return
   [ -e "$record.meta.json" ] && [ ! -s "$record.jsonl" ] && sleep 0.3 # It is written with a delay.
-  head -n 8 "$record.jsonl" 2>/dev/null | grep -qF "Guard: ${session##*/}.$source"
+  head -n 8 "$record.jsonl" 2>/dev/null | grep -qF "Guard: ${proof##*/}"
 }
 
 # A project's agent takes the place of the user's agent of the same name.
@@ -65,11 +67,18 @@ has_older_wiring() {
   [ "$source" = user ] || grep -qsF "$line" "$hooks/../settings.json"
 }
 
+# The name at the top level of the plugin's manifest. Braces in strings and inner objects go first.
+plugin_name() {
+  tr -d '\r\n' <"$hooks/../.claude-plugin/plugin.json" | sed -E \
+    -e 's/\\.//g; s/"([^"{}]*)[^"]*"/"\1"/g; s/^[^{]*[{]//' -e ':a' -e 's/[{][^{}]*[}]//' -e 'ta' \
+    -e 's/.*"name"[[:space:]]*:[[:space:]]*"([^"]*)".*/\1/'
+}
+
 field "$header" hook_event_name; event=$value
 field "$header" tool_name; tool=$value
 field "$header" agent_id; id=$value
 field "$header" transcript_path; record=${value%.jsonl}/subagents/agent-$id
-field "$header" agent_type; agent=$value
+field "$header" agent_type; agent=$value; called=$value
 
 # A teammate goes by the name that it was given. Its type is recorded beside the transcript.
 if [ "$source" != agent ] && [ -r "$record.meta.json" ]; then
@@ -77,13 +86,33 @@ if [ "$source" != agent ] && [ -r "$record.meta.json" ]; then
   field "$meta" customAgentType; agent=${value:-$agent}
 fi
 
+case $source in plugin | json) plugin=$(plugin_name) && proof=$proof-$plugin ;; esac
+
+# Some versions give a plugin's agent every tool, and no prompt, when it runs as a teammate.
+if [ "$tool" = Agent ]; then
+  case $input in *"\"subagent_type\":\"$plugin:"*) ;; *) exit 0 ;; esac
+  case ${input#"$header"} in *'"name":"'[!\"]*) ;; *) exit 0 ;; esac
+  echo "Refused: the agents of $plugin cannot be teammates. Call it again without \"name\"." >&2
+  exit 2
+fi
+
+# A plugin judges only its own agents, and keeps their files under their bare names.
+prefix=
+if [ "$source" = plugin ]; then
+  case $agent in "$plugin":*) prefix=${agent%:*}: agent=${agent##*:} ;; *) exit 0 ;; esac
+fi
+
+# A script may look at agent_type, so it is told the name in the agent's own file.
+key='"agent_type":"'
+[ "$agent" = "$called" ] || input=${input%%"$key"*}$key$agent${input#*"$key$called"}
+
 # What a file name cannot hold becomes "_".
 case $agent in *[\\/*?\<\>\|]*) agent=$(printf %s "$agent" | sed -E 's,\\.|[/*?<>|],_,g') ;; esac
 
 if [ -e "$hooks/$agent.policy.json" ]; then
-  set -- node subagent-guard/guard.cjs
+  set -- node subagent-guard/guard.cjs "$prefix$agent"
 elif [ -e "$hooks/$agent.hook" ]; then
-  set -- $(tr -d '\r' <"$hooks/$agent.hook")
+  set -- $(LC_ALL=C tr -d '\r\357\273\277' <"$hooks/$agent.hook")
 else
   set --
 fi
@@ -94,7 +123,7 @@ if [ "$event" = SubagentStart ]; then
   umask 077
   mkdir -p "$state" && [ -O "$state" ] && [ ! -L "$state" ] || exit 0
   find "$state" -type f \( -mtime +0 -o -name "${session##*/}.$id.*" \) -delete 2>/dev/null
-  touch "$session.$source"
+  touch "$proof"
   exit 0
 fi
 
@@ -111,7 +140,7 @@ fi
 [ $# -gt 0 ] || refuse "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."
 [ -s "$hooks/$2" ] || refuse "$hooks/$2 is missing or empty."
 command -v "$1" >/dev/null || refuse "the guard needs $1, which is not on the PATH."
-{ reason=$(printf %s "$input" | "$1" "$hooks/$2" "$agent" 2>&1 >&3); } 3>&1 && exit 0
+{ reason=$(printf %s "$input" | "$1" "$hooks/$2" "${3:-$agent}" 2>&1 >&3); } 3>&1 && exit 0
 [ -n "$reason" ] || reason="Refused: $hooks/$2 stopped this call, and gave no reason."
 printf '%s\n' "$reason" >&2
 exit 2

@@ -9,6 +9,7 @@ import * as assert from 'uvu/assert';
 import { decoy, fakeClaude, isRunning, SAYS_VERSION, tripwires } from '../probe/fakes.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { create } from '../support/expect.ts';
+import { posixTest } from '../support/platform.ts';
 import { CLI, project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 import { agentFile, hookedFile } from './support.ts';
 
@@ -65,17 +66,20 @@ for (const { version, path } of CLAUDES) {
     assert.not.match(fs.readFileSync(seen, 'utf8'), /top-secret|CLAUDE\.md|\.mcp\.json/);
   });
 
-  test(`${version}: Ctrl-C ends Claude Code and a stuck hook, and removes the scratch folder`, async () => {
-    const pidFile = join(scratchFolder(), 'pids');
-    const stuck = `[ -n "$CLAUDECODE" ] && { echo $$ $PPID >>'${pidFile}'; exec sleep 100; }; ! grep -q touch || exit 2`;
-    const { child, ended } = start(project(hookedFile('stuck', { command: stuck })), path);
-    while (!fs.existsSync(pidFile) && child.exitCode === null) await sleep(50);
-    child.kill('SIGINT');
-    const { status, leftovers } = await ended;
-    await sleep(200);
-    const pids = fs.readFileSync(pidFile, 'utf8').trim().split(/\s+/).map(Number);
-    assert.equal([status, leftovers, pids.filter(isRunning)], [130, [], []]);
-  });
+  posixTest(
+    `${version}: Ctrl-C ends Claude Code and a stuck hook, and removes the scratch folder`,
+    async () => {
+      const pidFile = join(scratchFolder(), 'pids');
+      const stuck = `[ -n "$CLAUDECODE" ] && { echo $$ $PPID >>'${pidFile}'; exec sleep 100; }; ! grep -q touch || exit 2`;
+      const { child, ended } = start(project(hookedFile('stuck', { command: stuck })), path);
+      while (!fs.existsSync(pidFile) && child.exitCode === null) await sleep(50);
+      child.kill('SIGINT');
+      const { status, leftovers } = await ended;
+      await sleep(200);
+      const pids = fs.readFileSync(pidFile, 'utf8').trim().split(/\s+/).map(Number);
+      assert.equal([status, leftovers, pids.filter(isRunning)], [130, [], []]);
+    },
+  );
 }
 
 test('a claude that is missing, prints nonsense or never calls the mock fails with the cause', async () => {

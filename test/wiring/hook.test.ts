@@ -131,12 +131,12 @@ for (const [name, shell] of Object.entries({ sh: SH, PowerShell: POWERSHELL })) 
     refuses(call(repo, 'settings', 'stubbed', { command: 'mkdir x' }), 'mkdir');
   });
 
-  shellTest(`${name}: any name finds its pointer, also in files saved with CRLF`, () => {
+  shellTest(`${name}: any name finds its pointer, also in files saved with CRLF or a BOM`, () => {
     const repo = wiredRepo();
     const agent = '../a "b" \\ $(c) é*\t\'';
     const crlf = (file) => ({ [file]: repo.read(file).replaceAll('\n', '\r\n') });
     repo.write({ ...crlf(`${FOLDER}/hook.sh`), ...crlf(`${FOLDER}/hook.ps1`) });
-    repo.write({ [`.claude/${pointerFile(agent)}`]: 'node stubbed.cjs\r\n' });
+    repo.write({ [`.claude/${pointerFile(agent)}`]: '\uFEFFnode stubbed.cjs\r\n' });
     refuses(call(repo, 'settings', agent), 'may not run that');
     passes(call(repo, 'agent', agent, { command: 'ls' }));
   });

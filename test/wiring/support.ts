@@ -142,7 +142,9 @@ export async function launch(claude, repo, options) {
     projects: Object.fromEntries(trusted),
   });
   const resultsOf = (role) => role.calls.map(({ id }) => results.get(id));
-  const isDone = () => plays.every(({ role }) => resultsOf(role).every(Boolean));
+  const hasEnded = ({ role }, index) =>
+    resultsOf(role).every(Boolean) || resultsOf(main)[index]?.isError;
+  const isDone = () => plays.every(hasEnded);
   const run = asTeammates ? runInTerminal : runHeadless;
   const output = await run(program, args, { cwd, env }, main.marker, isDone);
   server.closeAllConnections();

@@ -1,6 +1,7 @@
 import type { CommandSpec } from '../command.ts';
 import { adopt } from './adopt.ts';
 import { check } from './check.ts';
+import { exportAgents } from './export.ts';
 import { list } from './list.ts';
 import { registryCheck } from './registry-check.ts';
 import { registryInit } from './registry-init.ts';
@@ -19,6 +20,7 @@ export const COMMANDS: CommandSpec[] = [
   usage,
   update,
   remove,
+  exportAgents,
   registryInit,
   registryCheck,
 ];

@@ -93,10 +93,14 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
   const refusal = askGuard({ policy, agent: name, folder, tool: 'Bash', input: { command } });
   if (!refusal) return { allowed: true };
   const { reason, way, allowWith } = refusal;
+  const isExported = wiring.target.kind === 'plugin';
   return {
     allowed: false,
     reason: `${reason}. ${way}`.trim(),
-    allowWith: allowWith && allowingCommand({ name, target: wiring.target }, allowWith),
+    allowWith:
+      allowWith && !isExported
+        ? allowingCommand({ name, target: wiring.target }, allowWith)
+        : undefined,
   };
 }
 

@@ -14,6 +14,13 @@ const CONFIGURATION = /(?:^|\/)(?:\.claude\/|\.claude-plugin\/|\.mcp\.json$)/;
 
 type Git = (args: string[], input?: string) => Promise<string>;
 
+/** A plugin keeps its guards outside any `.claude`. */
+function pluginParts(agents: AgentSummary[]): string[] {
+  const inPlugins = agents.filter(({ scope }) => scope === 'plugin');
+  const roots = new Set(inPlugins.flatMap(({ folder }) => findUp(folder, '.claude-plugin') ?? []));
+  return [...roots].flatMap((root) => [join(root, 'hooks'), join(root, 'skills')]);
+}
+
 /** The plan that would take the agents' files back to `ref`. `places` are the paths being checked. */
 export async function planBackTo(
   ref: string,
@@ -33,8 +40,10 @@ export async function planBackTo(
   const disk = new Disk();
   const folders = new Set(agents.map(({ folder }) => folder));
   const realFolders = [...folders].map((folder) => ({ folder, real: disk.realPath(folder) }));
+  const ofPlugins = pluginParts(agents);
   for (const name of changed) {
     const path = join(root, name);
+    if (ofPlugins.some((folder) => isWithin(path, folder))) paths.add(path);
     const isNamed = name.endsWith('.md') && places.some((place) => isWithin(path, place));
     if (isNamed || CONFIGURATION.test(name)) paths.add(path);
     // git knows a linked agent by the path that the link leads to.

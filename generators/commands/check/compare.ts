@@ -1,16 +1,24 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
 import { userFolder } from '../../claude/folders.ts';
+import { manifestFileOf } from '../../claude/plugin-manifest.ts';
 import { readSettings } from '../../claude/settings.ts';
 import { type Finding, quote, toFinding } from '../../lint/finding.ts';
 import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
 import { settingsProblems } from '../../lint/rules/settings.ts';
 import { probeDiffers } from '../../lint/rules/tree.ts';
 import { type Claude, identifyClaude, type NoAnswer } from '../../probe/claude.ts';
-import { complaintAbout, isListed, type Listing, listFolder } from '../../probe/listing.ts';
+import {
+  complaintAbout,
+  isListed,
+  type Listing,
+  listFolder,
+  listPlugin,
+} from '../../probe/listing.ts';
 import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
 import { confirmedSettings } from '../../probe/settings.ts';
 import { Disk } from '../../shared/disk.ts';
+import { findUp } from '../../shared/paths.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
 
@@ -41,18 +49,14 @@ export function compare(options: InspectOptions, program: string | undefined): P
 
 async function compareWith(probe: Probe): Promise<Comparison> {
   const { agents } = inspect(probe.options);
-  const compared = agents.filter(({ scope }) => scope !== 'plugin');
-  if (compared.length === 0 && agents.length > 0)
-    return skipped("It cannot list a plugin's agents.");
-
   const findings: Finding[] = [];
-  for (const folder of new Set(compared.map((agent) => agent.folder))) {
-    const selected = compared.filter((agent) => agent.folder === folder);
+  for (const folder of new Set(agents.map(listedWith))) {
+    const selected = agents.filter((agent) => listedWith(agent) === folder);
     const found = await agentDifferences(probe, folder, selected);
     if ('reason' in found) return skipped(found.reason);
     findings.push(...found);
   }
-  const inProjects = compared.filter(({ scope }) => scope === 'project');
+  const inProjects = agents.filter(({ scope }) => scope === 'project');
   for (const folder of new Set(inProjects.map((agent) => agent.folder))) {
     const found = await settingsDifferences(probe, join(folder, '..', '..'));
     if ('reason' in found) return skipped(found.reason);
@@ -64,8 +68,13 @@ async function compareWith(probe: Probe): Promise<Comparison> {
     const text = `Claude Code ${claudeVersion} differs in ${count(findings.length, 'case')}.`;
     return { json: { status: 'missing', claudeVersion }, text, findings };
   }
-  const text = `Claude Code ${claudeVersion} agrees on ${count(compared.length, 'file')}.`;
+  const text = `Claude Code ${claudeVersion} agrees on ${count(agents.length, 'file')}.`;
   return { json: { status: 'listed', claudeVersion }, text, findings };
+}
+
+/** The folder that Claude Code is shown for an agent. A plugin loads as a whole. */
+function listedWith({ scope, folder }: AgentSummary): string {
+  return (scope === 'plugin' && findUp(folder, manifestFileOf(''))) || folder;
 }
 
 function skipped(reason: string): Comparison {
@@ -85,7 +94,10 @@ async function agentDifferences(
   selected: AgentSummary[],
 ): Promise<Finding[] | NoAnswer> {
   const { sandbox, claude, options } = probe;
-  const listing = await listFolder(sandbox, claude, asFolder(sandbox, folder));
+  const isPlugin = selected[0]?.scope === 'plugin';
+  const listing = await (isPlugin
+    ? listPlugin(sandbox, claude, folder)
+    : listFolder(sandbox, claude, asFolder(sandbox, folder)));
   if ('reason' in listing) return listing;
 
   const findings: Finding[] = [];
@@ -100,7 +112,8 @@ async function agentDifferences(
       ),
     );
   }
-  const { agents: inFolder } = inspect({ ...options, paths: [folder] });
+  const { agents: below } = inspect({ ...options, paths: [folder] });
+  const inFolder = below.filter(({ scope }) => !isPlugin || scope === 'plugin');
   const isWholeFolder = selected.length >= inFolder.length;
   for (const name of unexpectedNames(listing, inFolder)) {
     const suspect = selected.find((agent) => agent.name === null && agent.fields.name === name);

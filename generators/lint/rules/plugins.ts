@@ -26,7 +26,9 @@ export const pluginIgnoresField = defineRule({
         severity: losesGuard ? 'error' : 'warning',
         at: { key },
         message: `"${key}" is ignored in a plugin's agent${losesGuard ? ', so its guard never fires' : ''}.`,
-        hint: 'Remove it, or install the agent in .claude/agents instead.',
+        hint: losesGuard
+          ? 'Keep the agent in .claude/agents, and make the plugin with "npx create-subagent export".'
+          : 'Remove it, or install the agent in .claude/agents instead.',
       };
     }
   },

@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import { jsonTarget, pluginTarget } from '../../install/export/manifests.ts';
+import type { AgentFlags } from '../../install/flags.ts';
+import type { Context } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
+import { UsageError } from '../../shared/errors.ts';
+import type { ExportTarget } from '../../wiring/target.ts';
+
+type SourceFlag = 'from' | 'set' | 'answers' | 'trust';
+type ProbeFlag = 'probe' | 'requireProbe' | 'claude';
+
+export interface ExportFlags extends Pick<AgentFlags, SourceFlag | ProbeFlag | 'force' | 'dryRun'> {
+  plugin?: string;
+  agents?: string;
+}
+
+export function targetFrom(flags: ExportFlags, { cwd }: Context): ExportTarget {
+  const { plugin, agents } = flags;
+  const typed = plugin ?? agents;
+  if (!typed || (plugin !== undefined && agents !== undefined)) {
+    throw new UsageError(
+      'An export needs one destination.',
+      'Pass --plugin DIR for a plugin, or --agents FILE for CI and the Agent SDK.',
+    );
+  }
+  if (flags.from === undefined && (flags.set || flags.answers)) {
+    throw new UsageError(
+      "Answers are for the templates of --from. A project's agents are exported as they are.",
+      'Change an answer with `create-subagent update NAME --set KEY=VALUE`, then export.',
+    );
+  }
+  const disk = new Disk();
+  const path = resolve(cwd, typed);
+  const wanted = plugin === undefined ? 'file' : 'folder';
+  if ((disk.kind(path) ?? wanted) !== wanted) {
+    throw new UsageError(`${typed} is not a ${wanted}.`, `Name a ${wanted}, or a new one.`);
+  }
+  const realPath = disk.realPath(path);
+  return plugin === undefined ? jsonTarget(realPath) : pluginTarget(realPath);
+}

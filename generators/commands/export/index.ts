@@ -1,0 +1,82 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { planExport } from '../../install/export/plan.ts';
+import { portableAgents } from '../../install/export/portable.ts';
+import { agentPath } from '../../install/export/render.ts';
+import { type ExportSource, projectSource, templateSource } from '../../install/export/source.ts';
+import { refuseMachinePaths } from '../../install/export/ties.ts';
+import { refuseOverlap, validateExport } from '../../install/export/validate.ts';
+import { givenAnswers } from '../../install/overrides.ts';
+import { notProbed, type ProbeReport, probeExpected } from '../../install/probe.ts';
+import { commitPlan, retryIfStale } from '../../plan/commit.ts';
+import { effective } from '../../plan/plan.ts';
+import type { Context, Outcome } from '../../shared/command.ts';
+import { homeFolder } from '../../shared/paths.ts';
+import { askForConsent, grantsText } from './consent.ts';
+import { type ExportFlags, targetFrom } from './flags.ts';
+import { type Export, exportJson, exportText } from './output.ts';
+
+export function run(names: string[], flags: ExportFlags, context: Context): Promise<Outcome> {
+  return retryIfStale(() => exportAgents(names, flags, context), context.interactive);
+}
+
+async function exportAgents(
+  names: string[],
+  flags: ExportFlags,
+  context: Context,
+): Promise<Outcome> {
+  const target = targetFrom(flags, context);
+  const source = await openSource(names, flags, context);
+  const agents = portableAgents(source, target.kind);
+  refuseOverlap(target, source, agents, context);
+  if (target.kind === 'plugin') {
+    refuseMachinePaths(agents, [source.root, target.folder, homeFolder(context.env)]);
+  }
+  const planned = planExport(target, agents, flags.force === true);
+  const findings = validateExport(target, agents, planned.plan, context);
+  const grants = grantsText(source, agents, target, planned.plan);
+  const result: Export = { ...planned, target, source, agents, findings, grants };
+
+  let probe = notProbed('Nothing was written.');
+  if (!flags.dryRun) {
+    if (effective(planned.plan).length > 0) await askForConsent(result, flags, context);
+    await commitPlan(planned.plan, { folders: [target.folder] });
+    probe = await probeExport(result, flags, context);
+  }
+  return {
+    exitCode: probe.failed ? 1 : 0,
+    json: exportJson(result, probe, context.cwd),
+    text: exportText(result, probe, flags, context.cwd),
+  };
+}
+
+async function openSource(
+  names: string[],
+  flags: ExportFlags,
+  context: Context,
+): Promise<ExportSource> {
+  if (flags.from === undefined) return projectSource(names, context);
+  const given = givenAnswers(flags, context.cwd);
+  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-')));
+  try {
+    fs.ensureDirSync(join(scratch, '.git'));
+    return await templateSource(flags.from, names, given, scratch, context);
+  } finally {
+    fs.removeSync(scratch);
+  }
+}
+
+function probeExport(
+  { target, agents }: Export,
+  flags: ExportFlags,
+  context: Context,
+): Promise<ProbeReport> {
+  const { folder, plugin, jsonFile } = target;
+  const expected = agents.map((agent) => {
+    if (jsonFile) return { name: agent.name, file: jsonFile, via: { json: jsonFile } };
+    const file = join(folder, agentPath(agent));
+    return { name: `${plugin}:${agent.name}`, file, via: { plugin: folder } };
+  });
+  return probeExpected(expected, flags, context);
+}

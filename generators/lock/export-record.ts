@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { changeTo, type FileChange } from '../plan/plan.ts';
+import { UserError } from '../shared/errors.ts';
+import { normalized, readText } from '../shared/read.ts';
+
+const FORMAT = 1;
+/** A record comes with a cloned repo, so it may name only places that an export writes to. */
+const EXPORTED_PATH = /^(?:README\.md|(?:agents|hooks|skills)(?:\/(?!\.\.?(?:\/|$))[^/\\]+)+)$/;
+
+const recordSchema = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    version: v.literal(FORMAT),
+    files: v.record(v.pipe(v.string(), v.regex(EXPORTED_PATH)), v.string()),
+    json: v.optional(v.string()),
+  }),
+);
+
+/** What the last export to a folder wrote, as digests. */
+export interface ExportRecord {
+  /** By path from that folder. */
+  files: Record<string, string>;
+  /** Of the JSON file beside the folder. */
+  json?: string;
+}
+
+function recordFile(folder: string): string {
+  return join(folder, '.claude-plugin', 'subagents.lock.json');
+}
+
+export function readExportRecord(folder: string): ExportRecord {
+  const file = recordFile(folder);
+  const text = readText(file);
+  if (text === undefined) return { files: {} };
+  const parsed = v.safeParse(recordSchema, normalized(text));
+  if (parsed.success) return { files: parsed.output.files, json: parsed.output.json };
+  throw new UserError(
+    `${file} is damaged, or comes from a later release.`,
+    'Restore it from git, or use the newest create-subagent. Without it, an export needs --force.',
+  );
+}
+
+export function exportRecordChange(folder: string, record: ExportRecord): FileChange {
+  const file = recordFile(folder);
+  const text = `${JSON.stringify({ version: FORMAT, ...record }, null, 2)}\n`;
+  return changeTo(file, readText(file), text);
+}
