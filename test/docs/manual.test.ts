@@ -33,13 +33,13 @@ function shell(script, cwd) {
   return succeeds({ status, output: stdout + stderr }).output;
 }
 
-const [inClone, inProject, ...others] = blocks('README.md', 'sh');
+const [lead, inClone, inProject, ...others] = blocks('README.md', 'sh');
 
 test("the README's first command works in a fresh clone", () => {
   const { root } = cloneOfCheckout();
   fs.ensureDirSync(join(root, '../my-app'));
   const [start, tests] = inClone.split('\n');
-  assert.equal([tests, others], ['npm test', []]);
+  assert.equal([lead, tests, others], ['npm create subagent\n', 'npm test', []]);
   assert.match(shell(start, root), 'loads reviewer, researcher');
   assert.ok(fs.existsSync(join(root, '../my-app/.claude/agents/reviewer.md')));
 });
