@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
+import { readExportRecord } from '../lock/export-record.ts';
 import { repairForInstall } from '../repair/index.ts';
 import { UserError } from '../shared/errors.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';
@@ -13,8 +14,10 @@ const HOOK_SCRIPT = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
 /** The agent files of a collection, under the names that they give themselves. */
 export function agentFileTemplates(source: Source): TemplateRef[] {
   const templateRefs = new Map<string, TemplateRef>();
+  // An exported agent's guard lies in its plugin, so a copy of its file would have none.
+  const exported = readExportRecord(source.folder).files;
   for (const path of sourceFiles(source, '.')) {
-    if (!path.endsWith('.md') || NOT_AGENTS.test(path)) continue;
+    if (!path.endsWith('.md') || NOT_AGENTS.test(path) || path in exported) continue;
     const templateRef = templateRefOf(source, path);
     if (!templateRef) continue;
     const id = templateRefs.has(templateRef.id) ? path.slice(0, -'.md'.length) : templateRef.id;

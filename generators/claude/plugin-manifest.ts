@@ -93,3 +93,18 @@ export function manifestDefect(
   }
   return undefined;
 }
+
+const RESERVED_NAME =
+  /^(?:claude|anthropics?)(?:-|$)|^cc-plugin-|official-(?:claude|anthropic)|(?:claude|anthropic)-official/;
+const RESERVED_MARKETPLACES = [
+  'agent-skills',
+  'builtin',
+  'inline',
+  'knowledge-work-plugins',
+  'life-sciences',
+];
+
+/** Whether `claude plugin validate` or `marketplace add` turns this name down. */
+export function isReservedName(name: string): boolean {
+  return RESERVED_NAME.test(name) || RESERVED_MARKETPLACES.includes(name);
+}

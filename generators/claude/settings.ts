@@ -126,16 +126,34 @@ export function switchedOn(files: SettingsFile[], key: string): Switch | undefin
 /** The setting that keeps hooks from running: a plugin's if its files are among these, else the others'. */
 export function hooksSwitch(files: SettingsFile[]): Switch | undefined {
   const managed = files.filter(({ layer }) => layer === 'managed');
-  const key = 'strictPluginOnlyCustomization';
   const isForPlugin = files.some(({ layer }) => layer === 'plugin');
-  const pluginsOnly = (isForPlugin ? [] : managed).find(({ values }) =>
-    [values[key]].flat().some((value) => value === true || value === 'hooks'),
+  const forAll =
+    switchedOn(files, 'disableAllHooks') ?? switchedOn(managed, 'allowManagedHooksOnly');
+  return isForPlugin ? forAll : (forAll ?? onlyFromPlugins(files, 'hooks'));
+}
+
+/** The managed setting that takes this kind of thing from plugins alone. */
+export function onlyFromPlugins(
+  files: SettingsFile[],
+  kind: 'hooks' | 'skills',
+): Switch | undefined {
+  const key = 'strictPluginOnlyCustomization';
+  const managed = files.filter(({ layer }) => layer === 'managed');
+  const file = managed.find(({ values }) =>
+    [values[key]].flat().some((value) => value === true || value === kind),
   );
-  return (
-    switchedOn(files, 'disableAllHooks') ??
-    switchedOn(managed, 'allowManagedHooksOnly') ??
-    (pluginsOnly && { key, file: pluginsOnly })
-  );
+  return file && { key, file };
+}
+
+/** Finds the `skillOverrides` that turn a skill off, unless a stronger file says otherwise. */
+export function skillSwitch(files: SettingsFile[], skill: string): Switch | undefined {
+  const key = 'skillOverrides';
+  const overrideIn = ({ values }: SettingsFile): unknown => {
+    const overrides = values[key];
+    return isMap(overrides) ? overrides[skill] : undefined;
+  };
+  const file = files.findLast((each) => overrideIn(each) !== undefined);
+  return file && overrideIn(file) === 'off' ? { key, file } : undefined;
 }
 
 /** The rules of one of a file's lists under `permissions`. */

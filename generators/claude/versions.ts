@@ -13,6 +13,8 @@ export interface Behaviour {
   knowsOnFailure: boolean;
   readsNodeModules: boolean;
   bashMatcherCoversMonitor: boolean;
+  /** Whether `allowManagedPermissionRulesOnly` also voids a skill's `allowed-tools`. */
+  managedRulesBindSkills: boolean;
   notInPluginNames: RegExp;
   /** If not, a bad `author`, `homepage` or the like makes it reject the whole plugin. */
   skipsBadPluginMetadata: boolean;
@@ -31,6 +33,7 @@ const OLDEST: Behaviour = {
   knowsOnFailure: false,
   readsNodeModules: true,
   bashMatcherCoversMonitor: false,
+  managedRulesBindSkills: false,
   notInPluginNames: / /,
   skipsBadPluginMetadata: false,
   lacksTools: ['Monitor'],
@@ -60,6 +63,7 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
       readsBracketAfterComma: true,
       maxNameLength: 256,
       readsNodeModules: false,
+      managedRulesBindSkills: true,
       skipsBadPluginMetadata: true,
       lacksTools: [],
     },

@@ -1,12 +1,18 @@
 import { join } from 'node:path';
 import { userFolder } from '../claude/folders.ts';
-import { hooksSwitch, type SettingsFile, switchedOn } from '../claude/settings.ts';
+import { hooksSwitch, type SettingsFile } from '../claude/settings.ts';
 import { displayPath } from '../shared/paths.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
 import { EXPORT_AGAIN, type Fault } from './fault.ts';
 import type { PlacedHook } from './guards.ts';
-import { filesRead, type LaunchVerdict, startCheckObstacle } from './launches.ts';
+import {
+  filesRead,
+  type LaunchVerdict,
+  needsRootLaunch,
+  startCheckObstacle,
+  startCheckSwitch,
+} from './launches.ts';
 import { type AgentWiring, isIntact } from './wiring.ts';
 
 /** What is known of an agent once its launches are worked out. */
@@ -20,6 +26,14 @@ export interface LaunchFacts {
 
 const FIX = 'Run "npx create-subagent check --fix".';
 const UPDATE = 'Run "npx create-subagent update".';
+
+const ROOT_ONLY: Fault = {
+  code: 'start-check',
+  severity: 'note',
+  message:
+    'With worktree isolation, the start check stops the agent in a launch from a sub-folder.',
+  hint: 'Start Claude Code at the root, or accept the risk with --no-start-check.',
+};
 
 /** Why some launch is not guarded, with the cure. */
 export function launchFaults(facts: LaunchFacts): Fault[] {
@@ -158,7 +172,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
     return { code: 'no-start-check', severity: 'note', message, hint };
   }
   const code = 'start-check';
-  const off = switchedOn(settings.files, 'disableSkillShellExecution');
+  const off = startCheckSwitch(wiring, settings.files);
   if (off) {
     const message = `"${off.key}" in ${displayPath(off.file.file, cwd)} turns the start check off. ${unguarded}`;
     const hint = 'Remove that setting, or accept the risk with --no-start-check.';
@@ -170,7 +184,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
     return { code, severity: 'warning', message, hint: 'Remove or rename that skill.' };
   }
   const obstacle = startCheckObstacle(agent, wiring, settings.files);
-  if (!obstacle) return undefined;
+  if (!obstacle) return needsRootLaunch(agent) ? ROOT_ONLY : undefined;
   const message = `The start check cannot run, since ${obstacle}, so the agent does not start.`;
   const hint = 'Change that, or accept the risk with --no-start-check.';
   return { code, severity: 'error', message, hint };

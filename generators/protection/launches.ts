@@ -1,14 +1,18 @@
 import { join } from 'node:path';
 import {
   hooksSwitch,
+  onlyFromPlugins,
   permissionRules,
   type Settings,
   type SettingsFile,
+  type Switch,
+  skillSwitch,
   switchedOn,
 } from '../claude/settings.ts';
+import { behaviourOf } from '../claude/versions.ts';
 import { displayPath } from '../shared/paths.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
-import { startCheckFiles } from '../wiring/start-check.ts';
+import { canRunStartCheck, startCheckFiles, startCheckName } from '../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
 import type { PlacedHook } from './guards.ts';
 import type { AgentWiring } from './wiring.ts';
@@ -56,6 +60,7 @@ export function outcomeOf(
   const running = hooks.filter(runs);
 
   if (wiring && runsStartCheck(agent, wiring, files)) {
+    if (folder === 'sub-folder' && needsRootLaunch(agent)) return 'stopped';
     const hasProof = running.some(({ event }) => event === 'SubagentStart');
     // With no entry of ours in reach, the check relies on trust, which runs the frontmatter's hook.
     const hasEntry = files.some(
@@ -69,21 +74,43 @@ export function outcomeOf(
 
 function runsStartCheck({ disk }: AgentFacts, wiring: AgentWiring, files: SettingsFile[]): boolean {
   const { target, startCheck } = wiring;
-  if (!startCheck || switchedOn(files, 'disableSkillShellExecution')) return false;
+  if (!startCheck || startCheckSwitch(wiring, files)) return false;
   return disk.kind(join(target.folder, startCheckFiles(target.kind).skill)) !== undefined;
+}
+
+/** The setting that makes Claude Code skip the start check. */
+export function startCheckSwitch(
+  { target }: AgentWiring,
+  files: SettingsFile[],
+): Switch | undefined {
+  const noShell = switchedOn(files, 'disableSkillShellExecution');
+  // The other two do not reach a plugin's skills.
+  if (noShell || target.kind === 'plugin') return noShell;
+  return skillSwitch(files, startCheckName(target)) ?? onlyFromPlugins(files, 'skills');
 }
 
 /** What makes the start check's own command fail although hooks run, as a clause. */
 export function startCheckObstacle(
-  { cwd }: AgentFacts,
+  { cwd, version }: AgentFacts,
   { target }: AgentWiring,
   files: SettingsFile[],
 ): string | undefined {
   // A plugin is copied elsewhere when it is installed.
-  const isInPlace = target.kind !== 'plugin';
-  if (isInPlace && target.folder.includes('$')) return 'the path of its folder holds a "$"';
+  if (target.kind !== 'plugin' && !canRunStartCheck(target.folder)) {
+    return 'the path of its folder holds a "$", a backtick or a double quote';
+  }
+  const managed = files.filter(({ layer }) => layer === 'managed');
+  const onlyManaged = switchedOn(managed, 'allowManagedPermissionRulesOnly');
+  if (onlyManaged && behaviourOf(version).managedRulesBindSkills) {
+    return `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
+  }
   const holdsBack = (file: SettingsFile): boolean =>
     permissionRules(file, 'deny').includes('Bash') || permissionRules(file, 'ask').includes('Bash');
   const file = files.find(holdsBack);
   return file && `${displayPath(file.file, cwd)} denies, or asks about, all of Bash`;
+}
+
+/** Below the root, the start check's command would move such an agent out of its worktree. */
+export function needsRootLaunch({ fields }: AgentFacts): boolean {
+  return fields.isolation === 'worktree';
 }

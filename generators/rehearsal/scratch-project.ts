@@ -16,7 +16,7 @@ import type { RehearsalEnvironment } from './environment.ts';
 const NOT_SCRIPTS = ['node_modules', '.venv', '__pycache__'];
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
 /** Settings that start nothing, but decide whether hooks and the start check run. */
-const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution'];
+const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution', 'skillOverrides'];
 /** Rules that keep an agent, or its start check, from running. */
 const BLOCKING_RULE = /^(?:(?:Agent|Task)(?:\(|$)|Bash$)/;
 
@@ -49,7 +49,9 @@ export async function buildScratchProject(
   if (environment.plugin) scratch.plugin = fs.mkdtempSync(join(sandbox.folder, 'plugin-'));
   fs.ensureDirSync(scratch.subFolder);
   markAsRepo(repo);
-  const needsCommit = environment.repo && agents.some(({ fields }) => fields.isolation);
+  // A plugin is used in other folders than its own.
+  const isInRepo = environment.repo !== undefined || environment.plugin !== undefined;
+  const needsCommit = isInRepo && agents.some(({ fields }) => fields.isolation);
   if (needsCommit) await commit(sandbox, scratch);
 
   const paths = new Set(agents.flatMap((agent) => agent.paths));

@@ -1,4 +1,3 @@
-import { sep } from 'node:path';
 import { TARGET_KINDS, type Target, type TargetKind } from './target.ts';
 
 /** The names differ because a user's skill would take the place of a project's of the same name. */
@@ -24,7 +23,7 @@ export function startCheckName({ kind, plugin }: Target): string {
 
 /** Claude Code puts the skill's folder into its command as it is, between double quotes. */
 export function canRunStartCheck(folder: string): boolean {
-  return !/[$`"\\\p{Cc}]/u.test(folder.replaceAll(sep, '/'));
+  return !/[$`"]/.test(folder);
 }
 
 /** Relative to the target's folder, as are its files. */

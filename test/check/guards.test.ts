@@ -163,6 +163,21 @@ for (const [title, changes, launches, faults] of [
     ['note local-entry-missing', 'warning start-check'],
   ],
   [
+    'so does turning its skill off',
+    [
+      without(LOCAL),
+      setting(SHARED, { skillOverrides: { 'subagent-guard': 'off' }, disableAllHooks: true }),
+    ],
+    [OPEN, GUARDED, OPEN, STOPPED],
+    ['error hooks-disabled', 'note local-entry-missing', 'warning start-check'],
+  ],
+  [
+    'an agent with a worktree of its own starts only from the root',
+    [edited(A, 'tools:', 'isolation: worktree\ntools:')],
+    [GUARDED, STOPPED, GUARDED, STOPPED],
+    ['note start-check'],
+  ],
+  [
     'denying all of Bash keeps the start check from running',
     [setting(LOCAL, { permissions: { deny: ['Bash'] } })],
     [STOPPED, STOPPED, STOPPED, STOPPED],
@@ -213,6 +228,28 @@ test('managed settings that allow only their own hooks stop the agent', () => {
   const { protection } = inspected(guarded(), { planned }).agents[0];
   assert.equal(protection.label, 'broken');
   assert.match(protection.faults[0].message, /allowManagedHooksOnly.*does not start/);
+});
+
+test('other managed settings skip the start check, or keep it from running', () => {
+  const repo = guarded();
+  for (const [settings, outcome, claudeVersion] of [
+    [{ strictPluginOnlyCustomization: ['hooks'] }, STOPPED],
+    [{ strictPluginOnlyCustomization: ['skills'] }, GUARDED],
+    [{ strictPluginOnlyCustomization: ['skills', 'hooks'] }, OPEN],
+    [{ allowManagedPermissionRulesOnly: true }, STOPPED],
+    [{ allowManagedPermissionRulesOnly: true }, GUARDED, '2.1.266'],
+  ]) {
+    const after = JSON.stringify(settings);
+    const planned = [{ path: managedSettingsFile(), after }];
+    const { protection } = inspected(repo, { planned, claudeVersion }).agents[0];
+    assert.equal(protection.launches[0].outcome, outcome, after);
+  }
+});
+
+test('a path that the shell would expand keeps the start check from running', () => {
+  for (const name of ['a$b', 'a`b']) {
+    assert.deepEqual(rulesIn(guarded(project({}, { name }))), ['error start-check']);
+  }
 });
 
 test('a guard that the lock vouches for is from another release, and any other is altered', () => {

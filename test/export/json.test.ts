@@ -10,7 +10,7 @@ import { createMock } from '../../generators/rehearsal/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, succeeds } from '../support/expect.ts';
-import { findProgram, posixTest, testWith } from '../support/platform.ts';
+import { findProgram, IS_WINDOWS, posixTest, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
 import { APPROVED, expectLaunch } from '../wiring/support.ts';
 import { sourceRepo } from './support.ts';
@@ -31,7 +31,7 @@ function exportJson(name, ...args) {
   return { ...json, file, text: fs.readFileSync(file, 'utf8') };
 }
 
-const exported = exportJson("it's here", '--no-probe');
+const exported = exportJson(IS_WINDOWS ? "it's here" : "it's \\here", '--no-probe');
 const alone = [...APPROVED, '--agents', exported.text];
 const documented = [...alone, '--plugin-dir', exported.plugin.folder];
 

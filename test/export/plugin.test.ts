@@ -212,10 +212,16 @@ test('a team repo exports its templates into itself, after consent to their scri
   assert.ok(repo.has('skills/style/SKILL.md'));
 });
 
+test("a collection's export is not taken for more of its templates", () => {
+  const collection = project({ 'review/plain.md': agent('plain', '') });
+  succeeds(exportPlugin(collection, '.', '--from', '.'));
+  assert.is(succeeds(exportPlugin(collection, '.', '--from', '.')).json.plugin.version, '0.1.0');
+});
+
 test('an export never writes over its source', () => {
   const collection = project({ 'agents/plain.md': agent('plain', '') });
   fails(exportPlugin(collection, '.', '--from', '.', '--force'), 2, 'its own source');
-  fails(exportPlugin(sourceRepo(), '.claude', '--force'), 2, 'holds installed agents');
+  fails(exportPlugin(sourceRepo(), '.claude/agents', '--force'), 2, 'holds installed agents');
 });
 
 posixTest('a link in a skill brings in nothing from outside the project', () => {
@@ -225,10 +231,31 @@ posixTest('a link in a skill brings in nothing from outside the project', () => 
   assert.not.match(JSON.stringify(snapshot(newPlugin(repo))), 'hunter5');
 });
 
+test('an adopted agent of any name goes along, also into a manifest that lists its agents', () => {
+  const name = 'My Agent/é';
+  const text = agent(name, '').replace('Read', 'Read, Bash').replaceAll('\n', '\r\n');
+  const repo = project({
+    '.claude/agents/odd.md': text,
+    '.claude/settings.json': '{ "permissions": { "deny": ["Read(.env)"] } }',
+    'claude-agents/.claude-plugin/plugin.json': '\uFEFF{ "name": "acme", "agents": [] }',
+  });
+  succeeds(repo.run(['adopt', name, '--hook', 'read-only', '--yes', '--no-probe']));
+  assert.match(
+    succeeds(exportPlugin(repo, 'claude-agents')).json.warnings[0],
+    'deny and ask rules',
+  );
+  const { agents } = repo.run(['check', 'claude-agents', '--json']).json;
+  assert.equal(
+    agents.map(({ name, guard }) => [name, guard]),
+    [[`acme:${name}`, 'read-only']],
+  );
+});
+
 test('wrong usage names its cause', () => {
   const repo = project({ file: '' });
   fails(repo.run(['export']), 2, '--plugin DIR');
   fails(exportPlugin(repo, 'file'), 2, 'is not a folder');
+  fails(exportPlugin(repo, 'claude-agents'), 2, 'Claude Code reserves');
   fails(exportPlugin(repo, 'out', '--set', 'a=b'), 2, 'update NAME --set');
   fails(exportPlugin(repo, 'out'), 1, 'no generated or adopted agent');
 });

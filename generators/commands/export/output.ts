@@ -81,7 +81,7 @@ function noticesOf({ target, source, agents, plan, keepsReadme }: Export): strin
 
   if (agents.some(({ guard }) => guard?.startCheck) && !canRunStartCheck(target.folder)) {
     notices.push(
-      'The start check cannot run from a path with $, `, " or \\ in it, and is left out. ' +
+      'The start check cannot run from a path with $, ` or " in it, and is left out. ' +
         'Where hooks are turned off, these agents run without their guard.',
     );
   }

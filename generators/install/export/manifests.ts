@@ -2,7 +2,7 @@
 import { basename, dirname, join, parse } from 'node:path';
 import { type Node, parseTree } from 'jsonc-parser';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
-import { manifestFileOf } from '../../claude/plugin-manifest.ts';
+import { isReservedName, manifestFileOf } from '../../claude/plugin-manifest.ts';
 import { readJson } from '../../claude/settings.ts';
 import { isMap } from '../../claude/yaml.ts';
 import type { FileChange } from '../../plan/plan.ts';
@@ -21,12 +21,18 @@ type Values = Record<string, unknown>;
 
 /** Both names come from the folder, unless its manifests have names already. */
 export function pluginTarget(folder: string): ExportTarget {
-  const plugin = nameIn(manifestFileOf(folder)) ?? nameFrom(basename(folder));
-  if (!plugin) {
-    const message = `The plugin is named after its folder, and "${basename(folder)}" gives no name.`;
-    throw new UsageError(message, 'Choose a folder such as acme-agents.');
-  }
+  const plugin = nameIn(manifestFileOf(folder)) ?? newPluginName(folder);
   return { kind: 'plugin', folder, plugin, marketplace: nameIn(marketplaceFile(folder)) ?? plugin };
+}
+
+function newPluginName(folder: string): string {
+  const name = nameFrom(basename(folder));
+  if (name !== '' && !isReservedName(name)) return name;
+  const problem = name === '' ? 'gives no name' : 'is a name that Claude Code reserves';
+  throw new UsageError(
+    `The plugin is named after its folder, and "${basename(folder)}" ${problem}.`,
+    'Choose a folder such as acme-agents, or put {"name": "acme-agents"} in its .claude-plugin/plugin.json.',
+  );
 }
 
 /** The folder beside the JSON is a plugin without agents, which holds their guards and skills. */
@@ -80,9 +86,15 @@ export function manifestChange(
   const fresh = { name, version, description: DESCRIPTION, author: { name } };
   if (!before?.trim()) return { path, before, after: jsonText(fresh) };
 
-  let text = withValue(withValue(before, 'name', name), 'version', version);
+  const values = valuesOf(path);
+  let text = withValue(before, 'version', version);
+  for (const [key, value] of Object.entries(fresh)) {
+    // Once it has a version, what else it holds is the user's choice.
+    const isWanted = key === 'name' || values.version === undefined;
+    if (isWanted && !(key in values)) text = withValue(text, key, value);
+  }
   // A manifest that lists agents loads no others.
-  const { agents } = valuesOf(path);
+  const { agents } = values;
   if (agents !== undefined) {
     const kept = [agents]
       .flat()

@@ -5,6 +5,7 @@ import { findTemplate, openCatalog } from '../../catalog/catalog.ts';
 import type { Question } from '../../catalog/schema.ts';
 import { BUILTIN } from '../../catalog/sources/address.ts';
 import { Sources } from '../../catalog/sources/open.ts';
+import { permissionRules, readJson, settingsFiles } from '../../claude/settings.ts';
 import type { Finding } from '../../lint/finding.ts';
 import { type AgentSummary, inspect } from '../../lint/inspect.ts';
 import { type AgentRecord, readLock } from '../../lock/lock.ts';
@@ -88,6 +89,11 @@ export function projectSource(names: string[], context: Context): ExportSource {
   const others = known.filter((name) => !Object.hasOwn(records, name));
   if (names.length === 0 && others.length > 0) {
     notices.push(`Left out, as neither generated nor adopted: ${listed(others)}.`);
+  }
+  const settings = readJson(disk, settingsFiles(target.folder).shared);
+  if (permissionRules(settings, 'deny').length + permissionRules(settings, 'ask').length > 0) {
+    const shown = displayPath(settings.file, context.cwd);
+    notices.push(`The deny and ask rules in ${shown} hold in this project only, and stay behind.`);
   }
   const originals = agents.map(({ file }) => file);
   const skillFolders = [target.folder];
