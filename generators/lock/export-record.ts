@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { changeTo, type FileChange } from '../plan/plan.ts';
 import { UserError } from '../shared/errors.ts';
@@ -44,6 +45,9 @@ export function readExportRecord(folder: string): ExportRecord {
 
 export function exportRecordChange(folder: string, record: ExportRecord): FileChange {
   const file = recordFile(folder);
-  const text = `${JSON.stringify({ version: FORMAT, ...record }, null, 2)}\n`;
-  return changeTo(file, readText(file), text);
+  const before = readText(file);
+  // A formatter may have laid it out anew.
+  const isSame = before !== undefined && isDeepStrictEqual(readExportRecord(folder), record);
+  if (isSame) return { path: file, before, after: before };
+  return changeTo(file, before, `${JSON.stringify({ version: FORMAT, ...record }, null, 2)}\n`);
 }

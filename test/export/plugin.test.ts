@@ -17,6 +17,7 @@ import {
   versionOf,
 } from './support.ts';
 
+const RECORD = '.claude-plugin/subagents.lock.json';
 const agent = (name, more) =>
   `---\nname: ${name}\ndescription: Use it to test.\ntools: Read\n${more}\n---\nTest.\n`;
 const checkIn = (repo, plugin) => repo.run(['check', '--strict', '--json', '--dir', plugin]);
@@ -121,6 +122,7 @@ test('exporting again changes only what changed, and raises the version only the
       license: 'MIT',
     }),
     'hooks/hooks.json': JSON.stringify(hooks),
+    [RECORD]: JSON.stringify(fs.readJsonSync(join(plugin, RECORD))),
     'agents/theirs.md': agent('theirs', ''),
     'agents/reviewer.md': snapshot(plugin)['agents/reviewer.md'].replaceAll('\n', '\r\n'),
   });
@@ -139,7 +141,7 @@ test('exporting again changes only what changed, and raises the version only the
     'skills/style/logo.png': 'delete',
     'README.md': 'change',
     '.claude-plugin/plugin.json': 'change',
-    '.claude-plugin/subagents.lock.json': 'change',
+    [RECORD]: 'change',
   });
   assert.is(versionOf(plugin), '1.4.10');
   assert.is(fs.readJsonSync(manifest).license, 'MIT');
@@ -160,7 +162,7 @@ test("edits and others' files are lost only with --force, and others' README nev
   assert.equal(snapshot(plugin), before);
 
   const record = { version: 1, files: { 'agents/../../outside.md': '0' } };
-  writeFiles(plugin, { '.claude-plugin/subagents.lock.json': JSON.stringify(record) });
+  writeFiles(plugin, { [RECORD]: JSON.stringify(record) });
   fails(exportPlugin(repo, plugin, '--force'), 1, 'is damaged');
 });
 
