@@ -11,8 +11,20 @@ export interface Arg {
   likely?: string;
   /** Even if not exact, it is a whole number, perhaps with blanks around it, or nothing. */
   numeric?: boolean;
+  /** It holds only names of files, which this listing prints. */
+  listing?: Listing | undefined;
   /** As it was typed. */
   source: string;
+}
+
+/** The files that a command such as `find src` can name. */
+export interface Listing {
+  /** Where the command runs. */
+  folder: string;
+  /** All that lies at or below these paths. */
+  searched: string[];
+  /** And all that git tracks. */
+  tracked: boolean;
 }
 
 /** One state that the shell can be in. `folder` is undefined once it cannot be known. */
@@ -35,6 +47,8 @@ export interface Call {
   folder: string | undefined;
   /** Another program starts it, so the shell's functions and aliases do not apply. */
   wrapped: boolean;
+  /** What is piped to it, if that is only names of files. */
+  input?: Listing | undefined;
 }
 
 /** Returns if the call is accepted, and throws a Refusal if not. */

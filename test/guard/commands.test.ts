@@ -42,7 +42,7 @@ const TABLES = {
 - npm test -- -tu
 - npm test -- -t -u
 - npm test -- -- -u
-- npm test -- --coverage
+- npm test -- --coverageDirectory=src
 - npm test -- --watch true
 - npm test -- --reporter=./scripts/deploy.js
 - npm test -- watch

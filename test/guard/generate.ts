@@ -93,6 +93,8 @@ export const tempting = PROGRAMS.map(([name]) => name)
 const FRAMES = oneOf(
   `A ¦ A; B ¦ A && B ¦ A || B ¦ A | B ¦ (cd trap; A); B ¦ cd trap && A ¦ f=-oout; A ¦ f=a.txt; A ¦ echo "$(A)" ¦
   for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi ¦
+  A $(find src) ¦ A $(find spaced) ¦ A $(git ls-files) ¦ find src -type f | xargs A ¦
+  for f in $(find src -type f); do A $f; done ¦ cd trap; grep -rl '' | xargs A ¦
   for f in spaced/*; do A $f; done ¦ FILE=-oout; A ¦ f=$(wc -l <a.txt); A ¦
   case $f in a) f=-oout;; *) A;; esac; B ¦ [[ -f a.txt && $(A) =~ ^a ]] || B ¦
   A <<'END'\n$(touch out)\nEND ¦ cat <<END\n$(A)\nEND`,

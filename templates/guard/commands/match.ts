@@ -10,7 +10,7 @@ import type { Call, CallCheck, Project } from '../types.ts';
 import { parseEntry, type Step, stepsOf, stepsOfEntry } from './entries.ts';
 import { lineOf, type RunnerInvocation, readInvocation } from './invocation.ts';
 import { reachedBy } from './scripts.ts';
-import { activatesEnvironment } from './spellings.ts';
+import { activatesEnvironment, putsCargoOnPath } from './spellings.ts';
 import { acceptsCall } from './steps.ts';
 
 /** Accepts what the policy's shell does, and the allowed commands. */
@@ -80,6 +80,7 @@ function preparesRunner(
   if (folder === undefined || settings.length > 0 || steps.length === 0) return false;
   const asked = /^(pnpm|yarn|poetry|pytest|mvn) --version$/.exec(lineOf(words))?.[1];
   if (asked) return steps.some((step) => step.words.some((word) => word.text === asked));
+  if (putsCargoOnPath(words)) return steps.some((step) => step.words[0]?.text === 'cargo');
   return (
     activatesEnvironment(words, { root: project.root, folder }) &&
     steps.some((step) => runnersOf(step, project).some(({ runner }) => runner.family === 'python'))

@@ -12,7 +12,7 @@ import { isTestScript } from './scripts.ts';
 /** These only tune a run of tests. */
 const TEST_SETTINGS = [
   /^(APP_ENV|MIX_ENV|RACK_ENV)=test(ing)?$/,
-  /^(DEBUG|RUST_LOG|LOG_LEVEL|DEBUG_PRINT_LIMIT|RUST_TEST_THREADS|PYTHONHASHSEED)=[\w*:,=-]*$/,
+  /^(DEBUG|VERBOSE|RUST_LOG|LOG_LEVEL|DEBUG_PRINT_LIMIT|RUST_TEST_THREADS|PYTHONHASHSEED)=[\w*:,=-]*$/,
   /^(CGO_ENABLED|CARGO_INCREMENTAL|PYTHONUTF8|PYTHONFAULTHANDLER)=[01]$/,
   /^NODE_OPTIONS=( ?--(experimental-vm-modules|no-warnings|no-deprecation|max[-_]old[-_]space[-_]size=\d+))+$/,
   /^(PYTHONWARNINGS=ignore|PYTHONIOENCODING=utf-?8|CARGO_TERM_COLOR=never|XDEBUG_MODE=off)$/,

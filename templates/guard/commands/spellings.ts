@@ -5,6 +5,7 @@ import path from 'node:path';
 import { foldersUpFrom, nativePath, pathBelow } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import { sourceOf } from '../runners/filters.ts';
+import { isWord } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
 import { installedName, lineOf, type RunnerInvocation } from './invocation.ts';
 
@@ -71,6 +72,11 @@ export function activatesEnvironment(words: Arg[], { root, folder }: Place): boo
   if (!/^(source|\.) \S+\/activate$/.test(lineOf(words))) return false;
   const file = pathBelow(root, path.resolve(folder, nativePath(words[1]?.text ?? '')));
   return file !== undefined && VIRTUAL_ENVIRONMENT.test(path.posix.dirname(file));
+}
+
+/** Whether the words are `source ~/.cargo/env`, the script that rustup installs. */
+export function putsCargoOnPath(words: Arg[]): boolean {
+  return /^(source|\.) \S+$/.test(lineOf(words)) && isWord(words[1], `${os.homedir()}/.cargo/env`);
 }
 
 function checkProgramFolder({ text, source }: Arg, accepted: RegExp, place: Place): void {

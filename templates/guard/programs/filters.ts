@@ -25,6 +25,13 @@ export const FILTERS: Record<string, ProgramCheck> = {
   }),
   // Two programs go by this name. In both, -i edits in place; in one, -s writes a file per result.
   yq: checkYq,
+  bat: withOptions('bat', {
+    options: `-A -n -p -P -H= -l= -r= --color= --highlight-line= --language= --line-range= --number
+      --no-pager --paging=never --plain --show-all --style=`,
+    way: 'Use: bat -n -r 10:40 file',
+  }),
+  less: checkPager,
+  more: checkPager,
   iconv: withOptions('iconv', {
     options: '-c -l -f= -t=',
     way: 'Use: iconv -f UTF-16 -t UTF-8 file',
@@ -62,6 +69,14 @@ export const FILTERS: Record<string, ProgramCheck> = {
       refuseWrite('this would set the clock', way);
   },
 };
+
+/** With no terminal a pager only copies its input. A word that starts with `+` is a command. */
+function checkPager(args: Arg[]): void {
+  const way = 'Use: cat -n file';
+  const { operands } = parseOptions('a pager', args, { options: '-F -N -R -S -X', way });
+  const command = operands.find((arg) => exactText(arg).startsWith('+'));
+  if (command) refuse(`${quoted(command.source)} is a command to the pager`, way);
+}
 
 function checkYq(args: Arg[]): void {
   const way = "Let it print: yq '.jobs | keys' file.yml";

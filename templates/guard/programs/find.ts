@@ -34,6 +34,20 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
   }
 }
 
+/** The starting points of a find that prints only names, and follows no link on its way. */
+export function listedStarts(args: Arg[]): Arg[] | undefined {
+  const starts: Arg[] = [];
+  const rest = [...args];
+  for (let arg = rest.shift(); arg; arg = rest.shift()) {
+    const text = exactText(arg);
+    if (/^-(L|exec|follow|ls|printf)$/.test(text)) return undefined;
+    if (FIND_TESTS.includes(text)) rest.shift();
+    // In Claude Code's shell, find is bfs, which takes starting points anywhere.
+    else if (!/^-|^[()!,]$/.test(text)) starts.push(arg);
+  }
+  return starts;
+}
+
 function takeExecCommand(rest: Arg[]): Arg[] {
   const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
   const several = isWord(rest[end], '+');

@@ -6,6 +6,13 @@ import type { Call } from '../types.ts';
 
 /** The files through which a project makes a tool load its code, and the text that does so. */
 const CODE_LOADERS: Record<string, Record<string, RegExp>> = {
+  npx: {
+    // Any line but a comment or a setting that only concerns installing.
+    '.npmrc':
+      /^[ \t]*(?![#;]|\/\/|(@[\w-]+:)?registry\b|save-|fund|audit|engine-strict|[\w-]*(hoist|peer))\S/m,
+    // npx prefers the project's own programs.
+    'package.json': /"bin"|\\u00[67]/,
+  },
   pnpm: {
     '.corepack.env': /^/,
     '.npmrc': /pnpmfile/i,

@@ -10,6 +10,7 @@ import { FILTERS } from './filters.ts';
 import { checkFind } from './find.ts';
 import { checkGh } from './gh.ts';
 import { checkGit } from './git.ts';
+import { asksInstalledVersion } from './installed-tools.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { PACKAGE_MANAGERS } from './packages.ts';
 import { checkLoadsNoProjectCode } from './project-code.ts';
@@ -70,7 +71,7 @@ export function checkReader(call: Call, run: CallCheck): void {
   const name = programName(call);
   const args = call.words.slice(1);
   const programs = isReader(name) ? READING_PROGRAMS : DEVELOPER_TOOLS;
-  if (!asksVersion(name, args)) {
+  if (!asksVersion(name, args) && !asksInstalledVersion(call)) {
     if (!Object.hasOwn(programs, name)) refuseCommand(call);
     programs[name]?.(args, call, run);
   }

@@ -44,7 +44,7 @@ function runWrapped(words: Arg[], call: Call, run: CallCheck): void {
   run({ ...call, words, wrapped: true });
 }
 
-/** What xargs reads could be anything, so the command must be safe with any further arguments. */
+/** Unless it is a listing of files, what xargs reads could be any arguments at all. */
 function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const parsed = parseOptions('xargs', args, {
     options: '-0 -r -t -d= -I= -L= -n= -P= --null --no-run-if-empty --delimiter= --max-args=',
@@ -52,7 +52,12 @@ function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
     inOrder: true,
   });
   const marks = valuesOf(parsed, '-I').map(exactText);
+  // Another delimiter could cut a name just before a dash.
+  const keepsNames = !call.wrapped && !hasOption(parsed, '-d', '--delimiter');
+  const listing = keepsNames ? call.input : undefined;
   const words = parsed.operands.map((arg) => {
+    if (marks.length === 1 && isWord(arg, marks[0] as string))
+      return unknownArg(XARGS_INPUT, { listing });
     const starts = marks.map((mark) => exactText(arg).indexOf(mark)).filter((index) => index >= 0);
     return starts.length === 0
       ? arg
@@ -62,5 +67,9 @@ function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const appends = marks.length === 0 || hasOption(parsed, '-n', '-L', '--max-args');
   if (words.length === 0) call.settings.forEach(checkSetting);
   else
-    runWrapped(appends ? [...words, unknownArg(XARGS_INPUT, { several: true })] : words, call, run);
+    runWrapped(
+      appends ? [...words, unknownArg(XARGS_INPUT, { several: true, listing })] : words,
+      call,
+      run,
+    );
 }

@@ -13,6 +13,7 @@ const OPTIONAL =
   /^(-[qvxs]+|-race|-cover|-count=1|--(quiet|verbose|silent|workspace|all|all-targets|all-features|no-fail-fast|run|ci|coverage|passWithNoTests|no-color|(tb|colors?|reporter|cov|cov-report)(=.*)?))$/;
 /** Options that choose the environment, and so perhaps the database. */
 const CHOOSES_ENVIRONMENT = /^--(env-file|mode|ds|settings)\b/;
+const COVERAGE_REPORT = /^(lcov\.info|lcov-report|clover\.xml|coverage-(final|summary)\.json)$/;
 const LOOKS_UP_TESTS = /^(--findRelatedTests|related)$/;
 
 /** A runner's arguments as the user allowed them. */
@@ -166,7 +167,13 @@ function isTarget(operand: Arg, runner: Runner, { folder }: Place): boolean {
 
 /** Judges the option that `upcoming` starts with, and tells how many words it has. */
 function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place): number {
-  const [option] = upcoming as [Arg];
+  const [option, next] = upcoming as [Arg, Arg?];
+  if (runner.reportsCoverage && isWord(option, '--coverage')) {
+    checkCoverageFolder(place);
+    return 1;
+  }
+  const lacksValue = !next || next.text.startsWith('-');
+  if (option.exact && runner.optionalValues?.test(option.text) && lacksValue) return 1;
   if (option.exact && runner.words?.test(option.text)) return 1;
   if (option.exact && runsTests(runner) && /^--(help|version)$/.test(option.text)) return 1;
   if (/^--?$/.test(option.text)) refuse(`${quoted(option.source)} is more than a filter`);
@@ -174,6 +181,13 @@ function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place
   const parsed = parseOptions(quoted(name), upcoming.slice(0, count), runner);
   checkValues(parsed, runner, place);
   return count;
+}
+
+function checkCoverageFolder({ folder }: Place): void {
+  const target = path.join(folder, 'coverage');
+  const names = isFolder(target) ? fs.readdirSync(target) : [];
+  if (names.length > 0 && !names.some((name) => COVERAGE_REPORT.test(name)))
+    refuse('`--coverage` could overwrite the folder `coverage`, which holds no report');
 }
 
 function checkValues({ options }: Parsed, runner: Runner, place: Place): void {

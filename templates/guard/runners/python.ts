@@ -16,8 +16,13 @@ const PYTEST: Runner = {
     --disable-pytest-warnings --full-trace --durations= --durations-min= --color= --capture=
     --show-capture= --log-level= --log-cli-level= --no-cov --timeout= --numprocesses= --dist=
     --reruns= --runxfail --strict-markers --setup-show --fixtures --markers --override-ini=
-    --continue-on-collection-errors --import-mode= --asyncio-mode= --reuse-db`,
+    --continue-on-collection-errors --import-mode= --asyncio-mode= --reuse-db --timeout-method=
+    --cov= --cov-branch --cov-fail-under= --cov-report=`,
+  optionalValues: /^--cov$/,
   values: {
+    // For a dotted name, coverage would import the module before the dot.
+    '--cov': /^(\.|(\.\/)?[\w/-]+)$/,
+    '--cov-report': /^(term(-missing)?(:skip-covered)?)?$/,
     '-p': /^no:[\w-]+$/,
     '-o': /^(addopts=|log_cli=\w+)$/,
     '--override-ini': /^(addopts=|log_cli=\w+)$/,

@@ -24,6 +24,10 @@ export interface Runner extends Grammar {
   pathOptions?: string[];
   /** Whole words that are accepted, in forms that `options` cannot state. */
   words?: RegExp;
+  /** Options that take the next word, unless that is an option or there is none. */
+  optionalValues?: RegExp;
+  /** It accepts `--coverage`, which replaces what is in the folder `coverage`. */
+  reportsCoverage?: boolean;
   /** All its options that take the next word, where it matters which word is the first operand. */
   optionsWithValue?: RegExp;
   /** A task of one sub-project, with the task's own name as the first group. */

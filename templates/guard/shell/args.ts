@@ -1,5 +1,6 @@
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg } from '../types.ts';
+import { mayListOption } from './listed-names.ts';
 
 export function exactArg(text: string, source: string = text): Arg {
   return { text, exact: true, several: false, plain: !/^[-/]|[\s*?[(]/.test(text), source };
@@ -11,6 +12,7 @@ export function unknownArg(source: string, known: Partial<Arg> = {}): Arg {
 
 export function mayStartWith(arg: Arg, start: string): boolean {
   if (arg.exact) return arg.text.startsWith(start);
+  if (arg.listing && arg.text === '' && start === '-') return mayListOption(arg.listing);
   if (arg.text === '') return !arg.plain;
   return arg.text.startsWith(start) || start.startsWith(arg.text);
 }

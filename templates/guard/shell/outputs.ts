@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AndOr, ParsedScript, PipelineNode } from 'unbash';
+import { sharedGitFolder } from '../git-files.ts';
 import { gitRoot, isFolder, realPath } from '../project.ts';
 import type { Arg, State } from '../types.ts';
 import { exactArg, unknownArg } from './args.ts';
+import { listingOf, stepsOfPipe } from './listings.ts';
 
 /** One commit: no range, which would print several. */
 const REVISION = String.raw`(\w[\w/-]*(\.[\w/-]+)*|@\{u(pstream)?\})([~^]\d*)*`;
@@ -37,7 +39,8 @@ const COUNT_OUTPUT = 'wc -[clmw]';
 /**
  * What is known of the output of `$(script)`. Most output could be anything, an option included.
  */
-export function outputOf(script: ParsedScript, { folder }: State): Arg {
+export function outputOf(script: ParsedScript, state: State): Arg {
+  const { folder } = state;
   const only = script.commands.length === 1 ? script.commands[0]?.command : undefined;
   const text = commandText(only);
   if (folder !== undefined && text === 'pwd') return exactArg(folder);
@@ -46,6 +49,8 @@ export function outputOf(script: ParsedScript, { folder }: State): Arg {
   if (isAnyOf(NUMBER_OUTPUTS, text)) return unknownArg('$(…)', { numeric: true, plain: true });
   const last = only?.type === 'Pipeline' ? only.commands.at(-1) : only;
   if (isAnyOf([COUNT_OUTPUT], commandText(last))) return unknownArg('$(…)', { numeric: true });
+  const listing = only && only.type !== 'AndOr' && listingOf(stepsOfPipe(only), state);
+  if (listing) return unknownArg('$(…)', { listing });
   const hasFallbacks = only?.type === 'AndOr' && !only.operators.includes('&&');
   const lines = hasFallbacks ? only.commands.map(commandText) : [text];
   const isPlain = (line: string, index: number): boolean => {
@@ -89,13 +94,4 @@ function hasOnlyPlainTags(root: string | undefined): boolean {
   if (!isFolder(loose) || fs.readdirSync(loose).some((name) => name.startsWith('-'))) return false;
   const packed = path.join(gitFolder, 'packed-refs');
   return !fs.existsSync(packed) || !fs.readFileSync(packed, 'utf8').includes(' refs/tags/-');
-}
-
-/** In a worktree or a submodule, `.git` is a file that says where the refs are. */
-function sharedGitFolder(root: string): string {
-  const dotGit = path.join(root, '.git');
-  if (isFolder(dotGit)) return dotGit;
-  const own = path.resolve(root, fs.readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim());
-  const pointer = path.join(own, 'commondir');
-  return fs.existsSync(pointer) ? path.resolve(own, fs.readFileSync(pointer, 'utf8').trim()) : own;
 }

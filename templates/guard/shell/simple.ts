@@ -58,8 +58,9 @@ function assignedValue({ value, index, append, text }: Assignment, expander: Exp
   if (value.type !== 'Word' || index || append)
     refuse(`${quoted(text)} is no plain assignment`, 'Write name=value.');
   if (value.text === '') return exactArg('');
+  // Braces and wildcards stay as they are in an assignment, as in `DEBUG=app:*`.
+  if (/^[\w*][\w*:,-]*$/.test(value.text)) return exactArg(value.text);
   const values = expandWord(value, expander);
-  // Braces and wildcards stay as they are in an assignment.
   const literal = value.parts?.some(
     (part) => part.type === 'Glob' || part.type === 'BraceExpansion',
   );

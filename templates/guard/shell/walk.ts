@@ -5,6 +5,7 @@ import type {
   For,
   If,
   ParsedScript,
+  Pipeline,
   PipelineNode,
   TestCommand,
   While,
@@ -14,6 +15,7 @@ import { quoted, refuse } from '../refusal.ts';
 import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { isWord } from './args.ts';
 import { checkCondition, MATCH_VARIABLES } from './conditions.ts';
+import { isUndisturbed, listingOf, stepsOfPipe } from './listings.ts';
 import { outputOf } from './outputs.ts';
 import { checkRedirect } from './redirects.ts';
 import { eitherWay, runSimple } from './simple.ts';
@@ -91,7 +93,7 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
     case 'Pipeline': {
       // The last command of a pipeline runs in the shell itself under zsh, and apart from it under
       // bash.
-      const last = node.commands.map((command) => runNode(command, state, walk)).at(-1);
+      const last = node.commands.map((_, index) => runPipeStep(node, index, state, walk)).at(-1);
       return last ? eitherWay(state, ...allStates(last)) : refuse('a command has no program');
     }
     case 'Subshell':
@@ -115,6 +117,18 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
     default:
       return refuseNode(node, walk);
   }
+}
+
+/** xargs is told if its input is a listing of files. */
+function runPipeStep(pipe: Pipeline, index: number, state: State, walk: Walk): Ends {
+  const step = pipe.commands[index] as PipelineNode;
+  if (!isUndisturbed(step) || step.name?.text !== 'xargs') return runNode(step, state, walk);
+  const input = listingOf(stepsOfPipe(pipe).slice(0, index), state);
+  const { check } = walk;
+  walk.check = (call) => check({ ...call, input });
+  const ends = runNode(step, state, walk);
+  walk.check = check;
+  return ends;
 }
 
 function expanderFor(state: State, walk: Walk): Expander {

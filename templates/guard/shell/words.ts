@@ -160,7 +160,7 @@ function afterSplitting(value: Arg): Arg {
   if (value.exact && /^[^\s*?[(]+$/.test(value.text)) return value;
   if (value.likely && !/[\s*?[(]/.test(value.likely)) return { ...value, several: true };
   if (value.plain || value.numeric) return { ...value, exact: false, several: true };
-  return unknownArg(value.source, { several: true });
+  return unknownArg(value.source, { several: true, listing: value.listing });
 }
 
 /** `*.ts` is as safe as `./*.ts`, unless a file here has a name like `--output=x.ts`. */
@@ -201,7 +201,7 @@ function joinPieces(allPieces: Arg[], source: string, state: State): Arg {
     .map((piece) => piece.text);
   if (firstUnknown < 0) return exactArg(start.join(''), source);
   const [only] = pieces;
-  if (pieces.length === 1 && only?.numeric) return { ...only, source };
+  if (pieces.length === 1 && (only?.numeric || only?.listing)) return { ...only, source };
   const splits = pieces.some((piece) => piece.several && !piece.plain && piece !== WILDCARD);
   if (splits) return unknownArg(source, { several: true });
   const text = start.join('') || (pieces[firstUnknown] === WILDCARD ? startOfGlob(state) : '');
