@@ -1,5 +1,5 @@
+import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fs from 'fs-extra';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
 import { mainCheckout, sharedGitFolder } from '../shared/worktree.ts';
@@ -112,7 +112,7 @@ function readsLocalFromAnywhere(root: string): boolean {
   const user = process.getuid?.();
   if (main === undefined || user === undefined) return false;
   const owners = ['', '.git', '.claude'].map(
-    (name) => fs.statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
+    (name) => statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
   );
   return owners.every((owner) => owner === user);
 }

@@ -1,5 +1,6 @@
 import { isValid } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
+import { type HostShell, hostShell } from './shell.ts';
 import { behaviourOf } from './versions.ts';
 import { isMap } from './yaml.ts';
 
@@ -93,31 +94,40 @@ export interface EffectiveTools {
 }
 
 /**
- * What the agent gets as a background subagent on Linux or macOS. Grep and Glob are left out beside Bash,
- * as Claude Code leaves them out. An inline MCP server shows as `mcp__name`.
+ * What the agent gets as a background subagent. An inline MCP server shows as `mcp__name`.
+ * Decisions about powers take the default shell, since an agent's file serves every machine.
  */
-export function effectiveTools(fields: Fields, version?: string): EffectiveTools {
+export function effectiveTools(
+  fields: Fields,
+  version?: string,
+  shell: HostShell = 'posix',
+): EffectiveTools {
   const listed = toolList(fields.tools).map(toolOf);
   const all = fields.tools === undefined || listed.includes('*');
   const denied = toolList(fields.disallowedTools).map(toolOf);
   const { lacksTools } = behaviourOf(version);
-  const wanted = all
-    ? DEFAULT_TOOLS
-    : [...listed, ...(isValid('memory', fields.memory) ? MEMORY_TOOLS : [])];
+  const wanted = all ? [...DEFAULT_TOOLS] : [...listed];
+  if (!all && isValid('memory', fields.memory)) wanted.push(...MEMORY_TOOLS);
+  if (all && shell === 'powershell') wanted.push('PowerShell');
+  const absent = shell === 'powershell' ? [...lacksTools, 'Bash', 'Monitor'] : lacksTools;
   const servers = inlineServers(fields).map((server) => `mcp__${server}`);
   const held = [...new Set([...wanted, ...servers])].filter(
     (name) =>
-      ['usable', 'mcp'].includes(kindOf(name)) &&
-      !lacksTools.includes(name) &&
-      !isDenied(name, denied),
+      ['usable', 'mcp'].includes(kindOf(name)) && !absent.includes(name) && !isDenied(name, denied),
   );
-  const tools =
-    all || held.includes('Bash') ? held.filter((name) => name !== 'Grep' && name !== 'Glob') : held;
+  // Except on Windows, Claude Code leaves searching to Bash.
+  const searchesInShell = shell === 'posix' && (all || held.includes('Bash'));
+  const tools = held.filter((name) => !searchesInShell || (name !== 'Grep' && name !== 'Glob'));
   return {
     tools,
     all,
     refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)),
   };
+}
+
+/** The tools to show the user: those that the agent gets on this machine. */
+export function toolsHere(fields: Fields, version?: string): string[] {
+  return effectiveTools(fields, version, hostShell()).tools;
 }
 
 /** Whether the agent can do what this tool does, which `effectiveTools` may not list. */

@@ -3,7 +3,7 @@ import { restorationOf } from '../install/adopt/change.ts';
 import type { WriteFlags } from '../install/flags.ts';
 import { editedSharedFiles, usesGuard } from '../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../install/installed.ts';
-import { type AgentChange, applyInstall, planInstall } from '../install/plan.ts';
+import { type AgentChange, applyInstall, previewInstall } from '../install/plan.ts';
 import { proposalRemovals } from '../install/proposals.ts';
 import { type Lock, readLock } from '../lock/lock.ts';
 import { retryIfStale } from '../plan/commit.ts';
@@ -28,7 +28,7 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   const agents = installedAgents(target, lock, context, names);
   refuseIfBorrowed(agents, cwd);
   const agentChanges = agents.map(removalOf);
-  let plan = planInstall(target, agentChanges);
+  let plan = await previewInstall(target, agentChanges);
 
   const deleted = new Set(plan.filter(({ after }) => after === undefined).map(({ path }) => path));
   const allEdits = [...agents.flatMap(editsOf), ...editedSharedFiles(target, lock)];

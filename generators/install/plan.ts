@@ -11,12 +11,13 @@ import {
   type Plan,
   StalePlanError,
 } from '../plan/plan.ts';
+import { refuseHiddenFiles } from '../plan/sparse.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { digest } from '../shared/digest.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
-import { refuseIgnoredParts } from '../wiring/git.ts';
+import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
 import { planAttributes } from '../wiring/git-files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
@@ -95,12 +96,33 @@ function refuseToReplaceAdopted(name: string, target: Target): void {
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
 export function planInstall(target: Target, changes: AgentChange[]): Plan {
-  const { plan, hookFiles } = planFiles(target, changes);
-  refuseIgnoredGuard(target, changes, hookFiles);
+  return planFiles(target, changes, false).plan;
+}
+
+/** As `planInstall`, for a plan that is to be written. It also heeds what git knows of the target. */
+export async function previewInstall(target: Target, changes: AgentChange[]): Promise<Plan> {
+  const { plan, hookFiles } = planFiles(
+    target,
+    changes,
+    await isHookNeededOnBranch(target, changes),
+  );
+  await refuseHiddenFiles(plan);
+  await refuseIgnoredGuard(target, changes, hookFiles);
   return plan;
 }
 
-function planFiles(target: Target, changes: AgentChange[]): { plan: Plan; hookFiles: Plan } {
+/** git is asked only when an agent may be losing its hook. */
+async function isHookNeededOnBranch(target: Target, changes: AgentChange[]): Promise<boolean> {
+  return (
+    changes.some(({ earlier, record }) => earlier && !record?.hook) && isWiredOnOtherBranch(target)
+  );
+}
+
+function planFiles(
+  target: Target,
+  changes: AgentChange[],
+  isNeededOnBranch: boolean,
+): { plan: Plan; hookFiles: Plan } {
   if (changes.length === 0) return { plan: [], hookFiles: [] };
   const lock = readLock(target.folder);
   const records = recordsAfter(lock, changes);
@@ -125,6 +147,7 @@ function planFiles(target: Target, changes: AgentChange[]): { plan: Plan; hookFi
   const settings = planSettings(target, {
     entries: entriesRequest(written, removed),
     retired: names,
+    isWiredOnOtherBranch: isNeededOnBranch,
   });
   const hasFiles = Object.keys({ ...records, ...shared.digests }).length > 0;
   const plan = inSafeOrder({
@@ -156,13 +179,17 @@ function entriesRequest(written: SharedPart[], removed: SharedPart[]): SettingsR
 }
 
 /** git is asked only when a guarded agent or a part of its guard is new. */
-function refuseIgnoredGuard(target: Target, changes: AgentChange[], hookFiles: Plan): void {
+async function refuseIgnoredGuard(
+  target: Target,
+  changes: AgentChange[],
+  hookFiles: Plan,
+): Promise<void> {
   const agents = changes.filter(({ record }) => record?.hook).map(({ agent }) => agent);
   const parts = hookFiles.filter(({ after }) => after !== undefined);
   if (![...agents, ...parts].some((change) => actionOf(change) === 'create')) return;
   const pathsOf = (plan: Plan): string[] => plan.map(({ path }) => path);
   const { shared } = settingsFiles(target.folder);
-  refuseIgnoredParts(target, pathsOf(agents), [...pathsOf(parts), shared]);
+  await refuseIgnoredParts(target, pathsOf(agents), [...pathsOf(parts), shared]);
 }
 
 /** Agents from one collection may share a script, so each path is planned once. */
@@ -224,16 +251,17 @@ export function foldersToLock(target: Target): string[] {
  * Applies the changes that `previewed` showed. The shared files are planned again, so runs for
  * different agents can go on side by side. A change to one of these agents stops the run.
  */
-export function applyInstall(
+export async function applyInstall(
   target: Target,
   changes: AgentChange[],
   previewed: Plan,
   proposals: Plan = [],
 ): Promise<Plan> {
+  const isNeededOnBranch = await isHookNeededOnBranch(target, changes);
   const planAgain = (): Plan => {
     const lock = readLock(target.folder);
     refuseChangedRecords(lock, changes);
-    const { plan } = planFiles(target, changes);
+    const { plan } = planFiles(target, changes, isNeededOnBranch);
     const edits = [...overwrittenEdits(target, lock, changes), ...editedSharedFiles(target, lock)];
     refuseUnseenEdits(edits, plan, previewed);
     return [...plan, ...proposals];

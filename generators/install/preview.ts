@@ -1,7 +1,7 @@
 import { entryText, opensEverything, type Policy } from '../../templates/guard/index.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../claude/tools.ts';
+import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList, toolsHere } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
@@ -37,7 +37,7 @@ export interface Row {
 export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.text)): Summary {
   return {
     model: String(fields.model ?? 'inherit'),
-    tools: effectiveTools(fields).tools,
+    tools: toolsHere(fields),
     hook: hookName(record),
   };
 }
@@ -68,15 +68,7 @@ export function settingRows({ record }: RenderedAgent): Row[] {
   if (record.source !== BUILTIN) rows.push({ label: 'from', text: record.source });
   rows.push({ label: 'model', text: model });
 
-  let toolsText = toolNames(fields);
-  if (
-    fields.tools !== undefined &&
-    tools.includes('Bash') &&
-    allowsAnyTool(fields, ['Grep', 'Glob'])
-  ) {
-    toolsText += ' (Bash does the work of Grep and Glob, except on Windows)';
-  }
-  rows.push({ label: 'tools', text: toolsText });
+  rows.push({ label: 'tools', text: toolNames(fields) + shellRemark(fields, tools) });
 
   const skills = toolList(withoutStartCheck(fields.skills));
   if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
@@ -88,10 +80,18 @@ export function settingRows({ record }: RenderedAgent): Row[] {
   return rows;
 }
 
+/** Explains a listed tool that the agent does not get here. */
+function shellRemark(fields: Fields, tools: string[]): string {
+  if (fields.tools === undefined || !allowsAnyTool(fields, ['Bash'])) return '';
+  if (!tools.includes('Bash')) return ' (no shell here: Bash needs Git Bash)';
+  const isDropped = (tool: string): boolean =>
+    allowsAnyTool(fields, [tool]) && !tools.includes(tool);
+  return ['Grep', 'Glob'].some(isDropped) ? ' (Bash does the work of Grep and Glob)' : '';
+}
+
 export function toolNames(fields: Fields): string {
-  const { tools, all } = effectiveTools(fields);
-  if (all) return 'every tool, since there is no allowlist';
-  return tools.join(', ') || 'none';
+  if (effectiveTools(fields).all) return 'every tool, since there is no allowlist';
+  return toolsHere(fields).join(', ') || 'none';
 }
 
 export function runsRow(agent: RenderedAgent): Row {

@@ -1,6 +1,8 @@
 import { modelOf } from '../claude/fields.ts';
 import type { LoadResult } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
+import { hostShell } from '../claude/shell.ts';
+import { toolsHere } from '../claude/tools.ts';
 import { effectiveParts } from '../protection/agent.ts';
 import { protectionOf } from '../protection/verdict.ts';
 import type { AgentSource, LoadedAgent } from './agent.ts';
@@ -26,6 +28,7 @@ export function loadedAgent(
 export function summaryOf(agent: LoadedAgent): AgentSummary {
   const { file, name, description, powers, agentFolder, loaded, protection } = agent;
   const absentTools = absentMcpTools(agent);
+  const tools = hostShell() === 'posix' ? powers.tools : toolsHere(agent.fields, agent.version);
   return {
     file,
     name,
@@ -34,7 +37,7 @@ export function summaryOf(agent: LoadedAgent): AgentSummary {
     active: true,
     description,
     model: modelOf(agent.fields),
-    tools: powers.tools.filter((tool) => !absentTools.includes(tool)),
+    tools: tools.filter((tool) => !absentTools.includes(tool)),
     absentTools,
     allTools: powers.all,
     guard: protection.label,

@@ -9,6 +9,7 @@ import {
   skillSwitch,
   switchedOn,
 } from '../claude/settings.ts';
+import { hostShell } from '../claude/shell.ts';
 import { behaviourOf } from '../claude/versions.ts';
 import { displayPath } from '../shared/paths.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
@@ -66,7 +67,8 @@ export function outcomeOf(
     const hasEntry = files.some(
       ({ layer, text }) => layer !== 'user' && text?.includes(HOOK_SCRIPT),
     );
-    const mayRelyOnTrust = wiring.target.kind === 'project' && trusted && !areOff && !hasEntry;
+    const canSearchUpward = wiring.target.kind === 'project' && hostShell() !== 'powershell';
+    const mayRelyOnTrust = canSearchUpward && trusted && !areOff && !hasEntry;
     if (startCheckObstacle(agent, wiring, files) || !(hasProof || mayRelyOnTrust)) return 'stopped';
   }
   return running.some(({ event }) => event === 'PreToolUse') ? 'guarded' : 'open';

@@ -3,6 +3,7 @@ import { type Policy, presetPolicy } from '../../templates/guard/index.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { loadAgent, loadPluginAgent } from '../claude/loader.ts';
+import { toolsHere } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { effectiveParts } from '../protection/agent.ts';
 import type { PlacedHook } from '../protection/guards.ts';
@@ -73,7 +74,7 @@ export function prepareAgent(
     ...agentFile,
     fields: parts.fields,
     body: loaded.body,
-    tools: parts.powers.tools,
+    tools: toolsHere(parts.fields, version),
     protection,
     hooks,
     policy: expectedPolicy(protection, record),

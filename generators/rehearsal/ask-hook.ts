@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import type { Hook } from '../claude/hooks.ts';
+import { posixShell } from '../claude/shell.ts';
 import { pathFolders } from '../probe/sandbox.ts';
-import { posixShell } from '../probe/shell.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
 import type { Call } from './mock.ts';
 

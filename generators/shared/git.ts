@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Context } from './command.ts';
@@ -33,34 +32,29 @@ export async function gitOutput(
   context: Context,
   input?: string,
 ): Promise<string> {
-  const env = gitEnvironment(context.env);
+  const run = await runGit(args, cwd, context, input);
+  if (run.status === 0) return run.stdout;
+  throw failureOf(run);
+}
+
+function runGit(args: string[], cwd: string, context: Context, input?: string): Promise<Run> {
+  const kept = Object.entries(context.env).filter(([name]) => !REPO_VARIABLES.test(name));
+  const env: NodeJS.ProcessEnv = { ...Object.fromEntries(kept), LC_ALL: 'C' };
   if (!context.interactive) env.GIT_TERMINAL_PROMPT = '0';
-  const run = await runProgram('git', [...SAFETY, ...args], {
+  return runProgram('git', [...SAFETY, ...args], {
     cwd,
     env,
     input,
     timeLimitMs: timeLimitMsOf(env.CREATE_SUBAGENT_GIT_TIMEOUT, DEFAULT_TIME_LIMIT_SECONDS),
     keepsTerminal: true,
   });
-  if (run.status === 0) return run.stdout;
-  throw failureOf(run);
 }
 
-/**
- * Asks git about a local repo while planning, which cannot wait for a promise. Outside a repo, or
- * without git, the answer is empty.
- */
-export function askGit(root: string, args: string[], input: string = ''): string {
+/** Asks about a local repo. Outside one, without git, or where git says no, the answer is empty. */
+export async function askGit(root: string, args: string[], input: string = ''): Promise<string> {
   if (!fs.existsSync(join(root, '.git'))) return '';
-  const env = gitEnvironment(process.env);
-  const timeout = DEFAULT_TIME_LIMIT_SECONDS * 1000;
-  const options = { cwd: root, env, input, encoding: 'utf8', timeout } as const;
-  return spawnSync('git', [...SAFETY, ...args], options).stdout ?? '';
-}
-
-function gitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).filter(([name]) => !REPO_VARIABLES.test(name));
-  return { ...Object.fromEntries(kept), LC_ALL: 'C' };
+  const context = { cwd: root, env: process.env, interactive: false };
+  return (await runGit(args, root, context, input)).stdout;
 }
 
 function failureOf({ startError, timedOut, failure, status, stderr }: Run): UserError {

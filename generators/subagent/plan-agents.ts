@@ -2,11 +2,10 @@ import { notFoundNotices } from '../catalog/answers.ts';
 import { SHELL_TOOLS } from '../claude/tools.ts';
 import { newGrants, showGrants } from '../install/grants.ts';
 import { overwrittenEdits } from '../install/guard.ts';
-import { planInstall, replacementOf } from '../install/plan.ts';
+import { previewInstall, replacementOf } from '../install/plan.ts';
 import { findingsFor, refuseErrors } from '../install/validate.ts';
 import { readLock } from '../lock/lock.ts';
 import { actionOf, type Plan } from '../plan/plan.ts';
-import { refuseHiddenFiles } from '../plan/sparse.ts';
 import { renderAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { allowsAnyTool } from '../render/hook-kind.ts';
@@ -55,8 +54,7 @@ function noticesFor(agent: PlannedAgent, { template, overrides }: Draft): string
 /** Plans the files of the state's agents, and refuses them if the result would be faulty. */
 export async function planAgents(state: CreateState): Promise<void> {
   const changes = state.agents.map(({ change }) => change);
-  state.plan = planInstall(state.target, changes);
-  await refuseHiddenFiles(state.plan);
+  state.plan = await previewInstall(state.target, changes);
   state.findings = findingsFor(state.plan, state.context);
   refuseErrors(state.findings, state.context.cwd);
 }

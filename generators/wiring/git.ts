@@ -13,8 +13,8 @@ interface IgnoreRule {
 }
 
 /** Whether a local branch other than the current one has the hook script. */
-export function isWiredOnOtherBranch(target: Target): boolean {
-  const branches = askGit(rootOf(target), [
+export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
+  const branches = await askGit(rootOf(target), [
     'for-each-ref',
     '--format=%(HEAD)%(refname)',
     'refs/heads',
@@ -22,16 +22,20 @@ export function isWiredOnOtherBranch(target: Target): boolean {
   const others = branches.split('\n').filter((line) => line.startsWith(' '));
   const script = displayPath(join(target.folder, HOOK_SCRIPT), rootOf(target));
   const objects = others.map((branch) => `${branch.trim()}:${script}\n`).join('');
-  const types = askGit(rootOf(target), ['cat-file', '--batch-check=%(objecttype)'], objects);
+  const types = await askGit(rootOf(target), ['cat-file', '--batch-check=%(objecttype)'], objects);
   return types.split('\n').includes('blob');
 }
 
 /** A clone that got one of these agents without all of `parts` would not be guarded as this one is. */
-export function refuseIgnoredParts(target: Target, agents: string[], parts: string[]): void {
+export async function refuseIgnoredParts(
+  target: Target,
+  agents: string[],
+  parts: string[],
+): Promise<void> {
   if (target.kind !== 'project' || agents.length === 0) return;
   const root = rootOf(target);
   const fromRoot = (path: string): string => displayPath(path, root);
-  const rules = ignoreRules(target, [...agents, ...parts].map(fromRoot));
+  const rules = await ignoreRules(target, [...agents, ...parts].map(fromRoot));
   if (agents.every((agent) => rules.has(fromRoot(agent)))) return;
   const ignored = parts.map(fromRoot).filter((part) => rules.has(part));
   const rule = rules.get(ignored[0] ?? '');
@@ -61,13 +65,10 @@ function exceptionsFor(files: string[], folder: string, root: string): string[] 
 }
 
 /** Leaves out files that are tracked, or that a `!` rule takes back in. */
-function ignoreRules(target: Target, paths: string[]): Map<string, IgnoreRule> {
+async function ignoreRules(target: Target, paths: string[]): Promise<Map<string, IgnoreRule>> {
   const input = paths.map((path) => `${path}\0`).join('');
-  const fields = askGit(
-    rootOf(target),
-    ['check-ignore', '--verbose', '--stdin', '-z'],
-    input,
-  ).split('\0');
+  const args = ['check-ignore', '--verbose', '--stdin', '-z'];
+  const fields = (await askGit(rootOf(target), args, input)).split('\0');
   const rules = new Map<string, IgnoreRule>();
   while (fields.length >= 4) {
     const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);

@@ -5,7 +5,6 @@ import type { FileChange, Plan } from '../plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { otherCheckouts } from '../shared/worktree.ts';
 import { type Format1Hook, format1Command } from './format-1.ts';
-import { isWiredOnOtherBranch } from './git.ts';
 import { ignoreLocalSettings, stopIgnoringLocalSettings } from './git-files.ts';
 import { blockingEntry, SETTINGS_EVENTS, settingsEntries } from './hook-entries.ts';
 import type { OwnCommand } from './identify.ts';
@@ -18,6 +17,8 @@ export interface SettingsRequest {
   entries: 'add' | 'keep' | 'remove';
   /** The agents whose entries of format 1 go. */
   retired: string[];
+  /** Another branch needs the local file's entries. */
+  isWiredOnOtherBranch?: boolean;
   /** Entries of format 1 to put back, for agents that have not been updated. */
   restored?: (Format1Hook & { matcher: string })[];
 }
@@ -43,7 +44,7 @@ export function planLocalSettings(target: Target, wanted: SettingsRequest): Plan
   const staying = elsewhere.flatMap((own) => (own.form === 'format-1' ? [own.agent] : []));
   const request = { ...wanted, retired: retired.filter((agent) => !staying.includes(agent)) };
   if (entries === 'remove' && ownCommandsIn(readText(local)).some(isSharedEntry)) {
-    const isNeeded = elsewhere.some(isSharedEntry) || isWiredOnOtherBranch(target);
+    const isNeeded = elsewhere.some(isSharedEntry) || wanted.isWiredOnOtherBranch;
     if (isNeeded) request.entries = 'keep';
   }
 

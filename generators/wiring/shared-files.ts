@@ -1,4 +1,4 @@
-import fs from 'fs-extra';
+import { readdirSync, readFileSync } from 'node:fs';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readYaml } from '../claude/yaml.ts';
 import { digest } from '../shared/digest.ts';
@@ -43,7 +43,7 @@ export function sharedDigest(file: string, text: string): string {
 
 function guardFiles(): Files {
   const files: Files = {};
-  for (const name of fs.readdirSync(packagePath('dist/guard')).sort()) {
+  for (const name of readdirSync(packagePath('dist/guard')).sort()) {
     files[`${GUARD_FOLDER}/${name}`] = packagedText(`dist/guard/${name}`);
   }
   return files;
@@ -70,7 +70,7 @@ function skillFiles(target: TargetKind): Files {
 }
 
 function packagedText(file: string): string {
-  const text = texts.get(file) ?? fs.readFileSync(packagePath(file), 'utf8');
+  const text = texts.get(file) ?? readFileSync(packagePath(file), 'utf8');
   texts.set(file, text);
   return text;
 }

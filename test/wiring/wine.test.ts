@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { kindOf } from '../../generators/claude/tools.ts';
 import { succeeds } from '../support/expect.ts';
 import { testIf } from '../support/platform.ts';
 import { CLI, project, scratchFolder } from '../support/project.ts';
@@ -90,6 +91,17 @@ wineTest('without Git Bash, an agent that lists Bash gets no shell', async () =>
     ['Bash', 'PowerShell'].map((tool) => tools[1].includes(tool)),
     [false, true],
   );
+  const shown = JSON.parse(run(repo, 'check', '--json').output).agents;
+  for (const [index, name] of options.agents.entries()) {
+    const own = shown.find((agent) => agent.name === name).tools;
+    const real = tools[index].filter((tool) => kindOf(tool) === 'usable');
+    assert.equal(own.toSorted(), real.toSorted(), name);
+  }
+});
+
+wineTest('docs-writer passes its rehearsal, stopped in a sub-folder', () => {
+  const { output } = succeeds(run(repo, 'rehearse', 'docs-writer'));
+  assert.match(output, /\btrusted, sub-folder +not started/);
 });
 
 test.run();

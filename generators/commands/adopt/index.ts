@@ -2,7 +2,7 @@ import type { GuardKind } from '../../../templates/guard/index.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import { overwrittenEdits } from '../../install/guard.ts';
 import { overridesFrom } from '../../install/overrides.ts';
-import { type AgentChange, applyInstall, planInstall } from '../../install/plan.ts';
+import { type AgentChange, applyInstall, planInstall, previewInstall } from '../../install/plan.ts';
 import { probeWritten } from '../../install/probe.ts';
 import { newFindings, validationError } from '../../install/validate.ts';
 import { type Finding, findingsJson } from '../../lint/finding.ts';
@@ -51,7 +51,7 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
 
   const { proposals, refusals, findings } = await gather(operands, typed, scene);
   const changes = proposals.map(({ change }) => change);
-  let plan = planInstall(target, changes);
+  let plan = await previewInstall(target, changes);
   const hasWork = effective(plan).length > 0;
   const changed = proposals.filter(isChanged);
   const preview = paragraphs([

@@ -1,4 +1,4 @@
-import { effectiveTools } from '../../claude/tools.ts';
+import { toolsHere } from '../../claude/tools.ts';
 import { parsePolicy } from '../../install/policy-merge.ts';
 import { editsRow, type Row, runsRow, settingRows, showRows } from '../../install/preview.ts';
 import { guardingCommand } from '../../protection/allow-command.ts';
@@ -37,7 +37,7 @@ export function agentJson(proposal: Proposal, target: Target, cwd: string): obje
   const { agent, files } = proposal.change;
   return {
     file: displayPath(agent.path, cwd),
-    tools: effectiveTools(fieldsOf(agent.after ?? '')).tools,
+    tools: toolsHere(fieldsOf(agent.after ?? '')),
     lostTools: lostTools(proposal),
     policy: parsePolicy(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),

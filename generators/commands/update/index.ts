@@ -1,6 +1,6 @@
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import { installedAgents } from '../../install/installed.ts';
-import { applyInstall, planInstall } from '../../install/plan.ts';
+import { applyInstall, previewInstall } from '../../install/plan.ts';
 import { probeWritten } from '../../install/probe.ts';
 import { findingsJson } from '../../lint/finding.ts';
 import { showFindings } from '../../lint/show.ts';
@@ -39,7 +39,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
   const changes = ready.map(({ agentChange }) => agentChange);
   const proposals = updates.flatMap(({ conflicts }) => conflicts.map(({ proposal }) => proposal));
 
-  const previewed = planInstall(target, changes);
+  const previewed = await previewInstall(target, changes);
   const preview = paragraphs([
     showUpdates(updates, target, cwd),
     showPlan(effective([...previewed, ...proposals]), cwd),
