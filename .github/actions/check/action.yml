@@ -16,7 +16,7 @@ inputs:
     default: .
   package:
     description: What npm installs to get create-subagent.
-    default: create-subagent@0.1.0
+    default: create-subagent@0.2.0
 
 runs:
   using: composite

@@ -11,4 +11,4 @@ jobs:
         with:
           node-version: 24
       # --trust lets this repo's own hook scripts run on their examples.
-      - run: npx --yes create-subagent@0.1.0 registry check --trust
+      - run: npx --yes create-subagent@0.2.0 registry check --trust
