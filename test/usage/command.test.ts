@@ -97,6 +97,24 @@ posixTest('each suggested command works, and its advice then goes away', () => {
   assert.match(repo.run(['usage', 'reviewer']).stdout, 'make lint (accepted now)');
 });
 
+posixTest('an adopted agent is advised only what `update` and `remove` do for it', () => {
+  const idle = MINE.replace('mine', 'idle');
+  const repo = project({ '.claude/agents/mine.md': MINE, '.claude/agents/team/any.md': idle });
+  succeeds(repo.run(['adopt', 'mine', 'idle', '--yes', '--no-probe']));
+  for (let day = 0; day < 10; day++) {
+    session(repo.home, repo.root).agent('mine', cutAfter([grep, grep]));
+  }
+  const { advice } = usageOf(repo);
+  assert.equal(
+    advice.map(({ command }) => command),
+    [null, 'npx create-subagent update mine --tools Grep', 'npx create-subagent remove idle'],
+  );
+  assert.match(advice[2].message, 'delete that file and remove its guard');
+  fs.removeSync(repo.path('.claude/agents/team/any.md'));
+  for (const { command } of advice.slice(1)) follow(repo, command);
+  succeeds(repo.run(['status']));
+});
+
 posixTest('a hostile command stays text on the screen, and in the command that allows it', () => {
   const repo = project();
   create(repo, 'reviewer');

@@ -9,6 +9,7 @@ import type { History } from '../../usage/history.ts';
 import type { Run } from '../../usage/run.ts';
 import { stoppedAt, summarize } from '../../usage/summary.ts';
 import { type AgentUsage, definitionOf } from './agents.ts';
+import type { Project } from './project.ts';
 
 const ENOUGH = {
   refusals: 3,
@@ -34,8 +35,7 @@ export interface AdviceContext {
   cwd: string;
   history: History;
   allProjects: boolean;
-  /** Whether `update` and `remove` know the agent. */
-  isGenerated: (file: AgentSummary) => boolean;
+  recordOf: Project['recordOf'];
 }
 
 /** An agent with a file, and the runs that were surely its own. */
@@ -134,12 +134,11 @@ function neverPicked(subject: Subject, context: AdviceContext): Advice[] {
   const finding = `${name} was never picked in ${missed.length} sessions.`;
   const reword = `${finding} Say when to use it in its description, in ${path}`;
   const advice = { kind: 'never-picked', agent: name } as const;
-  if (!context.isGenerated(file)) {
-    return [{ ...advice, message: `${reword}, or delete that file.`, command: null }];
-  }
-  return [
-    { ...advice, message: `${reword}, or remove it:`, command: commandFor('remove', subject) },
-  ];
+  const record = context.recordOf(file);
+  if (!record) return [{ ...advice, message: `${reword}, or delete that file.`, command: null }];
+  const removal = record.adopted ? 'delete that file and remove its guard' : 'remove it';
+  const command = commandFor('remove', subject);
+  return [{ ...advice, message: `${reword}, or ${removal}:`, command }];
 }
 
 /** The runs or sessions that met the agent as it is today. */
@@ -151,7 +150,7 @@ function sinceLastEdit<Item extends { changed: number }>(
   return items.filter(({ changed }) => changed >= edited);
 }
 
-/** `update` changes a generated agent. A hand-written one is changed in its file. */
+/** `update` changes a generated agent, and the tools of an adopted one. All else is edited by hand. */
 function fieldAdvice(
   kind: Advice['kind'],
   subject: Subject,
@@ -160,7 +159,8 @@ function fieldAdvice(
   context: AdviceContext,
 ): Advice {
   const { name: agent, file } = subject;
-  if (context.isGenerated(file)) {
+  const record = context.recordOf(file);
+  if (record && (!record.adopted || field === 'tools')) {
     return { kind, agent, message: finding, command: commandFor('update', subject, flag, value) };
   }
   const message = `${finding} Set \`${field}: ${value}\` in ${displayPath(file.file, context.cwd)}.`;

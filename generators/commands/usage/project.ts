@@ -1,6 +1,6 @@
 import type { AgentSummary } from '../../lint/inspect.ts';
-import { type Lock, readLock } from '../../lock/lock.ts';
-import { projectRoot } from '../../shared/paths.ts';
+import { type AgentRecord, type Lock, readLock } from '../../lock/lock.ts';
+import { displayPath, projectRoot } from '../../shared/paths.ts';
 import { otherCheckouts } from '../../shared/worktree.ts';
 import { agentFile, type Target, targetOf } from '../../wiring/target.ts';
 
@@ -9,8 +9,8 @@ export interface Project {
   /** The root and its worktrees. The longest comes first, since one may lie inside another. */
   checkouts: string[];
   targetFor: (file: AgentSummary) => Target;
-  /** Whether `update` and `remove` know the agent. */
-  isGenerated: (file: AgentSummary) => boolean;
+  /** Undefined for an agent that `update` and `remove` do not know. */
+  recordOf: (file: AgentSummary) => AgentRecord | undefined;
 }
 
 export function projectAt(cwd: string, env: NodeJS.ProcessEnv): Project {
@@ -21,12 +21,16 @@ export function projectAt(cwd: string, env: NodeJS.ProcessEnv): Project {
   const targetFor = ({ scope }: AgentSummary): Target =>
     targetOf(scope === 'user' ? 'user' : 'project', cwd, env);
   const locks = new Map<string, Lock>();
-  const isGenerated = (file: AgentSummary): boolean => {
+  const recordOf = (file: AgentSummary): AgentRecord | undefined => {
     const target = targetFor(file);
     const lock = locks.get(target.folder) ?? readLock(target.folder);
     locks.set(target.folder, lock);
     const name = file.name ?? '';
-    return name in lock.agents && file.file === agentFile(target, name);
+    const record = lock.agents[name];
+    const isItsFile = record?.adopted
+      ? record.adopted.file === displayPath(file.file, target.folder)
+      : file.file === agentFile(target, name);
+    return isItsFile ? record : undefined;
   };
-  return { root, checkouts, targetFor, isGenerated };
+  return { root, checkouts, targetFor, recordOf };
 }

@@ -64,7 +64,7 @@ export function groupRefusals(
     if (!file || !group.entries) continue;
     const agent = { name, target: project.targetFor(file) };
     const flags = group.entries.flatMap((entry) => ['--allow-command', entry]);
-    group.allowWith = guardingCommand(agent, flags, project.isGenerated(file));
+    group.allowWith = guardingCommand(agent, flags, project.recordOf(file) !== undefined);
   }
   return [...groups.values()].sort(
     (left, right) => right.count - left.count || (left.command < right.command ? -1 : 1),
