@@ -1,4 +1,4 @@
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { entriesOf, walk } from '../shared/walk.ts';
 import { readFrontmatter, splitFrontmatter } from './frontmatter.ts';
@@ -19,19 +19,43 @@ export interface Skill {
   isUserOnly: boolean;
 }
 
-/** The skills and commands of a `.claude` folder or a plugin. */
-export function skillsIn(disk: Disk, folder: string): Skill[] {
-  const skills: Skill[] = [];
-  const skillsFolder = join(folder, 'skills');
-  const names = disk.kind(skillsFolder) === 'folder' ? entriesOf(disk, skillsFolder)?.keys() : [];
-  for (const name of names ?? []) {
-    const skill = readSkill(disk, join(skillsFolder, name, 'SKILL.md'), [name]);
-    if (skill) skills.push(skill);
+/** The skills and commands of a `.claude` folder, or of a plugin, whose manifest may add places. */
+export function skillsIn(
+  disk: Disk,
+  folder: string,
+  manifest: Record<string, unknown> = {},
+): Skill[] {
+  const placesOf = (key: string): string[] => {
+    const listed = [manifest[key]].flat().filter((place) => typeof place === 'string');
+    return [...new Set([key, ...listed].map((place) => resolve(folder, place)))];
+  };
+  return [
+    ...placesOf('skills').flatMap((place) =>
+      skillsAt(disk, place, place !== join(folder, 'skills')),
+    ),
+    ...placesOf('commands').flatMap((place) => commandsAt(disk, place)),
+  ];
+}
+
+/** A place that a plugin's manifest lists may be a skill's own folder. */
+function skillsAt(disk: Disk, place: string, isListed: boolean): Skill[] {
+  if (disk.kind(place) !== 'folder') return [];
+  const folders = [...(entriesOf(disk, place)?.keys() ?? [])].map((name) => join(place, name));
+  if (isListed) folders.push(place);
+  return folders.flatMap(
+    (folder) => readSkill(disk, join(folder, 'SKILL.md'), [basename(folder)]) ?? [],
+  );
+}
+
+function commandsAt(disk: Disk, place: string): Skill[] {
+  if (disk.kind(place) === 'file') {
+    const command = readSkill(disk, place, [basename(place, '.md')]);
+    return command ? [command] : [];
   }
-  const commandsFolder = join(folder, 'commands');
-  for (const { path } of walk(disk, commandsFolder, () => true)) {
+  const skills: Skill[] = [];
+  for (const { path } of walk(disk, place, () => true)) {
     if (!path.endsWith('.md')) continue;
-    const fullName = relative(commandsFolder, path).slice(0, -'.md'.length).replaceAll(sep, ':');
+    const fullName = relative(place, path).slice(0, -'.md'.length).replaceAll(sep, ':');
     const command = readSkill(disk, path, [fullName, basename(path, '.md')]);
     if (command) skills.push(command);
   }

@@ -2,6 +2,8 @@
 import { join } from 'node:path';
 import { type AgentFolder, projectRoots, userFolder } from '../claude/folders.ts';
 import { serversInFolder, serversOfUser } from '../claude/mcp.ts';
+import { manifestFileOf } from '../claude/plugin-manifest.ts';
+import { readJson } from '../claude/settings.ts';
 import { type Skill, skillsIn } from '../claude/skills.ts';
 import type { AgentSource } from './agent.ts';
 
@@ -24,8 +26,14 @@ function projectsAround({ agentFolder, disk, cwd, env }: AgentSource): string[] 
 export const skillsAround = oncePerFolder((agent): Skill[] => {
   const folders = projectsAround(agent).map((root) => join(root, '.claude'));
   folders.push(userFolder(agent.env));
-  if (agent.agentFolder.plugin) folders.unshift(agent.agentFolder.root);
-  return folders.flatMap((folder) => skillsIn(agent.disk, folder));
+  const { disk, agentFolder } = agent;
+  const own = agentFolder.plugin ? skillsIn(disk, agentFolder.root, manifestAround(agent)) : [];
+  return [...own, ...folders.flatMap((folder) => skillsIn(disk, folder))];
+});
+
+/** Empty for an agent that is no plugin's. */
+export const manifestAround = oncePerFolder(({ disk, agentFolder }): Record<string, unknown> => {
+  return agentFolder.plugin ? readJson(disk, manifestFileOf(agentFolder.root)).values : {};
 });
 
 export interface ServersAround {

@@ -16,7 +16,7 @@ import { closest } from '../../shared/terminal/suggest.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { orderedTools } from '../prompt-orders.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
-import { serversAround, skillsAround } from '../surroundings.ts';
+import { manifestAround, serversAround, skillsAround } from '../surroundings.ts';
 
 function settingValues({ settings }: LoadedAgent, key: string): unknown[] {
   return [settings.user, settings.shared, settings.local].map(({ values }) => values[key]);
@@ -59,6 +59,13 @@ function skillProblem(agent: LoadedAgent, name: string): Problem | undefined {
   if (skill || name.includes(':') || BUNDLED_SKILLS.includes(name)) return undefined;
   const known = skills.flatMap(({ names }) => names);
   const likely = closest(name, known);
+  if (!likely && mayUseOtherPlugins(agent)) {
+    return {
+      severity: 'note',
+      message: `Unless an installed plugin has the skill ${quote(name)}, the agent starts without it.`,
+      hint: 'Write a plugin\'s skill as "plugin:skill", which says where it comes from.',
+    };
+  }
   const where = plugin ? '' : ' under .claude';
   return {
     message: `There is no skill ${quote(name)}, ${outcome}.`,
@@ -66,6 +73,13 @@ function skillProblem(agent: LoadedAgent, name: string): Problem | undefined {
       ? `Did you mean "${likely}"?`
       : `Add skills/<name>/SKILL.md${where}, or write another plugin's as "plugin:skill".`,
   };
+}
+
+/** Claude Code also finds another plugin's skill by its bare name. */
+function mayUseOtherPlugins(agent: LoadedAgent): boolean {
+  if (manifestAround(agent).dependencies) return true;
+  const switches = settingValues(agent, 'enabledPlugins').filter(isMap);
+  return Object.values(Object.assign({}, ...switches)).some(Boolean);
 }
 
 export const missingMcpServer = defineRule({

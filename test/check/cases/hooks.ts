@@ -89,6 +89,19 @@ export const HOOK_CASES = [
     hooked({ command: 'TOOL_INPUT=$(cat); case $TOOL_INPUT in *rm*) exit 2;; esac' }),
     [UNTRUSTED],
   ],
+  ...[
+    'i=$(</dev/stdin); test -n "$i$CLAUDE_TOOL_INPUT"',
+    'i=$(/bin/cat); test -n "$i$CLAUDE_TOOL_INPUT" || exit 2',
+    'eval "$(parse-call)"; test -n "$TOOL_INPUT"',
+    'echo "$TOOL_NAME"; python3 -m gate',
+    'for TOOL_NAME in a b; do echo $TOOL_NAME; done',
+    'export TOOL_NAME=a; echo $TOOL_NAME',
+  ].map((command) => [`${command} may well see the call`, hooked({ command }), [UNTRUSTED]]),
+  [
+    'a program that is handed the variable does not',
+    hooked({ command: 'python3 -m gate "$TOOL_INPUT"' }),
+    [UNTRUSTED, 'error hook-unset-variable'],
+  ],
   [
     'inline code in a hook is not taken for a script',
     hooked(

@@ -65,6 +65,26 @@ export const REFERENCE_CASES = [
     prompted(text),
     [],
   ]),
+  [
+    "a plugin's skills and commands lie where its manifest says",
+    {
+      ...manifest({ skills: ['./skills/eng/tdd', './more'], commands: './ship.md' }),
+      'agents/a.md': agent('tools: Read\nskills: tdd, deep, ship'),
+      'skills/eng/tdd/SKILL.md': 'Test.',
+      'more/deep/SKILL.md': 'Dig.',
+      'ship.md': 'Ship.',
+    },
+    [],
+    AS_PLUGIN,
+  ],
+  [
+    "a bare name may be an enabled plugin's skill",
+    {
+      [A]: agent('tools: Read\nskills: sketching'),
+      ...settings({ enabledPlugins: { 'a@b': true } }),
+    },
+    ['note missing-skill'],
+  ],
   ['a shell stands in for Grep', prompted('Use the Grep tool.', 'tools: Grep, Bash'), []],
 
   [
