@@ -213,4 +213,18 @@ test("the commands in check's hints clear their findings", () => {
   assert.equal(hinted(), []);
 });
 
+test("check's hint keeps the paths that the author named", () => {
+  const repo = project({ [`${AGENTS}/a.md`]: agentText('a', 'allowed-tools: Write(notes/**)') });
+  const { findings } = run(repo, ['check', '--json'], 1).json;
+  const { hint } = findings.find(({ rule }) => rule === 'unguarded-edit');
+  assert.match(hint, /adopt a$/);
+});
+
+test('it says when a hook that the agent keeps does not work', () => {
+  const hook = { matcher: 'Bash', hooks: [{ type: 'command', command: 'test "$TOOL_INPUT"' }] };
+  const lines = `tools: Bash\nhooks:\n  PreToolUse:\n    - ${JSON.stringify(hook)}`;
+  const repo = project({ [`${AGENTS}/a.md`]: agentText('a', lines) });
+  assert.match(run(repo, ['adopt', 'a', '--yes']).stdout, 'A hook of its own does not work');
+});
+
 test.run();

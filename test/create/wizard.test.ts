@@ -300,4 +300,16 @@ test('the picker of a collection is searchable', async () => {
   assert.equal(agentsIn(repo), ['gamma.md']);
 });
 
+test("it asks for another name where an adopted agent has the template's", async () => {
+  const own = '---\nname: researcher\ndescription: Use it.\ntools: Read\n---\nMine.\n';
+  const repo = project({ '.claude/agents/researcher.md': own });
+  assert.is(repo.run(['adopt', 'researcher', '--yes', '--no-probe']).status, 0);
+  const wizard = terminal(repo, ['--no-probe']);
+  await wizard.answer('Which agents', ' ', down, down, ' ', enter);
+  await wizard.answer('You have adopted an agent named researcher', 'scout', enter);
+  await wizard.answer('Create this agent?', enter);
+  assert.is((await wizard.end()).status, 0);
+  assert.equal(agentsIn(repo), ['researcher.md', 'scout.md']);
+});
+
 test.run();

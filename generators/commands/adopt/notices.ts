@@ -28,6 +28,11 @@ export function noticesOf(proposal: Proposal): string[] {
       'It has no shell or editing tool, so it needs no guard. `status` will say if it gains one.',
     );
   }
+  if (proposal.hasBrokenHook) {
+    notices.push(
+      'A hook of its own does not work, and `status` fails until you mend or delete it. `check` says why.',
+    );
+  }
   if (isProposed && lost.includes('Agent')) {
     notices.push(
       'It can no longer start other agents, since they would run outside its guard. --tools can keep Agent.',

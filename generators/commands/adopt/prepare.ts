@@ -25,6 +25,8 @@ export interface Proposal {
   request: AdoptRequest;
   record: AgentRecord;
   change: AgentChange;
+  /** A guard that its author wrote does not work, and adopting leaves it as it is. */
+  hasBrokenHook: boolean;
 }
 
 /** `typed` holds this run's flags. */
@@ -50,7 +52,8 @@ export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scen
   const change = adoptedChange({ name, file, target, record: earlier }, record, {
     setsTools: true,
   });
-  return { request, record, change };
+  const hasBrokenHook = agent.guard === 'broken' && !agent.protection?.wiring;
+  return { request, record, change, hasBrokenHook };
 }
 
 /** The policy of an agent that was wired by hand, as a renamed copy of a generated one is. */

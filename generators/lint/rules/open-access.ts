@@ -1,6 +1,7 @@
 // A shell or an editing tool that nothing limits. That may be meant, so teams choose the level.
 import { entryText, opensEverything } from '../../../templates/guard/index.ts';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
+import { intendedField } from '../../claude/spelling.ts';
+import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import type { Protection } from '../../protection/verdict.ts';
 import { adoptHint } from '../adopt-hint.ts';
@@ -21,6 +22,15 @@ function held({ powers }: LoadedAgent, tools: string[]): string[] {
 
 function atTools({ fields }: LoadedAgent): Locator {
   return { key: 'tools' in fields ? 'tools' : 'name' };
+}
+
+/** Whether a list has an entry such as `Write(notes/**)`, from which `adopt` takes the paths. */
+function namesPaths({ fields }: LoadedAgent): boolean {
+  const keys = Object.keys(fields).filter(
+    (key) => key === 'tools' || intendedField(key) === 'tools',
+  );
+  const entries = keys.flatMap((key) => toolList(fields[key]));
+  return entries.some((entry) => hasSpecifier(entry) && EDIT_TOOLS.includes(toolOf(entry)));
 }
 
 function brokenGuard(agent: LoadedAgent, tools: string[]): Problem {
@@ -73,7 +83,7 @@ export const unguardedEdit = defineRule({
       yield brokenGuard(agent, editors);
     } else if (open.length > 0) {
       const message = `No guard limits which files the agent changes through ${open.join(', ')}.`;
-      yield { at, message, hint: adoptHint(agent, 'paths') };
+      yield { at, message, hint: adoptHint(agent, namesPaths(agent) ? 'any' : 'paths') };
     } else if (glob) {
       const message = `With ${quote(glob)} allowed, the agent may edit the whole project.`;
       yield { at, message, hint: 'Allow narrower paths.' };

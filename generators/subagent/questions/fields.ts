@@ -2,6 +2,7 @@ import { sep } from 'node:path';
 import { defaultName } from '../../catalog/template.ts';
 import { toolList } from '../../claude/tools.ts';
 import { inspect } from '../../lint/inspect.ts';
+import { readLock } from '../../lock/lock.ts';
 import { nameProblem } from '../../render/agent.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
@@ -135,9 +136,11 @@ function nameCheck(draft: Draft, options: CreateOptions): (name: string) => stri
   const { context, target, drafts } = options;
   const { agents } = inspect({ cwd: context.cwd, env: context.env });
   const existing = agents.filter(({ file }) => file.startsWith(target.folder + sep));
+  const records = readLock(target.folder).agents;
   const namesInRun = drafts.filter((other) => other !== draft).map(nameOf);
   return (name) => {
     if (namesInRun.includes(name)) return `Another agent in this run is named ${name}.`;
+    if (records[name]?.adopted) return `You have adopted an agent named ${name}.`;
     const other = existing.find(
       (agent) => agent.name === name && agent.file !== agentFile(target, name),
     );
