@@ -1,13 +1,14 @@
 import { isValid, RAISED_MODES } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
+import { hooksIn } from './hooks.ts';
 import { effectiveTools, holdsTool, inlineServers, READING_TOOLS } from './tools.ts';
 
 /** From the mode that lets an agent do least. Any other value counts as `default`. */
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
 
 /**
- * The tools and modes that an agent holds with the fields `after` but not with `before`, in words
- * for users. Without `before` the file does not load, and may wake with the reading tools.
+ * The tools, modes and hooks that an agent has with the fields `after` but not with `before`, in
+ * words for users. Without `before` the file does not load, and may wake with the reading tools.
  */
 export function gainedPowers(
   before: Fields | undefined,
@@ -25,7 +26,14 @@ export function gainedPowers(
 
   const gains = has.all && !had.all ? ['every tool'] : has.tools.filter((tool) => !wasHeld(tool));
   if (modeRank(after) > modeRank(earlier)) gains.push(`the mode ${modeOf(after)}`);
+  const hadHooks = new Set(hookTexts(earlier));
+  if (hookTexts(after).some((hook) => !hadHooks.has(hook))) gains.push('its hooks');
   return gains;
+}
+
+/** A hook runs with the user's rights, whatever tools the agent has, and can approve its calls. */
+function hookTexts({ hooks }: Fields): string[] {
+  return hooksIn(hooks).map((hook) => JSON.stringify(hook));
 }
 
 function modeOf({ permissionMode }: Fields): string {

@@ -5,10 +5,11 @@ import { editedSharedFiles, usesGuard } from '../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../install/installed.ts';
 import { type AgentChange, applyInstall, previewInstall } from '../install/plan.ts';
 import { proposalRemovals } from '../install/proposals.ts';
-import { type Lock, readLock } from '../lock/lock.ts';
+import { type Lock, lockFile, readLock } from '../lock/lock.ts';
 import { retryIfStale } from '../plan/commit.ts';
 import { deletionOf, effective, type FileChange } from '../plan/plan.ts';
 import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
+import { refuseIfHidden } from '../plan/sparse.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
@@ -24,6 +25,7 @@ export function run(names: string[], flags: WriteFlags, context: Context): Promi
 async function remove(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
   const { cwd } = context;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
+  await refuseIfHidden(lockFile(target.folder));
   const lock = readLock(target.folder);
   const agents = installedAgents(target, lock, context, names);
   refuseIfBorrowed(agents, cwd);

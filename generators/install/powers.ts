@@ -1,7 +1,15 @@
 import { opensEverything, type Policy, parseEntry } from '../../templates/guard/index.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
+import type { Fields } from '../claude/frontmatter.ts';
 import { matches } from '../claude/hooks.ts';
-import { EDIT_TOOLS, effectiveTools } from '../claude/tools.ts';
+import {
+  EDIT_TOOLS,
+  effectiveTools,
+  OPTIONAL_TOOLS,
+  READING_TOOLS,
+  toolList,
+  toolOf,
+} from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
@@ -10,11 +18,13 @@ import { startCheckIn } from '../wiring/start-check.ts';
 import { parsePolicy } from './policy-merge.ts';
 
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
-const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 
 export interface Powers {
   tools: string[];
   hasEveryTool: boolean;
+  /** The `disallowedTools` field. */
+  denied: string[];
+  isIsolated: boolean;
   servers: string[];
   mode: string;
   /** The `memory` field. */
@@ -31,6 +41,8 @@ export interface Powers {
 export interface PowerChange {
   subject:
     | 'tools'
+    | 'disallowedTools'
+    | 'isolation'
     | 'mcpServers'
     | 'permissionMode'
     | 'memory'
@@ -62,9 +74,7 @@ export function powersOf(
   return {
     tools,
     hasEveryTool: all,
-    servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
-    mode: String(fields.permissionMode ?? 'default'),
-    memory: fields.memory,
+    ...powersInFields(fields),
     hasHook: record.hook !== undefined,
     hasStartCheck: startCheckIn(fields.skills) !== undefined,
     hook: hookLabel(record, policy),
@@ -73,9 +83,23 @@ export function powersOf(
   };
 }
 
+export function powersInFields(
+  fields: Fields,
+): Pick<Powers, 'denied' | 'isIsolated' | 'servers' | 'mode' | 'memory'> {
+  return {
+    denied: toolList(fields.disallowedTools).map(toolOf),
+    isIsolated: fields.isolation === 'worktree',
+    servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
+    mode: String(fields.permissionMode ?? 'default'),
+    memory: fields.memory,
+  };
+}
+
 export function powerChanges(before: Powers, after: Powers): PowerChange[] {
   const kinds = [
     toolChanges,
+    denialChanges,
+    isolationChanges,
     serverChanges,
     modeChanges,
     hookChanges,
@@ -97,6 +121,34 @@ function toolChanges(before: Powers, after: Powers): PowerChange[] {
   return hasBash ? changes.filter(({ item }) => item !== 'Grep' && item !== 'Glob') : changes;
 }
 
+/** MCP tools and optional ones can be held without showing in the list of tools. */
+function denialChanges(before: Powers, after: Powers): PowerChange[] {
+  const isMcp = (tool: string): boolean => tool.startsWith('mcp__');
+  const holdsMcp = after.hasEveryTool || after.tools.some(isMcp);
+  const mayHold = (tool: string): boolean => {
+    if (isMcp(tool)) return holdsMcp && !after.denied.includes('mcp__*');
+    return after.hasEveryTool && OPTIONAL_TOOLS.includes(tool);
+  };
+  return before.denied
+    .filter((tool) => !after.denied.includes(tool) && !after.tools.includes(tool) && mayHold(tool))
+    .map((item) => ({
+      subject: 'disallowedTools',
+      item,
+      text: `is no longer denied ${item}`,
+      wider: true,
+    }));
+}
+
+function isolationChanges(before: Powers, after: Powers): PowerChange[] {
+  if (!before.isIsolated || after.isIsolated) return [];
+  const text = 'works in your checkout, and no longer in a worktree of its own';
+  return [{ subject: 'isolation', text, wider: !onlyReads(after) }];
+}
+
+function onlyReads({ tools }: Powers): boolean {
+  return tools.every((tool) => READING_TOOLS.includes(tool));
+}
+
 function serverChanges({ servers: before }: Powers, { servers: after }: Powers): PowerChange[] {
   return listChanges('mcpServers', before, after, 'gains the MCP server', 'loses the MCP server');
 }
@@ -113,8 +165,7 @@ function hookChanges(before: Powers, after: Powers): PowerChange[] {
   if (before.hook === after.hook) return [];
   // Between two policies with one shell, the lists say all that changed.
   const keepsShell = before.policy !== undefined && before.policy.shell === after.policy?.shell;
-  const onlyReads = after.tools.every((tool) => READING_TOOLS.includes(tool));
-  const wider = before.hasHook && !keepsShell && !onlyReads;
+  const wider = before.hasHook && !keepsShell && !onlyReads(after);
   return [{ subject: 'hook', text: `hook: ${before.hook} → ${after.hook}`, wider }];
 }
 

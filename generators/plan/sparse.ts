@@ -21,10 +21,15 @@ export async function refuseHiddenFiles(plan: Plan): Promise<void> {
     const hidden = await firstHidden(root, [...absent]);
     if (hidden === undefined) continue;
     throw new UserError(
-      `Nothing was written: git tracks ${hidden}, but the sparse checkout in ${root} leaves it out.`,
+      `Git tracks ${hidden}, but the sparse checkout in ${root} leaves it out.`,
       `Run \`git sparse-checkout add ${hidden.split('/')[0]}\` there, then this command again.`,
     );
   }
+}
+
+/** For a file whose absence would be read as "there is nothing here". */
+export function refuseIfHidden(path: string): Promise<void> {
+  return refuseHiddenFiles(fs.existsSync(path) ? [] : [{ path, before: undefined, after: '' }]);
 }
 
 async function firstHidden(root: string, paths: string[]): Promise<string | undefined> {

@@ -39,6 +39,8 @@ export function readJudge(
   const text = disk.text(file);
   const { policy, problem = 'the file does not exist' } =
     text === undefined ? {} : parsePolicy(text);
+  // A hook of format 1 sees edits only if its policy lists paths.
+  if (policy && format1 && policy.edit.length === 0) return { policy, faults: [] };
   if (policy) return { policy, faults: memoryFaults(agent, policy, shown) };
   const message = `The guard's policy ${shown} cannot be used, ${refused}: ${problem}.`;
   const hint =

@@ -5,6 +5,7 @@ import { askGuard } from '../../../templates/guard/index.ts';
 import { type AgentSummary, inspect } from '../../lint/inspect.ts';
 import { allowingCommand } from '../../protection/allow-command.ts';
 import { covers } from '../../protection/verdict.ts';
+import { callOf } from '../../rehearsal/ask-hook.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -72,15 +73,16 @@ function seeCheck({ file }: AgentSummary, cwd: string): string {
 
 function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
   const { name, protection, tools } = agent;
-  if (!tools.includes('Bash')) return { allowed: false, reason: 'The agent does not hold Bash.' };
+  const { tool } = callOf(command, cwd);
+  if (!tools.includes(tool)) return { allowed: false, reason: `The agent does not hold ${tool}.` };
   if (agent.guard === 'broken') {
     throw new UserError(
       `The guard of ${name} is broken, so it cannot be asked.`,
       seeCheck(agent, cwd),
     );
   }
-  if (!protection || !covers(protection, 'Bash')) {
-    return { allowed: true, reason: 'The agent has no guard on Bash.' };
+  if (!protection || !covers(protection, tool)) {
+    return { allowed: true, reason: `The agent has no guard on ${tool}.` };
   }
   const { policy, wiring } = protection;
   if (!policy || !wiring) {
@@ -90,7 +92,7 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
     );
   }
   const folder = wiring.target.kind === 'project' ? rootOf(wiring.target) : cwd;
-  const refusal = askGuard({ policy, agent: name, folder, tool: 'Bash', input: { command } });
+  const refusal = askGuard({ policy, agent: name, folder, ...callOf(command, folder) });
   if (!refusal) return { allowed: true };
   const { reason, way, allowWith } = refusal;
   const isExported = wiring.target.kind === 'plugin';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Powers, powerChanges } from '../../install/powers.ts';
+import { type Powers, powerChanges, powersInFields } from '../../install/powers.ts';
 import type { AgentSummary, Inspection, InspectOptions } from '../../lint/inspect.ts';
 import { guardsOf } from '../../protection/verdict.ts';
 import type { Context } from '../../shared/command.ts';
@@ -62,9 +62,7 @@ function powersOf(agent: AgentSummary): Powers {
     // A server that is not defined here may well be on a teammate's machine.
     tools: [...agent.tools, ...absentTools],
     hasEveryTool: agent.allTools,
-    servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
-    mode: String(fields.permissionMode ?? 'default'),
-    memory: fields.memory,
+    ...powersInFields(fields),
     hasHook: guard !== 'none',
     hasStartCheck: protection?.wiring?.startCheck ?? false,
     hook: guard,

@@ -97,6 +97,8 @@ function protectionDrift(protection: Protection | undefined): Drift[] {
 
 function stateOf({ code, severity }: Fault): Drift['state'] {
   if (code === 'guard-outdated') return 'behind';
+  // The policy lags behind the agent's `memory`, and so allows too little.
+  if (code === 'guard-policy' && severity === 'warning') return 'note';
   return severity === 'note' ? 'note' : 'weakened';
 }
 

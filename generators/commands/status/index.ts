@@ -7,6 +7,7 @@ import { type Installed, installedAgents } from '../../install/installed.ts';
 import { renderAgain, templateIn } from '../../install/render-again.ts';
 import { inspect } from '../../lint/inspect.ts';
 import { lockFile, readLock } from '../../lock/lock.ts';
+import { refuseIfHidden } from '../../plan/sparse.ts';
 import type { Protection } from '../../protection/verdict.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { asUserError, UserError } from '../../shared/errors.ts';
@@ -56,6 +57,7 @@ export async function run(
 
 async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   const { cwd } = sources.context;
+  await refuseIfHidden(lockFile(target.folder));
   const lock = readLock(target.folder);
   if (!existsSync(lockFile(target.folder)) && existsSync(join(target.folder, GUARD_SCRIPT))) {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;

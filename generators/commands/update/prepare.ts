@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { exactEntry } from '../../../templates/guard/index.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import type { Template } from '../../catalog/template.ts';
-import { EDIT_TOOLS } from '../../claude/tools.ts';
+import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { adoptedUpdate } from '../../install/adopt/update.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
@@ -98,6 +98,8 @@ function wasAskedFor(
   if (subject === 'allow') return typedEntries(request).includes(item);
   // An adopted reader gets its editing tools back along with its first path.
   if (isAdopted && request.overrides.allowPaths && EDIT_TOOLS.includes(item)) return true;
+  // The template's own `memory` or inline server can add a tool that `--tools` does not name.
+  if (subject === 'tools' && item) return holdsTool({ tools: [], ...fields }, item);
   return subject in fields;
 }
 

@@ -7,7 +7,7 @@ const STARTERS =
 
 /** With any arguments, these run any program or code. */
 const RUNS_ANYTHING =
-  /^((ba|z|da|k|c|tc|fi)?sh|pwsh|powershell|cmd|eval|source|\.|node|tsx|ts-node|deno( run| eval)?|bun( run)?|python[\d.]*|py|ruby|perl|php|lua|Rscript|java|osascript|[gm]?awk|sed|find|fd|ssh|git( config)?|gh( alias| extension)?|npm|pnpm|yarn|uv|poetry|pdm|pipenv|hatch|pip3?|pipx|conda|bundle|composer|cargo|go( run)?|dotnet|make|just|mvnw?|gradlew?|mix|rake|tar|rsync|vim?|sqlite3|psql|(docker|podman)( compose)?( run| exec)?|kubectl( exec| run)?)$/;
+  /^((ba|z|da|k|c|tc|fi)?sh|pwsh|powershell|cmd|eval|source|\.|node|tsx|ts-node|deno( run| eval)?|bun( run)?|python[\d.]*|py|ruby|perl|php|lua|Rscript|java|osascript|[gm]?awk|sed|(find|fd)( .*)?|ssh|git( config)?|gh( alias| extension)?|npm|pnpm|yarn|uv|poetry|pdm|pipenv|hatch|pip3?|pipx|conda|bundle|composer|cargo|go( run)?|dotnet|make|just|mvnw?|gradlew?|mix|rake|tar|rsync|vim?|sqlite3|psql|(docker|podman)( compose)?( run| exec)?|kubectl( exec| run)?)$/;
 
 const WRITERS =
   /^(rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|tee|truncate|dd|install|patch|shred|unlink|kill|pkill|killall|sudo|rsync|scp|wget|unzip)( |$)/;
