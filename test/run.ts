@@ -1,14 +1,17 @@
 // Usage: npm test [-- part-of-a-path...]
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
+import { buildSync } from 'esbuild';
 import fs from 'fs-extra';
 import pLimit from 'p-limit';
 import { packagePath } from '../generators/shared/paths.ts';
 import { installTools, npm } from './support/install.ts';
 import { installedPackage } from './support/package.ts';
+import { IS_THOROUGH } from './support/thorough.ts';
 import { verdict } from './support/verdict.ts';
 
 const FILE_TIME_LIMIT_MS = 20 * 60_000;
+const COMPILED = '.compiled';
 
 /** These start first, so that the run does not end with one long file on one core. */
 const SLOWEST = ['docs/manual', 'cli/package', 'rehearse/', 'wiring/', 'claude/', 'upkeep/'];
@@ -30,12 +33,31 @@ function secondsSince(start) {
   return `${((performance.now() - start) / 1000).toFixed(1)} s`;
 }
 
+/** Compiling all files at once saves each of them the start of tsx. */
+function compile(files) {
+  fs.emptyDirSync(packagePath(COMPILED));
+  buildSync({
+    absWorkingDir: packagePath(),
+    entryPoints: files,
+    outbase: '.',
+    outdir: COMPILED,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    sourcemap: true,
+    sourcesContent: false,
+  });
+}
+
 function runFile(file) {
   const start = performance.now();
   const source = fs.readFileSync(packagePath(file), 'utf8');
   const options = { cwd: packagePath(), timeout: FILE_TIME_LIMIT_MS, maxBuffer: 2 ** 28 };
+  const args = ['--enable-source-maps', `${COMPILED}/${file.replace(/\.ts$/, '.js')}`];
   return new Promise((resolve) => {
-    execFile(process.execPath, ['--import', 'tsx', file], options, (error, stdout, stderr) => {
+    execFile(process.execPath, args, options, (error, stdout, stderr) => {
       const result = verdict(source, stdout, error ? (error.code ?? error.signal) : 0);
       const title = `${secondsSince(start).padStart(7)}  ${file}`;
       if (result.failed === 0) console.log(`ok   ${title} (${result.passed})`);
@@ -51,8 +73,9 @@ async function runFiles(files) {
     console.log('FAIL no test file matches');
     return [{ passed: 0, failed: 1, notRun: [] }];
   }
-  installTools(packagePath('test/tools'), { dev: Boolean(process.env.CI) });
+  installTools(packagePath('test/tools'), { dev: IS_THOROUGH });
   npm(['run', '--silent', 'build'], packagePath());
+  compile(files);
   installedPackage();
   // One more than the cores, since a test often waits for a program or a terminal.
   const limit = pLimit(Math.min(availableParallelism() + 1, 5));

@@ -2,6 +2,7 @@ import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { scratchFolder } from './project.ts';
+import { IS_THOROUGH } from './thorough.ts';
 
 const { dependencies, devDependencies } = fs.readJsonSync(packagePath('test/tools/package.json'));
 
@@ -17,7 +18,7 @@ function copiesIn(packages) {
 export const [NEWEST_CLAUDE] = copiesIn(dependencies);
 
 /** Every supported version in CI; otherwise only the newest, since each is a download of about 100 MB. */
-export const CLAUDES = process.env.CI
+export const CLAUDES = IS_THOROUGH
   ? [...copiesIn(devDependencies), NEWEST_CLAUDE]
   : [NEWEST_CLAUDE];
 

@@ -1,8 +1,10 @@
 import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { cleanEnv, project, scratchFolder } from './project.ts';
+import { IS_THOROUGH } from './thorough.ts';
 
 /** npm keeps the developer's home, for its registry and cache, but not this run's variables. */
 export function npmEnv() {
@@ -30,7 +32,7 @@ export function npmIn(cwd, args) {
 }
 
 /** The checkout as git would clone it, uncommitted work included. */
-export function cloneOfCheckout() {
+function copyOfCheckout() {
   const copy = project({}, { name: 'create-subagent' });
   const { stdout } = spawn.sync(
     'git',
@@ -45,8 +47,32 @@ export function cloneOfCheckout() {
     .filter((name) => name && fs.existsSync(packagePath(name)))) {
     fs.copySync(packagePath(file), copy.path(file));
   }
-  copy.commit();
   return copy;
+}
+
+const MODULES = packagePath('node_modules');
+
+/** Only in CI does the clone have to install its dependencies. Otherwise it borrows ours. */
+export function cloneOfCheckout() {
+  const copy = copyOfCheckout();
+  if (!IS_THOROUGH) fs.symlinkSync(MODULES, copy.path('node_modules'), 'junction');
+  return copy;
+}
+
+/** The same for npm to clone. The link is made once npm has installed, or npm would empty it. */
+export function gitUrlOfCheckout() {
+  const copy = copyOfCheckout();
+  if (!IS_THOROUGH) {
+    const { devDependencies: _, ...manifest } = JSON.parse(copy.read('package.json'));
+    manifest.scripts.preprepare = 'node borrow.cjs';
+    fs.removeSync(copy.path('package-lock.json'));
+    copy.write({
+      'package.json': JSON.stringify(manifest),
+      'borrow.cjs': `require('fs').existsSync('node_modules') || require('fs').symlinkSync(${JSON.stringify(MODULES)}, 'node_modules', 'junction');`,
+    });
+  }
+  copy.commit();
+  return `git+${pathToFileURL(copy.root).href}`;
 }
 
 /** Packs the build that is in dist/. In the checkout, npm would run `prepare` and build again. */
@@ -54,7 +80,7 @@ export function packedTarball() {
   const copy = scratchFolder();
   const manifest = fs.readJsonSync(packagePath('package.json'));
   for (const name of fs.readdirSync(packagePath())) {
-    const filter = (path) => !['node_modules', '.git'].includes(basename(path));
+    const filter = (path) => !['node_modules', '.git', '.compiled'].includes(basename(path));
     fs.copySync(packagePath(name), join(copy, name), { filter });
   }
   delete manifest.scripts.prepare;

@@ -1,7 +1,9 @@
 import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
+import * as assert from 'uvu/assert';
 import { findGitBash } from '../../generators/probe/shell.ts';
+import { IS_THOROUGH } from './thorough.ts';
 import { NOT_RUN } from './verdict.ts';
 
 export const IS_WINDOWS = process.platform === 'win32';
@@ -25,7 +27,11 @@ export function findProgram(name) {
   return paths.find((path) => fs.existsSync(path));
 }
 
-/** For tests that need a program which not every machine has, such as zsh. */
+/** For tests that need a program which not every machine has. */
 export function testWith(program) {
+  // zsh is the shell of every Mac, so CI may not go without it.
+  if (program === 'zsh' && IS_THOROUGH && !IS_WINDOWS && !findProgram(program)) {
+    return (name) => test(name, () => assert.unreachable('With CI set, zsh must be installed.'));
+  }
   return testIf(findProgram(program), program);
 }

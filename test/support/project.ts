@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
+import { IS_THOROUGH } from './thorough.ts';
+import { runWarm } from './warm.ts';
 
 export const CLI = packagePath('dist/cli.cjs');
 
@@ -18,6 +20,11 @@ export function scratchFolder(files = {}) {
 
 export function writeFiles(folder, files) {
   for (const [name, text] of Object.entries(files)) fs.outputFileSync(join(folder, name), text);
+}
+
+/** Variables that make Node run this script before the command. */
+export function preloading(script) {
+  return { NODE_OPTIONS: `--require ${JSON.stringify(script)}` };
 }
 
 export function fixture(name) {
@@ -61,6 +68,14 @@ export function cleanEnv(home) {
   };
 }
 
+/** In CI, and where a test sets more than the folder, each run is a process of its own. */
+function runCommand(args, { cwd, ...special }, projectEnv) {
+  const options = { cwd, timeout: 180_000, ...special, env: { ...projectEnv, ...special.env } };
+  if (!IS_THOROUGH && Object.keys(special).length === 0) return runWarm(CLI, args, options);
+  const output = { encoding: 'utf8', maxBuffer: 2 ** 28 };
+  return spawnSync(process.execPath, [CLI, ...args], { ...output, ...options });
+}
+
 /** A git repo with its own home folder, and ways to run the real command in it. */
 export function project(files = {}, { name = 'repo', git = true } = {}) {
   const base = scratchFolder();
@@ -87,14 +102,7 @@ export function project(files = {}, { name = 'repo', git = true } = {}) {
     },
     /** Gives `status`, `stdout`, `stderr`, both as `output`, and `json` if `--json` was passed. */
     run(args, options = {}) {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
-        cwd: root,
-        encoding: 'utf8',
-        timeout: 180_000,
-        maxBuffer: 2 ** 28,
-        ...options,
-        env: { ...env, ...options.env },
-      });
+      const { status, stdout, stderr } = runCommand(args, { cwd: root, ...options }, env);
       const json = args.includes('--json') ? JSON.parse(stdout) : undefined;
       return { status, stdout, stderr, output: stdout + stderr, json };
     },
