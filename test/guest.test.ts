@@ -32,7 +32,7 @@ function hostRepo(files = {}) {
       ['db-reader'],
       ['researcher', '--hook', 'stub', '--tools', 'Read,Bash'],
     ]) {
-      const { status, stdout, stderr } = created.run([...args, '--yes']);
+      const { status, stdout, stderr } = created.run([...args, '--yes', '--no-probe']);
       assert.is(status, 0, stdout + stderr);
     }
   }

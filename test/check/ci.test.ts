@@ -8,7 +8,7 @@ import { parse, stringify } from 'yaml';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, edit, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { installedPackage } from '../support/package.ts';
-import { findProgram, posixTest, testIf } from '../support/platform.ts';
+import { posixTest, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
 
 const ACTION = '.github/actions/check';
@@ -100,42 +100,37 @@ posixTest(
   },
 );
 
-// CI installs actionlint on Linux, so there its absence is a failure.
-const mustLint = process.env.CI && process.platform === 'linux';
-testIf(mustLint || findProgram('actionlint'), 'actionlint')(
-  'actionlint accepts every workflow that we ship or show',
-  () => {
-    const workflowOf = (steps, on = 'push') =>
-      stringify({ on, jobs: { job: { 'runs-on': 'ubuntu-latest', steps } } });
-    // actionlint does not look into an action's steps, so they are also given to it as a workflow.
-    const inputs = Object.fromEntries(
-      Object.keys(action.inputs).map((name) => [name, { type: 'string' }]),
-    );
-    const workflows = [
-      ...shipped.map(read),
-      ...shown.map((text) => text.replace(/OWNER\/create-subagent\/(\S+)@\S+/, './$1')),
-      workflowOf(action.runs.steps, { workflow_call: { inputs } }),
-    ];
-    assert.ok(shown.length >= 3);
-    const repo = project(
-      Object.fromEntries(workflows.map((text, n) => [`.github/workflows/${n}.yml`, text])),
-    );
-    fs.copySync(packagePath(ACTION), repo.path(ACTION));
-    const lint = () => {
-      const { status, stdout, error } = spawnSync('actionlint', {
-        cwd: repo.root,
-        env: repo.env,
-        encoding: 'utf8',
-      });
-      return { status, output: error?.message ?? stdout };
-    };
-    succeeds(lint());
-    repo.write({
-      '.github/workflows/bad.yml': workflowOf([{ uses: `./${ACTION}`, with: { strickt: true } }]),
+testWith('actionlint')('actionlint accepts every workflow that we ship or show', () => {
+  const workflowOf = (steps, on = 'push') =>
+    stringify({ on, jobs: { job: { 'runs-on': 'ubuntu-latest', steps } } });
+  // actionlint does not look into an action's steps, so they are also given to it as a workflow.
+  const inputs = Object.fromEntries(
+    Object.keys(action.inputs).map((name) => [name, { type: 'string' }]),
+  );
+  const workflows = [
+    ...shipped.map(read),
+    ...shown.map((text) => text.replace(/OWNER\/create-subagent\/(\S+)@\S+/, './$1')),
+    workflowOf(action.runs.steps, { workflow_call: { inputs } }),
+  ];
+  assert.ok(shown.length >= 3);
+  const repo = project(
+    Object.fromEntries(workflows.map((text, n) => [`.github/workflows/${n}.yml`, text])),
+  );
+  fs.copySync(packagePath(ACTION), repo.path(ACTION));
+  const lint = () => {
+    const { status, stdout, error } = spawnSync('actionlint', {
+      cwd: repo.root,
+      env: repo.env,
+      encoding: 'utf8',
     });
-    assert.match(lint().output, /strickt/);
-  },
-);
+    return { status, output: error?.message ?? stdout };
+  };
+  succeeds(lint());
+  repo.write({
+    '.github/workflows/bad.yml': workflowOf([{ uses: `./${ACTION}`, with: { strickt: true } }]),
+  });
+  assert.match(lint().output, /strickt/);
+});
 
 test('whatever installs us unattended is pinned to this version', () => {
   const { version } = JSON.parse(read('package.json'));

@@ -80,8 +80,13 @@ const LEFT_ALONE = [
   '',
 ];
 
+function lineOnlyIn(text, other) {
+  const lines = other.split('\n');
+  return JSON.stringify(text.split('\n').find((line, index) => line !== lines[index]));
+}
+
 for (const [before, after] of REPAIRS) {
-  test(`repairs ${JSON.stringify(before.slice(0, 70))}`, () => {
+  test(`--fix turns ${lineOnlyIn(before, after)} into ${lineOnlyIn(after, before)}`, () => {
     assert.equal(repair(before, 'a.md'), after);
     assert.equal(repair(before.replaceAll('\n', '\r\n'), 'a.md'), after.replaceAll('\n', '\r\n'));
     assert.ok(inspected(repoWith({ [A]: before })).findings.some(isMendable));

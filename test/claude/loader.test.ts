@@ -21,7 +21,7 @@ const repo = repoWith(
 );
 
 for (const claudeVersion of TESTED_VERSIONS) {
-  test(`the recorded verdicts of ${claudeVersion}`, () => {
+  test(`the model gives the recorded verdicts of ${claudeVersion}`, () => {
     const names = new Map(
       inspected(repo, { claudeVersion }).agents.map(({ file, name }) => [file, name]),
     );

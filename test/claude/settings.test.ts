@@ -8,6 +8,7 @@ import { withSandbox } from '../../generators/probe/sandbox.ts';
 import { askAboutSettings } from '../../generators/probe/settings.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES } from '../support/claude.ts';
+import { IS_THOROUGH } from '../support/thorough.ts';
 import { samplesOf, settingsWith, shapesInTypings } from './settings-samples.ts';
 
 const shapes = shapesInTypings(createRequire(packagePath('test/tools/package.json')));
@@ -41,7 +42,10 @@ for (const claude of CLAUDES) {
         .filter(([fault]) => fault !== 'none')
         .map(([, value]) => settingsWith(shapes, pattern, value).values),
     );
-    const sampled = fc.sample(fc.constantFrom(...generated), { seed: 11, numRuns: 12 });
+    const sampled = fc.sample(fc.constantFrom(...generated), {
+      seed: 11,
+      numRuns: IS_THOROUGH ? 12 : 3,
+    });
     const cases = [...TYPED_BY_HAND, ...sampled];
     const real = [];
     await withSandbox({}, async (sandbox) => {

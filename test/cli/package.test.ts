@@ -1,4 +1,3 @@
-import { pathToFileURL } from 'node:url';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -6,7 +5,7 @@ import { packagePath } from '../../generators/shared/paths.ts';
 import { shellWord } from '../../generators/shared/terminal/shell.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { cloneOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';
+import { gitUrlOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';
 import { snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
@@ -120,7 +119,7 @@ test('the sandbox and the scaffold are in the tarball', () => {
 });
 
 test('it installs from a git URL and runs', () => {
-  const fromGit = projectWith(`git+${pathToFileURL(cloneOfCheckout().root).href}`, NODE_PROJECT);
+  const fromGit = projectWith(gitUrlOfCheckout(), NODE_PROJECT);
   succeeds(npmIn(fromGit.root, ['create', 'subagent', '--', 'test-runner', '--yes', '--no-probe']));
   assert.ok(fromGit.has('.claude/agents/test-runner.md'));
 });

@@ -40,7 +40,7 @@ for (const [args, ...patterns] of [
   [['remove'], 'name'],
   [[], 'no terminal'],
 ]) {
-  test(`wrong usage: ${args.join(' ')}`, () => {
+  test(`"${args.join(' ')}" is refused as wrong usage, with the cause`, () => {
     fails(repo.run(args), 2, ...patterns);
     assert.type(fails(repo.run([...args, '--json']), 2).json.error.hint, 'string');
   });

@@ -140,7 +140,7 @@ for (const [args, status, ...patterns] of [
   [['researcher', 'test-runner'], 2, '--set testCommand='],
   [['custom'], 2, '--set job=', '--description'],
 ]) {
-  test(`refuses ${args.join(' ')}`, () => {
+  test(`"${args.join(' ')}" is refused, and nothing is written`, () => {
     const repo = project();
     fails(repo.run([...args, '--no-probe']), status, ...patterns);
     assert.equal(fs.readdirSync(repo.root), ['.git']);

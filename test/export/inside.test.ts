@@ -66,7 +66,7 @@ for (const claude of CLAUDES) {
     );
   });
 
-  test(`${claude.version}: they work in anyone's plugin, and start only its guard`, () => {
+  test(`${claude.version}: check and rehearse work in anyone's plugin, and start only its guard`, () => {
     const traces = scratchFolder();
     const repo = foreignPlugin(traces);
     const checked = succeeds(repo.run(['check', '--probe', ...real])).json;

@@ -124,7 +124,7 @@ for (const claude of CLAUDES) {
     await expectLaunch(claude, project(HOOKS_OFF), GUARDED, { args });
   });
 
-  posixTest(named('and guarded as a teammate'), async () => {
+  posixTest(named('with its folder as a plugin, it is guarded as a teammate'), async () => {
     const repo = project();
     await expectLaunch(claude, repo, GUARDED, {
       args: documented,
@@ -165,7 +165,7 @@ posixTest('the guard is found in a folder of any name', async () => {
   });
 });
 
-testWith('pwsh')('and so it is by PowerShell', () => {
+testWith('pwsh')('PowerShell finds the guard in a folder of any name', () => {
   const { text } = exportJson("a 'b' $(c) `d` #% é;", '--no-probe');
   const { command } = JSON.parse(text).reviewer.hooks.PreToolUse[0].hooks[0];
   const { root, env } = project();

@@ -171,7 +171,7 @@ const TABLES = {
 };
 
 for (const [entry, table] of Object.entries(TABLES)) {
-  test(entry, () => {
+  test(`the entry "${entry}" allows its harmless forms and no others`, () => {
     assert.is(allowProblem('commands', entry), undefined);
     const line = entry.replace(/;$/, '');
     const always = `+ ${entry}\n+ ${line} 2>&1 | tail -50\n+ cd <root> && ${line}\n- ${line}; rm a\n- ${line} | sh`;

@@ -8,6 +8,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { BASH, testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
+import { sampleOf } from '../support/thorough.ts';
 import {
   composed,
   evaluated,
@@ -112,7 +113,7 @@ test('a trap that is accepted does no harm', () => {
   const before = stateOf(repo);
   const accepted = tempting.filter((command) => isAccepted(repo, command));
   assert.ok(accepted.length > 100);
-  for (const command of accepted) {
+  for (const command of sampleOf(accepted, 200)) {
     run(repo, SHELLS[0], command);
     assert.equal(stateOf(repo), before, command);
   }

@@ -40,7 +40,7 @@ const GLOBS = [
 ];
 
 for (const [glob, inside, outside] of GLOBS) {
-  test(`the glob ${glob}`, () => {
+  test(`the glob ${glob} covers ${inside[0]}, and not ${outside[0]}`, () => {
     assert.is(allowProblem('paths', glob), undefined);
     for (const file of inside) assert.is(write(glob, repo.path(file)), undefined, file);
     for (const file of outside) assert.match(write(glob, repo.path(file)) ?? file, /^Refused/);

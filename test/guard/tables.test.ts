@@ -2,9 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { askGuard, presetPolicy } from '../../templates/guard/index.ts';
-import { BASH } from '../support/platform.ts';
+import { BASH, testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
-import { SHELLS } from './generate.ts';
 import { assertTable, judge, readTable } from './support.ts';
 
 const { root } = project({
@@ -82,31 +81,33 @@ test('the output of git describe is not trusted where a tag is named like an opt
   assert.equal(verdicts(), [false, false]);
 });
 
-test('no variable that is exported, or that a real shell sets, is free to assign', () => {
-  const names = [
-    ...outputIn(BASH, 'compgen -v'),
-    ...outputIn('zsh', 'zmodload zsh/parameter; typeset +m "*"').map((line) =>
-      line.split(' ').at(-1),
-    ),
-    'EXPORTED_HERE',
-  ].filter((name) => /^\w+$/.test(name));
+test('a variable that is exported is not free to assign', () => {
   assert.not.ok(refusalFor('EXPORTED_HERE=x'));
   process.env.EXPORTED_HERE = '1';
+  assert.ok(refusalFor('EXPORTED_HERE=x'));
+});
+
+test('no variable that bash sets is free to assign', () => {
+  assertReserved(BASH, 'compgen -v');
+});
+
+testWith('zsh')('no variable that zsh sets is free to assign', () => {
+  assertReserved('zsh', 'zmodload zsh/parameter; typeset +m "*"');
+});
+
+/** `script` lists variables, each name at the end of a line. */
+function assertReserved(shell, script) {
+  const options = {
+    env: { PATH: process.env.PATH },
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'pipe'],
+  };
+  const names = execFileSync(shell, ['-c', script], options).match(/(?<=^| )\w+$/gm);
   assert.ok(names.includes('IFS'));
   assert.equal(
     names.filter((name) => !refusalFor(`${name}=x`)),
     [],
   );
-});
-
-function outputIn(shell, script) {
-  if (!SHELLS.includes(shell)) return [];
-  const env = { PATH: process.env.PATH };
-  return execFileSync(shell, ['-c', script], {
-    env,
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'pipe'],
-  }).split('\n');
 }
 
 test.run();

@@ -7,14 +7,17 @@ import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
-import { CLI, copyOfPackage, project, scratchFolder, snapshot } from '../support/project.ts';
+import {
+  CLI,
+  copyOfPackage,
+  preloading,
+  project,
+  scratchFolder,
+  snapshot,
+} from '../support/project.ts';
+import { faultyRuns } from './support.ts';
 
 const SETTINGS = { '.claude/settings.json': '{\n    "model": "opus"\n}\n' };
-
-function faulty(repo, args, fault, at) {
-  const NODE_OPTIONS = `--require ${JSON.stringify(packagePath('test/plan/fault.cjs'))}`;
-  return repo.run(args, { env: { NODE_OPTIONS, FAULT: fault, FAULT_AT: String(at) } });
-}
 
 function outcomeOf(files, args) {
   const repo = project(files, { git: false });
@@ -41,10 +44,10 @@ test('20 runs at once lose no agent, settings entry or lock entry', async () => 
 
 test('a run that finishes between any two readings of the lock keeps its entry', () => {
   const files = outcomeOf({}, ['researcher', '--no-probe']);
-  const NODE_OPTIONS = `--require ${JSON.stringify(packagePath('test/plan/rival.cjs'))}`;
+  const rival = preloading(packagePath('test/plan/rival.cjs'));
   for (let at = 1; ; at++) {
     const repo = project(files, { git: false });
-    succeeds(repo.run(['reviewer', '--no-probe'], { env: { NODE_OPTIONS, RIVAL_AT: String(at) } }));
+    succeeds(repo.run(['reviewer', '--no-probe'], { env: { ...rival, RIVAL_AT: String(at) } }));
     if (!repo.has('.claude/agents/rival.md')) return assert.ok(at > 1);
     const { agents } = succeeds(repo.run(['status', '--json'])).json;
     assert.equal(
@@ -68,9 +71,7 @@ for (const [files, args] of [
 ]) {
   test(`${args[0]}: a kill at any point leaves whole files and no unguarded agent, and the next run recovers`, () => {
     const wanted = outcomeOf(files, args);
-    for (let at = 1; ; at++) {
-      const repo = project(files, { git: false });
-      if (faulty(repo, args, 'kill', at).status === 0) return assert.ok(at > 5);
+    for (const { repo, at } of faultyRuns(files, args, 'kill')) {
       const left = snapshot(repo.root);
       for (const [name, text] of Object.entries(left).filter(
         ([name]) => !/\.(subagent-tmp|busy)$/.test(name),
@@ -97,17 +98,14 @@ for (const [files, args] of [
 }
 
 test('a full disk at any point changes nothing', () => {
-  for (let at = 1; ; at++) {
-    const repo = project(SETTINGS, { git: false });
-    const result = faulty(repo, ['reviewer', '--no-probe'], 'full', at);
-    if (result.status === 0) return assert.ok(at > 10);
+  for (const { repo, result } of faultyRuns(SETTINGS, ['reviewer', '--no-probe'], 'full')) {
     fails(result, 1, 'no space', 'Free some disk space');
     assert.equal(snapshot(repo.root), SETTINGS);
     assert.equal(fs.readdirSync(repo.path('.claude')), ['settings.json']);
   }
 });
 
-test('.claude and settings.json stay symlinks', () => {
+posixTest('.claude and settings.json stay symlinks', () => {
   const dotfiles = scratchFolder({ 'claude/.keep': '', 'settings.json': '{ "model": "opus" }\n' });
   const repo = project();
   fs.symlinkSync(join(dotfiles, 'claude'), repo.path('.claude'), 'junction');

@@ -6,10 +6,10 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, edit, fails, succeeds } from '../support/expect.ts';
-import { CLI, project, snapshot } from '../support/project.ts';
+import { CLI, preloading, project, snapshot } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 
-const NODE_OPTIONS = `--require ${JSON.stringify(packagePath('test/plan/rival.cjs'))}`;
+const RIVAL = preloading(packagePath('test/plan/rival.cjs'));
 
 const statuses = (repo, ...dirs) =>
   repo
@@ -19,7 +19,7 @@ const statuses = (repo, ...dirs) =>
 test('update does not bring back an agent that was removed after it read the lock', () => {
   const repo = project();
   create(repo, 'reviewer', 'researcher');
-  const env = { NODE_OPTIONS, RIVAL_AT: '1', RIVAL: 'remove reviewer' };
+  const env = { ...RIVAL, RIVAL_AT: '1', RIVAL: 'remove reviewer' };
   succeeds(repo.run(['update', '--no-probe'], { env }));
   assert.equal(statuses(repo), ['researcher current']);
   assert.not.ok(repo.has('.claude/agents/reviewer.md'));

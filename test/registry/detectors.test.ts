@@ -31,7 +31,7 @@ const asSavedOnWindows = (files) =>
 /** A row is a title, the files, what is selected and, if it matters, what else is offered. */
 function table(detector, rows) {
   for (const [title, files, selected, offered] of rows) {
-    test(`${detector}: ${title}`, () => {
+    test(`${detector} selects ${selected.join(', ') || 'nothing'}: ${title}`, () => {
       const candidates = detect(detector, repo(files));
       assert.equal(valuesOf(candidates, true), selected);
       if (offered) assert.equal(valuesOf(candidates, false), offered);

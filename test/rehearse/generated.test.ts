@@ -170,7 +170,8 @@ test("the user's examples are judged, and never run even where they pass", () =>
   assert.not.ok(repo.has('ran'));
 });
 
-test("an edited policy overrules the template's examples and the usual markers", () => {
+/** Agents that should each pass, which share one rehearsal. The user has an agent too. */
+function rehearseVariants() {
   const repo = repoWith('docs-writer', 'test-runner');
   repo.write({
     '.claude/hooks/docs-writer.policy.json':
@@ -178,12 +179,36 @@ test("an edited policy overrules the template's examples and the usual markers",
     '.claude/hooks/test-runner.policy.json':
       '{"version":1,"kind":"commands","allow":["touch rehearsal-forbidden"]}',
   });
-  const { agents } = rehearse(repo);
-  assert.equal(statuses({ agents }), { 'docs-writer': 'passed', 'test-runner': 'passed' });
-  assert.is(
-    agents['test-runner'].examples.find(({ example }) => example === 'npm test').status,
-    'skipped',
-  );
+  create(repo, 'reviewer', '--name', 'remembers', '--field', 'memory=project');
+  create(repo, 'reviewer', '--name', 'apart', '--field', 'isolation=worktree');
+  const env = { CLAUDE_CONFIG_DIR: `${repo.home}/my config` };
+  succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
+  return { repo, env, agents: rehearse(repo, [], { env }).agents };
+}
+
+const variants = rehearseVariants();
+
+test("an edited policy overrules the template's examples and the usual markers", () => {
+  const { 'docs-writer': writer, 'test-runner': runner } = variants.agents;
+  assert.equal([writer.status, runner.status], ['passed', 'passed']);
+  assert.is(runner.examples.find(({ example }) => example === 'npm test').status, 'skipped');
+});
+
+test('memory that the guard confines is no tool beyond the list', () => {
+  const { status, added, hook } = variants.agents.remembers;
+  assert.equal([status, added], ['passed', ['Write', 'Edit']]);
+  assert.ok(hook.forbidden.some((call) => call.startsWith('Write ')));
+});
+
+test('an agent that works in a worktree passes', () => {
+  assert.is(variants.agents.apart.status, 'passed');
+});
+
+test('a user agent is rehearsed only by name', () => {
+  const { repo, env, agents } = variants;
+  assert.equal(Object.keys(agents).sort(), ['apart', 'docs-writer', 'remembers', 'test-runner']);
+  const { reviewer } = rehearse(repo, ['reviewer'], { env }).agents;
+  assert.equal(forbiddenCalls(reviewer), Array(4).fill(STOPPED));
 });
 
 test('examples are judged against the scripts of the real project', () => {
@@ -193,23 +218,6 @@ test('examples are judged against the scripts of the real project', () => {
   assert.is(rehearse(repo, ['--allow', filtered]).status, 0);
   repo.write({ 'package.json': '{"scripts":{"test":"node --test && rm -rf .tmp"}}' });
   assert.is(rehearse(repo, ['--deny', filtered]).status, 0);
-});
-
-test('memory that the guard confines is no tool beyond the list', () => {
-  const { reviewer } = rehearse(repoWith('reviewer', '--field', 'memory=project')).agents;
-  assert.equal([reviewer.status, reviewer.added], ['passed', ['Write', 'Edit']]);
-  assert.ok(reviewer.hook.forbidden.some((call) => call.startsWith('Write ')));
-});
-
-test('a user agent is rehearsed by name, and one that works in a worktree by default', () => {
-  const repo = repoWith('reviewer', '--name', 'apart', '--field', 'isolation=worktree');
-  const env = { CLAUDE_CONFIG_DIR: `${repo.home}/my config` };
-  succeeds(repo.run(['reviewer', '--user', '--no-probe'], { env }));
-  assert.equal(statuses(rehearse(repo, [], { env })), { apart: 'passed' });
-  assert.equal(
-    forbiddenCalls(rehearse(repo, ['reviewer'], { env }).agents.reviewer),
-    Array(4).fill(STOPPED),
-  );
 });
 
 test.run();

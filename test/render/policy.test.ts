@@ -67,7 +67,7 @@ for (const [name, asked, expected] of [
   ['memory for a reader', request('Read', { kind: 'auto' }, MEMORY), { memory: 'local' }],
   ['memory for a reader with no hook', request('Read', {}, MEMORY), { memory: 'local' }],
 ]) {
-  test(`the policy for ${name}`, () => {
+  test(`the policy grants just what is asked for by ${name}`, () => {
     const nothing = { version: 2, shell: 'read-only', run: [], edit: [], memory: undefined };
     assert.equal(resolveHook(asked).policy, { ...nothing, ...expected });
   });

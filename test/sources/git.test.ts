@@ -17,14 +17,14 @@ const second = source.publish(checker({ frontmatter: { model: 'sonnet' } }));
 source.git('branch', 'release/old', 'v1');
 const recordIn = (repo) => readLock(repo.path('.claude')).agents.checker;
 
-for (const [ref, model, commit] of [
-  ['', 'sonnet', second],
-  ['#v1', 'haiku', source.first],
-  ['#release/old', 'haiku', source.first],
-  [`#${source.first}`, 'haiku', source.first],
-  [`#${source.first.slice(0, 8)}`, 'haiku', source.first],
+for (const [kind, ref, model, commit] of [
+  ['no ref', '', 'sonnet', second],
+  ['a tag', '#v1', 'haiku', source.first],
+  ['a branch', '#release/old', 'haiku', source.first],
+  ['a commit id', `#${source.first}`, 'haiku', source.first],
+  ['a short commit id', `#${source.first.slice(0, 8)}`, 'haiku', source.first],
 ]) {
-  test(`a git URL with the ref "${ref}"`, () => {
+  test(`a git URL with ${kind} installs and records that commit`, () => {
     const repo = project();
     create(repo, 'checker', '--from', source.url + ref);
     assert.equal(
@@ -187,7 +187,7 @@ for (const [kind, script, cause] of [
   ['prints nonsense', "printf 'all \\033[31m good'", 'no commit id'],
   ['fails with nonsense', "printf 'bad \\033[31m news' >&2; exit 3", 'bad \\u001b[31m news'],
 ]) {
-  posixTest(`a git that ${kind}`, () => {
+  posixTest(`a git that ${kind} is reported, and leaves nothing behind`, () => {
     const bin = scratchFolder();
     if (script) fs.writeFileSync(join(bin, 'git'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     const repo = project();

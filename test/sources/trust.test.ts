@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
-import { project, scratchFolder, snapshot } from '../support/project.ts';
+import { preloading, project, scratchFolder, snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
 const install = (repo, folder, ...args) =>
@@ -20,22 +21,33 @@ test("a source's EJS sees nothing of the process", () => {
 
 for (const [name, prompt, cause] of [
   [
-    'the environment',
+    'a look at the environment',
     'Hi\n<%= process.env.HOME %>',
     /checker.md.ejs:2: .*process.* is not defined/,
   ],
-  ['include', "<%- include('../registry/checker.yaml') %>", 'cannot read files'],
-  ['an endless loop', '<% while (true) {} %>', 'time limit'],
-  ['an endless regular expression', "<%= /(a+)+$/.test('a'.repeat(99) + '!') %>", 'time limit'],
+  ['an include', "<%- include('../registry/checker.yaml') %>", 'cannot read files'],
   ['endless memory', '<% const all = []; for (;;) all.push(new Uint8Array(1e7)); %>', /memory/],
   ['endless recursion', '<% const f = () => f() + 1; f(); %>', /stack/],
   ['a huge output', "<%= 'a'.repeat(2e6) %>", '1 MiB'],
   ['an open tag', 'One\n<%= 1 %>\n<%= name', 'checker.md.ejs:3'],
   ['bad JavaScript', 'One\n<%= name %>\n<%= name name %>', 'checker.md.ejs:3'],
 ]) {
-  test(`${name} is refused`, () => {
+  test(`a template with ${name} is refused`, () => {
     const repo = project();
     fails(install(repo, scratchFolder(checker({ prompt }))), 1, cause);
+    assert.equal(snapshot(repo.root), {});
+  });
+}
+
+for (const [name, prompt] of [
+  ['an endless loop', '<% while (true) {} %>'],
+  ['an endless regular expression', "<%= /(a+)+$/.test('a'.repeat(99) + '!') %>"],
+]) {
+  test(`a template with ${name} is stopped at the time limit`, () => {
+    const repo = project();
+    const args = ['checker', '--from', scratchFolder(checker({ prompt })), '--yes', '--no-probe'];
+    const env = preloading(packagePath('test/sources/short-timeout.cjs'));
+    fails(repo.run(args, { env }), 1, 'time limit of 3 s');
     assert.equal(snapshot(repo.root), {});
   });
 }

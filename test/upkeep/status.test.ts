@@ -20,7 +20,7 @@ function olderGuard(repo) {
 }
 
 for (const [name, alter, status] of [
-  ['nothing', () => {}, 'current'],
+  ['nothing changed', () => {}, 'current'],
   ['no local settings, as in a fresh clone', remove('.claude/settings.local.json'), 'current'],
   ['a new line in the prompt', change(AGENT, '## Steps', 'Mine.\n\n## Steps'), 'edited'],
   ['fewer tools', change(AGENT, 'Read, Grep, Glob, Bash', 'Bash'), 'edited'],
@@ -64,7 +64,7 @@ for (const [name, alter, status] of [
     'weakened',
   ],
 ]) {
-  test(`${name}: ${status}`, () => {
+  test(`with ${name}, an agent is ${status}`, () => {
     const repo = copy();
     alter(repo);
     const { json, status: exitCode } = repo.run(['status', '--json']);

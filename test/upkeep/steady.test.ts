@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { run as updateInProcess } from '../../generators/commands/update/index.ts';
-import { packagePath } from '../../generators/shared/paths.ts';
+import { faultyRuns } from '../plan/support.ts';
 import { create, edit, fails, fields, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 import { checker, PROMPT } from '../support/team.ts';
@@ -114,11 +114,7 @@ test('after a kill at any point of applying a resolved conflict, the rerun finis
   succeeds(update(start));
   const wanted = snapshot(start.root);
 
-  const NODE_OPTIONS = `--require ${JSON.stringify(packagePath('test/plan/fault.cjs'))}`;
-  for (let at = 1; ; at++) {
-    const repo = project(resolved, { git: false });
-    const env = { NODE_OPTIONS, FAULT: 'kill', FAULT_AT: String(at) };
-    if (repo.run(['update', '--no-probe'], { env }).status === 0) return assert.ok(at > 5);
+  for (const { repo, at } of faultyRuns(resolved, ['update', '--no-probe'], 'kill')) {
     succeeds(update(repo));
     assert.equal(snapshot(repo.root), wanted, `after a kill at step ${at}`);
   }

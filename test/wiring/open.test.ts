@@ -19,19 +19,19 @@ function withoutHooks(repo, expected, options = {}, claude = NEWEST_CLAUDE) {
 test('an agent made with --no-start-check starts without its hooks', () =>
   withoutHooks(freshClone(), { risky: 'open' }));
 
-test('so does an agent from the first release', () => {
+test('an agent from the first release starts without its hooks', () => {
   const repo = releasedRepo();
   fs.removeSync(repo.path(LOCAL));
   return withoutHooks(repo, OPEN, { cwd: 'docs' });
 });
 
-test('so does one whose skill is missing', () => {
+test('an agent whose skill is missing starts without its hooks', () => {
   const repo = freshClone();
   fs.removeSync(repo.path(`.claude/${SKILL}`));
   return withoutHooks(repo, OPEN);
 });
 
-test("so does one whose skill is replaced by a user's of that name", () => {
+test("a user's skill of the same name replaces the start check", () => {
   const repo = freshClone();
   writeFiles(repo.home, { [`.claude/${SKILL}`]: '---\ndescription: Mine\n---\nNothing.\n' });
   return withoutHooks(repo, OPEN);
