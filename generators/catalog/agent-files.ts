@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { readExportRecord } from '../lock/export-record.ts';
 import { repairForInstall } from '../repair/index.ts';
@@ -74,7 +75,7 @@ function scriptsNamedIn(hooks: unknown, source: Source): Record<string, string> 
   const scripts: Record<string, string> = {};
   for (const [, path = ''] of JSON.stringify(hooks ?? '').matchAll(HOOK_SCRIPT)) {
     const isOurs = path.toLowerCase().startsWith(GUARD_FOLDER) || /\.policy\.json$/i.test(path);
-    const text = isOurs ? undefined : readSourceFile(source, `.claude/${path}`);
+    const text = isOurs ? undefined : readSourceFile(source, `${CONFIG_FOLDER}/${path}`);
     if (text !== undefined) scripts[path] = text;
   }
   return scripts;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
-import { homeFolder } from '../shared/paths.ts';
 import { readJson } from './settings.ts';
+import { projectState, readState } from './user-state.ts';
 import { isMap } from './yaml.ts';
 
 /** Servers that come from an installed plugin, an account or Claude Code itself, not from a file. */
@@ -39,10 +39,9 @@ export function serversOfUser(
   env: NodeJS.ProcessEnv,
   projectRoots: string[],
 ): string[] {
-  const { values } = readJson(disk, join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json'));
-  const projects = isMap(values.projects) ? values.projects : {};
-  const holders = [values, ...projectRoots.map((root) => projects[root.replaceAll('\\', '/')])];
-  return holders.filter(isMap).flatMap(({ mcpServers }) => keysOf(mcpServers));
+  const state = readState(disk, env);
+  const projects = projectRoots.map((root) => projectState(state, root));
+  return [state, ...projects].flatMap(({ mcpServers }) => keysOf(mcpServers));
 }
 
 function keysOf(value: unknown): string[] {

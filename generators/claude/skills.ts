@@ -1,6 +1,6 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
-import { entriesOf, walk } from '../shared/walk.ts';
+import { namesIn, walk } from '../shared/walk.ts';
 import { readFrontmatter, splitFrontmatter } from './frontmatter.ts';
 import { behaviourOf } from './versions.ts';
 
@@ -40,7 +40,7 @@ export function skillsIn(
 /** A place that a plugin's manifest lists may be a skill's own folder. */
 function skillsAt(disk: Disk, place: string, isListed: boolean): Skill[] {
   if (disk.kind(place) !== 'folder') return [];
-  const folders = [...(entriesOf(disk, place)?.keys() ?? [])].map((name) => join(place, name));
+  const folders = namesIn(disk, place).map((name) => join(place, name));
   if (isListed) folders.push(place);
   return folders.flatMap(
     (folder) => readSkill(disk, join(folder, 'SKILL.md'), [basename(folder)]) ?? [],

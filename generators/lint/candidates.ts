@@ -1,16 +1,19 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import {
+  AGENTS_FOLDER,
   type AgentFolder,
   agentFoldersFrom,
+  CONFIG_FOLDER,
   pluginAgentFolders,
   pluginRootAround,
   projectAgentFolder,
   projectRoots,
   userAgentFolder,
 } from '../claude/folders.ts';
+import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
-import { entriesOf, type Found, walk } from '../shared/walk.ts';
+import { type Found, namesIn, walk } from '../shared/walk.ts';
 import type { LintContext } from './agent.ts';
 
 /** A file that may be an agent. */
@@ -35,7 +38,7 @@ interface Search extends LintContext {
 }
 
 const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
-const NOT_IN_COLLECTIONS = ['node_modules', '.claude', '.github'];
+const NOT_IN_COLLECTIONS = ['node_modules', CONFIG_FOLDER, '.github'];
 
 /** The files that `paths` name or, without paths, all that Claude Code would read and the plugin here. */
 export function findCandidates(context: LintContext, paths: string[]): Selection {
@@ -47,12 +50,13 @@ export function findCandidates(context: LintContext, paths: string[]): Selection
 }
 
 function allInReach(search: Search): Candidate[] {
+  const { disk, cwd, env } = search;
   const read = search.inReach.flatMap((agentFolder) => filesIn(search, agentFolder));
-  const roots = projectRoots(search.disk, search.cwd, search.env);
-  const misplaced = roots.flatMap((root) => misplacedFiles(search, projectAgentFolder(root)));
-  const pluginRoot = pluginRootAround(search.disk, search.cwd, search.env);
-  const ofPlugin = pluginRoot === undefined ? [] : (projectOrPluginAt(search, pluginRoot) ?? []);
-  return distinct([...read, ...misplaced, ...ofPlugin]);
+  const projects = projectRoots(disk, cwd, env).map(projectAgentFolder);
+  const misplaced = projects.flatMap((project) => misplacedFiles(search, project));
+  const pluginRoot = pluginRootAround(disk, cwd, env);
+  const ofPlugin = pluginRoot && projectOrPluginAt(search, pluginRoot);
+  return distinct(read.concat(misplaced, ofPlugin || []));
 }
 
 function namedWithNeighbours(search: Search, paths: string[]): Candidate[] {
@@ -94,10 +98,19 @@ function filesIn(
   agentFolder: AgentFolder,
   top: string = agentFolder.folder,
 ): Candidate[] {
-  if (disk.kind(top) === 'file') {
-    return [{ path: top, realPath: disk.realPath(top), agentFolder, selected: true }];
-  }
-  return walk(disk, top, () => true).map((file) => ({ agentFolder, selected: true, ...file }));
+  if (disk.kind(top) === 'file') return [singleFile(disk, top, agentFolder)];
+  return asCandidates(
+    walk(disk, top, () => true),
+    agentFolder,
+  );
+}
+
+function singleFile(disk: Disk, path: string, agentFolder: AgentFolder): Candidate {
+  return { path, realPath: disk.realPath(path), agentFolder, selected: true };
+}
+
+function asCandidates(files: Found[], agentFolder: AgentFolder): Candidate[] {
+  return files.map((file) => ({ agentFolder, selected: true, ...file }));
 }
 
 /** Files that were meant for `agentFolder` but lie beside it. */
@@ -106,15 +119,13 @@ function misplacedFiles(context: LintContext, agentFolder: AgentFolder): Candida
   const { folder } = agentFolder;
   const parent = dirname(folder);
   if (disk.kind(parent) !== 'folder') return [];
-  const entries = [...(entriesOf(disk, parent)?.keys() ?? [])];
-  if (entries.includes('agents') && !disk.kind(folder)) {
-    return [
-      { path: folder, realPath: folder, obstacle: 'broken-link', agentFolder, selected: true },
-    ];
+  const entries = namesIn(disk, parent);
+  if (entries.includes(AGENTS_FOLDER) && !disk.kind(folder)) {
+    return asCandidates([{ path: folder, realPath: folder, obstacle: 'broken-link' }], agentFolder);
   }
   return entries
     .filter((name) => LIKE_AGENTS_FOLDER.test(name) || name.endsWith('.md'))
-    .filter((name) => name !== 'agents' && name !== 'CLAUDE.md')
+    .filter((name) => name !== AGENTS_FOLDER && name !== 'CLAUDE.md')
     .flatMap((name) => filesIn(context, agentFolder, join(parent, name)))
     .map((file) => ({ ...file, misplaced: true }));
 }
@@ -125,7 +136,7 @@ function candidatesAt(search: Search, path: string): Candidate[] {
   const user = userAgentFolder(search.env);
   if (path === user.root) return filesIn(search, user);
 
-  const claudeFolder = ancestors(path).find((folder) => basename(folder) === '.claude');
+  const claudeFolder = ancestors(path).find((folder) => basename(folder) === CONFIG_FOLDER);
   if (claudeFolder) {
     const project = projectAgentFolder(dirname(claudeFolder));
     const misplaced = misplacedFiles(search, project).filter((file) => isWithin(file.path, path));
@@ -133,13 +144,11 @@ function candidatesAt(search: Search, path: string): Candidate[] {
     if (misplaced.length > 0) return misplaced;
   }
   const loose: AgentFolder = { scope: 'folder', folder: path, root: path };
-  if (search.disk.kind(path) !== 'folder') {
-    return [{ path, realPath: search.disk.realPath(path), agentFolder: loose, selected: true }];
-  }
+  if (search.disk.kind(path) !== 'folder') return [singleFile(search.disk, path, loose)];
   return projectOrPluginAt(search, path) ?? collectionAt(search, loose);
 }
 
-/** The agents of a project or a plugin, whose other Markdown files are none of our business. */
+/** The agents of a project or a plugin, whose other Markdown files are not checked. */
 function projectOrPluginAt(search: Search, root: string): Candidate[] | undefined {
   const project = projectAgentFolder(root);
   const files = [...filesIn(search, project), ...misplacedFiles(search, project)];
@@ -158,16 +167,20 @@ function collectionAt(search: Search, agentFolder: AgentFolder): Candidate[] {
     if (files) nested.push(files);
     return !files;
   });
-  return [...loose.map((file) => ({ ...file, agentFolder, selected: true })), ...nested.flat()];
+  return asCandidates(loose, agentFolder).concat(nested.flat());
 }
 
 function enclosingAgentFolder({ disk, inReach }: Search, path: string): AgentFolder | undefined {
   const holdsPath = ({ folder }: AgentFolder): boolean => isWithin(path, folder);
-  const foldersOf = (root: string): AgentFolder[] => [
-    projectAgentFolder(root),
-    ...(pluginAgentFolders(disk, root) ?? []),
-  ];
-  return inReach.find(holdsPath) ?? ancestors(dirname(path)).flatMap(foldersOf).find(holdsPath);
+  const reached = inReach.find(holdsPath);
+  if (reached) return reached;
+  for (const root of ancestors(dirname(path))) {
+    const project = projectAgentFolder(root);
+    if (holdsPath(project)) return project;
+    const ofPlugin = pluginAgentFolders(disk, root)?.find(holdsPath);
+    if (ofPlugin) return ofPlugin;
+  }
+  return undefined;
 }
 
 function ancestors(path: string): string[] {

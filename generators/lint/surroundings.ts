@@ -1,6 +1,10 @@
 // What lies around an agent and can be named by it, or name it. Each part is read once, on demand.
-import { join } from 'node:path';
-import { type AgentFolder, projectRoots, userFolder } from '../claude/folders.ts';
+import {
+  type AgentFolder,
+  projectConfigFolder,
+  projectRoots,
+  userFolder,
+} from '../claude/folders.ts';
 import { serversInFolder, serversOfUser } from '../claude/mcp.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { readJson } from '../claude/settings.ts';
@@ -24,7 +28,7 @@ function projectsAround({ agentFolder, disk, cwd, env }: AgentSource): string[] 
 }
 
 export const skillsAround = oncePerFolder((agent): Skill[] => {
-  const folders = projectsAround(agent).map((root) => join(root, '.claude'));
+  const folders = projectsAround(agent).map(projectConfigFolder);
   folders.push(userFolder(agent.env));
   const { disk, agentFolder } = agent;
   const own = agentFolder.plugin ? skillsIn(disk, agentFolder.root, manifestAround(agent)) : [];

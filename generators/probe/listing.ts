@@ -1,13 +1,13 @@
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import fs from 'fs-extra';
-import { pluginAgentFolders } from '../claude/folders.ts';
+import { pluginAgentFolders, projectAgentFolder } from '../claude/folders.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { Disk } from '../shared/disk.ts';
 import { isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
 import { walk } from '../shared/walk.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newScratchHome, type Sandbox } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type Sandbox } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
 const PROMPT_SHOWN = 100;
@@ -34,8 +34,9 @@ export async function listFolder(
   claude: Pick<Claude, 'path'>,
   folder: string,
 ): Promise<Listing | NoAnswer> {
-  const cwd = emptyProject(sandbox);
-  const standIn = join(cwd, '.claude', 'agents');
+  const cwd = newEmptyProject(sandbox);
+  const standIn = projectAgentFolder(cwd).folder;
+  fs.ensureDirSync(dirname(standIn));
   if (fs.existsSync(folder)) linkOrCopy(folder, standIn);
   const listing = await listFrom(sandbox, claude, cwd, []);
   return 'reason' in listing ? listing : withRealPath(listing, standIn, folder);
@@ -56,7 +57,10 @@ export async function listPlugin(
     if (disk.kind(file) !== 'file' || !isWithin(file, root)) continue;
     fs.copySync(file, join(standIn, relative(root, file)), { dereference: true });
   }
-  const listing = await listFrom(sandbox, claude, emptyProject(sandbox), ['--plugin-dir', standIn]);
+  const listing = await listFrom(sandbox, claude, newEmptyProject(sandbox), [
+    '--plugin-dir',
+    standIn,
+  ]);
   return 'reason' in listing ? listing : withRealPath(listing, standIn, root);
 }
 
@@ -69,13 +73,7 @@ export function listJson(
   const json = JSON.stringify(fs.readJsonSync(file), (key, value) =>
     key === 'prompt' && typeof value === 'string' ? value.slice(0, PROMPT_SHOWN) : value,
   );
-  return listFrom(sandbox, claude, emptyProject(sandbox), ['--agents', json]);
-}
-
-function emptyProject(sandbox: Sandbox): string {
-  const cwd = fs.mkdtempSync(join(sandbox.folder, 'project-'));
-  for (const name of ['.git', '.claude']) fs.mkdirSync(join(cwd, name));
-  return cwd;
+  return listFrom(sandbox, claude, newEmptyProject(sandbox), ['--agents', json]);
 }
 
 function withRealPath({ line, log }: Listing, standIn: string, real: string): Listing {

@@ -1,7 +1,6 @@
-import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
-import { userFolder } from '../claude/folders.ts';
+import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../claude/folders.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import {
   complaintAbout,
@@ -123,8 +122,8 @@ async function missingIn(
   agents: Expected[],
   cwd: string,
 ): Promise<Missing[] | NoAnswer> {
-  const copies = mkdtempSync(join(sandbox.folder, 'agents-'));
-  for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(existsSync)) {
+  const copies = fs.mkdtempSync(join(sandbox.folder, 'agents-'));
+  for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(fs.existsSync)) {
     fs.copySync(file, join(copies, relative(folder, file)), { dereference: true });
   }
   const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(sandbox, claude, shown);
@@ -160,7 +159,7 @@ function whyMissing(
   alone: Listing,
   together: Listing,
 ): string | undefined {
-  if (!existsSync(file)) return 'The file does not exist.';
+  if (!fs.existsSync(file)) return 'The file does not exist.';
   if (!isListed(alone, name) || !isListed(together, name)) {
     return (
       complaintAbout(together, file) ??
@@ -168,15 +167,15 @@ function whyMissing(
     );
   }
   const winner = winnerOf(together, name);
-  if (!winner || (existsSync(winner) && realpathSync(winner) === realpathSync(file)))
+  if (!winner || (fs.existsSync(winner) && fs.realpathSync(winner) === fs.realpathSync(file)))
     return undefined;
   return `Another file has the same name and wins: ${winner}`;
 }
 
 function agentsFolderOf(file: string, env: NodeJS.ProcessEnv): string {
-  const user = join(userFolder(env), 'agents');
+  const user = userAgentFolder(env).folder;
   if (file.startsWith(user + sep)) return user;
-  const marker = `${sep}.claude${sep}agents`;
+  const marker = sep + join(CONFIG_FOLDER, AGENTS_FOLDER);
   const at = file.lastIndexOf(marker + sep);
   return at < 0 ? dirname(file) : file.slice(0, at + marker.length);
 }

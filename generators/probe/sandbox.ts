@@ -1,9 +1,10 @@
 import { once, setMaxListeners } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import fs from 'fs-extra';
+import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { UserError } from '../shared/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -55,7 +56,7 @@ export async function withSandbox<T>(
   const { signal } = controller;
   const interrupt = (): void => controller.abort(new Interrupted());
   const server = createServer(api);
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'subagent-')));
+  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-')));
   setMaxListeners(0, signal);
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
@@ -66,7 +67,7 @@ export async function withSandbox<T>(
   } finally {
     controller.abort();
     server.close().closeAllConnections();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     for (const name of SIGNALS) process.off(name, interrupt);
   }
 }
@@ -81,9 +82,9 @@ export async function allEnded<T extends unknown[] | []>(
 
 /** An empty home folder, and an allowlisted environment with a dummy key and the sandbox's API. */
 export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
-  const home = mkdtempSync(join(folder, 'home-'));
-  const config = join(home, '.claude');
-  mkdirSync(config);
+  const home = fs.mkdtempSync(join(folder, 'home-'));
+  const config = join(home, CONFIG_FOLDER);
+  fs.mkdirSync(config);
   const env: NodeJS.ProcessEnv = {
     // A version manager's `node` is a shim that needs the real home folder.
     PATH: [dirname(process.execPath), ...pathFolders(outside)].join(delimiter),
@@ -101,6 +102,13 @@ export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
     if (outside[name]) env[name] = outside[name];
   }
   return { config, env };
+}
+
+/** An empty folder that Claude Code takes for the root of a repo. */
+export function newEmptyProject({ folder }: Sandbox): string {
+  const project = fs.mkdtempSync(join(folder, 'project-'));
+  fs.ensureDirSync(join(project, '.git'));
+  return project;
 }
 
 export function pathFolders(env: NodeJS.ProcessEnv): string[] {

@@ -1,13 +1,12 @@
-import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as v from 'valibot';
-import { userFolder } from '../claude/folders.ts';
-import { readJson, readSettings, type Settings } from '../claude/settings.ts';
+import { projectConfigFolder, userFolder } from '../claude/folders.ts';
+import { readJson, readSettings, type Settings, settingsFiles } from '../claude/settings.ts';
 import type { SettingsDefect } from '../claude/settings-defect.ts';
 import { Disk } from '../shared/disk.ts';
 import { runProgram } from '../shared/process.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newScratchHome, type Sandbox } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type Sandbox } from './sandbox.ts';
 
 type Values = Record<string, unknown>;
 
@@ -83,13 +82,9 @@ export async function askAboutSettings(
   settings: Values[],
 ): Promise<SettingsDefect[][] | NoAnswer> {
   const { config, env } = newScratchHome(sandbox);
-  const cwd = fs.mkdtempSync(join(sandbox.folder, 'settings-'));
-  fs.ensureDirSync(join(cwd, '.git'));
-  const places = [
-    join(cwd, '.claude', 'settings.json'),
-    join(cwd, '.claude', 'settings.local.json'),
-    join(config, 'settings.json'),
-  ];
+  const cwd = newEmptyProject(sandbox);
+  const { shared, local } = settingsFiles(projectConfigFolder(cwd));
+  const places = [shared, local, settingsFiles(config).shared];
   const copies = settings.map((values, index) => {
     const file = places[index] as string;
     const spoiled = SWITCHES.find((key) => !(key in values)) ?? (SWITCHES[0] as string);

@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import fs from 'fs-extra';
+import { stateFile, stateTrusting } from '../claude/user-state.ts';
 import { notUnderstood } from '../probe/claude.ts';
 import type { ScratchHome } from '../probe/sandbox.ts';
 import { UserError } from '../shared/errors.ts';
@@ -66,10 +66,7 @@ export async function delegate(
   launch: Delegations,
 ): Promise<DelegationResults> {
   const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
-  const projects = trusted
-    ? { [trusted.replaceAll('\\', '/')]: { hasTrustDialogAccepted: true } }
-    : {};
-  writeFileSync(join(home.config, '.claude.json'), JSON.stringify({ projects }));
+  fs.writeJsonSync(stateFile(home.env), stateTrusting(trusted));
 
   const roles = delegations.map(({ calls }) => mock.addRole(calls));
   const handovers = delegations.map(({ agent }, index) => ({

@@ -1,11 +1,8 @@
-import { dirname, join } from 'node:path';
 import { type AgentFolder, userFolder } from '../claude/folders.ts';
-import { readJson, type Settings } from '../claude/settings.ts';
-import { isMap } from '../claude/yaml.ts';
+import type { Settings } from '../claude/settings.ts';
 import { confirmedSettings } from '../probe/settings.ts';
 import { Disk } from '../shared/disk.ts';
 import { findUp, homeFolder, projectRoot } from '../shared/paths.ts';
-import { mainCheckout } from '../shared/worktree.ts';
 import { cannotRehearse, type Stage } from './stage.ts';
 
 /** What surrounds the agents of one folder, as far as a rehearsal reproduces it. */
@@ -49,16 +46,4 @@ export async function readEnvironment(
     home: homeFolder(env),
     settings,
   };
-}
-
-/** Whether the user has accepted Claude Code's trust dialog here. A worktree goes by its main checkout. */
-export function isTrusted(cwd: string, env: NodeJS.ProcessEnv): boolean {
-  const disk = new Disk();
-  const config = userFolder(env);
-  const stateFolder = env.CLAUDE_CONFIG_DIR ? config : dirname(config);
-  const { projects } = readJson(disk, join(stateFolder, '.claude.json')).values;
-  const root = projectRoot(cwd);
-  const key = disk.realPath(mainCheckout(root) ?? root).replaceAll('\\', '/');
-  const record = isMap(projects) ? projects[key] : undefined;
-  return isMap(record) && record.hasTrustDialogAccepted === true;
 }

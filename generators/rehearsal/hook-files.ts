@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { projectConfigFolder } from '../claude/folders.ts';
+import { CONFIG_FOLDER, projectConfigFolder } from '../claude/folders.ts';
 import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../claude/hook-command.ts';
 import type { Hook } from '../claude/hooks.ts';
 import type { AgentFacts } from '../protection/agent.ts';
@@ -64,7 +64,7 @@ function obstacleIn({ handler }: Hook): string | undefined {
 /** In a rehearsal such a path would reach the user's real files, or miss them. */
 function leavesScratch({ base, rest }: HookPath, environment: RehearsalEnvironment): boolean {
   const { project, config, home } = environment;
-  if (base === 'home') return rest !== '' && !rest.startsWith('.claude/');
+  if (base === 'home') return rest !== '' && !rest.startsWith(`${CONFIG_FOLDER}/`);
   return base === 'absolute' && [project, config, home].some((folder) => isWithin(rest, folder));
 }
 

@@ -1,14 +1,16 @@
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
+import { isTrusted } from '../claude/user-state.ts';
 import { readLock } from '../lock/lock.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
 import { allEnded } from '../probe/sandbox.ts';
 import { LAUNCHES, type Launch } from '../protection/launches.ts';
+import { Disk } from '../shared/disk.ts';
 import { prepareAgent, type RehearsedAgent } from './agent.ts';
 import { type AgentFile, findAgentFiles } from './agent-files.ts';
 import { callOf, type HookContext } from './ask-hook.ts';
 import { type Delegated, delegate } from './delegate.ts';
-import { isTrusted, type RehearsalEnvironment, readEnvironment } from './environment.ts';
+import { type RehearsalEnvironment, readEnvironment } from './environment.ts';
 import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
 import { chooseMarkers, hasOpenShell, type Markers } from './markers.ts';
 import { type AgentReport, agentReport, unloadedReport } from './report.ts';
@@ -66,7 +68,7 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
         );
       }
     }
-    return { claudeVersion: version, trusted: isTrusted(cwd, env), agents: reports };
+    return { claudeVersion: version, trusted: isTrusted(new Disk(), cwd, env), agents: reports };
   });
 }
 

@@ -22,11 +22,14 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
     if (visited.has(real)) return;
     visited.add(real);
     const entries = entriesOf(disk, folder);
-    if (!entries) found.push({ path: folder, realPath: real, obstacle: 'unreadable-folder' });
-    for (const name of [...(entries?.keys() ?? [])].sort()) {
+    if (!entries) {
+      found.push({ path: folder, realPath: real, obstacle: 'unreadable-folder' });
+      return;
+    }
+    for (const name of [...entries.keys()].sort()) {
       const path = folder + sep + name;
-      const isLink = entries?.get(name) === 'link';
-      const kind = isLink ? disk.kind(path) : entries?.get(name);
+      const isLink = entries.get(name) === 'link';
+      const kind = isLink ? disk.kind(path) : entries.get(name);
       const realPath = isLink ? disk.realPath(path) : real + sep + name;
       if (kind !== 'folder')
         found.push({ path, realPath, obstacle: kind ? undefined : 'broken-link' });
@@ -44,8 +47,13 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
   return found;
 }
 
+/** Empty if we may not read the folder. */
+export function namesIn(disk: Disk, folder: string): string[] {
+  return Array.from(entriesOf(disk, folder)?.keys() ?? []);
+}
+
 /** Undefined if we may not read the folder. */
-export function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
+function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
   try {
     return disk.list(folder);
   } catch (error) {

@@ -1,10 +1,11 @@
+import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import { readFrontmatter, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import { startCheckSkill } from '../../wiring/start-check.ts';
 import { Folder, mapAt } from './folder.ts';
 import type { Repo } from './repo.ts';
 
-const SKILLS = '.claude/skills';
+const SKILLS = `${CONFIG_FOLDER}/skills`;
 
 /** The project's skills that an agent can preload. */
 export function skills(repo: Repo): { name: string; description: string }[] {

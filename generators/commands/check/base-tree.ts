@@ -1,6 +1,8 @@
 // Reads the files of an earlier commit as a plan, so that `inspect` can judge them in place.
+
 import { randomUUID } from 'node:crypto';
 import { join, relative } from 'node:path';
+import { pluginRootAbove } from '../../claude/folders.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
 import type { Plan } from '../../plan/plan.ts';
 import type { Context } from '../../shared/command.ts';
@@ -17,7 +19,7 @@ type Git = (args: string[], input?: string) => Promise<string>;
 /** A plugin keeps its guards outside any `.claude`. */
 function pluginParts(agents: AgentSummary[]): string[] {
   const inPlugins = agents.filter(({ scope }) => scope === 'plugin');
-  const roots = new Set(inPlugins.flatMap(({ folder }) => findUp(folder, '.claude-plugin') ?? []));
+  const roots = new Set(inPlugins.flatMap(({ folder }) => pluginRootAbove(folder) ?? []));
   return [...roots].flatMap((root) => [join(root, 'hooks'), join(root, 'skills')]);
 }
 

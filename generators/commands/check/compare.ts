@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { userFolder } from '../../claude/folders.ts';
-import { manifestFileOf } from '../../claude/plugin-manifest.ts';
+import { pluginRootAbove, userFolder } from '../../claude/folders.ts';
 import { readSettings } from '../../claude/settings.ts';
 import { type Finding, quote, toFinding } from '../../lint/finding.ts';
 import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
@@ -18,7 +17,6 @@ import {
 import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
 import { confirmedSettings } from '../../probe/settings.ts';
 import { Disk } from '../../shared/disk.ts';
-import { findUp } from '../../shared/paths.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
 
@@ -74,7 +72,7 @@ async function compareWith(probe: Probe): Promise<Comparison> {
 
 /** The folder that Claude Code is shown for an agent. A plugin loads as a whole. */
 function listedWith({ scope, folder }: AgentSummary): string {
-  return (scope === 'plugin' && findUp(folder, manifestFileOf(''))) || folder;
+  return (scope === 'plugin' && pluginRootAbove(folder)) || folder;
 }
 
 function skipped(reason: string): Comparison {

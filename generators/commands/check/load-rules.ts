@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { Sources } from '../../catalog/sources/open.ts';
 import { readSourceFile } from '../../catalog/sources/source.ts';
+import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import { mergeTeamRules, parseTeamRules, type TeamRules } from '../../lint/team-rules.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -70,7 +71,7 @@ function fromDisk(path: string, { cwd }: Context): RulesFile {
     throw new UserError(`${label} does not exist.`, hint);
   }
   const folder = dirname(path);
-  return { label, text, folder: basename(folder) === '.claude' ? dirname(folder) : folder };
+  return { label, text, folder: basename(folder) === CONFIG_FOLDER ? dirname(folder) : folder };
 }
 
 async function fromFlag(typed: string, context: Context): Promise<RulesFile> {

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import fs from 'fs-extra';
 import { askGuard, type Policy } from '../../../templates/guard/index.ts';
 import { type Answers, parseAnswer, sampleAnswers } from '../../catalog/answers.ts';
 import type { Template, TemplateRef } from '../../catalog/template.ts';
@@ -9,7 +7,7 @@ import { findingsFor } from '../../install/validate.ts';
 import type { RuleId, Severity } from '../../lint/finding.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { applyPlan } from '../../plan/writer.ts';
-import { newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
+import { newEmptyProject, newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
 import { askHook, callOf, type HookAnswer } from '../../rehearsal/ask-hook.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
 import { ownEntry } from '../../render/hook-entry.ts';
@@ -45,9 +43,7 @@ export interface Scratch {
 }
 
 export function newScratch(sandbox: Sandbox): Scratch {
-  const project = fs.mkdtempSync(join(sandbox.folder, 'project-'));
-  fs.ensureDirSync(join(project, '.git'));
-  return { sandbox, project, env: newScratchHome(sandbox).env };
+  return { sandbox, project: newEmptyProject(sandbox), env: newScratchHome(sandbox).env };
 }
 
 /** Plans an entry into a scratch project, with its defaults and with each of its examples. */

@@ -4,11 +4,12 @@ import { exportRecordChange, readExportRecord } from '../../lock/export-record.t
 import { actionOf, changeTo, effective, type FileChange, type Plan } from '../../plan/plan.ts';
 import { digest } from '../../shared/digest.ts';
 import { Disk } from '../../shared/disk.ts';
-import { displayPath } from '../../shared/paths.ts';
+import { isWithin } from '../../shared/paths.ts';
 import { normalized, readBinary, readText } from '../../shared/read.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
 import { startCheckIn } from '../../wiring/start-check.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
+import { agentsFolder } from '../../wiring/target.ts';
 import { type ExportedFile, exportedFile, type PortableAgent } from './agent.ts';
 import { hooksChange, manifestChange, marketplaceChange, versionOf } from './manifests.ts';
 import { agentPath, agentsJson, exportedFiles, README } from './render.ts';
@@ -66,7 +67,7 @@ export function planExport(
 
   // After a kill at any point, no agent is there without its guard.
   const isAgent = ({ path }: FileChange): boolean =>
-    path === jsonFile || displayPath(path, folder).startsWith('agents/');
+    path === jsonFile || isWithin(path, agentsFolder(target));
   const content = [
     removed.filter(isAgent),
     written.filter((change) => !isAgent(change)),

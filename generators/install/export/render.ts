@@ -1,5 +1,7 @@
 // From portable agents to the text of a target's files.
+
 import fs from 'fs-extra';
+import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { frontmatterOf, joinParts } from '../../render/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -45,7 +47,7 @@ export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): Ex
 }
 
 export function agentPath({ name }: PortableAgent): string {
-  return `agents/${fileStem(name)}.md`;
+  return `${AGENTS_FOLDER}/${fileStem(name)}.md`;
 }
 
 function getsStartCheck({ guard }: PortableAgent, target: ExportTarget): boolean {

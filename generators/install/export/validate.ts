@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { userFolder } from '../../claude/folders.ts';
+import { AGENTS_FOLDER, userFolder } from '../../claude/folders.ts';
 import type { Finding, RuleId } from '../../lint/finding.ts';
 import { inspect } from '../../lint/inspect.ts';
 import type { Plan } from '../../plan/plan.ts';
@@ -27,7 +27,7 @@ export function refuseOverlap(
   const scopes = [targetOf('project', cwd, env).folder, userFolder(env)];
   const isOwnFolder = (scope: string): boolean =>
     target.folder === scope ||
-    ['agents', 'hooks'].some((name) => isWithin(target.folder, join(scope, name)));
+    [AGENTS_FOLDER, 'hooks'].some((name) => isWithin(target.folder, join(scope, name)));
   if (scopes.map((scope) => disk.realPath(scope)).some(isOwnFolder)) {
     const message = `${shown} holds installed agents or their hooks.`;
     throw new UsageError(message, 'Export to a folder of its own.');
