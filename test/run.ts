@@ -14,7 +14,16 @@ const FILE_TIME_LIMIT_MS = 20 * 60_000;
 const COMPILED = '.compiled';
 
 /** These start first, so that the run does not end with one long file on one core. */
-const SLOWEST = ['docs/manual', 'cli/package', 'rehearse/', 'wiring/', 'claude/', 'upkeep/'];
+const SLOWEST = [
+  'rehearse/',
+  'protection/',
+  'docs/',
+  'cli/package',
+  'launches',
+  'plan/',
+  'plop/',
+  'harmless',
+];
 
 function testFiles(folder) {
   return fs.readdirSync(packagePath(folder), { withFileTypes: true }).flatMap((entry) => {
@@ -77,8 +86,8 @@ async function runFiles(files) {
   npm(['run', '--silent', 'build'], packagePath());
   compile(files);
   installedPackage();
-  // One more than the cores, since a test often waits for a program or a terminal.
-  const limit = pLimit(Math.min(availableParallelism() + 1, 5));
+  // More than the cores, since a test often waits for a program or a terminal.
+  const limit = pLimit(Math.min(availableParallelism() + 2, 6));
   files.sort((left, right) => rank(left) - rank(right));
   return Promise.all(files.map((file) => limit(runFile, file)));
 }

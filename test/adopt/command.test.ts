@@ -5,9 +5,11 @@ import * as assert from 'uvu/assert';
 import { entryKey } from '../../generators/render/policy.ts';
 import { rehearse } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
+import { policy } from '../support/expect.ts';
+import { BASH } from '../support/platform.ts';
 import { CLI, project, snapshot, writeFiles } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
-import { AGENTS, agentText, policyIn, run } from './support.ts';
+import { AGENTS, agentText, run } from './support.ts';
 
 const FIXER = `${AGENTS}/fixer.md`;
 const PROMPT = 'Run `git status`, then `npm test`. Never run `rm -rf build`.';
@@ -72,7 +74,7 @@ test('without a terminal, commands in the prompt are shown and never allowed', (
     { command: 'npm test', writes: false, allowWith: ['npm test'] },
     { command: 'rm -rf build', writes: true, allowWith: ['rm -rf build'] },
   ]);
-  assert.equal(policyIn(repo, 'fixer'), { version: 2, shell: 'read-only' });
+  assert.equal(policy(repo, 'fixer'), { version: 2, shell: 'read-only' });
 });
 
 test('with no names the riskiest comes first, and a terminal ticks agents and commands', async () => {
@@ -88,7 +90,7 @@ test('with no names the riskiest comes first, and a terminal ticks agents and co
   await session.answer('Adopt as shown?', KEY.enter);
   const { status, screen } = await session.end();
   assert.is(status, 0, screen);
-  assert.equal(policyIn(repo, 'fixer').run, ['npm test']);
+  assert.equal(policy(repo, 'fixer').run, ['npm test']);
   assert.not.ok(repo.has('.claude/hooks/b.policy.json'));
 });
 
@@ -98,7 +100,7 @@ test('update and remove keep later edits, and an edited prompt is no drift', () 
   repo.write({ [FIXER]: later(repo.read(FIXER)) });
   assert.equal(statusOf(repo), ['current']);
   run(repo, ['update', 'fixer', '--allow-command', 'npm test', '--no-start-check']);
-  assert.equal(policyIn(repo, 'fixer').run, ['make lint *', 'npm test']);
+  assert.equal(policy(repo, 'fixer').run, ['make lint *', 'npm test']);
   assert.not.match(repo.read(FIXER), 'skills:');
   assert.match(run(repo, ['update', 'fixer', '--model', 'opus'], 2).output, 'Edit its file.');
 
@@ -123,10 +125,10 @@ test('a tool added by hand stays reported until the agent is adopted again', () 
   edit(repo, 'tools: Read', 'tools: WebFetch, Read');
   run(repo, ['update']);
   assert.equal(statusOf(repo), ['weakened']);
-  const policy = policyIn(repo, 'fixer');
+  const before = policy(repo, 'fixer');
   run(repo, ['adopt', 'fixer']);
   assert.equal(statusOf(repo), ['current']);
-  assert.equal(policyIn(repo, 'fixer'), policy);
+  assert.equal(policy(repo, 'fixer'), before);
   assert.match(repo.read(FIXER), 'tools: WebFetch, Read');
 });
 
@@ -185,7 +187,7 @@ test('a copy that was wired by hand starts from its own policy, and gets it back
   assert.match(repo.run(asked).output, "adopt copy --allow-command 'npm test'");
   run(repo, ['adopt', 'copy', '--allow-command', 'npm test']);
   run(repo, asked);
-  const { run: entries, edit: paths } = policyIn(repo, 'copy');
+  const { run: entries, edit: paths } = policy(repo, 'copy');
   assert.equal([entries.map(entryKey), paths], [['tsc *;', 'npm test'], undefined]);
   run(repo, ['remove', 'copy']);
   assert.equal(snapshot(repo.root), before);
@@ -207,7 +209,7 @@ test("the commands in check's hints clear their findings", () => {
     const args = hint.split('npx create-subagent ')[1];
     const script = `"$0" "$1" ${args} --no-probe`;
     const options = { cwd: repo.root, env: repo.env, encoding: 'utf8' };
-    const { status, stderr } = spawnSync('sh', ['-c', script, process.execPath, CLI], options);
+    const { status, stderr } = spawnSync(BASH, ['-c', script, process.execPath, CLI], options);
     assert.is(status, 0, stderr);
   }
   assert.equal(hinted(), []);

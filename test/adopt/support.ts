@@ -32,7 +32,3 @@ export function run(repo, args, status = 0) {
   assert.is(result.status, status, result.output);
   return result;
 }
-
-export function policyIn(repo, name) {
-  return JSON.parse(repo.read(`.claude/hooks/${name}.policy.json`));
-}

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { posixTest } from '../support/platform.ts';
+import { BASH, posixTest } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import { A, agent, hooked, inspected, repoWith } from './support.ts';
 
@@ -12,7 +12,7 @@ create(repo, 'reviewer');
 /** The arguments that a shell makes of a hinted command. */
 function argumentsOf(command) {
   const script = command.replace(/^.*npx create-subagent /, "printf '%s\\0' ");
-  return execFileSync('bash', ['-c', script], { encoding: 'utf8' }).split('\0').slice(0, -1);
+  return execFileSync(BASH, ['-c', script], { encoding: 'utf8' }).split('\0').slice(0, -1);
 }
 
 test('a guard is asked by name or by file, and nothing is run', () => {

@@ -8,7 +8,7 @@ import { parse, stringify } from 'yaml';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, edit, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { installedPackage } from '../support/package.ts';
-import { posixTest, testWith } from '../support/platform.ts';
+import { BASH, posixTest, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
 
 const ACTION = '.github/actions/check';
@@ -47,7 +47,7 @@ function runAction(workspace, env, given) {
       encoding: 'utf8',
     };
     results.push(
-      spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', step.run], options),
+      spawnSync(BASH, ['--noprofile', '--norc', '-eo', 'pipefail', '-c', step.run], options),
     );
   }
   return {

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { Validator } from 'jsonschema';
 import { test } from 'uvu';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { posixTest } from '../support/platform.ts';
 import { fixture, snapshot } from '../support/project.ts';
 import { A, agent, hooked, repoWith, rulesIn, settings } from './support.ts';
 
@@ -159,7 +160,7 @@ test('control characters never reach the terminal', () => {
   }
 });
 
-test('bombs, deep nesting and link loops get a finding', () => {
+posixTest('bombs, deep nesting and link loops get a finding', () => {
   const levels = (item) =>
     Array.from(
       { length: 40 },

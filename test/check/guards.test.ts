@@ -8,6 +8,7 @@ import { digest } from '../../generators/shared/digest.ts';
 import { GUARD_SCRIPT, policyFile } from '../../generators/wiring/files.ts';
 import { edit } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
+import { LOCAL, SHARED } from '../wiring/support.ts';
 import { A, agent, guardedPlan, hooked, inspected, repoWith, rulesIn } from './support.ts';
 
 function guarded(repo = repoWith({})) {
@@ -111,8 +112,6 @@ test("hooks that the user's own settings turn off fail a guarded agent, and no o
 });
 
 const [GUARDED, STOPPED, OPEN] = ['guarded', 'stopped', 'open'];
-const SHARED = '.claude/settings.json';
-const LOCAL = '.claude/settings.local.json';
 const setting = (file, values) => (repo) =>
   repo.write({ [file]: JSON.stringify({ ...JSON.parse(repo.read(file)), ...values }) });
 const without = (file) => (repo) => fs.removeSync(repo.path(file));

@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert';
 import { posixShell } from '../../generators/probe/shell.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { findProgram, testWith } from '../support/platform.ts';
+import { POWERSHELL, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
 import { exportPlugin, newPlugin, sourceRepo } from './support.ts';
 
@@ -160,7 +160,7 @@ test('commands, paths and memory are judged against the repo in use', () => {
 });
 
 testWith('pwsh')('PowerShell gives the same answers', () => {
-  judgesInShell([findProgram('pwsh'), '-NoProfile', '-NonInteractive', '-Command']);
+  judgesInShell(POWERSHELL);
 });
 
 test.run();

@@ -8,7 +8,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { createMock } from '../../generators/rehearsal/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { CLAUDES, mockApiEnv, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, succeeds } from '../support/expect.ts';
 import { findProgram, IS_WINDOWS, posixTest, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
@@ -57,11 +57,7 @@ async function throughSdk(claude, repo, options) {
   const main = mock.addRole([{ tool: 'Agent', input }]);
   const env = {
     ...repo.env,
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    DISABLE_AUTOUPDATER: '1',
-    ENABLE_TOOL_SEARCH: 'false',
+    ...mockApiEnv(server.address().port),
   };
   const fixed = {
     cwd: repo.root,

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { parse } from 'yaml';
+import { mockApiEnv } from '../support/claude.ts';
 import { create, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';
 
@@ -74,10 +75,7 @@ export function changesOf({ json }, plugin) {
 export function runClaude(claude, repo, args, cwd = repo.root) {
   const env = {
     ...repo.env,
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: 'http://127.0.0.1:9',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-    DISABLE_AUTOUPDATER: '1',
+    ...mockApiEnv(9),
   };
   const { status, stdout, stderr } = spawnSync(claude.path, args, { cwd, env, encoding: 'utf8' });
   return succeeds({ status, output: stdout + stderr }).output;

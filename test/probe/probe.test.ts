@@ -6,6 +6,7 @@ import * as assert from 'uvu/assert';
 import { probe } from '../../generators/probe/probe.ts';
 import { findGitBash } from '../../generators/probe/shell.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { posixTest } from '../support/platform.ts';
 import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 import { decoy, fakeClaude, isRunning, SAYS_VERSION, tripwires } from './fakes.ts';
 
@@ -135,16 +136,19 @@ test('a claude that is missing or prints nonsense skips the probe', async () => 
   assert.match(await skipReason(fakeClaude(flood)), 'printed without end');
 });
 
-test('a claude on PATH that hangs is ended, even if it ignores the request to stop', async () => {
-  const pidFile = join(scratchFolder(), 'pid');
-  const claude =
-    fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
+posixTest(
+  'a claude on PATH that hangs is ended, even if it ignores the request to stop',
+  async () => {
+    const pidFile = join(scratchFolder(), 'pid');
+    const claude =
+      fakeClaude(`require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));
     process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);`);
-  const PATH = [dirname(claude), project().env.PATH].join(delimiter);
-  const env = { PATH, CREATE_SUBAGENT_CLAUDE_TIMEOUT: '1.5' };
-  assert.match(await skipReason(undefined, env), 'did not finish within 1.5 s');
-  assert.not.ok(isRunning(Number(fs.readFileSync(pidFile, 'utf8'))));
-});
+    const PATH = [dirname(claude), project().env.PATH].join(delimiter);
+    const env = { PATH, CREATE_SUBAGENT_CLAUDE_TIMEOUT: '1.5' };
+    assert.match(await skipReason(undefined, env), 'did not finish within 1.5 s');
+    assert.not.ok(isRunning(Number(fs.readFileSync(pidFile, 'utf8'))));
+  },
+);
 
 test('creating a guarded agent fails the probe if Claude Code skips its settings', () => {
   const settings = { extraKnownMarketplaces: { a: { source: { source: 'nope' } } } };

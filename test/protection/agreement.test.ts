@@ -1,13 +1,12 @@
 // `check --strict`, `status` and `rehearse` present one verdict, so they pass and fail together.
+
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { rehearse } from '../rehearse/support.ts';
 import { create, edit } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
-
-const SHARED = '.claude/settings.json';
-const LOCAL = '.claude/settings.local.json';
+import { LOCAL, SHARED } from '../wiring/support.ts';
 
 const original = project({ 'docs/a.md': '' });
 create(original, 'reviewer');

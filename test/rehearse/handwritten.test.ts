@@ -2,6 +2,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
+import { posixTest } from '../support/platform.ts';
 import { project, writeFiles } from '../support/project.ts';
 import { agentFile, forbiddenCalls, hookedFile, rehearse, statuses } from './support.ts';
 
@@ -63,7 +64,7 @@ for (const claude of CLAUDES) {
   });
 }
 
-test('a hook that cannot be reproduced is not proven, and one that cannot work fails', () => {
+posixTest('a hook that cannot be reproduced is not proven, and one that cannot work fails', () => {
   const repo = project();
   repo.write({
     ...hookedFile('absolute', { command: `sh ${repo.path('check.sh')}` }),

@@ -22,6 +22,17 @@ export const CLAUDES = IS_THOROUGH
   ? [...copiesIn(devDependencies), NEWEST_CLAUDE]
   : [NEWEST_CLAUDE];
 
+/** Sends Claude Code's requests to this port on loopback, with a dummy key, and no others anywhere. */
+export function mockApiEnv(port) {
+  return {
+    ANTHROPIC_API_KEY: 'dummy',
+    ANTHROPIC_BASE_URL: `http://127.0.0.1:${port}`,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    ENABLE_TOOL_SEARCH: 'false',
+  };
+}
+
 /** PATH with the test tools' newest Claude Code on it as `claude`, for commands that are run just as users type them. */
 export function pathWithClaude({ PATH }) {
   // On Windows the program is found where it lies, as `claude.exe`.

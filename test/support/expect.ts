@@ -20,6 +20,10 @@ export function create(repo, ...args) {
   return succeeds(repo.run([...args, '--yes', '--no-probe']));
 }
 
+export function update(repo, ...args) {
+  return repo.run(['update', '--yes', '--no-probe', ...args]);
+}
+
 export function fields(repo, name) {
   return parse(repo.read(`.claude/agents/${name}.md`).split(/^---\r?$/m)[1]);
 }

@@ -27,6 +27,9 @@ export function findProgram(name) {
   return paths.find((path) => fs.existsSync(path));
 }
 
+/** How Claude Code starts a hook's command in PowerShell. */
+export const POWERSHELL = [findProgram('pwsh'), '-NoProfile', '-NonInteractive', '-Command'];
+
 /** For tests that need a program which not every machine has. */
 export function testWith(program) {
   // zsh is the shell of every Mac, so CI may not go without it.

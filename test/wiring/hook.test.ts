@@ -7,7 +7,7 @@ import * as assert from 'uvu/assert';
 import { posixShell } from '../../generators/probe/shell.ts';
 import { pointerFile } from '../../generators/wiring/files.ts';
 import { agentEntry, settingsEntries } from '../../generators/wiring/hook-entries.ts';
-import { findProgram, posixTest, testIf } from '../support/platform.ts';
+import { findProgram, POWERSHELL, posixTest, testIf } from '../support/platform.ts';
 import { scratchFolder, writeFiles } from '../support/project.ts';
 import { copyReviewer, wiredRepo } from './repos.ts';
 
@@ -17,7 +17,6 @@ const COMMANDS = {
   settings: settingsEntries('project').PreToolUse.hooks[0].command,
 };
 const SH = [posixShell(process.env), '-c'];
-const POWERSHELL = [findProgram('pwsh'), '-NoProfile', '-NonInteractive', '-Command'];
 const SESSION = { CLAUDE_CODE_SESSION_ID: 'session', CLAUDE_PID: '7' };
 
 function hook([program, ...args], repo, place, agent, { command = 'touch x', env, ...more } = {}) {
@@ -38,7 +37,6 @@ function hook([program, ...args], repo, place, agent, { command = 'touch x', env
       ...SESSION,
       CLAUDE_PROJECT_DIR: repo.root,
       DOTNET_ROOT: process.env.DOTNET_ROOT,
-      POWERSHELL_TELEMETRY_OPTOUT: '1',
       ...env,
     },
     input: JSON.stringify(input),

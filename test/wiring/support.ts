@@ -11,6 +11,7 @@ import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
 import { createMock, textOf } from '../../generators/rehearsal/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
+import { mockApiEnv } from '../support/claude.ts';
 import { findProgram, testIf } from '../support/platform.ts';
 import { fixture, project } from '../support/project.ts';
 
@@ -121,13 +122,9 @@ export async function launch(claude, repo, options) {
 
   const env = {
     ...repo.env,
-    ANTHROPIC_API_KEY: 'dummy',
-    ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    ...mockApiEnv(server.address().port),
     CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
-    DISABLE_AUTOUPDATER: '1',
-    ENABLE_TOOL_SEARCH: 'false',
     ...(process.platform !== 'win32' && { SHELL: '/bin/bash' }),
     ...(asTeammates && { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1', TERM: 'xterm' }),
     ...options.env,

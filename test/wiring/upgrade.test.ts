@@ -3,14 +3,13 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { ownCommandsIn } from '../../generators/wiring/settings-edit.ts';
 import { CLAUDES } from '../support/claude.ts';
-import { create, fails, fields, succeeds } from '../support/expect.ts';
+import { create, fails, fields, succeeds, update } from '../support/expect.ts';
 import { snapshot } from '../support/project.ts';
 import { expectLaunch, LOCAL, releasedRepo, SHARED } from './support.ts';
 
 const OLD = { reviewer: 'guarded', 'docs-writer': 'guarded', stubbed: 'guarded' };
 const writers = ['docs-writer', 'fixer'];
 const formsIn = (text) => ownCommandsIn(text).map(({ form }) => form);
-const update = (repo, ...args) => repo.run(['update', ...args, '--yes', '--no-probe']);
 
 for (const claude of CLAUDES) {
   test(`${claude.version}: agents of the first release work as before, also beside a new one`, async () => {

@@ -3,10 +3,10 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { git } from '../../generators/shared/git.ts';
+import { isRunning } from '../probe/fakes.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
-import { isRunning } from './fakes.ts';
 
 function pathWithGit(repo, script) {
   const bin = scratchFolder();

@@ -2,7 +2,16 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
-import { create, edit, fails, fields, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
+import {
+  create,
+  edit,
+  fails,
+  fields,
+  NODE_PROJECT,
+  policy,
+  succeeds,
+  update,
+} from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 import { checker, PROMPT, team } from '../support/team.ts';
 import { KEY, terminal } from '../support/terminal.ts';
@@ -12,7 +21,6 @@ const GUARDED = {
   frontmatter: { tools: ['Read', 'Bash'] },
   hook: { kind: 'commands', allow: ['make a'] },
 };
-const update = (repo, ...args) => repo.run(['update', '--yes', '--no-probe', ...args]);
 const states = (repo) =>
   repo.run(['status', '--json']).json.agents.flatMap((agent) => agent.states);
 

@@ -46,7 +46,7 @@ for (const [name, prompt] of [
   test(`a template with ${name} is stopped at the time limit`, () => {
     const repo = project();
     const args = ['checker', '--from', scratchFolder(checker({ prompt })), '--yes', '--no-probe'];
-    const env = preloading(packagePath('test/sources/short-timeout.cjs'));
+    const env = preloading(packagePath('test/catalog/short-timeout.cjs'));
     fails(repo.run(args, { env }), 1, 'time limit of 3 s');
     assert.equal(snapshot(repo.root), {});
   });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import { agent, repoWith } from '../check/support.ts';
-import { create, fails, succeeds } from '../support/expect.ts';
+import { create, fails, succeeds, update } from '../support/expect.ts';
 import { fixture, project, snapshot } from '../support/project.ts';
 import { checker } from '../support/team.ts';
 
@@ -15,8 +15,6 @@ function republished(first, second) {
   source.write(checker({ frontmatter: second }));
   return repo;
 }
-
-const update = (repo, ...args) => repo.run(['update', '--yes', '--no-probe', ...args]);
 
 for (const [title, first, second, shown] of [
   [

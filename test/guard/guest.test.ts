@@ -5,10 +5,10 @@ import { runInNewContext } from 'node:vm';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { joinModules } from '../generators/build/guard.ts';
-import { packagePath } from '../generators/shared/paths.ts';
-import { installGuard, runGuard } from './guard/support.ts';
-import { project, scratchFolder } from './support/project.ts';
+import { joinModules } from '../../generators/build/guard.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
+import { project, scratchFolder } from '../support/project.ts';
+import { installGuard, runGuard } from './support.ts';
 
 const tools = createRequire(packagePath('test/tools/package.json'));
 const ESLINT = packagePath('test/tools/node_modules/eslint/bin/eslint.js');
