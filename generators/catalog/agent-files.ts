@@ -4,6 +4,7 @@ import { loadAgent } from '../claude/loader.ts';
 import { readExportRecord } from '../lock/export-record.ts';
 import { repairForInstall } from '../repair/index.ts';
 import { UserError } from '../shared/errors.ts';
+import { firstSentence, slug } from '../shared/words.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';
 import { readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateRef } from './template.ts';
@@ -59,7 +60,7 @@ function readAgentFile(source: Source, path: string): Template | undefined {
     id: name,
     source,
     place: () => `${path}:1`,
-    summary: agent.description.trim().split(/(?<=\.)\s|\n/)[0] ?? '',
+    summary: firstSentence(agent.description),
     questions: [],
     frontmatter: { ...agent.fields, name },
     hook: { kind: 'none' },
@@ -79,13 +80,4 @@ function scriptsNamedIn(hooks: unknown, source: Source): Record<string, string> 
     if (text !== undefined) scripts[path] = text;
   }
   return scripts;
-}
-
-function slug(name: string): string {
-  return name
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .replace(/^-|-$/g, '');
 }

@@ -1,4 +1,4 @@
-import { isMap } from './yaml.ts';
+import { isMap, isText } from './yaml.ts';
 
 export const MODEL_ALIASES = [
   'inherit',
@@ -20,6 +20,9 @@ export const BUILT_IN_AGENTS = [
   'Plan',
   'statusline-setup',
 ];
+export const TOOL_FIELDS = ['tools', 'disallowedTools'];
+/** An agent that loses one of these can do more. */
+export const RESTRICTING_FIELDS = [...TOOL_FIELDS, 'hooks'];
 export const IGNORED_IN_PLUGINS = ['hooks', 'mcpServers', 'permissionMode', 'initialPrompt'];
 
 const PERMISSION_MODES = [
@@ -56,7 +59,6 @@ function wholeNumber(least: number): FieldSpec {
   return { expects: `a whole number from ${least} up`, accepts };
 }
 
-const isText = (value: unknown): value is string => typeof value === 'string';
 const isScalar = (value: unknown): boolean => isText(value) || typeof value === 'number';
 const TEXT: FieldSpec = { expects: 'text', accepts: isText };
 const MAP: FieldSpec = { expects: 'a map', accepts: isMap };
@@ -69,10 +71,11 @@ const NAMES: FieldSpec = {
   accepts: (value) => isText(value) || (Array.isArray(value) && value.every(isText)),
 };
 
-function isServer(item: unknown): boolean {
-  const isConfig = (config: unknown): boolean =>
-    isMap(config) && (isText(config.command) || isText(config.url));
-  return isText(item) || (isMap(item) && Object.values(item).every(isConfig));
+/** A map from the names of MCP servers to their definitions. */
+export function isServerMap(value: unknown): boolean {
+  const isDefinition = (server: unknown): boolean =>
+    isMap(server) && (isText(server.command) || isText(server.url));
+  return isMap(value) && Object.values(value).every(isDefinition);
 }
 
 export const FIELDS: ReadonlyMap<string, FieldSpec> = new Map(
@@ -93,7 +96,8 @@ export const FIELDS: ReadonlyMap<string, FieldSpec> = new Map(
     skills: NAMES,
     mcpServers: {
       expects: 'a list of server names, or of "name: {command or url}" items',
-      accepts: (value) => Array.isArray(value) && value.every(isServer),
+      accepts: (value) =>
+        Array.isArray(value) && value.every((item) => isText(item) || isServerMap(item)),
     },
     memory: oneOf(['user', 'project', 'local']),
     background: FLAG,

@@ -1,6 +1,7 @@
+import { splitAtSpaces } from '../shared/words.ts';
 import type { Fields } from './frontmatter.ts';
 import type { Behaviour } from './versions.ts';
-import { isMap } from './yaml.ts';
+import { isMap, isText } from './yaml.ts';
 
 /** The events that can stop a call. Claude Code would rather drop an agent than run it with one of these broken. */
 export const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
@@ -8,12 +9,12 @@ export const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 /** `HOOK_EVENTS` in the Agent SDK's typings, held by a test. */
 export const HOOK_EVENTS: string[] = [
   ...GUARD_EVENTS,
-  ...`ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
+  ...splitAtSpaces(`ConfigChange CwdChanged DirectoryAdded Elicitation ElicitationResult FileChanged
     InstructionsLoaded Interrupt MessageDisplay Notification PermissionDenied PostCompact
     PostModelSwitch PostToolBatch PostToolUse PostToolUseFailure PreCompact PreModelSwitch
     PreSkillShellCommand SessionEnd SessionStart Setup Stop StopFailure SubagentStart SubagentStop
     TaskCompleted TaskCreated TeammateIdle UserPromptExpansion UserPromptSubmit WorktreeCreate
-    WorktreeRemove`.split(/\s+/),
+    WorktreeRemove`),
 ];
 
 const REQUIRED_TEXT = new Map([
@@ -26,7 +27,6 @@ const REQUIRED_TEXT = new Map([
 
 type Option = [key: string, expected: string, accepts: (value: unknown) => boolean];
 
-const isText = (value: unknown): boolean => typeof value === 'string';
 const isFlag = (value: unknown): boolean => typeof value === 'boolean';
 const COMMON_OPTIONS: Option[] = [
   [

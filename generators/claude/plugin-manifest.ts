@@ -1,8 +1,10 @@
 // Claude Code loads nothing from a plugin whose plugin.json fails its schema.
+
 import { join } from 'node:path';
+import { isServerMap } from './fields.ts';
 import type { JsonFile } from './settings.ts';
 import type { Behaviour } from './versions.ts';
-import { isMap } from './yaml.ts';
+import { isMap, isText } from './yaml.ts';
 
 export interface ManifestDefect {
   key?: string;
@@ -13,20 +15,12 @@ export interface ManifestDefect {
 type Test = (value: unknown) => boolean;
 type Shape = [key: string, expected: string, accepts: Test];
 
-const isText = (value: unknown): value is string => typeof value === 'string';
-
 function path(ending: RegExp = /$/): Test {
   return (value) => isText(value) && value.startsWith('./') && ending.test(value);
 }
 
 function oneOrMore(accepts: Test): Test {
   return (value) => (Array.isArray(value) ? value.every(accepts) : accepts(value));
-}
-
-function isServerMap(value: unknown): boolean {
-  const isServer: Test = (server) =>
-    isMap(server) && (isText(server.command) || isText(server.url));
-  return isMap(value) && Object.values(value).every(isServer);
 }
 
 const isJsonPath = path(/\.json$/);

@@ -1,13 +1,15 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { namesIn, walk } from '../shared/walk.ts';
+import { splitAtSpaces } from '../shared/words.ts';
 import { readFrontmatter, splitFrontmatter } from './frontmatter.ts';
 import { behaviourOf } from './versions.ts';
 
 /** Skills that come with Claude Code. A test holds that the real one lists no others. */
-export const BUNDLED_SKILLS = `batch claude-api code-review dataviz debug deep-research doctor
+export const BUNDLED_SKILLS =
+  splitAtSpaces(`batch claude-api code-review dataviz debug deep-research doctor
   fewer-permission-prompts init loop plugin-authoring review run run-skill-generator
-  security-review simplify update-config verify workflow-authoring`.split(/\s+/);
+  security-review simplify update-config verify workflow-authoring`);
 
 /** A skill or a slash command, which Claude Code treats alike. */
 export interface Skill {

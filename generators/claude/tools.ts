@@ -1,27 +1,26 @@
+import { splitAtSpaces } from '../shared/words.ts';
 import { isValid } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
 import { type HostShell, hostShell } from './shell.ts';
 import { behaviourOf } from './versions.ts';
-import { isMap } from './yaml.ts';
-
-const words = (text: string): string[] => text.split(/\s+/);
+import { isMap, isText } from './yaml.ts';
 
 /** What a subagent without an allowlist gets. */
 const DEFAULT_TOOLS =
-  words(`Agent Bash Edit EnterWorktree ExitWorktree Glob Grep Monitor NotebookEdit Read SendMessage
+  splitAtSpaces(`Agent Bash Edit EnterWorktree ExitWorktree Glob Grep Monitor NotebookEdit Read SendMessage
   Skill TaskStop WebFetch WebSearch Write`);
 /** These exist only on some systems, accounts or settings. */
-export const OPTIONAL_TOOLS = words(
+export const OPTIONAL_TOOLS = splitAtSpaces(
   'Artifact LSP PowerShell SubagentHandback TodoWrite ToolSearch',
 );
 export const TOOL_NAMES: string[] = [...DEFAULT_TOOLS, ...OPTIONAL_TOOLS];
 
 const FOREGROUND_ONLY =
-  words(`CronCreate CronDelete CronList ListAgents ListMcpResourcesTool PushNotification
+  splitAtSpaces(`CronCreate CronDelete CronList ListAgents ListMcpResourcesTool PushNotification
   ReadMcpResourceTool RemoteTrigger ReportFindings SendFeedback SendUserFile ShareOnboardingGuide TaskCreate TaskGet
   TaskList TaskUpdate`);
 const NEVER_GIVEN =
-  words(`AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup TaskOutput
+  splitAtSpaces(`AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup TaskOutput
   WaitForMcpServers Workflow`);
 export const EVERY_TOOL: string[] = [...TOOL_NAMES, ...FOREGROUND_ONLY, ...NEVER_GIVEN];
 
@@ -44,7 +43,9 @@ export const RETIRED_TOOLS: ReadonlyMap<string, string | undefined> = new Map([
 export const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 export const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 export const EDIT_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
-export const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
+/** The tools whose calls a guard checks. */
+export const GUARDED_TOOLS = [...SHELL_TOOLS, ...EDIT_TOOLS];
+const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
 
 export type ToolKind = 'usable' | 'mcp' | 'foreground-only' | 'never-given' | 'retired' | 'unknown';
 
@@ -76,13 +77,15 @@ export function hasSpecifier(entry: string): boolean {
 
 /** Splits a string or a list of strings at commas and spaces, except inside parentheses. */
 export function toolList(value: unknown): string[] {
-  if (typeof value !== 'string')
-    return Array.isArray(value)
-      ? value.filter((item) => typeof item === 'string').flatMap(toolList)
-      : [];
-  return (value.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? [])
-    .map((entry) => entry.trim())
-    .filter(Boolean);
+  if (Array.isArray(value)) return value.filter(isText).flatMap(toolList);
+  if (!isText(value)) return [];
+  const entries = value.match(/(?:[^, (]+|\([^)]*\)?)+/g) ?? [];
+  return entries.map((entry) => entry.trim()).filter(Boolean);
+}
+
+/** The tools that a list's entries stand for. */
+export function toolsNamedIn(value: unknown): string[] {
+  return toolList(value).map(toolOf);
 }
 
 export interface EffectiveTools {
@@ -102,19 +105,18 @@ export function effectiveTools(
   version?: string,
   shell: HostShell = 'posix',
 ): EffectiveTools {
-  const listed = toolList(fields.tools).map(toolOf);
+  const listed = toolsNamedIn(fields.tools);
   const all = fields.tools === undefined || listed.includes('*');
-  const denied = toolList(fields.disallowedTools).map(toolOf);
+  const denied = toolsNamedIn(fields.disallowedTools);
   const { lacksTools } = behaviourOf(version);
   const wanted = all ? [...DEFAULT_TOOLS] : [...listed];
   if (!all && isValid('memory', fields.memory)) wanted.push(...MEMORY_TOOLS);
   if (all && shell === 'powershell') wanted.push('PowerShell');
   const absent = shell === 'powershell' ? [...lacksTools, 'Bash', 'Monitor'] : lacksTools;
   const servers = inlineServers(fields).map((server) => `mcp__${server}`);
-  const held = [...new Set([...wanted, ...servers])].filter(
-    (name) =>
-      ['usable', 'mcp'].includes(kindOf(name)) && !absent.includes(name) && !isDenied(name, denied),
-  );
+  const isGiven = (name: string): boolean =>
+    ['usable', 'mcp'].includes(kindOf(name)) && !absent.includes(name) && !isDenied(name, denied);
+  const held = [...new Set([...wanted, ...servers])].filter(isGiven);
   // Except on Windows, Claude Code leaves searching to Bash.
   const searchesInShell = shell === 'posix' && (all || held.includes('Bash'));
   const tools = held.filter((name) => !searchesInShell || (name !== 'Grep' && name !== 'Glob'));
@@ -140,11 +142,21 @@ export function holdsTool(fields: Fields, tool: string, version?: string): boole
   return all && effectiveTools({ ...fields, tools: tool }, version).tools.includes(tool);
 }
 
+/** Whether the agent gets any of these tools. Those that `memory` adds count. */
+export function holdsAny(fields: Fields, tools: string[]): boolean {
+  return effectiveTools(fields).tools.some((tool) => tools.includes(tool));
+}
+
 function isDenied(tool: string, denied: string[]): boolean {
   if (tool === 'Monitor' && denied.includes('Bash')) return true;
   if (!tool.startsWith('mcp__')) return denied.includes(tool);
-  const server = `mcp__${tool.split('__')[1]}`;
-  return [tool, server, `${server}__*`, 'mcp__*'].some((entry) => denied.includes(entry));
+  return denied.includes('mcp__*') || entriesCovering(tool).some((entry) => denied.includes(entry));
+}
+
+/** The entries of a list that stand for an MCP tool: itself, and its server in both spellings. */
+export function entriesCovering(mcpTool: string): string[] {
+  const server = `mcp__${mcpTool.split('__')[1]}`;
+  return [mcpTool, server, `${server}__*`];
 }
 
 export function inlineServers({ mcpServers }: Fields): string[] {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diff3Merge } from 'node-diff3';
+import { TOOL_FIELDS } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { toolList } from '../claude/tools.ts';
 import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../render/frontmatter.ts';
@@ -105,7 +106,8 @@ function mergeFrontmatter(
     }
     if (key === 'hooks' && ourEntry) return withHookEntry(value, ourEntry, found?.position);
     // A tool list keeps the form that the user gave it, and so the comments on its items.
-    const staysList = isToolField(key) && Array.isArray(current[key]) && value !== undefined;
+    const staysList =
+      TOOL_FIELDS.includes(key) && Array.isArray(current[key]) && value !== undefined;
     return staysList ? toolList(value) : value;
   };
 
@@ -133,12 +135,9 @@ function winner(key: string, base: Fields, local: Fields, template: Fields): Sid
 
 /** A tool list means the same as a string or a list, in any order. */
 function isSame(key: string, a: unknown, b: unknown): boolean {
-  if (!isToolField(key) || a === undefined || b === undefined) return isDeepStrictEqual(a, b);
+  if (!TOOL_FIELDS.includes(key) || a === undefined || b === undefined)
+    return isDeepStrictEqual(a, b);
   return isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted());
-}
-
-function isToolField(key: string): boolean {
-  return key === 'tools' || key === 'disallowedTools';
 }
 
 function settle(local: string, template: string, prefer?: Side): string {

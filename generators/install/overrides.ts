@@ -5,6 +5,7 @@ import { FIELD_NAMES } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { isMap } from '../claude/yaml.ts';
 import type { Overrides } from '../lock/lock.ts';
+import { addToGroup } from '../shared/collections.ts';
 import { UsageError } from '../shared/errors.ts';
 import { normalizedInput, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
@@ -87,7 +88,7 @@ function fieldArgument(key: string, value: unknown): string[] {
 export function givenAnswers(flags: AgentFlags, cwd: string): Map<string, unknown> {
   const typed = new Map<string, string[]>();
   for (const [key, value] of (flags.set ?? []).map((pair) => splitPair('--set', pair))) {
-    typed.set(key, [...(typed.get(key) ?? []), value]);
+    addToGroup(typed, key, value);
   }
   if (flags.answers === undefined) return typed;
   const hint = 'Write one `question: answer` on each line, or a JSON object.';

@@ -7,8 +7,7 @@ import {
   effectiveTools,
   OPTIONAL_TOOLS,
   READING_TOOLS,
-  toolList,
-  toolOf,
+  toolsNamedIn,
 } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
@@ -87,7 +86,7 @@ export function powersInFields(
   fields: Fields,
 ): Pick<Powers, 'denied' | 'isIsolated' | 'servers' | 'mode' | 'memory'> {
   return {
-    denied: toolList(fields.disallowedTools).map(toolOf),
+    denied: toolsNamedIn(fields.disallowedTools),
     isIsolated: fields.isolation === 'worktree',
     servers: [fields.mcpServers ?? []].flat().map((server) => JSON.stringify(server)),
     mode: String(fields.permissionMode ?? 'default'),

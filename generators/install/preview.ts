@@ -1,7 +1,14 @@
 import { entryText, opensEverything, type Policy } from '../../templates/guard/index.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList, toolsHere } from '../claude/tools.ts';
+import {
+  EDIT_TOOLS,
+  effectiveTools,
+  holdsAny,
+  SHELL_TOOLS,
+  toolList,
+  toolsHere,
+} from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
@@ -115,8 +122,7 @@ export function editsRow(agent: RenderedAgent): Row {
   const label = 'edits';
   const fields = fieldsOf(agent.record.text);
   // `memory` brings Write and Edit with it, so the allowlist alone does not tell.
-  const canEdit = effectiveTools(fields).tools.some((tool) => EDIT_TOOLS.includes(tool));
-  if (!canEdit) return { label, text: 'nothing' };
+  if (!holdsAny(fields, EDIT_TOOLS)) return { label, text: 'nothing' };
   const policy = policyOf(agent.record);
   if (!policy) return unguardedRow(label, agent.record, 'anything: its edits are unrestricted');
 

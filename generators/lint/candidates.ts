@@ -10,6 +10,7 @@ import {
   projectRoots,
   userAgentFolder,
 } from '../claude/folders.ts';
+import { distinctBy } from '../shared/collections.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
@@ -86,11 +87,7 @@ function existing({ disk, cwd }: LintContext, path: string): string {
 
 /** Claude Code reads a file once, however many links lead to it. */
 function distinct(candidates: Candidate[]): Candidate[] {
-  const byRealPath = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    if (!byRealPath.has(candidate.realPath)) byRealPath.set(candidate.realPath, candidate);
-  }
-  return [...byRealPath.values()];
+  return distinctBy(candidates, ({ realPath }) => realPath);
 }
 
 function filesIn(

@@ -3,6 +3,7 @@ import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readSettings, type Settings } from '../claude/settings.ts';
 import { NEWEST_VERSION } from '../claude/versions.ts';
 import type { Plan } from '../plan/plan.ts';
+import { distinctBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { projectRoot } from '../shared/paths.ts';
 import type { LintContext } from './agent.ts';
@@ -139,12 +140,7 @@ function byPosition(left: Finding, right: Finding): number {
   );
 }
 
-/** Several projects can lead to one finding in a settings file, and several hooks to one in an agent. */
+/** Several projects, or several hooks of one agent, can lead to the same finding. */
 function withoutRepeats(findings: Finding[]): Finding[] {
-  const byText = new Map<string, Finding>();
-  for (const finding of findings) {
-    const key = `${finding.file}:${finding.line}:${finding.message}`;
-    if (!byText.has(key)) byText.set(key, finding);
-  }
-  return [...byText.values()];
+  return distinctBy(findings, ({ file, line, message }) => `${file}:${line}:${message}`);
 }

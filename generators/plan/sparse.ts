@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
+import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, findUp } from '../shared/paths.ts';
 import { gitFolder } from '../shared/worktree.ts';
@@ -10,15 +11,14 @@ import type { Plan } from './plan.ts';
  * not exist, and the next commit would replace all that it holds.
  */
 export async function refuseHiddenFiles(plan: Plan): Promise<void> {
-  const absentByRepo = new Map<string, Set<string>>();
+  const absentByRepo = new Map<string, string[]>();
   for (const { path, before } of plan) {
     const root = before === undefined && findUp(dirname(path), '.git');
     if (!root || !fs.existsSync(join(gitFolder(root), 'info', 'sparse-checkout'))) continue;
-    const absent = absentByRepo.get(root) ?? new Set();
-    absentByRepo.set(root, absent.add(displayPath(path, root)));
+    addToGroup(absentByRepo, root, displayPath(path, root));
   }
   for (const [root, absent] of absentByRepo) {
-    const hidden = await firstHidden(root, [...absent]);
+    const hidden = await firstHidden(root, absent);
     if (hidden === undefined) continue;
     throw new UserError(
       `Git tracks ${hidden}, but the sparse checkout in ${root} leaves it out.`,

@@ -1,6 +1,8 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
 import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../claude/folders.ts';
+import { groupBy } from '../shared/collections.ts';
+import { isSystemError } from '../shared/errors.ts';
 import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
 import {
   complaintAbout,
@@ -56,7 +58,7 @@ export async function probe(
   try {
     return await withSandbox(env, (sandbox) => ask(sandbox, claude, options.expected, cwd));
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!isSystemError(error)) throw error;
     return {
       status: 'skipped',
       reason: `Its scratch folder could not be set up: ${error.message}`,
@@ -72,8 +74,7 @@ async function ask(
 ): Promise<ProbeResult> {
   const folderOf = ({ file, via }: Expected): string =>
     via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), sandbox.outside);
-  const questions = [...new Set(expected.map(folderOf))].map((folder) => {
-    const agents = expected.filter((agent) => folderOf(agent) === folder);
+  const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
     const via = agents[0]?.via;
     if (via) return missingVia(sandbox, claude, via, agents);
     return missingIn(sandbox, claude, folder, agents, cwd);

@@ -1,6 +1,7 @@
 import { readHookCommand } from '../claude/hook-command.ts';
 import { commandOf, type Hook, hooksIn } from '../claude/hooks.ts';
 import type { SettingsFile } from '../claude/settings.ts';
+import { addToGroup } from '../shared/collections.ts';
 import { identifyCommand, type OwnCommand } from '../wiring/identify.ts';
 import type { AgentFacts } from './agent.ts';
 import { fileOf } from './scripts.ts';
@@ -58,8 +59,8 @@ function indexOf(settings: SettingsFile, agent: AgentFacts): HookIndex {
       index.shared.push(hook);
     } else if (hook.event === 'PreToolUse' && commandOf(hook)) {
       const callers = own ? [own.agent] : callersOf(hook, agent);
-      for (const caller of new Set(callers)) add(index.byAgent, caller, hook);
-      add(index.byCommand, commandOf(hook), hook);
+      for (const caller of new Set(callers)) addToGroup(index.byAgent, caller, hook);
+      addToGroup(index.byCommand, commandOf(hook), hook);
     }
   }
   indexes.set(settings, index);
@@ -74,8 +75,4 @@ function callersOf(hook: Hook, agent: AgentFacts): string[] {
   const files = readHookCommand(hook).scripts.flatMap((script) => fileOf(script, agent) ?? []);
   const text = [command, ...files.map((file) => agent.disk.text(file))].join('\n');
   return text.includes('agent_type') ? [...tested, ...(text.match(QUOTED_WORD) ?? [])] : [];
-}
-
-function add(groups: Map<string, PlacedHook[]>, key: string, hook: PlacedHook): void {
-  groups.set(key, [...(groups.get(key) ?? []), hook]);
 }

@@ -5,6 +5,7 @@ import { readLock } from '../lock/lock.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
 import { allEnded } from '../probe/sandbox.ts';
 import { LAUNCHES, type Launch } from '../protection/launches.ts';
+import { groupBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { prepareAgent, type RehearsedAgent } from './agent.ts';
 import { type AgentFile, findAgentFiles } from './agent-files.ts';
@@ -54,8 +55,7 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
     const unloaded = files.filter(({ loadError }) => loadError);
     const reports = unloaded.map((file) => unloadedReport(file, cwd));
 
-    for (const root of new Set(loading.map(homeOf))) {
-      const together = loading.filter((file) => homeOf(file) === root);
+    for (const together of groupBy(loading, homeOf).values()) {
       const { agentFolder } = together[0] as AgentFile;
       const environment = await readEnvironment(stage, agentFolder, cwd);
       const records = readLock(dirname(agentFolder.folder)).agents;
@@ -80,8 +80,7 @@ function homeOf({ agentFolder: { scope, root, folder } }: AgentFile): string {
 /** Files of one name stay together, so that Claude Code chooses between them as it does for real. */
 function inBatches(files: AgentFile[]): AgentFile[][] {
   const batches: AgentFile[][] = [];
-  for (const name of new Set(files.map((file) => file.name))) {
-    const namesakes = files.filter((file) => file.name === name);
+  for (const namesakes of groupBy(files, ({ name }) => name).values()) {
     const last = batches.at(-1);
     if (last && last.length + namesakes.length <= BATCH_SIZE) last.push(...namesakes);
     else batches.push(namesakes);

@@ -8,12 +8,11 @@ import { newScratchHome, type Sandbox, type ScratchHome } from '../probe/sandbox
 import { Disk } from '../shared/disk.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
-import { walk } from '../shared/walk.ts';
+import { INSTALLED_FOLDERS, walk } from '../shared/walk.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { hooksValue, type RehearsedAgent } from './agent.ts';
 import type { RehearsalEnvironment } from './environment.ts';
 
-const NOT_SCRIPTS = ['node_modules', '.venv', '__pycache__'];
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
 /** Settings that start nothing, but decide whether hooks and the start check run. */
 const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution', 'skillOverrides'];
@@ -157,7 +156,7 @@ async function commit({ signal }: Sandbox, { repo, home }: ScratchProject): Prom
 
 function filesAt(path: string): string[] {
   const disk = new Disk();
-  const below = walk(disk, path, (folder) => !NOT_SCRIPTS.includes(basename(folder)));
+  const below = walk(disk, path, (folder) => !INSTALLED_FOLDERS.includes(basename(folder)));
   const files = [path, ...below.map((found) => found.path)];
   return files.filter(
     (file) => disk.kind(file) === 'file' && fs.statSync(file).size <= MAX_SCRIPT_BYTES,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Answers, answerVariables } from '../catalog/answers.ts';
 import { describePowers } from '../catalog/powers-text.ts';
 import type { Template } from '../catalog/template.ts';
+import { TOOL_FIELDS } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { toolList } from '../claude/tools.ts';
@@ -132,8 +133,7 @@ function tidied(fields: Fields, { plain }: Template): Fields {
 }
 
 function tidiedValue(key: string, value: unknown): unknown {
-  const isToolList = key === 'tools' || key === 'disallowedTools';
-  if (isToolList && (typeof value === 'string' || Array.isArray(value))) {
+  if (TOOL_FIELDS.includes(key) && (typeof value === 'string' || Array.isArray(value))) {
     const tools = [...new Set(toolList([value].flat().join(',')))];
     return tools.length > 0 ? tools.join(', ') : [];
   }

@@ -12,6 +12,7 @@ import {
 } from 'yaml';
 import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
+import { unicodeEscape } from '../shared/terminal/text.ts';
 import { identifyCommand } from '../wiring/identify.ts';
 import { carryComments } from './comments.ts';
 
@@ -58,10 +59,6 @@ export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
   });
   const options = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
   return document.toString(options).replace(NEEDS_ESCAPE, unicodeEscape);
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 function withFormatterMark(field: string): string {

@@ -2,7 +2,7 @@ import { MEMORY_SCOPES, type MemoryScope } from '../../templates/guard/index.ts'
 import type { HookSpec } from '../catalog/schema.ts';
 import type { TemplateFile } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { EDIT_TOOLS, SHELL_TOOLS, toolList } from '../claude/tools.ts';
+import { EDIT_TOOLS, GUARDED_TOOLS, toolList } from '../claude/tools.ts';
 import type { Overrides } from '../lock/lock.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 
@@ -33,7 +33,7 @@ export function chooseKind(request: HookRequest): HookKind {
 function declaredKind({ fields, spec: { kind = 'none' }, overrides }: HookRequest): HookKind {
   if (kind === 'auto') return allowsAnyTool(fields, EDIT_TOOLS) ? EDIT_LIST.kind : 'read-only';
   // `memory` gives Write and Edit for the whole disk, which whoever adds it to a reader does not mean.
-  const onlyReads = !allowsAnyTool(fields, [...SHELL_TOOLS, ...EDIT_TOOLS]);
+  const onlyReads = !allowsAnyTool(fields, GUARDED_TOOLS);
   if (kind === 'none' && onlyReads && overrides.fields?.memory) return 'read-only';
   return kind;
 }
@@ -44,7 +44,7 @@ export function keepsTemplateHook(kind: HookKind, { spec, overrides }: HookReque
 }
 
 function holdsGuardedTool(fields: Fields): boolean {
-  return allowsAnyTool(fields, [...SHELL_TOOLS, ...EDIT_TOOLS]) || memoryOf(fields) !== undefined;
+  return allowsAnyTool(fields, GUARDED_TOOLS) || memoryOf(fields) !== undefined;
 }
 
 export function memoryOf(fields: Fields): MemoryScope | undefined {

@@ -14,6 +14,7 @@ import {
 import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
+import { distinctBy } from '../shared/collections.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
 import { shellWord } from '../shared/terminal/shell.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, hookKindOf } from '../wiring/hook-kinds.ts';
@@ -35,7 +36,7 @@ export function buildPolicy(kind: HookKind, request: HookRequest): Policy {
   const run = [...inherited.run, ...allowCommands].map((entry) => asMeant(entry, request));
   const policy: Policy = {
     ...presetPolicy(HOOK_KIND_TABLE[kind].preset ?? 'read-only'),
-    run: withoutRepeats(run),
+    run: distinctBy(run, entryKey),
     edit: [...new Set([...inherited.edit, ...allowPaths])],
     memory: memoryOf(fields),
   };
@@ -103,11 +104,6 @@ function refuseEmptyList(kind: HookKind, policy: Policy, request: HookRequest): 
 export function entryKey(entry: RunEntry): string {
   const { line, takesArguments } = parseEntry(entry);
   return takesArguments ? `${line} *` : entryText(exactEntry(line.replace(/\s*;$/, '')));
-}
-
-export function withoutRepeats(entries: RunEntry[]): RunEntry[] {
-  const keys = entries.map(entryKey);
-  return entries.filter((entry, index) => keys.indexOf(entryKey(entry)) === index);
 }
 
 /** The policy as it was generated, if the guard checks this agent. */

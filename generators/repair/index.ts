@@ -1,3 +1,4 @@
+import { RESTRICTING_FIELDS } from '../claude/fields.ts';
 import { gainedPowers } from '../claude/gains.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { intendedField } from '../claude/spelling.ts';
@@ -7,7 +8,6 @@ import { joinLines, splitLines } from './lines.ts';
 import { mendSyntax } from './syntax.ts';
 import { mendToolNames } from './tools.ts';
 
-const RESTRICTING_FIELDS = ['tools', 'disallowedTools', 'hooks'];
 const MAX_FRONTMATTER_LENGTH = 50_000;
 
 export interface Repaired {

@@ -1,4 +1,4 @@
-import { FIELDS } from '../claude/fields.ts';
+import { FIELDS, TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedField } from '../claude/spelling.ts';
 import { dependsOnVersion } from '../claude/yaml-quirks.ts';
 import { type Entry, fieldsOf, keyOf } from './lines.ts';
@@ -6,7 +6,6 @@ import { type Entry, fieldsOf, keyOf } from './lines.ts';
 /** Lines of a sample dialogue, which look like keys. */
 const SPEAKER = /^(?:user|assistant|context|examples?|commentary|human|claude)$/i;
 const BLOCK_HEADER = /^[|>][+-]?\d?(?:\s+#.*)?$/;
-const TOOL_KEYS = ['tools', 'disallowedTools'];
 
 /** An entry taken apart. */
 interface EntryParts {
@@ -89,7 +88,7 @@ function asValidYaml(entry: Entry): Entry {
   // An alias needs its anchor to parse.
   if (/^\*[\w-]+$/.test(value)) return entry;
   // Quotes would turn a broken list into names that nobody meant.
-  if (TOOL_KEYS.includes(field) && /^["'[]/.test(value)) return entry;
+  if (TOOL_FIELDS.includes(field) && /^["'[]/.test(value)) return entry;
   const { text, comment } =
     field === 'description' ? { text: value, comment: '' } : splitComment(value);
   return [`${key}: ${quoted(withoutQuotes(text))}${comment}`, ...trailer];

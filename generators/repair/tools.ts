@@ -1,3 +1,4 @@
+import { TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedTool } from '../claude/spelling.ts';
 import { kindOf, RETIRED_TOOLS, toolList } from '../claude/tools.ts';
 import { type Entry, fieldsOf, keyOf, type StepFilter } from './lines.ts';
@@ -19,7 +20,7 @@ export function mendToolNames(
 ): Entry[] {
   return entries.map((entry) => {
     const key = keyOf(entry);
-    if (key !== 'tools' && key !== 'disallowedTools') return entry;
+    if (!key || !TOOL_FIELDS.includes(key)) return entry;
     const names = toolList(fieldsOf(entry)?.[key]);
     const present = new Set(names);
     const replacements = names.map((name) => {

@@ -37,10 +37,15 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Whether the operating system refused something, as opposed to a bug of ours. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error;
+}
+
 /** Gives any thrown value the form that users see. */
 export function asUserError(error: unknown): UserError {
   if (error instanceof UserError) return error;
-  if (error instanceof Error && 'syscall' in error) {
+  if (isSystemError(error)) {
     return new UserError(
       error.message,
       SYSTEM_HINTS[errorCode(error) ?? ''] ?? 'Check that path, then try again.',

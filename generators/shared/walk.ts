@@ -4,6 +4,9 @@ import { errorCode, UserError } from './errors.ts';
 
 const MAX_ENTRIES = 100_000;
 
+/** Folders that a package manager or an interpreter fills. */
+export const INSTALLED_FOLDERS = ['node_modules', '.venv', '__pycache__'];
+
 export interface Found {
   path: string;
   /** The same for every link to one file. */

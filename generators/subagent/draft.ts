@@ -1,6 +1,7 @@
 import { answersFor } from '../catalog/ask.ts';
 import { defaultName, type Template } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
+import { toolPrefixOf } from '../claude/mcp.ts';
 import { toolList } from '../claude/tools.ts';
 import { normalizedOverrides } from '../install/overrides.ts';
 import type { Overrides } from '../lock/lock.ts';
@@ -49,7 +50,7 @@ export async function requestOf(draft: Draft, place: Place): Promise<AgentReques
   let complete = draft;
   if (draft.servers?.length) {
     const { tools } = await fieldsOfDraft(draft, place);
-    const serverTools = draft.servers.map((server) => `mcp__${server.replace(/[^\w-]/g, '_')}`);
+    const serverTools = draft.servers.map(toolPrefixOf);
     const allowlist = new Set([...toolList(tools), ...serverTools]);
     // Without an allowlist, the agent has every server's tools already.
     if (tools !== undefined) complete = withField(draft, 'tools', [...allowlist].join(','));

@@ -1,6 +1,8 @@
 // Turns the transcripts on disk into runs, counting each message once.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isSystemError } from '../shared/errors.ts';
 import {
   type AgentFile,
   isFolderOf,
@@ -151,7 +153,7 @@ class HistoryReader {
     try {
       return read(file);
     } catch (error) {
-      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      if (!isSystemError(error)) throw error;
       this.history.unreadableFiles++;
       return undefined;
     }
@@ -164,7 +166,7 @@ function readMeta(transcript: string): Meta {
   try {
     values = { ...parseRow(readFileSync(transcript.replace(/\.jsonl$/, '.meta.json'), 'utf8')) };
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!isSystemError(error)) throw error;
   }
   const agentType = stringOf(values.agentType);
   return {

@@ -10,7 +10,7 @@ export interface HookEntry {
 export const SETTINGS_EVENTS = ['PreToolUse', 'SubagentStart'] as const;
 export type SettingsEvent = (typeof SETTINGS_EVENTS)[number];
 
-export const HOOK_MATCHER = 'Bash|PowerShell|Monitor|Write|Edit|NotebookEdit';
+const HOOK_MATCHER = 'Bash|PowerShell|Monitor|Write|Edit|NotebookEdit';
 
 /** Every command of ours starts with this and the number of its format. */
 export const MARK = '${create_subagent_v';

@@ -16,6 +16,7 @@ import {
 } from '../../probe/listing.ts';
 import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
 import { confirmedSettings } from '../../probe/settings.ts';
+import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
@@ -48,8 +49,7 @@ export function compare(options: InspectOptions, program: string | undefined): P
 async function compareWith(probe: Probe): Promise<Comparison> {
   const { agents } = inspect(probe.options);
   const findings: Finding[] = [];
-  for (const folder of new Set(agents.map(listedWith))) {
-    const selected = agents.filter((agent) => listedWith(agent) === folder);
+  for (const [folder, selected] of groupBy(agents, listedWith)) {
     const found = await agentDifferences(probe, folder, selected);
     if ('reason' in found) return skipped(found.reason);
     findings.push(...found);

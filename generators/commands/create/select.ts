@@ -1,6 +1,7 @@
 import { findTemplate } from '../../catalog/catalog.ts';
 import type { Template, TemplateRef } from '../../catalog/template.ts';
 import type { CreateFlags } from '../../install/flags.ts';
+import { distinctBy } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { warning } from '../../shared/terminal/text.ts';
@@ -52,11 +53,7 @@ export async function selectTemplates(
 
 /** Of two with one id, the first is meant, as when it is named. */
 function usableTemplates(templateRefs: TemplateRef[]): Template[] {
-  const byId = new Map<string, TemplateRef>();
-  for (const templateRef of templateRefs) {
-    if (!byId.has(templateRef.id)) byId.set(templateRef.id, templateRef);
-  }
-  const { templates, problems } = loadTemplates([...byId.values()]);
+  const { templates, problems } = loadTemplates(distinctBy(templateRefs, ({ id }) => id));
   for (const { message } of problems) warn(`Left out: ${message}`);
   if (templates.length > 0) return templates;
   throw new UserError(

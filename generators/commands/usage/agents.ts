@@ -1,6 +1,8 @@
 // Joins the runs in the transcripts with the agents that are on disk today.
+
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
+import { addToGroup } from '../../shared/collections.ts';
 import type { Run } from '../../usage/run.ts';
 import { type Definition, type Summary, summarize } from '../../usage/summary.ts';
 import type { Project } from './project.ts';
@@ -31,10 +33,7 @@ export function usageByAgent(files: AgentSummary[], runs: Run[], project: Projec
     runsByName.set(file.name, []);
   }
   for (const run of runs) {
-    if (run.agent === undefined) continue;
-    const own = runsByName.get(run.agent) ?? [];
-    own.push(run);
-    runsByName.set(run.agent, own);
+    if (run.agent !== undefined) addToGroup(runsByName, run.agent, run);
   }
   const agents = [...runsByName].map(([name, own]): AgentUsage => {
     const file = fileByName.get(name);

@@ -3,26 +3,27 @@ import {
   EDIT_TOOLS,
   EVERY_TOOL,
   effectiveTools,
+  entriesCovering,
+  GUARDED_TOOLS,
   hasSpecifier,
+  holdsAny,
   holdsTool,
   kindOf,
   READING_TOOLS,
-  SHELL_TOOLS,
   toolList,
   toolOf,
+  toolsNamedIn,
 } from '../../claude/tools.ts';
 import { UserError } from '../../shared/errors.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { meantTool, misspeltList } from './intent.ts';
-
-export const GUARDED_TOOLS = [...SHELL_TOOLS, ...EDIT_TOOLS];
 
 /** For an agent that inherits every tool. None of them can start work that the guard does not see. */
 const USUAL_TOOLS = [...READING_TOOLS, 'Bash', 'WebFetch', 'WebSearch'];
 
 /** Whether the agent has a shell or an editing tool. Those that `memory` adds count. */
 export function needsGuard(fields: Fields): boolean {
-  return effectiveTools(fields).tools.some((tool) => GUARDED_TOOLS.includes(tool));
+  return holdsAny(fields, GUARDED_TOOLS);
 }
 
 /** The list that an agent with these fields should have. It gives no tool that the agent lacks. */
@@ -37,7 +38,7 @@ export function proposedTools(fields: Fields, mayEdit: boolean): string[] {
 
 /** The list of `--tools`, if the agent holds all of it already. */
 export function typedTools(fields: Fields, typed: unknown): string[] {
-  const tools = [...new Set(toolList(typed).map(toolOf))];
+  const tools = [...new Set(toolsNamedIn(typed))];
   for (const tool of tools) {
     if (holds(fields, tool)) continue;
     if (tool === '*' || kindOf(tool) === 'unknown') {
@@ -88,7 +89,7 @@ function serverNames({ mcpServers }: Fields): string[] {
 function holds(fields: Fields, tool: string): boolean {
   const isDenied = !holdsTool({ tools: tool, disallowedTools: fields.disallowedTools }, tool);
   if (isDenied) return false;
-  const server = `mcp__${tool.split('__')[1]}`;
-  const forms = kindOf(tool) === 'mcp' ? [tool, server, `${server}__*`] : [tool];
+
+  const forms = kindOf(tool) === 'mcp' ? entriesCovering(tool) : [tool];
   return forms.some((form) => holdsTool(fields, form));
 }

@@ -1,3 +1,5 @@
+import { splitAtSpaces } from '../../shared/words.ts';
+
 // Finds the shell commands that a prompt shows. They are only ever offered, never allowed unasked.
 
 const MAX_COMMANDS = 200;
@@ -8,11 +10,11 @@ const SHELL_LANGUAGES = ['bash', 'sh', 'shell', 'zsh'];
 /** In these blocks, as in running text, much is output or prose. */
 const MIXED_LANGUAGES = ['', 'console', 'text'];
 const PROGRAMS =
-  `ansible aws az bash biome black brew bun bundle bunx cargo cat chmod cmake composer cp
+  splitAtSpaces(`ansible aws az bash biome black brew bun bundle bunx cargo cat chmod cmake composer cp
   curl dart deno docker dotnet eslint find flutter gcloud gh git go golangci-lint gradle grep helm
   java jest just kubectl ls make mix mkdir mv mvn mypy mysql node npm npx php pip pip3 playwright
   pnpm poetry prettier psql pytest python python3 rails rake rg rm rspec rubocop ruby ruff sed sh
-  sqlite3 sudo swift terraform touch tox tsc uv vitest wget xcodebuild yarn`.split(/\s+/);
+  sqlite3 sudo swift terraform touch tox tsc uv vitest wget xcodebuild yarn`);
 const WORKS_ALONE = ['jest', 'make', 'mypy', 'pytest', 'rspec', 'rubocop', 'tox', 'tsc', 'vitest'];
 /** Parts of a longer construct, sentences and comments. */
 const NOT_A_COMMAND =

@@ -1,4 +1,5 @@
 // The files of a plugin that an export shares with its user. Only our own values in them change.
+
 import { basename, dirname, join, parse } from 'node:path';
 import { type Node, parseTree } from 'jsonc-parser';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
@@ -9,6 +10,7 @@ import type { FileChange } from '../../plan/plan.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { readText } from '../../shared/read.ts';
+import { slug } from '../../shared/words.ts';
 import { SETTINGS_EVENTS, settingsEntries } from '../../wiring/hook-entries.ts';
 import { appended, replaced, valueAt } from '../../wiring/json-edit.ts';
 import { withEntry } from '../../wiring/settings-edit.ts';
@@ -26,7 +28,7 @@ export function pluginTarget(folder: string): ExportTarget {
 }
 
 function newPluginName(folder: string): string {
-  const name = nameFrom(basename(folder));
+  const name = slug(basename(folder));
   if (name !== '' && !isReservedName(name)) return name;
   const problem = name === '' ? 'gives no name' : 'is a name that Claude Code reserves';
   throw new UsageError(
@@ -39,13 +41,8 @@ function newPluginName(folder: string): string {
 export function jsonTarget(file: string): ExportTarget {
   const { name } = parse(file);
   const folder = join(dirname(file), `${name}-guard`);
-  const plugin = nameIn(manifestFileOf(folder)) ?? nameFrom(basename(folder));
+  const plugin = nameIn(manifestFileOf(folder)) ?? slug(basename(folder));
   return { kind: 'json', folder, plugin, marketplace: plugin, jsonFile: file };
-}
-
-function nameFrom(text: string): string {
-  const words = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return words.match(/[a-z0-9]+/g)?.join('-') ?? '';
 }
 
 function nameIn(file: string): string | undefined {

@@ -1,6 +1,7 @@
 // Takes an agent out of its project. What cannot come along is named, or refused if it restricts.
+
 import { type Policy, policyText } from '../../../templates/guard/index.ts';
-import { FIELDS, IGNORED_IN_PLUGINS, isValid } from '../../claude/fields.ts';
+import { FIELDS, IGNORED_IN_PLUGINS, isValid, TOOL_FIELDS } from '../../claude/fields.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import { hooksIn } from '../../claude/hooks.ts';
@@ -21,7 +22,6 @@ import { copyScripts, copySkill, skillFinder } from './source-files.ts';
 import { tieNotices } from './ties.ts';
 
 const RESTRICTING_MODES = ['plan', 'dontAsk'];
-const TOOL_FIELDS = ['tools', 'disallowedTools'];
 
 export function portableAgents(source: ExportSource, kind: ExportKind): PortableAgent[] {
   refuseWidening(source.agents, kind);

@@ -6,6 +6,7 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import { frontmatterOf, joinParts } from '../../render/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
 import { packagePath } from '../../shared/paths.ts';
+import { firstSentence } from '../../shared/words.ts';
 import { fileStem } from '../../wiring/files.ts';
 import { jsonAgentEntry } from '../../wiring/hook-entries.ts';
 import { SHARED_PARTS, sharedFiles } from '../../wiring/shared-files.ts';
@@ -77,9 +78,7 @@ export function installCommands(id: string, folder: string): string[] {
 
 function readme({ plugin, marketplace }: ExportTarget, agents: PortableAgent[]): string {
   const lines = agents.map(({ name, fields }) => {
-    const [summary] = String(fields.description)
-      .trim()
-      .split(/(?<=\.)\s|\n/);
+    const summary = firstSentence(String(fields.description));
     return `- \`${plugin}:${name}\`: ${summary}`;
   });
   const parts: Record<string, string> = {

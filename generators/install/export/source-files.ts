@@ -1,15 +1,15 @@
 // The files that go with an agent: its skills, and the scripts of its hook.
+
 import { basename, dirname, join, parse, sep } from 'node:path';
 import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
-import { walk } from '../../shared/walk.ts';
+import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
 import { type ExportedFile, type ExportedFiles, exportedFile } from './agent.ts';
 import type { ExportSource } from './source.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
-const INSTALLED_FOLDERS = ['node_modules', '.venv', '__pycache__'];
 /** What belongs to one person's machine. */
 const PRIVATE_FILE = /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/;
 

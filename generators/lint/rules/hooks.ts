@@ -1,6 +1,6 @@
 import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { matches } from '../../claude/hooks.ts';
-import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
+import { EDIT_TOOLS, effectiveTools, toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { matcherMistake } from '../../protection/dead-hooks.ts';
@@ -71,7 +71,7 @@ function* gaps({ protection, fields, powers, version }: LoadedAgent): Iterable<P
   const shells = ['Bash', 'PowerShell'];
   if (!behaviourOf(version).bashMatcherCoversMonitor) shells.push('Monitor');
   const editors = ['Write', 'Edit'];
-  if (toolList(fields.tools).map(toolOf).includes('NotebookEdit')) editors.push('NotebookEdit');
+  if (toolsNamedIn(fields.tools).includes('NotebookEdit')) editors.push('NotebookEdit');
 
   for (const family of [shells, editors]) {
     const guard = guardsOf(protection).find(({ matcher }) =>

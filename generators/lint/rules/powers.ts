@@ -1,5 +1,11 @@
 // Agents that can do more than their file suggests.
-import { EDIT_TOOLS, inlineServers, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
+import {
+  EDIT_TOOLS,
+  GUARDED_TOOLS,
+  inlineServers,
+  SHELL_TOOLS,
+  toolsNamedIn,
+} from '../../claude/tools.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import { allGuards, isGuarded, type LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
@@ -10,7 +16,7 @@ const SAYS_READ_ONLY =
 const PROMPT_SAYS_READ_ONLY = /\byou are (?:an? )?(?:strictly )?\**read[- ]only\b/i;
 
 function listed({ fields }: LoadedAgent, key: string): string[] {
-  return toolList(fields[key]).map(toolOf);
+  return toolsNamedIn(fields[key]);
 }
 
 function listsEditingTool(agent: LoadedAgent): boolean {
@@ -116,7 +122,7 @@ export const readOnlyCanWrite = defineRule({
   summary: 'An agent that is said to be read-only can write',
   *check(agent) {
     // Editing tools that the list names are no surprise, and those from "memory" have their own rule.
-    const risky = agent.powers.all ? [...SHELL_TOOLS, ...EDIT_TOOLS] : SHELL_TOOLS;
+    const risky = agent.powers.all ? GUARDED_TOOLS : SHELL_TOOLS;
     const open = unguardedTools(agent, risky);
     if (open.length === 0 || listsEditingTool(agent)) return;
     // hook-gap reports a guard that misses only Monitor.

@@ -1,4 +1,5 @@
 // Skills, MCP servers and tools that an agent names but will not get.
+
 import { splitFrontmatter } from '../../claude/frontmatter.ts';
 import { isProvidedElsewhere, isToolOf, serverPartOf, toolPrefixOf } from '../../claude/mcp.ts';
 import { BUNDLED_SKILLS } from '../../claude/skills.ts';
@@ -8,7 +9,7 @@ import {
   inlineServers,
   kindOf,
   toolList,
-  toolOf,
+  toolsNamedIn,
 } from '../../claude/tools.ts';
 import { isMap } from '../../claude/yaml.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -172,7 +173,7 @@ export const promptNeedsTool = defineRule({
       const tool = currentName(name);
       const kind = kindOf(tool);
       if (kind === 'unknown' || kind === 'retired' || holdsTool(fields, tool, version)) continue;
-      const isDenied = toolList(fields.disallowedTools).map(toolOf).includes(tool);
+      const isDenied = toolsNamedIn(fields.disallowedTools).includes(tool);
       const remedy = isDenied ? 'Remove it from "disallowedTools"' : 'Add it to "tools"';
       yield {
         // The agent's own text stops early in the prompt.

@@ -1,8 +1,8 @@
 // Frontmatter that loads, but not whole, or not on every version.
-import { FIELDS } from '../../claude/fields.ts';
+import { FIELDS, RESTRICTING_FIELDS } from '../../claude/fields.ts';
 import { hookDefect } from '../../claude/hook-shape.ts';
 import { isUnreadable, loadAgent } from '../../claude/loader.ts';
-import { toolList, toolOf } from '../../claude/tools.ts';
+import { toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf, NEWEST_VERSION, TESTED_VERSIONS } from '../../claude/versions.ts';
 import { dependsOnVersion } from '../../claude/yaml-quirks.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -11,7 +11,6 @@ import { defineRule, type Problem, quote } from '../rule.ts';
 import { DASHES_HINT, earlyEnd, HOOK_SHAPE_HINT, yamlFailureLocator } from './loading.ts';
 import { isInNodeModules } from './placement.ts';
 
-const RESTRICTING_FIELDS = ['tools', 'disallowedTools', 'hooks'];
 const UNQUOTED_DESCRIPTION = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/;
 const SHORTEST_NAME_LIMIT = Math.min(
   ...TESTED_VERSIONS.map((version) => behaviourOf(version).maxNameLength),
@@ -59,7 +58,7 @@ function* tooNew({ loaded, version }: LoadedAgent): Iterable<Problem> {
     yield { at: { key }, message: `Claude Code ${version} ignores "${key}".`, hint };
   }
   for (const tool of lacksTools) {
-    if (!toolList(loaded.fields.tools).map(toolOf).includes(tool)) continue;
+    if (!toolsNamedIn(loaded.fields.tools).includes(tool)) continue;
     const message = `Claude Code ${version} does not give ${quote(tool)} to a subagent.`;
     yield { at: { key: 'tools', text: tool }, message, hint };
   }

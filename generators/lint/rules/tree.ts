@@ -1,4 +1,5 @@
 // What only several files together show.
+import { groupBy } from '../../shared/collections.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { AgentSummary, CheckedFile } from '../checked-file.ts';
 import { defineRule, quote } from '../rule.ts';
@@ -13,10 +14,10 @@ const AT_NAME = { key: 'name' };
 /** Adds violations to `files`, which come in order of precedence, and marks the agents that lose. */
 export function checkTree(files: CheckedFile[], cwd: string): void {
   const loaded = files.filter((file): file is LoadedFile => typeof file.summary?.name === 'string');
-  for (const namesakes of groupBy(loaded, ({ summary }) => summary.name)) {
+  for (const namesakes of groupBy(loaded, ({ summary }) => summary.name).values()) {
     if (namesakes.length === 1) continue;
     const byFolder = groupBy(namesakes, ({ summary }) => summary.folder);
-    const winners = byFolder.map((duplicates) => checkDuplicates(duplicates, cwd));
+    const winners = [...byFolder.values()].map((duplicates) => checkDuplicates(duplicates, cwd));
     const inReach = winners.filter(({ candidate }) => candidate.agentFolder.inReach);
     checkShadowing(inReach, cwd);
   }
@@ -24,16 +25,6 @@ export function checkTree(files: CheckedFile[], cwd: string): void {
     ({ summary, candidate }) => summary.active && candidate.selected && summary.scope !== 'folder',
   );
   checkBudget(inUse);
-}
-
-function groupBy(files: LoadedFile[], keyOf: (file: LoadedFile) => string): LoadedFile[][] {
-  const groups = new Map<string, LoadedFile[]>();
-  for (const file of files) {
-    const group = groups.get(keyOf(file));
-    if (group) group.push(file);
-    else groups.set(keyOf(file), [file]);
-  }
-  return [...groups.values()];
 }
 
 export const duplicateName = defineRule({

@@ -11,14 +11,14 @@ export const color = picocolors.createColors(
 
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-function escaped(character: string): string {
+export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Makes other people's text safe to print on one line, by showing its control characters. */
 export function escapeControls(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
-    character === '\n' ? '\\n' : escaped(character),
+    character === '\n' ? '\\n' : unicodeEscape(character),
   );
 }
 
@@ -33,7 +33,7 @@ export function escapeControlsInLines(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
     .replace(UNPRINTABLE, (character) =>
-      '\n\t'.includes(character) ? character : escaped(character),
+      '\n\t'.includes(character) ? character : unicodeEscape(character),
     );
 }
 

@@ -6,6 +6,7 @@ import { readLock } from '../../lock/lock.ts';
 import { nameProblem } from '../../render/agent.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
+import { onOneLine } from '../../shared/words.ts';
 import { agentFile } from '../../wiring/target.ts';
 import { type Draft, fieldsOfDraft, isCustom, nameOf, withField } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
@@ -128,7 +129,7 @@ function isFilledByQuestion(draft: Draft, key: string): boolean {
 
 async function descriptionLine(draft: Draft, options: CreateOptions): Promise<string> {
   const { description } = await fieldsOfDraft(draft, options);
-  return String(description).replace(/\s+/g, ' ').trim();
+  return onOneLine(String(description));
 }
 
 /** Gives a function that says why the agent cannot have a name, if it cannot. */

@@ -20,6 +20,7 @@ import {
   warning,
   wrap,
 } from '../../shared/terminal/text.ts';
+import { onOneLine } from '../../shared/words.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
 const VERBS: Partial<Record<Action, string>> = {
@@ -68,7 +69,7 @@ function showBriefly(agent: PlannedAgent, firstRows: Row[]): string {
 
 function whenRow({ record }: PlannedAgent): Row {
   const { description } = fieldsOf(record.text);
-  return { label: 'when', text: String(description).replace(/\s+/g, ' ').trim() };
+  return { label: 'when', text: onOneLine(String(description)) };
 }
 
 /** Without excerpts and notes, which would push the agents off the screen. `check` has those. */

@@ -1,17 +1,14 @@
+import { splitAtSpaces } from '../../../shared/words.ts';
 import type { Folder } from '../folder.ts';
 import { tasksIn } from './tasks.ts';
 
 const CHECK_WORDS = new Set(
-  `test tests spec specs unit e2e integration cover coverage ci check verify validate
-  lint eslint clippy vet flake8 phpcs types typing typecheck tsc mypy pyright phpstan psalm phpunit pytest`.split(
-    /\s+/,
-  ),
+  splitAtSpaces(`test tests spec specs unit e2e integration cover coverage ci check verify validate
+  lint eslint clippy vet flake8 phpcs types typing typecheck tsc mypy pyright phpstan psalm phpunit pytest`),
 );
 const OTHER_WORDS = new Set(
-  `watch dev debug open serve server start stop up down fix write update create generate gen clean
-  refresh reset seed migrate install setup prepare deps build publish deploy release upload`.split(
-    /\s+/,
-  ),
+  splitAtSpaces(`watch dev debug open serve server start stop up down fix write update create generate gen clean
+  refresh reset seed migrate install setup prepare deps build publish deploy release upload`),
 );
 
 const LAUNCHER =

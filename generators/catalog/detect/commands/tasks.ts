@@ -1,3 +1,4 @@
+import { splitAtSpaces } from '../../../shared/words.ts';
 import { type Folder, mapAt, stringsAt } from '../folder.ts';
 import { packageManager, pythonPrefix, scriptCommand } from './managers.ts';
 
@@ -71,10 +72,10 @@ function makeTargets(folder: Folder): ReturnType<TaskReader> {
     // `test: FLAGS = -v` sets a variable, and is no rule.
     if (prerequisites.includes('=')) continue;
     // A target may have several rules, which add up.
-    for (const name of words(names)) {
+    for (const name of splitAtSpaces(names)) {
       const target = targets.get(name) ?? { name, command: `make ${name}`, body: '', needs: [] };
       target.body += `${inline}${recipe}\n`;
-      target.needs.push(...words(prerequisites));
+      target.needs.push(...splitAtSpaces(prerequisites));
       targets.set(name, target);
     }
   }
@@ -88,7 +89,7 @@ function justRecipes(folder: Folder): ReturnType<TaskReader> {
     .matchAll(/^@?([\w-]+)((?: [^:\n]*)?):(?!=)([^\n]*)((?:\n(?:[ \t].*|(?=\n)))*)/gm);
   return [...recipes].flatMap(([, name = '', parameters = '', needs = '', body = '']) => {
     const bare = parameters.replace(/"[^"]*"|'[^']*'/g, '');
-    const needsArgument = words(bare).some((word) => !/^\*|=/.test(word));
+    const needsArgument = splitAtSpaces(bare).some((word) => !/^\*|=/.test(word));
     if (needsArgument) return [];
     return [
       { name, command: `just ${name}`, body, needs: needs.split('#')[0]?.match(/[\w-]+/g) ?? [] },
@@ -173,8 +174,4 @@ function noxSessions(folder: Folder): ReturnType<TaskReader> {
       needs: [],
     };
   });
-}
-
-function words(text: string): string[] {
-  return text.split(/\s+/).filter(Boolean);
 }
