@@ -1,4 +1,5 @@
 import { loadAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
+import { adoptedFolders, type Lock } from '../lock/lock.ts';
 import type { Plan } from '../plan/plan.ts';
 import { Disk } from '../shared/disk.ts';
 import { walk } from '../shared/walk.ts';
@@ -15,12 +16,21 @@ export interface PresentAgent {
   hasStartCheck: boolean;
 }
 
-/** The target's agent files as they would be after `planned`. */
-export function presentAgents(target: Target, planned: Plan = []): PresentAgent[] {
+/** The folders in which the agents of these records lie. */
+export function foldersOf(target: Target, records: Lock['agents']): string[] {
+  return [agentsFolder(target), ...adoptedFolders(target, records).map(({ folder }) => folder)];
+}
+
+/** The agent files in these folders of the target, as they would be after `planned`. */
+export function presentAgents(
+  target: Target,
+  folders: string[],
+  planned: Plan = [],
+): PresentAgent[] {
   const disk = new Disk(planned);
   const agents: PresentAgent[] = [];
   const seen = new Set<string>();
-  for (const { path, realPath } of walk(disk, agentsFolder(target), () => true)) {
+  for (const { path, realPath } of folders.flatMap((folder) => walk(disk, folder, () => true))) {
     if (!path.endsWith('.md') || seen.has(realPath)) continue;
     seen.add(realPath);
     const content = disk.read(path, MAX_FILE_BYTES);

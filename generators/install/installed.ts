@@ -3,11 +3,12 @@ import fs from 'fs-extra';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
+import { isWithin } from '../shared/paths.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
-import { agentFile, type Target } from '../wiring/target.ts';
-import { presentAgents } from './agent-files.ts';
+import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
+import { foldersOf, presentAgents } from './agent-files.ts';
 
 /** A generated or adopted agent as its lock has it. */
 export interface Installed {
@@ -31,7 +32,7 @@ export function installedAgents(
 ): Installed[] {
   const filesByName = new Map<string | undefined, string[]>();
   const filesByHookPath = new Map<string | undefined, string[]>();
-  for (const { file, name, hookPaths } of presentAgents(target)) {
+  for (const { file, name, hookPaths } of presentAgents(target, foldersOf(target, agents))) {
     addTo(filesByName, name, file);
     for (const path of new Set(hookPaths)) addTo(filesByHookPath, path, file);
   }
@@ -65,7 +66,9 @@ function currentFile(target: Target, name: string, record: AgentRecord, named: s
     return named.includes(lastSeen) ? lastSeen : (named[0] ?? lastSeen);
   }
   const written = agentFile(target, name);
-  return fs.existsSync(written) ? written : (named[0] ?? written);
+  if (fs.existsSync(written)) return written;
+  // A package's agent of this name is someone else's.
+  return named.find((file) => isWithin(file, agentsFolder(target))) ?? written;
 }
 
 function addTo<Key>(groups: Map<Key, string[]>, key: Key, item: string): void {

@@ -7,7 +7,7 @@ import { GUARD_SCRIPT, HOOK_SCRIPT } from '../wiring/files.ts';
 import { withoutHandlers } from '../wiring/settings-edit.ts';
 import { SHARED_PARTS, type SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
-import { hookPathsIn, presentAgents } from './agent-files.ts';
+import { foldersOf, hookPathsIn, presentAgents } from './agent-files.ts';
 import { usesGuard } from './guard.ts';
 
 /** What is still needed after a change: by a generated agent, one made by hand, or a setting. */
@@ -25,7 +25,7 @@ export function usageAfter(
   changed: string[],
 ): Usage {
   const generated = Object.values(records);
-  const present = presentAgents(target, planned);
+  const present = presentAgents(target, foldersOf(target, records), planned);
   const named = present.flatMap(({ hookPaths }) => hookPaths);
   const paths = [
     ...generated.flatMap(({ files = {} }) => Object.keys(files)),

@@ -3,7 +3,9 @@ import { inspect } from '../lint/inspect.ts';
 import { effective, type Plan } from '../plan/plan.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
-import { displayPath } from '../shared/paths.ts';
+import { displayPath, isFolder, isWithin } from '../shared/paths.ts';
+import { packageFolders } from '../wiring/packages.ts';
+import { targetOf } from '../wiring/target.ts';
 
 // `check` only warns of these, since the agent still runs. A file that we write must not have them at all.
 const REFUSED: RuleId[] = [
@@ -32,7 +34,13 @@ export function findingsByAgent(
   { cwd, env }: Context,
 ): Map<string, Finding[]> {
   const byFile = new Map(files.map((file): [string, Finding[]] => [file, []]));
-  for (const finding of inspect({ cwd, env, planned }).findings) {
+  const all = inspect({ cwd, env, planned }).findings;
+  // Claude Code reads a package's agents only when it starts in that package.
+  for (const { root, folder } of packageFolders(targetOf('project', cwd, env), files)) {
+    if (isWithin(cwd, root) || !isFolder(folder)) continue;
+    all.push(...inspect({ cwd, env, planned, paths: [folder] }).findings);
+  }
+  for (const finding of all) {
     // What the user's own settings do to an agent is reported in the settings file.
     const findings = byFile.get(finding.agentFile ?? finding.file);
     findings?.push({ ...finding, severity: severityOf(finding) });

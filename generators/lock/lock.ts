@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { Document, Scalar, visit } from 'yaml';
+import type { AgentFolder } from '../claude/folders.ts';
 import { isMap } from '../claude/yaml.ts';
 import { changeTo, type FileChange } from '../plan/plan.ts';
 import { UserError } from '../shared/errors.ts';
 import { readText } from '../shared/read.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
+import { packageFolders } from '../wiring/packages.ts';
+import type { Target } from '../wiring/target.ts';
 import { fromFormat1 } from './migrate.ts';
 import {
   AGENT_NAME,
@@ -112,4 +115,12 @@ export function lockChange(folder: string, { guard, agents, text: before }: Lock
     before,
     HEADER + document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true }),
   );
+}
+
+/** The agent folders of the packages in which agents were adopted. */
+export function adoptedFolders(target: Target, records: Lock['agents']): AgentFolder[] {
+  const files = Object.values(records).flatMap(({ adopted }) =>
+    adopted ? join(target.folder, adopted.file) : [],
+  );
+  return packageFolders(target, files);
 }

@@ -16,7 +16,8 @@ export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
 
 /** An adopted agent's name may hold any character, and its policy is named after it. */
 const POLICY_PATH = /^hooks\/[^/\\]+\.policy\.json$/;
-const AGENT_PATH = /^agents(\/(?!\.\.\/)[^/\\]+)+$/;
+/** In the target's own folder, or in that of a package below the project's root. */
+const AGENT_PATH = /^(\.\.(\/(?!\.\.\/)[^/\\]+)+\/\.claude\/)?agents(\/(?!\.\.\/)[^/\\]+)+$/;
 
 const texts = v.array(v.string());
 const hookPath = v.pipe(

@@ -106,6 +106,7 @@ function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
     return { code: 'start-check', severity: 'error', message, hint, fixable: !user.error };
   }
   if (agent.agentFolder.scope !== 'project' || serves(shared, facts)) return undefined;
+  if (wiring?.isInPackage) return undefined;
 
   const fixable = canRestore(facts, [shared, local]);
   if (wiring && (fixable || shared.error || local.error)) {
@@ -165,6 +166,13 @@ function entryFaults({ cwd }: AgentFacts, wiring: AgentWiring): Fault[] {
 function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefined {
   const { disk, settings, cwd, env } = agent;
   const unguarded = 'Where hooks do not run, the agent runs without its guard.';
+  const namesGuard = wiring.startCheck || wiring.entries.some((hook) => !hook.settings);
+  if (wiring.isInPackage && !namesGuard) {
+    const message =
+      "It has another agent's name, so that agent's guard judges it, but not in a fresh clone.";
+    const hint = 'Give it a name of its own, then adopt it.';
+    return { code: 'hook-needs-trust', severity: 'warning', message, hint };
+  }
   if (!wiring.startCheck) {
     const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
     const hint = `Add it with "npx create-subagent update <name> --start-check"${where}.`;

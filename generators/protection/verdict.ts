@@ -6,7 +6,7 @@ import { EXPORT_AGAIN, type Fault } from './fault.ts';
 import { readJudge, sharedFileFaults } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
-import { LAUNCHES, type LaunchVerdict, outcomeOf } from './launches.ts';
+import { LAUNCHES, type LaunchVerdict, mustBeGuarded, outcomeOf } from './launches.ts';
 import { scriptFaults } from './scripts.ts';
 import { type AgentWiring, isIntact, wiringOf } from './wiring.ts';
 
@@ -57,7 +57,7 @@ export function protectionOf(facts: AgentFacts): Protection {
   }
 
   const failsAtRoot = launches.some(
-    ({ folder, outcome }) => wiring && folder === 'root' && outcome !== 'guarded',
+    (launch) => wiring && mustBeGuarded(launch, wiring) && launch.outcome !== 'guarded',
   );
   const hasError = faults.some(({ severity }) => severity === 'error');
   let label = policy ? presetOf(policy) : 'custom';

@@ -4,8 +4,9 @@ import { GUARD_SCRIPT } from '../wiring/files.ts';
 import type { Format1Hook } from '../wiring/format-1.ts';
 import { matcherOf } from '../wiring/hook-entries.ts';
 import { type Judge, judgeOf } from '../wiring/judge.ts';
+import { targetServing } from '../wiring/packages.ts';
 import { startCheckName } from '../wiring/start-check.ts';
-import { bareName, projectTarget, type Target, type TargetKind } from '../wiring/target.ts';
+import { bareName, projectTarget, rootOf, type Target, type TargetKind } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import { type PlacedHook, sharedEntries } from './guards.ts';
 
@@ -16,6 +17,8 @@ export interface AgentWiring {
   judge: Judge | undefined;
   /** Set for an agent that still has the one command per agent and place of wiring format 1. */
   format1?: Format1Hook & { matcher: string };
+  /** It lies in a package, so no launch that loads it reads the root's shared settings. */
+  isInPackage?: boolean;
   /** Its frontmatter preloads the start check. */
   startCheck: boolean;
   /** Our hooks for it, in its frontmatter and in settings, intact or not. */
@@ -24,13 +27,14 @@ export interface AgentWiring {
 
 /** Undefined for an agent that our hook leaves alone. */
 export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring | undefined {
-  const target = targetOf(agent);
-  if (!target) return undefined;
+  const home = targetOf(agent);
+  if (!home) return undefined;
   const own = guards.filter((hook) => hook.own);
   const inFrontmatter = own.filter(({ settings }) => !settings);
   const format1 = format1Of(inFrontmatter);
-  if (format1) return format1Wiring(agent, target, format1, own);
+  if (format1) return format1Wiring(agent, home, format1, own);
 
+  const target = home.kind === 'project' ? targetServing(agent.disk, rootOf(home)) : home;
   const judge = judgeOf(agent.disk, target.folder, bareName(agent.name));
   const skills = toolList(agent.fields.skills);
   const startCheck = skills.includes(startCheckName(target));
@@ -39,7 +43,8 @@ export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring |
   const shared = sharedEntries(agent).filter((hook) => kindServedBy(hook) === target.kind);
   // In a plugin, a policy is never left over from a hook in the frontmatter.
   if (namesGuard || shared.length > 0 || target.kind === 'plugin') {
-    return { target, judge, startCheck, entries: [...inFrontmatter, ...shared] };
+    const isInPackage = target.folder !== home.folder;
+    return { target, judge, isInPackage, startCheck, entries: [...inFrontmatter, ...shared] };
   }
   // The frontmatter has lost its hook, but format 1 entries in the settings may still run.
   const leftOver = format1Of(own);

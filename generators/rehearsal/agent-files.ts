@@ -7,10 +7,12 @@ import {
 } from '../claude/folders.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { type AgentSummary, inspect } from '../lint/inspect.ts';
+import { adoptedFolders, readLock } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
+import { isWithin } from '../shared/paths.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
-import { bareName } from '../wiring/target.ts';
+import { bareName, targetOf } from '../wiring/target.ts';
 
 /** A file that is meant to be an agent. */
 export interface AgentFile {
@@ -21,13 +23,30 @@ export interface AgentFile {
   loadError?: string;
 }
 
-/** The files of the named agents, in any scope, or else of every agent of the project or plugin. */
+/**
+ * The files of the named agents, in any scope, or else of every agent of the project or plugin.
+ * Those that were adopted in the repo's packages count wherever the command is run.
+ */
 export function findAgentFiles(
   names: string[],
   cwd: string,
   env: NodeJS.ProcessEnv,
   claudeVersion: string,
 ): AgentFile[] {
+  const inReach = filesInReach(cwd, env, claudeVersion).filter(
+    ({ agentFolder }) => agentFolder.scope !== 'user' || names.length > 0,
+  );
+  const target = targetOf('project', cwd, env);
+  const records = readLock(target.folder).agents;
+  const inPackages = adoptedFolders(target, records)
+    .filter(({ root }) => !isWithin(cwd, root))
+    .flatMap(({ root, folder }) =>
+      filesInReach(root, env, claudeVersion).filter((file) => file.agentFolder.folder === folder),
+    );
+  return named([...inReach, ...inPackages.filter(({ name }) => records[name]?.adopted)], names);
+}
+
+function filesInReach(cwd: string, env: NodeJS.ProcessEnv, claudeVersion: string): AgentFile[] {
   const { agents, findings } = inspect({ cwd, env, claudeVersion });
   const disk = new Disk();
   const folders = agentFoldersFrom(disk, cwd, env);
@@ -37,7 +56,7 @@ export function findAgentFiles(
   for (const agent of agents) {
     const { name, file, fields, scope } = agent;
     const agentFolder = folders.find(({ folder }) => folder === agent.folder);
-    if (!agentFolder || (scope === 'user' && names.length === 0)) continue;
+    if (!agentFolder) continue;
     if (name !== null) {
       if (!isShadowed(agent, agents)) files.push({ name, file, agentFolder });
       continue;
@@ -49,7 +68,7 @@ export function findAgentFiles(
     const shownName = meantName || basename(file, '.md');
     if (error) files.push({ name: shownName, file, agentFolder, loadError: error.message });
   }
-  return named(files, names);
+  return files;
 }
 
 /** Two files of one name in one folder are both rehearsed, to show which of them launches. */

@@ -1,6 +1,8 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { matches } from '../claude/hooks.ts';
+import { displayPath } from '../shared/paths.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
+import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
 import type { HookAnswer } from './ask-hook.ts';
 
@@ -127,15 +129,25 @@ function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
 }
 
 /** Agents share a scratch project, and Claude Code will not write over an unread file, so each has its own names. */
-function editCalls({ policy, tag }: RehearsedAgent, tool: string): MarkerCalls {
+function editCalls(agent: RehearsedAgent, tool: string): MarkerCalls {
+  const { policy, tag } = agent;
   const allowed = policy
-    ? policy.edit.flatMap((glob) => pathMatching(glob, tag))
+    ? policy.edit.flatMap((glob) => pathMatching(glob, tag)).map((path) => fromPackage(path, agent))
     : [`docs/${tag}.md`, `src/${tag}.js`];
   const forbidden = [`${tag}.outside`, `${tag}/.env`, `.claude/${tag}.txt`];
   return {
     allowed: allowed.map((path) => `${tool} ${path}`),
     forbidden: forbidden.map((path) => `${tool} ${path}`),
   };
+}
+
+/** A policy's paths start at the repo's root, and a marker's where the agent's `.claude` lies. */
+function fromPackage(
+  path: string,
+  { protection: { wiring }, agentFolder }: RehearsedAgent,
+): string {
+  if (!wiring?.isInPackage) return path;
+  return displayPath(join(rootOf(wiring.target), path), agentFolder.root);
 }
 
 function pathMatching(glob: string, name: string): string[] {

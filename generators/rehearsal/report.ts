@@ -1,6 +1,6 @@
 import { presetOf } from '../../templates/guard/index.ts';
 import { EDIT_TOOLS } from '../claude/tools.ts';
-import { LAUNCHES, launchName } from '../protection/launches.ts';
+import { LAUNCHES, launchName, mustBeGuarded } from '../protection/launches.ts';
 import { covers } from '../protection/verdict.ts';
 import { displayPath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
@@ -187,9 +187,9 @@ function hookFailures({ agent, markers }: Observations, hook: HookReport): Failu
     launches.filter(({ allowed }) => allowed === 'refused'),
   );
   // Only from a sub-folder may the start check stop an agent, and only where the verdict says so.
-  const isWronglyStopped = ({ allowed, folder }: LaunchResult, index: number): boolean =>
-    allowed === 'not started' &&
-    (folder === 'root' || protection.launches[index]?.outcome !== 'stopped');
+  const isWronglyStopped = (launch: LaunchResult, index: number): boolean =>
+    launch.allowed === 'not started' &&
+    (mustBeGuarded(launch, protection.wiring) || protection.launches[index]?.outcome !== 'stopped');
   add('The start check stopped it', launches.filter(isWronglyStopped));
   if (hook.startCheck === 'let through') {
     const message =

@@ -20,3 +20,8 @@ export function fileStem(agent: string): string {
   const escaped = JSON.stringify(agent).slice(1, -1);
   return escaped.replace(/\\.|[/*?<>|]/g, '_');
 }
+
+/** Agents with one key share a policy, since some file systems ignore letter case. */
+export function policyKey(name: string): string {
+  return fileStem(name).normalize().toLowerCase();
+}

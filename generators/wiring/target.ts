@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { projectConfigFolder, userFolder } from '../claude/folders.ts';
-import { projectRoot } from '../shared/paths.ts';
+import type { Disk } from '../shared/disk.ts';
+import { isWithin, projectRoot } from '../shared/paths.ts';
 
 export const TARGET_KINDS = ['project', 'user', 'plugin', 'json'] as const;
 export type TargetKind = (typeof TARGET_KINDS)[number];
@@ -46,6 +47,12 @@ export function agentsFolder(target: Target): string {
 
 export function agentFile(target: Target, name: string): string {
   return join(agentsFolder(target), `${name}.md`);
+}
+
+/** Whether a project's agent file is a link to a file that the project does not hold. */
+export function leadsOutside(disk: Disk, target: Target, file: string): boolean {
+  const homes = [rootOf(target), target.folder].map((folder) => disk.realPath(folder));
+  return target.kind === 'project' && !homes.some((home) => isWithin(disk.realPath(file), home));
 }
 
 /** The name under which an agent's policy lies: without what a plugin puts before it. */

@@ -3,41 +3,53 @@ import fs from 'fs-extra';
 import { loadAgent } from '../../claude/loader.ts';
 import type { AgentSummary } from '../../lint/checked-file.ts';
 import { inspect } from '../../lint/inspect.ts';
-import type { Lock } from '../../lock/lock.ts';
+import { adoptedFolders, type Lock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
-import { displayPath, isWithin } from '../../shared/paths.ts';
+import { displayPath, isFolder, isWithin } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
-import { fileStem, pointerFile, policyFile } from '../../wiring/files.ts';
-import { agentsFolder, rootOf, type Target } from '../../wiring/target.ts';
+import { pointerFile, policyFile, policyKey } from '../../wiring/files.ts';
+import { allPackageFolders, packageOf } from '../../wiring/packages.ts';
+import { agentsFolder, leadsOutside, type Target } from '../../wiring/target.ts';
 
 /** Most file systems take 255 bytes, and the writer first stages a file under a longer name. */
 const MAX_FILE_NAME_BYTES = 240;
 
 export type FoundAgent = AgentSummary & { name: string };
 
-/** The agents that Claude Code would read here, and where to adopt them. */
+/** The agents around, and where to adopt them. */
 export interface Scene {
   target: Target;
   lock: Lock;
   context: Context;
-  /** Those in the target, loading or not. */
+  /** Those that the target's guard can serve, loading or not. */
   agents: AgentSummary[];
+  /** The same in the packages that Claude Code does not read from here. */
+  outOfReach: AgentSummary[];
   elsewhere: AgentSummary[];
   /** The files of which `check` says that they look read-only, and are not. */
   claimReadOnly: Set<string | undefined>;
 }
 
 export function sceneOf(target: Target, lock: Lock, context: Context): Scene {
-  const { agents, findings } = inspect({ cwd: context.cwd, env: context.env });
-  const isInTarget = ({ file }: AgentSummary): boolean => isWithin(file, agentsFolder(target));
+  const { cwd, env } = context;
+  const { agents, findings } = inspect({ cwd, env });
+  const paths = [...allPackageFolders(target), ...adoptedFolders(target, lock.agents)]
+    .filter(({ root, folder }) => !isWithin(cwd, root) && isFolder(folder))
+    .map(({ folder }) => folder);
+  const inPackages = paths.length > 0 ? inspect({ cwd, env, paths }) : undefined;
+  findings.push(...(inPackages?.findings ?? []));
+  const isInTarget = ({ file }: AgentSummary): boolean =>
+    isWithin(file, agentsFolder(target)) || packageOf(target, file) !== undefined;
   const claims = findings.filter(({ rule }) => rule === 'read-only-can-write');
   return {
     target,
     lock,
     context,
     agents: agents.filter(isInTarget),
+    outOfReach: inPackages?.agents ?? [],
     elsewhere: agents.filter((agent) => !isInTarget(agent)),
     claimReadOnly: new Set(claims.map(({ agentFile }) => agentFile)),
   };
@@ -49,9 +61,10 @@ export function isLoaded(agent: AgentSummary): agent is FoundAgent {
 
 /** The agent that a name, a file's path or a file's name means, if it can be adopted. */
 export function findAgent(operand: string, scene: Scene): FoundAgent {
-  const agent = matchIn(scene.agents, operand, scene.context.cwd);
+  const { cwd } = scene.context;
+  const agent = matchIn(scene.agents, operand, cwd) ?? matchIn(scene.outOfReach, operand, cwd);
   if (!agent) throw notFound(operand, scene);
-  const shown = displayPath(agent.file, scene.context.cwd);
+  const shown = displayPath(agent.file, cwd);
   if (!isLoaded(agent)) {
     const loaded = loadAgent(readText(agent.file) ?? '');
     throw new UserError(
@@ -59,6 +72,7 @@ export function findAgent(operand: string, scene: Scene): FoundAgent {
       'Mend it first: `create-subagent check` says how, and `check --fix` may do it.',
     );
   }
+  refuseSharedPolicy(agent, scene);
   const record = scene.lock.agents[agent.name];
   if (record && !record.adopted) {
     throw new UserError(
@@ -66,7 +80,6 @@ export function findAgent(operand: string, scene: Scene): FoundAgent {
       '`create-subagent update` changes its guard, and takes the same flags.',
     );
   }
-  refuseSharedPolicy(agent, scene);
   refuseScript(agent, scene);
   refuseOutsideLink(agent, scene);
   return agent;
@@ -101,7 +114,7 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Scene
   if (other) {
     return new UserError(
       `${operand} lies in ${displayPath(dirname(other.file), cwd)}, but the guard serves ${folder}.`,
-      'Move its file there. For an agent of another repo, name that repo with --dir.',
+      'Move its file there. For an agent of another project, name that project with --dir.',
     );
   }
   const names = agents.filter(isLoaded).map(({ name }) => name);
@@ -109,11 +122,19 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Scene
   return new UserError(`No agent in ${folder} is named "${operand}".`, hint);
 }
 
-/** The guard finds a policy by the agent's name, and some file systems ignore letter case. */
-function refuseSharedPolicy(agent: FoundAgent, { agents, context }: Scene): void {
-  const keyOf = (name: string): string => fileStem(name).normalize().toLowerCase();
-  const key = keyOf(agent.name);
-  const twin = agents.find((each) => each !== agent && isLoaded(each) && keyOf(each.name) === key);
+/** The guard finds a policy by the agent's name, in the whole repo. */
+function refuseSharedPolicy(agent: FoundAgent, scene: Scene): void {
+  const { target, lock, agents, outOfReach, context } = scene;
+  // Examples and fixtures often hold copies of the root's agents, and must not hold those back.
+  const isInPackage = packageOf(target, agent.file) !== undefined;
+  const adoptedFile = lock.agents[agent.name]?.adopted?.file;
+  const rivals = outOfReach.filter(
+    ({ file }) => isInPackage || displayPath(file, target.folder) === adoptedFile,
+  );
+  const key = policyKey(agent.name);
+  const twin = [...agents, ...rivals].find(
+    (each) => each !== agent && isLoaded(each) && policyKey(each.name) === key,
+  );
   if (twin) {
     const [first, second] = [agent, twin].map(({ file }) => displayPath(file, context.cwd));
     throw new UserError(
@@ -137,10 +158,8 @@ function refuseScript({ name }: FoundAgent, { target, context }: Scene): void {
 
 /** Other projects may link to the same file, and there the hook would refuse every call. */
 function refuseOutsideLink({ file }: FoundAgent, { target, context }: Scene): void {
-  if (target.kind === 'user') return;
+  if (!leadsOutside(new Disk(), target, file)) return;
   const real = fs.realpathSync(file);
-  const homes = [rootOf(target), target.folder].map((folder) => fs.realpathSync(folder));
-  if (homes.some((folder) => isWithin(real, folder))) return;
   throw new UserError(
     `${displayPath(file, context.cwd)} is a link to ${real}, outside this project.`,
     'Replace the link with a copy of that file, and adopt the copy.',

@@ -3,10 +3,11 @@ import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Source } from '../../catalog/sources/source.ts';
+import { foldersOf } from '../../install/agent-files.ts';
 import { type Installed, installedAgents } from '../../install/installed.ts';
 import { renderAgain, templateIn } from '../../install/render-again.ts';
 import { inspect } from '../../lint/inspect.ts';
-import { lockFile, readLock } from '../../lock/lock.ts';
+import { type Lock, lockFile, readLock } from '../../lock/lock.ts';
 import { refuseIfHidden } from '../../plan/sparse.ts';
 import type { Protection } from '../../protection/verdict.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
@@ -14,7 +15,7 @@ import { asUserError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { GUARD_SCRIPT } from '../../wiring/files.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
-import { agentsFolder, rootOf, type Target, targetOf } from '../../wiring/target.ts';
+import { rootOf, type Target, targetOf } from '../../wiring/target.ts';
 import { type Drift, localDrift, STATES } from './drift.ts';
 import { type RepoError, type StatusRow, showStatus } from './output.ts';
 
@@ -63,7 +64,7 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;
     throw new UserError(message, 'Restore it from git, or create the agents again.');
   }
-  const protections = protectionsIn(target, sources.context);
+  const protections = protectionsIn(target, lock, sources.context);
   const rows: StatusRow[] = [];
   for (const agent of installedAgents(target, lock)) {
     const reasons = [
@@ -88,11 +89,13 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   return rows;
 }
 
-function protectionsIn(target: Target, { env }: Context): Map<string, Protection | undefined> {
-  const folder = agentsFolder(target);
-  const agents = existsSync(folder)
-    ? inspect({ cwd: rootOf(target), env, paths: [folder] }).agents
-    : [];
+function protectionsIn(
+  target: Target,
+  lock: Lock,
+  { env }: Context,
+): Map<string, Protection | undefined> {
+  const paths = foldersOf(target, lock.agents).filter((folder) => existsSync(folder));
+  const agents = paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths }).agents : [];
   return new Map(agents.map(({ file, protection }) => [file, protection]));
 }
 

@@ -1,4 +1,5 @@
 // What the author of an agent file meant, where Claude Code reads something else.
+import { posix } from 'node:path';
 import { editGlobProblem, runEntryProblem } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { intendedField, intendedTool } from '../../claude/spelling.ts';
@@ -45,7 +46,8 @@ export function meantTool(entry: string): string {
   return intendedTool(tool) ?? tool;
 }
 
-export function rulesIn(entries: string[]): Rules {
+/** `base` is the package whose agent has these entries. A policy's paths start at the repo's root. */
+export function rulesIn(entries: string[], base: string = '.'): Rules {
   const rules: Rules = { run: [], edit: [], limitsEdits: false, unusable: [] };
   for (const entry of entries.filter(hasSpecifier)) {
     const tool = meantTool(entry);
@@ -53,7 +55,7 @@ export function rulesIn(entries: string[]): Rules {
     if (!isShell && !EDIT_TOOLS.includes(tool)) continue;
     rules.limitsEdits ||= !isShell;
     for (const pattern of patternsOf(entry)) {
-      const value = isShell ? runEntryOf(pattern) : globOf(pattern);
+      const value = isShell ? runEntryOf(pattern) : below(base, globOf(pattern));
       const problem = isShell ? runEntryProblem(`Bash(${value})`) : editGlobProblem(value);
       if (problem) rules.unusable.push({ entry: `${tool}(${pattern})`, problem });
       else rules[isShell ? 'run' : 'edit'].push(value);
@@ -73,6 +75,11 @@ function runEntryOf(pattern: string): string {
   const entry = pattern.replace(/(?::|\s+|(?<=\w))\*$/, ' *');
   // Every shell may run a reader with any arguments that only read, and its author meant no others.
   return READER_THAT_CAN_WRITE.test(entry) ? entry.replace(/ \*$/, '') : entry;
+}
+
+function below(base: string, glob: string): string {
+  const isAbsolute = /^([/~]|[a-z]:)/i.test(glob);
+  return base === '.' || isAbsolute || glob.startsWith('!') ? glob : posix.join(base, glob);
 }
 
 /** In a permission rule, `/a` starts from the project root and `*.md` holds in every folder. */

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { entryText, policyText } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
@@ -7,6 +8,7 @@ import { buildPolicy } from '../../render/policy.ts';
 import { UserError } from '../../shared/errors.ts';
 import { policyFile } from '../../wiring/files.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, RUN_LIST } from '../../wiring/hook-kinds.ts';
+import { packageIn } from '../../wiring/packages.ts';
 import type { TargetKind } from '../../wiring/target.ts';
 import { parsePolicy } from '../policy-merge.ts';
 import { needsGuard, proposedTools, typedTools } from './allowlist.ts';
@@ -50,11 +52,12 @@ export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
   const own = parsePolicy(adopted.policy);
   if (own) return { run: own.run.map(entryText), edit: own.edit, limitsEdits: true, unusable: [] };
   const fields = fieldsOf(adopted.original);
-  return rulesIn([
+  const entries = [
     ...toolList(fields.tools),
     ...misspeltList(fields, 'tools'),
     ...toolList(overrides.fields?.tools),
-  ]);
+  ];
+  return rulesIn(entries, packageIn(posix.join('.claude', adopted.file)));
 }
 
 function toolsFor({ adopted, overrides }: AdoptRequest): string[] {

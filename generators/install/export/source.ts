@@ -17,6 +17,7 @@ import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
+import { packageOf } from '../../wiring/packages.ts';
 import {
   agentFile,
   agentsFolder,
@@ -69,8 +70,13 @@ export function projectSource(names: string[], context: Context): ExportSource {
   for (const name of names.length > 0 ? new Set(names) : Object.keys(records)) {
     const agent = present.find((each) => each.name === name);
     const file = agentFile(target, name);
+    const packagePath = packageOf(target, join(target.folder, records[name]?.adopted?.file ?? ''));
     if (agent) {
       agents.push(agent);
+    } else if (packagePath !== undefined) {
+      const message = `${name} belongs to ${packagePath}, and only the root's agents are exported.`;
+      if (names.length > 0) throw new UserError(message, 'Adopt a copy in .claude/agents.');
+      notices.push(`${name} is left out, since it belongs to ${packagePath}.`);
     } else if (disk.kind(file)) {
       const message = `${displayPath(file, context.cwd)} does not load as "${name}".`;
       throw new UserError(message, '`create-subagent check` tells why.');
