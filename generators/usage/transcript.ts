@@ -134,7 +134,7 @@ function bulkKindOf(line: Buffer): string | undefined {
   if (!found[1].endsWith('tool_result')) return found[1];
   const result = head.slice(found.index);
   const showsItsStart = result.length > RESULT_START_BYTES || head.length === line.length;
-  return showsItsStart && !MAY_BE_REFUSAL.test(result) ? found[1] : undefined;
+  return showsItsStart && !MAY_BE_REFUSAL.test(head) ? found[1] : undefined;
 }
 
 function newTurn(id: string, row: Row): Turn {

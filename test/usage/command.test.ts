@@ -115,6 +115,15 @@ posixTest('an adopted agent is advised only what `update` and `remove` do for it
   succeeds(repo.run(['status']));
 });
 
+test('a refusal counts whatever the order of its keys', () => {
+  const repo = project({ '.claude/agents/mine.md': MINE });
+  const rows = runOf([refused('make lint')]);
+  const { content } = rows[2].message;
+  content[0] = Object.fromEntries(Object.entries(content[0]).reverse());
+  session(repo.home, repo.root).agent('mine', rows);
+  assert.is(usageOf(repo).agents[0].refusals.length, 1);
+});
+
 posixTest('a hostile command stays text on the screen, and in the command that allows it', () => {
   const repo = project();
   create(repo, 'reviewer');
