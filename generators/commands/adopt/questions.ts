@@ -75,7 +75,7 @@ export async function pickAgents(candidates: FoundAgent[], scene: Scene): Promis
   const reply = await ask('checkbox', {
     message: 'Which agents do you want to adopt?',
     choices: candidates.map((agent) => ({
-      value: agent.file,
+      value: displayPath(agent.file, cwd),
       label: agent.name,
       note: riskText(agent),
       description: displayPath(agent.file, cwd),
