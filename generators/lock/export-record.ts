@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { changeTo, type FileChange } from '../plan/plan.ts';
+import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { normalized, readText } from '../shared/read.ts';
 
@@ -31,9 +32,9 @@ function recordFile(folder: string): string {
   return join(folder, '.claude-plugin', 'subagents.lock.json');
 }
 
-export function readExportRecord(folder: string): ExportRecord {
+export function readExportRecord(folder: string, disk?: Disk): ExportRecord {
   const file = recordFile(folder);
-  const text = readText(file);
+  const text = disk ? disk.text(file) : readText(file);
   if (text === undefined) return { files: {} };
   const parsed = v.safeParse(recordSchema, normalized(text));
   if (parsed.success) return { files: parsed.output.files, json: parsed.output.json };

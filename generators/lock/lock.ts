@@ -4,6 +4,7 @@ import { Document, Scalar, visit } from 'yaml';
 import type { AgentFolder } from '../claude/folders.ts';
 import { isMap } from '../claude/yaml.ts';
 import { changeTo, type FileChange } from '../plan/plan.ts';
+import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { readText } from '../shared/read.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
@@ -50,9 +51,9 @@ export function lockFile(folder: string): string {
 let lastRead: Lock | undefined;
 
 /** Do not change what this returns: the next call may return it again. */
-export function readLock(folder: string): Lock {
+export function readLock(folder: string, disk?: Disk): Lock {
   const path = lockFile(folder);
-  const text = readText(path);
+  const text = disk ? disk.text(path) : readText(path);
   if (!lastRead || lastRead.text !== text) lastRead = parseLock(path, text);
   return lastRead;
 }

@@ -93,28 +93,25 @@ function stateOf(disk: Disk, target: Target, name: string, expected: string): Fi
   const states = statesByDisk.get(disk) ?? new Map<string, FileState>();
   statesByDisk.set(disk, states);
   const path = join(target.folder, name);
-  const state = states.get(path) ?? compare(disk.text(path), expected, target, name);
+  const state = states.get(path) ?? compare(disk, expected, target, name);
   states.set(path, state);
   return state;
 }
 
-function compare(
-  text: string | undefined,
-  expected: string,
-  target: Target,
-  name: string,
-): FileState {
+function compare(disk: Disk, expected: string, target: Target, name: string): FileState {
+  const text = disk.text(join(target.folder, name));
   if (text === undefined) return 'missing';
   if (text === expected) return 'current';
   const found = sharedDigest(name, text);
   if (found === sharedDigest(name, expected)) return 'current';
-  return recordedDigest(target, name) === found ? 'other-release' : 'altered';
+  return recordedDigest(disk, target, name) === found ? 'other-release' : 'altered';
 }
 
 /** A lock that cannot be read vouches for nothing. `status` and `update` say what is wrong with it. */
-function recordedDigest({ kind, folder }: Target, name: string): string | undefined {
+function recordedDigest(disk: Disk, { kind, folder }: Target, name: string): string | undefined {
   try {
-    const digests = kind === 'plugin' ? readExportRecord(folder).files : readLock(folder).guard;
+    const digests =
+      kind === 'plugin' ? readExportRecord(folder, disk).files : readLock(folder, disk).guard;
     return digests[name];
   } catch (error) {
     if (error instanceof UserError) return undefined;

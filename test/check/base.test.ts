@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'fs-extra';
 import { test } from 'uvu';
+import { digest } from '../../generators/shared/digest.ts';
+import { GUARD_SCRIPT } from '../../generators/wiring/files.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
@@ -109,6 +111,18 @@ test("in Markdown, users' text stays text", () => {
     stdout.includes('\n| a \\| \\<b\\>\\[c\\](d)\\\\n\\# e | inherit | Read | none |  |\n'),
     stdout,
   );
+});
+
+test('a guard from a newer release changes no power', () => {
+  const repo = project();
+  create(repo, 'reviewer');
+  const [guard, lock] = [`.claude/${GUARD_SCRIPT}`, '.claude/subagents.lock.yaml'];
+  const current = { [guard]: repo.read(guard), [lock]: repo.read(lock) };
+  const older = '// Older.\n';
+  const olderLock = current[lock].replace(/(guard\.cjs: ).*/, `$1"${digest(older)}"`);
+  repo.write({ [guard]: older, [lock]: olderLock });
+  branched(repo).write(current);
+  assert.deepEqual(changes(repo), []);
 });
 
 test.run();
