@@ -1,6 +1,7 @@
 import { commandLineProblem, parseEntry, type RunEntry } from './commands/entries.ts';
 import type { GuardKind } from './kinds.ts';
 import { globProblem } from './paths/globs.ts';
+import { hasControlCharacter } from './text.ts';
 
 // Each function says why an entry can never work, as a clause such as "it is empty".
 
@@ -32,7 +33,8 @@ export function allowProblem(kind: GuardKind, entry: string): string | undefined
 function characterProblem(entry: string): string | undefined {
   const text = entry.trim();
   if (text === '') return 'it is empty';
-  if (/(?!\t)\p{Cc}/u.test(text)) return 'it holds a line break or a control character';
+  if (hasControlCharacter(text.replaceAll('\t', '')))
+    return 'it holds a line break or a control character';
   if (/[\u00a0\u200b]/.test(text))
     return 'it holds a no-break or zero-width space; type a plain one';
   return undefined;

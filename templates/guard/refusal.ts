@@ -46,7 +46,7 @@ export function unlessRefused<Result>(compute: () => Result): Result | undefined
 
 /** Other people's text, short enough for a message. */
 export function quoted(text: string): string {
-  return `\`${text.length > 60 ? `${text.slice(0, 59)}…` : text}\``;
+  return `\`${text.length > 60 ? `${text.slice(0, 57)}...` : text}\``;
 }
 
 /** At most two lines, whatever the quoted text holds. */

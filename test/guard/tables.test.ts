@@ -44,7 +44,9 @@ test('the command that a refusal shows is itself accepted', () => {
   const refusals = rows.map((row) => refusalFor(row.slice(2).replaceAll('⏎', '\n')) ?? '');
   const example = /unlike `(.+)`|\n(?:Use|Use a reading form|Only list|Let it print)\b[^:]*: (.+)/;
   const shown = new Set(refusals.map((text) => example.exec(text)?.slice(1).join('')));
-  const whole = [...shown].filter((line) => line && !/…|<\w+>|, with | or |^--/.test(line));
+  const whole = [...shown].filter(
+    (line) => line && !/\.{3} |\.{3}$|<\w+>|, with | or |^--/.test(line),
+  );
   assert.ok(whole.length > 30, `only ${whole.length} examples`);
   assert.equal(
     whole.filter((line) => refusalFor(line)),

@@ -26,7 +26,7 @@ const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 const CHANGES_SHELL = /^(export|pushd|popd|unset)$/;
 const ANY_ARGUMENTS = /(?<!\\)(\s+|:)\*$/;
 
-/** An entry's command line, without `Bash(…)` around it or the `*` of a pattern. */
+/** An entry's command line, without `Bash(...)` around it or the `*` of a pattern. */
 export function parseEntry(entry: RunEntry): { line: string; takesArguments: boolean } {
   if (typeof entry !== 'string') return { line: entry.exact.trim(), takesArguments: false };
   const text = entry.trim().replace(/^Bash\(\s*(.*?)\s*\)$/s, '$1');
@@ -112,7 +112,7 @@ export function lastStepOf(line: string): Step | undefined {
 function stepOf(entry: string, command: Command, moves: string[]): Step {
   const { words, settings } = wordsOf(command, {
     state: { folder: undefined, variables: {} },
-    substitute: () => unknownArg('$(…)'),
+    substitute: () => unknownArg('$(...)'),
   });
   return { entry, words, settings, moves: [...moves], takesArguments: false };
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Context } from '../context.ts';
 import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
+import { hasControlCharacter } from '../text.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
 
@@ -9,7 +10,12 @@ const MAX_PATH_LENGTH = 4096;
 
 export function checkEdit(file: string, context: Context): void {
   // Claude Code trims a path and expands `~`, so the file written would not be the one judged.
-  if (file !== file.trim() || /^~|\p{Cc}/u.test(file) || file.length > MAX_PATH_LENGTH) {
+  if (
+    file !== file.trim() ||
+    file.startsWith('~') ||
+    hasControlCharacter(file) ||
+    file.length > MAX_PATH_LENGTH
+  ) {
     refuse(`${quoted(file)} is not a plain path`);
   }
   const { cwd } = context.project;

@@ -25,7 +25,7 @@ function argumentsLike(name: string, form: RegExp, example: string): ProgramChec
   };
 }
 
-/** `test -v 'a[$(…)]'` runs a command, so every operator must be in plain sight. */
+/** `test -v 'a[$(...)]'` runs a command, so every operator must be in plain sight. */
 function checkTest(args: Arg[]): void {
   const words = isWord(args[0], '!') ? args.slice(1) : args;
   const operators = words.map((word) => {

@@ -77,6 +77,6 @@ function knownFolder({ folder }: Call): string {
   if (folder !== undefined && isFolder(folder)) return folder;
   refuse(
     'the guard cannot tell in which folder this would run',
-    'Write the folder out: cd packages/web && …',
+    'Write the folder out: cd packages/web && ...',
   );
 }

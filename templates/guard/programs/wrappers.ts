@@ -48,7 +48,7 @@ function runWrapped(words: Arg[], call: Call, run: CallCheck): void {
 function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const parsed = parseOptions('xargs', args, {
     options: '-0 -r -t -d= -I= -L= -n= -P= --null --no-run-if-empty --delimiter= --max-args=',
-    way: 'Use: … | xargs wc -l, or … | xargs grep -n pattern',
+    way: 'Use: ... | xargs wc -l, or ... | xargs grep -n pattern',
     inOrder: true,
   });
   const marks = valuesOf(parsed, '-I').map(exactText);

@@ -35,7 +35,7 @@ function isAcceptedComparison(
   expander: Expander,
 ): boolean {
   const values = (word: Word) => expandWord(word, expander);
-  // These evaluate their operands, and `a[$(…)]` would run a command.
+  // These evaluate their operands, and `a[$(...)]` would run a command.
   if (/^-(eq|ne|lt|le|gt|ge)$/.test(operator)) return [left, right].flatMap(values).every(isNumber);
   values(left);
   if (operator === '=~' && LITERAL_REGEX.test(right.text)) return true;

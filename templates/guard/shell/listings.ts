@@ -21,7 +21,7 @@ export function listingOf(steps: readonly PipelineNode[], state: State): Listing
   const { folder } = state;
   if (folder === undefined || steps.length === 0 || !steps.every(isUndisturbed)) return undefined;
   return unlessRefused(() => {
-    const expander = { state, substitute: () => unknownArg('$(…)') };
+    const expander = { state, substitute: () => unknownArg('$(...)') };
     const [first = [], ...filters] = steps.map((step) => wordsOf(step, expander).words);
     const source = sourceOfNames(first);
     return source && filters.every(passesLines) ? { folder, ...source } : undefined;

@@ -45,12 +45,13 @@ export function outputOf(script: ParsedScript, state: State): Arg {
   const text = commandText(only);
   if (folder !== undefined && text === 'pwd') return exactArg(folder);
   const root = folder === undefined ? undefined : gitRoot(realPath(folder));
-  if (root && text === 'git rev-parse --show-toplevel') return unknownArg('$(…)', { likely: root });
-  if (isAnyOf(NUMBER_OUTPUTS, text)) return unknownArg('$(…)', { numeric: true, plain: true });
+  if (root && text === 'git rev-parse --show-toplevel')
+    return unknownArg('$(...)', { likely: root });
+  if (isAnyOf(NUMBER_OUTPUTS, text)) return unknownArg('$(...)', { numeric: true, plain: true });
   const last = only?.type === 'Pipeline' ? only.commands.at(-1) : only;
-  if (isAnyOf([COUNT_OUTPUT], commandText(last))) return unknownArg('$(…)', { numeric: true });
+  if (isAnyOf([COUNT_OUTPUT], commandText(last))) return unknownArg('$(...)', { numeric: true });
   const listing = only && only.type !== 'AndOr' && listingOf(stepsOfPipe(only), state);
-  if (listing) return unknownArg('$(…)', { listing });
+  if (listing) return unknownArg('$(...)', { listing });
   const hasFallbacks = only?.type === 'AndOr' && !only.operators.includes('&&');
   const lines = hasFallbacks ? only.commands.map(commandText) : [text];
   const isPlain = (line: string, index: number): boolean => {
@@ -59,7 +60,7 @@ export function outputOf(script: ParsedScript, state: State): Arg {
     const addsWord = line.includes('rev-parse') && index < lines.length - 1;
     return isAnyOf(PLAIN_OUTPUTS, line) && !addsWord;
   };
-  return unknownArg('$(…)', { plain: lines.every(isPlain) });
+  return unknownArg('$(...)', { plain: lines.every(isPlain) });
 }
 
 function isAnyOf(forms: string[], line: string): boolean {

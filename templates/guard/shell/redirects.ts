@@ -31,7 +31,7 @@ export function checkRedirect(redirect: Redirection, expander: Expander): void {
     return;
   refuseWrite(
     `${quoted(`${operator} ${target.text}`)} writes to a file`,
-    'Let the output print, or trim it: … 2>&1 | tail -50. Only /dev/null can take output.',
+    'Let the output print, or trim it: ... 2>&1 | tail -50. Only /dev/null can take output.',
   );
 }
 
@@ -41,7 +41,10 @@ function checkHereDoc(hereDoc: HereDoc, expander: Expander): void {
   const way = "Give the command one here-document, from <<'EOF' to a line that is only EOF.";
   // The bash of macOS ends a substitution at a `)` inside the document.
   if (expander.source === undefined) {
-    refuse('a here-document is not accepted inside $(…)', 'Pass the text as one quoted argument.');
+    refuse(
+      'a here-document is not accepted inside $(...)',
+      'Pass the text as one quoted argument.',
+    );
   }
   const startsOnNextLine = body.pos === expander.source.indexOf('\n', hereDoc.end) + 1;
   const hasPlainDelimiter = delimiter && /^(\\?\w+|'\w+'|"\w+")$/.test(delimiter.text);

@@ -20,7 +20,7 @@ export function runSimple(command: Command, expander: Expander, check: CallCheck
   if (!command.name) {
     const [only] = assignments;
     if (!only || command.prefix.length > 1)
-      refuse('a command has no program', 'Set one variable at a time: f=a.txt; …');
+      refuse('a command has no program', 'Set one variable at a time: f=a.txt; ...');
     return eitherWay(withVariable(state, only.name, assignedValue(only, expander)));
   }
   const { words, settings } = wordsOf(command, expander);

@@ -12,6 +12,7 @@ import type {
 } from 'unbash';
 import { parse } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
+import { hasControlCharacter } from '../text.ts';
 import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { isWord } from './args.ts';
 import { checkCondition, MATCH_VARIABLES } from './conditions.ts';
@@ -43,7 +44,7 @@ interface Walk {
  * succeed or fail.
  */
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
-  if (/(?![\t\n])\p{Cc}/u.test(source))
+  if (hasControlCharacter(source.replace(/[\t\n]/g, '')))
     refuse('the command holds a control character', 'Send it as plain text.');
   if (/\S\\\n/.test(source))
     refuse('a line is continued inside a word', 'Put a space before the backslash.');
@@ -193,7 +194,7 @@ function runLoop(node: For | While, state: State, walk: Walk): Ends {
 /** Gives the states in which a round of the loop can start. */
 function loopEntry(node: For | While, state: State, walk: Walk): (from: State[]) => State[] {
   if (node.type === 'While') return (from) => allStates(runList(node.clause, from, walk));
-  if (!node.wordlist?.length) refuse('this loop has no list', 'Write: for f in a b; do …; done');
+  if (!node.wordlist?.length) refuse('this loop has no list', 'Write: for f in a b; do ...; done');
   const words = node.wordlist.flatMap((word) => expandWord(word, expanderFor(state, walk)));
   const items = words.map((word) => asLoopItem(word, state));
   return (from) =>

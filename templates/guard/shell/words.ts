@@ -90,8 +90,8 @@ function piecesOf(
 ): Arg[] {
   switch (part.type) {
     case 'Literal':
-      // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and `$é`. The rest would mean that the parser missed
-      // an expansion.
+      // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and accented names. The rest would mean that the
+      // parser missed an expansion.
       if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' ')))
         refuseSyntax(part.text);
       return [exactArg(part.value)];
@@ -111,8 +111,8 @@ function piecesOf(
     case 'ParameterExpansion': {
       const name = /^\$(\w+|[?$])$|^\$\{(\w+)\}$/.exec(part.text)?.slice(1).join('');
       const follows = part.type === 'SimpleExpansion' ? (next?.text ?? '') : '';
-      // To zsh, `$x[…]` is a subscript, which can run commands, `$x:t` changes the value, and `$xé`
-      // is one name.
+      // To zsh, `$x[...]` is a subscript, which can run commands, `$x:t` changes the value, and an
+      // accented letter goes on with the name.
       // To bash, `$x{a,b}` is `$xa $xb`.
       if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion'))
         refuseSyntax(part.text + follows);
@@ -124,7 +124,7 @@ function piecesOf(
     }
     case 'CommandExpansion': {
       if (!part.text.startsWith('$('))
-        refuse('backticks run a command', "Use $(…), or 'single quotes' for text.");
+        refuse('backticks run a command', "Use $(...), or 'single quotes' for text.");
       const output = expander.substitute(part.script);
       return [inQuotes ? output : afterSplitting(output)];
     }

@@ -8,8 +8,8 @@ import { checkSetting } from '../shell/variables.ts';
 import type { Arg, Call } from '../types.ts';
 import { checkQuery } from './query.ts';
 
-const SQLITE_FORM = "sqlite3 -readonly -safe app.db 'SELECT …'";
-const PSQL_FORM = "psql -X -d app -c 'SELECT …'";
+const SQLITE_FORM = "sqlite3 -readonly -safe app.db 'SELECT ...'";
+const PSQL_FORM = "psql -X -d app -c 'SELECT ...'";
 export const SQL_WAY = `Use ${SQLITE_FORM} or ${PSQL_FORM}.`;
 
 const SQLITE_OPTIONS = `-readonly -safe -batch -bail -header -noheader -box -column -csv -html -json

@@ -3,7 +3,7 @@ import { SQL_CALLABLE } from './functions.ts';
 
 export type Dialect = 'sqlite' | 'postgres';
 
-const QUERY_WAY = 'Send one SELECT, WITH … SELECT or EXPLAIN, using built-in functions only.';
+const QUERY_WAY = 'Send one SELECT, WITH ... SELECT or EXPLAIN, using built-in functions only.';
 
 /**
  * Space, line comment, quoted name, word and number. A number must end clearly: `1.e1into` is two
@@ -16,7 +16,7 @@ const COMMON_TOKENS = [
 ];
 
 /**
- * Block comment, string and sign. What an engine could read otherwise, such as `$$…$$` or `'\''`,
+ * Block comment, string and sign. What an engine could read otherwise, such as `$$...$$` or `'\''`,
  * is left out.
  */
 const DIALECT_TOKENS = {
@@ -77,7 +77,7 @@ function tokensOf(sql: string, dialect: Dialect): string[] {
   while (pattern.lastIndex < sql.length) {
     const from = pattern.lastIndex;
     const token = pattern.exec(sql)?.[0];
-    // `U&"…"` can spell any name with escapes.
+    // `U&"..."` can spell any name with escapes.
     if (token === undefined || (token === '&' && tokens.at(-1) === 'u')) {
       refuse(`the guard cannot read the SQL at ${quoted(sql.slice(from))}`, QUERY_WAY);
     }
@@ -98,7 +98,7 @@ function checkFunctions(tokens: string[]): void {
   }
 }
 
-/** Whether the name at `index` starts a list of columns: `AS t(a, b)` or `WITH t(a, b) AS (…)`. */
+/** Whether the name at `index` starts a list of columns: `AS t(a, b)` or `WITH t(a, b) AS (...)`. */
 function namesColumns(tokens: string[], index: number): boolean {
   const before = tokens[index - 1] ?? '';
   if (before === 'as') return true;
