@@ -13,6 +13,7 @@ const OPTIONAL =
   /^(-[qvxs]+|-race|-cover|-count=1|--(quiet|verbose|silent|workspace|all|all-targets|all-features|no-fail-fast|run|ci|coverage|passWithNoTests|no-color|(tb|colors?|reporter|cov|cov-report)(=.*)?))$/;
 /** Options that choose the environment, and so perhaps the database. */
 const CHOOSES_ENVIRONMENT = /^--(env-file|mode|ds|settings)\b/;
+const AWAITS_OUTPUT_PATH = /^--[\w.-]*(destination|dir|directory|file|output|temp|xml)$/i;
 const COVERAGE_REPORT = /^(lcov\.info|lcov-report|clover\.xml|coverage-(final|summary)\.json)$/;
 const LOOKS_UP_TESTS = /^(--findRelatedTests|related)$/;
 
@@ -38,6 +39,9 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
   const { runner, name } = allowed;
   const writing = allowed.args.find((arg) => runner.writingOptions?.test(arg.text));
   if (writing) refuse(`with ${quoted(writing.source)}, ${quoted(name)} changes files`);
+  const last = allowed.args.at(-1)?.text ?? '';
+  if (AWAITS_OUTPUT_PATH.test(last) && !last.startsWith('--no-'))
+    refuse(`an added path would be the value of ${quoted(last)}, and could be overwritten`);
   // Several runners read more arguments from a file named with `@`.
   const fromFile = args.find(
     (arg) =>

@@ -1,3 +1,4 @@
+// Verdicts that depend on the files of the project.
 import { spawnSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { test } from 'uvu';
@@ -160,6 +161,13 @@ test('a test run may measure coverage, but not overwrite files that are no repor
   assertTable('- npm test -- --coverage', repo.root, 'commands', allowed);
   repo.write({ 'coverage/lcov.info': '' });
   assertTable('+ npm test -- --coverage', repo.root, 'commands', allowed);
+});
+
+test('no filter is added to a script that ends in an option which awaits a path to write', () => {
+  for (const script of ['jest --json --outputFile', 'node --test --test-reporter-destination']) {
+    const { root } = project({ 'package.json': JSON.stringify({ scripts: { test: script } }) });
+    assertTable('+ npm test\n- npm test -- test/a.test.js', root, 'commands', ['npm test']);
+  }
 });
 
 test.run();
