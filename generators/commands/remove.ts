@@ -1,19 +1,23 @@
 import { join, resolve } from 'node:path';
 import { restorationOf } from '../install/adopt/change.ts';
+import type { AgentChange } from '../install/agent-change.ts';
+import { applyInstall } from '../install/apply.ts';
+import { confirmLoss } from '../install/consent.ts';
 import type { WriteFlags } from '../install/flags.ts';
 import { editedSharedFiles, usesGuard } from '../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../install/installed.ts';
-import { type AgentChange, applyInstall, previewInstall } from '../install/plan.ts';
+import { previewInstall } from '../install/plan.ts';
+import { notProbed } from '../install/probe.ts';
 import { proposalRemovals } from '../install/proposals.ts';
+import { writtenJson } from '../install/report.ts';
 import { type Lock, lockFile, readLock } from '../lock/lock.ts';
 import { retryIfStale } from '../plan/commit.ts';
 import { deletionOf, effective, type FileChange } from '../plan/plan.ts';
-import { DRY_RUN, planJson, showDiff, showPlan } from '../plan/show.ts';
+import { DRY_RUN, showPlan } from '../plan/show.ts';
 import { refuseIfHidden } from '../plan/sparse.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
-import { confirmOrCancel } from '../shared/terminal/ask.ts';
 import { escapeControls, paragraphs, wrap } from '../shared/terminal/text.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { type Target, targetOf } from '../wiring/target.ts';
@@ -41,26 +45,12 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   const lost = new Set([...deleted, ...replaced.map(({ path }) => path)]);
   const edits = allEdits.filter(({ path }) => lost.has(path));
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
-  if (edits.length > 0 && !flags.force && !flags.dryRun) {
-    if (!context.interactive)
-      throw new UserError(
-        `Nothing was removed: ${edited} has local edits.`,
-        'Pass --force to delete them too.',
-      );
-    await confirmOrCancel(
-      paragraphs(edits.map((edit) => showDiff(edit, cwd))),
-      'Delete these local edits too?',
-      false,
-    );
-  }
+  if (!flags.force && !flags.dryRun)
+    await confirmLoss(edits, context, hasLocalEdits, 'Delete these local edits too?');
   if (!flags.dryRun) plan = await applyInstall(target, agentChanges, plan);
   return {
     exitCode: 0,
-    json: {
-      files: planJson(effective(plan), cwd),
-      findings: [],
-      probe: { status: 'skipped', reason: 'Nothing was written.' },
-    },
+    json: writtenJson(effective(plan), [], notProbed('Nothing was written.'), cwd),
     text: paragraphs([
       showPlan(effective(plan), cwd),
       keepsGuardForOthers(target, lock, agents, deleted) &&
@@ -69,6 +59,13 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
       flags.dryRun ? DRY_RUN : summaryOf(agents),
     ]),
   };
+}
+
+function hasLocalEdits(names: string): UserError {
+  return new UserError(
+    `Nothing was removed: ${names} has local edits.`,
+    'Pass --force to delete them too.',
+  );
 }
 
 function summaryOf(agents: Installed[]): string {

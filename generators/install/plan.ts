@@ -1,107 +1,26 @@
-import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { settingsFiles } from '../claude/settings.ts';
-import { type AgentRecord, type Lock, lockChange, readLock } from '../lock/lock.ts';
-import { commitPlan } from '../plan/commit.ts';
-import {
-  actionOf,
-  changeTo,
-  deletionOf,
-  type FileChange,
-  type Plan,
-  StalePlanError,
-} from '../plan/plan.ts';
+import { type Lock, lockChange, readLock } from '../lock/lock.ts';
+import { actionOf, type FileChange, type Plan } from '../plan/plan.ts';
 import { refuseHiddenFiles } from '../plan/sparse.ts';
-import type { RenderedAgent } from '../render/agent.ts';
-import { digest } from '../shared/digest.ts';
-import { UserError } from '../shared/errors.ts';
-import { normalized, readText } from '../shared/read.ts';
-import { pointerFile, policyFile } from '../wiring/files.ts';
 import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
 import { planAttributes } from '../wiring/git-files.ts';
-import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
 import type { SharedPart } from '../wiring/shared-files.ts';
-import { agentFile, type Target } from '../wiring/target.ts';
-import {
-  editedSharedFiles,
-  installedParts,
-  overwrittenEdits,
-  partsFor,
-  planSharedFiles,
-} from './guard.ts';
+import type { Target } from '../wiring/target.ts';
+import type { AgentChange } from './agent-change.ts';
+import { installedParts, partsFor, planSharedFiles } from './guard.ts';
 import { type Usage, usageAfter } from './usage.ts';
 
-/** What is to become of one agent. */
-export interface AgentChange {
-  name: string;
-  /** Its record in the lock when this change was worked out. */
-  earlier: AgentRecord | undefined;
-  /** Undefined if the agent goes. */
-  record: AgentRecord | undefined;
-  agent: FileChange;
-  /** The other files that are its alone. */
-  files: Plan;
-  /** Files that a rerun would need if this run were killed, so they go only after the lock is written. */
-  cleanup?: Plan;
-}
-
-/**
- * Takes away a file that is no longer generated, unless the user has edited it. An edited policy or
- * pointer would go on judging the agent, so it is set aside under another name.
- */
-export function obsolete(target: Target, agent: string, file: string, generated?: string): Plan {
-  const deletion = deletionOf(join(target.folder, file));
-  const { path, before } = deletion;
-  if (before === undefined) return [];
-  if (normalized(before) === generated) return [deletion];
-  if (file !== policyFile(agent) && file !== pointerFile(agent)) return [];
-  const aside = `${path}.${digest(before).slice(0, 8)}.old`;
-  return [{ path: aside, before: readText(aside), after: before }, deletion];
-}
-
-/** Writes a rendered agent over whatever is there. Only a stub stays, since it is the user's. */
-export function replacementOf(
-  { name, record }: RenderedAgent,
-  earlier: AgentRecord | undefined,
-  target: Target,
-): AgentChange {
-  refuseToReplaceAdopted(name, target);
-  const files: Plan = [];
-  for (const file of Object.keys({ ...earlier?.files, ...record.files })) {
-    const path = join(target.folder, file);
-    const before = readText(path);
-    const text = record.files?.[file];
-    const isStarter = hookKindOf(record.hook).installs === 'starter' && file === record.hook?.file;
-    if (text === undefined) files.push(...obsolete(target, name, file, earlier?.files?.[file]));
-    else if (isStarter) files.push({ path, before, after: before ?? text });
-    else files.push(changeTo(path, before, text));
-  }
-  const path = agentFile(target, name);
-  return { name, earlier, record, files, agent: changeTo(path, readText(path), record.text) };
-}
-
-/** The lock has no copy of an adopted agent's prompt, so not even --force may write over it. */
-function refuseToReplaceAdopted(name: string, target: Target): void {
-  for (const [other, { adopted }] of Object.entries(readLock(target.folder).agents)) {
-    if (!adopted) continue;
-    const hasItsFile = join(target.folder, adopted.file) === agentFile(target, name);
-    if (other !== name && !hasItsFile) continue;
-    throw new UserError(
-      `Nothing was written: ${name} would replace ${other}, an agent of your own that is adopted.`,
-      'Give the new agent another name with --name.',
-    );
-  }
-}
+export { replacementOf } from './agent-change.ts';
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
 export function planInstall(target: Target, changes: AgentChange[]): Plan {
-  return planFiles(target, changes, false).plan;
+  return planWithHookFiles(target, changes, false).plan;
 }
 
 /** As `planInstall`, for a plan that is to be written. It also heeds what git knows of the target. */
 export async function previewInstall(target: Target, changes: AgentChange[]): Promise<Plan> {
-  const { plan, hookFiles } = planFiles(
+  const { plan, hookFiles } = planWithHookFiles(
     target,
     changes,
     await isHookNeededOnBranch(target, changes),
@@ -112,13 +31,16 @@ export async function previewInstall(target: Target, changes: AgentChange[]): Pr
 }
 
 /** git is asked only when an agent may be losing its hook. */
-async function isHookNeededOnBranch(target: Target, changes: AgentChange[]): Promise<boolean> {
+export async function isHookNeededOnBranch(
+  target: Target,
+  changes: AgentChange[],
+): Promise<boolean> {
   return (
     changes.some(({ earlier, record }) => earlier && !record?.hook) && isWiredOnOtherBranch(target)
   );
 }
 
-function planFiles(
+export function planWithHookFiles(
   target: Target,
   changes: AgentChange[],
   isNeededOnBranch: boolean,
@@ -239,52 +161,4 @@ function inSafeOrder(parts: InstallParts): Plan {
     otherAgents,
     cleanup,
   ].flat();
-}
-
-/** All worktrees of a repo share the local settings of its main checkout. */
-export function foldersToLock(target: Target): string[] {
-  if (target.kind === 'user') return [target.folder];
-  return [...new Set([target.folder, dirname(settingsFiles(target.folder).local)])];
-}
-
-/**
- * Applies the changes that `previewed` showed. The shared files are planned again, so runs for
- * different agents can go on side by side. A change to one of these agents stops the run.
- */
-export async function applyInstall(
-  target: Target,
-  changes: AgentChange[],
-  previewed: Plan,
-  proposals: Plan = [],
-): Promise<Plan> {
-  const isNeededOnBranch = await isHookNeededOnBranch(target, changes);
-  const planAgain = (): Plan => {
-    const lock = readLock(target.folder);
-    refuseChangedRecords(lock, changes);
-    const { plan } = planFiles(target, changes, isNeededOnBranch);
-    const edits = [...overwrittenEdits(target, lock, changes), ...editedSharedFiles(target, lock)];
-    refuseUnseenEdits(edits, plan, previewed);
-    return [...plan, ...proposals];
-  };
-  return commitPlan([...previewed, ...proposals], { folders: foldersToLock(target), planAgain });
-}
-
-function refuseChangedRecords({ agents }: Lock, changes: AgentChange[]): void {
-  for (const { name, earlier, record } of changes) {
-    const now = agents[name];
-    if (isDeepStrictEqual(now, earlier)) continue;
-    // Another run may have made this very change. JSON drops the keys that the lock leaves out.
-    if (isDeepStrictEqual(now, record && JSON.parse(JSON.stringify(record)))) continue;
-    throw new StalePlanError(`The agent ${name}`);
-  }
-}
-
-/** Edits to the guard are lost only after the user has been shown that. */
-function refuseUnseenEdits(edits: Plan, plan: Plan, previewed: Plan): void {
-  const changeIn = (changes: Plan, path: string): FileChange | undefined =>
-    changes.find((change) => change.path === path && actionOf(change) !== 'unchanged');
-  for (const { path, before } of edits) {
-    const isUnseen = changeIn(plan, path) && changeIn(previewed, path)?.before !== before;
-    if (isUnseen) throw new StalePlanError(path);
-  }
 }

@@ -5,8 +5,8 @@ import { displayPath, isWithin } from '../shared/paths.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
 import { color, escapeControls, wrap } from '../shared/terminal/text.ts';
 import { agentsFolder, targetOf } from '../wiring/target.ts';
+import type { AgentChange } from './agent-change.ts';
 import type { AgentFlags } from './flags.ts';
-import type { AgentChange } from './plan.ts';
 
 /** The probe's result as a command reports it. */
 export interface ProbeReport {

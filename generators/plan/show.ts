@@ -1,6 +1,11 @@
 import { structuredPatch } from 'diff';
 import { displayPath } from '../shared/paths.ts';
-import { color, escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
+import {
+  color,
+  escapeControls,
+  escapeControlsInLines,
+  paragraphs,
+} from '../shared/terminal/text.ts';
 import { type Action, actionOf, type FileChange, type Plan } from './plan.ts';
 
 export const DRY_RUN = 'This was a dry run: nothing was written.';
@@ -21,6 +26,10 @@ export function showPlan(plan: Plan, cwd: string): string {
   return planJson(plan, cwd)
     .map(({ path, action }) => `  ${paint[action](action.padEnd(9))}  ${escapeControls(path)}`)
     .join('\n');
+}
+
+export function showDiffs(plan: Plan, cwd: string): string {
+  return paragraphs(plan.map((change) => showDiff(change, cwd)));
 }
 
 export function showDiff(change: FileChange, cwd: string): string {

@@ -1,6 +1,7 @@
 import type { GuardRefusal } from '../../templates/guard/index.ts';
 import { readLock } from '../lock/lock.ts';
-import { shellWord } from '../shared/terminal/shell.ts';
+import { shellLine } from '../shared/terminal/shell.ts';
+import { EDIT_LIST, RUN_LIST } from '../wiring/hook-kinds.ts';
 import type { Target } from '../wiring/target.ts';
 
 export interface NamedAgent {
@@ -13,20 +14,29 @@ export function allowingCommand(
   agent: NamedAgent,
   allowWith: NonNullable<GuardRefusal['allowWith']>,
 ): string {
-  const flags = [
-    ...allowWith.run.flatMap((entry) => ['--allow-command', entry]),
-    ...allowWith.edit.flatMap((glob) => ['--allow-path', glob]),
-  ];
+  const flags = allowFlags(allowWith.run, allowWith.edit);
   return guardingCommand(agent, flags, agent.name in readLock(agent.target.folder).agents);
 }
 
-/** The command that changes an agent's guard: `update` for one that is in the lock, else `adopt`. */
-export function guardingCommand(
+/** The flags that add these commands and globs to a policy. */
+export function allowFlags(commands: string[], globs: string[] = []): string[] {
+  const toRun = commands.flatMap((command) => [RUN_LIST.flag, command]);
+  const toEdit = globs.flatMap((glob) => [EDIT_LIST.flag, glob]);
+  return toRun.concat(toEdit);
+}
+
+/** The command that changes an agent's guard: `update` for one in the lock, else `adopt`. */
+export function guardingCommand(agent: NamedAgent, flags: string[], isInLock: boolean): string {
+  return commandAbout(agent, isInLock ? 'update' : 'adopt', flags);
+}
+
+/** One of our commands for this agent, ready to paste. */
+export function commandAbout(
   { name, target }: NamedAgent,
-  flags: string[],
-  isInLock: boolean,
+  command: string,
+  flags: string[] = [],
 ): string {
-  const words = ['npx', 'create-subagent', isInLock ? 'update' : 'adopt', name, ...flags];
+  const words = ['npx', 'create-subagent', command, name, ...flags];
   if (target.kind === 'user') words.push('--user');
-  return words.map(shellWord).join(' ');
+  return shellLine(words);
 }

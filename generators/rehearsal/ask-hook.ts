@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
+import { askGuard, type Policy } from '../../templates/guard/index.ts';
 import type { Hook } from '../claude/hooks.ts';
 import { posixShell } from '../claude/shell.ts';
 import { pathFolders } from '../probe/sandbox.ts';
@@ -99,4 +100,16 @@ function denialIn(output: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** As `askHook`, for this release's guard, which is our own code and so is asked in this process. */
+export function askGuardAbout(
+  example: string,
+  agent: string,
+  policy: Policy,
+  folder: string,
+): HookAnswer {
+  const refusal = askGuard({ policy, agent, folder, ...callOf(example, folder) });
+  if (!refusal) return { verdict: 'passed', message: '' };
+  return { verdict: 'blocked', message: `${refusal.reason}.` };
 }

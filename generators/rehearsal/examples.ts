@@ -1,7 +1,6 @@
-import { askGuard } from '../../templates/guard/index.ts';
 import { matches } from '../claude/hooks.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
-import { askHook, callOf, type HookAnswer, type HookContext } from './ask-hook.ts';
+import { askGuardAbout, askHook, callOf, type HookAnswer, type HookContext } from './ask-hook.ts';
 import type { AskHooks, Markers } from './markers.ts';
 
 export type RehearsalStatus = 'passed' | 'failed' | 'not proven';
@@ -60,9 +59,9 @@ function answerOfGuard(
 ): HookAnswer | undefined {
   const isOutdated = faults.some(({ code }) => code === 'guard-outdated');
   if (!policy || label === 'broken' || isOutdated) return undefined;
-  const refusal = askGuard({ policy, agent: name, folder, ...callOf(example, folder) });
-  if (!refusal) return { verdict: 'passed', message: '' };
-  return { verdict: 'blocked', message: `Refused: ${refusal.reason}.` };
+  const answer = askGuardAbout(example, name, policy, folder);
+  if (answer.verdict === 'blocked') answer.message = `Refused: ${answer.message}`;
+  return answer;
 }
 
 /** Tries the user's and the template's examples on the agent's hooks. None of them runs. */

@@ -1,12 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import fs from 'fs-extra';
-import { applyInstall } from '../install/plan.ts';
+import { applyInstall } from '../install/apply.ts';
+import { confirmLoss, confirmTrust } from '../install/consent.ts';
 import { probeWritten } from '../install/probe.ts';
 import { effective } from '../plan/plan.ts';
-import { showDiff, showPlan } from '../plan/show.ts';
+import { showPlan } from '../plan/show.ts';
 import { UserError } from '../shared/errors.ts';
-import { displayPath } from '../shared/paths.ts';
-import { confirmOrCancel } from '../shared/terminal/ask.ts';
 import type { Replies } from '../shared/terminal/prompt.ts';
 import { paragraphs } from '../shared/terminal/text.ts';
 import { agentsFolder } from '../wiring/target.ts';
@@ -33,40 +32,27 @@ export async function review(state: CreateState): Promise<string> {
   return '';
 }
 
-/** A source's scripts and the loss of a file each need a flag, or a yes of their own. */
+/** A yes sets the flag that would have said the same, for the equivalent command. */
 export async function consent(state: CreateState): Promise<string> {
   if (effective(state.plan).length === 0) return '';
-  if (state.grants !== '' && !state.flags.trust) await askTrust(state);
-  if (!state.flags.force) await askToReplace(state);
+  if (state.grants !== '' && !state.flags.trust) {
+    await confirmTrust(state.grants, state.context);
+    state.flags = { ...state.flags, trust: true };
+  }
+  const replaced = state.flags.force ? [] : replacedFiles(state);
+  if (replaced.length > 0) {
+    await confirmLoss(replaced, state.context, alreadyExists);
+    state.flags = { ...state.flags, force: true };
+  }
   return '';
 }
 
-async function askTrust(state: CreateState): Promise<void> {
-  if (!state.context.interactive) {
-    throw new UserError(
-      `Nothing was written: this needs your consent.\n${stripVTControlCharacters(state.grants)}`,
-      'Read it, then pass --trust.',
-    );
-  }
-  await confirmOrCancel(state.grants, 'Do you trust the source with this?', false);
-  state.flags = { ...state.flags, trust: true };
-}
-
-async function askToReplace(state: CreateState): Promise<void> {
-  const { cwd, interactive } = state.context;
-  const replaced = replacedFiles(state);
-  if (replaced.length === 0) return;
-  if (!interactive) {
-    const names = replaced.map(({ path }) => displayPath(path, cwd)).join(', ');
-    throw new UserError(
-      `Nothing was written: ${names} already exists and differs.`,
-      '--dry-run shows the difference and --force replaces it. ' +
-        '`create-subagent update` keeps your edits.',
-    );
-  }
-  const diffs = paragraphs(replaced.map((change) => showDiff(change, cwd)));
-  await confirmOrCancel(diffs, 'Replace what is there?', false);
-  state.flags = { ...state.flags, force: true };
+function alreadyExists(names: string): UserError {
+  return new UserError(
+    `Nothing was written: ${names} already exists and differs.`,
+    '--dry-run shows the difference and --force replaces it. ' +
+      '`create-subagent update` keeps your edits.',
+  );
 }
 
 export async function write(state: CreateState): Promise<string> {

@@ -1,8 +1,9 @@
 import { notFoundNotices } from '../catalog/answers.ts';
 import { SHELL_TOOLS } from '../claude/tools.ts';
+import { replacementOf } from '../install/agent-change.ts';
 import { newGrants, showGrants } from '../install/grants.ts';
 import { overwrittenEdits } from '../install/guard.ts';
-import { previewInstall, replacementOf } from '../install/plan.ts';
+import { previewInstall } from '../install/plan.ts';
 import { findingsFor, refuseErrors } from '../install/validate.ts';
 import { readLock } from '../lock/lock.ts';
 import { actionOf, type Plan } from '../plan/plan.ts';

@@ -1,13 +1,12 @@
 import { NEEDS_CONSENT } from '../install/grants.ts';
 import { showFile, showPowers } from '../install/preview.ts';
+import { rehearseHint } from '../install/report.ts';
 import { showFindings } from '../lint/show.ts';
-import { DRY_RUN, showDiff, showPlan } from '../plan/show.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../plan/show.ts';
 import { paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
 import { replacedFiles } from './plan-agents.ts';
 import type { CreateState } from './state.ts';
-
-const MOST_NAMES_IN_A_HINT = 3;
 
 /** What the agents will be. A dry run also shows their text, and all that a real run would do. */
 export function preview(state: CreateState): string {
@@ -19,7 +18,7 @@ export function preview(state: CreateState): string {
     ...agents.flatMap((agent) => [showFile(agent.record.text), showPowers(agent)]),
     grants,
     showRemarks(state),
-    ...replaced.map((change) => showDiff(change, context.cwd)),
+    showDiffs(replaced, context.cwd),
     showPlan(state.plan, context.cwd),
     grants !== '' && !flags.trust && NEEDS_CONSENT,
     needsForce && 'Replacing files that differ needs a yes at the prompt, or --force.',
@@ -33,9 +32,7 @@ function showRemarks({ notices, findings, context }: CreateState): string {
 
 export async function nextSteps(state: CreateState): Promise<string> {
   const names = state.agents.map(({ name }) => name);
-  const rehearse = ['npx create-subagent rehearse'];
-  if (names.length <= MOST_NAMES_IN_A_HINT) rehearse.push(...names);
-  const [it, its] = names.length > 1 ? ['one', 'their'] : ['it', 'its'];
+  const it = names.length > 1 ? 'one' : 'it';
 
   const steps: string[] = [];
   if (state.isNewFolder)
@@ -43,7 +40,7 @@ export async function nextSteps(state: CreateState): Promise<string> {
   steps.push(
     `To call ${it}, ask Claude to "use the ${names[0]} agent", or type @agent-${names[0]}.`,
   );
-  steps.push(`To prove ${its} tools and guard for no tokens:\n  ${rehearse.join(' ')}`);
+  steps.push(rehearseHint(names));
   return paragraphs([
     state.context.interactive && `The same without questions:\n${await equivalentCommand(state)}`,
     wrapProse(steps.join('\n')),

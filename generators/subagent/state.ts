@@ -1,5 +1,5 @@
+import type { AgentChange } from '../install/agent-change.ts';
 import type { CreateFlags } from '../install/flags.ts';
-import type { AgentChange } from '../install/plan.ts';
 import { notProbed, type ProbeReport } from '../install/probe.ts';
 import type { Finding } from '../lint/finding.ts';
 import type { Plan } from '../plan/plan.ts';

@@ -1,16 +1,20 @@
 import type { GuardKind } from '../../../templates/guard/index.ts';
+import { ownFilesOf } from '../../install/agent-change.ts';
+import { applyInstall } from '../../install/apply.ts';
+import { confirmLoss } from '../../install/consent.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import { overwrittenEdits } from '../../install/guard.ts';
 import { overridesFrom } from '../../install/overrides.ts';
-import { type AgentChange, applyInstall, planInstall, previewInstall } from '../../install/plan.ts';
+import { planInstall, previewInstall } from '../../install/plan.ts';
 import { probeWritten } from '../../install/probe.ts';
+import { refusedAgent, type SkippedAgent, showSkipped, writtenJson } from '../../install/report.ts';
 import { newFindings, validationError } from '../../install/validate.ts';
-import { type Finding, findingsJson } from '../../lint/finding.ts';
+import type { Finding } from '../../lint/finding.ts';
 import { showFindings } from '../../lint/show.ts';
 import { type Overrides, readLock } from '../../lock/lock.ts';
 import { retryIfStale } from '../../plan/commit.ts';
-import { effective, type Plan } from '../../plan/plan.ts';
-import { DRY_RUN, planJson, showDiff, showPlan } from '../../plan/show.ts';
+import { effective } from '../../plan/plan.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../../plan/show.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -18,7 +22,7 @@ import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { agentsFolder, rootOf, targetOf } from '../../wiring/target.ts';
 import { findAgent, type Scene, sceneOf } from './find.ts';
-import { agentJson, nextSteps, type Refusal, showProposal, showRefusal } from './output.ts';
+import { agentJson, nextSteps, showProposal } from './output.ts';
 import { type Proposal, prepareAdoption } from './prepare.ts';
 import { candidatesOf, pickAgents, pickCommands } from './questions.ts';
 
@@ -60,7 +64,10 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
   ]);
 
   const asks = interactive && hasWork && !flags.dryRun;
-  if (!flags.force && !flags.dryRun) await refuseLostEdits(changes, scene);
+  if (!flags.force && !flags.dryRun) {
+    // Adopting installs this release's guard program, over any edits to the one that is there.
+    await confirmLoss(overwrittenEdits(target, scene.lock, changes), context, hasLocalEdits);
+  }
   if (asks) await confirmOrCancel(preview, 'Adopt as shown?', true);
   if (!flags.dryRun) plan = await applyInstall(target, changes, plan);
   const probed = (flags.requireProbe ? proposals : changed).map(({ change }) => change);
@@ -75,17 +82,15 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
   return {
     exitCode: refusals.length > 0 || probe.failed ? 1 : 0,
     json: {
-      files: planJson(plan, cwd),
-      findings: findingsJson(findings, cwd),
-      probe: probe.json,
+      ...writtenJson(plan, findings, probe, cwd),
       agents: [...agents, ...refusals],
     },
     text: paragraphs([
       !asks && preview,
-      flags.dryRun && showDiffs(changes, cwd),
+      flags.dryRun && showDiffs(effective(changes.flatMap(ownFilesOf)), cwd),
       showPlan(effective(plan), cwd),
       probe.text,
-      ...refusals.map(showRefusal),
+      ...refusals.map(showSkipped),
       operands.length === 0 && wrap(`There is no agent left to adopt in ${folder}.`),
       proposals.length > 0 && !hasWork && 'Already adopted: nothing to change.',
       flags.dryRun ? DRY_RUN : changed.length > 0 && nextSteps(changed, target),
@@ -98,12 +103,12 @@ async function gather(
   operands: string[],
   typed: Overrides,
   scene: Scene,
-): Promise<{ proposals: Proposal[]; refusals: Refusal[]; findings: Finding[] }> {
-  const refusals: Refusal[] = [];
+): Promise<{ proposals: Proposal[]; refusals: SkippedAgent[]; findings: Finding[] }> {
+  const refusals: SkippedAgent[] = [];
   const refuse = (name: string, error: unknown): void => {
     const endsTheRun = error instanceof Cancelled || operands.length === 1;
     if (endsTheRun || !(error instanceof UserError)) throw error;
-    refusals.push({ name, status: 'refused', message: error.message, hint: error.hint });
+    refusals.push(refusedAgent(name, error));
   };
 
   const byFile = new Map<string, Proposal>();
@@ -143,22 +148,9 @@ async function propose(operand: string, typed: Overrides, scene: Scene): Promise
 }
 
 function isChanged({ change }: Proposal): boolean {
-  return !change.earlier || effective([change.agent, ...change.files]).length > 0;
+  return !change.earlier || effective(ownFilesOf(change)).length > 0;
 }
 
-function showDiffs(changes: AgentChange[], cwd: string): string {
-  const files: Plan = changes.flatMap(({ agent, files }) => [agent, ...files]);
-  return paragraphs(effective(files).map((file) => showDiff(file, cwd)));
-}
-
-/** Adopting installs this release's guard program, over any edits to the one that is there. */
-async function refuseLostEdits(changes: AgentChange[], scene: Scene): Promise<void> {
-  const { cwd, interactive } = scene.context;
-  const edited = overwrittenEdits(scene.target, scene.lock, changes);
-  if (edited.length === 0) return;
-  const names = edited.map(({ path }) => displayPath(path, cwd)).join(', ');
-  if (!interactive)
-    throw new UserError(`Nothing was written: ${names} has local edits.`, '--force replaces it.');
-  const diffs = paragraphs(edited.map((change) => showDiff(change, cwd)));
-  await confirmOrCancel(diffs, 'Replace what is there?', false);
+function hasLocalEdits(names: string): UserError {
+  return new UserError(`Nothing was written: ${names} has local edits.`, '--force replaces it.');
 }

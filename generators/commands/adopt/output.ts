@@ -1,20 +1,18 @@
 import { toolsHere } from '../../claude/tools.ts';
 import { parsePolicy } from '../../install/policy-merge.ts';
 import { editsRow, type Row, runsRow, settingRows, showRows } from '../../install/preview.ts';
-import { guardingCommand } from '../../protection/allow-command.ts';
+import { rehearseHint } from '../../install/report.ts';
+import { allowFlags, commandAbout, guardingCommand } from '../../protection/allow-command.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { shellLine } from '../../shared/terminal/shell.ts';
 import {
   clipped,
   color,
   count,
   escapeControls,
-  escapeControlsInLines,
   listed,
   warning,
   wrap,
-  wrapProse,
 } from '../../shared/terminal/text.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import { lostTools, noticesOf } from './notices.ts';
@@ -23,15 +21,6 @@ import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
 
 const MOST_COMMANDS_SHOWN = 8;
 const COMMAND_WIDTH = 76;
-const MOST_NAMES_IN_A_HINT = 3;
-
-/** An agent that stays exactly as it was, and why. */
-export interface Refusal {
-  name: string;
-  status: 'refused';
-  message: string;
-  hint: string;
-}
 
 export function agentJson(proposal: Proposal, target: Target, cwd: string): object {
   const { agent, files } = proposal.change;
@@ -74,24 +63,17 @@ function showRefusedCommands(refused: RefusedCommand[], name: string, target: Ta
 
   const example = refused.find(({ allowWith, writes }) => allowWith.length > 0 && !writes);
   if (!example) return lines;
-  const flags = example.allowWith.flatMap((entry) => ['--allow-command', entry]);
+  const flags = allowFlags(example.allowWith);
   return [...lines, '  To allow one:', `    ${guardingCommand({ name, target }, flags, false)}`];
-}
-
-export function showRefusal({ name, message, hint }: Refusal): string {
-  const text = escapeControlsInLines(`${name} stays as it was. ${message}\n${hint}`);
-  return wrapProse(`${color.red('✗')} ${text}`);
 }
 
 export function nextSteps(proposals: Proposal[], target: Target): string {
   const names = proposals.map(({ change }) => change.name);
-  const lines = [wrap(`Adopted ${escapeControls(listed(names))}.`)];
-  const isFew = names.length <= MOST_NAMES_IN_A_HINT;
-  const [it, its] = names.length > 1 ? ['one', 'their'] : ['it', 'its'];
-  const rehearse = ['npx', 'create-subagent', 'rehearse', ...(isFew ? names : [])];
-  const remove = ['npx', 'create-subagent', 'remove', names[0] ?? ''];
-  if (target.kind === 'user') remove.push('--user');
-  lines.push(`To prove ${its} tools and guard for no tokens:`, `  ${shellLine(rehearse)}`);
-  lines.push(`To get ${it} back as it was:`, `  ${shellLine(remove)}`);
-  return lines.join('\n');
+  const it = names.length > 1 ? 'one' : 'it';
+  return [
+    wrap(`Adopted ${escapeControls(listed(names))}.`),
+    rehearseHint(names),
+    `To get ${it} back as it was:`,
+    `  ${commandAbout({ name: names[0] ?? '', target }, 'remove')}`,
+  ].join('\n');
 }

@@ -9,7 +9,7 @@ import {
   refuseListsWithoutTools,
   rulesOf,
 } from '../../install/adopt/record.ts';
-import type { AgentChange } from '../../install/plan.ts';
+import type { AgentChange } from '../../install/agent-change.ts';
 import { parsePolicy } from '../../install/policy-merge.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';

@@ -7,7 +7,7 @@ import { Disk } from '../../shared/disk.ts';
 import { planBackTo } from './base-tree.ts';
 import { describePowers } from './powers-text.ts';
 
-export interface AgentChange {
+export interface ChangeSinceBase {
   agent: string;
   /** Absolute. */
   file: string;
@@ -23,7 +23,7 @@ export async function changesSince(
   inspect: (options: InspectOptions) => Inspection,
   options: InspectOptions,
   context: Context,
-): Promise<AgentChange[]> {
+): Promise<ChangeSinceBase[]> {
   const places = (options.paths ?? []).map((path) => resolve(context.cwd, path));
   const planned = await planBackTo(ref, places, agents, context);
   const baseDisk = new Disk(planned);
@@ -32,7 +32,7 @@ export async function changesSince(
   const before = byIdentity(areAllNew ? [] : inspect({ ...options, paths, planned }).agents);
   const after = byIdentity(agents);
 
-  const changes: AgentChange[] = [];
+  const changes: ChangeSinceBase[] = [];
   const add = ({ name, file }: AgentSummary, text: string, wider: boolean): void => {
     changes.push({ agent: name ?? '', file, text, wider });
   };

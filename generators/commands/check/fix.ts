@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { foldersToLock } from '../../install/plan.ts';
+import { foldersToLock } from '../../install/apply.ts';
 import type { Inspection } from '../../lint/inspect.ts';
 import type { FileRepair, RepairAttempt } from '../../lint/repairs.ts';
 import { commitPlan } from '../../plan/commit.ts';

@@ -1,6 +1,6 @@
 import type { Finding, Severity } from '../../lint/finding.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
-import type { AgentChange } from './base.ts';
+import type { ChangeSinceBase } from './base.ts';
 import type { Comparison } from './compare.ts';
 import type { FixResult } from './fix.ts';
 
@@ -15,7 +15,7 @@ export interface CheckReport {
   /** Lines to show beside the count. */
   notices: string[];
   /** With `--base`. */
-  base?: { ref: string; changes: AgentChange[] };
+  base?: { ref: string; changes: ChangeSinceBase[] };
   repairs?: FixResult;
   probe?: Comparison;
 }

@@ -5,9 +5,8 @@ import type { Template } from '../../catalog/template.ts';
 import type { CreateFlags } from '../../install/flags.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
 import { summaryOf } from '../../install/preview.ts';
-import { findingsJson } from '../../lint/finding.ts';
+import { writtenJson } from '../../install/report.ts';
 import type { Overrides } from '../../lock/lock.ts';
-import { planJson } from '../../plan/show.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -96,9 +95,7 @@ function refuseFlagsForOneAgent(templates: Template[], { fields, prompt }: Overr
 
 function jsonOf({ agents, plan, findings, probe, notices, context: { cwd } }: CreateState): object {
   return {
-    files: planJson(plan, cwd),
-    findings: findingsJson(findings, cwd),
-    probe: probe.json,
+    ...writtenJson(plan, findings, probe, cwd),
     agents: agents.map(({ name, record, change }) => ({
       name,
       file: displayPath(change.agent.path, cwd),

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { confirmLoss, confirmTrust } from '../../install/consent.ts';
 import type { PortableAgent } from '../../install/export/agent.ts';
 import type { ExportSource } from '../../install/export/source.ts';
 import { type Grant, newGrants, showGrants } from '../../install/grants.ts';
 import { effective, type Plan } from '../../plan/plan.ts';
-import { showDiff } from '../../plan/show.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
-import { displayPath } from '../../shared/paths.ts';
-import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
@@ -42,27 +39,18 @@ export function grantsText(
   return paragraphs(texts);
 }
 
-/** A source's scripts and the loss of a file each need a flag, or a yes of their own. */
 export async function askForConsent(
   { grants, conflicts }: Export,
   flags: ExportFlags,
-  { cwd, interactive }: Context,
+  context: Context,
 ): Promise<void> {
-  if (grants !== '' && !flags.trust) {
-    if (!interactive) {
-      const message = `Nothing was written: this needs your consent.\n${stripVTControlCharacters(grants)}`;
-      throw new UserError(message, 'Read it, then pass --trust.');
-    }
-    await confirmOrCancel(grants, 'Do you trust the source with this?', false);
-  }
-  if (conflicts.length === 0 || flags.force) return;
-  if (!interactive) {
-    const names = conflicts.map(({ path }) => displayPath(path, cwd)).join(', ');
-    throw new UserError(
-      `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
-      'Make the change in the source instead. --dry-run shows what would be lost, and --force goes ahead.',
-    );
-  }
-  const diffs = paragraphs(conflicts.map((change) => showDiff(change, cwd)));
-  await confirmOrCancel(diffs, 'Replace what is there?', false);
+  if (grants !== '' && !flags.trust) await confirmTrust(grants, context);
+  if (!flags.force) await confirmLoss(conflicts, context, wereEdited);
+}
+
+function wereEdited(names: string): UserError {
+  return new UserError(
+    `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
+    'Make the change in the source instead. --dry-run shows what would be lost, and --force goes ahead.',
+  );
 }

@@ -4,9 +4,10 @@ import { installCommands } from '../../install/export/render.ts';
 import type { ExportSource } from '../../install/export/source.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import type { ProbeReport } from '../../install/probe.ts';
-import { type Finding, findingsJson } from '../../lint/finding.ts';
+import { writtenJson } from '../../install/report.ts';
+import type { Finding } from '../../lint/finding.ts';
 import { effective } from '../../plan/plan.ts';
-import { DRY_RUN, planJson, showDiff, showPlan } from '../../plan/show.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../../plan/show.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { count, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
@@ -32,9 +33,7 @@ export function exportJson(result: Export, probe: ProbeReport, cwd: string): obj
   return {
     plugin: { name: target.plugin, version, folder: target.folder },
     agents: source.agents.map(({ name, guard }) => ({ name: prefix + name, guard })),
-    files: planJson(plan, cwd),
-    findings: findingsJson(findings, cwd),
-    probe: probe.json,
+    ...writtenJson(plan, findings, probe, cwd),
     warnings: noticesOf(result),
     commands: commandsFor(target, cwd),
   };
@@ -58,7 +57,7 @@ export function exportText(
       shown,
       warnings,
       grants !== '' && !flags.trust && `${grants}\n${NEEDS_CONSENT}`,
-      ...conflicts.map((change) => showDiff(change, cwd)),
+      showDiffs(conflicts, cwd),
       conflicts.length > 0 && !flags.force && 'Losing this needs a yes at the prompt, or --force.',
       DRY_RUN,
     ]);

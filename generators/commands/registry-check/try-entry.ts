@@ -1,14 +1,15 @@
-import { askGuard, type Policy } from '../../../templates/guard/index.ts';
 import { type Answers, parseAnswer, sampleAnswers } from '../../catalog/answers.ts';
 import type { Template, TemplateRef } from '../../catalog/template.ts';
+import { replacementOf } from '../../install/agent-change.ts';
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
-import { planInstall, replacementOf } from '../../install/plan.ts';
+import { planInstall } from '../../install/plan.ts';
 import { findingsFor } from '../../install/validate.ts';
 import type { RuleId, Severity } from '../../lint/finding.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { applyPlan } from '../../plan/writer.ts';
 import { newEmptyProject, newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
-import { askHook, callOf, type HookAnswer } from '../../rehearsal/ask-hook.ts';
+import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
+import type { AskHooks } from '../../rehearsal/markers.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
 import { ownEntry } from '../../render/hook-entry.ts';
 import { policyOf } from '../../render/policy.ts';
@@ -125,11 +126,10 @@ async function tryExamples(
     trial.problems.push({ severity: 'warning', message, hint: 'Pass --trust to try them.' });
     return;
   }
-  const policy = policyOf(rendered.record);
-  const judge = policy ? guardJudge(rendered, policy, scratch) : scriptJudge(rendered, scratch);
+  const ask = askerFor(rendered, scratch);
   for (const list of ['allow', 'deny'] as const) {
     for (const example of hook.examples[list]) {
-      const { verdict, message } = await judge(example);
+      const { verdict, message } = await ask(example);
       trial.examples++;
       if (verdict === WANTED_VERDICTS[list]) continue;
       const outcome = verdict === 'passed' ? 'lets it through.' : `stops it: ${message}`;
@@ -142,20 +142,12 @@ async function tryExamples(
   }
 }
 
-type Judge = (example: string) => Promise<HookAnswer>;
-
-/** The guard is our own code, so it is asked in this process. */
-function guardJudge({ name }: RenderedAgent, policy: Policy, { project }: Scratch): Judge {
-  return async (example) => {
-    const { tool, input } = callOf(example, project);
-    const refusal = askGuard({ policy, agent: name, folder: project, tool, input });
-    if (!refusal) return { verdict: 'passed', message: '' };
-    return { verdict: 'blocked', message: `${refusal.reason}.` };
-  };
-}
-
-/** A script is installed in a project of its own, and run through the agent's real hook. */
-function scriptJudge(rendered: RenderedAgent, { sandbox }: Scratch): Judge {
+function askerFor(rendered: RenderedAgent, scratch: Scratch): AskHooks {
+  const policy = policyOf(rendered.record);
+  if (policy)
+    return async (example) => askGuardAbout(example, rendered.name, policy, scratch.project);
+  // A script is installed in a project of its own, and run through the agent's real hook.
+  const { sandbox } = scratch;
   const { project, env } = newScratch(sandbox);
   applyPlan(planIn(project, rendered));
   const command = ownEntry(rendered.record)?.hooks[0]?.command ?? '';

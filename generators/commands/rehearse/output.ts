@@ -2,108 +2,101 @@ import { launchName } from '../../protection/launches.ts';
 import type { ExampleResult, RehearsalStatus } from '../../rehearsal/examples.ts';
 import type { Rehearsal } from '../../rehearsal/rehearse.ts';
 import type { AgentReport } from '../../rehearsal/report.ts';
-import { color, count, escapeControls, table, wrap } from '../../shared/terminal/text.ts';
+import {
+  color,
+  count,
+  escapeControls,
+  paragraphs,
+  table,
+  wrap,
+} from '../../shared/terminal/text.ts';
 
 const LABEL_WIDTH = 12;
 const INDENT = ' '.repeat(2 + LABEL_WIDTH);
 const STATUSES: RehearsalStatus[] = ['passed', 'failed', 'not proven'];
 
 export function showRehearsal({ agents, claudeVersion, trusted }: Rehearsal): string {
-  const totals = STATUSES.map((status) => [
-    agents.filter((agent) => agent.status === status).length,
-    status,
-  ]);
-  const tally = totals.filter(([amount]) => amount).map((total) => total.join(' '));
+  const totals: string[] = [];
+  for (const status of STATUSES) {
+    const amount = agents.filter((agent) => agent.status === status).length;
+    if (amount > 0) totals.push(`${amount} ${status}`);
+  }
   const trust = trusted
-    ? 'is trusted'
-    : 'is not trusted, so the untrusted launches are the ones that apply';
-  const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${tally.join(', ')}.`;
-  return [...agents.map(showAgent), `${wrap(`This checkout ${trust}.`)}\n${wrap(summary)}`].join(
-    '\n\n',
-  );
+    ? 'This checkout is trusted.'
+    : 'This checkout is not trusted, so the untrusted launches are the ones that apply.';
+  const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${totals.join(', ')}.`;
+  return paragraphs([...agents.map(showAgent), `${wrap(trust)}\n${wrap(summary)}`]);
 }
 
 function showAgent(agent: AgentReport): string {
-  const { name, file, status, problems, notProven } = agent;
-  return [
-    wrap(
-      `${color.bold(escapeControls(name))}  ${painted(status)}  ${color.dim(escapeControls(file))}`,
-      2,
-    ),
-    ...(agent.tools
-      ? [...launchLines(agent), ...hookLines(agent), ...exampleLines(agent.examples ?? [])]
-      : []),
-    ...notProven.map((reason) => line('not proven', reason, color.yellow)),
-    ...problems.flatMap(({ message, hint }) => [
-      line('failed', message, color.red),
-      line('', hint),
-    ]),
-  ].join('\n');
+  const name = color.bold(escapeControls(agent.name));
+  const file = color.dim(escapeControls(agent.file));
+  const lines = [wrap(`${name}  ${painted(agent.status)}  ${file}`, 2)];
+  if (agent.tools) lines.push(...launchLines(agent), ...hookLines(agent), ...exampleLines(agent));
+  for (const reason of agent.notProven) lines.push(line('not proven', reason, color.yellow));
+  for (const { message, hint } of agent.problems) {
+    lines.push(line('failed', message, color.red), line('', hint));
+  }
+  return lines.join('\n');
 }
 
 function launchLines(agent: AgentReport): string[] {
-  const {
-    model,
-    inheritsModel,
-    tools = [],
-    added = [],
-    dropped = [],
-    untried = [],
-    canWrite,
-  } = agent;
-  const searchesInShell =
-    tools.includes('Bash') && dropped.some((tool) => tool === 'Grep' || tool === 'Glob');
-  const listed = (label: string, names: string[], note: string = ''): string[] =>
-    names.length > 0 ? [line(label, names.join(', ') + note)] : [];
-  const shell = canWrite
-    ? 'can write: no hook of its own stopped `touch`'
-    : 'has no hook of its own; a trial write did not run';
-  return [
-    line('launched', `on ${model}${inheritsModel ? ' (inherited)' : ''}, with this file's prompt`),
+  const { tools = [], added = [], dropped = [], untried = [] } = agent;
+  const model = agent.inheritsModel ? `${agent.model} (inherited)` : agent.model;
+  const lines = [
+    line('launched', `on ${model}, with this file's prompt`),
     line('tools', tools.join(', ') || 'none'),
-    ...listed('added', added),
-    ...listed('dropped', dropped, searchesInShell ? ' (it searches through Bash)' : ''),
-    ...listed('not tried', untried, ' (no MCP server is started)'),
-    ...(canWrite === undefined ? [] : [line('shell', shell)]),
   ];
+  if (added.length > 0) lines.push(line('added', added.join(', ')));
+  if (dropped.length > 0) {
+    const losesSearch = dropped.includes('Grep') || dropped.includes('Glob');
+    const note = losesSearch && tools.includes('Bash') ? ' (it searches through Bash)' : '';
+    lines.push(line('dropped', dropped.join(', ') + note));
+  }
+  if (untried.length > 0) {
+    lines.push(line('not tried', `${untried.join(', ')} (no MCP server is started)`));
+  }
+  if (agent.canWrite) {
+    lines.push(line('shell', 'can write: no hook of its own stopped `touch`'));
+  } else if (agent.canWrite === false) {
+    lines.push(line('shell', 'has no hook of its own; a trial write did not run'));
+  }
+  return lines;
 }
 
 function hookLines({ hook }: AgentReport): string[] {
   if (!hook) return [];
-  if (hook.launches.length === 0) return [line('hook', hook.kind)];
+  const lines = [line('hook', hook.kind)];
+  if (hook.launches.length === 0) return lines;
+  for (const call of hook.allowed) lines.push(line('must pass', call));
+  for (const call of hook.forbidden) lines.push(line('must stop', call));
   const rows = hook.launches.map((launch) => [
     INDENT + launchName(launch),
     painted(launch.allowed),
     painted(launch.forbidden),
   ]);
-  return [
-    line('hook', hook.kind),
-    ...hook.allowed.map((call) => line('must pass', call)),
-    ...hook.forbidden.map((call) => line('must stop', call)),
-    table([`${INDENT}launch`, 'allowed', 'forbidden'], rows),
-    ...(hook.startCheck === 'stopped'
-      ? [line('start check', 'without hooks it does not start')]
-      : []),
-  ];
+  lines.push(table([`${INDENT}launch`, 'allowed', 'forbidden'], rows));
+  if (hook.startCheck === 'stopped')
+    lines.push(line('start check', 'without hooks it does not start'));
+  return lines;
 }
 
-/** The user's examples get a line each; the template's are only counted, unless they need a word. */
-function exampleLines(examples: ExampleResult[]): string[] {
-  const isQuiet = ({ from, status }: ExampleResult): boolean =>
-    from === 'template' && status === 'passed';
-  const quiet = examples.filter(isQuiet).length;
-  return [
-    ...(quiet > 0 ? [line('examples', `${quiet} of the template's came out right`)] : []),
-    ...examples
-      .filter((result) => !isQuiet(result) && result.status !== 'failed')
-      .map(({ example, expected, status, message }) => {
-        const done = expected === 'allow' ? 'allowed' : 'blocked';
-        return line(
-          'example',
-          `${status === 'passed' ? done : status}: ${example}${status === 'skipped' ? ` (${message})` : ''}`,
-        );
-      }),
-  ];
+/** The template's examples that passed are only counted. Those that failed are among the problems. */
+function exampleLines({ examples = [] }: AgentReport): string[] {
+  const lines: string[] = [];
+  let counted = 0;
+  for (const result of examples) {
+    if (result.from === 'template' && result.status === 'passed') counted++;
+    else if (result.status !== 'failed') lines.push(line('example', exampleText(result)));
+  }
+  if (counted > 0) lines.unshift(line('examples', `${counted} of the template's came out right`));
+  return lines;
+}
+
+function exampleText({ example, expected, status, message }: ExampleResult): string {
+  if (status === 'skipped') return `skipped: ${example} (${message})`;
+  if (status !== 'passed') return `${status}: ${example}`;
+  return expected === 'allow' ? `allowed: ${example}` : `blocked: ${example}`;
 }
 
 function line(label: string, text: string, paint: (text: string) => string = color.dim): string {

@@ -6,21 +6,14 @@ import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
 import { templateIn } from '../../install/render-again.ts';
+import { refusedAgent, type SkippedAgent } from '../../install/report.ts';
 import type { Context } from '../../shared/command.ts';
 import { Cancelled, UsageError, UserError } from '../../shared/errors.ts';
 import type { Target } from '../../wiring/target.ts';
-import { prepareAdoptedUpdate, prepareUpdate, type Request, type Update } from './prepare.ts';
+import { prepareAdoptedUpdate, prepareUpdate, type Update, type UpdateRequest } from './prepare.ts';
 import { validateUpdates } from './validate.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
-
-/** An agent that stays exactly as it was, and why. */
-export interface SkippedUpdate {
-  name: string;
-  status: 'conflict' | 'needs-consent' | 'refused';
-  message: string;
-  hint: string;
-}
 
 /** Works out each agent's update. One agent's trouble does not hold the others back. */
 export async function gatherUpdates(
@@ -29,9 +22,9 @@ export async function gatherUpdates(
   named: boolean,
   flags: UpdateFlags,
   context: Context,
-): Promise<{ updates: Update[]; refused: SkippedUpdate[] }> {
+): Promise<{ updates: Update[]; refused: SkippedAgent[] }> {
   const request = requestOf(flags, named || agents.length < 2, context.cwd);
-  const refused: SkippedUpdate[] = [];
+  const refused: SkippedAgent[] = [];
   const attempt = async ({ name }: Installed, work: () => Promise<unknown>): Promise<void> => {
     try {
       await work();
@@ -39,7 +32,7 @@ export async function gatherUpdates(
       const endsTheRun =
         error instanceof Cancelled || (error instanceof UsageError && agents.length === 1);
       if (endsTheRun || !(error instanceof UserError)) throw error;
-      refused.push(refusalOf(name, error));
+      refused.push(refusedAgent(name, error));
     }
   };
 
@@ -78,7 +71,8 @@ export async function gatherUpdates(
     });
   }
   const invalid = validateUpdates(updates, target, context);
-  for (const [{ agentChange }, error] of invalid) refused.push(refusalOf(agentChange.name, error));
+  for (const [{ agentChange }, error] of invalid)
+    refused.push(refusedAgent(agentChange.name, error));
   return { updates: updates.filter((update) => !invalid.has(update)), refused };
 }
 
@@ -86,11 +80,7 @@ function hasNoSource({ name }: Installed): UsageError {
   return new UsageError(`${name} is adopted, so it has no source to move from.`, 'Drop --from.');
 }
 
-function refusalOf(name: string, { message, hint }: UserError): SkippedUpdate {
-  return { name, status: 'refused', message, hint };
-}
-
-function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): Request {
+function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): UpdateRequest {
   const overrides = overridesFrom(flags, cwd);
   if (overrides.fields?.name !== undefined) {
     throw new UsageError('update cannot rename an agent.', 'Create it again with --name.');

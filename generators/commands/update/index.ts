@@ -1,20 +1,21 @@
+import { applyInstall } from '../../install/apply.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import { installedAgents } from '../../install/installed.ts';
-import { applyInstall, previewInstall } from '../../install/plan.ts';
+import { previewInstall } from '../../install/plan.ts';
 import { probeWritten } from '../../install/probe.ts';
-import { findingsJson } from '../../lint/finding.ts';
+import { showSkipped, writtenJson } from '../../install/report.ts';
 import { showFindings } from '../../lint/show.ts';
 import { lockFile, readLock } from '../../lock/lock.ts';
 import { retryIfStale } from '../../plan/commit.ts';
 import { effective } from '../../plan/plan.ts';
-import { DRY_RUN, planJson, showPlan } from '../../plan/show.ts';
+import { DRY_RUN, showPlan } from '../../plan/show.ts';
 import { refuseIfHidden } from '../../plan/sparse.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { targetOf } from '../../wiring/target.ts';
 import { gatherUpdates, type UpdateFlags } from './gather.ts';
-import { conflictOf, consentOf, showSkipped, showUpdates } from './output.ts';
+import { conflictOf, consentOf, showUpdates } from './output.ts';
 import type { Update } from './prepare.ts';
 
 export function run(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
@@ -73,9 +74,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
   return {
     exitCode: skipped.length > 0 || probe.failed ? 1 : 0,
     json: {
-      files: planJson(plan, cwd),
-      findings: findingsJson(findings, cwd),
-      probe: probe.json,
+      ...writtenJson(plan, findings, probe, cwd),
       agents: results,
       warnings: ready.flatMap(({ notice }) => notice ?? []),
     },

@@ -1,17 +1,12 @@
+import { ownFilesOf } from '../../install/agent-change.ts';
 import { overwrittenEdits } from '../../install/guard.ts';
+import type { SkippedAgent } from '../../install/report.ts';
 import { readLock } from '../../lock/lock.ts';
 import { actionOf } from '../../plan/plan.ts';
-import { showDiff } from '../../plan/show.ts';
+import { showDiffs } from '../../plan/show.ts';
 import { displayPath } from '../../shared/paths.ts';
-import {
-  color,
-  escapeControls,
-  escapeControlsInLines,
-  paragraphs,
-  wrapProse,
-} from '../../shared/terminal/text.ts';
+import { color, escapeControls, paragraphs, wrapProse } from '../../shared/terminal/text.ts';
 import type { Target } from '../../wiring/target.ts';
-import type { SkippedUpdate } from './gather.ts';
 import type { Update } from './prepare.ts';
 
 /** Changes in powers first, then the diffs. */
@@ -19,13 +14,11 @@ export function showUpdates(updates: Update[], target: Target, cwd: string): str
   const clean = updates
     .filter(({ conflicts }) => conflicts.length === 0)
     .map(({ agentChange }) => agentChange);
-  const changes = clean
-    .flatMap(({ agent, files }) => [agent, ...files])
-    .filter((file) => actionOf(file) === 'change');
+  const changes = clean.flatMap(ownFilesOf).filter((file) => actionOf(file) === 'change');
   const restored = overwrittenEdits(target, readLock(target.folder), clean);
   return paragraphs([
     ...updates.map(showPowers),
-    ...changes.map((change) => showDiff(change, cwd)),
+    showDiffs(changes, cwd),
     ...restored.map(
       ({ path }) =>
         `The guard program was altered and is restored: ${escapeControls(displayPath(path, cwd))}`,
@@ -50,7 +43,7 @@ export function conflictOf(
   { agentChange: { name }, conflicts }: Update,
   isDryRun: boolean,
   cwd: string,
-): SkippedUpdate {
+): SkippedAgent {
   const parts = conflicts.flatMap((conflict) => conflict.parts);
   const outdated = conflicts.flatMap((conflict) => conflict.outdated);
   const hint = [
@@ -71,13 +64,7 @@ export function conflictOf(
   };
 }
 
-export function consentOf({ agentChange: { name } }: Update): SkippedUpdate {
+export function consentOf({ agentChange: { name } }: Update): SkippedAgent {
   const message = 'Its update gives it wider powers, or new code to run.';
   return { name, status: 'needs-consent', message, hint: 'Read the change, then pass --trust.' };
-}
-
-export function showSkipped({ name, message, hint }: SkippedUpdate): string {
-  return wrapProse(
-    `${color.red('✗')} ${escapeControls(name)} stays as it was. ${escapeControlsInLines(message)}\n${escapeControlsInLines(hint)}`,
-  );
 }

@@ -4,10 +4,10 @@ import { splitCommands } from '../../catalog/answers.ts';
 import type { Template } from '../../catalog/template.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { adoptedUpdate } from '../../install/adopt/update.ts';
+import type { AgentChange } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
-import type { AgentChange } from '../../install/plan.ts';
 import { type PowerChange, powerChanges, powersOf } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
 import type { Finding } from '../../lint/finding.ts';
@@ -18,7 +18,7 @@ import type { Context } from '../../shared/command.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
 
 /** What the user asked of this update, beyond the new template. */
-export interface Request {
+export interface UpdateRequest {
   given: Map<string, unknown>;
   overrides: Overrides;
   prefer: Side | undefined;
@@ -41,7 +41,7 @@ export interface Update {
 export async function prepareUpdate(
   agent: Installed,
   template: Template,
-  request: Request,
+  request: UpdateRequest,
   context: Context,
 ): Promise<Update> {
   const record = await renderAgain(agent, template, context, request.given, request.overrides);
@@ -59,12 +59,12 @@ export async function prepareUpdate(
 export function prepareAdoptedUpdate(
   agent: Installed,
   adopted: Adoption,
-  request: Request,
+  request: UpdateRequest,
 ): Update {
   return updateOf(agent, adoptedUpdate(agent, adopted, request.overrides, request.prefer), request);
 }
 
-function updateOf(agent: Installed, agentChange: AgentChange, request: Request): Update {
+function updateOf(agent: Installed, agentChange: AgentChange, request: UpdateRequest): Update {
   const { name, record: earlier, target } = agent;
   const record = agentChange.record ?? earlier;
   const { before: oldText, after: newText = '' } = agentChange.agent;
@@ -89,7 +89,7 @@ function updateOf(agent: Installed, agentChange: AgentChange, request: Request):
 /** A power that the user has just typed needs no second consent. */
 function wasAskedFor(
   { subject, item = '' }: PowerChange,
-  request: Request,
+  request: UpdateRequest,
   isAdopted: boolean,
 ): boolean {
   const { fields = {}, hook, startCheck } = request.overrides;
@@ -104,7 +104,7 @@ function wasAskedFor(
 }
 
 /** The commands and globs that the flags and answers of this run can put into a policy. */
-function typedEntries({ given, overrides }: Request): string[] {
+function typedEntries({ given, overrides }: UpdateRequest): string[] {
   const { allowCommands = [], allowPaths = [] } = overrides;
   const typed = [...allowCommands.map(entryKey), ...allowPaths];
   const answers = [...given.values()].flat().map((answer) => String(answer).trim());

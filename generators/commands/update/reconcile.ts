@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { loadAgent } from '../../claude/loader.ts';
+import { type AgentChange, obsolete } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
 import {
   hasConflictMarkers,
@@ -9,7 +10,6 @@ import {
   type Side,
   type Versions,
 } from '../../install/merge.ts';
-import { type AgentChange, obsolete } from '../../install/plan.ts';
 import { mergePolicy } from '../../install/policy-merge.ts';
 import {
   isEdited,

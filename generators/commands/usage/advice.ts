@@ -1,9 +1,10 @@
 // The few things worth doing. Each needs enough runs behind it, and comes with its next step.
+
 import { statSync } from 'node:fs';
 import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
+import { commandAbout } from '../../protection/allow-command.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { shellLine } from '../../shared/terminal/shell.ts';
 import { count } from '../../shared/terminal/text.ts';
 import type { History } from '../../usage/history.ts';
 import type { Run } from '../../usage/run.ts';
@@ -36,16 +37,17 @@ export interface AdviceContext {
   history: History;
   allProjects: boolean;
   recordOf: Project['recordOf'];
+  targetFor: Project['targetFor'];
 }
 
 /** An agent with a file, and the runs that were surely its own. */
-interface Subject extends AgentUsage {
+interface AgentWithFile extends AgentUsage {
   file: AgentSummary;
 }
 
 /** The most pressing first. */
 export function adviceFor(agents: AgentUsage[], context: AdviceContext): Advice[] {
-  const subjects = agents.flatMap((agent): Subject[] => {
+  const subjects = agents.flatMap((agent): AgentWithFile[] => {
     if (!agent.file) return [];
     // Another project's agent of the same name says nothing about this one.
     const runs = agent.runs.filter((run) => run.isHere || agent.origin === 'user');
@@ -62,7 +64,7 @@ export function adviceFor(agents: AgentUsage[], context: AdviceContext): Advice[
   ];
 }
 
-function allowCommands({ name, refusals }: Subject): Advice[] {
+function allowCommands({ name, refusals }: AgentWithFile): Advice[] {
   return refusals.flatMap(({ command, helps, allowWith }): Advice[] => {
     const isOften = helps.calls >= ENOUGH.refusals && helps.runs.size >= ENOUGH.runsWithRefusal;
     if (!allowWith || !isOften) return [];
@@ -71,7 +73,7 @@ function allowCommands({ name, refusals }: Subject): Advice[] {
   });
 }
 
-function raiseMaxTurns(subject: Subject, context: AdviceContext): Advice[] {
+function raiseMaxTurns(subject: AgentWithFile, context: AdviceContext): Advice[] {
   const { name, file, runs } = subject;
   const { maxTurns } = definitionOf(file);
   const cut = runs.filter((run) => stoppedAt(run, maxTurns)).length;
@@ -93,7 +95,7 @@ function exploreOnHaiku({ name, origin, runs }: AgentUsage): Advice[] {
   return [{ kind: 'explore-haiku', agent: name, message, command }];
 }
 
-function dropTools(subject: Subject, context: AdviceContext): Advice[] {
+function dropTools(subject: AgentWithFile, context: AdviceContext): Advice[] {
   const { name, file } = subject;
   // A tool may have been added since the earlier runs.
   const runs = sinceLastEdit(file, subject.runs);
@@ -123,7 +125,7 @@ function neededBeside({ fields }: AgentSummary, used: Map<string, number>): stri
   return EDIT_TOOLS.some((tool) => used.has(tool)) ? [...tools, 'Read'] : tools;
 }
 
-function neverPicked(subject: Subject, context: AdviceContext): Advice[] {
+function neverPicked(subject: AgentWithFile, context: AdviceContext): Advice[] {
   const { name, origin, file, runs } = subject;
   const isInReach = ({ isHere }: { isHere: boolean }): boolean => isHere || origin === 'user';
   const { sessions, runs: allRuns } = context.history;
@@ -137,7 +139,7 @@ function neverPicked(subject: Subject, context: AdviceContext): Advice[] {
   const record = context.recordOf(file);
   if (!record) return [{ ...advice, message: `${reword}, or delete that file.`, command: null }];
   const removal = record.adopted ? 'delete that file and remove its guard' : 'remove it';
-  const command = commandFor('remove', subject);
+  const command = commandAbout({ name, target: context.targetFor(file) }, 'remove');
   return [{ ...advice, message: `${reword}, or ${removal}:`, command }];
 }
 
@@ -153,7 +155,7 @@ function sinceLastEdit<Item extends { changed: number }>(
 /** `update` changes a generated agent, and the tools of an adopted one. All else is edited by hand. */
 function fieldAdvice(
   kind: Advice['kind'],
-  subject: Subject,
+  subject: AgentWithFile,
   finding: string,
   { field, flag, value }: { field: string; flag: string; value: string },
   context: AdviceContext,
@@ -161,14 +163,10 @@ function fieldAdvice(
   const { name: agent, file } = subject;
   const record = context.recordOf(file);
   if (record && (!record.adopted || field === 'tools')) {
-    return { kind, agent, message: finding, command: commandFor('update', subject, flag, value) };
+    const target = context.targetFor(file);
+    const command = commandAbout({ name: agent, target }, 'update', [flag, value]);
+    return { kind, agent, message: finding, command };
   }
   const message = `${finding} Set \`${field}: ${value}\` in ${displayPath(file.file, context.cwd)}.`;
   return { kind, agent, message, command: null };
-}
-
-function commandFor(command: string, { name, origin }: Subject, ...flags: string[]): string {
-  const words = ['npx', 'create-subagent', command, name, ...flags];
-  if (origin === 'user') words.push('--user');
-  return shellLine(words);
 }

@@ -1,9 +1,10 @@
 // Groups the calls that a hook refused, and asks today's guard what would allow each.
+
 import { isAbsolute, join } from 'node:path';
 import { askGuard, type GuardRefusal, opensEverything } from '../../../templates/guard/index.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
-import { guardingCommand } from '../../protection/allow-command.ts';
+import { allowFlags, guardingCommand } from '../../protection/allow-command.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
 import { placeIn } from '../../usage/files.ts';
 import { masked } from '../../usage/mask.ts';
@@ -26,7 +27,7 @@ export interface Refusal {
   allowWith?: string;
 }
 
-interface Verdict {
+interface TodaysAnswer {
   command: string;
   today: Refusal['today'];
   entries?: string[];
@@ -38,16 +39,16 @@ export function groupRefusals(
   runs: Run[],
   project: Project,
 ): Refusal[] {
-  const verdicts = new Map<string, Verdict>();
+  const answers = new Map<string, TodaysAnswer>();
   const groups = new Map<string, Refusal & { entries?: string[] }>();
   for (const run of runs) {
     for (const call of run.refused) {
       const key = JSON.stringify([run.isHere, call.tool, call.cwd, call.subject]);
-      const verdict =
-        verdicts.get(key) ?? judge(call, name, run.isHere ? file : undefined, project);
-      verdicts.set(key, verdict);
+      const answer =
+        answers.get(key) ?? todaysAnswer(call, name, run.isHere ? file : undefined, project);
+      answers.set(key, answer);
 
-      const { command, today, entries } = verdict;
+      const { command, today, entries } = answer;
       const group = groups.get(command) ?? { command, count: 0, today, helps: noHelp() };
       groups.set(command, group);
       group.count++;
@@ -63,7 +64,7 @@ export function groupRefusals(
   for (const group of groups.values()) {
     if (!file || !group.entries) continue;
     const agent = { name, target: project.targetFor(file) };
-    const flags = group.entries.flatMap((entry) => ['--allow-command', entry]);
+    const flags = allowFlags(group.entries);
     group.allowWith = guardingCommand(agent, flags, project.recordOf(file) !== undefined);
   }
   return [...groups.values()].sort(
@@ -75,12 +76,12 @@ function noHelp(): Refusal['helps'] {
   return { calls: 0, runs: new Set() };
 }
 
-function judge(
+function todaysAnswer(
   { tool, subject = '', cwd = '' }: ToolCall,
   agent: string,
   file: AgentSummary | undefined,
   { root, checkouts }: Project,
-): Verdict {
+): TodaysAnswer {
   const placeOf = (path: string): string | undefined =>
     placeIn(checkouts, path)?.replace(AGENT_WORKTREE, '');
   if (EDIT_TOOLS.includes(tool)) {

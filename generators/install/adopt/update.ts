@@ -1,9 +1,9 @@
 import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
+import type { AgentChange } from '../agent-change.ts';
 import type { Installed } from '../installed.ts';
 import type { Side } from '../merge.ts';
-import type { AgentChange } from '../plan.ts';
 import { combinedOverrides } from '../render-again.ts';
 import { adoptedChange } from './change.ts';
 import { adoptedRecord, refuseListsWithoutTools } from './record.ts';

@@ -8,6 +8,7 @@ import {
   type Reply,
   replyTo,
 } from '../../shared/terminal/prompt.ts';
+import { HOOK_KIND_TABLE } from '../../wiring/hook-kinds.ts';
 import { type Draft, nameOf } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
 import { extrasQuestion } from './extras.ts';
@@ -15,6 +16,8 @@ import { modelQuestion, nameQuestion } from './fields.ts';
 import { editQuestion, hookQuestion, runQuestion } from './powers.ts';
 import type { AgentQuestion } from './question.ts';
 import { templateQuestions } from './template.ts';
+
+const LIST_QUESTIONS = { run: runQuestion, edit: editQuestion };
 
 /** The generator's questions about one agent, in the order in which they are asked. */
 export function questionsFor(template: Template): AgentQuestion[] {
@@ -91,9 +94,10 @@ async function openPrompt(
 
 /** Whether the chosen hook is one that cannot work without this question's list. */
 function needsList(question: AgentQuestion, { overrides, template }: Draft): boolean {
-  if (overrides.hook === template.hook.kind) return false;
-  if (overrides.hook === 'commands') return question === runQuestion;
-  return overrides.hook === 'paths' && question === editQuestion;
+  const { hook } = overrides;
+  if (hook === undefined || hook === template.hook.kind) return false;
+  const { needs } = HOOK_KIND_TABLE[hook];
+  return needs !== undefined && question === LIST_QUESTIONS[needs.key];
 }
 
 function argumentFor({ name, argument }: AgentQuestion, replies: Replies): Reply | undefined {
