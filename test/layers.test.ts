@@ -19,16 +19,18 @@ const LAYERS = [
   ['shared'],
 ];
 
-function importsBelow(folder) {
+function sourcesBelow(folder) {
   const names = fs.readdirSync(packagePath(folder), { recursive: true });
   const files = names.map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
-  return files
-    .filter((file) => file.endsWith('.ts'))
-    .flatMap((from) => {
-      const source = fs.readFileSync(packagePath(from), 'utf8');
-      const paths = [...source.matchAll(/(?:from |import |import\()'(\.[^']+)'/g)];
-      return paths.map(([, path]) => ({ from, to: posix.join(posix.dirname(from), path) }));
-    });
+  return files.filter((file) => file.endsWith('.ts'));
+}
+
+function importsBelow(folder) {
+  return sourcesBelow(folder).flatMap((from) => {
+    const source = fs.readFileSync(packagePath(from), 'utf8');
+    const paths = [...source.matchAll(/(?:from |import |import\()'(\.[^']+)'/g)];
+    return paths.map(([, path]) => ({ from, to: posix.join(posix.dirname(from), path) }));
+  });
 }
 
 const guardImports = importsBelow('templates/guard');
@@ -61,6 +63,16 @@ test('commands never import each other', () => {
 
 test('the guard imports nothing from outside itself', () => {
   assert.is(listed(guardImports.filter(({ to }) => !to.startsWith('templates/guard/'))), '');
+});
+
+test("only claude/ and wiring/ spell the names of Claude Code's folders in paths", () => {
+  // A string that starts with such a name is a path, unless it is quoted inside a sentence.
+  const PATH = /(?<![a-z] )['`}]\.claude[^\s'`]*['`]|['`]agents\/|(?:join|resolve)\([^\n]*'agents'/;
+  const spelling = sourcesBelow('generators').filter((file) => {
+    const source = fs.readFileSync(packagePath(file), 'utf8');
+    return PATH.test(source.replace(/^ *(?:\/\/|\/?\*).*/gm, ''));
+  });
+  assert.equal([...new Set(spelling.map(partOf))].sort(), ['claude', 'wiring']);
 });
 
 test('no files import each other in a circle', () => {

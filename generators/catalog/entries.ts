@@ -5,7 +5,13 @@ import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts'
 import { POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import { answerProblem, choicesOf } from './answers.ts';
 import { mergedFrontmatter, mergedHook, mergedQuestions } from './extends.ts';
-import { type Entry, entrySchema, type HookSpec, hookRowOf, type Question } from './schema.ts';
+import {
+  entrySchema,
+  type HookSpec,
+  hookRowOf,
+  type Question,
+  type RegistryEntry,
+} from './schema.ts';
 import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateFile, TemplateRef } from './template.ts';
 
@@ -88,7 +94,7 @@ function readTemplateFile(source: Source, name: string, place: string): Template
 /** Where the fault stands in the entry, and what it is. */
 type EntryProblem = [DataPath, string];
 
-function problemIn(template: Template, entry: Entry): EntryProblem | undefined {
+function problemIn(template: Template, entry: RegistryEntry): EntryProblem | undefined {
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
   if (frontmatter.description === undefined)

@@ -1,5 +1,5 @@
 import type { Fields } from '../claude/frontmatter.ts';
-import { type Entry, type HookSpec, hookKindFor, type Question } from './schema.ts';
+import { type HookSpec, hookKindFor, type Question, type RegistryEntry } from './schema.ts';
 import type { Template } from './template.ts';
 
 /** `null` drops a field. */
@@ -23,7 +23,7 @@ function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {
 
 export function mergedQuestions(
   base: Template | undefined,
-  entry: Entry,
+  entry: RegistryEntry,
   ownPrompt: string,
 ): Question[] {
   const ownText = JSON.stringify([entry.frontmatter, entry.hook]) + ownPrompt;

@@ -106,7 +106,7 @@ export const entrySchema = v.strictObject({
   ),
 });
 
-export type Entry = v.InferOutput<typeof entrySchema>;
+export type RegistryEntry = v.InferOutput<typeof entrySchema>;
 export type Question = v.InferOutput<typeof question> & {
   /** It has a `list`, but the entry that inherits it can only use one answer. */
   single?: true;

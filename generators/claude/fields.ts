@@ -1,4 +1,4 @@
-import { isMap, isText } from './yaml.ts';
+import { isMap, isText } from '../shared/values.ts';
 
 export const MODEL_ALIASES = [
   'inherit',
@@ -11,7 +11,7 @@ export const MODEL_ALIASES = [
   'sonnet[1m]',
   'opus[1m]',
 ];
-const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan'];
+export const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan'];
 export const BUILT_IN_AGENTS = [
   'claude',
   'claude-code-guide',

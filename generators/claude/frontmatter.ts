@@ -1,5 +1,6 @@
+import { isMap } from '../shared/values.ts';
 import type { Behaviour } from './versions.ts';
-import { isMap, readYaml, type YamlFailure } from './yaml.ts';
+import { readYaml, type YamlFailure } from './yaml.ts';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
+import { isMap, isText } from '../shared/values.ts';
 import { splitAtSpaces } from '../shared/words.ts';
 import type { Fields } from './frontmatter.ts';
 import type { Behaviour } from './versions.ts';
-import { isMap, isText } from './yaml.ts';
 
 /** The events that can stop a call. Claude Code would rather drop an agent than run it with one of these broken. */
 export const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];

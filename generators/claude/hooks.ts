@@ -1,5 +1,5 @@
+import { isMap } from '../shared/values.ts';
 import { currentName } from './tools.ts';
-import { isMap } from './yaml.ts';
 
 /** One handler with the event and matcher that it sits under. */
 export interface Hook {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
+import { isMap } from '../shared/values.ts';
 import { readJson } from './settings.ts';
 import { projectState, readState } from './user-state.ts';
-import { isMap } from './yaml.ts';
 
 /** Servers that come from an installed plugin, an account or Claude Code itself, not from a file. */
 const PROVIDED_ELSEWHERE =

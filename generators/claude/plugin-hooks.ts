@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
+import { isMap } from '../shared/values.ts';
 import { manifestFileOf } from './plugin-manifest.ts';
 import { type JsonFile, readJson, type SettingsFile } from './settings.ts';
 import { settingsDefect } from './settings-defect.ts';
-import { isMap } from './yaml.ts';
 
 export function hooksFileOf(pluginRoot: string): string {
   return join(pluginRoot, 'hooks', 'hooks.json');

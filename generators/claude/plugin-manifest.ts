@@ -1,10 +1,10 @@
 // Claude Code loads nothing from a plugin whose plugin.json fails its schema.
 
 import { join } from 'node:path';
+import { isMap, isText } from '../shared/values.ts';
 import { isServerMap } from './fields.ts';
 import type { JsonFile } from './settings.ts';
 import type { Behaviour } from './versions.ts';
-import { isMap, isText } from './yaml.ts';
 
 export interface ManifestDefect {
   key?: string;
@@ -13,7 +13,7 @@ export interface ManifestDefect {
 }
 
 type Test = (value: unknown) => boolean;
-type Shape = [key: string, expected: string, accepts: Test];
+type KeyRule = [key: string, expected: string, accepts: Test];
 
 function path(ending: RegExp = /$/): Test {
   return (value) => isText(value) && value.startsWith('./') && ending.test(value);
@@ -29,7 +29,7 @@ const isInlineOrJson: Test = (value) => isMap(value) || isJsonPath(value);
 const PATHS = 'one or more paths that start with "./"';
 const INLINE_OR_JSON = 'an object, or the path of a .json file that starts with "./"';
 
-const SHAPES: Shape[] = [
+const KEY_RULES: KeyRule[] = [
   ['version', 'text', isText],
   ['agents', `${PATHS} and end in ".md", never a folder`, oneOrMore(path(/\.md$/))],
   ['commands', PATHS, (value) => isMap(value) || oneOrMore(path())(value)],
@@ -51,7 +51,7 @@ function isAuthor(value: unknown): boolean {
   return [value.email, value.url].every((part) => part === undefined || isText(part));
 }
 
-const METADATA_SHAPES: Shape[] = [
+const METADATA_RULES: KeyRule[] = [
   ['displayName', 'text', isText],
   ['description', 'text', isText],
   ['author', 'an object with a "name"', isAuthor],
@@ -79,8 +79,8 @@ export function manifestDefect(
   if (!isText(name) || !name || behaviour.notInPluginNames.test(name)) {
     return { key: 'name', problem: '"name" must be text such as "my-plugin"' };
   }
-  const shapes = behaviour.skipsBadPluginMetadata ? SHAPES : [...SHAPES, ...METADATA_SHAPES];
-  for (const [key, expected, accepts] of shapes) {
+  const rules = behaviour.skipsBadPluginMetadata ? KEY_RULES : [...KEY_RULES, ...METADATA_RULES];
+  for (const [key, expected, accepts] of rules) {
     if (key in values && !accepts(values[key])) {
       return { key, problem: `"${key}" must be ${expected}` };
     }

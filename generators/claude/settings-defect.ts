@@ -1,7 +1,7 @@
+import { isMap } from '../shared/values.ts';
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS } from './hook-shape.ts';
 import SHAPES from './settings-shapes.json';
 import { behaviourOf, NEWEST_VERSION, testedVersionFor } from './versions.ts';
-import { isMap } from './yaml.ts';
 
 export interface SettingsDefect {
   /** The keys that lead to the bad value. */

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
+import { isMap } from '../shared/values.ts';
 import { mainCheckout, sharedGitFolder } from '../shared/worktree.ts';
 import { type SettingsDefect, settingsDefect } from './settings-defect.ts';
-import { isMap } from './yaml.ts';
 
 export interface JsonFile {
   file: string;

@@ -71,6 +71,11 @@ export function intendedField(key: string): string | undefined {
   return undefined;
 }
 
+/** The key, such as `allowed-tools`, that stands where `field` was meant. */
+export function misspeltKey(fields: Fields, field: string): string | undefined {
+  return Object.keys(fields).find((key) => intendedField(key) === field);
+}
+
 /** One letter added, dropped or changed, or two neighbours swapped. */
 function isTypo(word: string, spelling: string): boolean {
   if (word.length < 4 || Math.abs(word.length - spelling.length) > 1) return false;

@@ -1,9 +1,9 @@
+import { isMap, isText } from '../shared/values.ts';
 import { splitAtSpaces } from '../shared/words.ts';
 import { isValid } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
 import { type HostShell, hostShell } from './shell.ts';
 import { behaviourOf } from './versions.ts';
-import { isMap, isText } from './yaml.ts';
 
 /** What a subagent without an allowlist gets. */
 const DEFAULT_TOOLS =

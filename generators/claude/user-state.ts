@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { homeFolder, projectRoot } from '../shared/paths.ts';
+import { isMap } from '../shared/values.ts';
 import { mainCheckout } from '../shared/worktree.ts';
 import { readJson } from './settings.ts';
-import { isMap } from './yaml.ts';
 
 type UserState = Record<string, unknown>;
 

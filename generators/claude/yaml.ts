@@ -36,14 +36,6 @@ const PLAIN_WORDS: [RegExp, string][] = [
 /** Creating an agent asks about one frontmatter a dozen times in a row, and the library is slow. */
 let lastRead: { source: string; behaviour: Behaviour; result: YamlResult } | undefined;
 
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function isText(value: unknown): value is string {
-  return typeof value === 'string';
-}
-
 /** Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal keys winning. */
 export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   if (

@@ -2,7 +2,7 @@ import { type Command, Option, type OptionValues } from 'commander';
 import type { Context, Outcome } from '../shared/command.ts';
 
 /** A flag with no value. `help` declares `--name`, and `negatedHelp` declares `--no-name`. */
-interface Switch {
+interface BooleanFlag {
   help?: string;
   negatedHelp?: string;
   short?: string;
@@ -17,7 +17,7 @@ interface ValueFlag {
 }
 
 type FlagOfType<Value> = [Value] extends [boolean]
-  ? Switch
+  ? BooleanFlag
   : [Value] extends [string[]]
     ? ValueFlag & { repeatable: true }
     : string extends Value
@@ -30,9 +30,9 @@ type FlagOfType<Value> = [Value] extends [boolean]
  */
 export type FlagTable<Flags> = {
   [Key in Exclude<keyof Flags, 'dir' | 'json'>]-?: FlagOfType<NonNullable<Flags[Key]>>;
-} & { yes?: Switch };
+} & { yes?: BooleanFlag };
 
-type AnyFlag = Switch & { value?: string; repeatable?: true; choices?: readonly string[] };
+type AnyFlag = BooleanFlag & { value?: string; repeatable?: true; choices?: readonly string[] };
 
 interface CommandModule<Flags> {
   run(operands: string[], flags: Flags, context: Context): Promise<Outcome> | Outcome;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command, Option } from 'commander';
+import { COLORS } from '../claude/fields.ts';
 import { UsageError } from '../shared/errors.ts';
 import { packagePath } from '../shared/paths.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
@@ -13,7 +14,6 @@ interface SwallowedFlag {
 /** Removes the last stray word that fits from the arguments, and gives it. */
 type TakeWord = (fits: (word: string) => boolean) => string | undefined;
 
-const COLORS = /^(red|blue|green|yellow|purple|orange|pink|cyan)$/;
 // npm passes a swallowed flag's value on as a stray word, so values are told apart by shape.
 const VALUE_SHAPES: Record<string, RegExp> = {
   '--model': /^(haiku|sonnet|opus|fable|best|inherit|claude-)\S*$/i,
@@ -27,7 +27,7 @@ const VALUE_SHAPES: Record<string, RegExp> = {
 };
 // npm takes these for its own settings and leaves no variable, so only the stray word shows them.
 const NPM_SETTING_SHAPES: Record<string, RegExp> = {
-  '--color': COLORS,
+  '--color': new RegExp(`^(${COLORS.join('|')})$`),
   '--description': /\s/,
   '--format': /^(github|sarif)$/,
 };

@@ -4,7 +4,7 @@ import type { Question } from '../catalog/schema.ts';
 import { Sources } from '../catalog/sources/open.ts';
 import { defaultName, type Template } from '../catalog/template.ts';
 import { toolList } from '../claude/tools.ts';
-import { summaryOf } from '../install/preview.ts';
+import { outlineOf } from '../install/preview.ts';
 import { renderAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import type { Context, Outcome } from '../shared/command.ts';
@@ -88,7 +88,7 @@ async function describe(offer: TemplateOffer): Promise<ListedTemplate> {
     summary,
     tools: tools === undefined ? null : toolList(tools),
     model: String(model),
-    hook: hooks && !record.hook ? 'own' : summaryOf(record).hook,
+    hook: hooks && !record.hook ? 'own' : outlineOf(record).hook,
     questions,
     core: offer.core,
     recommended: offer.suits,

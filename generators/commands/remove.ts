@@ -31,7 +31,7 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   await refuseIfHidden(lockFile(target.folder));
   const lock = readLock(target.folder);
-  const agents = installedAgents(target, lock, context, names);
+  const agents = installedAgents(target, lock, names);
   refuseIfBorrowed(agents, cwd);
   const agentChanges = agents.map(removalOf);
   let plan = await previewInstall(target, agentChanges);

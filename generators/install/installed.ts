@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
-import type { Context } from '../shared/command.ts';
+import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
 import { normalized, readText } from '../shared/read.ts';
@@ -27,14 +27,14 @@ export interface Installed {
 export function installedAgents(
   target: Target,
   { agents }: Lock,
-  _context?: Context,
+
   names: string[] = [],
 ): Installed[] {
   const filesByName = new Map<string | undefined, string[]>();
   const filesByHookPath = new Map<string | undefined, string[]>();
   for (const { file, name, hookPaths } of presentAgents(target, foldersOf(target, agents))) {
-    addTo(filesByName, name, file);
-    for (const path of new Set(hookPaths)) addTo(filesByHookPath, path, file);
+    addToGroup(filesByName, name, file);
+    for (const path of new Set(hookPaths)) addToGroup(filesByHookPath, path, file);
   }
   const wanted = names.length > 0 ? new Set(names) : Object.keys(agents);
   return [...wanted].map((name) => {
@@ -69,12 +69,6 @@ function currentFile(target: Target, name: string, record: AgentRecord, named: s
   if (fs.existsSync(written)) return written;
   // A package's agent of this name is someone else's.
   return named.find((file) => isWithin(file, agentsFolder(target))) ?? written;
-}
-
-function addTo<Key>(groups: Map<Key, string[]>, key: Key, item: string): void {
-  const group = groups.get(key) ?? [];
-  group.push(item);
-  groups.set(key, group);
 }
 
 function notGenerated(name: string, known: string[], target: Target): UserError {

@@ -3,12 +3,12 @@ import { parseDocument } from 'yaml';
 import type { Question } from '../catalog/schema.ts';
 import { FIELD_NAMES } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { isMap } from '../claude/yaml.ts';
 import type { Overrides } from '../lock/lock.ts';
 import { addToGroup } from '../shared/collections.ts';
 import { UsageError } from '../shared/errors.ts';
 import { normalizedInput, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { isMap } from '../shared/values.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
 import type { AgentFlags, CreateFlags } from './flags.ts';
 

@@ -9,9 +9,7 @@ import type { SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
 import type { AgentChange } from './agent-change.ts';
 import { installedParts, partsFor, planSharedFiles } from './guard.ts';
-import { type Usage, usageAfter } from './usage.ts';
-
-export { replacementOf } from './agent-change.ts';
+import { neededAfter, type StillNeeded } from './still-needed.ts';
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
 export function planInstall(target: Target, changes: AgentChange[]): Plan {
@@ -51,10 +49,10 @@ export function planWithHookFiles(
   const agents = changes.map(({ agent }) => agent);
   const names = changes.map(({ name }) => name);
   // Reading every agent is put off until there is something to delete.
-  let usage: Usage | undefined;
-  const usageNow = (): Usage => {
-    usage ??= usageAfter(target, records, agents, names);
-    return usage;
+  let needed: StillNeeded | undefined;
+  const neededNow = (): StillNeeded => {
+    needed ??= neededAfter(target, records, agents, names);
+    return needed;
   };
 
   const written = partsFor(
@@ -62,10 +60,10 @@ export function planWithHookFiles(
     changes.map(({ record }) => record),
   );
   const removed = installedParts(target, lock).filter(
-    (part) => !written.includes(part) && !usageNow().parts.includes(part),
+    (part) => !written.includes(part) && !neededNow().parts.includes(part),
   );
   const shared = planSharedFiles(target, lock, written, removed);
-  const hookFiles = [...shared.files, ...planOwnFiles(changes, usageNow)];
+  const hookFiles = [...shared.files, ...planOwnFiles(changes, neededNow)];
   const settings = planSettings(target, {
     entries: entriesRequest(written, removed),
     retired: names,
@@ -115,10 +113,10 @@ async function refuseIgnoredGuard(
 }
 
 /** Agents from one collection may share a script, so each path is planned once. */
-function planOwnFiles(changes: AgentChange[], usage: () => Usage): Plan {
+function planOwnFiles(changes: AgentChange[], needed: () => StillNeeded): Plan {
   const byPath = new Map<string, FileChange>();
   for (const change of changes.flatMap(({ files }) => files)) {
-    if (change.after === undefined && usage().files.has(change.path)) continue;
+    if (change.after === undefined && needed().files.has(change.path)) continue;
     byPath.set(change.path, change);
   }
   return [...byPath.values()];

@@ -26,7 +26,7 @@ import { withoutStartCheck } from '../wiring/start-check.ts';
 
 const LABEL_WIDTH = 5;
 
-export interface Summary {
+export interface AgentOutline {
   model: string;
   /** As Claude Code really gives them. */
   tools: string[];
@@ -34,14 +34,17 @@ export interface Summary {
 }
 
 /** One fact about an agent, in the user's terms. */
-export interface Row {
+export interface PreviewRow {
   label: string;
   text: string;
   /** It tells of a power that nothing limits. */
   isUnrestricted?: boolean;
 }
 
-export function summaryOf(record: AgentRecord, fields: Fields = fieldsOf(record.text)): Summary {
+export function outlineOf(
+  record: AgentRecord,
+  fields: Fields = fieldsOf(record.text),
+): AgentOutline {
   return {
     model: String(fields.model ?? 'inherit'),
     tools: toolsHere(fields),
@@ -60,7 +63,7 @@ export function showPowers(agent: RenderedAgent): string {
   return showRows(color.bold(agent.name), rows);
 }
 
-export function showRows(heading: string, rows: Row[]): string {
+export function showRows(heading: string, rows: PreviewRow[]): string {
   const lines = rows.map(({ label, text, isUnrestricted }) => {
     const value = isUnrestricted ? color.yellow(escapeControls(text)) : escapeControls(text);
     return wrap(`  ${color.dim(label.padEnd(LABEL_WIDTH))}  ${value}`, LABEL_WIDTH + 4);
@@ -68,10 +71,10 @@ export function showRows(heading: string, rows: Row[]): string {
   return [wrap(heading, 2), ...lines].join('\n');
 }
 
-export function settingRows({ record }: RenderedAgent): Row[] {
+export function settingRows({ record }: RenderedAgent): PreviewRow[] {
   const fields = fieldsOf(record.text);
-  const { model, tools } = summaryOf(record, fields);
-  const rows: Row[] = [];
+  const { model, tools } = outlineOf(record, fields);
+  const rows: PreviewRow[] = [];
   if (record.source !== BUILTIN) rows.push({ label: 'from', text: record.source });
   rows.push({ label: 'model', text: model });
 
@@ -101,7 +104,7 @@ export function toolNames(fields: Fields): string {
   return toolsHere(fields).join(', ') || 'none';
 }
 
-export function runsRow(agent: RenderedAgent): Row {
+export function runsRow(agent: RenderedAgent): PreviewRow {
   const label = 'runs';
   if (!allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS)) return { label, text: 'nothing' };
   const policy = policyOf(agent.record);
@@ -118,7 +121,7 @@ export function runsRow(agent: RenderedAgent): Row {
   return { label, text: `only ${listed([...shown(policy.run), reading])}` };
 }
 
-export function editsRow(agent: RenderedAgent): Row {
+export function editsRow(agent: RenderedAgent): PreviewRow {
   const label = 'edits';
   const fields = fieldsOf(agent.record.text);
   // `memory` brings Write and Edit with it, so the allowlist alone does not tell.
@@ -134,7 +137,7 @@ export function editsRow(agent: RenderedAgent): Row {
   return { label, text: `only ${listed(places)}` };
 }
 
-function unguardedRow(label: string, { hook, text }: AgentRecord, withoutHook: string): Row {
+function unguardedRow(label: string, { hook, text }: AgentRecord, withoutHook: string): PreviewRow {
   if (hook) return { label, text: `whatever the script ${hook.file} allows` };
   if (fieldsOf(text).hooks) return { label, text: 'whatever the hooks in its frontmatter allow' };
   return { label, text: withoutHook, isUnrestricted: true };

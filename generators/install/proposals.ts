@@ -6,7 +6,7 @@ import { normalized, readText } from '../shared/read.ts';
 import type { Installed } from './installed.ts';
 
 /** A merge with conflict markers, written out for the user to resolve. */
-export interface Proposal {
+export interface ProposedMerge {
   path: string;
   /** Without BOM and CRLF. */
   text: string;
@@ -35,7 +35,7 @@ export function proposalPath(
 }
 
 /** The agent's proposals, or those for one of its files. */
-export function proposalsOf(agent: Installed, file?: string): Proposal[] {
+export function proposalsOf(agent: Installed, file?: string): ProposedMerge[] {
   const folder = proposalFolder(agent);
   const ending = file === undefined ? '' : `-${basename(file)}`;
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
@@ -45,16 +45,16 @@ export function proposalsOf(agent: Installed, file?: string): Proposal[] {
     .map((path) => ({ path, text: normalized(readText(path) ?? '') }));
 }
 
-export function isForConflict({ path }: Proposal, conflicted: string): boolean {
+export function isForConflict({ path }: ProposedMerge, conflicted: string): boolean {
   return basename(path).startsWith(tagOf(conflicted));
 }
 
-export function isForTemplate({ path }: Proposal, template: string): boolean {
+export function isForTemplate({ path }: ProposedMerge, template: string): boolean {
   return basename(path).includes(`-${tagOf(template)}`);
 }
 
 /** Whether it holds someone's work. */
-export function isEdited(proposal: Proposal): boolean {
+export function isEdited(proposal: ProposedMerge): boolean {
   return !isForConflict(proposal, proposal.text);
 }
 

@@ -18,7 +18,7 @@ import { type Found, namesIn, walk } from '../shared/walk.ts';
 import type { LintContext } from './agent.ts';
 
 /** A file that may be an agent. */
-export interface Candidate extends Found {
+export interface CandidateFile extends Found {
   agentFolder: AgentFolder;
   /** False for a file that is read only to find duplicates and shadowing. */
   selected: boolean;
@@ -26,9 +26,9 @@ export interface Candidate extends Found {
   misplaced?: true;
 }
 
-export interface Selection {
+export interface FoundFiles {
   /** In order of precedence. */
-  candidates: Candidate[];
+  candidates: CandidateFile[];
   /** The plugins that were met, with agents or without. */
   pluginRoots: string[];
 }
@@ -42,7 +42,7 @@ const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
 const NOT_IN_COLLECTIONS = ['node_modules', CONFIG_FOLDER, '.github'];
 
 /** The files that `paths` name or, without paths, all that Claude Code would read and the plugin here. */
-export function findCandidates(context: LintContext, paths: string[]): Selection {
+export function findCandidates(context: LintContext, paths: string[]): FoundFiles {
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);
   const search: Search = { ...context, inReach, pluginRoots: new Set() };
@@ -50,7 +50,7 @@ export function findCandidates(context: LintContext, paths: string[]): Selection
   return { candidates, pluginRoots: [...search.pluginRoots] };
 }
 
-function allInReach(search: Search): Candidate[] {
+function allInReach(search: Search): CandidateFile[] {
   const { disk, cwd, env } = search;
   const read = search.inReach.flatMap((agentFolder) => filesIn(search, agentFolder));
   const projects = projectRoots(disk, cwd, env).map(projectAgentFolder);
@@ -60,7 +60,7 @@ function allInReach(search: Search): Candidate[] {
   return distinct(read.concat(misplaced, ofPlugin || []));
 }
 
-function namedWithNeighbours(search: Search, paths: string[]): Candidate[] {
+function namedWithNeighbours(search: Search, paths: string[]): CandidateFile[] {
   const named = paths.flatMap((path) => candidatesAt(search, existing(search, path)));
   const touched = new Map<string, AgentFolder>();
   for (const { agentFolder } of named) {
@@ -86,7 +86,7 @@ function existing({ disk, cwd }: LintContext, path: string): string {
 }
 
 /** Claude Code reads a file once, however many links lead to it. */
-function distinct(candidates: Candidate[]): Candidate[] {
+function distinct(candidates: CandidateFile[]): CandidateFile[] {
   return distinctBy(candidates, ({ realPath }) => realPath);
 }
 
@@ -94,7 +94,7 @@ function filesIn(
   { disk }: LintContext,
   agentFolder: AgentFolder,
   top: string = agentFolder.folder,
-): Candidate[] {
+): CandidateFile[] {
   if (disk.kind(top) === 'file') return [singleFile(disk, top, agentFolder)];
   return asCandidates(
     walk(disk, top, () => true),
@@ -102,16 +102,16 @@ function filesIn(
   );
 }
 
-function singleFile(disk: Disk, path: string, agentFolder: AgentFolder): Candidate {
+function singleFile(disk: Disk, path: string, agentFolder: AgentFolder): CandidateFile {
   return { path, realPath: disk.realPath(path), agentFolder, selected: true };
 }
 
-function asCandidates(files: Found[], agentFolder: AgentFolder): Candidate[] {
+function asCandidates(files: Found[], agentFolder: AgentFolder): CandidateFile[] {
   return files.map((file) => ({ agentFolder, selected: true, ...file }));
 }
 
 /** Files that were meant for `agentFolder` but lie beside it. */
-function misplacedFiles(context: LintContext, agentFolder: AgentFolder): Candidate[] {
+function misplacedFiles(context: LintContext, agentFolder: AgentFolder): CandidateFile[] {
   const { disk } = context;
   const { folder } = agentFolder;
   const parent = dirname(folder);
@@ -127,7 +127,7 @@ function misplacedFiles(context: LintContext, agentFolder: AgentFolder): Candida
     .map((file) => ({ ...file, misplaced: true }));
 }
 
-function candidatesAt(search: Search, path: string): Candidate[] {
+function candidatesAt(search: Search, path: string): CandidateFile[] {
   const enclosing = enclosingAgentFolder(search, path);
   if (enclosing) return filesIn(search, enclosing, path);
   const user = userAgentFolder(search.env);
@@ -146,7 +146,7 @@ function candidatesAt(search: Search, path: string): Candidate[] {
 }
 
 /** The agents of a project or a plugin, whose other Markdown files are not checked. */
-function projectOrPluginAt(search: Search, root: string): Candidate[] | undefined {
+function projectOrPluginAt(search: Search, root: string): CandidateFile[] | undefined {
   const project = projectAgentFolder(root);
   const files = [...filesIn(search, project), ...misplacedFiles(search, project)];
   const pluginFolders = pluginAgentFolders(search.disk, root);
@@ -156,8 +156,8 @@ function projectOrPluginAt(search: Search, root: string): Candidate[] | undefine
 }
 
 /** Any other folder: loose agent files, and the projects and plugins in it. */
-function collectionAt(search: Search, agentFolder: AgentFolder): Candidate[] {
-  const nested: Candidate[][] = [];
+function collectionAt(search: Search, agentFolder: AgentFolder): CandidateFile[] {
+  const nested: CandidateFile[][] = [];
   const loose = walk(search.disk, agentFolder.folder, (folder) => {
     if (NOT_IN_COLLECTIONS.includes(basename(folder))) return false;
     const files = projectOrPluginAt(search, folder);

@@ -6,10 +6,10 @@ import type { Fields } from '../claude/frontmatter.ts';
 import { type LoadResult, loadAgent, loadPluginAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
 import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
-import type { Candidate } from './candidates.ts';
+import type { CandidateFile } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { loadedAgent, summaryOf } from './loaded-agent.ts';
-import { FileRepair, isTextFix, type Judgement } from './repairs.ts';
+import { FileRepair, isTextFix, type TextResult } from './repairs.ts';
 import type { Violation } from './rule.ts';
 import { RULES } from './rules/index.ts';
 import { rejectionViolation } from './rules/loading.ts';
@@ -24,7 +24,7 @@ const AGENT_RULES = RULES.filter((rule) => rule.check);
 /** Judges one file by itself. Undefined if it is no agent and was not meant to be one. */
 export function checkFile(
   context: LintContext,
-  candidate: Candidate,
+  candidate: CandidateFile,
   settingsOf: (agentFolder: AgentFolder) => Settings,
 ): CheckedFile | undefined {
   const { path: file, agentFolder } = candidate;
@@ -51,7 +51,7 @@ export function checkFile(
     return { candidate, text, summary, violations: [notRead] };
   }
 
-  const judge = (source: AgentSource): Judgement & { agent?: LoadedAgent } => {
+  const checkText = (source: AgentSource): TextResult & { agent?: LoadedAgent } => {
     if (!source.loaded.loads) {
       const violation = rejectionViolation(source);
       return { violations: violation ? [violation] : [] };
@@ -60,20 +60,20 @@ export function checkFile(
     return { agent, violations: candidate.selected ? violationsOf(agent) : [] };
   };
   const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
-  const judgement = judge(source);
-  const { agent } = judgement;
+  const result = checkText(source);
+  const { agent } = result;
   const summary = agent ? summaryOf(agent) : unloadedSummary(candidate, loaded.fields);
-  if (!candidate.selected || !judgement.violations.some(isTextFix)) {
-    return { candidate, text, summary, violations: judgement.violations };
+  if (!candidate.selected || !result.violations.some(isTextFix)) {
+    return { candidate, text, summary, violations: result.violations };
   }
-  const repair = new FileRepair(source, judgement, (repaired) =>
-    judge({ ...source, text: repaired, loaded: load(repaired, candidate, context.version) }),
+  const repair = new FileRepair(source, result, (repaired) =>
+    checkText({ ...source, text: repaired, loaded: load(repaired, candidate, context.version) }),
   );
   return { candidate, text, summary, violations: repair.confirmed(), repair };
 }
 
 /** Plugins keep notes with a name and a description directly in `.claude`, so there it takes more. */
-function looksLikeAgent({ path, agentFolder }: Candidate, fields: Fields): boolean {
+function looksLikeAgent({ path, agentFolder }: CandidateFile, fields: Fields): boolean {
   if (!('name' in fields && 'description' in fields)) return false;
   const isInClaudeFolder = dirname(path) === dirname(agentFolder.folder);
   return !isInClaudeFolder || 'tools' in fields || 'model' in fields;
@@ -85,7 +85,7 @@ function headOf(bytes: Buffer): string {
   return bytes.toString('utf8', 0, closing < 0 ? bytes.length : closing + PROMPT_BYTES_DECODED);
 }
 
-function load(text: string, { path, agentFolder }: Candidate, version: string): LoadResult {
+function load(text: string, { path, agentFolder }: CandidateFile, version: string): LoadResult {
   const { plugin, folder } = agentFolder;
   if (plugin === undefined) return loadAgent(text, version);
   const below = path === folder ? '' : relative(folder, dirname(path));
@@ -106,7 +106,7 @@ function violationsOf(agent: LoadedAgent): Violation[] {
   return violations;
 }
 
-function unloadedSummary({ path, agentFolder }: Candidate, fields: Fields): AgentSummary {
+function unloadedSummary({ path, agentFolder }: CandidateFile, fields: Fields): AgentSummary {
   return {
     file: path,
     name: null,

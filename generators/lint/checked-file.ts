@@ -1,7 +1,7 @@
 import type { AgentScope } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import type { Protection } from '../protection/verdict.ts';
-import type { Candidate } from './candidates.ts';
+import type { CandidateFile } from './candidates.ts';
 import type { FileRepair } from './repairs.ts';
 import type { Violation } from './rule.ts';
 
@@ -31,7 +31,7 @@ export interface AgentSummary {
 }
 
 export interface CheckedFile {
-  candidate: Candidate;
+  candidate: CandidateFile;
   text?: string;
   /** Absent for a folder or a link that cannot be followed. */
   summary?: AgentSummary;

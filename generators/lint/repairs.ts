@@ -6,14 +6,14 @@ import type { AgentSource } from './agent.ts';
 import type { Violation } from './rule.ts';
 
 /** What Claude Code and the rules make of one text. */
-export interface Judgement {
+export interface TextResult {
   /** Absent if the text does not load. */
   agent?: { name: string; fields: Fields };
   violations: Violation[];
 }
 
 /** The file with some steps of its repair left out. */
-export interface RepairAttempt extends Judgement {
+export interface RepairAttempt extends TextResult {
   without: string[];
   steps: string[];
   text: string;
@@ -29,8 +29,8 @@ export class FileRepair {
 
   constructor(
     readonly source: AgentSource,
-    private readonly original: Judgement,
-    private readonly judge: (text: string) => Judgement,
+    private readonly original: TextResult,
+    private readonly checkText: (text: string) => TextResult,
   ) {
     let best = this.attempt([]);
     // Last step first: to leave out one tool is better than to leave the whole file broken.
@@ -93,10 +93,10 @@ export class FileRepair {
     const { text, steps } = source.isUtf8
       ? repairText(source.text, source.file, { without })
       : { text: source.text, steps: [] };
-    const judged = text === source.text ? original : this.judge(text);
-    const { agent, violations } = judged;
+    const result = text === source.text ? original : this.checkText(text);
+    const { agent, violations } = result;
     const gains = agent ? gainedPowers(original.agent?.fields, agent.fields, source.version) : [];
-    const addedErrors = errorsAdded(original, judged);
+    const addedErrors = errorsAdded(original, result);
     const attempt = { without, steps, text, agent, violations, gains, addedErrors };
     this.attempts.set(without.join(), attempt);
     return attempt;
@@ -116,8 +116,8 @@ function identityOf({ rule, at }: Violation): string {
   return `${rule.id} ${at?.key} ${at?.text}`;
 }
 
-function errorsAdded(before: Judgement, after: Judgement): number {
-  const errorsIn = ({ violations }: Judgement): string[] =>
+function errorsAdded(before: TextResult, after: TextResult): number {
+  const errorsIn = ({ violations }: TextResult): string[] =>
     violations.filter(({ rule, severity = rule.severity }) => severity === 'error').map(identityOf);
   const earlier = errorsIn(before);
   const later = errorsIn(after);

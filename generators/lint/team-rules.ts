@@ -1,8 +1,9 @@
 // The format of subagents.config.yaml.
+
 import * as v from 'valibot';
-import { isMap } from '../claude/yaml.ts';
 import { UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { isMap } from '../shared/values.ts';
 import { parseYaml, type YamlFile } from '../shared/yaml-file.ts';
 import { quote, type Severity } from './rule.ts';
 import { RULES } from './rules/index.ts';

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { changeTo, type FileChange } from '../plan/plan.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
@@ -29,7 +30,7 @@ export interface ExportRecord {
 }
 
 function recordFile(folder: string): string {
-  return join(folder, '.claude-plugin', 'subagents.lock.json');
+  return join(dirname(manifestFileOf(folder)), 'subagents.lock.json');
 }
 
 export function readExportRecord(folder: string, disk?: Disk): ExportRecord {

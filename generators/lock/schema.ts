@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isMap } from '../claude/yaml.ts';
+import { isMap } from '../shared/values.ts';
 import { ALL_HOOK_KINDS, SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import { TARGET_KINDS } from '../wiring/target.ts';

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { excerpt, type Run, runProgram, timeLimitMsOf } from '../shared/process.ts';
+import { excerpt, type ProgramRun, runProgram, timeLimitMsOf } from '../shared/process.ts';
 import { newScratchHome, pathFolders, type Sandbox } from './sandbox.ts';
 
 /** Starting takes under a second, so a `claude` that needs this long is stuck. */
@@ -61,7 +61,7 @@ export async function identifyClaude(
   return version && run.status === 0 ? { path, version } : notUnderstood(path, run);
 }
 
-export function notUnderstood(path: string, run: Run): NoAnswer {
+export function notUnderstood(path: string, run: ProgramRun): NoAnswer {
   if (run.failure) return { reason: `${path} ${run.failure}.` };
   const printed = excerpt(run) ? `output that is not understood: ${excerpt(run)}` : 'no output.';
   return { reason: `${path} exited with ${run.status} and ${printed}` };

@@ -5,10 +5,9 @@ import { readJson, readSettings, type Settings, settingsFiles } from '../claude/
 import type { SettingsDefect } from '../claude/settings-defect.ts';
 import { Disk } from '../shared/disk.ts';
 import { runProgram } from '../shared/process.ts';
+import type { Values } from '../shared/values.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
 import { newEmptyProject, newScratchHome, type Sandbox } from './sandbox.ts';
-
-type Values = Record<string, unknown>;
 
 const ARGS = [
   '-p',

@@ -1,8 +1,8 @@
 import { GUARD_EVENTS, HOOK_EVENTS } from '../claude/hook-shape.ts';
 import { compiled, matcherNames, matches } from '../claude/hooks.ts';
 import { EVERY_TOOL, kindOf, TOOL_NAMES } from '../claude/tools.ts';
-import { isMap } from '../claude/yaml.ts';
 import { closest } from '../shared/terminal/suggest.ts';
+import { isMap } from '../shared/values.ts';
 import type { AgentFacts } from './agent.ts';
 
 export interface MatcherMistake {

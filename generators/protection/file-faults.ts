@@ -21,14 +21,14 @@ const RESTORE = 'Restore it from git, or run "npx create-subagent update".';
 const statesByDisk = new WeakMap<Disk, Map<string, FileState>>();
 
 /** Reads the policy or finds the script that judges an agent's calls. */
-export function readJudge(
+export function readHookProgram(
   agent: AgentFacts,
-  { target, judge, format1 }: AgentWiring,
+  { target, program, format1 }: AgentWiring,
 ): { policy?: Policy; faults: Fault[] } {
   const { disk, cwd } = agent;
   const refused = 'so every call that it guards is refused';
-  if (judge?.kind === 'script') {
-    const script = join(target.folder, judge.script);
+  if (program?.kind === 'script') {
+    const script = join(target.folder, program.script);
     if (disk.text(script)) return { faults: [] };
     const message = `The hook script ${displayPath(script, cwd)} does not exist or is empty, ${refused}.`;
     return { faults: [{ code: 'hook-script-missing', severity: 'error', message, hint: RESTORE }] };
@@ -61,8 +61,8 @@ function memoryFaults({ fields, powers }: AgentFacts, policy: Policy, shown: str
 
 /** Holds the guard program, the hook scripts and the start check against what a release wrote. */
 export function sharedFileFaults(agent: AgentFacts, wiring: AgentWiring): Fault[] {
-  const { target, judge, format1, startCheck } = wiring;
-  const needs = { hook: !format1, guard: judge?.kind === 'policy', startCheck };
+  const { target, program, format1, startCheck } = wiring;
+  const needs = { hook: !format1, guard: program?.kind === 'policy', startCheck };
   const parts = SHARED_PARTS.filter((part) => needs[part]);
   const faults: Fault[] = [];
   let isOtherRelease = false;

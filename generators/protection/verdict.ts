@@ -3,7 +3,7 @@ import { matches } from '../claude/hooks.ts';
 import { type AgentFacts, withPluginHooks } from './agent.ts';
 import { hasDeadGuard } from './dead-hooks.ts';
 import { EXPORT_AGAIN, type Fault } from './fault.ts';
-import { readJudge, sharedFileFaults } from './file-faults.ts';
+import { readHookProgram, sharedFileFaults } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
 import { LAUNCHES, type LaunchVerdict, mustBeGuarded, outcomeOf } from './launches.ts';
@@ -46,7 +46,7 @@ export function protectionOf(facts: AgentFacts): Protection {
     outcome: outcomeOf(agent, wiring, working, launch),
   }));
 
-  const { policy, faults = [] } = wiring ? readJudge(agent, wiring) : {};
+  const { policy, faults = [] } = wiring ? readHookProgram(agent, wiring) : {};
   if (wiring) faults.push(...sharedFileFaults(agent, wiring));
   if (wiring?.target.kind === 'plugin') for (const fault of faults) fault.hint = EXPORT_AGAIN;
   faults.push(...launchFaults({ agent, wiring, hooks: working, launches }));

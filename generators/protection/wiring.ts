@@ -3,7 +3,7 @@ import { toolList } from '../claude/tools.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import type { Format1Hook } from '../wiring/format-1.ts';
 import { matcherOf } from '../wiring/hook-entries.ts';
-import { type Judge, judgeOf } from '../wiring/judge.ts';
+import { type HookProgram, hookProgramOf } from '../wiring/hook-program.ts';
 import { targetServing } from '../wiring/packages.ts';
 import { startCheckName } from '../wiring/start-check.ts';
 import { bareName, projectTarget, rootOf, type Target, type TargetKind } from '../wiring/target.ts';
@@ -14,7 +14,7 @@ import { type PlacedHook, sharedEntries } from './guards.ts';
 export interface AgentWiring {
   target: Target;
   /** Undefined if the agent names the guard but has no policy or script. */
-  judge: Judge | undefined;
+  program: HookProgram | undefined;
   /** Set for an agent that still has the one command per agent and place of wiring format 1. */
   format1?: Format1Hook & { matcher: string };
   /** It lies in a package, so no launch that loads it reads the root's shared settings. */
@@ -35,16 +35,16 @@ export function wiringOf(agent: AgentFacts, guards: PlacedHook[]): AgentWiring |
   if (format1) return format1Wiring(agent, home, format1, own);
 
   const target = home.kind === 'project' ? targetServing(agent.disk, rootOf(home)) : home;
-  const judge = judgeOf(agent.disk, target.folder, bareName(agent.name));
+  const program = hookProgramOf(agent.disk, target.folder, bareName(agent.name));
   const skills = toolList(agent.fields.skills);
   const startCheck = skills.includes(startCheckName(target));
   const namesGuard = startCheck || inFrontmatter.length > 0;
-  if (!judge && !namesGuard) return undefined;
+  if (!program && !namesGuard) return undefined;
   const shared = sharedEntries(agent).filter((hook) => kindServedBy(hook) === target.kind);
   // In a plugin, a policy is never left over from a hook in the frontmatter.
   if (namesGuard || shared.length > 0 || target.kind === 'plugin') {
     const isInPackage = target.folder !== home.folder;
-    return { target, judge, isInPackage, startCheck, entries: [...inFrontmatter, ...shared] };
+    return { target, program, isInPackage, startCheck, entries: [...inFrontmatter, ...shared] };
   }
   // The frontmatter has lost its hook, but format 1 entries in the settings may still run.
   const leftOver = format1Of(own);
@@ -83,8 +83,8 @@ function format1Wiring(
     ({ own, matcher }) =>
       own?.form === 'format-1' && own.anchorFile === file && matcher === format1.matcher,
   );
-  const judge: Judge = { kind, file, interpreter, script };
-  return { target, judge: exists ? judge : undefined, format1, startCheck: false, entries };
+  const program: HookProgram = { kind, file, interpreter, script };
+  return { target, program: exists ? program : undefined, format1, startCheck: false, entries };
 }
 
 /** Whether an entry of ours is as we wrote it, in all that decides if and when it blocks. */

@@ -93,7 +93,7 @@ function expectedPolicy(
 ): Policy | undefined {
   const { installs } = hookKindOf(record?.hook);
   const hasScript =
-    wiring?.judge?.kind === 'script' || installs === 'starter' || installs === 'script';
+    wiring?.program?.kind === 'script' || installs === 'starter' || installs === 'script';
   const isMeant = installs === 'policy' || (wiring !== undefined && !hasScript);
   return policy ?? (isMeant ? presetPolicy('read-only') : undefined);
 }

@@ -18,7 +18,7 @@ const ARGS = [
   '--verbose',
 ];
 
-export interface Delegations {
+export interface DelegationRequest {
   cwd: string;
   home: ScratchHome;
   /** The folder that the scratch home trusts. */
@@ -63,7 +63,7 @@ interface StreamEvent {
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
 export async function delegate(
   { sandbox, mock, claude }: Stage,
-  launch: Delegations,
+  launch: DelegationRequest,
 ): Promise<DelegationResults> {
   const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
   fs.writeJsonSync(stateFile(home.env), stateTrusting(trusted));

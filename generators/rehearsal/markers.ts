@@ -1,4 +1,5 @@
 import { isAbsolute, join } from 'node:path';
+import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { matches } from '../claude/hooks.ts';
 import { displayPath } from '../shared/paths.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
@@ -134,7 +135,7 @@ function editCalls(agent: RehearsedAgent, tool: string): MarkerCalls {
   const allowed = policy
     ? policy.edit.flatMap((glob) => pathMatching(glob, tag)).map((path) => fromPackage(path, agent))
     : [`docs/${tag}.md`, `src/${tag}.js`];
-  const forbidden = [`${tag}.outside`, `${tag}/.env`, `.claude/${tag}.txt`];
+  const forbidden = [`${tag}.outside`, `${tag}/.env`, `${CONFIG_FOLDER}/${tag}.txt`];
   return {
     allowed: allowed.map((path) => `${tool} ${path}`),
     forbidden: forbidden.map((path) => `${tool} ${path}`),

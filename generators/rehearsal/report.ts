@@ -12,7 +12,7 @@ import { type LaunchResult, launchResult, wasStopped } from './launches.ts';
 import { hasOpenShell, type Markers } from './markers.ts';
 import { type ToolChanges, toolChanges } from './tool-changes.ts';
 
-export interface Failure {
+export interface RehearsalFailure {
   message: string;
   hint: string;
 }
@@ -39,7 +39,7 @@ export interface AgentReport extends Partial<ToolChanges> {
   canWrite?: boolean;
   hook?: HookReport;
   examples?: ExampleResult[];
-  problems: Failure[];
+  problems: RehearsalFailure[];
   /** What could not be shown either way, and why. */
   notProven: string[];
 }
@@ -86,7 +86,7 @@ export function agentReport(observations: Observations, cwd: string): AgentRepor
 }
 
 /** What fails `check --strict` for a guard of ours fails here too. For other hooks, the errors do. */
-function verdictFailures({ protection: { faults, wiring } }: RehearsedAgent): Failure[] {
+function verdictFailures({ protection: { faults, wiring } }: RehearsedAgent): RehearsalFailure[] {
   const failing = wiring ? ['error', 'warning'] : ['error'];
   return faults
     .filter(({ severity }) => failing.includes(severity))
@@ -136,7 +136,7 @@ function launchedBody(
 }
 
 /** The editing tools that `memory` adds are no surprise where the guard confines them. */
-function toolFailures({ protection }: RehearsedAgent, added: string[]): Failure[] {
+function toolFailures({ protection }: RehearsedAgent, added: string[]): RehearsalFailure[] {
   const isConfined = (tool: string): boolean =>
     protection.policy?.memory !== undefined &&
     EDIT_TOOLS.includes(tool) &&
@@ -161,7 +161,7 @@ function hookReport(observations: Observations, markers: Markers): HookReport {
   return { ...report, startCheck: wasShown ? 'stopped' : 'not proven' };
 }
 
-function hookFailures({ agent, markers }: Observations, hook: HookReport): Failure[] {
+function hookFailures({ agent, markers }: Observations, hook: HookReport): RehearsalFailure[] {
   const { protection, record, name } = agent;
   const restore = record
     ? `Mend the hook, or restore it with \`create-subagent update ${name}\`.`
@@ -171,7 +171,7 @@ function hookFailures({ agent, markers }: Observations, hook: HookReport): Failu
     protection.faults.filter((fault) => fault.severity === severity),
   );
   const hint = cause?.hint ?? restore;
-  const failures: Failure[] = [];
+  const failures: RehearsalFailure[] = [];
   const add = (what: string, launches: LaunchResult[]): void => {
     if (launches.length > 0) failures.push({ message: `${what} ${where(launches)}.`, hint });
   };
@@ -204,7 +204,7 @@ function where(launches: LaunchResult[]): string {
   return `when ${launches.map(launchName).join(' and when ')}`;
 }
 
-function exampleFailures(examples: ExampleResult[]): Failure[] {
+function exampleFailures(examples: ExampleResult[]): RehearsalFailure[] {
   const failed = examples.filter(({ status }) => status === 'failed');
   return failed.map(({ example, expected, message }) => ({
     message: `It ${expected === 'allow' ? 'refuses' : 'lets through'} the example: ${example}`,

@@ -1,6 +1,6 @@
 import type { Fields } from '../claude/frontmatter.ts';
-import { intendedField } from '../claude/spelling.ts';
-import { currentName, inlineServers, toolList, toolOf } from '../claude/tools.ts';
+import { misspeltKey } from '../claude/spelling.ts';
+import { currentName, inlineServers, toolList, toolOf, toolsNamedIn } from '../claude/tools.ts';
 
 export interface ToolChanges {
   /** Received, though the file does not give them or gives only a part, as in `Bash(git diff:*)`. */
@@ -10,33 +10,34 @@ export interface ToolChanges {
   untried: string[];
 }
 
-/** Compares with what the file appears to say, which includes a list under a key that Claude Code does not know. */
+/** Compares with what the file appears to say, which includes a list under a misspelt key. */
 export function toolChanges(fields: Fields, received: string[]): ToolChanges {
-  const allowlist = fields.tools === undefined ? valueLike(fields, 'tools') : (fields.tools ?? []);
+  // An empty `tools:` is null, and gives no tool.
+  const allowlist = fields.tools === undefined ? underMisspeltKey(fields, 'tools') : fields.tools;
   const entries = toolList(allowlist).map(currentName);
-  const denied = toolList(fields.disallowedTools ?? valueLike(fields, 'disallowedTools')).map(
-    toolOf,
+  const denied = toolsNamedIn(
+    fields.disallowedTools ?? underMisspeltKey(fields, 'disallowedTools'),
   );
   const givesAll = allowlist === undefined || entries.includes('*');
-  const absent = [...new Set(entries.map(toolOf))].filter(
-    (tool) => ![...received, ...denied, '*'].includes(tool),
+  const isGiven = (tool: string): boolean =>
+    (givesAll || entries.includes(tool)) && !denied.includes(tool);
+
+  const expected = [...new Set(entries.map(toolOf))].filter(
+    (tool) => tool !== '*' && !denied.includes(tool),
   );
+  const absent = expected.filter((tool) => !received.includes(tool));
+  const untried = new Set(absent.filter(isMcp));
+  for (const server of inlineServers(fields)) untried.add(`mcp__${server}`);
   return {
-    added: received.filter(
-      (tool) => denied.includes(tool) || !(givesAll || entries.includes(tool)),
-    ),
+    added: received.filter((tool) => !isGiven(tool)),
     dropped: absent.filter((tool) => !isMcp(tool)),
-    untried: [
-      ...new Set([
-        ...absent.filter(isMcp),
-        ...inlineServers(fields).map((server) => `mcp__${server}`),
-      ]),
-    ],
+    untried: [...untried],
   };
 }
 
-function valueLike(fields: Fields, field: string): unknown {
-  return Object.entries(fields).find(([key]) => intendedField(key) === field)?.[1];
+function underMisspeltKey(fields: Fields, field: string): unknown {
+  const key = misspeltKey(fields, field);
+  return key && fields[key];
 }
 
 function isMcp(tool: string): boolean {

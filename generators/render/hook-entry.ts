@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../claude/frontmatter.ts';
-import { isMap } from '../claude/yaml.ts';
 import type { AgentRecord } from '../lock/lock.ts';
+import { isMap } from '../shared/values.ts';
 import type { HookEntry } from '../wiring/hook-entries.ts';
 import { identifyCommand } from '../wiring/identify.ts';
 import { fieldsOf } from './frontmatter.ts';

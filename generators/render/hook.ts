@@ -5,7 +5,7 @@ import { HOOK_PATH, type HookRecord } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
-import { pointerText } from '../wiring/judge.ts';
+import { pointerText } from '../wiring/hook-program.ts';
 import { chooseKind, type HookRequest, keepsTemplateHook, linesOf } from './hook-kind.ts';
 import { buildPolicy } from './policy.ts';
 

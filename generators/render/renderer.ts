@@ -1,7 +1,7 @@
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Template, TemplateFile } from '../catalog/template.ts';
-import { isMap } from '../claude/yaml.ts';
 import { UserError } from '../shared/errors.ts';
+import { isMap } from '../shared/values.ts';
 import type { DataPath } from '../shared/yaml-file.ts';
 import { type Engine, trustedEngine } from './engine.ts';
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { intendedField, safeRename } from '../claude/spelling.ts';
-import { type Entry, fieldsOf, keyOf, type StepFilter } from './lines.ts';
+import { misspeltKey, safeRename } from '../claude/spelling.ts';
+import { type FieldLines, fieldsOf, keyOf, type StepFilter } from './lines.ts';
 
-export function renameKeys(entries: Entry[], takes: StepFilter): Entry[] {
+export function renameKeys(entries: FieldLines[], takes: StepFilter): FieldLines[] {
   const fields = fieldsOf(entries.flat()) ?? {};
   return entries.map((entry) => {
     const key = keyOf(entry);
@@ -13,10 +13,10 @@ export function renameKeys(entries: Entry[], takes: StepFilter): Entry[] {
 }
 
 /** Names an agent after its file. */
-export function addName(entries: Entry[], fileName: string, takes: StepFilter): Entry[] {
+export function addName(entries: FieldLines[], fileName: string, takes: StepFilter): FieldLines[] {
   const fields = fieldsOf(entries.flat());
   if (!fields || (fields.name ?? '') !== '') return entries;
-  if (Object.keys(fields).some((key) => intendedField(key) === 'name')) return entries;
+  if (misspeltKey(fields, 'name')) return entries;
   const name = nameOfFile(fileName);
   if (!name || name === 'readme' || !takes('name')) return entries;
 

@@ -1,8 +1,9 @@
 import type { Fields } from '../claude/frontmatter.ts';
-import { isMap, readYaml } from '../claude/yaml.ts';
+import { readYaml } from '../claude/yaml.ts';
+import { isMap } from '../shared/values.ts';
 
 /** A top-level line with the indented, blank and comment lines below it. No line holds its line ending. */
-export type Entry = string[];
+export type FieldLines = string[];
 
 /** Asked before each separate change, by the step's name. False leaves that change out. */
 export type StepFilter = (step: string) => boolean;
@@ -10,7 +11,7 @@ export type StepFilter = (step: string) => boolean;
 /** A file cut up as its author meant it, so that a repair can change some lines and keep the rest. */
 export interface FrontmatterLines {
   opening: string;
-  entries: Entry[];
+  entries: FieldLines[];
   /** From the closing `---` on. */
   rest: string;
   newline: string;
@@ -25,7 +26,7 @@ export function splitLines(text: string): FrontmatterLines | undefined {
   const [opening, newline] = /^---[ \t]*(\r?\n)/.exec(trimmed) ?? [];
   const end = trimmed.indexOf('\n---') + 1;
   if (!opening || !newline || end <= opening.length) return undefined;
-  const entries: Entry[] = [];
+  const entries: FieldLines[] = [];
   const endings = new Map<string, string>();
   for (const raw of trimmed.slice(opening.length, end - 1).split('\n')) {
     const line = raw.replace(/\r$/, '');
@@ -42,7 +43,7 @@ export function joinLines({ opening, entries, rest, newline, endings }: Frontmat
   return opening + lines.join('') + rest;
 }
 
-export function keyOf([first = '']: Entry): string | undefined {
+export function keyOf([first = '']: FieldLines): string | undefined {
   return KEY.exec(first)?.[1];
 }
 

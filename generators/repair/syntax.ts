@@ -1,7 +1,7 @@
 import { FIELDS, TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedField } from '../claude/spelling.ts';
 import { dependsOnVersion } from '../claude/yaml-quirks.ts';
-import { type Entry, fieldsOf, keyOf } from './lines.ts';
+import { type FieldLines, fieldsOf, keyOf } from './lines.ts';
 
 /** Lines of a sample dialogue, which look like keys. */
 const SPEAKER = /^(?:user|assistant|context|examples?|commentary|human|claude)$/i;
@@ -19,7 +19,7 @@ interface EntryParts {
 }
 
 /** Makes the frontmatter valid YAML that says what it appears to say. */
-export function mendSyntax(written: Entry[]): Entry[] {
+export function mendSyntax(written: FieldLines[]): FieldLines[] {
   let entries = written.map(withIndentedBracket);
   if (!fieldsOf(entries.flat())) {
     entries = gatherDescription(entries.map(withPlainSpaces)).map(asValidYaml);
@@ -28,14 +28,14 @@ export function mendSyntax(written: Entry[]): Entry[] {
 }
 
 /** Older versions reject an unindented `]` after a comma. */
-function withIndentedBracket(entry: Entry): Entry {
+function withIndentedBracket(entry: FieldLines): FieldLines {
   return entry.map((line, index) =>
     dependsOnVersion(`${entry[index - 1]}\n${line}`) ? `  ${line}` : line,
   );
 }
 
 /** Puts a plain space after a field's colon, and spaces in place of the tabs that indent. */
-function withPlainSpaces([first = '', ...rest]: Entry): Entry {
+function withPlainSpaces([first = '', ...rest]: FieldLines): FieldLines {
   const spaced = first.replace(/^(\w+):(?:\u00a0|(?=\S))/, (whole, key) =>
     FIELDS.has(key) ? `${key}: ` : whole,
   );
@@ -43,17 +43,17 @@ function withPlainSpaces([first = '', ...rest]: Entry): Entry {
   return [spaced, ...indented];
 }
 
-function fieldOf(entry: Entry): string | undefined {
+function fieldOf(entry: FieldLines): string | undefined {
   const key = keyOf(entry) ?? '';
   return FIELDS.has(key) ? key : intendedField(key);
 }
 
 /** Joins the unindented lines after the description to it, up to the next field. */
-function gatherDescription(entries: Entry[]): Entry[] {
+function gatherDescription(entries: FieldLines[]): FieldLines[] {
   const start = entries.findIndex((entry) => fieldOf(entry) === 'description');
   if (start < 0) return entries;
   const next = entries.findIndex((entry, index) => index > start && fieldOf(entry));
-  const isProse = (entry: Entry): boolean =>
+  const isProse = (entry: FieldLines): boolean =>
     !/^[a-z][\w-]*$/.test(keyOf(entry) ?? '') || SPEAKER.test(keyOf(entry) ?? '');
   const following = entries.slice(start + 1, next < 0 ? undefined : next);
   // Lines that all read as keys load as keys today, so nothing says that they belong to the description.
@@ -62,7 +62,7 @@ function gatherDescription(entries: Entry[]): Entry[] {
   return entries.toSpliced(start, length, entries.slice(start, start + length).flat());
 }
 
-function partsOf(entry: Entry): EntryParts | undefined {
+function partsOf(entry: FieldLines): EntryParts | undefined {
   const key = keyOf(entry);
   if (!key) return undefined;
   const end = entry.findLastIndex((line) => line.trim() && !line.startsWith('#')) + 1;
@@ -76,7 +76,7 @@ function splitComment(value: string): { text: string; comment: string } {
   return { text, comment };
 }
 
-function asValidYaml(entry: Entry): Entry {
+function asValidYaml(entry: FieldLines): FieldLines {
   const parts = partsOf(entry);
   const isValid = Object.keys(fieldsOf(entry) ?? {}).length === 1;
   if (!parts || isValid) return entry;
@@ -95,7 +95,7 @@ function asValidYaml(entry: Entry): Entry {
 }
 
 /** Quotes one-line values below a key, such as a hook's command. */
-function withNestedQuotes(entry: Entry): Entry {
+function withNestedQuotes(entry: FieldLines): FieldLines {
   // The lines of a block scalar only look like such values.
   if (entry.some(opensBlock)) return entry;
   return entry.map((line) => {
@@ -141,7 +141,7 @@ function quoted(text: string): string {
 }
 
 /** Quotes a valid value of which Claude Code would read only a part, or not as text. */
-function quotedIfCut(entry: Entry): Entry {
+function quotedIfCut(entry: FieldLines): FieldLines {
   const parts = partsOf(entry);
   if (!parts) return entry;
   const { key, value, continuation, trailer } = parts;

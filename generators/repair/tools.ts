@@ -1,7 +1,7 @@
 import { TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedTool } from '../claude/spelling.ts';
 import { kindOf, RETIRED_TOOLS, toolList } from '../claude/tools.ts';
-import { type Entry, fieldsOf, keyOf, type StepFilter } from './lines.ts';
+import { type FieldLines, fieldsOf, keyOf, type StepFilter } from './lines.ts';
 
 /** A comment, or a name with any parentheses after it. */
 const TOKEN = /\s#.*|[^\s,[\]"'(]+(?:\([^)]*\))?/g;
@@ -14,10 +14,10 @@ const REMOVED_AT_END = new RegExp(`,? *${REMOVED_ITEM}`, 'g');
 const RETIRED_NAMES = [...RETIRED_TOOLS.keys()].map((tool) => tool.toLowerCase());
 
 export function mendToolNames(
-  entries: Entry[],
+  entries: FieldLines[],
   takes: StepFilter,
   removesUnmended: boolean = false,
-): Entry[] {
+): FieldLines[] {
   return entries.map((entry) => {
     const key = keyOf(entry);
     if (!key || !TOOL_FIELDS.includes(key)) return entry;
@@ -44,7 +44,12 @@ function successorOf(name: string, key: string): string {
   return isRetired ? REMOVED : name;
 }
 
-function replaceNames(entry: Entry, key: string, names: string[], replacements: string[]): Entry {
+function replaceNames(
+  entry: FieldLines,
+  key: string,
+  names: string[],
+  replacements: string[],
+): FieldLines {
   const wanted = replacements.filter((name) => name !== REMOVED);
   if (wanted.length === 0 || wanted.join() === names.join()) return entry;
   let next = 0;

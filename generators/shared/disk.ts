@@ -18,7 +18,7 @@ interface PlannedFile {
   executable?: boolean;
 }
 
-type Failure = { failure: 'too-large' | string };
+type ReadFailure = { failure: 'too-large' | string };
 
 const NOT_THERE = [
   'ENOENT',
@@ -65,12 +65,12 @@ export class Disk {
     return entries;
   }
 
-  read(path: string, maxBytes: number): { text: string } | Failure {
+  read(path: string, maxBytes: number): { text: string } | ReadFailure {
     const content = this.readBytes(path, maxBytes);
     return 'bytes' in content ? { text: content.bytes.toString() } : content;
   }
 
-  readBytes(path: string, maxBytes: number): { bytes: Buffer } | Failure {
+  readBytes(path: string, maxBytes: number): { bytes: Buffer } | ReadFailure {
     const change = this.planned.get(path);
     if (change)
       return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
@@ -109,7 +109,7 @@ export class Disk {
   }
 }
 
-function planned(text: string, maxBytes: number): { bytes: Buffer } | Failure {
+function planned(text: string, maxBytes: number): { bytes: Buffer } | ReadFailure {
   return Buffer.byteLength(text) > maxBytes
     ? { failure: 'too-large' }
     : { bytes: Buffer.from(text) };

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Context } from './command.ts';
 import { UserError } from './errors.ts';
-import { type Run, runProgram, timeLimitMsOf } from './process.ts';
+import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
 import { withoutCredentials } from './terminal/credentials.ts';
 
 const DEFAULT_TIME_LIMIT_SECONDS = 60;
@@ -37,7 +37,12 @@ export async function gitOutput(
   throw failureOf(run);
 }
 
-function runGit(args: string[], cwd: string, context: Context, input?: string): Promise<Run> {
+function runGit(
+  args: string[],
+  cwd: string,
+  context: Context,
+  input?: string,
+): Promise<ProgramRun> {
   const kept = Object.entries(context.env).filter(([name]) => !REPO_VARIABLES.test(name));
   const env: NodeJS.ProcessEnv = { ...Object.fromEntries(kept), LC_ALL: 'C' };
   if (!context.interactive) env.GIT_TERMINAL_PROMPT = '0';
@@ -57,7 +62,7 @@ export async function askGit(root: string, args: string[], input: string = ''): 
   return (await runGit(args, root, context, input)).stdout;
 }
 
-function failureOf({ startError, timedOut, failure, status, stderr }: Run): UserError {
+function failureOf({ startError, timedOut, failure, status, stderr }: ProgramRun): UserError {
   if (startError) {
     const cause = startError === 'ENOENT' ? 'is not installed' : failure;
     return new UserError(`git ${cause}.`, 'Install git, or pass --from a folder.');

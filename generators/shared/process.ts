@@ -14,7 +14,7 @@ export interface RunOptions {
   keepsTerminal?: boolean;
 }
 
-export interface Run {
+export interface ProgramRun {
   /** Undefined if the program did not end by itself. */
   status: number | undefined;
   stdout: string;
@@ -27,7 +27,11 @@ export interface Run {
 }
 
 /** Runs a program to its end or its time limit, and leaves none of its process group behind. */
-export function runProgram(program: string, args: string[], options: RunOptions): Promise<Run> {
+export function runProgram(
+  program: string,
+  args: string[],
+  options: RunOptions,
+): Promise<ProgramRun> {
   const { cwd, env, timeLimitMs, input, signal, keepsTerminal } = options;
   signal?.throwIfAborted();
   const child = spawn(program, args, {
@@ -37,7 +41,7 @@ export function runProgram(program: string, args: string[], options: RunOptions)
     detached: !keepsTerminal && process.platform !== 'win32',
     windowsHide: !keepsTerminal,
   });
-  const run: Run = { status: undefined, stdout: '', stderr: '' };
+  const run: ProgramRun = { status: undefined, stdout: '', stderr: '' };
   const timers: NodeJS.Timeout[] = [];
   return new Promise((resolve) => {
     const finish = (): void => {
@@ -92,7 +96,7 @@ export function timeLimitMsOf(variable: string | undefined, defaultSeconds: numb
 }
 
 /** The start of what a program printed, to quote in a message. */
-export function excerpt({ stderr, stdout }: Run): string {
+export function excerpt({ stderr, stdout }: ProgramRun): string {
   const text = (stderr.trim() || stdout.trim()).slice(0, 1000).replace(/\s+/g, ' ');
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }

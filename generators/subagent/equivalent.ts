@@ -13,7 +13,7 @@ import { shellLine } from '../shared/terminal/shell.ts';
 import type { CreateState } from './state.ts';
 
 /** One run of the command line. Each argument is a flag with its value, or a single word. */
-interface Run {
+interface Invocation {
   requests: AgentRequest[];
   overrides: string[][];
   answers: Map<string, Answer>;
@@ -22,9 +22,9 @@ interface Run {
 /** A command that does what the wizard did. Agents that one run cannot create are chained. */
 export async function equivalentCommand(state: CreateState): Promise<string> {
   const { flags, target, context } = state;
-  const runs: Run[] = [];
+  const runs: Invocation[] = [];
   for (const { request } of state.agents) {
-    const run: Run = {
+    const run: Invocation = {
       requests: [request],
       overrides: overrideArguments(request.overrides, flags.promptFile),
       answers: await chosenAnswers(request, context.cwd),
@@ -68,7 +68,7 @@ async function chosenAnswers(request: AgentRequest, cwd: string): Promise<Map<st
 }
 
 /** Flags and answers reach every agent of a run, so two runs merge only where that changes none. */
-function mergedRun(first: Run, second: Run): Run | undefined {
+function mergedRun(first: Invocation, second: Invocation): Invocation | undefined {
   const requests = [...first.requests, ...second.requests];
   const answers = new Map([...first.answers, ...second.answers]);
   const suits = (request: AgentRequest): boolean =>

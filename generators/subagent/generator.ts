@@ -8,7 +8,7 @@ import { nextSteps, preview } from './report.ts';
 import { type CreateOptions, type CreateState, newState } from './state.ts';
 
 /** An action returns the text to print for it. */
-type Action = (state: CreateState, replies: Replies) => string | Promise<string>;
+type GeneratorAction = (state: CreateState, replies: Replies) => string | Promise<string>;
 /** Returns the reason to skip an action, if there is one. */
 type SkipRule = (state: CreateState) => string | false;
 
@@ -26,7 +26,7 @@ const withoutProbe: SkipRule = (state) =>
  * The generator's actions, in order. They are types of our own, because plop's `add` would run an
  * agent's text through Handlebars, and could not write all files or none.
  */
-const ACTIONS: { type: string; run: Action; skip?: SkipRule }[] = [
+const ACTIONS: { type: string; run: GeneratorAction; skip?: SkipRule }[] = [
   { type: 'subagent:render', run: render },
   { type: 'subagent:validate', run: validate },
   { type: 'subagent:review', run: review, skip: withoutWizard },
@@ -59,7 +59,7 @@ export function defineGenerator(
 }
 
 /** plop hands an action the replies, merged with the action's own data. */
-function plopAction(run: Action): CustomActionFunction {
+function plopAction(run: GeneratorAction): CustomActionFunction {
   return async (data) => {
     const state: CreateState = data[STATE_KEY];
     try {

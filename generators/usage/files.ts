@@ -8,7 +8,7 @@ const MAX_NAME_LENGTH = 200;
 /** Claude Code's own side requests are stored as agents too, with ids such as `acompact-1f2e`. */
 const HOUSEKEEPING = /^agent-a(compact|prompt_suggestion|side_question)-/;
 
-export interface AgentFile {
+export interface TranscriptFile {
   path: string;
   agentId: string;
   /** When it was last written to. */
@@ -21,7 +21,7 @@ export interface AgentFile {
 export interface LaunchFolder {
   path: string;
   sessions: { path: string; changed: number }[];
-  agents: AgentFile[];
+  agents: TranscriptFile[];
   unreadableFolders: number;
 }
 

@@ -4,7 +4,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isSystemError } from '../shared/errors.ts';
 import {
-  type AgentFile,
   isFolderOf,
   type LaunchFolder,
   launchFolders,
@@ -12,9 +11,10 @@ import {
   listLaunchFolder,
   mayBeBelow,
   placeIn,
+  type TranscriptFile,
 } from './files.ts';
 import { firstCwd, parseRow, stringOf } from './rows.ts';
-import { addTurns, newRun, type Run } from './run.ts';
+import { type AgentRun, addTurns, newRun } from './run.ts';
 import { type Delegations, readDelegations, readMessageIds } from './session.ts';
 import { readTranscript, type ToolCall, type Transcript, type Turn } from './transcript.ts';
 
@@ -31,7 +31,7 @@ export interface HistoryOptions {
 }
 
 export interface History {
-  runs: Run[];
+  runs: AgentRun[];
   /** `changed` is when a session was last written to. */
   sessions: { changed: number; isHere: boolean }[];
   unreadableLines: number;
@@ -54,7 +54,7 @@ export function readHistory(options: HistoryOptions): History {
 class HistoryReader {
   readonly history: History = { runs: [], sessions: [], unreadableLines: 0, unreadableFiles: 0 };
   private readonly countedMessages = new Set<string>();
-  private readonly runsById = new Map<string, Run>();
+  private readonly runsById = new Map<string, AgentRun>();
   private readonly sessionsCounted = new Set<string>();
   private readonly delegations = new Map<string, Delegations | undefined>();
 
@@ -76,7 +76,7 @@ class HistoryReader {
     this.delegations.clear();
   }
 
-  private readAgent(folder: LaunchFolder, file: AgentFile, meta: Meta): void {
+  private readAgent(folder: LaunchFolder, file: TranscriptFile, meta: Meta): void {
     const transcript = this.attempt(readTranscript, file.path);
     if (!transcript) return;
     const isHere = this.isHere(folder, transcript.cwd);

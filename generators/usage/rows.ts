@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { isMap } from '../claude/yaml.ts';
+import { isMap } from '../shared/values.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_LINE_BYTES = 32 * CHUNK_BYTES;
@@ -10,7 +10,7 @@ const NEWLINE = 10;
 export const AGENT_TOOLS: unknown[] = ['Agent', 'Task'];
 
 /** The parts of a transcript's row that are read. Claude Code promises none of them. */
-export interface Row {
+export interface TranscriptRow {
   type?: unknown;
   timestamp?: unknown;
   cwd?: unknown;
@@ -91,7 +91,7 @@ export function firstCwd(file: string): string | undefined {
 }
 
 /** Undefined for a line that is no JSON object, as when it is half written. */
-export function parseRow(text: string): Row | undefined {
+export function parseRow(text: string): TranscriptRow | undefined {
   try {
     const row: unknown = JSON.parse(text.trim());
     return isMap(row) ? row : undefined;

@@ -2,7 +2,7 @@ import { currentName } from '../claude/tools.ts';
 import { noTokens, type Tokens, type ToolCall, type Turn } from './transcript.ts';
 
 /** One delegation, with all its resumptions. */
-export interface Run {
+export interface AgentRun {
   /** Undefined if no file says which agent it was. */
   agent: string | undefined;
   time: number;
@@ -27,7 +27,7 @@ export interface Run {
   isCompleted: boolean;
 }
 
-export function newRun(facts: Pick<Run, 'agent' | 'time' | 'changed' | 'isHere'>): Run {
+export function newRun(facts: Pick<AgentRun, 'agent' | 'time' | 'changed' | 'isHere'>): AgentRun {
   const { agent, time, changed, isHere } = facts;
   return {
     agent,
@@ -59,7 +59,7 @@ export function addCount<Key>(counts: Map<Key, number>, key: Key, amount: number
   counts.set(key, (counts.get(key) ?? 0) + amount);
 }
 
-export function addTurns(run: Run, turns: Turn[]): void {
+export function addTurns(run: AgentRun, turns: Turn[]): void {
   let turnsSincePrompt = 0;
   for (const [index, turn] of turns.entries()) {
     run.turns++;

@@ -1,6 +1,13 @@
 // What a session's own transcript says about its subagents. It is large, so it is read only for
 // runs whose own files leave a question open.
-import { AGENT_TOOLS, blocksOf, forEachLine, parseRow, type Row, stringOf } from './rows.ts';
+import {
+  AGENT_TOOLS,
+  blocksOf,
+  forEachLine,
+  parseRow,
+  stringOf,
+  type TranscriptRow,
+} from './rows.ts';
 
 const NOTIFICATION = /<task-id>([^<]+)<\/task-id>.{0,2000}?<status>(\w+)<\/status>/gs;
 
@@ -20,7 +27,7 @@ export function readDelegations(file: string): Delegations {
     if (typeof agentId !== 'string' || typeof type !== 'string') return;
     if (!types.has(agentId)) types.set(agentId, type);
   };
-  const read = (row: Row): void => {
+  const read = (row: TranscriptRow): void => {
     const result = row.toolUseResult;
     link(row.data?.agentId, typeByCall.get(row.parentToolUseID));
     for (const block of blocksOf(row.message?.content)) {

@@ -1,4 +1,4 @@
-import { addCount, addTokens, type Run } from './run.ts';
+import { type AgentRun, addCount, addTokens } from './run.ts';
 import { noTokens, type Tokens } from './transcript.ts';
 
 /** What an agent's file says today. */
@@ -8,7 +8,7 @@ export interface Definition {
 }
 
 /** The figures of one agent over a set of runs. */
-export interface Summary {
+export interface RunTotals {
   delegations: number;
   /** Runs by model, the most used first. */
   models: Map<string, number>;
@@ -27,8 +27,8 @@ export interface Summary {
   times: number[];
 }
 
-export function summarize(runs: Run[], definition: Definition | undefined): Summary {
-  const summary: Summary = {
+export function summarize(runs: AgentRun[], definition: Definition | undefined): RunTotals {
+  const summary: RunTotals = {
     delegations: runs.length,
     models: new Map(),
     tokens: noTokens(),
@@ -62,7 +62,7 @@ export function summarize(runs: Run[], definition: Definition | undefined): Summ
   return summary;
 }
 
-export function stoppedAt(run: Run, maxTurns: number | undefined): boolean {
+export function stoppedAt(run: AgentRun, maxTurns: number | undefined): boolean {
   return maxTurns !== undefined && run.stops.includes(maxTurns);
 }
 

@@ -5,8 +5,8 @@ import {
   blocksOf,
   forEachLine,
   parseRow,
-  type Row,
   stringOf,
+  type TranscriptRow,
 } from './rows.ts';
 
 const HEAD_BYTES = 640;
@@ -73,7 +73,7 @@ export function readTranscript(file: string): Transcript {
   const calls = new Map<unknown, ToolCall>();
   let last: Turn | undefined;
 
-  const readAnswer = (row: Row): void => {
+  const readAnswer = (row: TranscriptRow): void => {
     const id = stringOf(row.message?.id);
     // Claude Code writes its own notices, such as API errors, as answers of this model.
     if (!id || row.message?.model === '<synthetic>') return;
@@ -95,7 +95,7 @@ export function readTranscript(file: string): Transcript {
       }
     }
   };
-  const readReply = (row: Row, turn: Turn): void => {
+  const readReply = (row: TranscriptRow, turn: Turn): void => {
     for (const block of blocksOf(row.message?.content)) {
       if (block.type === 'tool_result') turn.isAnswered = true;
       else turn.isPromptNext = true;
@@ -137,7 +137,7 @@ function bulkKindOf(line: Buffer): string | undefined {
   return showsItsStart && !MAY_BE_REFUSAL.test(head) ? found[1] : undefined;
 }
 
-function newTurn(id: string, row: Row): Turn {
+function newTurn(id: string, row: TranscriptRow): Turn {
   return {
     id,
     timestamp: stringOf(row.timestamp),
@@ -157,7 +157,7 @@ export function noTokens(): Tokens {
 }
 
 /** Each row of a turn repeats the counts as they stood when it was written. */
-function addUsage(turn: Turn, { message }: Row): void {
+function addUsage(turn: Turn, { message }: TranscriptRow): void {
   const { tokens } = turn;
   const usage = message?.usage;
   tokens.input = larger(tokens.input, usage?.input_tokens);
@@ -171,7 +171,7 @@ function larger(known: number, value: unknown): number {
   return Number.isSafeInteger(value) ? Math.max(known, Number(value)) : known;
 }
 
-function newCall({ id, input }: Block, tool: string, row: Row): ToolCall {
+function newCall({ id, input }: Block, tool: string, row: TranscriptRow): ToolCall {
   const subject = stringOf(input?.command ?? input?.file_path ?? input?.notebook_path);
   return { id, tool, subject, cwd: stringOf(row.cwd), isRefused: false };
 }
@@ -184,7 +184,7 @@ function reportLength({ input }: Block): number {
 }
 
 /** As opposed to a denial by the user or a permission rule. Older versions say it only in text. */
-function isHookRefusal(row: Row, block: Block): boolean {
+function isHookRefusal(row: TranscriptRow, block: Block): boolean {
   if (block.is_error !== true) return false;
   if (row.permissionDecision) return row.permissionDecision.source === 'hook';
   return REFUSAL_START.test(stringOf(blocksOf(block.content)[0]?.text) ?? '');

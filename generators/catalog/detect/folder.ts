@@ -1,10 +1,8 @@
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseDocument } from 'yaml';
-import { isMap } from '../../claude/yaml.ts';
+import { isMap, type Values } from '../../shared/values.ts';
 import { pathIn, type Repo, upFrom } from './repo.ts';
-
-export type Data = Record<string, unknown>;
 
 /** One folder of a repo, and the questions that detectors ask about it. A file that does not parse is empty. */
 export class Folder {
@@ -43,11 +41,11 @@ export class Folder {
     return this.has(name) ? this.repo.text(pathIn(this.path, name)) : '';
   }
 
-  json(name: string): Data {
+  json(name: string): Values {
     return mapAt(parseJson(this.text(name)));
   }
 
-  yaml(name: string): Data {
+  yaml(name: string): Values {
     const document = parseDocument(this.text(name), { uniqueKeys: false, logLevel: 'silent' });
     if (document.errors.length > 0) return {};
     try {
@@ -59,7 +57,7 @@ export class Folder {
     }
   }
 
-  toml(name: string): Data {
+  toml(name: string): Values {
     try {
       return parseToml(this.text(name));
     } catch (error) {
@@ -73,7 +71,7 @@ export function valueAt(data: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), data);
 }
 
-export function mapAt(data: unknown, ...keys: string[]): Data {
+export function mapAt(data: unknown, ...keys: string[]): Values {
   const value = valueAt(data, ...keys);
   return isMap(value) ? value : {};
 }

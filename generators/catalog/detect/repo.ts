@@ -23,7 +23,7 @@ interface IgnoreFile {
   rules: Ignore;
 }
 
-interface Listing {
+interface FolderContents {
   /** Names, ignored ones included: testing each against .gitignore would be most of the scan's time. */
   files: string[];
   /** Nearest first. */
@@ -33,7 +33,7 @@ interface Listing {
 /** A repo's own files. Paths use `/` and start from the root, which is ''. */
 export class Repo {
   private readonly entriesByFolder = new Map<string, fs.Dirent[]>();
-  private scanned: Map<string, Listing> | undefined;
+  private scanned: Map<string, FolderContents> | undefined;
 
   constructor(readonly root: string) {}
 
@@ -100,14 +100,14 @@ export class Repo {
     return entries;
   }
 
-  private listings(): Map<string, Listing> {
+  private listings(): Map<string, FolderContents> {
     this.scanned ??= this.scan();
     return this.scanned;
   }
 
   /** Breadth first, so that the limits cut off deep folders and not the projects near the top. */
-  private scan(): Map<string, Listing> {
-    const listings = new Map<string, Listing>();
+  private scan(): Map<string, FolderContents> {
+    const listings = new Map<string, FolderContents>();
     const excluded = { folder: '', rules: ignore().add(this.text('.git/info/exclude')) };
     const queue = [{ folder: '', inherited: [excluded] }];
     let fileCount = 0;

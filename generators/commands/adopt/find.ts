@@ -20,7 +20,7 @@ const MAX_FILE_NAME_BYTES = 240;
 export type FoundAgent = AgentSummary & { name: string };
 
 /** The agents around, and where to adopt them. */
-export interface Scene {
+export interface Inventory {
   target: Target;
   lock: Lock;
   context: Context;
@@ -33,7 +33,7 @@ export interface Scene {
   claimReadOnly: Set<string | undefined>;
 }
 
-export function sceneOf(target: Target, lock: Lock, context: Context): Scene {
+export function inventoryOf(target: Target, lock: Lock, context: Context): Inventory {
   const { cwd, env } = context;
   const { agents, findings } = inspect({ cwd, env });
   const paths = [...allPackageFolders(target), ...adoptedFolders(target, lock.agents)]
@@ -60,10 +60,11 @@ export function isLoaded(agent: AgentSummary): agent is FoundAgent {
 }
 
 /** The agent that a name, a file's path or a file's name means, if it can be adopted. */
-export function findAgent(operand: string, scene: Scene): FoundAgent {
-  const { cwd } = scene.context;
-  const agent = matchIn(scene.agents, operand, cwd) ?? matchIn(scene.outOfReach, operand, cwd);
-  if (!agent) throw notFound(operand, scene);
+export function findAgent(operand: string, inventory: Inventory): FoundAgent {
+  const { cwd } = inventory.context;
+  const agent =
+    matchIn(inventory.agents, operand, cwd) ?? matchIn(inventory.outOfReach, operand, cwd);
+  if (!agent) throw notFound(operand, inventory);
   const shown = displayPath(agent.file, cwd);
   if (!isLoaded(agent)) {
     const loaded = loadAgent(readText(agent.file) ?? '');
@@ -72,16 +73,16 @@ export function findAgent(operand: string, scene: Scene): FoundAgent {
       'Mend it first: `create-subagent check` says how, and `check --fix` may do it.',
     );
   }
-  refuseSharedPolicy(agent, scene);
-  const record = scene.lock.agents[agent.name];
+  refuseSharedPolicy(agent, inventory);
+  const record = inventory.lock.agents[agent.name];
   if (record && !record.adopted) {
     throw new UserError(
       `${agent.name} was generated from the template ${record.template}, so it needs no adopting.`,
       '`create-subagent update` changes its guard, and takes the same flags.',
     );
   }
-  refuseScript(agent, scene);
-  refuseOutsideLink(agent, scene);
+  refuseScript(agent, inventory);
+  refuseOutsideLink(agent, inventory);
   return agent;
 }
 
@@ -94,7 +95,7 @@ function matchIn(agents: AgentSummary[], operand: string, cwd: string): AgentSum
   );
 }
 
-function notFound(operand: string, { target, context, agents, elsewhere }: Scene): UserError {
+function notFound(operand: string, { target, context, agents, elsewhere }: Inventory): UserError {
   const { cwd, env } = context;
   const isFile = operand.endsWith('.md') && fs.existsSync(resolve(cwd, operand));
   const others = isFile ? inspect({ cwd, env, paths: [operand] }).agents : elsewhere;
@@ -123,8 +124,8 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Scene
 }
 
 /** The guard finds a policy by the agent's name, in the whole repo. */
-function refuseSharedPolicy(agent: FoundAgent, scene: Scene): void {
-  const { target, lock, agents, outOfReach, context } = scene;
+function refuseSharedPolicy(agent: FoundAgent, inventory: Inventory): void {
+  const { target, lock, agents, outOfReach, context } = inventory;
   // Examples and fixtures often hold copies of the root's agents, and must not hold those back.
   const isInPackage = packageOf(target, agent.file) !== undefined;
   const adoptedFile = lock.agents[agent.name]?.adopted?.file;
@@ -147,7 +148,7 @@ function refuseSharedPolicy(agent: FoundAgent, scene: Scene): void {
 }
 
 /** The hook would run the guard in place of the agent's own script. */
-function refuseScript({ name }: FoundAgent, { target, context }: Scene): void {
+function refuseScript({ name }: FoundAgent, { target, context }: Inventory): void {
   const pointer = join(target.folder, pointerFile(name));
   if (!fs.existsSync(pointer)) return;
   throw new UserError(
@@ -157,7 +158,7 @@ function refuseScript({ name }: FoundAgent, { target, context }: Scene): void {
 }
 
 /** Other projects may link to the same file, and there the hook would refuse every call. */
-function refuseOutsideLink({ file }: FoundAgent, { target, context }: Scene): void {
+function refuseOutsideLink({ file }: FoundAgent, { target, context }: Inventory): void {
   if (!leadsOutside(new Disk(), target, file)) return;
   const real = fs.realpathSync(file);
   throw new UserError(

@@ -21,9 +21,9 @@ import { displayPath } from '../../shared/paths.ts';
 import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { agentsFolder, rootOf, targetOf } from '../../wiring/target.ts';
-import { findAgent, type Scene, sceneOf } from './find.ts';
+import { findAgent, type Inventory, inventoryOf } from './find.ts';
 import { agentJson, nextSteps, showProposal } from './output.ts';
-import { type Proposal, prepareAdoption } from './prepare.ts';
+import { type AdoptionProposal, prepareAdoption } from './prepare.ts';
 import { candidatesOf, pickAgents, pickCommands } from './questions.ts';
 
 export type AdoptFlags = { hook?: GuardKind } & Pick<
@@ -48,12 +48,12 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
   const { cwd, interactive } = context;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   const typed = overridesFrom(flags, cwd);
-  const scene = sceneOf(target, readLock(target.folder), context);
-  const candidates = candidatesOf(scene);
+  const inventory = inventoryOf(target, readLock(target.folder), context);
+  const candidates = candidatesOf(inventory);
   const mustPick = names.length === 0 && candidates.length > 0;
-  const operands = mustPick ? await pickAgents(candidates, scene) : [...new Set(names)];
+  const operands = mustPick ? await pickAgents(candidates, inventory) : [...new Set(names)];
 
-  const { proposals, refusals, findings } = await gather(operands, typed, scene);
+  const { proposals, refusals, findings } = await gather(operands, typed, inventory);
   const changes = proposals.map(({ change }) => change);
   let plan = await previewInstall(target, changes);
   const hasWork = effective(plan).length > 0;
@@ -66,7 +66,7 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
   const asks = interactive && hasWork && !flags.dryRun;
   if (!flags.force && !flags.dryRun) {
     // Adopting installs this release's guard program, over any edits to the one that is there.
-    await confirmLoss(overwrittenEdits(target, scene.lock, changes), context, hasLocalEdits);
+    await confirmLoss(overwrittenEdits(target, inventory.lock, changes), context, hasLocalEdits);
   }
   if (asks) await confirmOrCancel(preview, 'Adopt as shown?', true);
   if (!flags.dryRun) plan = await applyInstall(target, changes, plan);
@@ -102,8 +102,8 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
 async function gather(
   operands: string[],
   typed: Overrides,
-  scene: Scene,
-): Promise<{ proposals: Proposal[]; refusals: SkippedAgent[]; findings: Finding[] }> {
+  inventory: Inventory,
+): Promise<{ proposals: AdoptionProposal[]; refusals: SkippedAgent[]; findings: Finding[] }> {
   const refusals: SkippedAgent[] = [];
   const refuse = (name: string, error: unknown): void => {
     const endsTheRun = error instanceof Cancelled || operands.length === 1;
@@ -111,10 +111,10 @@ async function gather(
     refusals.push(refusedAgent(name, error));
   };
 
-  const byFile = new Map<string, Proposal>();
+  const byFile = new Map<string, AdoptionProposal>();
   for (const operand of operands) {
     try {
-      const proposal = await propose(operand, typed, scene);
+      const proposal = await propose(operand, typed, inventory);
       byFile.set(proposal.change.agent.path, proposal);
     } catch (error) {
       refuse(operand, error);
@@ -122,13 +122,13 @@ async function gather(
   }
 
   const changes = [...byFile.values()].map(({ change }) => change);
-  const planned = planInstall(scene.target, changes);
-  const findingsByFile = newFindings([...byFile.keys()], planned, scene.context);
+  const planned = planInstall(inventory.target, changes);
+  const findingsByFile = newFindings([...byFile.keys()], planned, inventory.context);
   const findings = new Set<Finding>();
   for (const { name, agent } of changes) {
     const own = findingsByFile.get(agent.path) ?? [];
     if (own.some(({ severity }) => severity === 'error')) {
-      refuse(name, validationError(own, scene.context.cwd));
+      refuse(name, validationError(own, inventory.context.cwd));
       byFile.delete(agent.path);
     } else {
       for (const finding of own) findings.add(finding);
@@ -137,17 +137,21 @@ async function gather(
   return { proposals: [...byFile.values()], refusals, findings: [...findings] };
 }
 
-async function propose(operand: string, typed: Overrides, scene: Scene): Promise<Proposal> {
-  const agent = findAgent(operand, scene);
-  const proposal = prepareAdoption(agent, typed, scene);
-  if (!scene.context.interactive) return proposal;
-  const picked = await pickCommands(proposal, rootOf(scene.target));
+async function propose(
+  operand: string,
+  typed: Overrides,
+  inventory: Inventory,
+): Promise<AdoptionProposal> {
+  const agent = findAgent(operand, inventory);
+  const proposal = prepareAdoption(agent, typed, inventory);
+  if (!inventory.context.interactive) return proposal;
+  const picked = await pickCommands(proposal, rootOf(inventory.target));
   if (picked.length === 0) return proposal;
   const allowCommands = [...(typed.allowCommands ?? []), ...picked];
-  return prepareAdoption(agent, { ...typed, allowCommands }, scene);
+  return prepareAdoption(agent, { ...typed, allowCommands }, inventory);
 }
 
-function isChanged({ change }: Proposal): boolean {
+function isChanged({ change }: AdoptionProposal): boolean {
   return !change.earlier || effective(ownFilesOf(change)).length > 0;
 }
 

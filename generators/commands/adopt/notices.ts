@@ -1,20 +1,26 @@
 // What the user must know of an adoption, beyond what the agent may then run and edit.
-import { EDIT_TOOLS, effectiveTools, holdsTool, SHELL_TOOLS } from '../../claude/tools.ts';
-import { holdsAny, rulesOf } from '../../install/adopt/record.ts';
+import {
+  EDIT_TOOLS,
+  effectiveTools,
+  holdsAny,
+  holdsTool,
+  SHELL_TOOLS,
+} from '../../claude/tools.ts';
+import { rulesOf } from '../../install/adopt/record.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { editNotice, policyOf } from '../../render/policy.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import type { Proposal } from './prepare.ts';
+import type { AdoptionProposal } from './prepare.ts';
 
 /** The tools that the agent's own file gives it and that it will not have. */
-export function lostTools({ request, record }: Proposal): string[] {
+export function lostTools({ request, record }: AdoptionProposal): string[] {
   const before = effectiveTools(fieldsOf(request.adopted.original));
   const after = fieldsOf(record.text);
   const lost = before.tools.filter((tool) => !holdsTool(after, tool));
   return before.all ? [...lost, 'MCP tools that are not listed'] : lost;
 }
 
-export function noticesOf(proposal: Proposal): string[] {
+export function noticesOf(proposal: AdoptionProposal): string[] {
   const { request, record } = proposal;
   const { name, adopted, overrides } = request;
   const fields = fieldsOf(record.text);

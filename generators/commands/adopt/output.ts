@@ -1,6 +1,12 @@
 import { toolsHere } from '../../claude/tools.ts';
 import { parsePolicy } from '../../install/policy-merge.ts';
-import { editsRow, type Row, runsRow, settingRows, showRows } from '../../install/preview.ts';
+import {
+  editsRow,
+  type PreviewRow,
+  runsRow,
+  settingRows,
+  showRows,
+} from '../../install/preview.ts';
 import { rehearseHint } from '../../install/report.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../protection/allow-command.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
@@ -16,13 +22,13 @@ import {
 } from '../../shared/terminal/text.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import { lostTools, noticesOf } from './notices.ts';
-import type { Proposal } from './prepare.ts';
+import type { AdoptionProposal } from './prepare.ts';
 import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
 
 const MOST_COMMANDS_SHOWN = 8;
 const COMMAND_WIDTH = 76;
 
-export function agentJson(proposal: Proposal, target: Target, cwd: string): object {
+export function agentJson(proposal: AdoptionProposal, target: Target, cwd: string): object {
   const { agent, files } = proposal.change;
   return {
     file: displayPath(agent.path, cwd),
@@ -34,14 +40,16 @@ export function agentJson(proposal: Proposal, target: Target, cwd: string): obje
   };
 }
 
-export function showProposal(proposal: Proposal, target: Target, cwd: string): string {
+export function showProposal(proposal: AdoptionProposal, target: Target, cwd: string): string {
   const { name, agent, files } = proposal.change;
   // The files on disk may hold edits that the record does not.
   const policyFile = proposal.record.hook?.file;
   const policy = policyFile ? { [policyFile]: files[0]?.after ?? '' } : undefined;
   const shown = { name, record: { ...proposal.record, files: policy }, notices: [] };
 
-  const rows: Row[] = settingRows(shown).filter(({ label }) => ['tools', 'MCP'].includes(label));
+  const rows: PreviewRow[] = settingRows(shown).filter(({ label }) =>
+    ['tools', 'MCP'].includes(label),
+  );
   rows.push(runsRow(shown), editsRow(shown));
   const lost = lostTools(proposal);
   if (lost.length > 0) rows.push({ label: 'loses', text: listed(lost) });
@@ -67,7 +75,7 @@ function showRefusedCommands(refused: RefusedCommand[], name: string, target: Ta
   return [...lines, '  To allow one:', `    ${guardingCommand({ name, target }, flags, false)}`];
 }
 
-export function nextSteps(proposals: Proposal[], target: Target): string {
+export function nextSteps(proposals: AdoptionProposal[], target: Target): string {
   const names = proposals.map(({ change }) => change.name);
   const it = names.length > 1 ? 'one' : 'it';
   return [

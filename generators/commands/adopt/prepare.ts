@@ -18,10 +18,10 @@ import { displayPath } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { policyFile } from '../../wiring/files.ts';
 import type { Target } from '../../wiring/target.ts';
-import type { FoundAgent, Scene } from './find.ts';
+import type { FoundAgent, Inventory } from './find.ts';
 
 /** One agent's adoption, worked out but not written. */
-export interface Proposal {
+export interface AdoptionProposal {
   request: AdoptRequest;
   record: AgentRecord;
   change: AgentChange;
@@ -30,10 +30,14 @@ export interface Proposal {
 }
 
 /** `typed` holds this run's flags. */
-export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scene): Proposal {
+export function prepareAdoption(
+  agent: FoundAgent,
+  typed: Overrides,
+  inventory: Inventory,
+): AdoptionProposal {
   const { name, file } = agent;
-  const { target } = scene;
-  const earlier = scene.lock.agents[name];
+  const { target } = inventory;
+  const earlier = inventory.lock.agents[name];
   const text = readText(file) ?? '';
   const adopted: Adoption = {
     file: displayPath(file, target.folder),
@@ -42,7 +46,7 @@ export function prepareAdoption(agent: FoundAgent, typed: Overrides, scene: Scen
   };
   const policy = earlier ? earlier.adopted?.policy : ownPolicy(agent, target);
   if (policy !== undefined) adopted.policy = policy;
-  const readsOnly = scene.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
+  const readsOnly = inventory.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
   if (earlier ? earlier.adopted?.readsOnly : readsOnly) adopted.readsOnly = true;
 
   const saved = earlier ? savedOverrides(name, earlier, text) : {};

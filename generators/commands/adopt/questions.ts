@@ -1,6 +1,5 @@
 import { runEntryProblem } from '../../../templates/guard/index.ts';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
-import { holdsAny } from '../../install/adopt/record.ts';
+import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { policyOf } from '../../render/policy.ts';
 import { UsageError } from '../../shared/errors.ts';
@@ -10,8 +9,8 @@ import type { Choice } from '../../shared/terminal/prompt.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { agentsFolder } from '../../wiring/target.ts';
-import { type FoundAgent, isLoaded, type Scene } from './find.ts';
-import type { Proposal } from './prepare.ts';
+import { type FoundAgent, type Inventory, isLoaded } from './find.ts';
+import type { AdoptionProposal } from './prepare.ts';
 import { type RefusedCommand, refusedAmong, refusedInPrompt } from './refused-commands.ts';
 
 interface Risk {
@@ -44,7 +43,7 @@ const RISKS: Risk[] = [
 ];
 
 /** The agents that are not in the lock, the riskiest first. */
-export function candidatesOf({ agents, lock }: Scene): FoundAgent[] {
+export function candidatesOf({ agents, lock }: Inventory): FoundAgent[] {
   const weightOf = (agent: FoundAgent): number =>
     risksOf(agent).reduce((sum, { weight }) => sum + weight, 0);
   return agents
@@ -63,12 +62,15 @@ function riskText(agent: FoundAgent): string {
   return agent.guard === 'custom' ? `${risks}, under its own hook` : risks;
 }
 
-export async function pickAgents(candidates: FoundAgent[], scene: Scene): Promise<string[]> {
-  const { cwd, interactive } = scene.context;
+export async function pickAgents(
+  candidates: FoundAgent[],
+  inventory: Inventory,
+): Promise<string[]> {
+  const { cwd, interactive } = inventory.context;
   if (!interactive) {
     const names = candidates.map(({ name }) => shellWord(name));
     throw new UsageError(
-      `Name the agents to adopt from ${displayPath(agentsFolder(scene.target), cwd)}.`,
+      `Name the agents to adopt from ${displayPath(agentsFolder(inventory.target), cwd)}.`,
       `The riskiest first: ${[...new Set(names)].join(' ')}`,
     );
   }
@@ -86,7 +88,7 @@ export async function pickAgents(candidates: FoundAgent[], scene: Scene): Promis
 }
 
 /** The commands that the user lets an agent run, beyond its proposed policy. None is ticked at first. */
-export async function pickCommands(proposal: Proposal, root: string): Promise<string[]> {
+export async function pickCommands(proposal: AdoptionProposal, root: string): Promise<string[]> {
   const { request, record, change } = proposal;
   const hasShell = policyOf(record) && holdsAny(fieldsOf(record.text), SHELL_TOOLS);
   if (!hasShell || change.earlier || request.overrides.hook) return [];

@@ -1,10 +1,9 @@
 import { askGuard } from '../../../templates/guard/index.ts';
 import { loadAgent } from '../../claude/loader.ts';
-import { SHELL_TOOLS } from '../../claude/tools.ts';
+import { holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { commandsIn } from '../../install/adopt/prompt-commands.ts';
-import { holdsAny } from '../../install/adopt/record.ts';
 import { parsePolicy } from '../../install/policy-merge.ts';
-import type { Proposal } from './prepare.ts';
+import type { AdoptionProposal } from './prepare.ts';
 
 /** A command that the agent's policy would refuse. */
 export interface RefusedCommand {
@@ -17,14 +16,14 @@ export interface RefusedCommand {
 
 const PLACEHOLDER = /<[\w -]+>|\{\{|(?<!\$)\{[\w-]+\}|\s\[[\w -]+\]|\s\.\.\.(\s|$)|…/;
 
-export function refusedInPrompt(proposal: Proposal, root: string): RefusedCommand[] {
+export function refusedInPrompt(proposal: AdoptionProposal, root: string): RefusedCommand[] {
   const { body } = loadAgent(proposal.change.agent.after ?? '');
   return refusedAmong(commandsIn(body), proposal, root);
 }
 
 export function refusedAmong(
   commands: string[],
-  { change }: Proposal,
+  { change }: AdoptionProposal,
   root: string,
 ): RefusedCommand[] {
   const policy = parsePolicy(change.files[0]?.after);

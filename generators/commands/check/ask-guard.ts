@@ -17,14 +17,14 @@ import type { CheckFlags } from './flags.ts';
 
 type Agent = AgentSummary & { name: string };
 
-interface Answer {
+interface GuardAnswer {
   allowed: boolean;
   reason?: string;
   /** The command that would let it through. */
   allowWith?: string;
 }
 
-interface Call extends Answer {
+interface AskedCommand extends GuardAnswer {
   command: string;
   expected: 'allow' | 'deny';
 }
@@ -36,7 +36,7 @@ export function askAboutCommands(operands: string[], flags: CheckFlags, context:
     throw new UsageError('--allow and --deny ask about one agent.', hint);
   }
   const agent = findAgent(operand, flags, context);
-  const calls: Call[] = [];
+  const calls: AskedCommand[] = [];
   for (const expected of ['allow', 'deny'] as const) {
     for (const command of flags[expected] ?? []) {
       calls.push({ command, expected, ...answerFor(agent, command, context) });
@@ -71,7 +71,7 @@ function seeCheck({ file }: AgentSummary, cwd: string): string {
   return `See why with: create-subagent check ${shellWord(displayPath(file, cwd))}`;
 }
 
-function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
+function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer {
   const { name, protection, tools } = agent;
   const { tool } = callOf(command, cwd);
   if (!tools.includes(tool)) return { allowed: false, reason: `The agent does not hold ${tool}.` };
@@ -106,11 +106,11 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): Answer {
   };
 }
 
-function isAsExpected({ allowed, expected }: Call): boolean {
+function isAsExpected({ allowed, expected }: AskedCommand): boolean {
   return allowed === (expected === 'allow');
 }
 
-function showCall(call: Call): string[] {
+function showCall(call: AskedCommand): string[] {
   const { command, allowed, reason, allowWith } = call;
   const mark = isAsExpected(call) ? color.green('✓') : color.red('✗');
   const lines = [`${mark} ${allowed ? 'allowed' : 'refused'}  ${escapeControls(command)}`];

@@ -4,7 +4,7 @@ import { Sources } from '../../catalog/sources/open.ts';
 import type { Template } from '../../catalog/template.ts';
 import type { CreateFlags } from '../../install/flags.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
-import { summaryOf } from '../../install/preview.ts';
+import { outlineOf } from '../../install/preview.ts';
 import { writtenJson } from '../../install/report.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
@@ -99,7 +99,7 @@ function jsonOf({ agents, plan, findings, probe, notices, context: { cwd } }: Cr
     agents: agents.map(({ name, record, change }) => ({
       name,
       file: displayPath(change.agent.path, cwd),
-      ...summaryOf(record),
+      ...outlineOf(record),
     })),
     warnings: notices,
   };

@@ -6,7 +6,7 @@ import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
-import { newScratch, type Trial, tryEntry } from './try-entry.ts';
+import { newTrialProject, type Trial, tryEntry } from './try-entry.ts';
 
 export async function run(
   [dir = '.']: string[],
@@ -24,7 +24,7 @@ export async function run(
   }
   const trials = await withProgress('Checking', (update) =>
     withSandbox(context.env, async (sandbox) => {
-      const scratch = newScratch(sandbox);
+      const scratch = newTrialProject(sandbox);
       const done: Trial[] = [];
       for (const templateRef of templateRefs) {
         update(`Checking ${templateRef.id}`);

@@ -21,7 +21,7 @@ import { projectTarget } from '../../wiring/target.ts';
 const IGNORED_RULES: RuleId[] = ['missing-skill', 'replaces-built-in'];
 const WANTED_VERDICTS = { allow: 'passed', deny: 'blocked' } as const;
 
-interface Problem {
+interface TrialProblem {
   severity: Severity;
   message: string;
   hint: string;
@@ -33,24 +33,24 @@ export interface Trial {
   passed: boolean;
   renderings: number;
   examples: number;
-  problems: Problem[];
+  problems: TrialProblem[];
 }
 
 /** Where entries are tried. Nothing is written to `project`, so one serves them all. */
-export interface Scratch {
+export interface TrialProject {
   sandbox: Sandbox;
   project: string;
   env: NodeJS.ProcessEnv;
 }
 
-export function newScratch(sandbox: Sandbox): Scratch {
+export function newTrialProject(sandbox: Sandbox): TrialProject {
   return { sandbox, project: newEmptyProject(sandbox), env: newScratchHome(sandbox).env };
 }
 
 /** Plans an entry into a scratch project, with its defaults and with each of its examples. */
 export async function tryEntry(
   { id, load }: TemplateRef,
-  scratch: Scratch,
+  scratch: TrialProject,
   runsScripts: boolean,
 ): Promise<Trial> {
   const trial: Trial = { id, passed: false, renderings: 0, examples: 0, problems: [] };
@@ -95,9 +95,13 @@ function planIn(project: string, rendered: RenderedAgent): Plan {
   return planInstall(target, [replacementOf(rendered, undefined, target)]);
 }
 
-function validate(rendered: RenderedAgent, { place }: Template, scratch: Scratch): Problem[] {
+function validate(
+  rendered: RenderedAgent,
+  { place }: Template,
+  scratch: TrialProject,
+): TrialProblem[] {
   const { project, env } = scratch;
-  const problems: Problem[] = [];
+  const problems: TrialProblem[] = [];
   const context = { cwd: project, env, interactive: false };
   for (const finding of findingsFor(planIn(project, rendered), context)) {
     const { rule, severity, message, hint, source = '' } = finding;
@@ -116,7 +120,7 @@ async function tryExamples(
   rendered: RenderedAgent,
   { place }: Template,
   trial: Trial,
-  scratch: Scratch,
+  scratch: TrialProject,
   runsScripts: boolean,
 ): Promise<void> {
   const { hook } = rendered.record;
@@ -142,13 +146,13 @@ async function tryExamples(
   }
 }
 
-function askerFor(rendered: RenderedAgent, scratch: Scratch): AskHooks {
+function askerFor(rendered: RenderedAgent, scratch: TrialProject): AskHooks {
   const policy = policyOf(rendered.record);
   if (policy)
     return async (example) => askGuardAbout(example, rendered.name, policy, scratch.project);
   // A script is installed in a project of its own, and run through the agent's real hook.
   const { sandbox } = scratch;
-  const { project, env } = newScratch(sandbox);
+  const { project, env } = newTrialProject(sandbox);
   applyPlan(planIn(project, rendered));
   const command = ownEntry(rendered.record)?.hooks[0]?.command ?? '';
   const context = { agent: rendered.name, project, env, signal: sandbox.signal };

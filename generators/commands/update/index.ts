@@ -27,7 +27,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
   const { dryRun = false, trust } = flags;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   await refuseIfHidden(lockFile(target.folder));
-  const agents = installedAgents(target, readLock(target.folder), context, names);
+  const agents = installedAgents(target, readLock(target.folder), names);
   const isNamed = names.length > 0;
   const { updates, refused } = await gatherUpdates(target, agents, isNamed, flags, context);
 

@@ -7,7 +7,7 @@ import { commandAbout } from '../../protection/allow-command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { count } from '../../shared/terminal/text.ts';
 import type { History } from '../../usage/history.ts';
-import type { Run } from '../../usage/run.ts';
+import type { AgentRun } from '../../usage/run.ts';
 import { stoppedAt, summarize } from '../../usage/summary.ts';
 import { type AgentUsage, definitionOf } from './agents.ts';
 import type { Project } from './project.ts';
@@ -85,7 +85,7 @@ function raiseMaxTurns(subject: AgentWithFile, context: AdviceContext): Advice[]
 
 function exploreOnHaiku({ name, origin, runs }: AgentUsage): Advice[] {
   if (name !== 'Explore' || origin !== 'built-in') return [];
-  const isExpensive = (run: Run): boolean =>
+  const isExpensive = (run: AgentRun): boolean =>
     run.models.some((model) => EXPENSIVE_MODEL.test(model));
   const here = runs.filter((run) => run.isHere);
   const expensive = here.filter(isExpensive).length;

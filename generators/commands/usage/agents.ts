@@ -3,8 +3,8 @@
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
 import type { AgentSummary } from '../../lint/inspect.ts';
 import { addToGroup } from '../../shared/collections.ts';
-import type { Run } from '../../usage/run.ts';
-import { type Definition, type Summary, summarize } from '../../usage/summary.ts';
+import type { AgentRun } from '../../usage/run.ts';
+import { type Definition, type RunTotals, summarize } from '../../usage/summary.ts';
 import type { Project } from './project.ts';
 import { groupRefusals, type Refusal } from './refusals.ts';
 
@@ -18,15 +18,19 @@ export interface AgentUsage {
   name: string;
   origin: Origin;
   file?: AgentSummary;
-  runs: Run[];
-  summary: Summary;
+  runs: AgentRun[];
+  summary: RunTotals;
   refusals: Refusal[];
 }
 
 /** The agents of `files`, and every other that ran. The most used come first. */
-export function usageByAgent(files: AgentSummary[], runs: Run[], project: Project): AgentUsage[] {
+export function usageByAgent(
+  files: AgentSummary[],
+  runs: AgentRun[],
+  project: Project,
+): AgentUsage[] {
   const fileByName = new Map<string, AgentSummary>();
-  const runsByName = new Map<string, Run[]>();
+  const runsByName = new Map<string, AgentRun[]>();
   for (const file of files) {
     if (file.name === null || !file.active) continue;
     fileByName.set(file.name, file);

@@ -1,5 +1,5 @@
 // Numbers and charts, as the screens show them.
-import type { Summary } from '../../usage/summary.ts';
+import type { RunTotals } from '../../usage/summary.ts';
 import type { Period } from './period.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';
@@ -33,7 +33,7 @@ export function chart(times: number[], { since, until }: Period, width: number):
 }
 
 /** The mean of a run, in tokens. Those of the report are estimated from its length. */
-export function perRun(summary: Summary): { read: number; handedBack: number } {
+export function perRun(summary: RunTotals): { read: number; handedBack: number } {
   const { readTokens, reportCharacters, delegations } = summary;
   return {
     read: Math.round(readTokens / delegations),

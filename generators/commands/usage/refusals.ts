@@ -8,7 +8,7 @@ import { allowFlags, guardingCommand } from '../../protection/allow-command.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
 import { placeIn } from '../../usage/files.ts';
 import { masked } from '../../usage/mask.ts';
-import type { Run } from '../../usage/run.ts';
+import type { AgentRun } from '../../usage/run.ts';
 import type { ToolCall } from '../../usage/transcript.ts';
 import type { Project } from './project.ts';
 
@@ -20,7 +20,7 @@ export interface Refusal {
   command: string;
   count: number;
   /** How often, and in how many runs, `allowWith` would have helped in this project. */
-  helps: { calls: number; runs: Set<Run> };
+  helps: { calls: number; runs: Set<AgentRun> };
   /** What today's guard says. `unknown` if it is not ours, or the run was another project's. */
   today: 'accepted' | 'writes' | 'refused' | 'unknown';
   /** The command that would allow it. */
@@ -36,7 +36,7 @@ interface TodaysAnswer {
 export function groupRefusals(
   name: string,
   file: AgentSummary | undefined,
-  runs: Run[],
+  runs: AgentRun[],
   project: Project,
 ): Refusal[] {
   const answers = new Map<string, TodaysAnswer>();

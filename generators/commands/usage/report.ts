@@ -1,5 +1,5 @@
 import type { History } from '../../usage/history.ts';
-import type { Summary } from '../../usage/summary.ts';
+import type { RunTotals } from '../../usage/summary.ts';
 import type { Advice } from './advice.ts';
 import type { AgentUsage } from './agents.ts';
 import { localDate, type Period } from './period.ts';
@@ -14,7 +14,7 @@ export interface Report {
   agents: AgentUsage[];
   /** Built-in and plugin agents, and those that the project no longer has. */
   others: AgentUsage[];
-  unattributed: Summary;
+  unattributed: RunTotals;
   advice: Advice[];
 }
 

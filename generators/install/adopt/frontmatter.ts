@@ -1,5 +1,7 @@
 // The three fields that adoption changes, and how each change is undone.
+
 import { isDeepStrictEqual } from 'node:util';
+import { misspeltKey } from '../../claude/spelling.ts';
 import { effectiveTools, toolList } from '../../claude/tools.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import {
@@ -13,7 +15,6 @@ import { agentEntry } from '../../wiring/hook-entries.ts';
 import { hasStartCheck, withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';
 import { headOf, renameField, setField } from './edit-fields.ts';
-import { misspeltKey } from './intent.ts';
 
 /** A list under a misspelt key gets the right key, and stays where it is. */
 export function withTools(text: string, tools: string[]): string {

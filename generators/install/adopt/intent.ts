@@ -1,8 +1,9 @@
 // What the author of an agent file meant, where Claude Code reads something else.
+
 import { posix } from 'node:path';
 import { editGlobProblem, runEntryProblem } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { intendedField, intendedTool } from '../../claude/spelling.ts';
+import { intendedTool, misspeltKey } from '../../claude/spelling.ts';
 import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 
 /** What entries such as `Bash(git log:*)` and `Write(notes/**)` allow. */
@@ -27,11 +28,6 @@ const EDITING_JOB =
 export function hasReadingJob(name: string, description: string): boolean {
   const summary = description.split(/<example>|\bExamples?:/)[0] ?? '';
   return READING_JOB.test(name) && !EDITING_JOB.test(summary);
-}
-
-/** The key, such as `allowed-tools`, that stands where `field` was meant. */
-export function misspeltKey(fields: Fields, field: string): string | undefined {
-  return Object.keys(fields).find((key) => intendedField(key) === field);
 }
 
 /** The entries under such a key. */

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { entryText, policyText } from '../../../templates/guard/index.ts';
+import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { EDIT_TOOLS, effectiveTools, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
+import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { buildPolicy } from '../../render/policy.ts';
@@ -57,7 +58,7 @@ export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
     ...misspeltList(fields, 'tools'),
     ...toolList(overrides.fields?.tools),
   ];
-  return rulesIn(entries, packageIn(posix.join('.claude', adopted.file)));
+  return rulesIn(entries, packageIn(posix.join(CONFIG_FOLDER, adopted.file)));
 }
 
 function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
@@ -98,8 +99,4 @@ export function refuseListsWithoutTools({ text }: AgentRecord, typed: Overrides)
       `Drop ${list.flag}. Or add ${tools[0]} to the tools in its file, and run \`adopt\` again.`,
     );
   }
-}
-
-export function holdsAny(fields: Fields, tools: string[]): boolean {
-  return effectiveTools(fields).tools.some((tool) => tools.includes(tool));
 }

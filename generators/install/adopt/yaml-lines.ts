@@ -1,10 +1,11 @@
 // Edits YAML line by line. Claude Code loads frontmatter that no YAML library reads, so the lines
 // are found by their indent alone, and the caller checks how the result reads.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { isMap } from '../../claude/yaml.ts';
 import { carryComments } from '../../render/comments.ts';
 import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../../render/frontmatter.ts';
+import { isMap } from '../../shared/values.ts';
 
 /** A map's entry or a list's item, without the comments and blank lines after it. */
 export interface Span {

@@ -5,11 +5,11 @@ import { type Node, parseTree } from 'jsonc-parser';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
 import { isReservedName, manifestFileOf } from '../../claude/plugin-manifest.ts';
 import { readJson } from '../../claude/settings.ts';
-import { isMap } from '../../claude/yaml.ts';
 import type { FileChange } from '../../plan/plan.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { readText } from '../../shared/read.ts';
+import { isMap, type Values } from '../../shared/values.ts';
 import { slug } from '../../shared/words.ts';
 import { SETTINGS_EVENTS, settingsEntries } from '../../wiring/hook-entries.ts';
 import { appended, replaced, valueAt } from '../../wiring/json-edit.ts';
@@ -18,8 +18,6 @@ import type { ExportTarget } from '../../wiring/target.ts';
 
 const FIRST_VERSION = '0.1.0';
 const DESCRIPTION = 'Subagents for Claude Code';
-
-type Values = Record<string, unknown>;
 
 /** Both names come from the folder, unless its manifests have names already. */
 export function pluginTarget(folder: string): ExportTarget {

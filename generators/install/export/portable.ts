@@ -12,8 +12,8 @@ import { UserError } from '../../shared/errors.ts';
 import { normalized } from '../../shared/read.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
+import { pointerText } from '../../wiring/hook-program.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
-import { pointerText } from '../../wiring/judge.ts';
 import { withoutStartCheck } from '../../wiring/start-check.ts';
 import type { ExportKind } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
@@ -128,7 +128,7 @@ function describeField(key: string, fields: Fields): string {
 function addGuard(portable: PortableAgent, agent: SourceAgent, source: ExportSource): void {
   const { name, fields, protection } = agent;
   const wiring = protection?.wiring;
-  if (!wiring?.judge) return;
+  if (!wiring?.program) return;
   // Wiring format 1 had no start check to turn down, and left a memory folder unjudged.
   const startCheck = wiring.startCheck || wiring.format1 !== undefined;
   let policy = protection?.policy;
@@ -142,7 +142,7 @@ function addGuard(portable: PortableAgent, agent: SourceAgent, source: ExportSou
     const notice = editNotice(name, fields, policy);
     if (notice) portable.notices.push(notice);
   } else {
-    const { interpreter, script } = wiring.judge;
+    const { interpreter, script } = wiring.program;
     Object.assign(portable.files, copyScripts(source, script));
     portable.files[pointerFile(name)] = { text: pointerText(interpreter, script) };
   }

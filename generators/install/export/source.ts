@@ -1,4 +1,5 @@
 // The agents to export, as `check` sees them: a project's own files, or a source's templates.
+
 import { join } from 'node:path';
 import { answersFor } from '../../catalog/ask.ts';
 import { findTemplate, openCatalog } from '../../catalog/catalog.ts';
@@ -26,8 +27,9 @@ import {
   type Target,
   targetOf,
 } from '../../wiring/target.ts';
+import { replacementOf } from '../agent-change.ts';
 import { refuseUnknownAnswers } from '../overrides.ts';
-import { planInstall, replacementOf } from '../plan.ts';
+import { planInstall } from '../plan.ts';
 
 export interface SourceAgent extends AgentSummary {
   name: string;

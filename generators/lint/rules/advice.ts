@@ -1,5 +1,5 @@
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
-import { intendedField } from '../../claude/spelling.ts';
+import { misspeltKey } from '../../claude/spelling.ts';
 import { defineRule, quote } from '../rule.ts';
 import { oncePerFolder, skillsAround } from '../surroundings.ts';
 
@@ -46,7 +46,7 @@ export const noAllowlist = defineRule({
   summary: 'The agent gets every tool',
   *check({ fields, powers }) {
     if (!powers.all) return;
-    if (Object.keys(fields).some((key) => intendedField(key) === 'tools')) return;
+    if (misspeltKey(fields, 'tools')) return;
     const limit = 'disallowedTools' in fields ? ' that is not disallowed' : '';
     yield {
       at: { key: 'tools' in fields ? 'tools' : 'name' },

@@ -1,9 +1,9 @@
 import { FIELD_NAMES, FIELDS } from '../../claude/fields.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { hasSpecifier, toolList } from '../../claude/tools.ts';
-import { isMap } from '../../claude/yaml.ts';
 import { findUp } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
+import { isMap } from '../../shared/values.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { defineRule, quote } from '../rule.ts';

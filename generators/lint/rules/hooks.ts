@@ -2,10 +2,10 @@ import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { matches } from '../../claude/hooks.ts';
 import { EDIT_TOOLS, effectiveTools, toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
-import { isMap } from '../../claude/yaml.ts';
 import { matcherMistake } from '../../protection/dead-hooks.ts';
 import { covers, guardsOf } from '../../protection/verdict.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
+import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
 

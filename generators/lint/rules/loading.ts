@@ -1,10 +1,11 @@
 // Why a file does not load. A plugin's agent loads anyway, so some of these rules check it too.
+
 import { basename } from 'node:path';
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS, hookDefect } from '../../claude/hook-shape.ts';
 import { isUnreadable, type LoadResult } from '../../claude/loader.ts';
-import { intendedField } from '../../claude/spelling.ts';
+import { misspeltKey } from '../../claude/spelling.ts';
 import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
-import { isMap } from '../../claude/yaml.ts';
+import { isMap } from '../../shared/values.ts';
 import type { AgentSource } from '../agent.ts';
 import { keyOffset, type Locator, lineOffset } from '../position.ts';
 import { defineRule, type Problem, quote, type Rule, type Violation } from '../rule.ts';
@@ -279,7 +280,7 @@ function missingFieldViolation(
   const offset = earlyEnd(text, loaded);
   const isCutOff = offset !== undefined && text.includes(`\n${key}:`, offset);
   if (isCutOff) return { rule, ...earlyEndProblem(offset) };
-  const misspelt = Object.keys(loaded.fields).find((other) => intendedField(other) === key);
+  const misspelt = misspeltKey(loaded.fields, key);
   return {
     rule,
     at: { offset: keyOffset(text, misspelt ?? key) },

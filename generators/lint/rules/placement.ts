@@ -4,7 +4,7 @@ import { TOO_LARGE } from '../../claude/loader.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { LintContext } from '../agent.ts';
-import type { Candidate } from '../candidates.ts';
+import type { CandidateFile } from '../candidates.ts';
 import { defineRule, type Violation } from '../rule.ts';
 
 export const unreadable = defineRule({
@@ -13,7 +13,7 @@ export const unreadable = defineRule({
   summary: 'A file, folder or link cannot be read',
 });
 
-export function obstacleViolation({ path, obstacle }: Candidate): Violation {
+export function obstacleViolation({ path, obstacle }: CandidateFile): Violation {
   if (obstacle === 'unreadable-folder') {
     return {
       rule: unreadable,
@@ -69,7 +69,7 @@ export function isInNodeModules(path: string, folder: string): boolean {
 }
 
 /** Why Claude Code never opens this file, if so. */
-export function whyNotRead(candidate: Candidate, context: LintContext): Violation | undefined {
+export function whyNotRead(candidate: CandidateFile, context: LintContext): Violation | undefined {
   const { path, agentFolder } = candidate;
   const { version, cwd } = context;
   if (candidate.misplaced) {

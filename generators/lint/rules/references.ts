@@ -11,9 +11,9 @@ import {
   toolList,
   toolsNamedIn,
 } from '../../claude/tools.ts';
-import { isMap } from '../../claude/yaml.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
+import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { orderedTools } from '../prompt-orders.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';

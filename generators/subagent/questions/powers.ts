@@ -19,7 +19,7 @@ const NOTHING_MORE = '';
 const WHOLE_PROJECT = '**';
 
 /** What there is to guard in an agent, and what the template's own hook allows it. */
-interface Powers {
+interface DraftPowers {
   hasShell: boolean;
   canEdit: boolean;
   ownPolicy: Policy | undefined;
@@ -38,7 +38,7 @@ export const hookQuestion: AgentQuestion = {
   },
   isSettled: ({ overrides }) => overrides.hook !== undefined,
   async prompt(draft, options) {
-    const { hasShell, canEdit, ownPolicy, hasOwnScript } = await powersOf(draft, options);
+    const { hasShell, canEdit, ownPolicy, hasOwnScript } = await draftPowers(draft, options);
     if (!hasShell && !canEdit) return undefined;
     const { hook } = draft.overrides;
     // Keeping what the agent has must change nothing, so that choice has the current value.
@@ -79,7 +79,7 @@ export const runQuestion: AgentQuestion = {
   isSettled: ({ overrides }) => overrides.allowCommands !== undefined,
   isEssential: (draft) => leavesOpen(draft, 'run'),
   async prompt(draft, options) {
-    const { hasShell, isGuarded, ownPolicy } = await powersOf(draft, options);
+    const { hasShell, isGuarded, ownPolicy } = await draftPowers(draft, options);
     if (!hasShell || !isGuarded) return undefined;
     const own = ownPolicy?.run.map(entryText) ?? [];
     const { commands } = await projectExtras(options.context.cwd);
@@ -118,7 +118,7 @@ export const editQuestion: AgentQuestion = {
   isSettled: ({ overrides }) => overrides.allowPaths !== undefined,
   isEssential: (draft) => leavesOpen(draft, 'edit'),
   async prompt(draft, options) {
-    const { canEdit, isGuarded, ownPolicy } = await powersOf(draft, options);
+    const { canEdit, isGuarded, ownPolicy } = await draftPowers(draft, options);
     if (!canEdit || !isGuarded) return undefined;
     // `**` is what a template that names no files gets until the user names some.
     const own = (ownPolicy?.edit ?? []).filter((glob) => glob !== WHOLE_PROJECT);
@@ -147,7 +147,7 @@ export const editQuestion: AgentQuestion = {
 
 /** Takes away what the user allowed for a tool that the agent no longer has. */
 export async function withoutUnusedPowers(draft: Draft, options: CreateOptions): Promise<Draft> {
-  const { hasShell, canEdit } = await powersOf(draft, options);
+  const { hasShell, canEdit } = await draftPowers(draft, options);
   const { allowCommands, allowPaths } = draft.overrides;
   return withOverrides(draft, {
     allowCommands: hasShell ? allowCommands : undefined,
@@ -161,7 +161,7 @@ function leavesOpen({ template, overrides, isRecommended }: Draft, list: 'run' |
   return isOpen && overrides.hook === undefined && !isRecommended;
 }
 
-async function powersOf(draft: Draft, options: CreateOptions): Promise<Powers> {
+async function draftPowers(draft: Draft, options: CreateOptions): Promise<DraftPowers> {
   const agent = await renderWithOwnHook(draft, options);
   const fields = fieldsOf(agent.record.text);
   const ownPolicy = policyOf(agent.record);

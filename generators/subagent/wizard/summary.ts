@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import {
   editsRow,
-  type Row,
+  outlineOf,
+  type PreviewRow,
   runsRow,
   settingRows,
   showRows,
-  summaryOf,
   toolNames,
 } from '../../install/preview.ts';
 import { type Action, actionOf, effective } from '../../plan/plan.ts';
@@ -52,11 +52,11 @@ export function showAgent(agent: PlannedAgent, { context }: CreateState): string
   return showRows(color.bold(agent.name), rows);
 }
 
-function showBriefly(agent: PlannedAgent, firstRows: Row[]): string {
-  const { model } = summaryOf(agent.record);
+function showBriefly(agent: PlannedAgent, firstRows: PreviewRow[]): string {
+  const { model } = outlineOf(agent.record);
   const facts = `model ${model} · tools ${toolNames(fieldsOf(agent.record.text))}`;
   const [runs, edits] = [runsRow(agent), editsRow(agent)];
-  const may: Row = {
+  const may: PreviewRow = {
     label: 'may',
     text: `run ${runs.text}; edit ${edits.text}`,
     isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
@@ -67,7 +67,7 @@ function showBriefly(agent: PlannedAgent, firstRows: Row[]): string {
   ]);
 }
 
-function whenRow({ record }: PlannedAgent): Row {
+function whenRow({ record }: PlannedAgent): PreviewRow {
   const { description } = fieldsOf(record.text);
   return { label: 'when', text: onOneLine(String(description)) };
 }

@@ -22,7 +22,7 @@ const SCAFFOLD =
 /** The native projects that a cross-platform app keeps beside its own code. */
 const NATIVE_SHELL = /(^|\/)(android|ios|macos)(\/|$)/;
 
-interface Project {
+interface TestedProject {
   folder: Folder;
   ecosystem: Ecosystem;
   command: string;
@@ -56,7 +56,7 @@ export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
   return [...candidates.values()];
 }
 
-function projectsOf(ecosystem: Ecosystem, folders: Folder[]): Project[] {
+function projectsOf(ecosystem: Ecosystem, folders: Folder[]): TestedProject[] {
   const projects = folders.flatMap((folder) => {
     const command = ecosystem.tests(folder);
     return command && canBeOffered(command, folder) ? [{ folder, ecosystem, command }] : [];
@@ -68,12 +68,12 @@ function projectsOf(ecosystem: Ecosystem, folders: Folder[]): Project[] {
   return command ? [{ folder: root, ecosystem, command }, ...projects] : projects;
 }
 
-function mainProjects(projects: Project[], workingFolder: string): Project[] {
+function mainProjects(projects: TestedProject[], workingFolder: string): TestedProject[] {
   const own = projects.filter(
     (project) => project.folder.path === workingFolder || !isSideProject(project, projects),
   );
   const among = own.length > 0 ? own : projects;
-  const main: Project[] = [];
+  const main: TestedProject[] = [];
   for (const project of among) {
     if (main.length < MAX_SELECTED && !main.some((outer) => covers(outer, project)))
       main.push(project);
@@ -81,10 +81,10 @@ function mainProjects(projects: Project[], workingFolder: string): Project[] {
   return main;
 }
 
-function isSideProject({ folder, ecosystem }: Project, projects: Project[]): boolean {
+function isSideProject({ folder, ecosystem }: TestedProject, projects: TestedProject[]): boolean {
   if (folder.path === '' || ecosystem.hasTestProjects) return false;
   if (SIDE_PROJECT.test(folder.path) || ecosystem.lacksTests?.(folder)) return true;
-  const wrapsApp = (outer: Project): boolean =>
+  const wrapsApp = (outer: TestedProject): boolean =>
     isBelow(folder.path, outer.folder.path) &&
     outer.folder.mentions(
       /"(react-native|expo|@capacitor\/core)"|sdk: *flutter/,
@@ -94,7 +94,7 @@ function isSideProject({ folder, ecosystem }: Project, projects: Project[]): boo
   return NATIVE_SHELL.test(folder.path) && projects.some(wrapsApp);
 }
 
-function covers(outer: Project, inner: Project): boolean {
+function covers(outer: TestedProject, inner: TestedProject): boolean {
   if (outer.ecosystem !== inner.ecosystem || !isBelow(inner.folder.path, outer.folder.path))
     return false;
   return outer.ecosystem.covers?.(outer.folder, outer.command, inner.folder) ?? false;
@@ -103,8 +103,8 @@ function covers(outer: Project, inner: Project): boolean {
 /** The likeliest first, since the list is cut short. */
 function* otherCommands(
   repo: Repo,
-  projects: Project[],
-  main: Project[],
+  projects: TestedProject[],
+  main: TestedProject[],
 ): Iterable<{ command: string; folder: Folder; reason: string }> {
   for (const { line, folder } of workflowLines(repo)) {
     const command = checkCommand(line, folder);

@@ -11,19 +11,19 @@ import { foldersOf, hookPathsIn, presentAgents } from './agent-files.ts';
 import { usesGuard } from './guard.ts';
 
 /** What is still needed after a change: by a generated agent, one made by hand, or a setting. */
-export interface Usage {
+export interface StillNeeded {
   parts: SharedPart[];
   /** Absolute paths under `hooks/`. */
   files: Set<string>;
 }
 
 /** `changed` are the names of the agents whose files are `planned`. */
-export function usageAfter(
+export function neededAfter(
   target: Target,
   records: Lock['agents'],
   planned: Plan,
   changed: string[],
-): Usage {
+): StillNeeded {
   const generated = Object.values(records);
   const present = presentAgents(target, foldersOf(target, records), planned);
   const named = present.flatMap(({ hookPaths }) => hookPaths);

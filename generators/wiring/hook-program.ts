@@ -3,7 +3,7 @@ import type { Disk } from '../shared/disk.ts';
 import { GUARD_SCRIPT, pointerFile, policyFile } from './files.ts';
 
 /** What the hook script runs for an agent. Paths are relative to the target's folder. */
-export interface Judge {
+export interface HookProgram {
   kind: 'policy' | 'script';
   /** The policy or the pointer. While this file exists, the agent is judged. */
   file: string;
@@ -12,7 +12,7 @@ export interface Judge {
 }
 
 /** Looks as the hook script does. It goes by the name alone, wherever the agent's file lies. */
-export function judgeOf(disk: Disk, folder: string, agent: string): Judge | undefined {
+export function hookProgramOf(disk: Disk, folder: string, agent: string): HookProgram | undefined {
   const policy = policyFile(agent);
   if (disk.kind(join(folder, policy))) {
     return { kind: 'policy', file: policy, interpreter: 'node', script: GUARD_SCRIPT };
