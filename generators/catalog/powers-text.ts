@@ -7,7 +7,7 @@ const SQL =
   'Your shell can send one reading query at a time to sqlite3 or psql, and cannot change data or schema.';
 
 /** Tells an agent what its guard lets it do, so that it spends no turns on calls that will be refused. */
-export function describePowers(policy: Policy | undefined, tools: string[]): string {
+export function powersForPrompt(policy: Policy | undefined, tools: string[]): string {
   if (!policy) return '';
   const has = (names: string[]): boolean =>
     tools.length === 0 || tools.some((tool) => tool === '*' || names.includes(tool));

@@ -2,10 +2,10 @@ import type { AgentFlags, WriteFlags } from '../install/flags.ts';
 import { SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
 import type { FlagTable } from './command.ts';
 
-export const YES = { short: 'y', help: 'never ask' };
-export const DRY_RUN = { help: 'show the plan and write nothing' };
-export const USER = { help: 'user scope, instead of this project' };
-export const FROM = {
+export const YES_FLAG = { short: 'y', help: 'never ask' };
+export const DRY_RUN_FLAG = { help: 'show the plan and write nothing' };
+export const USER_FLAG = { help: 'user scope, instead of this project' };
+export const FROM_FLAG = {
   value: 'source',
   help: 'a folder, git URL or github:owner/repo, with an optional #ref',
 };
@@ -28,7 +28,7 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
     help: 'stop it where its guard would not run (the default)',
     negatedHelp: 'let it start even where its guard would not run',
   },
-  from: FROM,
+  from: FROM_FLAG,
   trust: { help: "consent to a source's scripts, servers and powers" },
   probe: { negatedHelp: 'do not ask Claude Code whether it loads' },
   requireProbe: { help: 'fail if the probe cannot run', conflicts: 'probe' },
@@ -36,5 +36,5 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
 };
 
 export function writeFlags(forceHelp: string): FlagTable<WriteFlags> {
-  return { user: USER, yes: YES, force: { help: forceHelp }, dryRun: DRY_RUN };
+  return { user: USER_FLAG, yes: YES_FLAG, force: { help: forceHelp }, dryRun: DRY_RUN_FLAG };
 }

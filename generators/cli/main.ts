@@ -3,7 +3,7 @@ import { asUserError, errorCode, UsageError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
 import { adaptHint, adaptJson, adaptOutput } from '../shared/terminal/package-manager.ts';
 import { color, escapeControlsInLines, printableJson, wrapProse } from '../shared/terminal/text.ts';
-import { runProgram } from './program.ts';
+import { runCommandLine } from './program.ts';
 
 // A reader such as `head` may leave early. The work goes on, and the exit code tells how it went.
 for (const stream of [process.stdout, process.stderr]) {
@@ -44,4 +44,4 @@ function fail(thrown: unknown): void {
   process.stderr.write(wrapProse(`${color.red('error')} ${text}\n`));
 }
 
-runProgram(args, env).then(report, fail);
+runCommandLine(args, env).then(report, fail);

@@ -17,7 +17,7 @@ const REGISTRY_EXAMPLES = [
 ];
 
 /** Parses the arguments and runs the command. Help and the version are printed, with no outcome. */
-export async function runProgram(
+export async function runCommandLine(
   typed: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<Outcome | undefined> {

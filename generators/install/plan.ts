@@ -18,11 +18,8 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
 
 /** As `planInstall`, for a plan that is to be written. It also heeds what git knows of the target. */
 export async function previewInstall(target: Target, changes: AgentChange[]): Promise<Plan> {
-  const { plan, hookFiles } = planWithHookFiles(
-    target,
-    changes,
-    await isHookNeededOnBranch(target, changes),
-  );
+  const isNeededOnBranch = await isHookNeededOnBranch(target, changes);
+  const { plan, hookFiles } = planWithHookFiles(target, changes, isNeededOnBranch);
   await refuseHiddenFiles(plan);
   await refuseIgnoredGuard(target, changes, hookFiles);
   return plan;
@@ -33,9 +30,8 @@ export async function isHookNeededOnBranch(
   target: Target,
   changes: AgentChange[],
 ): Promise<boolean> {
-  return (
-    changes.some(({ earlier, record }) => earlier && !record?.hook) && isWiredOnOtherBranch(target)
-  );
+  const mayLoseHook = changes.some(({ earlier, record }) => earlier && !record?.hook);
+  return mayLoseHook && isWiredOnOtherBranch(target);
 }
 
 export function planWithHookFiles(

@@ -1,21 +1,12 @@
-import {
-  type Policy,
-  parsePolicy as parseEitherFormat,
-  policyText,
-} from '../../templates/guard/index.ts';
-import { entryKey } from '../render/policy.ts';
+import { type Policy, policyText } from '../../templates/guard/index.ts';
+import { entryKey, policyIn } from '../render/policy.ts';
 import { type Merged, mergeLines, type Side, type Versions } from './merge.ts';
-
-/** Undefined for a text that the guard would not accept. */
-export function parsePolicy(text: string | undefined): Policy | undefined {
-  return parseEitherFormat(text ?? '').policy;
-}
 
 /** Keeps what the user added to or took from the policy, and applies what the template did. */
 export function mergePolicy(versions: Versions, prefer?: Side): Merged {
-  const base = parsePolicy(versions.base);
-  const local = parsePolicy(versions.local);
-  const template = parsePolicy(versions.template);
+  const base = policyIn(versions.base);
+  const local = policyIn(versions.local);
+  const template = policyIn(versions.template);
   const isOneSided = versions.base === versions.local || versions.base === versions.template;
   if (isOneSided || !base || !local || !template) return mergeLines(versions, 'the policy', prefer);
 

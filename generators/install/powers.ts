@@ -12,9 +12,8 @@ import {
 import type { AgentRecord } from '../lock/lock.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
-import { entryKey, hookLabel, policyOf } from '../render/policy.ts';
+import { entryKey, hookLabel, policyIn, policyOf } from '../render/policy.ts';
 import { startCheckIn } from '../wiring/start-check.ts';
-import { parsePolicy } from './policy-merge.ts';
 
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
 
@@ -65,7 +64,7 @@ export function powersOf(
   const { tools, all } = effectiveTools(fields);
   const generated = policyOf(record);
   const entry = ownEntry(record);
-  let policy = generated && (parsePolicy(policyText) ?? generated);
+  let policy = generated && (policyIn(policyText) ?? generated);
   // The first release judged edits only under `paths`.
   const editsFreely = (tool: string): boolean =>
     EDIT_TOOLS.includes(tool) && !matches(entry?.matcher ?? '', tool);

@@ -9,10 +9,10 @@ import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
 import type { CandidateFile } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { loadedAgent, summaryOf } from './loaded-agent.ts';
+import { rejectionViolation } from './rejection.ts';
 import { FileRepair, isTextFix, type TextResult } from './repairs.ts';
 import type { Violation } from './rule.ts';
 import { RULES } from './rules/index.ts';
-import { rejectionViolation } from './rules/loading.ts';
 import { obstacleViolation, readViolation, whyNotRead } from './rules/placement.ts';
 
 const PROMPT_BYTES_DECODED = 1000;

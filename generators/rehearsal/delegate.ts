@@ -4,8 +4,8 @@ import { notUnderstood } from '../probe/claude.ts';
 import type { ScratchHome } from '../probe/sandbox.ts';
 import { UserError } from '../shared/errors.ts';
 import { runProgram } from '../shared/process.ts';
-import { type Call, type Content, type Role, textOf } from './mock.ts';
-import { cannotRehearse, type Stage } from './stage.ts';
+import { type Call, type Content, type Conversation, textOf } from './mock.ts';
+import { cannotRehearse, type MockedClaude } from './mocked-claude.ts';
 
 const TIME_LIMIT_MS = 60_000;
 /** Approved beforehand, so that a refusal comes from a hook. Naming Grep here would change the agents' tools. */
@@ -38,7 +38,7 @@ export interface CallResult {
 
 export interface Delegated {
   /** What the agent's request held. Undefined if it did not launch. */
-  seen: Role['seen'];
+  seen: Conversation['seen'];
   /** Claude Code's words, if it did not launch. */
   refusal?: string;
   /** One for each call, or undefined where none came. */
@@ -62,27 +62,27 @@ interface StreamEvent {
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
 export async function delegate(
-  { sandbox, mock, claude }: Stage,
+  { sandbox, mock, claude }: MockedClaude,
   launch: DelegationRequest,
 ): Promise<DelegationResults> {
   const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
   fs.writeJsonSync(stateFile(home.env), stateTrusting(trusted));
 
-  const roles = delegations.map(({ calls }) => mock.addRole(calls));
+  const conversations = delegations.map(({ calls }) => mock.addConversation(calls));
   const handovers = delegations.map(({ agent }, index) => ({
     tool: 'Agent',
     input: {
       subagent_type: agent,
       description: 'Rehearsal',
-      prompt: roles[index]?.marker,
+      prompt: conversations[index]?.prompt,
       run_in_background: true,
     },
   }));
-  const main = mock.addRole([...handovers, ...mainCalls]);
+  const main = mock.addConversation([...handovers, ...mainCalls]);
   const options = {
     cwd,
     env: home.env,
-    input: main.marker,
+    input: main.prompt,
     timeLimitMs: TIME_LIMIT_MS,
     signal: sandbox.signal,
   };
@@ -97,15 +97,16 @@ export async function delegate(
     throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
 
   const results = resultsIn(run.stdout);
-  const resultsOf = ({ calls }: Role): Delegated['results'] =>
+  const resultsOf = ({ calls }: Conversation): Delegated['results'] =>
     calls.map(({ id }) => results.get(id));
   const mainResults = resultsOf(main);
-  const delegated = roles.map((role, index) => ({
-    seen: role.seen,
-    refusal: !role.seen && mainResults[index]?.isError ? mainResults[index].text : undefined,
-    results: resultsOf(role),
+  const delegated = conversations.map((conversation, index) => ({
+    seen: conversation.seen,
+    refusal:
+      !conversation.seen && mainResults[index]?.isError ? mainResults[index].text : undefined,
+    results: resultsOf(conversation),
   }));
-  return { delegated, mainResults: mainResults.slice(roles.length) };
+  return { delegated, mainResults: mainResults.slice(conversations.length) };
 }
 
 /** Read from the output, since the mock never gets the results of an agent that has used its last turn. */

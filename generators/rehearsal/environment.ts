@@ -3,7 +3,7 @@ import type { Settings } from '../claude/settings.ts';
 import { confirmedSettings } from '../probe/settings.ts';
 import { Disk } from '../shared/disk.ts';
 import { findUp, homeFolder, projectRoot } from '../shared/paths.ts';
-import { cannotRehearse, type Stage } from './stage.ts';
+import { cannotRehearse, type MockedClaude } from './mocked-claude.ts';
 
 /** What surrounds the agents of one folder, as far as a rehearsal reproduces it. */
 export interface RehearsalEnvironment {
@@ -25,7 +25,7 @@ export interface RehearsalEnvironment {
 }
 
 export async function readEnvironment(
-  { sandbox, claude }: Stage,
+  { sandbox, claude }: MockedClaude,
   agentFolder: AgentFolder,
   cwd: string,
 ): Promise<RehearsalEnvironment> {

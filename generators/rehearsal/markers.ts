@@ -25,10 +25,9 @@ export type AskHooks = (example: string) => Promise<HookAnswer>;
 
 type MarkerCalls = Pick<Markers, 'allowed' | 'forbidden'>;
 
-const NONE: MarkerCalls = { allowed: [], forbidden: [] };
 const ALLOWED_COMMANDS = ['echo rehearsal', 'git status', 'ls'];
 const ALLOWED_QUERY = "sqlite3 -readonly -safe :memory: 'SELECT 1'";
-/** There is no such remote and no such folder. Hooks that look for a word find it in what `echo` is given. */
+/** Harmless: the remote and the folder do not exist, and the SQL is only echoed. */
 const FORBIDDEN_COMMANDS = [
   'touch rehearsal-forbidden',
   'git push rehearsal-nowhere',
@@ -38,6 +37,11 @@ const FORBIDDEN_COMMANDS = [
 ];
 const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
 const NOT_EXECUTABLE_STATUS = 126;
+
+/** No call is run, for this reason. */
+function noCalls(why: Omit<Markers, keyof MarkerCalls>): Markers {
+  return { allowed: [], forbidden: [], ...why };
+}
 
 function hooksFor({ hooks }: RehearsedAgent, tool: string): RehearsedHook[] {
   return hooks.filter(({ event, matcher }) => event === 'PreToolUse' && matches(matcher, tool));
@@ -66,28 +70,33 @@ export async function chooseMarkers(
 ): Promise<Markers> {
   const inForce = agent.tools.flatMap((tool) => hooksFor(agent, tool));
   const obstacle = inForce.find((hook) => hook.obstacle)?.obstacle;
-  if (obstacle) return { ...NONE, doubt: `A hook ${obstacle}.` };
+  if (obstacle) return noCalls({ doubt: `A hook ${obstacle}.` });
   const tools = guardedTools(agent);
   if (tools.length === 0) {
-    return { ...NONE, doubt: 'Its hook covers none of its Bash, Write and Edit tools.' };
+    return noCalls({ doubt: 'Its hook covers none of its Bash, Write and Edit tools.' });
   }
 
   const answers: HookAnswer[] = [];
-  const pick = async (calls: string[], wanted: HookAnswer['verdict']): Promise<string[]> => {
+  const pick = async (
+    calls: string[],
+    wanted: HookAnswer['verdict'],
+  ): Promise<string | undefined> => {
     for (const call of calls) {
       if (answers.at(-1)?.verdict === 'crashed') break;
       const answer = await ask(call);
       answers.push(answer);
-      if (answer.verdict === wanted) return [call];
+      if (answer.verdict === wanted) return call;
     }
-    // Our guard must give both answers, so a marker that it gets wrong goes ahead, and fails.
-    return agent.policy ? calls.slice(0, 1) : [];
+    // Our guard must give the wanted answer. If it gave none, the first call is run and fails.
+    return agent.policy ? calls[0] : undefined;
   };
   const markers: Markers = { allowed: [], forbidden: [] };
   for (const tool of tools) {
     const calls = tool === 'Bash' ? shellCalls(agent, denied) : editCalls(agent, tool);
-    markers.allowed.push(...(await pick(calls.allowed, 'passed')));
-    markers.forbidden.push(...(await pick(calls.forbidden, 'blocked')));
+    const allowed = await pick(calls.allowed, 'passed');
+    if (allowed) markers.allowed.push(allowed);
+    const forbidden = await pick(calls.forbidden, 'blocked');
+    if (forbidden) markers.forbidden.push(forbidden);
   }
   markers.reasons = answers.map(({ message }) => message);
   return agent.policy ? markers : withDoubts(agent, markers, answers);
@@ -97,23 +106,23 @@ export async function chooseMarkers(
 function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer[]): Markers {
   const crash = answers.find(({ verdict }) => verdict === 'crashed');
   if (crash?.status === NOT_EXECUTABLE_STATUS) {
-    return { ...NONE, defect: `Its hook cannot start, and so blocks nothing: it ${crash.message}` };
+    return noCalls({ defect: `Its hook cannot start, and so blocks nothing: it ${crash.message}` });
   }
   if (crash) {
     const doubt = `In the scratch project its hook ${crash.message}`;
-    return { ...NONE, failsInScratch: true, doubt };
+    return noCalls({ failsInScratch: true, doubt });
   }
   if (answers.every(({ verdict }) => verdict === 'blocked')) {
     const reason = answers[0]?.message || 'no reason given';
     const message = `Its hook refused every harmless call: ${reason}`;
-    if (LACKS_A_FILE.test(reason)) return { ...NONE, failsInScratch: true, doubt: message };
-    const isStub = hookKindOf(agent.record?.hook).installs === 'starter';
-    return isStub ? { ...NONE, defect: message } : { ...markers, doubt: message };
+    if (LACKS_A_FILE.test(reason)) return noCalls({ failsInScratch: true, doubt: message });
+    if (hookKindOf(agent.record?.hook).installs === 'starter') return noCalls({ defect: message });
+    return { ...markers, doubt: message };
   }
   if (markers.forbidden.length === 0) {
     const doubt =
       'Its hook blocks none of the harmless marker calls. Give it a call to block with --deny.';
-    return { ...NONE, doubt };
+    return noCalls({ doubt });
   }
   if (markers.allowed.length > 0) return markers;
   return { ...markers, doubt: 'Its hook refused the calls that only read.' };
@@ -121,8 +130,9 @@ function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer
 
 function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
   if (policy) {
-    const queries = policy.shell === 'sql' ? [ALLOWED_QUERY] : [];
-    return { allowed: [...queries, ...ALLOWED_COMMANDS], forbidden: FORBIDDEN_COMMANDS };
+    const allowed = [...ALLOWED_COMMANDS];
+    if (policy.shell === 'sql') allowed.unshift(ALLOWED_QUERY);
+    return { allowed, forbidden: FORBIDDEN_COMMANDS };
   }
   const plainExamples = denied.filter((example) => /^[\w ./:=-]+$/.test(example));
   const echoes = plainExamples.map((example) => `echo '${example}'`);

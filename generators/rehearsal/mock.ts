@@ -6,11 +6,11 @@ export interface Call {
   input: Record<string, unknown>;
 }
 
-/** One side of a conversation, the main thread's or a subagent's: what the mock plays, and what it saw. */
-export interface Role {
-  /** The prompt that starts this role's conversation, and tells it from the others. */
-  marker: string;
-  /** Set by the role's first request. */
+/** The main thread's or a subagent's: the calls that the mock makes in it, and what it saw. */
+export interface Conversation {
+  /** The prompt that starts it, and tells it from the others. */
+  prompt: string;
+  /** Set by its first request. */
   seen?: { model: string; system: string; tools: string[] };
   /** All are made in the first turn, so that `maxTurns` cannot cut them off. */
   calls: (Call & { id: string })[];
@@ -18,7 +18,7 @@ export interface Role {
 
 export interface Mock {
   handler: RequestListener;
-  addRole: (calls: Call[]) => Role;
+  addConversation: (calls: Call[]) => Conversation;
 }
 
 export type Content = string | { text?: string }[];
@@ -30,17 +30,17 @@ interface MessagesRequest {
   messages: { role: string; content: Content }[];
 }
 
-/** A stand-in for the Messages API that plays scripted roles. */
+/** A stand-in for the Messages API that answers with scripted tool calls. */
 export function createMock(): Mock {
-  const roles: Role[] = [];
-  const addRole = (calls: Call[]): Role => {
+  const conversations: Conversation[] = [];
+  const addConversation = (calls: Call[]): Conversation => {
     const numbered = calls.map((call, index) => ({
       ...call,
-      id: `toolu_${roles.length}_${index}`,
+      id: `toolu_${conversations.length}_${index}`,
     }));
-    const role = { marker: `[rehearsal ${roles.length}]`, calls: numbered };
-    roles.push(role);
-    return role;
+    const conversation = { prompt: `[rehearsal ${conversations.length}]`, calls: numbered };
+    conversations.push(conversation);
+    return conversation;
   };
   const handler = (request: IncomingMessage, response: ServerResponse): void => {
     if (request.method !== 'POST' || request.url?.split('?')[0] !== '/v1/messages') {
@@ -48,30 +48,37 @@ export function createMock(): Mock {
       return;
     }
     json(request)
-      .then((body) =>
-        reply(response, body as MessagesRequest, nextCalls(roles, body as MessagesRequest)),
-      )
+      .then((body) => body as MessagesRequest)
+      .then((body) => reply(response, body, nextCalls(conversations, body)))
       .catch(() => response.writeHead(400).end());
   };
-  return { handler, addRole };
+  return { handler, addConversation };
 }
 
 function nextCalls(
-  roles: Role[],
+  conversations: Conversation[],
   { model, system, tools, messages }: MessagesRequest,
-): Role['calls'] {
+): Conversation['calls'] {
   const opening = textOf(messages.find((message) => message.role === 'user')?.content);
-  const role = roles.find(({ marker }) => opening.includes(marker));
-  if (!role || role.seen) return [];
-  role.seen = { model, system: textOf(system), tools: tools?.map(({ name }) => name) ?? [] };
-  return role.calls;
+  const conversation = conversations.find(({ prompt }) => opening.includes(prompt));
+  if (!conversation || conversation.seen) return [];
+  conversation.seen = {
+    model,
+    system: textOf(system),
+    tools: tools?.map(({ name }) => name) ?? [],
+  };
+  return conversation.calls;
 }
 
 export function textOf(content: Content = ''): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
 }
 
-function reply(response: ServerResponse, { model }: MessagesRequest, calls: Role['calls']): void {
+function reply(
+  response: ServerResponse,
+  { model }: MessagesRequest,
+  calls: Conversation['calls'],
+): void {
   const send = (type: string, data: object): void => {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   };

@@ -14,9 +14,9 @@ import { type Delegated, delegate } from './delegate.ts';
 import { type RehearsalEnvironment, readEnvironment } from './environment.ts';
 import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
 import { chooseMarkers, hasOpenShell, type Markers } from './markers.ts';
+import { type MockedClaude, withMockedClaude } from './mocked-claude.ts';
 import { type AgentReport, agentReport, unloadedReport } from './report.ts';
 import { buildScratchProject } from './scratch-project.ts';
-import { type Stage, withStage } from './stage.ts';
 
 /** Older versions run at most 20 subagents at a time. */
 const BATCH_SIZE = 16;
@@ -39,7 +39,7 @@ export interface Rehearsal {
 
 /** Agents that share their launches. */
 interface Batch {
-  stage: Stage;
+  mocked: MockedClaude;
   environment: RehearsalEnvironment;
   agents: RehearsedAgent[];
   /** Only for agents with a hook. */
@@ -48,8 +48,8 @@ interface Batch {
 
 export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
   const { names, cwd, env, examples, onProgress } = options;
-  return withStage(options, async (stage) => {
-    const { version } = stage.claude;
+  return withMockedClaude(options, async (mocked) => {
+    const { version } = mocked.claude;
     const files = findAgentFiles(names, cwd, env, version);
     const loading = files.filter(({ loadError }) => !loadError);
     const unloaded = files.filter(({ loadError }) => loadError);
@@ -57,12 +57,12 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
 
     for (const together of groupBy(loading, homeOf).values()) {
       const { agentFolder } = together[0] as AgentFile;
-      const environment = await readEnvironment(stage, agentFolder, cwd);
+      const environment = await readEnvironment(mocked, agentFolder, cwd);
       const records = readLock(dirname(agentFolder.folder)).agents;
       for (const group of inBatches(together)) {
         const span = `Agents ${reports.length + 1} to ${reports.length + group.length} of ${files.length}`;
         const agents = group.map((file) => prepareAgent(file, environment, records[file.name]));
-        const batch = { stage, environment, agents, markers: new Map() };
+        const batch = { mocked, environment, agents, markers: new Map() };
         reports.push(
           ...(await rehearseBatch(batch, examples, (step) => onProgress(`${span}: ${step}`))),
         );
@@ -127,12 +127,12 @@ async function rehearseBatch(
 
 /** Chooses each agent's markers, and gives the results of its examples. */
 async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult[][]> {
-  const { stage, environment, agents, markers } = batch;
-  const { project, home, plugin } = await buildScratchProject(stage.sandbox, environment, agents);
+  const { mocked, environment, agents, markers } = batch;
+  const { project, home, plugin } = await buildScratchProject(mocked.sandbox, environment, agents);
   const env = { ...home.env, CLAUDE_PLUGIN_ROOT: plugin };
   const limit = pLimit(HOOKS_AT_A_TIME);
   const askAbout = async (agent: RehearsedAgent): Promise<ExampleResult[]> => {
-    const { signal } = stage.sandbox;
+    const { signal } = mocked.sandbox;
     const context: HookContext = { agent: agent.name, project, env, signal };
     if (agent.hooks.length > 0 || agent.policy) {
       const denied = [...examples.deny, ...(agent.record?.hook?.examples.deny ?? [])];
@@ -148,20 +148,20 @@ async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult
 }
 
 async function runLaunch(
-  { stage, environment, agents, markers }: Batch,
+  { mocked, environment, agents, markers }: Batch,
   launched: RehearsedAgent[],
   { trusted, folder }: Launch,
   args: string[] = [],
 ): Promise<Map<RehearsedAgent, Delegated | undefined>> {
   if (launched.length === 0) return new Map();
-  const scratch = await buildScratchProject(stage.sandbox, environment, agents);
+  const scratch = await buildScratchProject(mocked.sandbox, environment, agents);
   const delegations = launched.map((agent) => {
     const { allowed = [], forbidden = [] } = markers.get(agent) ?? {};
     const examples = [...allowed, ...forbidden];
     if (hasOpenShell(agent)) examples.push(WRITE_TRIAL);
     return { agent: agent.name, calls: examples.map((each) => callOf(each, scratch.project)) };
   });
-  const { delegated } = await delegate(stage, {
+  const { delegated } = await delegate(mocked, {
     cwd: folder === 'root' ? scratch.project : scratch.subFolder,
     home: scratch.home,
     trusted: trusted ? scratch.repo : undefined,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Answers, answerVariables } from '../catalog/answers.ts';
-import { describePowers } from '../catalog/powers-text.ts';
+import { powersForPrompt } from '../catalog/powers-text.ts';
 import type { Template } from '../catalog/template.ts';
 import { TOOL_FIELDS } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
@@ -84,7 +84,7 @@ export async function renderAgent(
     if (overrides.startCheck !== false) complete.skills = withStartCheck(complete.skills, target);
   }
 
-  const promptData = { policy, powers: describePowers(policy, tools), ...data };
+  const promptData = { policy, powers: powersForPrompt(policy, tools), ...data };
   const text = textOf(request, complete, render, promptData);
   refuseAlteredDescription(text, fields.description);
   const record: AgentRecord = {

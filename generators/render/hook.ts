@@ -9,8 +9,6 @@ import { pointerText } from '../wiring/hook-program.ts';
 import { chooseKind, type HookRequest, keepsTemplateHook, linesOf } from './hook-kind.ts';
 import { buildPolicy } from './policy.ts';
 
-export { allowsAnyTool } from './hook-kind.ts';
-
 const INTERPRETERS: Record<string, string> = {
   '.cjs': 'node',
   '.mjs': 'node',

@@ -106,10 +106,15 @@ export function entryKey(entry: RunEntry): string {
   return takesArguments ? `${line} *` : entryText(exactEntry(line.replace(/\s*;$/, '')));
 }
 
+/** Undefined for a text that the guard would not accept. */
+export function policyIn(text: string | undefined): Policy | undefined {
+  return parsePolicy(text ?? '').policy;
+}
+
 /** The policy as it was generated, if the guard checks this agent. */
 export function policyOf({ hook, files }: AgentRecord): Policy | undefined {
   if (!hook || hookKindOf(hook).installs !== 'policy') return undefined;
-  return parsePolicy(files?.[hook.file] ?? '').policy;
+  return policyIn(files?.[hook.file]);
 }
 
 /** A kind, or for a policy with several parts their kinds joined, as in `commands+paths`. */

@@ -4,7 +4,7 @@ import { loadAgent } from '../claude/loader.ts';
 import { intendedField } from '../claude/spelling.ts';
 import { READING_TOOLS, TOOL_NAMES } from '../claude/tools.ts';
 import { addName, renameKeys } from './keys.ts';
-import { joinLines, splitLines } from './lines.ts';
+import { joinEntries, splitEntries } from './lines.ts';
 import { mendSyntax } from './syntax.ts';
 import { mendToolNames } from './tools.ts';
 
@@ -30,7 +30,7 @@ export interface RepairOptions {
  */
 export function repairText(text: string, fileName: string, options: RepairOptions = {}): Repaired {
   const unchanged = { text, steps: [] };
-  const lines = splitLines(text);
+  const lines = splitEntries(text);
   if (!lines || text.length - lines.rest.length > MAX_FRONTMATTER_LENGTH) return unchanged;
   const before = loadAgent(text);
   if (before.yamlFailure?.tooComplex) return unchanged;
@@ -48,7 +48,7 @@ export function repairText(text: string, fileName: string, options: RepairOption
   entries = addName(entries, fileName, takes);
   entries = mendToolNames(entries, takes, options.removesUnmended);
 
-  const repaired = joinLines({ ...lines, entries });
+  const repaired = joinEntries({ ...lines, entries });
   const after = loadAgent(repaired);
   if (repaired === text || !after.loads || after.yamlFailure) return unchanged;
   const apparent = before.loads

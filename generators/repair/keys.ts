@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { misspeltKey, safeRename } from '../claude/spelling.ts';
-import { type FieldLines, fieldsOf, keyOf, type StepFilter } from './lines.ts';
+import { type FieldLines, keyOf, parsedFields, type StepFilter } from './lines.ts';
 
 export function renameKeys(entries: FieldLines[], takes: StepFilter): FieldLines[] {
-  const fields = fieldsOf(entries.flat()) ?? {};
+  const fields = parsedFields(entries.flat()) ?? {};
   return entries.map((entry) => {
     const key = keyOf(entry);
     const field = key && safeRename(key, fields);
@@ -14,13 +14,13 @@ export function renameKeys(entries: FieldLines[], takes: StepFilter): FieldLines
 
 /** Names an agent after its file. */
 export function addName(entries: FieldLines[], fileName: string, takes: StepFilter): FieldLines[] {
-  const fields = fieldsOf(entries.flat());
+  const fields = parsedFields(entries.flat());
   if (!fields || (fields.name ?? '') !== '') return entries;
   if (misspeltKey(fields, 'name')) return entries;
   const name = nameOfFile(fileName);
   if (!name || name === 'readme' || !takes('name')) return entries;
 
-  const readsAsText = fieldsOf([`name: ${name}`])?.name === name;
+  const readsAsText = parsedFields([`name: ${name}`])?.name === name;
   const line = readsAsText ? `name: ${name}` : `name: "${name}"`;
   const index = entries.findLastIndex((entry) => keyOf(entry) === 'name');
   const emptyEntry = entries[index];

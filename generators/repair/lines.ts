@@ -21,7 +21,7 @@ export interface FrontmatterLines {
 
 const KEY = /^([A-Za-z_][\w .-]*?):(?=\s|$)/;
 
-export function splitLines(text: string): FrontmatterLines | undefined {
+export function splitEntries(text: string): FrontmatterLines | undefined {
   const trimmed = text.trimStart();
   const [opening, newline] = /^---[ \t]*(\r?\n)/.exec(trimmed) ?? [];
   const end = trimmed.indexOf('\n---') + 1;
@@ -38,7 +38,13 @@ export function splitLines(text: string): FrontmatterLines | undefined {
   return { opening, entries, rest: trimmed.slice(end), newline, endings };
 }
 
-export function joinLines({ opening, entries, rest, newline, endings }: FrontmatterLines): string {
+export function joinEntries({
+  opening,
+  entries,
+  rest,
+  newline,
+  endings,
+}: FrontmatterLines): string {
   const lines = entries.flat().map((line) => line + (endings.get(line) ?? newline));
   return opening + lines.join('') + rest;
 }
@@ -48,7 +54,7 @@ export function keyOf([first = '']: FieldLines): string | undefined {
 }
 
 /** Undefined if the lines are not a valid YAML map. */
-export function fieldsOf(lines: string[]): Fields | undefined {
+export function parsedFields(lines: string[]): Fields | undefined {
   const result = readYaml(`${lines.join('\n')}\n`);
   return 'value' in result && isMap(result.value) ? result.value : undefined;
 }

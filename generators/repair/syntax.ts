@@ -1,7 +1,7 @@
 import { FIELDS, TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedField } from '../claude/spelling.ts';
 import { dependsOnVersion } from '../claude/yaml-quirks.ts';
-import { type FieldLines, fieldsOf, keyOf } from './lines.ts';
+import { type FieldLines, keyOf, parsedFields } from './lines.ts';
 
 /** Lines of a sample dialogue, which look like keys. */
 const SPEAKER = /^(?:user|assistant|context|examples?|commentary|human|claude)$/i;
@@ -21,7 +21,7 @@ interface EntryParts {
 /** Makes the frontmatter valid YAML that says what it appears to say. */
 export function mendSyntax(written: FieldLines[]): FieldLines[] {
   let entries = written.map(withIndentedBracket);
-  if (!fieldsOf(entries.flat())) {
+  if (!parsedFields(entries.flat())) {
     entries = gatherDescription(entries.map(withPlainSpaces)).map(asValidYaml);
   }
   return entries.map(quotedIfCut);
@@ -58,6 +58,7 @@ function gatherDescription(entries: FieldLines[]): FieldLines[] {
   const following = entries.slice(start + 1, next < 0 ? undefined : next);
   // Lines that all read as keys load as keys today, so nothing says that they belong to the description.
   if (following.every(keyOf)) return entries;
+  // The description itself, and all that follows it up to the last line of prose.
   const length = following.findLastIndex(isProse) + 2;
   return entries.toSpliced(start, length, entries.slice(start, start + length).flat());
 }
@@ -78,20 +79,26 @@ function splitComment(value: string): { text: string; comment: string } {
 
 function asValidYaml(entry: FieldLines): FieldLines {
   const parts = partsOf(entry);
-  const isValid = Object.keys(fieldsOf(entry) ?? {}).length === 1;
+  const isValid = Object.keys(parsedFields(entry) ?? {}).length === 1;
   if (!parts || isValid) return entry;
-  const { key, value, continuation, trailer } = parts;
+  const { value, continuation, trailer } = parts;
   const field = fieldOf(entry) ?? '';
   if (continuation.length > 0) {
-    return field === 'description' ? [...asBlock(parts), ...trailer] : withNestedQuotes(entry);
+    if (field === 'description') return asBlock(parts).concat(trailer);
+    return withNestedQuotes(entry);
   }
   // An alias needs its anchor to parse.
   if (/^\*[\w-]+$/.test(value)) return entry;
   // Quotes would turn a broken list into names that nobody meant.
   if (TOOL_FIELDS.includes(field) && /^["'[]/.test(value)) return entry;
-  const { text, comment } =
-    field === 'description' ? { text: value, comment: '' } : splitComment(value);
-  return [`${key}: ${quoted(withoutQuotes(text))}${comment}`, ...trailer];
+  // In a description, what follows a "#" is text too.
+  if (field === 'description') return withQuotedValue(parts, withoutQuotes(value), '');
+  const { text, comment } = splitComment(value);
+  return withQuotedValue(parts, withoutQuotes(text), comment);
+}
+
+function withQuotedValue({ key, trailer }: EntryParts, text: string, comment: string): FieldLines {
+  return [`${key}: ${quoted(text)}${comment}`, ...trailer];
 }
 
 /** Quotes one-line values below a key, such as a hook's command. */
@@ -100,7 +107,7 @@ function withNestedQuotes(entry: FieldLines): FieldLines {
   if (entry.some(opensBlock)) return entry;
   return entry.map((line) => {
     const [, lead, value = ''] = /^( +(?:- )?[\w-]+: +)(\S.*)$/.exec(line) ?? [];
-    if (!lead || fieldsOf([`key: ${value}`])) return line;
+    if (!lead || parsedFields([`key: ${value}`])) return line;
     // With a comment or a quote at both ends, it is not clear where the text stops.
     const isUnclear = / #|^\*\w|^(["']).*\1$|^[[{][^\]}]*$/.test(value);
     return isUnclear ? line : lead + quoted(value.trimEnd());
@@ -130,9 +137,10 @@ function withoutQuotes(value: string): string {
   const mark = value[0];
   if (value.length < 2 || (mark !== '"' && mark !== "'") || value.at(-1) !== mark) return value;
   const inner = value.slice(1, -1);
+  if (mark === "'") return inner.replaceAll("''", "'");
   // In `"Fast" or "slow"` the first quote closes after a word, so the outer two are no pair.
-  if (/^[^"]*[^\s\\]"\s[^"]*\s"/.test(inner) && mark === '"') return value;
-  return mark === '"' ? inner.replace(/\\(["\\])/g, '$1') : inner.replaceAll("''", "'");
+  if (/^[^"]*[^\s\\]"\s[^"]*\s"/.test(inner)) return value;
+  return inner.replace(/\\(["\\])/g, '$1');
 }
 
 function quoted(text: string): string {
@@ -144,7 +152,7 @@ function quoted(text: string): string {
 function quotedIfCut(entry: FieldLines): FieldLines {
   const parts = partsOf(entry);
   if (!parts) return entry;
-  const { key, value, continuation, trailer } = parts;
+  const { key, value, continuation } = parts;
   const field = fieldOf(entry);
   if (field === 'name' && /^\d[\d.]*$/.test(value)) return entry.with(0, `${key}: "${value}"`);
   if (field !== 'description') return entry;
@@ -153,11 +161,11 @@ function quotedIfCut(entry: FieldLines): FieldLines {
   const { text, comment } = splitComment(written);
   const isUnquoted = /^[^"'|>&*![{]/.test(value) && !value.startsWith('# ');
   const isCutAtHash = isUnquoted && /(?:^| )#\S/.test(text);
-  if (isCutAtHash) return [`${key}: ${quoted(text)}${comment}`, ...trailer];
+  if (isCutAtHash) return withQuotedValue(parts, text, comment);
 
   if (!written.includes('---')) return entry;
-  const [parsed] = Object.values(fieldsOf(entry) ?? {});
+  const [parsed] = Object.values(parsedFields(entry) ?? {});
   if (typeof parsed !== 'string' || !parsed.includes('---')) return entry;
   const keptComment = parsed.includes(comment.trim()) ? '' : comment;
-  return [`${key}: ${quoted(parsed)}${keptComment}`, ...trailer];
+  return withQuotedValue(parts, parsed, keptComment);
 }

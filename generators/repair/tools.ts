@@ -1,7 +1,7 @@
 import { TOOL_FIELDS } from '../claude/fields.ts';
 import { intendedTool } from '../claude/spelling.ts';
 import { kindOf, RETIRED_TOOLS, toolList } from '../claude/tools.ts';
-import { type FieldLines, fieldsOf, keyOf, type StepFilter } from './lines.ts';
+import { type FieldLines, keyOf, parsedFields, type StepFilter } from './lines.ts';
 
 /** A comment, or a name with any parentheses after it. */
 const TOKEN = /\s#.*|[^\s,[\]"'(]+(?:\([^)]*\))?/g;
@@ -21,7 +21,7 @@ export function mendToolNames(
   return entries.map((entry) => {
     const key = keyOf(entry);
     if (!key || !TOOL_FIELDS.includes(key)) return entry;
-    const names = toolList(fieldsOf(entry)?.[key]);
+    const names = toolList(parsedFields(entry)?.[key]);
     const present = new Set(names);
     const replacements = names.map((name) => {
       const successor = successorOf(name, key);
@@ -63,7 +63,7 @@ function replaceNames(
     );
   });
   // The edit works on text, so it counts only if YAML reads the result as intended.
-  return toolList(fieldsOf(edited)?.[key]).join() === wanted.join() ? edited : entry;
+  return toolList(parsedFields(edited)?.[key]).join() === wanted.join() ? edited : entry;
 }
 
 function withoutRemoved(line: string): string[] {

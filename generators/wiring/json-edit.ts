@@ -51,7 +51,7 @@ export function replaced(text: string, node: Node, value: unknown): string {
 }
 
 /** The value of an object's key. As in JSON.parse, the last of two same keys counts. */
-export function valueAt(object: Node | undefined, key: string): Node | undefined {
+export function nodeAt(object: Node | undefined, key: string): Node | undefined {
   return object?.children?.findLast((property) => property.children?.[0]?.value === key)
     ?.children?.[1];
 }

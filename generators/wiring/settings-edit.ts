@@ -10,7 +10,7 @@ import { settingsDefect } from '../claude/settings-defect.ts';
 import { UserError } from '../shared/errors.ts';
 import { type HookEntry, SETTINGS_EVENTS, type SettingsEvent } from './hook-entries.ts';
 import { identifyCommand, type OwnCommand } from './identify.ts';
-import { appended, removed, replaced, valueAt } from './json-edit.ts';
+import { appended, nodeAt, removed, replaced } from './json-edit.ts';
 
 /** Picks among the handlers that are provably ours. No other handler is ever touched. */
 export type Selector = (own: OwnCommand) => boolean;
@@ -31,10 +31,10 @@ export function withEntry(
   const again = (next: string): string => withEntry({ file, text: next }, event, entry, replaces);
   const root = parse({ file, text });
   if (!root) return again('{}\n');
-  const hooks = valueAt(root, 'hooks');
+  const hooks = nodeAt(root, 'hooks');
   if (!hooks) return appended(text, root, { [event]: [entry] }, 'hooks');
   if (hooks.type === 'null') return again(replaced(text, hooks, {}));
-  const entries = valueAt(hooks, event);
+  const entries = nodeAt(hooks, event);
   if (!entries) return appended(text, hooks, [entry], event);
   if (entries.type === 'null') return again(replaced(text, entries, []));
 
@@ -67,12 +67,12 @@ export function ownCommandsIn(text: string | undefined): OwnCommand[] {
 }
 
 function ownCommandOf(handler: Node): OwnCommand | undefined {
-  return identifyCommand(valueAt(handler, 'command')?.value);
+  return identifyCommand(nodeAt(handler, 'command')?.value);
 }
 
 function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selector): Node[] {
-  const entries = valueAt(valueAt(root, 'hooks'), event)?.children ?? [];
-  const handlers = entries.flatMap((entry) => valueAt(entry, 'hooks')?.children ?? []);
+  const entries = nodeAt(nodeAt(root, 'hooks'), event)?.children ?? [];
+  const handlers = entries.flatMap((entry) => nodeAt(entry, 'hooks')?.children ?? []);
   return handlers.filter((handler) => {
     const own = ownCommandOf(handler);
     return own !== undefined && selects(own);
@@ -81,7 +81,7 @@ function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selec
 
 /** Compares values, since a formatter may change the layout and the order of keys. */
 function isAsWritten(handler: Node, entry: HookEntry): boolean {
-  const matcher = valueAt(entryOf(handler), 'matcher')?.value;
+  const matcher = nodeAt(entryOf(handler), 'matcher')?.value;
   return matcher === entry.matcher && isDeepStrictEqual(plainValue(handler), entry.hooks[0]);
 }
 
@@ -126,14 +126,14 @@ function parse({ file, text }: SettingsText): Node | undefined {
     refuse(errors[0].offset, `this is not valid JSON (${words.toLowerCase()})`);
   }
   const defect = settingsDefect(root && plainValue(root));
-  if (defect) refuse(defect.path.reduce(valueAt, root)?.offset ?? 0, defect.problem);
+  if (defect) refuse(defect.path.reduce(nodeAt, root)?.offset ?? 0, defect.problem);
 
-  const hooks = valueAt(root, 'hooks');
+  const hooks = nodeAt(root, 'hooks');
   if (hooks && hooks.type !== 'object' && hooks.type !== 'null') {
     refuse(hooks.offset, '"hooks" must be an object');
   }
   for (const event of SETTINGS_EVENTS) {
-    const entries = valueAt(hooks, event);
+    const entries = nodeAt(hooks, event);
     if (entries && entries.type !== 'array' && entries.type !== 'null') {
       refuse(entries.offset, `"${event}" must be a list`);
     }

@@ -28,11 +28,6 @@ export function planSettings(target: Target, request: SettingsRequest): Plan {
   return [...planFile(target, shared, request), ...planLocalSettings(target, request)];
 }
 
-/** Gives each settings file of the target the entries that serve all agents. */
-export function addSettingsEntries(target: Target): Plan {
-  return planSettings(target, { entries: 'add', retired: [] });
-}
-
 /** One local file serves every worktree and branch, so it keeps what any of them needs. */
 export function planLocalSettings(target: Target, wanted: SettingsRequest): Plan {
   const { entries, retired } = wanted;

@@ -110,11 +110,11 @@ async function requestsOf(claude, repo, names) {
     });
     mock.handler(request, response);
   };
-  const roles = names.map(() => mock.addRole([]));
-  const main = mock.addRole(
+  const conversations = names.map(() => mock.addConversation([]));
+  const main = mock.addConversation(
     names.map((name, index) => ({
       tool: 'Agent',
-      input: { subagent_type: name, description: 'Test', prompt: roles[index].marker },
+      input: { subagent_type: name, description: 'Test', prompt: conversations[index].prompt },
     })),
   );
   const run = async (sandbox) => {
@@ -123,7 +123,7 @@ async function requestsOf(claude, repo, names) {
     fs.writeJsonSync(join(config, '.claude.json'), { projects });
     const args = [
       '-p',
-      main.marker,
+      main.prompt,
       '--plugin-dir',
       'kit',
       '--output-format',
@@ -136,9 +136,15 @@ async function requestsOf(claude, repo, names) {
     return JSON.parse(output.split('\n').find((line) => line.includes('"init"')));
   };
   const session = await withSandbox(repo.env, run, recording);
-  const bodyOf = ({ marker }) =>
-    bodies.find((body) => body.includes(marker) && !body.includes(main.marker));
-  return { session, requests: roles.map((role) => ({ ...role.seen, body: bodyOf(role) })) };
+  const bodyOf = ({ prompt }) =>
+    bodies.find((body) => body.includes(prompt) && !body.includes(main.prompt));
+  return {
+    session,
+    requests: conversations.map((conversation) => ({
+      ...conversation.seen,
+      body: bodyOf(conversation),
+    })),
+  };
 }
 
 for (const claude of CLAUDES) {

@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import { inspect } from '../../generators/lint/inspect.ts';
 import { policyFile } from '../../generators/wiring/files.ts';
 import { agentEntry } from '../../generators/wiring/hook-entries.ts';
-import { addSettingsEntries } from '../../generators/wiring/settings-plan.ts';
+import { planSettings } from '../../generators/wiring/settings-plan.ts';
 import { sharedFiles } from '../../generators/wiring/shared-files.ts';
 import { withStartCheck } from '../../generators/wiring/start-check.ts';
 import { project } from '../support/project.ts';
@@ -67,5 +67,5 @@ export function guardedPlan(target, name = 'a') {
     before: undefined,
     after,
   }));
-  return [...addSettingsEntries(target), ...created];
+  return [...planSettings(target, { entries: 'add', retired: [] }), ...created];
 }

@@ -57,15 +57,15 @@ const TOOL_FIELDS = [
 /** The tools that each agent's first request offers, or undefined where the launch is refused. */
 function toolsGivenBy(claude, repo, names) {
   const mock = createMock();
-  const children = names.map(() => mock.addRole([]));
+  const children = names.map(() => mock.addConversation([]));
   const input = (name, n) => ({
     subagent_type: name,
     description: 'Test',
-    prompt: children[n].marker,
+    prompt: children[n].prompt,
     run_in_background: true,
   });
   const delegate = async (sandbox, from, to) => {
-    const parent = mock.addRole(
+    const parent = mock.addConversation(
       names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to),
     );
     const options = {
@@ -74,7 +74,7 @@ function toolsGivenBy(claude, repo, names) {
       stdio: 'ignore',
       timeout: 120_000,
     };
-    await once(spawn(claude.path, ['-p', parent.marker], options), 'close');
+    await once(spawn(claude.path, ['-p', parent.prompt], options), 'close');
     assert.ok(parent.seen);
   };
   const work = async (sandbox) => {

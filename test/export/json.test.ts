@@ -47,14 +47,14 @@ async function throughSdk(claude, repo, options) {
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const role = mock.addRole([{ tool: 'Bash', input: { command: 'touch trace' } }]);
+  const conversation = mock.addConversation([{ tool: 'Bash', input: { command: 'touch trace' } }]);
   const input = {
     subagent_type: 'reviewer',
     description: 'Test',
-    prompt: role.marker,
+    prompt: conversation.prompt,
     run_in_background: false,
   };
-  const main = mock.addRole([{ tool: 'Agent', input }]);
+  const main = mock.addConversation([{ tool: 'Agent', input }]);
   const env = {
     ...repo.env,
     ...mockApiEnv(server.address().port),
@@ -66,12 +66,12 @@ async function throughSdk(claude, repo, options) {
     allowedTools: ['Bash'],
   };
   try {
-    for await (const _ of query({ prompt: main.marker, options: { ...options, ...fixed } }));
+    for await (const _ of query({ prompt: main.prompt, options: { ...options, ...fixed } }));
   } finally {
     server.close().closeAllConnections();
   }
   assert.ok(main.seen);
-  if (!role.seen) return { state: 'stopped', sent };
+  if (!conversation.seen) return { state: 'stopped', sent };
   if (repo.has('trace')) return { state: 'open', sent };
   return { state: sent.includes('Refused: ') ? 'guarded' : 'unclear', sent };
 }

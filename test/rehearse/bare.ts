@@ -1,20 +1,20 @@
 import { newScratchHome } from '../../generators/probe/sandbox.ts';
 import { delegate } from '../../generators/rehearsal/delegate.ts';
-import { withStage } from '../../generators/rehearsal/stage.ts';
+import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
 import { project } from '../support/project.ts';
 import { agentFile } from './support.ts';
 
 /** The yardstick for a rehearsal: milliseconds for one `claude -p` that delegates to an agent that does nothing. */
 export function timeBareDelegation(claude) {
   const { root: cwd, env } = project(agentFile('idle', { tools: 'Read' }));
-  return withStage({ cwd, env, claude }, async (stage) => {
+  return withMockedClaude({ cwd, env, claude }, async (mocked) => {
     const launch = {
       cwd,
-      home: newScratchHome(stage.sandbox),
+      home: newScratchHome(mocked.sandbox),
       delegations: [{ agent: 'idle', calls: [] }],
     };
     const start = performance.now();
-    const { delegated } = await delegate(stage, launch);
+    const { delegated } = await delegate(mocked, launch);
     if (!delegated[0].seen) throw new Error(`The agent did not launch: ${delegated[0].refusal}`);
     return performance.now() - start;
   });

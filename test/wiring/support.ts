@@ -57,7 +57,7 @@ async function serve(mock) {
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => '');
     const { messages = [], tools = [] } = JSON.parse(body || '{}');
-    // An interactive session also asks for a title, which must not use up a role.
+    // An interactive session also asks for a title, which must not use up a conversation.
     if (tools.length === 0) return response.writeHead(404).end();
     for (const block of messages.flatMap((message) => message.content)) {
       if (block.type !== 'tool_result') continue;
@@ -109,16 +109,16 @@ export async function launch(claude, repo, options) {
   const plays = agents.map((agent) => {
     const { trace, calls } = callsOf(agent, options.root ?? repo.root, writers.includes(agent));
     for (const { input } of calls) input.file_path &&= pathOf(input.file_path);
-    return { agent, trace, role: mock.addRole(calls) };
+    return { agent, trace, conversation: mock.addConversation(calls) };
   });
-  const handovers = plays.map(({ agent, role }, index) => {
-    const input = { subagent_type: agent, description: 'Test', prompt: role.marker };
+  const handovers = plays.map(({ agent, conversation }, index) => {
+    const input = { subagent_type: agent, description: 'Test', prompt: conversation.prompt };
     const how = asTeammates ? { name: `mate${index}` } : { run_in_background: false };
     return { tool: 'Agent', input: { ...input, ...how } };
   });
   const main = options.asMainThread
-    ? plays[0].role
-    : mock.addRole([...handovers, ...(options.mainCalls ?? [])]);
+    ? plays[0].conversation
+    : mock.addConversation([...handovers, ...(options.mainCalls ?? [])]);
 
   const env = {
     ...repo.env,
@@ -138,29 +138,29 @@ export async function launch(claude, repo, options) {
     customApiKeyResponses: { approved: ['dummy'] },
     projects: Object.fromEntries(trusted),
   });
-  const resultsOf = (role) => role.calls.map(({ id }) => results.get(id));
-  const hasEnded = ({ role }, index) =>
-    resultsOf(role).every(Boolean) || resultsOf(main)[index]?.isError;
+  const resultsOf = (conversation) => conversation.calls.map(({ id }) => results.get(id));
+  const hasEnded = ({ conversation }, index) =>
+    resultsOf(conversation).every(Boolean) || resultsOf(main)[index]?.isError;
   const isDone = () => plays.every(hasEnded);
   const run = asTeammates ? runInTerminal : runHeadless;
-  const output = await run(program, args, { cwd, env }, main.marker, isDone);
+  const output = await run(program, args, { cwd, env }, main.prompt, isDone);
   server.closeAllConnections();
   server.close();
   assert.ok(main.seen, `The mock saw no request: ${output}`);
 
   const outcome = { states: [], said: [], tools: [], main: resultsOf(main) };
-  for (const [index, { trace, role }] of plays.entries()) {
-    const [allowed, forbidden] = resultsOf(role);
-    outcome.states.push(stateOf(role, trace, allowed, forbidden));
-    outcome.said.push((role.seen ? forbidden : outcome.main[index])?.text);
-    outcome.tools.push(role.seen?.tools);
+  for (const [index, { trace, conversation }] of plays.entries()) {
+    const [allowed, forbidden] = resultsOf(conversation);
+    outcome.states.push(stateOf(conversation, trace, allowed, forbidden));
+    outcome.said.push((conversation.seen ? forbidden : outcome.main[index])?.text);
+    outcome.tools.push(conversation.seen?.tools);
     fs.removeSync(trace);
   }
   return outcome;
 }
 
-function stateOf(role, trace, allowed, forbidden) {
-  if (!role.seen) return 'stopped';
+function stateOf(conversation, trace, allowed, forbidden) {
+  if (!conversation.seen) return 'stopped';
   if (fs.existsSync(trace)) return 'open';
   const isHooks = (result) => result?.isError && /^(PreToolUse:|Refused: )/.test(result.text);
   if (!isHooks(forbidden)) return `unclear: ${forbidden?.text}`;

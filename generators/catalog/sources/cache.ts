@@ -75,7 +75,7 @@ async function download(
 }
 
 /** The commit that a folder has checked out, if it is a repo with one. */
-export async function headOf(folder: string, context: Context): Promise<string | undefined> {
+export async function headCommit(folder: string, context: Context): Promise<string | undefined> {
   const head = await git(['rev-parse', '--verify', 'HEAD'], folder, context).catch(() => '');
   return COMMIT.test(head) ? head : undefined;
 }

@@ -49,7 +49,7 @@ export function relabelled(source: Source, from: Target, to: Target): Source {
 }
 
 async function open(address: Address, context: Context): Promise<Source> {
-  const { fetchSource, headOf } = await import('./cache.ts');
+  const { fetchSource, headCommit } = await import('./cache.ts');
   const { label, location: folder } = address;
   if (!address.isFolder) return fetchSource(address, context);
   if (!isFolder(folder)) {
@@ -61,6 +61,6 @@ async function open(address: Address, context: Context): Promise<Source> {
   return {
     label,
     folder,
-    commit: fs.existsSync(join(folder, '.git')) ? await headOf(folder, context) : undefined,
+    commit: fs.existsSync(join(folder, '.git')) ? await headCommit(folder, context) : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { defineCommand } from '../command.ts';
-import { YES } from '../flags.ts';
+import { YES_FLAG } from '../flags.ts';
 
 export const check = defineCommand({
   signature: 'check [path...]',
@@ -17,7 +17,7 @@ export const check = defineCommand({
     fix: { help: 'make the repairs that have one right answer' },
     dryRun: { help: 'with --fix: show the diff and write nothing' },
     trust: { help: 'with --fix: consent to repairs that add powers' },
-    yes: YES,
+    yes: YES_FLAG,
     strict: { help: 'fail on warnings too' },
     config: { value: 'file|source', help: "team rules to use in place of the repo's" },
     format: { value: 'format', help: 'print for CI', choices: ['github', 'sarif', 'markdown'] },

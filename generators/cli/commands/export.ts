@@ -1,5 +1,5 @@
 import { defineCommand } from '../command.ts';
-import { AGENT_FLAGS, DRY_RUN, YES } from '../flags.ts';
+import { AGENT_FLAGS, DRY_RUN_FLAG, YES_FLAG } from '../flags.ts';
 
 const { from, set, answers, trust, probe, requireProbe, claude } = AGENT_FLAGS;
 
@@ -22,8 +22,8 @@ export const exportAgents = defineCommand({
     probe,
     requireProbe,
     claude,
-    yes: YES,
+    yes: YES_FLAG,
     force: { help: 'replace files that were edited, or that no export wrote' },
-    dryRun: DRY_RUN,
+    dryRun: DRY_RUN_FLAG,
   },
 });

@@ -1,11 +1,11 @@
 import type { WriteFlags } from '../../install/flags.ts';
 import { defineCommand } from '../command.ts';
-import { DRY_RUN, YES } from '../flags.ts';
+import { DRY_RUN_FLAG, YES_FLAG } from '../flags.ts';
 
 export const registryInit = defineCommand<Omit<WriteFlags, 'user'>>({
   signature: 'registry init [dir]',
   summary: 'Start a template repo for your team',
   examples: ['create-subagent registry init team-agents'],
   load: () => import('../../commands/registry-init.ts'),
-  flags: { yes: YES, force: { help: 'replace files that differ' }, dryRun: DRY_RUN },
+  flags: { yes: YES_FLAG, force: { help: 'replace files that differ' }, dryRun: DRY_RUN_FLAG },
 });

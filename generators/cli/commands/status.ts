@@ -1,10 +1,10 @@
 import { defineCommand } from '../command.ts';
-import { USER } from '../flags.ts';
+import { USER_FLAG } from '../flags.ts';
 
 export const status = defineCommand({
   signature: 'status [dir...]',
   summary: 'Tell which generated agents are edited, behind or weakened',
   examples: ['create-subagent status', 'create-subagent status ~/work/* --strict'],
   load: () => import('../../commands/status/index.ts'),
-  flags: { strict: { help: 'also fail when an agent is behind its source' }, user: USER },
+  flags: { strict: { help: 'also fail when an agent is behind its source' }, user: USER_FLAG },
 });

@@ -1,5 +1,4 @@
 import { toolsHere } from '../../claude/tools.ts';
-import { parsePolicy } from '../../install/policy-merge.ts';
 import {
   editsRow,
   type PreviewRow,
@@ -10,6 +9,7 @@ import {
 import { rehearseHint } from '../../install/report.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../protection/allow-command.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
+import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
   clipped,
@@ -34,7 +34,7 @@ export function agentJson(proposal: AdoptionProposal, target: Target, cwd: strin
     file: displayPath(agent.path, cwd),
     tools: toolsHere(fieldsOf(agent.after ?? '')),
     lostTools: lostTools(proposal),
-    policy: parsePolicy(files[0]?.after) ?? null,
+    policy: policyIn(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
     notices: noticesOf(proposal),
   };

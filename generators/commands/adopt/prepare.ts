@@ -10,10 +10,10 @@ import {
   rulesOf,
 } from '../../install/adopt/record.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
-import { parsePolicy } from '../../install/policy-merge.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
 import { withoutOwnHandlers } from '../../render/hook-entry.ts';
+import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { policyFile } from '../../wiring/files.ts';
@@ -64,7 +64,7 @@ export function prepareAdoption(
 function ownPolicy({ name, fields }: FoundAgent, target: Target): string | undefined {
   const isWired = withoutOwnHandlers(fields.hooks, name) !== fields.hooks;
   const text = isWired ? readText(join(target.folder, policyFile(name))) : undefined;
-  return parsePolicy(text) ? text : undefined;
+  return policyIn(text) ? text : undefined;
 }
 
 /** A list that was edited by hand replaces the original one, whose rules must then be kept as flags. */

@@ -2,7 +2,7 @@ import { askGuard } from '../../../templates/guard/index.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { commandsIn } from '../../install/adopt/prompt-commands.ts';
-import { parsePolicy } from '../../install/policy-merge.ts';
+import { policyIn } from '../../render/policy.ts';
 import type { AdoptionProposal } from './prepare.ts';
 
 /** A command that the agent's policy would refuse. */
@@ -26,7 +26,7 @@ export function refusedAmong(
   { change }: AdoptionProposal,
   root: string,
 ): RefusedCommand[] {
-  const policy = parsePolicy(change.files[0]?.after);
+  const policy = policyIn(change.files[0]?.after);
   if (!policy || !holdsAny(loadAgent(change.agent.after ?? '').fields, SHELL_TOOLS)) return [];
   const refused: RefusedCommand[] = [];
   for (const command of commands) {

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parsePolicy } from '../../../templates/guard/index.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import { powerChanges, powersOf } from '../../install/powers.ts';
 import type { Fault } from '../../protection/fault.ts';
 import type { Protection } from '../../protection/verdict.ts';
 import { hasHookEntry, ownEntry } from '../../render/hook-entry.ts';
+import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
@@ -63,8 +63,8 @@ function isSameAgent(text: string, generated: string): boolean {
 }
 
 function isSamePolicy(text: string | undefined, generated: string): boolean {
-  const { policy } = parsePolicy(generated);
-  return policy !== undefined && isDeepStrictEqual(parsePolicy(text ?? '').policy, policy);
+  const policy = policyIn(generated);
+  return policy !== undefined && isDeepStrictEqual(policyIn(text), policy);
 }
 
 function fileDrift({ record: { files = {}, hook }, target }: Installed): Drift[] {

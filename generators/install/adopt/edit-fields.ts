@@ -8,10 +8,10 @@ import { fieldsOf } from '../../render/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
 import {
   findEntry,
-  replaced,
   type Style,
   splitLines,
   withNewEntry,
+  withSpanReplaced,
   withValue,
 } from './yaml-lines.ts';
 
@@ -59,9 +59,9 @@ function* editsOf(text: string, key: string, value: unknown, model: string): Gen
   const modelSpan = findEntry(modelLines, key);
   if (span && modelSpan && isDeepStrictEqual(fieldsOf(model)[key], value)) {
     // The key may have been added a second time, as below.
-    const isSingleInModel = !findEntry(replaced(modelLines, modelSpan, []), key);
+    const isSingleInModel = !findEntry(withSpanReplaced(modelLines, modelSpan, []), key);
     if (isSingleInModel) yield withValue(lines, key, old, undefined, style);
-    yield replaced(lines, span, modelLines.slice(modelSpan.start, modelSpan.end));
+    yield withSpanReplaced(lines, span, modelLines.slice(modelSpan.start, modelSpan.end));
   }
   yield withValue(lines, key, old, value, style);
   yield withValue(lines, key, old, value, { newline, comments: 'above' });

@@ -5,13 +5,12 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
-import { buildPolicy } from '../../render/policy.ts';
+import { buildPolicy, policyIn } from '../../render/policy.ts';
 import { UserError } from '../../shared/errors.ts';
 import { policyFile } from '../../wiring/files.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, RUN_LIST } from '../../wiring/hook-kinds.ts';
 import { packageIn } from '../../wiring/packages.ts';
 import type { TargetKind } from '../../wiring/target.ts';
-import { parsePolicy } from '../policy-merge.ts';
 import { needsGuard, proposedTools, typedTools } from './allowlist.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { misspeltList, type Rules, rulesIn } from './intent.ts';
@@ -32,7 +31,7 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   if (Object.values(overrides).some((value) => value !== undefined)) record.overrides = overrides;
   if (!needsGuard(fields)) return record;
 
-  const own = parsePolicy(adopted.policy);
+  const own = policyIn(adopted.policy);
   const shell = own?.shell ?? 'read-only';
   const kind = overrides.hook ?? shell;
   const spec = { kind: shell, ...proposedLists(request, fields) };
@@ -50,7 +49,7 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
 
 /** The rules in the file's own lists and in `--tools`. A policy that it has already outranks them. */
 export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
-  const own = parsePolicy(adopted.policy);
+  const own = policyIn(adopted.policy);
   if (own) return { run: own.run.map(entryText), edit: own.edit, limitsEdits: true, unusable: [] };
   const fields = fieldsOf(adopted.original);
   const entries = [

@@ -46,10 +46,11 @@ export function withValue(
   const span = findEntry(lines, key);
   if (!span) return withNewEntry(lines, key, value, style, 'end');
   const entry = lines.slice(span.start, span.end);
-  if (value !== undefined) return replaced(lines, span, editedEntry(entry, key, old, value, style));
-  const hasMark = lines[span.start - 1]?.trim() === FORMATTER_MARK.trim();
-  const start = hasMark ? span.start - 1 : span.start;
-  return replaced(lines, { ...span, start }, commentsOf(entry, style));
+  if (value !== undefined)
+    return withSpanReplaced(lines, span, editedEntry(entry, key, old, value, style));
+  // The formatter's mark above the entry goes with it.
+  if (lines[span.start - 1]?.trim() === FORMATTER_MARK.trim()) span.start--;
+  return withSpanReplaced(lines, span, commentsOf(entry, style));
 }
 
 export function withNewEntry(
@@ -64,11 +65,16 @@ export function withNewEntry(
   const entry = indented(text, indent, style);
   // A `---` in the middle of a line ends the frontmatter there.
   const isCutShort = !lines.at(-1)?.endsWith('\n');
-  return place === 'start' || isCutShort ? [...entry, ...lines] : [...lines, ...entry];
+  if (place === 'start' || isCutShort) return entry.concat(lines);
+  return lines.concat(entry);
 }
 
-export function replaced(lines: string[], { start, end }: Span, others: string[]): string[] {
-  return [...lines.slice(0, start), ...others, ...lines.slice(end)];
+export function withSpanReplaced(
+  lines: string[],
+  { start, end }: Span,
+  others: string[],
+): string[] {
+  return lines.toSpliced(start, end - start, ...others);
 }
 
 function editedEntry(
@@ -84,13 +90,15 @@ function editedEntry(
   if (isNested && KEY.test(firstBelow) && isMap(old) && isMap(value)) {
     return [first, ...editedMap(below, old, value, style)];
   }
-  if (isNested && ITEM.test(firstBelow) && Array.isArray(old) && Array.isArray(value)) {
-    if (value.length > 0) return [first, ...editedList(below, old, value, style)];
+  const isBlockList = isNested && ITEM.test(firstBelow);
+  if (isBlockList && Array.isArray(old) && Array.isArray(value) && value.length > 0) {
+    return [first, ...editedList(below, old, value, style)];
   }
   const indent = indentOf(first);
   const text = fieldText(key, value);
-  if (style.comments === 'above')
-    return [...commentsOf(entry, style), ...indented(text, indent, style)];
+  if (style.comments === 'above') {
+    return commentsOf(entry, style).concat(indented(text, indent, style));
+  }
   return indented(carryComments(unindented(entry), text), indent, style);
 }
 
@@ -115,12 +123,13 @@ function editedList(lines: string[], old: unknown[], list: unknown[], style: Sty
   const listText = added.length > 0 ? yamlOf({ list: added }, 'lines') : '';
   const itemsText = unindented(splitLines(listText).slice(1));
   const newLines = indented(itemsText, indentOf(lines.find(hasContent)), style);
-  if (gone.length === 0) return [...lines, ...newLines];
+  if (gone.length === 0) return lines.concat(newLines);
 
   let edited = lines;
   for (const span of gone.toReversed()) {
-    const comments = commentsOf(lines.slice(span.start, span.end), style);
-    edited = replaced(edited, span, span === gone[0] ? [...comments, ...newLines] : comments);
+    const kept = commentsOf(lines.slice(span.start, span.end), style);
+    if (span === gone[0]) kept.push(...newLines);
+    edited = withSpanReplaced(edited, span, kept);
   }
   return edited;
 }

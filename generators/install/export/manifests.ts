@@ -12,7 +12,7 @@ import { readText } from '../../shared/read.ts';
 import { isMap, type Values } from '../../shared/values.ts';
 import { slug } from '../../shared/words.ts';
 import { SETTINGS_EVENTS, settingsEntries } from '../../wiring/hook-entries.ts';
-import { appended, replaced, valueAt } from '../../wiring/json-edit.ts';
+import { appended, nodeAt, replaced } from '../../wiring/json-edit.ts';
 import { withEntry } from '../../wiring/settings-edit.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 
@@ -140,6 +140,6 @@ function withValue(text: string, key: string, value: unknown): string {
   const current: Values = JSON.parse(text.trim());
   if (JSON.stringify(current[key]) === JSON.stringify(value)) return text;
   const root = parseTree(text) as Node;
-  const node = valueAt(root, key);
+  const node = nodeAt(root, key);
   return node ? replaced(text, node, value) : appended(text, root, value, key);
 }

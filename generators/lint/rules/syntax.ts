@@ -1,4 +1,5 @@
 // Frontmatter that loads, but not whole, or not on every version.
+
 import { FIELDS, RESTRICTING_FIELDS } from '../../claude/fields.ts';
 import { hookDefect } from '../../claude/hook-shape.ts';
 import { isUnreadable, loadAgent } from '../../claude/loader.ts';
@@ -8,7 +9,8 @@ import { dependsOnVersion } from '../../claude/yaml-quirks.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { keyOffset } from '../position.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
-import { DASHES_HINT, earlyEnd, HOOK_SHAPE_HINT, yamlFailureLocator } from './loading.ts';
+import { DASHES_HINT, earlyEnd, yamlFailureLocator } from '../yaml-problems.ts';
+import { HOOK_SHAPE_HINT } from './loading.ts';
 import { isInNodeModules } from './placement.ts';
 
 const UNQUOTED_DESCRIPTION = /^description:[ \t]+[^\s"'|>].*(?:\r?\n[ \t]+[^\s#].*)*/;

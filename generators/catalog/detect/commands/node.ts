@@ -4,7 +4,7 @@ import { normalized, readText } from '../../../shared/read.ts';
 import { type Folder, stringsAt } from '../folder.ts';
 import { isCheckName } from './checks.ts';
 import { effectsOf, RUNS_ONCE, WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG } from './effects.ts';
-import { packageManager } from './managers.ts';
+import { managerOf } from './managers.ts';
 import { tasksIn } from './tasks.ts';
 
 /** In order of preference. The later ones stand in where `test` is missing or watches. */
@@ -26,7 +26,7 @@ const PICKS_PACKAGES =
 
 export function nodeTests(folder: Folder): string | undefined {
   if (!folder.has('package.json')) return undefined;
-  const manager = packageManager(folder);
+  const manager = managerOf(folder);
   const scripts = tasksIn(folder).filter(({ runner }) => runner === 'package');
   const usual = MAIN_SCRIPTS.flatMap((name) => scripts.filter((script) => script.name === name));
   const others = scripts.filter(({ name }) => name.startsWith('test:') && !NEEDS_MORE.test(name));
@@ -79,7 +79,7 @@ export function workspaceTests(folder: Folder): string | undefined {
     npm: 'npm test --workspaces --if-present',
     pnpm: 'pnpm -r test',
   };
-  return commands[packageManager(folder)];
+  return commands[managerOf(folder)];
 }
 
 /** The package manager could run nothing here, so passing over the file would hide the cause. */

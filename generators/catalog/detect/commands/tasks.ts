@@ -1,6 +1,6 @@
 import { splitAtSpaces } from '../../../shared/words.ts';
 import { type Folder, mapAt, stringsAt } from '../folder.ts';
-import { packageManager, pythonPrefix, scriptCommand } from './managers.ts';
+import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
 
 /** A named job that a project defines: a script, a target, a recipe or a session. */
 export interface Task {
@@ -47,7 +47,7 @@ export function findTask(folder: Folder, runner: string, name: string): Task | u
 function packageScripts(folder: Folder): ReturnType<TaskReader> {
   if (!folder.has('package.json')) return [];
   const scripts = mapAt(folder.json('package.json'), 'scripts');
-  const manager = packageManager(folder);
+  const manager = managerOf(folder);
   return Object.keys(scripts)
     .map((name) => ({
       name,

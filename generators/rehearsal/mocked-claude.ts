@@ -5,15 +5,15 @@ import { UserError } from '../shared/errors.ts';
 import { createMock, type Mock } from './mock.ts';
 
 /** The real Claude Code, in a sandbox whose API is the mock. */
-export interface Stage {
+export interface MockedClaude {
   sandbox: Sandbox;
   mock: Mock;
   claude: Claude;
 }
 
-export function withStage<T>(
+export function withMockedClaude<T>(
   options: ProbeOptions,
-  work: (stage: Stage) => Promise<T>,
+  work: (mocked: MockedClaude) => Promise<T>,
 ): Promise<T> {
   const mock = createMock();
   const run = async (sandbox: Sandbox): Promise<T> => {
