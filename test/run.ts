@@ -78,10 +78,7 @@ function runFile(file) {
 }
 
 async function runFiles(files) {
-  if (files.length === 0) {
-    console.log('FAIL no test file matches');
-    return [{ passed: 0, failed: 1, notRun: [] }];
-  }
+  if (files.length === 0) throw new Error('no test file matches');
   installTools(packagePath('test/tools'), { dev: IS_THOROUGH });
   npm(['run', '--silent', 'build'], packagePath());
   compile(files);
@@ -92,9 +89,14 @@ async function runFiles(files) {
   return Promise.all(files.map((file) => limit(runFile, file)));
 }
 
+function failedStart(error) {
+  console.log(`FAIL ${error.message}`);
+  return [{ passed: 0, failed: 1, notRun: [] }];
+}
+
 const filters = process.argv.slice(2);
 const isChosen = (file) => filters.length === 0 || filters.some((part) => file.includes(part));
-const results = await runFiles(testFiles('test').filter(isChosen));
+const results = await runFiles(testFiles('test').filter(isChosen)).catch(failedStart);
 
 const total = (figure) => results.reduce((sum, result) => sum + figure(result), 0);
 const failed = total((result) => result.failed);

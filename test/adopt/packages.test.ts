@@ -4,11 +4,11 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
-import { create } from '../support/expect.ts';
+import { create, policy } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, scratchFolder, snapshot } from '../support/project.ts';
 import { expectLaunch, LOCAL } from '../wiring/support.ts';
-import { AGENTS, agentText, policyIn, run } from './support.ts';
+import { AGENTS, agentText, run } from './support.ts';
 
 const PACKAGE = 'services/my api';
 const FILE = `${PACKAGE}/${AGENTS}/api.md`;
@@ -24,7 +24,7 @@ test("a package's agent is adopted, watched and given back from the root", () =>
   const before = snapshot(repo.path(PACKAGE));
   assert.match(hintIn(repo, [PACKAGE]), `adopt api --dir '${PACKAGE}'`);
   run(repo, ['adopt', 'api', '--dir', PACKAGE, '--yes']);
-  assert.equal(policyIn(repo, 'api').edit, [`${PACKAGE}/notes/**`]);
+  assert.equal(policy(repo, 'api').edit, [`${PACKAGE}/notes/**`]);
   assert.equal(fs.readdirSync(repo.path(`${PACKAGE}/.claude`)), ['agents']);
   assert.match(run(repo, ['adopt', 'api', '--yes']).stdout, 'Already adopted');
 
