@@ -76,14 +76,13 @@ function preferredFirst(templateRefs: TemplateRef[], lock: Lock): TemplateRef[] 
   const builtin = new Set(
     templateRefs.filter(({ source }) => source.label === BUILTIN).map(({ id }) => id),
   );
-  const isOutranked = (templateRef: TemplateRef): boolean =>
-    !inUse.includes(templateRef) &&
-    (inUse.some(({ id }) => id === templateRef.id) ||
-      (builtin.has(templateRef.id) && !hasRegistry(templateRef.source)));
-  return [
-    ...templateRefs.filter((templateRef) => !isOutranked(templateRef)),
-    ...templateRefs.filter(isOutranked),
-  ];
+  const isOutranked = (templateRef: TemplateRef): boolean => {
+    if (inUse.includes(templateRef)) return false;
+    if (inUse.some(({ id }) => id === templateRef.id)) return true;
+    return builtin.has(templateRef.id) && !hasRegistry(templateRef.source);
+  };
+  const preferred = templateRefs.filter((templateRef) => !isOutranked(templateRef));
+  return preferred.concat(templateRefs.filter(isOutranked));
 }
 
 /** Keeps a built-in template from quietly standing in for a team's one of the same name. */

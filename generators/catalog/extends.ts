@@ -37,7 +37,7 @@ export function mergedQuestions(
   for (const own of entry.questions ?? []) {
     const question = { ...merged.get(own.name) };
     if (own.default !== undefined) {
-      // What is inherited would beat the default that the entry names.
+      // An inherited detector or `ifNotFound` would override the entry's own default.
       question.detect = undefined;
       question.ifNotFound = undefined;
     }

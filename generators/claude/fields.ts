@@ -36,6 +36,7 @@ const PERMISSION_MODES = [
 ];
 /** The modes in which an agent skips prompts that the user would otherwise get, weakest first. */
 export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
+const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 export interface FieldSpec {
@@ -130,4 +131,11 @@ export function isKnownModel(model: string): boolean {
 export function modelOf(fields: Record<string, unknown>): string {
   const model = isText(fields.model) ? fields.model.trim() : '';
   return MODEL_ALIASES.includes(model.toLowerCase()) ? model.toLowerCase() : model || 'inherit';
+}
+
+/** Whether `mode` lets an agent do more than `other`. A mode with no rank counts as `default`. */
+export function isWiderMode(mode: string, other: string): boolean {
+  const rank = (name: string): number =>
+    MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(name) ? name : 'default');
+  return rank(mode) > rank(other);
 }

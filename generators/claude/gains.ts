@@ -1,14 +1,11 @@
-import { isValid, RAISED_MODES } from './fields.ts';
+import { isValid, isWiderMode } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
 import { hooksIn } from './hooks.ts';
 import { effectiveTools, holdsTool, inlineServers, READING_TOOLS } from './tools.ts';
 
-/** From the mode that lets an agent do least. Any other value counts as `default`. */
-const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
-
 /**
  * The tools, modes and hooks that an agent has with the fields `after` but not with `before`, in
- * words for users. Without `before` the file does not load, and may wake with the reading tools.
+ * words for users. Without `before` the file does not load, and the reading tools are no gain.
  */
 export function gainedPowers(
   before: Fields | undefined,
@@ -25,7 +22,7 @@ export function gainedPowers(
   };
 
   const gains = has.all && !had.all ? ['every tool'] : has.tools.filter((tool) => !wasHeld(tool));
-  if (modeRank(after) > modeRank(earlier)) gains.push(`the mode ${modeOf(after)}`);
+  if (isWiderMode(modeOf(after), modeOf(earlier))) gains.push(`the mode ${modeOf(after)}`);
   const hadHooks = new Set(hookTexts(earlier));
   if (hookTexts(after).some((hook) => !hadHooks.has(hook))) gains.push('its hooks');
   return gains;
@@ -38,9 +35,4 @@ function hookTexts({ hooks }: Fields): string[] {
 
 function modeOf({ permissionMode }: Fields): string {
   return isValid('permissionMode', permissionMode) ? String(permissionMode) : 'default';
-}
-
-function modeRank(fields: Fields): number {
-  const mode = modeOf(fields);
-  return MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
 }

@@ -3,7 +3,7 @@ import { splitAtSpaces } from '../shared/words.ts';
 import type { Fields } from './frontmatter.ts';
 import type { Behaviour } from './versions.ts';
 
-/** The events that can stop a call. Claude Code would rather drop an agent than run it with one of these broken. */
+/** The events that can stop a call. Claude Code drops an agent in which one is malformed. */
 export const GUARD_EVENTS = ['PreToolUse', 'PermissionRequest'];
 
 /** `HOOK_EVENTS` in the Agent SDK's typings, held by a test. */
@@ -79,8 +79,8 @@ export function hookDefect(fields: Fields, behaviour: Behaviour): HookDefect | u
       if (defect) return defect;
       continue;
     }
-    const entriesCount = !Array.isArray(entries) && !HOOK_EVENTS.includes(event);
-    if (holdsHooks(entries, SEARCH_DEPTH, entriesCount)) {
+    const looksForEntries = !Array.isArray(entries) && !HOOK_EVENTS.includes(event);
+    if (holdsHooks(entries, SEARCH_DEPTH, looksForEntries)) {
       return defectAt(
         event,
         `"hooks.${event}" holds hooks where Claude Code does not look for them`,
@@ -113,13 +113,13 @@ function isEntry(value: unknown): boolean {
     : isMap(hooks) && ('matcher' in value || isText(hooks.type));
 }
 
-function holdsHooks(value: unknown, depth: number, entriesCount: boolean): boolean {
+function holdsHooks(value: unknown, depth: number, looksForEntries: boolean): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  if (entriesCount && isEntry(value)) return true;
+  if (looksForEntries && isEntry(value)) return true;
   return Object.entries(value).some(
     ([key, inner]) =>
       isGuard(key, inner) ||
-      (depth > 0 && holdsHooks(inner, depth - 1, entriesCount && !HOOK_EVENTS.includes(key))),
+      (depth > 0 && holdsHooks(inner, depth - 1, looksForEntries && !HOOK_EVENTS.includes(key))),
   );
 }
 

@@ -29,23 +29,24 @@ function mapsIn(list: unknown): Record<string, unknown>[] {
 
 /** The tool names of a matcher such as `Edit|Write`, or undefined if Claude Code takes it as a regular expression. */
 export function matcherNames(matcher: string): string[] | undefined {
-  return NAME_LIST.test(matcher)
-    ? (matcher.match(/[^|,\s](?:[^|,]*[^|,\s])?/g) ?? []).map(currentName)
-    : undefined;
+  if (!NAME_LIST.test(matcher)) return undefined;
+  const names = matcher.split(/[|,]/).map((name) => name.trim());
+  return names.filter(Boolean).map(currentName);
 }
 
 export function matches(matcher: string, tool: string): boolean {
   if (matcher === '' || matcher === '*') return true;
   const names = matcherNames(matcher);
   if (names) return names.includes(tool);
-  // A pattern that could backtrack for hours is not run; it gets the benefit of the doubt.
-  if (
-    /\)[*+{]/.test(matcher) ||
-    matcher.split(/[*+?{(]/).length > MAX_REPEATS ||
-    matcher.length > MAX_LENGTH
-  )
-    return true;
+  // Such a pattern is not run, and is taken to match.
+  if (mayBacktrackForLong(matcher)) return true;
   return compiled(matcher)?.test(tool) ?? false;
+}
+
+function mayBacktrackForLong(pattern: string): boolean {
+  const repeatsGroup = /\)[*+{]/.test(pattern);
+  const repeats = pattern.split(/[*+?{(]/).length;
+  return repeatsGroup || repeats > MAX_REPEATS || pattern.length > MAX_LENGTH;
 }
 
 export function compiled(matcher: string): RegExp | undefined {

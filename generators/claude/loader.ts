@@ -73,8 +73,8 @@ export function loadPluginAgent(
 }
 
 function parseFile(text: string, behaviour: Behaviour): ParsedFile {
-  const split =
-    text[0] === '\uFEFF' && !behaviour.dropsByteOrderMark ? undefined : splitFrontmatter(text);
+  const isHiddenByMark = text[0] === '\uFEFF' && !behaviour.dropsByteOrderMark;
+  const split = isHiddenByMark ? undefined : splitFrontmatter(text);
   if (!split) return { fields: {}, body: text };
   const { fields, failure } = readFrontmatter(split.frontmatter, behaviour);
   return { fields: fields ?? {}, body: split.body, split, yamlFailure: failure };
@@ -86,9 +86,9 @@ export const TOO_LARGE: Rejection = {
 };
 
 function sizeRejection(text: string): Rejection | undefined {
-  return text.length * 3 > MAX_FILE_BYTES && Buffer.byteLength(text) > MAX_FILE_BYTES
-    ? TOO_LARGE
-    : undefined;
+  // A character takes at most three bytes, so most texts need no counting.
+  if (text.length * 3 <= MAX_FILE_BYTES) return undefined;
+  return Buffer.byteLength(text) > MAX_FILE_BYTES ? TOO_LARGE : undefined;
 }
 
 /** True if the frontmatter gave no field even after the retry. */

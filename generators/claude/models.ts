@@ -52,7 +52,7 @@ export function familyOf(id: string): string | undefined {
 
 /**
  * Whether Anthropic's API has retired this id or never had it. An id that may have come out after
- * the list above was made gets the benefit of the doubt.
+ * the list above was made is taken to be served.
  */
 export function isUnservedModel(id: string): boolean {
   if (CURRENT_MODELS.includes(id) || !ANTHROPIC_ID.test(id)) return false;

@@ -1,5 +1,5 @@
 import { opensEverything, type Policy, parseEntry } from '../../templates/guard/index.ts';
-import { RAISED_MODES } from '../claude/fields.ts';
+import { isWiderMode } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { matches } from '../claude/hooks.ts';
 import {
@@ -14,8 +14,6 @@ import { fieldsOf } from '../render/frontmatter.ts';
 import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
 import { entryKey, hookLabel, policyIn, policyOf } from '../render/policy.ts';
 import { startCheckIn } from '../wiring/start-check.ts';
-
-const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
 
 export interface Powers {
   tools: string[];
@@ -153,10 +151,9 @@ function serverChanges({ servers: before }: Powers, { servers: after }: Powers):
 
 function modeChanges(before: Powers, after: Powers): PowerChange[] {
   if (before.mode === after.mode) return [];
-  const rank = ({ mode }: Powers): number =>
-    MODES_BY_POWER.indexOf(MODES_BY_POWER.includes(mode) ? mode : 'default');
+
   const text = `permission mode: ${before.mode} → ${after.mode}`;
-  return [{ subject: 'permissionMode', text, wider: rank(after) > rank(before) }];
+  return [{ subject: 'permissionMode', text, wider: isWiderMode(after.mode, before.mode) }];
 }
 
 function hookChanges(before: Powers, after: Powers): PowerChange[] {

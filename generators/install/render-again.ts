@@ -70,7 +70,7 @@ export function combinedOverrides(
     if (all.length > 0) overrides[list.override] = all;
   }
 
-  // A command that is typed again means what it means today.
+  // In a command that is typed again, a final `*` takes any arguments.
   const typed = [changed.allowCommands ?? [], [...given.values()]].flat(2).map(String);
   const exact = saved.exactCommands?.filter((line) => !typed.some((text) => text.trim() === line));
   if (exact?.length) overrides.exactCommands = exact;

@@ -18,7 +18,7 @@ const REFUSED: RuleId[] = [
   'description-cut',
   'frontmatter-cut',
 ];
-// Notes in `check`, where they are settled choices. Here they may well be news to the user.
+// Notes in `check`. They are warnings here, since the user may not know of them yet.
 const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 
 /** What `check` would say of a plan's agents once they are written. */

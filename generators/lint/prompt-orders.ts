@@ -32,11 +32,8 @@ export function orderedTools(text: string, start: number): Map<string, number> {
 function isOrder(prompt: string, index: number): boolean {
   const lineStart = prompt.lastIndexOf('\n', index) + 1;
   if (index - lineStart > MAX_LINE_LENGTH) return false;
-  const before =
-    prompt
-      .slice(lineStart, index)
-      .split(/[.!?]\s+(?=[A-Z])/)
-      .at(-1) ?? '';
+  const sentences = prompt.slice(lineStart, index).split(/[.!?]\s+(?=[A-Z])/);
+  const before = sentences.at(-1) ?? '';
   const isImperative = ORDER.test(before) || (MEANS.test(before) && STARTS_AS_ORDER.test(before));
   if (!isImperative || DOUBT.test(before)) return false;
   const after = /^.*?(?:[.!?]\s|$)/m.exec(prompt.slice(index, index + MAX_LINE_LENGTH))?.[0] ?? '';

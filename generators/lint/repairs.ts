@@ -111,7 +111,7 @@ function harmOf({ gains, addedErrors }: RepairAttempt): number {
   return gains.length + addedErrors;
 }
 
-/** Tells the same violation apart from others before and after a repair, which moves offsets. */
+/** Identifies a violation before and after a repair. Offsets move, so they are left out. */
 function identityOf({ rule, at }: Violation): string {
   return `${rule.id} ${at?.key} ${at?.text}`;
 }

@@ -30,7 +30,7 @@ export interface Rule<Id extends string = string> {
   severity: Severity;
   /** One line, for code scanning. The full text stands under the id in docs/rules.md. */
   summary: string;
-  /** Runs on each agent that loads. A rule about anything else is reported by the code beside it. */
+  /** Runs on each agent that loads. A rule without it is reported by other code. */
   check?(agent: LoadedAgent): Iterable<Problem>;
   /** Set where `--fix` mends the problem in settings files, not in the agent's text. */
   mendedInSettings?: true;

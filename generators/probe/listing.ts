@@ -127,7 +127,7 @@ export function isListed({ line }: Listing, name: string): boolean {
   return `, ${line}, `.includes(`, ${name}, `);
 }
 
-/** What the debug log says about a file, most specific line first. */
+/** The debug log's first line about a file, other than one on a duplicate name. */
 export function complaintAbout({ log }: Listing, file: string): string | undefined {
   const line = log
     .split('\n')

@@ -62,7 +62,7 @@ export async function withSandbox<T>(
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    // After Ctrl-C, whatever the work made of its stopped programs is beside the point.
+    // After Ctrl-C the interruption is thrown, whatever the work returned or threw.
     return await work({ folder, url, signal, outside }).finally(() => signal.throwIfAborted());
   } finally {
     controller.abort();

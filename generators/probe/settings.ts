@@ -29,7 +29,7 @@ const answerSchema = v.pipe(
   v.object({ response: v.object({ response: v.object({ errors: v.array(errorSchema) }) }) }),
 );
 
-/** A project's settings, with Claude Code's own word on which of the files it skips. */
+/** A project's settings, with the files that the real Claude Code skips marked as skipped. */
 export async function confirmedSettings(
   sandbox: Sandbox,
   claude: Claude,

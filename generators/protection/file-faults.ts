@@ -107,7 +107,7 @@ function compare(disk: Disk, expected: string, target: Target, name: string): Fi
   return recordedDigest(disk, target, name) === found ? 'other-release' : 'altered';
 }
 
-/** A lock that cannot be read vouches for nothing. `status` and `update` say what is wrong with it. */
+/** Undefined for a lock that cannot be read. `status` and `update` say what is wrong with it. */
 function recordedDigest(disk: Disk, { kind, folder }: Target, name: string): string | undefined {
   try {
     const digests =

@@ -46,14 +46,15 @@ export function protectionOf(facts: AgentFacts): Protection {
     outcome: outcomeOf(agent, wiring, working, launch),
   }));
 
-  const { policy, faults = [] } = wiring ? readHookProgram(agent, wiring) : {};
-  if (wiring) faults.push(...sharedFileFaults(agent, wiring));
-  if (wiring?.target.kind === 'plugin') for (const fault of faults) fault.hint = EXPORT_AGAIN;
+  const { policy, faults } = ownFileFaults(agent, wiring);
   faults.push(...launchFaults({ agent, wiring, hooks: working, launches }));
   for (const hook of others) {
-    const found = scriptFaults(agent, hook);
     // A failing script in the user's settings does not take our guard away.
-    faults.push(...(wiring && hook.settings ? found.map(asWarning) : found));
+    const isBesideOurs = wiring !== undefined && hook.settings !== undefined;
+    for (const fault of scriptFaults(agent, hook)) {
+      if (isBesideOurs) fault.severity = 'warning';
+      faults.push(fault);
+    }
   }
 
   const failsAtRoot = launches.some(
@@ -66,8 +67,18 @@ export function protectionOf(facts: AgentFacts): Protection {
   return { label, hooks, wiring, policy, launches, faults };
 }
 
-function asWarning(fault: Fault): Fault {
-  return { ...fault, severity: 'warning' };
+/** The policy, and what is wrong with the files that our hook needs. */
+function ownFileFaults(
+  agent: AgentFacts,
+  wiring: AgentWiring | undefined,
+): { policy?: Policy; faults: Fault[] } {
+  if (!wiring) return { faults: [] };
+  const { policy, faults } = readHookProgram(agent, wiring);
+  faults.push(...sharedFileFaults(agent, wiring));
+  if (wiring.target.kind === 'plugin') {
+    for (const fault of faults) fault.hint = EXPORT_AGAIN;
+  }
+  return { policy, faults };
 }
 
 /** The hooks that can stop the agent's calls, wherever they are written. */

@@ -32,7 +32,8 @@ export function hookReport(observations: Observations, markers: Markers): HookRe
   const { agent, delegations, withoutHooks } = observations;
   const { protection, record } = agent;
   const { allowed, forbidden } = markers;
-  const launches = (forbidden.length > 0 ? LAUNCHES : []).map((launch, index) =>
+  const tried = forbidden.length > 0 ? LAUNCHES : [];
+  const launches = tried.map((launch, index) =>
     launchResult(launch, markers, delegations[index] as Delegated),
   );
   const kind = protection.policy ? presetOf(protection.policy) : (record?.hook?.kind ?? 'custom');

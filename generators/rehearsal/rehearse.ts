@@ -63,9 +63,9 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
         const span = `Agents ${reports.length + 1} to ${reports.length + group.length} of ${files.length}`;
         const agents = group.map((file) => prepareAgent(file, environment, records[file.name]));
         const batch = { mocked, environment, agents, markers: new Map() };
-        reports.push(
-          ...(await rehearseBatch(batch, examples, (step) => onProgress(`${span}: ${step}`))),
-        );
+        const showStep = (step: string): void => onProgress(`${span}: ${step}`);
+        const batchReports = await rehearseBatch(batch, examples, showStep);
+        reports.push(...batchReports);
       }
     }
     return { claudeVersion: version, trusted: isTrusted(new Disk(), cwd, env), agents: reports };
@@ -117,7 +117,7 @@ async function rehearseBatch(
     return agentReport(observations, environment.cwd);
   });
 
-  /** Where one of the four launches should stop the agent anyway, that shows its start check. */
+  /** No extra launch is needed where the start check should stop the agent in one of the four. */
   function needsStartCheckTrial(agent: RehearsedAgent): boolean {
     const { wiring, launches } = agent.protection;
     const isShown = hooked.includes(agent) && launches.some(({ outcome }) => outcome === 'stopped');

@@ -103,12 +103,8 @@ export function spliceFields(
   if (replacements.size === 0) return frontmatter;
   const map = editableMap(frontmatter);
   if (!map) {
-    const comments =
-      frontmatter
-        .replaceAll(FORMATTER_MARK, '')
-        .match(/^#.*\n/gm)
-        ?.join('') ?? '';
-    return spliceFields(comments + frontmatterOf(current), current, replacements);
+    const comments = frontmatter.replaceAll(FORMATTER_MARK, '').match(/^#.*\n/gm) ?? [];
+    return spliceFields(comments.join('') + frontmatterOf(current), current, replacements);
   }
   const pending = new Map(replacements);
   let text = frontmatter;

@@ -4,7 +4,13 @@ import type { TemplateFile } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS, GUARDED_TOOLS, toolList } from '../claude/tools.ts';
 import type { Overrides } from '../lock/lock.ts';
-import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../wiring/hook-kinds.ts';
+import {
+  EDIT_LIST,
+  HOOK_KIND_TABLE,
+  type HookKind,
+  NO_HOOK,
+  POLICY_LISTS,
+} from '../wiring/hook-kinds.ts';
 
 export interface HookRequest {
   name: string;
@@ -27,14 +33,14 @@ export function chooseKind(request: HookRequest): HookKind {
 
   const typedList = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
   if (typedList) return preset ?? typedList.kind;
-  return holdsGuardedTool(fields) ? declared : 'none';
+  return holdsGuardedTool(fields) ? declared : NO_HOOK;
 }
 
-function declaredKind({ fields, spec: { kind = 'none' }, overrides }: HookRequest): HookKind {
+function declaredKind({ fields, spec: { kind = NO_HOOK }, overrides }: HookRequest): HookKind {
   if (kind === 'auto') return allowsAnyTool(fields, EDIT_TOOLS) ? EDIT_LIST.kind : 'read-only';
-  // `memory` gives Write and Edit for the whole disk, which whoever adds it to a reader does not mean.
+  // `memory` gives Write and Edit for any file, so a reader that is given it gets a guard.
   const onlyReads = !allowsAnyTool(fields, GUARDED_TOOLS);
-  if (kind === 'none' && onlyReads && overrides.fields?.memory) return 'read-only';
+  if (kind === NO_HOOK && onlyReads && overrides.fields?.memory) return 'read-only';
   return kind;
 }
 

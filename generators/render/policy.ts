@@ -11,6 +11,7 @@ import {
   type RunEntry,
   runEntryProblem,
 } from '../../templates/guard/index.ts';
+import { hookRowOf } from '../catalog/schema.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { EDIT_TOOLS } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
@@ -56,8 +57,7 @@ function inheritedLists(kind: HookKind, request: HookRequest): Lists {
 
 /** `hook.allow` belongs to the template's kind, and holds no patterns. */
 function templateLists({ spec }: HookRequest): Lists {
-  const { kind = 'none' } = spec;
-  const preset = (kind !== 'auto' && HOOK_KIND_TABLE[kind].preset) || 'read-only';
+  const preset = hookRowOf(spec)?.preset ?? 'read-only';
   const allow = linesOf(spec.allow);
   for (const entry of allow) refuseEntry(entry, allowProblem(preset, entry));
   const { run, edit } = presetPolicy(preset, allow);
@@ -70,10 +70,10 @@ function asMeant(entry: RunEntry, { overrides }: HookRequest): RunEntry {
   return isExact ? exactEntry(entry) : entry;
 }
 
-/** A template that leaves its guard to the tools does not say where they edit. */
+/** An agent with an editing tool, whose template names no guard and no paths, may edit all. */
 function editsWholeProject({ fields, spec, overrides }: HookRequest): boolean {
-  const { kind = 'none' } = spec;
-  const namesNoGuard = kind === 'auto' || hookKindOf({ kind }).installs === 'nothing';
+  const row = hookRowOf(spec);
+  const namesNoGuard = row === undefined || row.installs === 'nothing';
   const isOpen = namesNoGuard && !overrides.hook && spec.edit === undefined;
   return isOpen && allowsAnyTool(fields, EDIT_TOOLS);
 }

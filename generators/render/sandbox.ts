@@ -11,7 +11,7 @@ const MEMORY_LIMIT_MIB = 64;
 const MAX_OUTPUT_LENGTH = 1024 * 1024;
 const PAGES_PER_MIB = 16;
 
-// The clock and chance go too, since the same answers must give the same agent.
+// Date and Math.random go too, since the same answers must give the same agent.
 const SET_UP = `
   delete globalThis.Date;
   delete Math.random;

@@ -13,7 +13,7 @@ export function endTree({ pid, exitCode, signalCode }: ChildProcess): void {
     spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
     return;
   }
-  // Frozen, it can start nothing that the list would miss.
+  // Stop it first, so that it starts nothing after `ps` has listed the processes.
   signalGroup(pid, 'SIGSTOP');
   const { status, stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], {
     encoding: 'utf8',

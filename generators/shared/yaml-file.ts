@@ -4,6 +4,12 @@ import { UserError } from './errors.ts';
 import { normalizedInput } from './read.ts';
 import { didYouMean } from './terminal/suggest.ts';
 
+const TYPE_NAMES: Record<string, string> = {
+  Object: 'a map of keys and values',
+  Array: 'a list',
+  string: 'text',
+};
+
 export type DataPath = (string | number)[];
 
 /** A parsed data file whose errors name the file and the line. */
@@ -75,10 +81,8 @@ function problemOf(issue: v.BaseIssue<unknown>): string {
   if (issue.kind === 'validation') return issue.message;
   if (issue.input === undefined) return 'is missing';
   if (issue.input === null) return 'is empty';
-  const expected = { Object: 'a map of keys and values', Array: 'a list', string: 'text' }[
-    issue.expected ?? ''
-  ];
-  return `must be ${expected ?? issue.expected}, not ${issue.received}`;
+  const expected = TYPE_NAMES[issue.expected ?? ''] ?? issue.expected;
+  return `must be ${expected}, not ${issue.received}`;
 }
 
 function keysIn(schema: object): string[] {
@@ -96,8 +100,8 @@ function offsetOf(node: unknown, [step, ...rest]: DataPath, around: number): num
     const item = node.items[step];
     return isNode(item) ? offsetOf(item, rest, item.range?.[0] ?? around) : around;
   }
-  const pair = isMap(node)
-    ? node.items.find(({ key }) => isScalar(key) && key.value === step)
-    : undefined;
-  return isScalar(pair?.key) ? offsetOf(pair.value, rest, pair.key.range?.[0] ?? around) : around;
+  if (!isMap(node)) return around;
+  const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
+  if (!isScalar(pair?.key)) return around;
+  return offsetOf(pair.value, rest, pair.key.range?.[0] ?? around);
 }

@@ -67,7 +67,7 @@ export function addTurns(run: AgentRun, turns: Turn[]): void {
     addTokens(run.tokens, turn.tokens);
     run.isOutputExact &&= turn.isOutputFinal;
     if (turn.model && !run.models.includes(turn.model)) run.models.push(turn.model);
-    // A context shrinks when it is compacted, which unreads nothing.
+    // A context shrinks when it is compacted. What was read before still counts.
     run.readTokens += Math.max(0, contextOf(turn) - contextOf(turns[index - 1] ?? turn));
     for (const call of turn.calls) {
       addCount(run.tools, currentName(call.tool));

@@ -9,7 +9,7 @@ export interface Format1Hook {
   interpreter: string;
   /** Relative to the target's folder: the guard, a stub or a template's script. */
   script: string;
-  /** Relative to the target's folder. Without this file, a settings entry stands down. */
+  /** Relative to the target's folder. Without this file, a settings entry does nothing. */
   anchorFile: string;
 }
 

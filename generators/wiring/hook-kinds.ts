@@ -2,6 +2,8 @@ import type { GuardKind } from '../../templates/guard/kinds.ts';
 
 export type HookKind = GuardKind | 'stub' | 'script' | 'none';
 
+export const NO_HOOK = 'none' satisfies HookKind;
+
 /** A list of a policy, and how users add to it. */
 export interface PolicyList {
   key: 'run' | 'edit';
@@ -95,5 +97,5 @@ export const SELECTABLE_HOOK_KINDS = ALL_HOOK_KINDS.filter(
 
 /** The row for an agent's hook, or for its lack of one. */
 export function hookKindOf(hook: { kind: HookKind } | undefined): HookKindRow {
-  return HOOK_KIND_TABLE[hook?.kind ?? 'none'];
+  return HOOK_KIND_TABLE[hook?.kind ?? NO_HOOK];
 }

@@ -5,7 +5,7 @@ import { GUARD_SCRIPT, pointerFile, policyFile } from './files.ts';
 /** What the hook script runs for an agent. Paths are relative to the target's folder. */
 export interface HookProgram {
   kind: 'policy' | 'script';
-  /** The policy or the pointer. While this file exists, the agent is judged. */
+  /** The policy or the pointer. While this file exists, the agent's calls are checked. */
   file: string;
   interpreter: string;
   script: string;

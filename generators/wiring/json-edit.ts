@@ -10,9 +10,12 @@ interface Layout {
 export function appended(text: string, parent: Node, value: unknown, key?: string): string {
   const { indent, newline } = layoutOf(text);
   const last = parent.children?.at(-1);
-  const render = (unit: string, margin: string): string =>
-    (key === undefined ? '' : `${JSON.stringify(key)}:${unit ? ' ' : ''}`) +
-    JSON.stringify(value, null, unit).replaceAll('\n', newline + margin);
+  const render = (unit: string, margin: string): string => {
+    const json = JSON.stringify(value, null, unit).replaceAll('\n', newline + margin);
+    if (key === undefined) return json;
+    const colon = unit ? ': ' : ':';
+    return JSON.stringify(key) + colon + json;
+  };
   if (!last) {
     const outer = marginAt(text, parent.offset);
     const inner = indent
@@ -30,10 +33,9 @@ export function appended(text: string, parent: Node, value: unknown, key?: strin
 export function removed(text: string, node: Node): string {
   const parent = node.parent as Node;
   const siblings = parent.children ?? [];
-  const [before, after] = [
-    siblings[siblings.indexOf(node) - 1],
-    siblings[siblings.indexOf(node) + 1],
-  ];
+  const index = siblings.indexOf(node);
+  const before = siblings[index - 1];
+  const after = siblings[index + 1];
   if (before) return spliced(text, endOf(before), endOf(node), '');
   if (after) return spliced(text, node.offset, after.offset, '');
   return spliced(text, parent.offset + 1, endOf(parent) - 1, '');

@@ -59,7 +59,7 @@ export function withoutHandlers({ file, text }: SettingsText, selects: Selector)
   }
 }
 
-/** Reads what it can of a broken file, so that one troubles only the commands that must change it. */
+/** Reads what it can of a broken file, so that only a command that must change it fails. */
 export function ownCommandsIn(text: string | undefined): OwnCommand[] {
   const root = parseLeniently(text ?? '');
   const handlers = SETTINGS_EVENTS.flatMap((event) => handlersIn(root, event, () => true));

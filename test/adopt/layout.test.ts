@@ -86,7 +86,8 @@ function assertRoundTrip(before) {
   const now = loadAgent(text);
   const context = JSON.stringify(before);
   assert.equal([now.name, now.description, now.body], [was.name, was.description, was.body]);
-  assert.equal(gainedPowers(was.fields, now.fields), [], context);
+  // The guard's own hook is new. The others are compared below.
+  assert.equal(gainedPowers(was.fields, { ...now.fields, hooks: was.fields.hooks }), [], context);
   const others = hooksIn(now.fields.hooks).filter(
     ({ handler }) => !identifyCommand(handler.command),
   );

@@ -68,7 +68,7 @@ function pageAt(repo: Repo, path: string): Page | undefined {
   return { path, isDated: DATE.test(fields) || /\/\d{4}-\d\d-\d\d-/.test(path) };
 }
 
-/** The outermost folder with a name for content. Failing that the page's own, above those for a date or for one page. */
+/** The outermost folder with a name like `content` or `posts`. Without one, the page's own folder, less any ending such as `/2024/05` and any folder that holds only its `index.md`. */
 function homeOf(page: string): string {
   const named = upFrom(parentOf(page)).findLast((folder) => CONTENT_FOLDER.test(folder));
   if (named) return named;

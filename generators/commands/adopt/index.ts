@@ -93,12 +93,13 @@ async function adopt(names: string[], flags: AdoptFlags, context: Context): Prom
       ...refusals.map(showSkipped),
       operands.length === 0 && wrap(`There is no agent left to adopt in ${folder}.`),
       proposals.length > 0 && !hasWork && 'Already adopted: nothing to change.',
-      flags.dryRun ? DRY_RUN : changed.length > 0 && nextSteps(changed, target),
+      flags.dryRun && DRY_RUN,
+      !flags.dryRun && changed.length > 0 && nextSteps(changed, target),
     ]),
   };
 }
 
-/** Works out and validates each adoption. One agent's trouble does not hold the others back. */
+/** Works out and validates each adoption. An error for one agent does not stop the others. */
 async function gather(
   operands: string[],
   typed: Overrides,

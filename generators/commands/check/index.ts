@@ -107,7 +107,7 @@ async function inspectorFor(
   return { inspect: (options) => inspectUnder(rules, location.root, options), notices };
 }
 
-/** A project does not answer for the user's own files, unless they were named or there is no project. */
+/** Findings in the user's own files count only if those were named, or there is no project. */
 function countedBy(paths: string[], { cwd, env }: Context): (finding: Finding) => boolean {
   const user = userAgentFolder(env);
   if (isWithin(cwd, user.root) || targetOf('project', cwd, env).kind === 'user') return () => true;

@@ -13,7 +13,7 @@ export async function run(
   flags: { trust?: boolean },
   context: Context,
 ): Promise<Outcome> {
-  // The label keeps even this package's own folder in the sandbox.
+  // With any label but the built-in one, even this package's own templates render in the sandbox.
   const source = { label: `./${dir}`, folder: resolve(context.cwd, dir) };
   const templateRefs = hasRegistry(source) ? await templatesOf(source) : [];
   if (templateRefs.length === 0) {
@@ -29,7 +29,7 @@ export async function run(
       for (const templateRef of templateRefs) {
         update(`Checking ${templateRef.id}`);
         done.push(await tryEntry(templateRef, scratch, flags.trust === true));
-        // Ctrl-C is heard only between turns of the event loop.
+        // Ctrl-C is handled only between turns of the event loop.
         await setImmediate(undefined);
         if (sandbox.signal.aborted) throw new Cancelled();
       }

@@ -83,7 +83,7 @@ function fileDrift({ record: { files = {}, hook }, target }: Installed): Drift[]
 
 function protectionDrift(protection: Protection | undefined): Drift[] {
   if (!protection) return [];
-  // A template's own hooks were never promised to hold in every launch.
+  // Only our guard must hold in every launch. Of other hooks, only the errors count.
   const faults = protection.faults.filter(
     ({ severity }) => protection.wiring || severity === 'error',
   );

@@ -45,7 +45,8 @@ export async function run(
       problems.push({ dir, message, hint });
     }
   }
-  const failing = ['missing', 'weakened', ...(flags.strict ? ['behind', 'unknown'] : [])];
+  const failing = ['missing', 'weakened'];
+  if (flags.strict) failing.push('behind', 'unknown');
   const fails =
     problems.length > 0 ||
     rows.some(({ states }) => states.some((state) => failing.includes(state)));

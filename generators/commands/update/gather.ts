@@ -15,7 +15,7 @@ import { validateUpdates } from './validate.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
 
-/** Works out each agent's update. One agent's trouble does not hold the others back. */
+/** Works out each agent's update. An error for one agent does not stop the others. */
 export async function gatherUpdates(
   target: Target,
   agents: Installed[],

@@ -46,16 +46,17 @@ export function conflictOf(
 ): SkippedAgent {
   const parts = conflicts.flatMap((conflict) => conflict.parts);
   const outdated = conflicts.flatMap((conflict) => conflict.outdated);
-  const hint = [
-    `The proposed merge ${isDryRun ? 'would go to' : 'is in'}:`,
-    ...conflicts.map(({ proposal }) => `  ${displayPath(proposal.path, cwd)}`),
-    ...outdated.flatMap((path) => [
-      'A side has changed since your earlier resolution, which is kept in:',
-      `  ${displayPath(path, cwd)}`,
-    ]),
+  const lines = [`The proposed merge ${isDryRun ? 'would go to' : 'is in'}:`];
+  for (const { proposal } of conflicts) lines.push(`  ${displayPath(proposal.path, cwd)}`);
+  for (const path of outdated) {
+    lines.push('A side has changed since your earlier resolution, which is kept in:');
+    lines.push(`  ${displayPath(path, cwd)}`);
+  }
+  lines.push(
     'To resolve it, edit the proposed merge until no <<<<<<< is left, and run this command again.',
     'Or add --prefer local or --prefer template.',
-  ].join('\n');
+  );
+  const hint = lines.join('\n');
   return {
     name,
     status: 'conflict',

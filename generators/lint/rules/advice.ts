@@ -10,7 +10,7 @@ const OTHER_LANGUAGE = /(?:[\u00c0-\u1fff\u3040-\ud7ff][^\u00c0-\u1fff\u3040-\ud
 
 const ABOUT_DELEGATING = /agent|@|delegat|dispatch|launch|spawn|\bTask\b/i;
 
-/** The words of skills and commands that can be an agent's name. A plain word needs a cue. */
+/** The words of skills and commands that can be an agent's name. One without a hyphen counts only on a line about delegating. */
 const namesCalledBySkills = oncePerFolder((agent) => {
   const names = new Set<string>();
   for (const line of skillsAround(agent).flatMap(({ text }) => text.split('\n'))) {

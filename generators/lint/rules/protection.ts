@@ -1,4 +1,4 @@
-// These rules present the faults that protection/ finds. They judge nothing themselves.
+// These rules present the faults that protection/ finds. They find none themselves.
 import { hooksSwitch } from '../../claude/settings.ts';
 import type { Fault, FaultCode } from '../../protection/fault.ts';
 import { scriptFaults } from '../../protection/scripts.ts';

@@ -154,7 +154,7 @@ function serverProblem(
     return { message, hint: `Did you mean "${spelling}"? Letter case counts.` };
   }
   return {
-    // A project that defines no server at all leaves them to each user, whose own CI cannot see.
+    // Where the project defines no server, each user may have their own, which CI cannot see.
     severity: project.length > 0 ? 'warning' : 'note',
     message,
     hint: 'Define it in .mcp.json, so that everyone who uses the agent has it.',
@@ -176,7 +176,7 @@ export const promptNeedsTool = defineRule({
       const isDenied = toolsNamedIn(fields.disallowedTools).includes(tool);
       const remedy = isDenied ? 'Remove it from "disallowedTools"' : 'Add it to "tools"';
       yield {
-        // The agent's own text stops early in the prompt.
+        // The agent's `text` holds only the start of the prompt, so the whole is given here.
         elsewhere: { file, text },
         at: { offset },
         message: `The prompt tells the agent to use ${name}, which it does not get.`,

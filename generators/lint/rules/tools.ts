@@ -26,7 +26,7 @@ interface ListEntry {
 
 type ToolField = 'tools' | 'disallowedTools';
 
-/** Seven rules read these lists, so each agent's are split once. */
+/** Several rules read these lists, so each agent's are split once. */
 const entriesByAgent = new WeakMap<LoadedAgent, Record<ToolField, ListEntry[]>>();
 
 function entriesOf(agent: LoadedAgent, key: ToolField, ...kinds: ToolKind[]): ListEntry[] {

@@ -30,7 +30,7 @@ const MANAGERS: [userAgent: RegExp, PackageManager][] = [
   [/^bun\//, { create: 'bun create subagent', run: 'bunx create-subagent', keepsFlags: false }],
 ];
 
-// A command begins a line, a quotation or the rest of a chain. Elsewhere the name is only a name.
+// A command begins a line, a quotation or the rest of a chain. Elsewhere the name stays.
 const COMMAND =
   /(?<=^ *|[`"]|: |&& )(?:(?<create>npm create subagent(?: --(?= ))?)|npx create-subagent|(?<=^ +|[`"])create-subagent(?= [a-z-]|$))/g;
 const JSON_HINT_KEYS = ['hint', 'allowWith'];

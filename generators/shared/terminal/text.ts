@@ -83,12 +83,9 @@ export function wrapProse(text: string): string {
 /** Aligns rows under a header. The last column wraps, so the long one goes there. */
 export function table(header: string[], rows: string[][]): string {
   const all = [header.map(color.dim), ...rows];
-  const widths = header
-    .slice(0, -1)
-    .map(
-      (_, column) =>
-        all.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0) + 2,
-    );
+  const widestIn = (column: number): number =>
+    all.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0);
+  const widths = header.slice(0, -1).map((_, column) => widestIn(column) + 2);
   const indent = widths.reduce((sum, width) => sum + width, 0);
   const pad = (cell: string, column: number): string =>
     cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));

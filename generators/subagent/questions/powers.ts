@@ -8,7 +8,7 @@ import { allowsAnyTool } from '../../render/hook-kind.ts';
 import { policyOf } from '../../render/policy.ts';
 import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import { HOOK_KIND_TABLE, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';
+import { HOOK_KIND_TABLE, NO_HOOK, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';
 import { type Draft, isCustom, renderWithOwnHook, withOverrides } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
 import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
@@ -44,7 +44,9 @@ export const hookQuestion: AgentQuestion = {
     // Keeping what the agent has must change nothing, so that choice has the current value.
     let guard = ownPolicy ? OWN_HOOK : 'read-only';
     if (hook) guard = HOOK_KIND_TABLE[hook].preset ?? guard;
-    const none = ownPolicy || hasOwnScript || hook === 'none' ? 'none' : OWN_HOOK;
+    // A template without a hook gives none by itself, so the choice needs no flag there.
+    const needsFlag = ownPolicy !== undefined || hasOwnScript || hook === NO_HOOK;
+    const none = needsFlag ? NO_HOOK : OWN_HOOK;
     const choices: Choice[] = [
       { value: guard, label: 'The guard', note: 'refuses whatever you have not allowed' },
       {
@@ -86,7 +88,7 @@ export const runQuestion: AgentQuestion = {
     const offered = commands.filter(({ value }) => !own.includes(value));
     const found = offered.map(({ value, reason }) => ({ value, label: value, note: reason }));
 
-    // Whoever asks for an agent that runs commands means more than reading, unless they say so.
+    // A custom agent with a shell is likely meant to run something, so the user must choose.
     const mustChoose = isCustom(draft.template);
     const suggested = offered.filter(({ selected }) => mustChoose && selected);
     const ticked = draft.overrides.allowCommands ?? suggested.map(({ value }) => value);

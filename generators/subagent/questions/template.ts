@@ -21,7 +21,7 @@ export function templateQuestions({ questions }: Template): AgentQuestion[] {
       if (!draft.isRecommended) return true;
       const { current, suggestion } = await standingOf(question, draft, context.cwd);
       if (current === undefined) return true;
-      // Recommended agents take three keys in all, so only the first offers more commands.
+      // To keep the wizard short, only the first recommended agent offers further commands.
       const first = drafts.find(({ template }) => template.questions.some(takesSeveral));
       const hasMore = suggestion.candidates.some(({ selected }) => !selected);
       return draft === first && takesSeveral(question) && hasMore;

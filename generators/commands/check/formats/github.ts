@@ -15,8 +15,10 @@ export function githubAnnotations(report: CheckReport): string {
     return `::${COMMANDS[severity]} ${properties}::${data(message)}%0A${data(hint)}`;
   });
   for (const { agent, file, text, wider } of report.base?.changes ?? []) {
-    const properties = `file=${property(displayPath(file, root))},line=1,title=${wider ? 'More power' : 'Powers changed'}`;
-    lines.push(`::${wider ? 'warning' : 'notice'} ${properties}::${data(`${agent}: ${text}`)}`);
+    const command = wider ? 'warning' : 'notice';
+    const title = wider ? 'More power' : 'Powers changed';
+    const properties = `file=${property(displayPath(file, root))},line=1,title=${title}`;
+    lines.push(`::${command} ${properties}::${data(`${agent}: ${text}`)}`);
   }
   return [...lines, countLine(report), ...noticeLines(report)].join('\n');
 }
