@@ -49,11 +49,12 @@ function readAgentFile(source: Source, path: string): Template | undefined {
   if (!hasFrontmatter && !isAmongAgents) return undefined;
   const text = repairForInstall(original, posix.basename(path));
   const agent = loadAgent(text);
-  if (!agent.loads)
+  if (!agent.loads) {
     throw new UserError(
       `${path}:1: ${agent.reason}`,
       'Mend the file; `create-subagent check` shows how.',
     );
+  }
 
   const name = slug(agent.name) || slug(posix.basename(path, '.md'));
   return {

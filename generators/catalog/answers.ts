@@ -34,8 +34,9 @@ export function parseAnswer(question: Question, given: unknown): Answer {
   const items = [given ?? ''].flat().map((item) => checkedText(question, item));
   if (question.type === 'commands') return items.flatMap(splitCommands);
   if (question.type === 'multiselect') return parseChoices(question, items);
-  if (items.length > 1 && !takesSeveral(question))
+  if (items.length > 1 && !takesSeveral(question)) {
     throw new UsageError(`"${question.name}" takes one answer, not ${items.length}.`, 'Give one.');
+  }
 
   const texts = [...new Set(items.filter(Boolean))];
   if (texts.length > 1) return texts;
@@ -43,8 +44,9 @@ export function parseAnswer(question: Question, given: unknown): Answer {
   if (question.type === 'select') return checkedChoice(question, text);
   if (question.type === 'confirm') return parseConfirmation(question, text);
   const mayBeEmpty = question.default === '' || question.ifNotFound !== undefined;
-  if (text === '' && !mayBeEmpty)
+  if (text === '' && !mayBeEmpty) {
     throw new UsageError(`"${question.name}" cannot be empty.`, 'Give it a value.');
+  }
   return text;
 }
 
@@ -107,8 +109,9 @@ export function answerVariables(questions: Question[], answers: Answers): Answer
 }
 
 function checkedText({ name }: Question, item: unknown): string {
-  if (typeof item === 'object')
+  if (typeof item === 'object') {
     throw new UsageError(`The answer to "${name}" is not text.`, 'Put it in quotes.');
+  }
   const text = String(item).trim();
   if (text.length > MAX_ANSWER_LENGTH) {
     throw new UsageError(

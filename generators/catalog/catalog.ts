@@ -27,7 +27,10 @@ export async function templatesOf(source: Source): Promise<TemplateRef[]> {
   return agentFileTemplates(source);
 }
 
-/** The templates of `from`; without it, those of the sources that the target's lock remembers, then the built-in ones. */
+/**
+ * The templates of `from`; without it, those of the sources that the target's lock remembers, then
+ * the built-in ones.
+ */
 export async function openCatalog(
   from: string | undefined,
   target: Target,
@@ -36,8 +39,9 @@ export async function openCatalog(
   const catalog: Catalog = { templateRefs: [], warnings: [] };
   const add = async (source: Source): Promise<void> => {
     catalog.templateRefs.push(...(await templatesOf(source)));
-    if (source.unreachable)
+    if (source.unreachable) {
       catalog.warnings.push(`${source.unreachable}. Using the copy from the last fetch.`);
+    }
   };
   if (from !== undefined) {
     const source = await sources.typed(from, target);
@@ -64,8 +68,9 @@ export async function openCatalog(
 }
 
 /**
- * Of two templates with one id, the one that the project already uses is meant, so that a command can be repeated.
- * After that a team's entry beats a built-in one, but a file that turns up in a collection does not.
+ * Of two templates with one id, the one that the project already uses is meant, so that a command
+ * can be repeated. After that a team's entry beats a built-in one, but a file that turns up in a
+ * collection does not.
  */
 function preferredFirst(templateRefs: TemplateRef[], lock: Lock): TemplateRef[] {
   const isInUse = ({ id, source }: TemplateRef): boolean =>

@@ -25,11 +25,12 @@ export function registryTemplates(source: Source): TemplateRef[] {
 }
 
 function loadEntry(source: Source, id: string, path: string): Template {
-  if (id.includes('/'))
+  if (id.includes('/')) {
     throw new UserError(
       `${path}:1: entries in sub-folders are not read.`,
       'Move it up into registry/.',
     );
+  }
   const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
   const entry = file.checked(entrySchema, file.data);
   const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);
@@ -79,11 +80,13 @@ function inherited(name: string, file: YamlFile): Template {
 function readTemplateFile(source: Source, name: string, place: string): TemplateFile {
   const path = posix.join('templates', name.replaceAll('\\', '/'));
   try {
-    if (!path.startsWith('templates/') || posix.isAbsolute(name))
+    if (!path.startsWith('templates/') || posix.isAbsolute(name)) {
       throw new UserError(`${name} leads outside templates/.`, MEND);
+    }
     const text = readSourceFile(source, path);
-    if (text === undefined)
+    if (text === undefined) {
       throw new UserError(`${path} does not exist.`, 'Name a file under templates/.');
+    }
     return { path, text };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -97,8 +100,9 @@ type EntryProblem = [DataPath, string];
 function problemIn(template: Template, entry: RegistryEntry): EntryProblem | undefined {
   const { hook, prompts, frontmatter, questions } = template;
   if (prompts.length === 0) return [[], '"template" is missing, so the agent has no prompt'];
-  if (frontmatter.description === undefined)
+  if (frontmatter.description === undefined) {
     return [['frontmatter'], '"frontmatter.description" is missing'];
+  }
   if (entry.frontmatter?.tools === null) {
     return [
       ['frontmatter', 'tools'],
@@ -112,13 +116,16 @@ function problemIn(template: Template, entry: RegistryEntry): EntryProblem | und
 
 function hookProblem(hook: HookSpec): EntryProblem | undefined {
   const row = hookRowOf(hook);
-  if ((row?.installs === 'script') !== (hook.script !== undefined))
+  if ((row?.installs === 'script') !== (hook.script !== undefined)) {
     return [['hook'], '"hook.script" and the kind "script" go together'];
-  if (hook.allow && !row?.needs)
+  }
+  if (hook.allow && !row?.needs) {
     return [['hook', 'allow'], '"hook.allow" needs the kind "commands" or "paths"'];
+  }
   const list = POLICY_LISTS.find(({ key }) => hook[key]);
-  if (list && row && row.installs !== 'policy')
+  if (list && row && row.installs !== 'policy') {
     return [['hook', list.key], `"hook.${list.key}" needs a guard, and the kind is "${hook.kind}"`];
+  }
   return undefined;
 }
 
@@ -127,10 +134,12 @@ function questionProblem(question: Question, ownNames: string[]): EntryProblem |
   const index = ownNames.lastIndexOf(name);
   const at = ['questions', index];
   if (ownNames.indexOf(name) !== index) return [at, `the question "${name}" is there twice`];
-  if ((type === 'select' || type === 'multiselect') && choicesOf(question).length === 0)
+  if ((type === 'select' || type === 'multiselect') && choicesOf(question).length === 0) {
     return [at, `the question "${name}" needs "choices"`];
-  if (question.list !== undefined && type !== 'text')
+  }
+  if (question.list !== undefined && type !== 'text') {
     return [at, `"list" is for text questions, and "${name}" is not one`];
+  }
   if (question.default === undefined) return undefined;
   const problem = answerProblem(question, question.default);
   if (!problem) return undefined;

@@ -32,8 +32,9 @@ export function mergedQuestions(
   const replacesCommands = Boolean(
     (entry.hook?.allow && base?.hook.allow) || (entry.hook?.run && base?.hook.run),
   );
-  for (const question of base?.questions ?? [])
+  for (const question of base?.questions ?? []) {
     merged.set(question.name, fitted(question, ownCode, replacesCommands));
+  }
   for (const own of entry.questions ?? []) {
     const question = { ...merged.get(own.name) };
     if (own.default !== undefined) {
@@ -47,7 +48,9 @@ export function mergedQuestions(
   return [...merged.values()];
 }
 
-/** An inherited question, held to the answers that the entry's own EJS and allow list can cope with. */
+/**
+ * An inherited question, held to the answers that the entry's own EJS and allow list can cope with.
+ */
 function fitted(inherited: Question, ownCode: string, replacesCommands: boolean): Question {
   const uses = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(ownCode);
   const question = { ...inherited };

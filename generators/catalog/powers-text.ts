@@ -6,7 +6,10 @@ const READING =
 const SQL =
   'Your shell can send one reading query at a time to sqlite3 or psql, and cannot change data or schema.';
 
-/** Tells an agent what its guard lets it do, so that it spends no turns on calls that will be refused. */
+/**
+ * Tells an agent what its guard lets it do, so that it spends no turns on calls that will be
+ * refused.
+ */
 export function powersForPrompt(policy: Policy | undefined, tools: string[]): string {
   if (!policy) return '';
   const has = (names: string[]): boolean =>
@@ -38,8 +41,9 @@ function shellParagraphs({ shell, run }: Policy): string[] {
 }
 
 function editParagraph(globs: string[]): string {
-  if (globs.includes('**'))
+  if (globs.includes('**')) {
     return 'Your editing tools can change any file of this project outside `.claude` and `.git`.';
+  }
   return `Your editing tools can change only files that match ${globs.map(codeSpan).join(', ')}.`;
 }
 

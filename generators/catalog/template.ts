@@ -26,7 +26,10 @@ export interface Template {
   /** The hook's script, then the files beside it. */
   hookFiles: TemplateFile[];
   examples: Record<string, unknown>[];
-  /** A plain agent file, which is copied and not rendered, and the scripts under `.claude/` that it names. */
+  /**
+   * A plain agent file, which is copied and not rendered, and the scripts under `.claude/` that it
+   * names.
+   */
   plain?: { text: string; scripts: Record<string, string> };
 }
 

@@ -122,7 +122,10 @@ export function isValid(field: string, value: unknown): boolean {
   return FIELDS.get(field)?.accepts(value) ?? false;
 }
 
-/** An alias, or a full id in the form that Anthropic's API, Bedrock, Vertex or a gateway to them uses. */
+/**
+ * An alias, or a full id in the form that Anthropic's API, Bedrock, Vertex or a gateway to them
+ * uses.
+ */
 export function isKnownModel(model: string): boolean {
   const id = model.trim().toLowerCase();
   return MODEL_ALIASES.includes(id) || (!/\s/.test(id) && /(?:^|[./])claude-\w|^arn:/.test(id));

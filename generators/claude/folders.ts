@@ -45,7 +45,10 @@ export function projectRoots(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): s
   return roots;
 }
 
-/** Where Claude Code looks when started in `cwd`. Of two agents with one name, the earlier folder's wins. */
+/**
+ * Where Claude Code looks when started in `cwd`. Of two agents with one name, the earlier folder's
+ * wins.
+ */
 export function agentFoldersFrom(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): AgentFolder[] {
   const user = userAgentFolder(env);
   const userPath = disk.realPath(user.folder);
@@ -55,7 +58,10 @@ export function agentFoldersFrom(disk: Disk, cwd: string, env: NodeJS.ProcessEnv
   return folders.map((folder) => ({ ...folder, inReach: true }));
 }
 
-/** The places that hold a plugin's agents, or undefined if `root` is no plugin. A place can be a single file. */
+/**
+ * The places that hold a plugin's agents, or undefined if `root` is no plugin. A place can be a
+ * single file.
+ */
 export function pluginAgentFolders(disk: Disk, root: string): AgentFolder[] | undefined {
   const manifestFile = manifestFileOf(root);
   if (!disk.kind(manifestFile)) return undefined;

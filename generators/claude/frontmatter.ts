@@ -24,7 +24,10 @@ const NEEDS_QUOTES = /: |[{}[\]*&#!|>%@`]/;
 const COMMENTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\])[ \t]+(?:#|$)/;
 const UNSAFE_WITH_CRLF = /[ \t]#|^[#&!|>"']|^\[(?!.*\]\s*$)|^\*[\w-]|^\{[^}]*(?:\}+\s*)?$/;
 
-/** Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a line. */
+/**
+ * Splits where Claude Code does: the frontmatter ends at the next `---`, even in the middle of a
+ * line.
+ */
 export function splitFrontmatter(text: string): FrontmatterSplit | undefined {
   const start = /^\uFEFF?---\s*\n/.exec(text)?.[0].length;
   const end = start === undefined ? -1 : text.indexOf('---', start);
@@ -32,14 +35,18 @@ export function splitFrontmatter(text: string): FrontmatterSplit | undefined {
   return { frontmatter: text.slice(start, end), body: text.slice(end + 3).trimStart(), start, end };
 }
 
-/** Claude Code gives invalid YAML a second chance, with quotes put around the values that look risky. */
+/**
+ * Claude Code gives invalid YAML a second chance, with quotes put around the values that look
+ * risky.
+ */
 export function readFrontmatter(source: string, behaviour: Behaviour): ParsedFrontmatter {
   const first = readYaml(source, behaviour);
   if ('value' in first) return { fields: asFields(first.value) };
   if (first.tooComplex) return { failure: first };
   let fields = retry(source.split('\n'), behaviour);
-  if (behaviour.quotesCrlfLines && source.includes('\r\n'))
+  if (behaviour.quotesCrlfLines && source.includes('\r\n')) {
     fields ??= retryWithoutCr(source, behaviour);
+  }
   return { fields, failure: first };
 }
 

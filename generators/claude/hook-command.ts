@@ -28,7 +28,9 @@ export interface HookScript extends HookPath {
 /** What can be told of a hook's command without running it. */
 export interface HookCommand {
   scripts: HookScript[];
-  /** Every word, read as a path. Scripts are among them, and so are the files that they are given. */
+  /**
+   * Every word, read as a path. Scripts are among them, and so are the files that they are given.
+   */
   paths: HookPath[];
   /** It ends in `|| exit 2`, so a script that fails blocks the call. */
   failsClosed: boolean;

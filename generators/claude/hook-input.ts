@@ -2,7 +2,10 @@ import { basename } from 'node:path';
 import type { Command, SyntaxNode } from 'unbash';
 import { shellNodes, wordsOf } from '../shared/shell-tree.ts';
 
-/** Names under which hooks often expect the tool call. Claude Code sets none: it uses standard input. */
+/**
+ * Names under which hooks often expect the tool call. Claude Code sets none: it uses standard
+ * input.
+ */
 const NEVER_SET =
   /^(?:(?:CLAUDE_)?TOOL_(?:INPUT|NAME|ARGS?|PARAMS|USE)\w*|CLAUDE_(?:FILE_PATHS?|(?:BASH_)?COMMAND))$/;
 const ENVIRONMENT_READ = /\b(?:env|environ|getenv|ENV)\b(?:\.get)?[.[({]\s*['"]?(\w+)/g;

@@ -160,8 +160,9 @@ function badHandlerKey(
   behaviour: Behaviour,
 ): [key: string, expected: string] | undefined {
   const required = isMap(handler) ? REQUIRED_TEXT.get(handler.type as string) : undefined;
-  if (!isMap(handler) || !required)
+  if (!isMap(handler) || !required) {
     return ['type', `one of ${[...REQUIRED_TEXT.keys()].join(', ')}`];
+  }
   const missing = required.find((key) => !isText(handler[key]));
   if (missing) return [missing, 'text'];
   const { type } = handler;

@@ -12,7 +12,9 @@ const NAME_LIST = /^[\w|, -]+$/;
 const MAX_REPEATS = 6;
 const MAX_LENGTH = 200;
 
-/** The handlers in the `hooks` value of an agent or a settings file. Malformed parts are left out. */
+/**
+ * The handlers in the `hooks` value of an agent or a settings file. Malformed parts are left out.
+ */
 export function hooksIn(hooks: unknown): Hook[] {
   if (!isMap(hooks)) return [];
   return Object.entries(hooks).flatMap(([event, entries]) =>
@@ -27,7 +29,10 @@ function mapsIn(list: unknown): Record<string, unknown>[] {
   return Array.isArray(list) ? list.filter(isMap) : [];
 }
 
-/** The tool names of a matcher such as `Edit|Write`, or undefined if Claude Code takes it as a regular expression. */
+/**
+ * The tool names of a matcher such as `Edit|Write`, or undefined if Claude Code takes it as a
+ * regular expression.
+ */
 export function matcherNames(matcher: string): string[] | undefined {
   if (!NAME_LIST.test(matcher)) return undefined;
   const names = matcher.split(/[|,]/).map((name) => name.trim());

@@ -25,7 +25,9 @@ interface ParsedFile {
   fields: Fields;
   body: string;
   split?: FrontmatterSplit;
-  /** Set if the frontmatter is not YAML as written, also where Claude Code's retry then reads it. */
+  /**
+   * Set if the frontmatter is not YAML as written, also where Claude Code's retry then reads it.
+   */
   yamlFailure?: YamlFailure;
 }
 
@@ -51,7 +53,10 @@ export function loadAgent(text: string, version?: string): LoadResult {
   return { loads: true, name, description: description.replaceAll('\\n', '\n'), ...parsed };
 }
 
-/** A plugin's agent loads whatever it holds. `namespace` is the plugin's name and the folders below `agents`. */
+/**
+ * A plugin's agent loads whatever it holds. `namespace` is the plugin's name and the folders below
+ * `agents`.
+ */
 export function loadPluginAgent(
   text: string,
   namespace: string[],
@@ -117,14 +122,17 @@ function textRejection(
 
 function fieldRejection(fields: Fields, behaviour: Behaviour): Rejection | undefined {
   const { name, description } = fields;
-  if ((name ?? '') === '')
+  if ((name ?? '') === '') {
     return { cause: 'missing-name', reason: 'The frontmatter has no "name".' };
+  }
   const flaw = nameFlaw(name, behaviour);
   if (flaw) return { cause: 'invalid-name', reason: `The name ${flaw}.` };
-  if ((description ?? '') === '')
+  if ((description ?? '') === '') {
     return { cause: 'description', reason: 'The frontmatter has no "description".' };
-  if (typeof description !== 'string')
+  }
+  if (typeof description !== 'string') {
     return { cause: 'description', reason: `The description ${notText(description)}.` };
+  }
   const defect = behaviour.rejectsMalformedHooks ? hookDefect(fields, behaviour) : undefined;
   return defect ? { cause: 'hooks', reason: `${defect.problem}.` } : undefined;
 }

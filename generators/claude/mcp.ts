@@ -4,7 +4,9 @@ import { isMap } from '../shared/values.ts';
 import { readJson } from './settings.ts';
 import { projectState, readState } from './user-state.ts';
 
-/** Servers that come from an installed plugin, an account or Claude Code itself, not from a file. */
+/**
+ * Servers that come from an installed plugin, an account or Claude Code itself, not from a file.
+ */
 const PROVIDED_ELSEWHERE =
   /^(?:plugin[_:]|claude[_.]ai[_ ]|(?:ide|claude-in-chrome|computer-use)$)/;
 

@@ -1,4 +1,6 @@
-/** The ids that Anthropic's API serves: `Model` in the typings of @anthropic-ai/sdk, held by a test. */
+/**
+ * The ids that Anthropic's API serves: `Model` in the typings of @anthropic-ai/sdk, held by a test.
+ */
 export const CURRENT_MODELS = [
   'claude-fable-5',
   'claude-fable-5-1',
@@ -31,7 +33,10 @@ export const REMAPPED_MODELS = [
   'claude-opus-4-1-20250805',
 ];
 
-/** Without a prefix, `@` or `-v1`: other providers mark their ids so, and retire models at other times. */
+/**
+ * Without a prefix, `@` or `-v1`: other providers mark their ids so, and retire models at other
+ * times.
+ */
 const ANTHROPIC_ID = /^claude-(?!.*-v\d+$)[a-z\d.-]+$/;
 const FAMILY = /\b(?:fable|haiku|mythos|opus|sonnet)\b/;
 const VERSION = /-(\d)(?:[-.](\d{1,2}))?(?!\d)/;

@@ -1,5 +1,6 @@
-// The yaml library takes a quarter of a millisecond for a frontmatter, which is most of a large check.
-// This reads the everyday subset (block maps, lists, one-line and block scalars) and declines all else.
+// The yaml library takes a quarter of a millisecond for a frontmatter, which is most of a large
+// check. This reads the everyday subset (block maps, lists, one-line and block scalars) and
+// declines all else.
 
 export type SimpleResult = { value: Record<string, unknown> } | { colonOnLine: number };
 
@@ -25,7 +26,10 @@ const WORD_LIST = /^\[ *[A-Za-z][\w-]*(?:, *[A-Za-z][\w-]*)* *\]$/;
 const MAX_LINE_LENGTH = 20_000;
 const DECLINED = Symbol('declined');
 
-/** The map that `source` holds, the line of an unquoted `: ` that makes it invalid, or undefined if it takes a full parser. */
+/**
+ * The map that `source` holds, the line of an unquoted `: ` that makes it invalid, or undefined if
+ * it takes a full parser.
+ */
 export function readSimpleYaml(source: string): SimpleResult | undefined {
   const text = source.includes('\r') ? source.replaceAll('\r\n', '\n') : source;
   if (UNUSUAL_CHARACTER.test(text)) return undefined;

@@ -3,7 +3,9 @@ export interface Behaviour {
   dropsByteOrderMark: boolean;
   /** Whether the retry that quotes values also reaches lines that end in CRLF. */
   quotesCrlfLines: boolean;
-  /** Whether that retry leaves alone a quoted string or a list with a comment or spaces after it. */
+  /**
+   * Whether that retry leaves alone a quoted string or a list with a comment or spaces after it.
+   */
   sparesCommentedValues: boolean;
   /** Whether a `[…]` list may end in a comma and an unindented `]`. */
   readsBracketAfterComma: boolean;
@@ -40,7 +42,10 @@ const OLDEST: Behaviour = {
   lacksFields: ['experimental', 'omitClaudeMd', 'autoCompactWindow'],
 };
 
-/** Oldest first. The tests run the `tested` releases; the other rows come from Claude Code's changelog. */
+/**
+ * Oldest first. The tests run the `tested` releases; the other rows come from Claude Code's
+ * changelog.
+ */
 const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[] = [
   { version: '2.1.224', tested: true, changes: {} },
   { version: '2.1.239', changes: { dropsByteOrderMark: true } },
@@ -83,7 +88,9 @@ export function testedVersionFor(version: string): string {
 
 const behaviours = new Map<string, Behaviour>();
 
-/** A release between two rows behaves as the earlier row, and one before the first row as the first. */
+/**
+ * A release between two rows behaves as the earlier row, and one before the first row as the first.
+ */
 export function behaviourOf(version: string = NEWEST_VERSION): Behaviour {
   let behaviour = behaviours.get(version);
   if (!behaviour) {

@@ -36,7 +36,10 @@ const PLAIN_WORDS: [RegExp, string][] = [
 /** Creating an agent asks about one frontmatter a dozen times in a row, and the library is slow. */
 let lastRead: { source: string; behaviour: Behaviour; result: YamlResult } | undefined;
 
-/** Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal keys winning. */
+/**
+ * Reads YAML as Claude Code's parser does: version 1.2, with merge keys, and the last of two equal
+ * keys winning.
+ */
 export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   if (
     source.length > MAX_PUNCTUATION &&
@@ -54,8 +57,9 @@ export function readYaml(source: string, behaviour: Behaviour = behaviourOf()): 
 
 export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf()): YamlResult {
   const document = parseDocument(asLibraryInput(source), OPTIONS);
-  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION'))
+  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) {
     return tooComplex('it is nested too deeply');
+  }
   const failure = (problem: string, offset: number): YamlFailure => ({
     problem,
     line: source.slice(0, offset).split('\n').length - 1,
@@ -70,8 +74,9 @@ export function readFullYaml(source: string, behaviour: Behaviour = behaviourOf(
     return objection ? failure(objection.problem, objection.offset) : { value };
   } catch (thrown) {
     const { message } = thrown as Error;
-    if (/alias count|circular|call stack/i.test(message))
+    if (/alias count|circular|call stack/i.test(message)) {
       return tooComplex('its aliases or nesting expand too far');
+    }
     return failure(asClause(message), Math.max(0, source.search(/ \*/)));
   }
 }

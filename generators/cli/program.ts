@@ -85,7 +85,9 @@ function withoutSeparator(args: string[], keepsFlags: boolean): string[] {
   return index === 0 || standsBeforeFlags ? args.toSpliced(index, 1) : args;
 }
 
-/** A flag may stand before the command's name too, and is refused if the command does not take it. */
+/**
+ * A flag may stand before the command's name too, and is refused if the command does not take it.
+ */
 function flagsOf(command: Command, env: NodeJS.ProcessEnv): OptionValues {
   const flags = command.opts();
   const root = command.parent?.parent ?? command.parent;

@@ -44,8 +44,9 @@ export async function run(
   const descriptions = new Map<Template, ListedTemplate>();
   await withProgress('Reading templates', async () => {
     for (const offer of await offersOf(loaded, target, context.cwd)) {
-      if (!offer.suits && offer.reason && !warnings.includes(offer.reason))
+      if (!offer.suits && offer.reason && !warnings.includes(offer.reason)) {
         warnings.push(offer.reason);
+      }
       try {
         descriptions.set(offer.template, await describe(offer));
       } catch (error) {

@@ -49,8 +49,9 @@ export async function run(
 function scaffoldPlan(folder: string): Plan {
   const scaffold = { label: 'the scaffold', folder: packagePath('templates/team-repo') };
   const files = new Map<string, string>();
-  for (const file of sourceFiles(scaffold, '.'))
+  for (const file of sourceFiles(scaffold, '.')) {
     files.set(file, readSourceFile(scaffold, file) ?? '');
+  }
   files.set('registry.schema.json', schemaText(entrySchema));
   files.set('subagents.config.schema.json', schemaText(teamRulesSchema));
 

@@ -45,8 +45,9 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   const lost = new Set([...deleted, ...replaced.map(({ path }) => path)]);
   const edits = allEdits.filter(({ path }) => lost.has(path));
   const edited = edits.map(({ path }) => displayPath(path, cwd)).join(', ');
-  if (!flags.force && !flags.dryRun)
+  if (!flags.force && !flags.dryRun) {
     await confirmLoss(edits, context, hasLocalEdits, 'Delete these local edits too?');
+  }
   if (!flags.dryRun) plan = await applyInstall(target, agentChanges, plan);
   return {
     exitCode: 0,

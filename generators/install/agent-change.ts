@@ -19,7 +19,10 @@ export interface AgentChange {
   agent: FileChange;
   /** The other files that are its alone. */
   files: Plan;
-  /** Files that a rerun would need if this run were killed, so they go only after the lock is written. */
+  /**
+   * Files that a rerun would need if this run were killed, so they go only after the lock is
+   * written.
+   */
   cleanup?: Plan;
 }
 

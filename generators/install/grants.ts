@@ -45,8 +45,9 @@ function grantsOf(record: AgentRecord): Grant[] {
   const { hooks, mcpServers, permissionMode } = fields;
   addField('hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record)));
   addField('mcpServers', 'MCP servers', mcpServers);
-  if (RAISED_MODES.includes(String(permissionMode).trim()))
+  if (RAISED_MODES.includes(String(permissionMode).trim())) {
     addField('permissionMode', 'a raised permission mode', permissionMode);
+  }
   return grants;
 }
 

@@ -35,7 +35,9 @@ export function installedParts(target: Target, lock: Lock): SharedPart[] {
   return [...new Set(Object.keys(lock.guard).map((file) => partOf(file, target.kind)))];
 }
 
-/** Writes this release's files of some parts, and takes others away. Files of earlier ones go too. */
+/**
+ * Writes this release's files of some parts, and takes others away. Files of earlier ones go too.
+ */
 export function planSharedFiles(
   target: Target,
   lock: Lock,

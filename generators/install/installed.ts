@@ -15,7 +15,9 @@ export interface Installed {
   name: string;
   record: AgentRecord;
   target: Target;
-  /** Where its file is now. Claude Code knows an agent by its name, so the user may have moved it. */
+  /**
+   * Where its file is now. Claude Code knows an agent by its name, so the user may have moved it.
+   */
   file: string;
   /** The target's other agent files that have its name. */
   namesakes: string[];
@@ -80,7 +82,10 @@ function notGenerated(name: string, known: string[], target: Target): UserError 
   );
 }
 
-/** A file without BOM and CRLF, to compare with what was generated. `file` may start from the target's folder. */
+/**
+ * A file without BOM and CRLF, to compare with what was generated. `file` may start from the
+ * target's folder.
+ */
 export function localText(target: Target, file: string): string | undefined {
   const text = readText(resolve(target.folder, file));
   return text === undefined ? undefined : normalized(text);

@@ -61,7 +61,9 @@ function linesOf(text: string): string[] {
   return text.replace(/\n?$/, '\n').match(/[^\n]*\n/g) ?? [];
 }
 
-/** Merges the frontmatter field by field, in the local file's layout, and the prompt line by line. */
+/**
+ * Merges the frontmatter field by field, in the local file's layout, and the prompt line by line.
+ */
 export function mergeAgent(versions: Versions, options: AgentMergeOptions = {}): Merged {
   if (versions.local === versions.base) return { text: versions.template, conflicts: [] };
   const frontmatter = mergeFrontmatter(versions, options);
@@ -128,15 +130,17 @@ function mergeFrontmatter(
 }
 
 function winner(key: string, base: Fields, local: Fields, template: Fields): Side | undefined {
-  if (isSame(key, base[key], template[key]) || isSame(key, local[key], template[key]))
+  if (isSame(key, base[key], template[key]) || isSame(key, local[key], template[key])) {
     return 'local';
+  }
   return isSame(key, base[key], local[key]) ? 'template' : undefined;
 }
 
 /** A tool list means the same as a string or a list, in any order. */
 function isSame(key: string, a: unknown, b: unknown): boolean {
-  if (!TOOL_FIELDS.includes(key) || a === undefined || b === undefined)
+  if (!TOOL_FIELDS.includes(key) || a === undefined || b === undefined) {
     return isDeepStrictEqual(a, b);
+  }
   return isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted());
 }
 

@@ -48,7 +48,9 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
   });
 }
 
-/** Leaves out what is empty and orders the rest, so that the wizard and flags write the same files. */
+/**
+ * Leaves out what is empty and orders the rest, so that the wizard and flags write the same files.
+ */
 export function normalizedOverrides(overrides: Overrides): Overrides {
   const { prompt, hook, allowCommands, allowPaths, startCheck } = overrides;
   const order = Object.keys(FIELD_FLAGS);
@@ -93,8 +95,9 @@ export function givenAnswers(flags: AgentFlags, cwd: string): Map<string, unknow
   if (flags.answers === undefined) return typed;
   const hint = 'Write one `question: answer` on each line, or a JSON object.';
   const { data } = parseYaml(flags.answers, inputFile('--answers', flags.answers, cwd), hint, true);
-  if (data !== null && !isMap(data))
+  if (data !== null && !isMap(data)) {
     throw new UsageError(`${flags.answers} is not a map of answers.`, hint);
+  }
   return new Map([...Object.entries(data ?? {}), ...typed]);
 }
 
@@ -115,60 +118,70 @@ export function refuseUnknownAnswers(given: Map<string, unknown>, questions: Que
 
 function splitPair(flag: string, pair: string): [string, string] {
   const at = pair.indexOf('=');
-  if (at < 1)
+  if (at < 1) {
     throw new UsageError(
       `${flag} "${pair}" is not of the form key=value.`,
       `Write it as ${flag} key=value.`,
     );
+  }
   return [pair.slice(0, at).trim(), pair.slice(at + 1)];
 }
 
 function setField(fields: Fields, path: string, text: string): void {
   const [key = '', ...inner] = path.split('.');
-  if (!FIELD_NAMES.includes(key))
+  if (!FIELD_NAMES.includes(key)) {
     throw new UsageError(`Claude Code has no field "${key}".`, didYouMean(key, FIELD_NAMES));
-  if (inner.length > 1)
+  }
+  if (inner.length > 1) {
     throw new UsageError(
       `--field ${path} goes too deep.`,
       `Give ${key} as JSON: --field '${key}={…}'.`,
     );
+  }
   const value = TEXT_FIELDS.includes(key) && text !== '' ? text : dataOf(path, text);
   const [innerKey] = inner;
   fields[key] = innerKey === undefined ? value : { ...(fields[key] as object), [innerKey]: value };
 }
 
-/** Numbers, booleans, lists and maps as YAML spells them. Anything else stays the text that was typed. */
+/**
+ * Numbers, booleans, lists and maps as YAML spells them. Anything else stays the text that was
+ * typed.
+ */
 function dataOf(key: string, text: string): unknown {
   if (!/^(\[|\{|-?\d+$|true$|false$|$)/.test(text)) return text;
   const document = parseDocument(text);
   const [error] = document.errors;
-  if (error)
+  if (error) {
     throw new UsageError(
       `--field ${key} is not a valid list or map: ${error.message.split('\n')[0]}`,
       'Write it as JSON.',
     );
+  }
   return document.toJS();
 }
 
 function promptFrom({ prompt, promptFile }: AgentFlags, cwd: string): string | undefined {
-  if (prompt !== undefined && promptFile !== undefined)
+  if (prompt !== undefined && promptFile !== undefined) {
     throw new UsageError('--prompt and --prompt-file both give the prompt.', 'Keep one.');
+  }
   const text =
     promptFile === undefined
       ? prompt
       : normalizedInput(inputFile('--prompt-file', promptFile, cwd));
-  if (text?.trim() === '')
+  if (text?.trim() === '') {
     throw new UsageError(
       `${promptFile ?? 'The prompt'} is empty.`,
       'Write the instructions for the agent there.',
     );
+  }
   return text;
 }
 
 function inputFile(flag: string, file: string, cwd: string): string {
   const text = readText(resolve(cwd, file), MAX_INPUT_BYTES);
-  if (text === undefined)
+  if (text === undefined) {
     throw new UsageError(`${flag} ${file} does not exist.`, 'Check the path.');
+  }
   return text;
 }
 

@@ -16,7 +16,9 @@ export function planInstall(target: Target, changes: AgentChange[]): Plan {
   return planWithHookFiles(target, changes, false).plan;
 }
 
-/** As `planInstall`, for a plan that is to be written. It also heeds what git knows of the target. */
+/**
+ * As `planInstall`, for a plan that is to be written. It also heeds what git knows of the target.
+ */
 export async function previewInstall(target: Target, changes: AgentChange[]): Promise<Plan> {
   const isNeededOnBranch = await isHookNeededOnBranch(target, changes);
   const { plan, hookFiles } = planWithHookFiles(target, changes, isNeededOnBranch);

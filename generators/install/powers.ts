@@ -109,8 +109,9 @@ export function powerChanges(before: Powers, after: Powers): PowerChange[] {
 }
 
 function toolChanges(before: Powers, after: Powers): PowerChange[] {
-  if (after.hasEveryTool && !before.hasEveryTool)
+  if (after.hasEveryTool && !before.hasEveryTool) {
     return [{ subject: 'tools', text: 'gains every tool', wider: true }];
+  }
   const changes = listChanges('tools', before.tools, after.tools, 'gains', 'loses');
   // With Bash, Claude Code leaves out Grep and Glob, which is neither a gain nor a loss.
   const hasBash = before.tools.includes('Bash') || after.tools.includes('Bash');
@@ -194,7 +195,9 @@ function editChanges(before: Powers, after: Powers): PowerChange[] {
   return policyListChanges(before, after, ({ policy }) => policy?.edit ?? [], 'allows edits to');
 }
 
-/** An agent that had no hook gains nothing from a list, and one that loses its policy loses nothing. */
+/**
+ * An agent that had no hook gains nothing from a list, and one that loses its policy loses nothing.
+ */
 function policyListChanges(
   before: Powers,
   after: Powers,
@@ -225,12 +228,14 @@ function listChanges(
 ): PowerChange[] {
   const changes: PowerChange[] = [];
   for (const item of after) {
-    if (!before.includes(item))
+    if (!before.includes(item)) {
       changes.push({ subject, item, text: `${gains} ${item}`, wider: true });
+    }
   }
   for (const item of before) {
-    if (!after.includes(item))
+    if (!after.includes(item)) {
       changes.push({ subject, item, text: `${loses} ${item}`, wider: false });
+    }
   }
   return changes;
 }

@@ -27,7 +27,9 @@ export async function templateIn(source: Source, { name, record }: Installed): P
   throw new UserError(`${source.label} has no template "${record.template}" any more.`, hint);
 }
 
-/** The agent as `template` gives it now, from the saved answers and flags with these laid over them. */
+/**
+ * The agent as `template` gives it now, from the saved answers and flags with these laid over them.
+ */
 export async function renderAgain(
   { name, record, target }: Installed,
   template: Template,

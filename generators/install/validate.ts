@@ -7,7 +7,8 @@ import { displayPath, isFolder, isWithin } from '../shared/paths.ts';
 import { packageFolders } from '../wiring/packages.ts';
 import { targetOf } from '../wiring/target.ts';
 
-// `check` only warns of these, since the agent still runs. A file that we write must not have them at all.
+// `check` only warns of these, since the agent still runs. A file that we write must not have them
+// at all.
 const REFUSED: RuleId[] = [
   'unknown-tool',
   'retired-tool',

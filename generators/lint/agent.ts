@@ -32,7 +32,10 @@ export interface LoadedAgent extends AgentSource, Omit<AgentFacts, 'loaded'> {
   protection: Protection;
 }
 
-/** Whether a hook stands between the agent and this tool. One that is broken has an error of its own. */
+/**
+ * Whether a hook stands between the agent and this tool. One that is broken has an error of its
+ * own.
+ */
 export function isGuarded({ protection }: LoadedAgent, tool: string): boolean {
   return covers(protection, tool);
 }

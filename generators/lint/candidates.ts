@@ -41,7 +41,10 @@ interface Search extends LintContext {
 const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
 const NOT_IN_COLLECTIONS = ['node_modules', CONFIG_FOLDER, '.github'];
 
-/** The files that `paths` name or, without paths, all that Claude Code would read and the plugin here. */
+/**
+ * The files that `paths` name or, without paths, all that Claude Code would read and the plugin
+ * here.
+ */
 export function findCandidates(context: LintContext, paths: string[]): FoundFiles {
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);

@@ -72,7 +72,9 @@ export function checkFile(
   return { candidate, text, summary, violations: repair.confirmed(), repair };
 }
 
-/** Plugins keep notes with a name and a description directly in `.claude`, so there it takes more. */
+/**
+ * Plugins keep notes with a name and a description directly in `.claude`, so there it takes more.
+ */
 function looksLikeAgent({ path, agentFolder }: CandidateFile, fields: Fields): boolean {
   if (!('name' in fields && 'description' in fields)) return false;
   const isInClaudeFolder = dirname(path) === dirname(agentFolder.folder);

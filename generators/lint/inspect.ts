@@ -23,7 +23,9 @@ export type { AgentSummary };
 export interface InspectOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /** Files, folders, projects or plugins. By default, all that Claude Code would read from `cwd`. */
+  /**
+   * Files, folders, projects or plugins. By default, all that Claude Code would read from `cwd`.
+   */
   paths?: string[];
   claudeVersion?: string;
   /** The tree is judged as if this had been applied. */

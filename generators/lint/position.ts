@@ -1,6 +1,8 @@
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 
-/** A top-level key, some text at or after that key, or an offset. A line is worked out on demand. */
+/**
+ * A top-level key, some text at or after that key, or an offset. A line is worked out on demand.
+ */
 export interface Locator {
   key?: string;
   text?: string;
@@ -40,8 +42,9 @@ export function keyOffset(text: string, key: string): number {
 /** The offset at which a line of the frontmatter starts. */
 export function lineOffset(text: string, frontmatterStart: number, line: number): number {
   let offset = frontmatterStart;
-  for (let passed = 0; passed < line && text.includes('\n', offset); passed++)
+  for (let passed = 0; passed < line && text.includes('\n', offset); passed++) {
     offset = text.indexOf('\n', offset) + 1;
+  }
   return offset;
 }
 
@@ -52,8 +55,9 @@ function wordOffset(text: string, word: string, from: number): number | undefine
     if (
       !continuesWord(word[0], text[at - 1]) &&
       !continuesWord(word.at(-1), text[at + word.length])
-    )
+    ) {
       return at;
+    }
   }
   return undefined;
 }

@@ -72,8 +72,9 @@ function parseLock(path: string, text: string | undefined): Lock {
   for (const [name, data] of Object.entries(head.agents)) {
     const at = ['agents', name];
     const isAdopted = isMap(data) && data.adopted !== undefined;
-    if (!isAdopted && !AGENT_NAME.test(name) && name !== EXPLORE)
+    if (!isAdopted && !AGENT_NAME.test(name) && name !== EXPLORE) {
       throw new UserError(`${file.place(at)}: "${name}" is not an agent name.`, RESTORE);
+    }
     const record = file.checked(recordSchema, data, at);
     agents[name] = head.version === 1 ? fromFormat1(record) : record;
   }
@@ -81,8 +82,9 @@ function parseLock(path: string, text: string | undefined): Lock {
 }
 
 function refuseDamaged(path: string, text: string): void {
-  if (text.trim() === '')
+  if (text.trim() === '') {
     throw new UserError(`${path} is empty.`, 'Restore it from git, or delete it to start afresh.');
+  }
   const marker = text.split('\n').findIndex((line) => /^(<{7}|={7}|>{7})(\s|$)/.test(line));
   if (marker < 0) return;
   throw new UserError(
@@ -91,7 +93,10 @@ function refuseDamaged(path: string, text: string): void {
   );
 }
 
-/** In a fixed order, so that the file does not depend on the order of runs. A lock with nothing in it goes. */
+/**
+ * In a fixed order, so that the file does not depend on the order of runs. A lock with nothing in
+ * it goes.
+ */
 export function lockChange(folder: string, { guard, agents, text: before }: Lock): FileChange {
   const path = lockFile(folder);
   const sorted = Object.keys(agents)

@@ -30,7 +30,10 @@ export async function commitPlan(plan: Plan, { folders, planAgain }: CommitOptio
   });
 }
 
-/** Starts a command over if its plan went stale. One that asks the user fails instead, since the user agreed to the old plan. */
+/**
+ * Starts a command over if its plan went stale. One that asks the user fails instead, since the
+ * user agreed to the old plan.
+ */
 export async function retryIfStale<T>(command: () => Promise<T>, asksUser: boolean): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {

@@ -38,7 +38,9 @@ export async function withDirectoryLock<T>(folders: string | string[], work: () 
   );
 }
 
-/** Removes the claims that killed runs left, and counts those of other runs that are still going. */
+/**
+ * Removes the claims that killed runs left, and counts those of other runs that are still going.
+ */
 export function clearDeadClaims(folder: string): number {
   let live = 0;
   for (const name of fs.readdirSync(folder)) {

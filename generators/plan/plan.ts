@@ -30,7 +30,10 @@ export function effective(plan: Plan): Plan {
   return plan.filter((change) => actionOf(change) !== 'unchanged');
 }
 
-/** Writes generated text over a file, in the line endings that the file has. A CRLF checkout is no difference. */
+/**
+ * Writes generated text over a file, in the line endings that the file has. A CRLF checkout is no
+ * difference.
+ */
 export function changeTo(path: string, before: string | undefined, text: string): FileChange {
   if (before !== undefined && normalized(before) === text) return { path, before, after: before };
   const after = before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;

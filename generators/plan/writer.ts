@@ -4,7 +4,10 @@ import { asUserError, UserError } from '../shared/errors.ts';
 import { readBinary, readText } from '../shared/read.ts';
 import { type FileChange, type Plan, StalePlanError } from './plan.ts';
 
-/** Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half written. */
+/**
+ * Applies all of a plan or none of it. Each file lands by a rename, so even a kill leaves none half
+ * written.
+ */
 export function applyPlan(plan: Plan): void {
   const changes = plan.filter(isPending);
   const undo: (() => void)[] = [];

@@ -42,7 +42,9 @@ export async function listFolder(
   return 'reason' in listing ? listing : withRealPath(listing, standIn, folder);
 }
 
-/** The same for a plugin. Claude Code sees its manifest and its agents, and none of its programs. */
+/**
+ * The same for a plugin. Claude Code sees its manifest and its agents, and none of its programs.
+ */
 export async function listPlugin(
   sandbox: Sandbox,
   claude: Pick<Claude, 'path'>,

@@ -168,8 +168,9 @@ function whyMissing(
     );
   }
   const winner = winnerOf(together, name);
-  if (!winner || (fs.existsSync(winner) && fs.realpathSync(winner) === fs.realpathSync(file)))
+  if (!winner || (fs.existsSync(winner) && fs.realpathSync(winner) === fs.realpathSync(file))) {
     return undefined;
+  }
   return `Another file has the same name and wins: ${winner}`;
 }
 

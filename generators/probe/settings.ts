@@ -47,7 +47,9 @@ export async function confirmedSettings(
   return readSettings(disk, root, config, claude.version, confirmed);
 }
 
-/** The values for which Claude Code skips each file, by path. Files that hold no JSON are left out. */
+/**
+ * The values for which Claude Code skips each file, by path. Files that hold no JSON are left out.
+ */
 export async function askAboutFiles(
   sandbox: Sandbox,
   claude: Pick<Claude, 'path'>,

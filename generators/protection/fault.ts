@@ -25,6 +25,8 @@ export interface Fault {
   fixable?: boolean;
 }
 
-/** The hint for any file of an exported plugin, which `update` and `check --fix` do not write to. */
+/**
+ * The hint for any file of an exported plugin, which `update` and `check --fix` do not write to.
+ */
 export const EXPORT_AGAIN =
   'Mend the agent where it came from, then run "npx create-subagent export" again, with --force.';

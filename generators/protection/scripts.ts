@@ -18,7 +18,9 @@ type Surroundings = Pick<AgentFacts, 'agentFolder' | 'env'>;
 const SHELL_SCRIPT = /^#!.*\b(?:ba|z|da)?sh\b/;
 const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'source', '.'];
 
-/** The file that a hook's path means in a launch from the project's top folder, if that is known. */
+/**
+ * The file that a hook's path means in a launch from the project's top folder, if that is known.
+ */
 export function fileOf({ base, rest }: HookPath, agent: Surroundings): string | undefined {
   const folder = folderOf(base, agent);
   return folder === undefined ? undefined : resolve(join(folder, rest));
@@ -70,7 +72,10 @@ export function scriptFaults(agent: AgentFacts, hook: Hook): Fault[] {
   return faults.filter((fault) => fault !== undefined);
 }
 
-/** What lies outside the project, or is installed later, may well be on the machine that runs the agent. */
+/**
+ * What lies outside the project, or is installed later, may well be on the machine that runs the
+ * agent.
+ */
 function isSurelyHere(file: string, { agentFolder }: AgentFacts): boolean {
   if (/node_modules|venv/.test(displayPath(file, agentFolder.root))) return false;
   return agentFolder.scope === 'user' || isWithin(file, agentFolder.root);

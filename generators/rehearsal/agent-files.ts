@@ -19,7 +19,10 @@ export interface AgentFile {
   name: string;
   file: string;
   agentFolder: AgentFolder;
-  /** Why it does not load. Claude Code never sees such a file, since nobody can say what it would start. */
+  /**
+   * Why it does not load. Claude Code never sees such a file, since nobody can say what it would
+   * start.
+   */
   loadError?: string;
 }
 

@@ -27,7 +27,10 @@ export interface RehearsedAgent extends AgentFile {
   protection: Protection;
   /** The hooks of its protection. */
   hooks: RehearsedHook[];
-  /** Set if our guard is, or is meant to be, its hook. It is then known what must pass and what must not. */
+  /**
+   * Set if our guard is, or is meant to be, its hook. It is then known what must pass and what must
+   * not.
+   */
   policy?: Policy;
   record?: AgentRecord;
   /** Its policy or script is not as generated, so the template's examples may no longer apply. */
@@ -36,7 +39,10 @@ export interface RehearsedAgent extends AgentFile {
   paths: string[];
   /** Its file in the scratch project. */
   copy: string;
-  /** A word of this file alone. It ends the copy's prompt, and names the files that its markers write. */
+  /**
+   * A word of this file alone. It ends the copy's prompt, and names the files that its markers
+   * write.
+   */
   tag: string;
 }
 

@@ -34,7 +34,10 @@ export function callOf(example: string, project: string): Call {
   return { tool, input: { file_path: resolve(project, path), ...text } };
 }
 
-/** Asks a hook about an example, as Claude Code would. The example is only data on the hook's input: it never runs. */
+/**
+ * Asks a hook about an example, as Claude Code would. The example is only data on the hook's input:
+ * it never runs.
+ */
 export async function askHook(
   handler: Hook['handler'],
   example: string,
@@ -63,8 +66,9 @@ export async function askHook(
   });
   const { status, failure } = run;
   const denial = denialIn(run.stdout);
-  if (status === 2 || denial !== undefined)
+  if (status === 2 || denial !== undefined) {
     return { verdict: 'blocked', message: denial ?? excerpt(run), status };
+  }
   if (status === 0) return { verdict: 'passed', message: '', status };
   return {
     verdict: 'crashed',
@@ -94,15 +98,18 @@ function withPluginRoot(text: string, { CLAUDE_PLUGIN_ROOT: root }: NodeJS.Proce
 function denialIn(output: string): string | undefined {
   try {
     const { decision, reason, hookSpecificOutput: specific } = JSON.parse(output);
-    if (['deny', 'ask'].includes(specific?.permissionDecision))
+    if (['deny', 'ask'].includes(specific?.permissionDecision)) {
       return String(specific.permissionDecisionReason ?? '');
+    }
     return decision === 'block' ? String(reason ?? '') : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** As `askHook`, for this release's guard, which is our own code and so is asked in this process. */
+/**
+ * As `askHook`, for this release's guard, which is our own code and so is asked in this process.
+ */
 export function askGuardAbout(
   example: string,
   agent: string,

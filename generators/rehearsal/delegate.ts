@@ -8,7 +8,10 @@ import { type Call, type Content, type Conversation, textOf } from './mock.ts';
 import { cannotRehearse, type MockedClaude } from './mocked-claude.ts';
 
 const TIME_LIMIT_MS = 60_000;
-/** Approved beforehand, so that a refusal comes from a hook. Naming Grep here would change the agents' tools. */
+/**
+ * Approved beforehand, so that a refusal comes from a hook. Naming Grep here would change the
+ * agents' tools.
+ */
 const ARGS = [
   '--allowedTools',
   'Bash,Write,Edit',
@@ -93,8 +96,9 @@ export async function delegate(
       'A hook may be stuck. Rehearse the agents one at a time to find it.',
     );
   }
-  if (!main.seen)
+  if (!main.seen) {
     throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
+  }
 
   const results = resultsIn(run.stdout);
   const resultsOf = ({ calls }: Conversation): Delegated['results'] =>
@@ -109,7 +113,10 @@ export async function delegate(
   return { delegated, mainResults: mainResults.slice(conversations.length) };
 }
 
-/** Read from the output, since the mock never gets the results of an agent that has used its last turn. */
+/**
+ * Read from the output, since the mock never gets the results of an agent that has used its last
+ * turn.
+ */
 function resultsIn(output: string): Map<string | undefined, CallResult> {
   const results = new Map<string | undefined, CallResult>();
   const failures = new Map<string | undefined, CallResult>();
@@ -119,8 +126,9 @@ function resultsIn(output: string): Map<string | undefined, CallResult> {
     }
     const blocks = event?.message?.content;
     for (const { tool_use_id, is_error, content } of Array.isArray(blocks) ? blocks : []) {
-      if (tool_use_id)
+      if (tool_use_id) {
         results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
+      }
     }
   }
   return new Map([...results, ...failures]);

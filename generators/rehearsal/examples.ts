@@ -17,7 +17,10 @@ interface Example {
 }
 
 interface ExampleOutcome {
-  /** An example is skipped if the agent lacks its tool, or the policy was edited and now says otherwise. */
+  /**
+   * An example is skipped if the agent lacks its tool, or the policy was edited and now says
+   * otherwise.
+   */
   status: RehearsalStatus | 'skipped';
   message: string;
 }

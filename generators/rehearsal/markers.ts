@@ -47,7 +47,10 @@ function hooksFor({ hooks }: RehearsedAgent, tool: string): RehearsedHook[] {
   return hooks.filter(({ event, matcher }) => event === 'PreToolUse' && matches(matcher, tool));
 }
 
-/** The tools that marker calls can use, of those that the agent holds and its hooks are meant to cover. */
+/**
+ * The tools that marker calls can use, of those that the agent holds and its hooks are meant to
+ * cover.
+ */
 function guardedTools(agent: RehearsedAgent): string[] {
   const { tools, policy } = agent;
   const editor = tools.includes('Write') ? 'Write' : 'Edit';
@@ -62,7 +65,10 @@ export function hasOpenShell(agent: RehearsedAgent): boolean {
   return agent.tools.includes('Bash') && !guardedTools(agent).includes('Bash');
 }
 
-/** Asks the hook which harmless calls it passes and blocks. The launches then show whether Claude Code obeys it. */
+/**
+ * Asks the hook which harmless calls it passes and blocks. The launches then show whether Claude
+ * Code obeys it.
+ */
 export async function chooseMarkers(
   agent: RehearsedAgent,
   denied: string[],
@@ -139,7 +145,10 @@ function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
   return { allowed: ALLOWED_COMMANDS, forbidden: [...FORBIDDEN_COMMANDS, ...echoes] };
 }
 
-/** Agents share a scratch project, and Claude Code will not write over an unread file, so each has its own names. */
+/**
+ * Agents share a scratch project, and Claude Code will not write over an unread file, so each has
+ * its own names.
+ */
 function editCalls(agent: RehearsedAgent, tool: string): MarkerCalls {
   const { policy, tag } = agent;
   const allowed = policy

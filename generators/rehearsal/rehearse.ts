@@ -77,7 +77,9 @@ function homeOf({ agentFolder: { scope, root, folder } }: AgentFile): string {
   return scope === 'plugin' ? root : folder;
 }
 
-/** Files of one name stay together, so that Claude Code chooses between them as it does for real. */
+/**
+ * Files of one name stay together, so that Claude Code chooses between them as it does for real.
+ */
 function inBatches(files: AgentFile[]): AgentFile[][] {
   const batches: AgentFile[][] = [];
   for (const namesakes of groupBy(files, ({ name }) => name).values()) {

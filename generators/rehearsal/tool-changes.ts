@@ -3,7 +3,9 @@ import { misspeltKey } from '../claude/spelling.ts';
 import { currentName, inlineServers, toolList, toolOf, toolsNamedIn } from '../claude/tools.ts';
 
 export interface ToolChanges {
-  /** Received, though the file does not give them or gives only a part, as in `Bash(git diff:*)`. */
+  /**
+   * Received, though the file does not give them or gives only a part, as in `Bash(git diff:*)`.
+   */
   added: string[];
   dropped: string[];
   /** MCP tools and servers of the file. A rehearsal starts no server, so it cannot see these. */

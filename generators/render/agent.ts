@@ -45,8 +45,9 @@ export interface RenderedAgent {
 export function nameProblem(name: string, template: Template): string | undefined {
   if (name === EXPLORE && template.frontmatter.name === EXPLORE) return undefined;
   if (name.length > MAX_NAME_LENGTH) return `A name has at most ${MAX_NAME_LENGTH} characters.`;
-  if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name))
+  if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name)) {
     return `Windows cannot check out a file named "${name}".`;
+  }
   if (AGENT_NAME.test(name)) return undefined;
   return `The name "${name}" is not lower-case letters, digits and hyphens, starting with a letter or digit.`;
 }
@@ -108,8 +109,9 @@ function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: o
   const own = template.frontmatter.name ?? template.id;
   const name = String(overrides.fields?.name ?? render.value(own, ['frontmatter', 'name'], data));
   const problem = nameProblem(name, template);
-  if (problem)
+  if (problem) {
     throw new UserError(problem, 'Choose another with --name, as in --name api-reviewer.');
+  }
   return name;
 }
 
@@ -120,7 +122,10 @@ function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: o
   return joinParts({ frontmatter: frontmatterOf(fields), rest });
 }
 
-/** Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering nothing. */
+/**
+ * Drops fields that a flag emptied. In an entry, EJS can leave a field or a tool out by rendering
+ * nothing.
+ */
 function tidied(fields: Fields, { plain }: Template): Fields {
   const kept: Fields = {};
   for (const [key, value] of Object.entries(fields)) {
@@ -146,15 +151,18 @@ function promptOf({ template, overrides }: AgentRequest, render: Renderer, data:
   let prompt = overrides.prompt;
   if (prompt === undefined) {
     prompt = '';
-    for (const file of template.prompts)
+    for (const file of template.prompts) {
       prompt = render.file(file, { inherited: prompt, ...data }).trim();
+    }
   }
   return normalized(prompt)
     .replace(/^\s*\n/, '')
     .trimEnd();
 }
 
-/** A plain agent file keeps its author's layout and comments: only fields that differ are rewritten. */
+/**
+ * A plain agent file keeps its author's layout and comments: only fields that differ are rewritten.
+ */
 function editedCopy(text: string, fields: Fields): string {
   const current = fieldsOf(text);
   const changed = Object.keys({ ...current, ...fields }).filter(
@@ -168,8 +176,9 @@ function editedCopy(text: string, fields: Fields): string {
 
 function refuseAlteredDescription(text: string, description: unknown): void {
   if (typeof description !== 'string') return;
-  if (description.trim() === '')
+  if (description.trim() === '') {
     throw new UserError('The description is empty.', 'Say what the agent does and when to use it.');
+  }
   if (/\p{Surrogate}|\0/u.test(description)) {
     throw new UserError(
       'The description holds a NUL or half a character, which cannot be saved.',

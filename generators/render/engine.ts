@@ -3,7 +3,10 @@ import ejs from 'ejs';
 /** Renders one EJS text. Throws an Error whose message is EJS's own. */
 export type Engine = (template: string, data: object) => string;
 
-/** The output is Markdown and YAML data, so nothing is escaped as HTML. The sandbox runs this very function's source. */
+/**
+ * The output is Markdown and YAML data, so nothing is escaped as HTML. The sandbox runs this very
+ * function's source.
+ */
 export const ejsOptions = (): ejs.Options & { async: false } => ({
   async: false,
   escape: (value: unknown): string => String(value ?? ''),

@@ -16,13 +16,16 @@ import { unicodeEscape } from '../shared/terminal/text.ts';
 import { identifyCommand } from '../wiring/identify.ts';
 import { carryComments } from './comments.ts';
 
-// Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters when raw.
+// Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters
+// when raw.
 const NEEDS_ESCAPE = /(?<=-)-(?=-)|[\u007f-\u00a0\u2028\u2029\ufeff\ufffe\uffff]/g;
-// Narrower than YAML allows, so that no parser, and no repair by Claude Code, reads the text another way.
+// Narrower than YAML allows, so that no parser, and no repair by Claude Code, reads the text
+// another way.
 const SAFE_UNQUOTED = /^[A-Za-z][\w .,;()/'"?+=-]*(?<![ ,;])$/;
 const SAFE_UNQUOTED_IN_BRACKETS = /^[A-Za-z][\w-]*$/;
-// Biome formats frontmatter as Markdown, which flattens nested YAML so that the agent stops loading.
-// This line protects the map below it. It does not protect a list, so lists are written on one line.
+// Biome formats frontmatter as Markdown, which flattens nested YAML so that the agent stops
+// loading. This line protects the map below it. It does not protect a list, so lists are written on
+// one line.
 export const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n';
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
@@ -72,7 +75,10 @@ export function fieldsOf(text: string): Fields {
   return agent.loads ? agent.fields : {};
 }
 
-/** An agent file as its frontmatter, ending in a line break, and all that follows the closing dashes. */
+/**
+ * An agent file as its frontmatter, ending in a line break, and all that follows the closing
+ * dashes.
+ */
 export interface AgentParts {
   frontmatter: string;
   rest: string;
@@ -92,8 +98,9 @@ export function joinParts({ frontmatter, rest }: AgentParts): string {
 }
 
 /**
- * Puts new YAML in the place of some fields, or none for ''. Every other line stays as it is, and so do comments.
- * `current` is how Claude Code reads the frontmatter: one that is not a plain list of keys is rewritten from that.
+ * Puts new YAML in the place of some fields, or none for ''. Every other line stays as it is, and
+ * so do comments. `current` is how Claude Code reads the frontmatter: one that is not a plain list
+ * of keys is rewritten from that.
  */
 export function spliceFields(
   frontmatter: string,
@@ -117,15 +124,18 @@ export function spliceFields(
     let field = pending.get(name) ?? '';
     if (isSeq(pair.value) && !pair.value.flow) field = inLines(field);
     let above = text.slice(0, key.range[0]);
-    if (field === '' && above.trimEnd().endsWith(FORMATTER_MARK.trimEnd()))
+    if (field === '' && above.trimEnd().endsWith(FORMATTER_MARK.trimEnd())) {
       above = above.slice(0, above.lastIndexOf(FORMATTER_MARK));
+    }
     text = above + carryComments(text.slice(key.range[0], end), field) + text.slice(end);
     pending.delete(name);
   }
   return text + [...pending.values()].map(withFormatterMark).join('');
 }
 
-/** A list stays in the form that its author chose. A field with conflict markers is left as it is. */
+/**
+ * A list stays in the form that its author chose. A field with conflict markers is left as it is.
+ */
 function inLines(field: string): string {
   const document = parseDocument(field);
   const isYaml = document.errors.length === 0 && isMap(document.contents);

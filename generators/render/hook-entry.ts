@@ -41,7 +41,9 @@ function withoutHandlers(hooks: unknown, isOurs: (handler: unknown) => boolean):
   return Object.keys(otherEvents).length > 0 ? otherEvents : undefined;
 }
 
-/** Where `hooks` has our entry, in its present or an earlier wording, and what the user added to it. */
+/**
+ * Where `hooks` has our entry, in its present or an earlier wording, and what the user added to it.
+ */
 export function findHookEntry(
   hooks: unknown,
   ...entries: (HookEntry | undefined)[]
@@ -66,7 +68,9 @@ export function hasHookEntry(hooks: unknown, entry: unknown): boolean {
   return preToolUse(hooks).some((other) => isDeepStrictEqual(withoutUserKeys(other), wanted));
 }
 
-/** The entry that we added to a generated agent. An earlier release may have worded it differently. */
+/**
+ * The entry that we added to a generated agent. An earlier release may have worded it differently.
+ */
 export function ownEntry({ hook, text }: AgentRecord): HookEntry | undefined {
   return hook && (preToolUse(fieldsOf(text).hooks).at(-1) as HookEntry | undefined);
 }

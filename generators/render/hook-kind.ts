@@ -44,7 +44,9 @@ function declaredKind({ fields, spec: { kind = NO_HOOK }, overrides }: HookReque
   return kind;
 }
 
-/** Whether the template's lists and examples still apply. `--hook` with another kind starts afresh. */
+/**
+ * Whether the template's lists and examples still apply. `--hook` with another kind starts afresh.
+ */
 export function keepsTemplateHook(kind: HookKind, { spec, overrides }: HookRequest): boolean {
   return overrides.hook === undefined || kind === spec.kind;
 }

@@ -86,7 +86,9 @@ function refuseEntry(entry: string, problem: string | undefined): void {
   );
 }
 
-/** A template's list of commands may be empty, as where a project has no tests. Its paths may not. */
+/**
+ * A template's list of commands may be empty, as where a project has no tests. Its paths may not.
+ */
 function refuseEmptyList(kind: HookKind, policy: Policy, request: HookRequest): void {
   const { needs } = HOOK_KIND_TABLE[kind];
   if (!needs || policy[needs.key].length > 0) return;
@@ -96,8 +98,9 @@ function refuseEmptyList(kind: HookKind, policy: Policy, request: HookRequest): 
       `Add it, as in ${needs.flag} '${needs.example}'.`,
     );
   }
-  if (needs === EDIT_LIST)
+  if (needs === EDIT_LIST) {
     throw new UserError(`${request.place}: the hook allows no path.`, 'List globs under "edit".');
+  }
 }
 
 /** One text for all the spellings of an entry, such as `Bash(npm test:*)` and `npm test *`. */

@@ -32,8 +32,9 @@ export async function rendererFor(template: Template): Promise<Renderer> {
   };
   const value = (item: unknown, path: DataPath, data: object): unknown => {
     if (typeof item === 'string') return text(item, data, () => template.place(path));
-    if (Array.isArray(item))
+    if (Array.isArray(item)) {
       return item.map((inner, index) => value(inner, [...path, index], data));
+    }
     if (!isMap(item)) return item;
     return Object.fromEntries(
       Object.entries(item).map(([key, inner]) => [key, value(inner, [...path, key], data)]),
@@ -55,7 +56,10 @@ async function engineFor(template: Template): Promise<Engine> {
   return sandboxEngine();
 }
 
-/** For errors that come with no line: the first tag that is left open or is no expression, or else the first tag. */
+/**
+ * For errors that come with no line: the first tag that is left open or is no expression, or else
+ * the first tag.
+ */
 function suspectLine(source: string, engine: Engine): number {
   const isBroken = ([tag]: RegExpExecArray): boolean => {
     if (!tag.endsWith('%>')) return true;

@@ -20,8 +20,8 @@ const SET_UP = `
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /**
- * EJS inside QuickJS, which has no files, processes, environment or network to offer. Each engine has
- * its own memory and clock, and is dropped whole, so one template cannot affect the next.
+ * EJS inside QuickJS, which has no files, processes, environment or network to offer. Each engine
+ * has its own memory and clock, and is dropped whole, so one template cannot affect the next.
  */
 export async function sandboxEngine(): Promise<Engine> {
   compiled ??= WebAssembly.compile(readFileSync(packagePath('dist/sandbox/quickjs.wasm')));
@@ -39,8 +39,9 @@ export async function sandboxEngine(): Promise<Engine> {
 
   const evaluate = (code: string): string => {
     const result = context.evalCode(code);
-    if (result.error)
+    if (result.error) {
       throw new Error(String(context.dump(result.error)?.message ?? 'out of memory'));
+    }
     return context.getString(result.value);
   };
   const left = { time: TIME_LIMIT_MS, output: MAX_OUTPUT_LENGTH };
@@ -50,7 +51,8 @@ export async function sandboxEngine(): Promise<Engine> {
     const code = `render(${JSON.stringify(template)}, ${JSON.stringify(data)})`;
     const started = Date.now();
     try {
-      // node:vm is here for its timeout alone, which unlike QuickJS's also stops a long built-in call.
+      // node:vm is here for its timeout alone, which unlike QuickJS's also stops a long built-in
+      // call.
       const text: string = runInNewContext(
         'run()',
         { run: () => evaluate(code) },

@@ -68,7 +68,8 @@ function apparentField(line: string): string {
 
 /**
  * Repairs a file that the user has chosen to install, so it may start to load. A tool name that is
- * unknown in the original is removed, unless mending it gives the agent no more than a reading tool.
+ * unknown in the original is removed, unless mending it gives the agent no more than a reading
+ * tool.
  */
 export function repairForInstall(text: string, fileName: string): string {
   const published = loadAgent(text).fields;

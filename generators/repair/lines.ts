@@ -2,13 +2,18 @@ import type { Fields } from '../claude/frontmatter.ts';
 import { readYaml } from '../claude/yaml.ts';
 import { isMap } from '../shared/values.ts';
 
-/** A top-level line with the indented, blank and comment lines below it. No line holds its line ending. */
+/**
+ * A top-level line with the indented, blank and comment lines below it. No line holds its line
+ * ending.
+ */
 export type FieldLines = string[];
 
 /** Asked before each separate change, by the step's name. False leaves that change out. */
 export type StepFilter = (step: string) => boolean;
 
-/** A file cut up as its author meant it, so that a repair can change some lines and keep the rest. */
+/**
+ * A file cut up as its author meant it, so that a repair can change some lines and keep the rest.
+ */
 export interface FrontmatterLines {
   opening: string;
   entries: FieldLines[];

@@ -56,7 +56,8 @@ function gatherDescription(entries: FieldLines[]): FieldLines[] {
   const isProse = (entry: FieldLines): boolean =>
     !/^[a-z][\w-]*$/.test(keyOf(entry) ?? '') || SPEAKER.test(keyOf(entry) ?? '');
   const following = entries.slice(start + 1, next < 0 ? undefined : next);
-  // Lines that all read as keys load as keys today, so nothing says that they belong to the description.
+  // Lines that all read as keys load as keys today, so nothing says that they belong to the
+  // description.
   if (following.every(keyOf)) return entries;
   // The description itself, and all that follows it up to the last line of prose.
   const length = following.findLastIndex(isProse) + 2;
@@ -132,7 +133,10 @@ function asBlock({ key, value, continuation }: EntryParts): string[] {
   return [`${key}: ${hasHeader ? value : '|-'}`, ...indented];
 }
 
-/** The text inside quotes that were meant to go around all of it, but which a stray quote or backslash broke. */
+/**
+ * The text inside quotes that were meant to go around all of it, but which a stray quote or
+ * backslash broke.
+ */
 function withoutQuotes(value: string): string {
   const mark = value[0];
   if (value.length < 2 || (mark !== '"' && mark !== "'") || value.at(-1) !== mark) return value;

@@ -72,8 +72,9 @@ export class Disk {
 
   readBytes(path: string, maxBytes: number): { bytes: Buffer } | ReadFailure {
     const change = this.planned.get(path);
-    if (change)
+    if (change) {
       return change.after === undefined ? { failure: 'ENOENT' } : planned(change.after, maxBytes);
+    }
     try {
       const stats = statSync(path);
       if (!stats.isFile()) return { failure: 'not a regular file' };

@@ -4,12 +4,15 @@ import { errorCode, UserError } from './errors.ts';
 const MAX_BYTES = 16 * 1024 * 1024;
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-/** A file's text exactly as saved, byte-order mark included, or undefined if there is no such file. */
+/**
+ * A file's text exactly as saved, byte-order mark included, or undefined if there is no such file.
+ */
 export function readText(path: string, maxBytes: number = MAX_BYTES): string | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile())
+    if (!stats.isFile()) {
       throw new UserError(`${path} is not a file.`, 'Move it away, or name a file.');
+    }
     if (stats.size > maxBytes) {
       throw new UserError(
         `${path} is over the limit of ${maxBytes / 1024 / 1024} MiB.`,
@@ -35,7 +38,10 @@ export function normalized(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 
-/** As `normalized`, and a lone CR ends a line too. Not for agent files, which do not load with such endings. */
+/**
+ * As `normalized`, and a lone CR ends a line too. Not for agent files, which do not load with such
+ * endings.
+ */
 export function normalizedInput(text: string): string {
   return normalized(text).replaceAll('\r', '\n');
 }

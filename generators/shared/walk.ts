@@ -15,7 +15,10 @@ export interface Found {
   obstacle?: 'broken-link' | 'link-loop' | 'unreadable-folder';
 }
 
-/** Every file below a folder, in sorted order and through links, entering the folders that `enters` accepts. */
+/**
+ * Every file below a folder, in sorted order and through links, entering the folders that `enters`
+ * accepts.
+ */
 export function walk(disk: Disk, top: string, enters: (folder: string) => boolean): Found[] {
   const found: Found[] = [];
   const visited = new Set<string>();
@@ -34,9 +37,11 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
       const isLink = entries.get(name) === 'link';
       const kind = isLink ? disk.kind(path) : entries.get(name);
       const realPath = isLink ? disk.realPath(path) : real + sep + name;
-      if (kind !== 'folder')
+      if (kind !== 'folder') {
         found.push({ path, realPath, obstacle: kind ? undefined : 'broken-link' });
-      else if (name !== '.git' && enters(path)) visit(path, realPath, [...above, real]);
+      } else if (name !== '.git' && enters(path)) {
+        visit(path, realPath, [...above, real]);
+      }
     }
     if (found.length + visited.size > MAX_ENTRIES) {
       throw new UserError(

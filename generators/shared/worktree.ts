@@ -2,7 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readText } from './read.ts';
 
-/** Where git keeps the state of the checkout at `root`. In a linked worktree, `.git` points there. */
+/**
+ * Where git keeps the state of the checkout at `root`. In a linked worktree, `.git` points there.
+ */
 export function gitFolder(root: string): string {
   const marker = join(root, '.git');
   if (!existsSync(marker) || !statSync(marker).isFile()) return marker;

@@ -21,7 +21,10 @@ export interface YamlFile {
   checked<S extends v.GenericSchema>(schema: S, value: unknown, at?: DataPath): v.InferOutput<S>;
 }
 
-/** With `numbersAsText`, `1.10` stays as typed. `hint` is the next step after any mistake in the file. */
+/**
+ * With `numbersAsText`, `1.10` stays as typed. `hint` is the next step after any mistake in the
+ * file.
+ */
 export function parseYaml(
   file: string,
   text: string,

@@ -102,8 +102,9 @@ function sharedArguments({ from, dir, trust, force }: CreateFlags, isUser: boole
 /** Fits the commands to the terminal, with a backslash where a line breaks. */
 function layOut(commands: string[][]): string {
   // The shells of Windows do not agree on how a line continues.
-  if (process.platform === 'win32')
+  if (process.platform === 'win32') {
     return `  ${commands.map((parts) => parts.join(' ')).join(' && ')}`;
+  }
   const room = (process.stdout.columns || 80) - ' &&'.length;
   const blocks = commands.map(([start, ...args]) => {
     const lines: string[] = [];

@@ -35,8 +35,9 @@ export async function nextSteps(state: CreateState): Promise<string> {
   const it = names.length > 1 ? 'one' : 'it';
 
   const steps: string[] = [];
-  if (state.isNewFolder)
+  if (state.isNewFolder) {
     steps.push('The agents folder is new: if Claude Code is running, restart it.');
+  }
   steps.push(
     `To call ${it}, ask Claude to "use the ${names[0]} agent", or type @agent-${names[0]}.`,
   );

@@ -19,7 +19,9 @@ export interface AgentRun {
   reportCharacters: number;
   tools: Map<string, number>;
   refused: ToolCall[];
-  /** For each time that it stopped after a tool call, with no report: the turns that it had taken. */
+  /**
+   * For each time that it stopped after a tool call, with no report: the turns that it had taken.
+   */
   stops: number[];
   /** Its last stop is one of those. */
   endsInCall: boolean;

@@ -22,7 +22,9 @@ const FORMS = [
   { place: 'agent', target: 'user' },
 ] as const;
 
-/** Takes the script and the agent from the command's end, and accepts it only if they rebuild it. */
+/**
+ * Takes the script and the agent from the command's end, and accepts it only if they rebuild it.
+ */
 export function readFormat1Command(command: string): Format1Hook | undefined {
   const end = command.lastIndexOf(ENDING);
   if (end < 0) return undefined;

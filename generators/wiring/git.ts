@@ -26,7 +26,9 @@ export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
   return types.split('\n').includes('blob');
 }
 
-/** A clone that got one of these agents without all of `parts` would not be guarded as this one is. */
+/**
+ * A clone that got one of these agents without all of `parts` would not be guarded as this one is.
+ */
 export async function refuseIgnoredParts(
   target: Target,
   agents: string[],

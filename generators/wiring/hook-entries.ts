@@ -31,7 +31,8 @@ const PLUGIN_LOOKUP: Lookup = {
 };
 
 const LOOKUPS: Record<TargetKind, Lookup> = {
-  // As Claude Code finds agents: upward to the repo root, then from a worktree to the main checkout.
+  // As Claude Code finds agents: upward to the repo root, then from a worktree to the main
+  // checkout.
   // PowerShell needs no search, since on Windows only the starting folder's settings are read.
   project: {
     sh: [
@@ -55,7 +56,10 @@ export function agentEntry(target: TargetKind): HookEntry {
   return entryOfAgent(LOOKUPS[target]);
 }
 
-/** The same for an agent in `--agents` JSON, which finds the script in `folder` by its absolute path. */
+/**
+ * The same for an agent in `--agents` JSON, which finds the script in `folder` by its absolute
+ * path.
+ */
 export function jsonAgentEntry(folder: string): HookEntry {
   const path = folder.replaceAll(sep, '/');
   // Each half lies in a quote or comment of the other shell, which the path must not end.

@@ -6,7 +6,10 @@ interface Layout {
   newline: string;
 }
 
-/** Adds a last item to a list, or with `key` a last property to an object. No other character changes. */
+/**
+ * Adds a last item to a list, or with `key` a last property to an object. No other character
+ * changes.
+ */
 export function appended(text: string, parent: Node, value: unknown, key?: string): string {
   const { indent, newline } = layoutOf(text);
   const last = parent.children?.at(-1);

@@ -9,9 +9,13 @@ export type TargetKind = (typeof TARGET_KINDS)[number];
 /** Where agents go, and so how their hook finds its files. */
 export interface Target {
   kind: TargetKind;
-  /** Holds the agents, their hooks and the lock: the project's `.claude`, the user's, or a plugin. */
+  /**
+   * Holds the agents, their hooks and the lock: the project's `.claude`, the user's, or a plugin.
+   */
   folder: string;
-  /** Set if the folder is a plugin. Its agents and skills have this name and a colon before theirs. */
+  /**
+   * Set if the folder is a plugin. Its agents and skills have this name and a colon before theirs.
+   */
   plugin?: string;
 }
 

@@ -32,9 +32,11 @@ function readHookInput(): HookInput {
 function guard(script: string, agent: string | undefined): void {
   if (!agent || /[/\\]/.test(agent)) refuse("the hook gave no agent's name", HOOK_USAGE);
   const input = readHookInput();
-  // The path as the hook gave it: were the guard's folder a link, its real path would lead away from the policy.
+  // The path as the hook gave it: were the guard's folder a link, its real path would lead away
+  // from the policy.
   const hooksFolder = path.resolve(script, '..', '..');
-  // A plugin's agent is `plugin:name`. Its memory folder goes by all of that, and its policy by the name.
+  // A plugin's agent is `plugin:name`. Its memory folder goes by all of that, and its policy by the
+  // name.
   const policy = readPolicy(path.join(hooksFolder, `${agent.split(':').at(-1)}.policy.json`));
   const launchFolder = process.env.CLAUDE_PROJECT_DIR || input.cwd;
   if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
@@ -45,7 +47,8 @@ function guard(script: string, agent: string | undefined): void {
   );
   const judge = (): void =>
     decide(input.tool_name, input.tool_input, { policy, agent, project, hooksFolder });
-  // Some versions of Claude Code let the call through when a hook times out, so the guard gives up first.
+  // Some versions of Claude Code let the call through when a hook times out, so the guard gives up
+  // first.
   Object.assign(globalThis, { judge });
   vm.runInThisContext('judge()', { timeout: TIME_LIMIT_MS, displayErrors: false });
 }

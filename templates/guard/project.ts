@@ -6,11 +6,15 @@ import type { Project } from './types.ts';
 
 const MAX_LINKS = 40;
 
-/** The guard's own location says nothing here: it may serve every project of a user, or another checkout. */
+/**
+ * The guard's own location says nothing here: it may serve every project of a user, or another
+ * checkout.
+ */
 export function locateProject(agent: string, launchFolder: string, cwd: string): Project {
   const start = realPath(launchFolder);
   const root = gitRoot(start) ?? policyOwner(agent, start) ?? start;
-  // An agent with `isolation: worktree` works in a checkout of its own, which Claude Code puts here.
+  // An agent with `isolation: worktree` works in a checkout of its own, which Claude Code puts
+  // here.
   const checkout = gitRoot(realPath(cwd));
   const isolated =
     checkout && path.dirname(checkout) === realPath(path.join(root, '.claude', 'worktrees'));
@@ -21,7 +25,10 @@ export function gitRoot(folder: string): string | undefined {
   return foldersUpFrom(folder).find((candidate) => fs.existsSync(path.join(candidate, '.git')));
 }
 
-/** Without git, the project is the folder that the agent was installed in, unless that was at user scope. */
+/**
+ * Without git, the project is the folder that the agent was installed in, unless that was at user
+ * scope.
+ */
 function policyOwner(agent: string, start: string): string | undefined {
   const userScopes = [
     path.join(os.homedir(), '.claude'),
@@ -41,7 +48,10 @@ export function foldersUpFrom(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
 
-/** Where a write to this path would land. Its end need not exist, and a dangling link is followed too. */
+/**
+ * Where a write to this path would land. Its end need not exist, and a dangling link is followed
+ * too.
+ */
 export function realPath(target: string, links: number = 0): string {
   if (fs.existsSync(target)) return fs.realpathSync.native(target);
   if (path.dirname(target) === target) return target;
@@ -59,13 +69,17 @@ export function joinAsTyped(folder: string, target: string): string {
   return path.isAbsolute(target) ? target : `${folder}${path.sep}${target}`;
 }
 
-/** The path from `folder` down to `target` with forward slashes, or undefined if it lies outside. */
+/**
+ * The path from `folder` down to `target` with forward slashes, or undefined if it lies outside.
+ */
 export function pathBelow(folder: string, target: string): string | undefined {
   const parts = path.relative(folder, target).split(path.sep);
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
 }
 
-/** Where a path lies in the project, unless that is outside it, among others' code or in a memory. */
+/**
+ * Where a path lies in the project, unless that is outside it, among others' code or in a memory.
+ */
 export function ownPath(root: string, target: string): string | undefined {
   const file = pathBelow(root, realPath(target));
   const isForeign = /(^|\/)(node_modules|\.git|\.?venv|agent-memory(-local)?)(\/|$)/i;

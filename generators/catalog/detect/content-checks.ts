@@ -38,7 +38,10 @@ const EDITORIAL_PROGRAM = new RegExp(
 const OTHER_WORK =
   /\b(eslint|tsc|jest|vitest|pytest|stylelint|biome|install|ci)\b|\bremark\b.* (-o|--output)\b|\bvale sync\b|\b(codespell|typos)\b.* (-w|--write-changes)\b/;
 
-/** The repo's own scripts that run editorial checkers, then the configured checkers that no script runs. */
+/**
+ * The repo's own scripts that run editorial checkers, then the configured checkers that no script
+ * runs.
+ */
 export function contentChecks(repo: Repo, contentFolder: string): Candidate[] {
   const candidates: Candidate[] = [];
   const covered = new Set<string>();
@@ -65,8 +68,9 @@ export function contentChecks(repo: Repo, contentFolder: string): Candidate[] {
     for (const checker of CHECKERS) {
       const [config] = folder.find(checker.config);
       const family = familyOf(checker.program);
-      if (config && !covered.has(family))
+      if (config && !covered.has(family)) {
         add(commandFor(checker, folder, target), folder, [family], pathIn(folder.path, config));
+      }
     }
   }
   return candidates;

@@ -29,7 +29,9 @@ interface Page {
   isDated: boolean;
 }
 
-/** The folders where Markdown with front matter lies, the fullest first, and docs after the rest. */
+/**
+ * The folders where Markdown with front matter lies, the fullest first, and docs after the rest.
+ */
 export function contentFolders(repo: Repo): Candidate[] {
   const files = repo
     .files(MARKDOWN)
@@ -68,7 +70,10 @@ function pageAt(repo: Repo, path: string): Page | undefined {
   return { path, isDated: DATE.test(fields) || /\/\d{4}-\d\d-\d\d-/.test(path) };
 }
 
-/** The outermost folder with a name like `content` or `posts`. Without one, the page's own folder, less any ending such as `/2024/05` and any folder that holds only its `index.md`. */
+/**
+ * The outermost folder with a name like `content` or `posts`. Without one, the page's own folder,
+ * less any ending such as `/2024/05` and any folder that holds only its `index.md`.
+ */
 function homeOf(page: string): string {
   const named = upFrom(parentOf(page)).findLast((folder) => CONTENT_FOLDER.test(folder));
   if (named) return named;

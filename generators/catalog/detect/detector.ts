@@ -19,6 +19,8 @@ export interface Candidate {
   reason: string;
   /** It is taken without asking. A question with one answer takes the first such. */
   selected: boolean;
-  /** Why a template that needs this suits the repo. Missing where the find is too slight for that. */
+  /**
+   * Why a template that needs this suits the repo. Missing where the find is too slight for that.
+   */
   evidence?: string;
 }

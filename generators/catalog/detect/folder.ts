@@ -4,7 +4,10 @@ import { parseDocument } from 'yaml';
 import { isMap, type Values } from '../../shared/values.ts';
 import { pathIn, type Repo, upFrom } from './repo.ts';
 
-/** One folder of a repo, and the questions that detectors ask about it. A file that does not parse is empty. */
+/**
+ * One folder of a repo, and the questions that detectors ask about it. A file that does not parse
+ * is empty.
+ */
 export class Folder {
   constructor(
     readonly repo: Repo,

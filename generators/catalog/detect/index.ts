@@ -30,7 +30,10 @@ const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidat
 
 const repos = new Map<string, Repo>();
 
-/** The repo that `cwd` lies in. It is scanned at most once, and only when something asks for its files. */
+/**
+ * The repo that `cwd` lies in. It is scanned at most once, and only when something asks for its
+ * files.
+ */
 export function repoAt(cwd: string): Repo {
   const root = projectRoot(cwd);
   const repo = repos.get(root) ?? new Repo(root);

@@ -24,7 +24,9 @@ interface IgnoreFile {
 }
 
 interface FolderContents {
-  /** Names, ignored ones included: testing each against .gitignore would be most of the scan's time. */
+  /**
+   * Names, ignored ones included: testing each against .gitignore would be most of the scan's time.
+   */
   files: string[];
   /** Nearest first. */
   ignoreFiles: IgnoreFile[];
@@ -76,7 +78,10 @@ export class Repo {
     return this.stat(path)?.isDirectory() ?? false;
   }
 
-  /** Empty if the file is missing, unreadable or huge. Detectors look for ASCII, so other bytes may be garbled. */
+  /**
+   * Empty if the file is missing, unreadable or huge. Detectors look for ASCII, so other bytes may
+   * be garbled.
+   */
   text(path: string): string {
     const stats = this.stat(path);
     if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return '';
@@ -174,8 +179,9 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (/^E(NOENT|NOTDIR|ACCES|PERM|LOOP|NAMETOOLONG)$/.test(errorCode(error) ?? ''))
+    if (/^E(NOENT|NOTDIR|ACCES|PERM|LOOP|NAMETOOLONG)$/.test(errorCode(error) ?? '')) {
       return undefined;
+    }
     throw error;
   }
 }

@@ -11,7 +11,9 @@ const TEST_FOLDER =
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|composer\.json|Gemfile|mix\.exs|Package\.swift|pubspec\.yaml|.*\.(xcodeproj|slnx?))$/;
 
-/** File names that only tests have, with the glob for each. `$1` is the part that varies by repo. */
+/**
+ * File names that only tests have, with the glob for each. `$1` is the part that varies by repo.
+ */
 const TEST_NAMES: [RegExp, string][] = [
   [/^.+\.((?:test|spec|cy|e2e-spec)\.[cm]?[jt]sx?)$/, '*.$1'],
   [/^.+_(test\.(?:go|py|[jt]sx?|exs|rb|dart|cc|cpp)|spec\.(?:rb|lua))$/, '*_$1'],
@@ -52,8 +54,13 @@ function testFolderOf(repo: Repo, file: string): string | undefined {
   const isTest = nameGlob(file) !== undefined || TEST_CLASS.test(file);
   return upFrom(parentOf(file)).findLast((folder) => {
     const name = posix.basename(folder);
-    if (!TEST_FOLDER.test(name) || /[*?[\]{}(),!]/.test(folder) || /(^|\/)src\/main\//.test(folder))
+    if (
+      !TEST_FOLDER.test(name) ||
+      /[*?[\]{}(),!]/.test(folder) ||
+      /(^|\/)src\/main\//.test(folder)
+    ) {
       return false;
+    }
     const parent = parentOf(folder);
     const isAtTop = parent === '' || repo.names(parent).some((other) => MANIFEST.test(other));
     return isTest || name === '__tests__' || (isAtTop && /^tests?$/i.test(name));

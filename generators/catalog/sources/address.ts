@@ -50,7 +50,9 @@ export function parseAddress(typed: string, cwd: string, root: string): Address 
   return { label, location, ref, isFolder: ref === undefined && !isBareRepo };
 }
 
-/** From the project root, so that it works in every clone. An absolute path outside stays as typed. */
+/**
+ * From the project root, so that it works in every clone. An absolute path outside stays as typed.
+ */
 function folderLabel(typed: string, location: string, root: string): string {
   const relative = displayPath(location, root);
   if (!relative.startsWith('..')) return `./${relative}`;

@@ -14,7 +14,9 @@ import type { Source } from './source.ts';
 const COMMIT = /^[0-9a-f]{40}$/;
 const SHORT_COMMIT = /^[0-9a-f]{4,40}$/;
 
-/** A git source as a folder in the cache. A commit, or a tag that was seen before, needs no network. */
+/**
+ * A git source as a folder in the cache. A commit, or a tag that was seen before, needs no network.
+ */
 export async function fetchSource(address: Address, context: Context): Promise<Source> {
   const { label, location, ref = 'HEAD' } = address;
   const cache = join(context.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'create-subagent');
@@ -37,8 +39,9 @@ export async function fetchSource(address: Address, context: Context): Promise<S
     if (!(error instanceof UserError)) throw error;
     const failure = `Could not fetch ${label}: ${error.message}`;
     const [commit = '', kind] = readText(memo)?.split(' ') ?? [];
-    if (!COMMIT.test(commit) || !fs.existsSync(at(commit).folder))
+    if (!COMMIT.test(commit) || !fs.existsSync(at(commit).folder)) {
       throw new UserError(failure, error.hint);
+    }
     return kind === 'pinned' ? at(commit) : { ...at(commit), unreachable: failure };
   } finally {
     fs.removeSync(work);
@@ -60,14 +63,16 @@ async function download(
   } catch (error) {
     // Servers hand out no abbreviated commit, and the simplest ones no shallow history.
     const isCommit = SHORT_COMMIT.test(ref);
-    if (!(error instanceof GitError) || !(isCommit || error.message.includes('shallow')))
+    if (!(error instanceof GitError) || !(isCommit || error.message.includes('shallow'))) {
       throw error;
+    }
     await inRepo('fetch', '--quiet', '--', url, isCommit ? '+refs/*:refs/all/*' : ref);
     if (isCommit) revision = ref;
   }
   const commit = await inRepo('rev-parse', '--verify', `${revision}^{commit}`);
-  if (!COMMIT.test(commit))
+  if (!COMMIT.test(commit)) {
     throw new UserError('git gave no commit id.', 'Check that `git --version` works.');
+  }
   fs.ensureDirSync(join(work, 'tree'));
   await inRepo('--work-tree=tree', 'read-tree', '--reset', '-u', commit);
   const isTag = /^\w+\t\ttag '/.test(readText(join(work, 'repo/FETCH_HEAD')) ?? '');

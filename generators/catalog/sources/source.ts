@@ -24,7 +24,10 @@ export function builtinSource(): Source {
   return builtin;
 }
 
-/** The real path of something in the source, if it exists. Neither `..` nor a symlink gets out, or into `.git`. */
+/**
+ * The real path of something in the source, if it exists. Neither `..` nor a symlink gets out, or
+ * into `.git`.
+ */
 function locate(source: Source, path: string): string | undefined {
   const folder = fs.realpathSync(source.folder);
   const full = resolve(folder, path);
@@ -48,7 +51,10 @@ export function readSourceFile(source: Source, path: string): string | undefined
   return text === undefined ? undefined : normalizedInput(text);
 }
 
-/** The files below a folder of the source, sorted, as paths from the source's root. Linked folders are not entered. */
+/**
+ * The files below a folder of the source, sorted, as paths from the source's root. Linked folders
+ * are not entered.
+ */
 export function sourceFiles(source: Source, folder: string): string[] {
   const files: string[] = [];
   const pending = locate(source, folder) === undefined ? [] : [folder];

@@ -108,10 +108,12 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Inven
       `Copy its file to ${folder}, and adopt the copy.`,
     );
   }
-  if (other?.scope === 'user')
+  if (other?.scope === 'user') {
     return new UserError(`${operand} is in user scope, not in this project.`, 'Add --user.');
-  if (other?.scope === 'project' && target.kind === 'user')
+  }
+  if (other?.scope === 'project' && target.kind === 'user') {
     return new UserError(`${operand} is in a project, not in user scope.`, 'Drop --user.');
+  }
   if (other) {
     return new UserError(
       `${operand} lies in ${displayPath(dirname(other.file), cwd)}, but the guard serves ${folder}.`,
@@ -143,8 +145,9 @@ function refuseSharedPolicy(agent: FoundAgent, inventory: Inventory): void {
       'Give one of them another name, or delete it.',
     );
   }
-  if (Buffer.byteLength(basename(policyFile(agent.name))) > MAX_FILE_NAME_BYTES)
+  if (Buffer.byteLength(basename(policyFile(agent.name))) > MAX_FILE_NAME_BYTES) {
     throw new UserError('Its name is too long for the name of its policy file.', 'Shorten it.');
+  }
 }
 
 /** The hook would run the guard in place of the agent's own script. */

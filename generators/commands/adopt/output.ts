@@ -64,8 +64,9 @@ export function showProposal(proposal: AdoptionProposal, target: Target, cwd: st
 function showRefusedCommands(refused: RefusedCommand[], name: string, target: Target): string[] {
   if (refused.length === 0) return [];
   const lines = [warning(`Its guard refuses ${count(refused.length, 'command')} in its prompt:`)];
-  for (const { command } of refused.slice(0, MOST_COMMANDS_SHOWN))
+  for (const { command } of refused.slice(0, MOST_COMMANDS_SHOWN)) {
     lines.push(`    ${clipped(command, COMMAND_WIDTH)}`);
+  }
   const more = refused.length - MOST_COMMANDS_SHOWN;
   if (more > 0) lines.push(`    and ${more} more, which --json lists`);
 

@@ -67,7 +67,9 @@ function ownPolicy({ name, fields }: FoundAgent, target: Target): string | undef
   return policyIn(text) ? text : undefined;
 }
 
-/** A list that was edited by hand replaces the original one, whose rules must then be kept as flags. */
+/**
+ * A list that was edited by hand replaces the original one, whose rules must then be kept as flags.
+ */
 function savedOverrides(name: string, earlier: AgentRecord, text: string): Overrides {
   const { overrides = {}, adopted } = earlier;
   if (!adopted || isUnedited(text, 'tools', headsOf(earlier))) return overrides;

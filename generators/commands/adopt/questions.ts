@@ -87,7 +87,10 @@ export async function pickAgents(
   return reply as string[];
 }
 
-/** The commands that the user lets an agent run, beyond its proposed policy. None is ticked at first. */
+/**
+ * The commands that the user lets an agent run, beyond its proposed policy. None is ticked at
+ * first.
+ */
 export async function pickCommands(proposal: AdoptionProposal, root: string): Promise<string[]> {
   const { request, record, change } = proposal;
   const hasShell = policyOf(record) && holdsAny(fieldsOf(record.text), SHELL_TOOLS);

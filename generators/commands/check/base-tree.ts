@@ -23,7 +23,9 @@ function pluginParts(agents: AgentSummary[]): string[] {
   return [...roots].flatMap((root) => [join(root, 'hooks'), join(root, 'skills')]);
 }
 
-/** The plan that would take the agents' files back to `ref`. `places` are the paths being checked. */
+/**
+ * The plan that would take the agents' files back to `ref`. `places` are the paths being checked.
+ */
 export async function planBackTo(
   ref: string,
   places: string[],

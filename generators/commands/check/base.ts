@@ -38,10 +38,13 @@ export async function changesSince(
   };
   for (const [identity, agent] of after) {
     const earlier = before.get(identity);
-    if (!earlier) add(agent, `is new, with ${describePowers(agent)}`, true);
-    else
-      for (const { text, wider } of powerChanges(powersOf(earlier), powersOf(agent)))
+    if (!earlier) {
+      add(agent, `is new, with ${describePowers(agent)}`, true);
+    } else {
+      for (const { text, wider } of powerChanges(powersOf(earlier), powersOf(agent))) {
         add(agent, text, wider);
+      }
+    }
   }
   for (const [identity, agent] of before) {
     if (!after.has(identity)) add(agent, 'no longer loads', false);
@@ -49,7 +52,9 @@ export async function changesSince(
   return changes;
 }
 
-/** Claude Code knows an agent by its name, so a file that only moved within its folder is the same. */
+/**
+ * Claude Code knows an agent by its name, so a file that only moved within its folder is the same.
+ */
 function byIdentity(agents: AgentSummary[]): Map<string, AgentSummary> {
   const inUse = agents.filter(({ active, scope }) => active && scope !== 'user');
   return new Map(inUse.map((agent) => [`${agent.folder}\0${agent.name}`, agent]));

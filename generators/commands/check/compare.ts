@@ -85,7 +85,10 @@ function difference({ claude }: Probe, file: string, what: string): Finding {
   return toFinding({ rule: probeDiffers, message, hint: HINT }, { file });
 }
 
-/** Each folder is shown alone and without built-ins, so that a listed name cannot be another agent's. */
+/**
+ * Each folder is shown alone and without built-ins, so that a listed name cannot be another
+ * agent's.
+ */
 async function agentDifferences(
   probe: Probe,
   folder: string,

@@ -15,7 +15,10 @@ export interface RulesLocation {
   origin: { file: string } | { typed: string };
 }
 
-/** Which team rules apply to `paths`, if any. This reads none, so that a check without them stays quick. */
+/**
+ * Which team rules apply to `paths`, if any. This reads none, so that a check without them stays
+ * quick.
+ */
 export function findTeamRules(
   paths: string[],
   typed: string | undefined,

@@ -12,7 +12,10 @@ import type { ExportTarget } from '../../wiring/target.ts';
 import type { ExportFlags } from './flags.ts';
 import type { Export } from './output.ts';
 
-/** What the templates of `--from` would run on their users' machines, and the last export did not hold. */
+/**
+ * What the templates of `--from` would run on their users' machines, and the last export did not
+ * hold.
+ */
 export function grantsText(
   source: ExportSource,
   agents: PortableAgent[],

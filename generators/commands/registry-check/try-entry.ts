@@ -148,8 +148,9 @@ async function tryExamples(
 
 function askerFor(rendered: RenderedAgent, scratch: TrialProject): AskHooks {
   const policy = policyOf(rendered.record);
-  if (policy)
+  if (policy) {
     return async (example) => askGuardAbout(example, rendered.name, policy, scratch.project);
+  }
   // A script is installed in a project of its own, and run through the agent's real hook.
   const { sandbox } = scratch;
   const { project, env } = newTrialProject(sandbox);

@@ -76,12 +76,15 @@ function hookLines({ hook }: AgentReport): string[] {
     painted(launch.forbidden),
   ]);
   lines.push(table([`${INDENT}launch`, 'allowed', 'forbidden'], rows));
-  if (hook.startCheck === 'stopped')
+  if (hook.startCheck === 'stopped') {
     lines.push(line('start check', 'without hooks it does not start'));
+  }
   return lines;
 }
 
-/** The template's examples that passed are only counted. Those that failed are among the problems. */
+/**
+ * The template's examples that passed are only counted. Those that failed are among the problems.
+ */
 function exampleLines({ examples = [] }: AgentReport): string[] {
   const lines: string[] = [];
   let counted = 0;

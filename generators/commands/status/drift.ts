@@ -52,7 +52,10 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
   return drift;
 }
 
-/** A formatter's work is no edit: it changes quotes in the frontmatter, and white space and list marks below. */
+/**
+ * A formatter's work is no edit: it changes quotes in the frontmatter, and white space and list
+ * marks below.
+ */
 function isSameAgent(text: string, generated: string): boolean {
   if (text === generated) return true;
   const [left, right] = [text, generated].map((each) => {

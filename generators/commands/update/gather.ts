@@ -48,8 +48,9 @@ export async function gatherUpdates(
       const source = await (moves
         ? sources.typed(from, agent.target)
         : sources.recorded(agent.record.source, agent.target));
-      if (source.unreachable)
+      if (source.unreachable) {
         throw new UserError(source.unreachable, 'Check your connection, then try again.');
+      }
       templates.set(agent, await templateIn(source, agent));
     });
   }
@@ -71,8 +72,9 @@ export async function gatherUpdates(
     });
   }
   const invalid = validateUpdates(updates, target, context);
-  for (const [{ agentChange }, error] of invalid)
+  for (const [{ agentChange }, error] of invalid) {
     refused.push(refusedAgent(agentChange.name, error));
+  }
   return { updates: updates.filter((update) => !invalid.has(update)), refused };
 }
 
@@ -98,7 +100,10 @@ function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): Update
   };
 }
 
-/** With no names, `--from` moves the agents that come from that repo at another ref, or from the only source in use. */
+/**
+ * With no names, `--from` moves the agents that come from that repo at another ref, or from the
+ * only source in use.
+ */
 async function agentsOfSource(
   agents: Installed[],
   from: string,

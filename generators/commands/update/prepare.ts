@@ -51,8 +51,9 @@ export async function prepareUpdate(
     request.prefer,
     Object.keys(request.overrides.fields ?? {}),
   );
-  if (conflicts.length > 0)
+  if (conflicts.length > 0) {
     return { agentChange, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
+  }
   return updateOf(agent, agentChange, request);
 }
 

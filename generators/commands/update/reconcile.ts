@@ -44,7 +44,10 @@ interface FileMerge {
   resolution?: string;
 }
 
-/** Merges an agent's files with their new versions. The change may be applied only without conflicts. */
+/**
+ * Merges an agent's files with their new versions. The change may be applied only without
+ * conflicts.
+ */
 export function reconcile(
   agent: Installed,
   record: AgentRecord,
@@ -115,8 +118,9 @@ function mergeFile(
 
   const existing = proposals.find((each) => isForConflict(each, text));
   const begun = existing?.text.trim() ? existing : undefined;
-  if (begun && !hasConflictMarkers(begun.text))
+  if (begun && !hasConflictMarkers(begun.text)) {
     return { change: changeTo(path, before, begun.text), resolution: begun.path };
+  }
 
   const destination = existing?.path ?? proposalPath(agent, path, text, template);
   const proposal = changeTo(destination, readText(destination), begun?.text ?? text);

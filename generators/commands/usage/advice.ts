@@ -152,7 +152,9 @@ function sinceLastEdit<Item extends { changed: number }>(
   return items.filter(({ changed }) => changed >= edited);
 }
 
-/** `update` changes a generated agent, and the tools of an adopted one. All else is edited by hand. */
+/**
+ * `update` changes a generated agent, and the tools of an adopted one. All else is edited by hand.
+ */
 function fieldAdvice(
   kind: Advice['kind'],
   subject: AgentWithFile,

@@ -50,8 +50,9 @@ export function detail(agent: AgentUsage, period: Period): string {
   add('Cache', `${exact(cacheRead)} read, ${exact(cacheWrite)} written`);
   add('Per run', `reads ${exact(read)} tokens, and hands back about ${exact(handedBack)}`);
   add('Tools', counted(summary.tools));
-  if (summary.unusedTools.length > 0)
+  if (summary.unusedTools.length > 0) {
     add('Never used', escapeControls(summary.unusedTools.join(', ')));
+  }
   if (summary.cutShort > 0) add('Cut short', `${count(summary.cutShort, 'run')}, by maxTurns`);
   if (summary.unfinished > 0) {
     add('Unfinished', `${count(summary.unfinished, 'run')}: interrupted, failed or still at work`);
@@ -63,8 +64,9 @@ export function detail(agent: AgentUsage, period: Period): string {
       `${refusal.count} × ${clipped(refusal.command, 120)}${remark}`,
     );
   }
-  if (refusals.length > MAX_REFUSALS)
+  if (refusals.length > MAX_REFUSALS) {
     add('', `and ${refusals.length - MAX_REFUSALS} more, in --json`);
+  }
   return lines.join('\n');
 }
 

@@ -26,8 +26,9 @@ export function reportText(report: Report, isDetailed: boolean): string {
 
 function nothingFound({ period, folder, root }: Report): string {
   const lines = [`No transcripts ${period.text}. Looked in:`, `  ${escapeControls(folder)}`];
-  if (root)
+  if (root) {
     lines.push('for launches from this project and its worktrees:', `  ${escapeControls(root)}`);
+  }
   const flags = root ? '--since or --all-projects' : '--since';
   lines.push(
     wrap(

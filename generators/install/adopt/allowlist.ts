@@ -18,7 +18,9 @@ import { UserError } from '../../shared/errors.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { meantTool, misspeltList } from './intent.ts';
 
-/** For an agent that inherits every tool. None of them can start work that the guard does not see. */
+/**
+ * For an agent that inherits every tool. None of them can start work that the guard does not see.
+ */
 const USUAL_TOOLS = [...READING_TOOLS, 'Bash', 'WebFetch', 'WebSearch'];
 
 /** Whether the agent has a shell or an editing tool. Those that `memory` adds count. */

@@ -105,8 +105,9 @@ function editedText(
 
   const tools = earlier && !setsTools ? mergedTools(text, earlier, record) : toolsIn(record.text);
   const listed = withTools(text, tools);
-  if (record.hook)
+  if (record.hook) {
     return withGuard(listed, name, target.kind, record.overrides?.startCheck !== false);
+  }
   return earlier?.hook ? withoutGuard(listed, name, headsOf(earlier)) : listed;
 }
 
@@ -139,8 +140,9 @@ function policyChanges(
   if (template === undefined) return obsolete(target, name, file, base);
 
   const before = readText(path);
-  if (before === undefined || normalized(before) === template)
+  if (before === undefined || normalized(before) === template) {
     return [changeTo(path, before, template)];
+  }
   if (base === undefined) {
     // Such a policy limits the agent already, and ours might allow more.
     throw new UserError(

@@ -27,8 +27,9 @@ export function setField(text: string, key: string, value: unknown, model = ''):
   const wanted = { ...fields, [key]: value };
   for (const lines of editsOf(text, key, value, model)) {
     const edited = withFrontmatter(text, lines);
-    if (readsAs(edited, wanted, text) && loadsWherever(edited, [text, model || text]))
+    if (readsAs(edited, wanted, text) && loadsWherever(edited, [text, model || text])) {
       return edited;
+    }
   }
   throw new UserError(
     `Its "${key}" cannot be changed without changing how Claude Code reads another field.`,

@@ -52,7 +52,9 @@ export interface Heads {
   adopted: string;
 }
 
-/** The file without the guard's hook and start check. Where it can, it uses the original's lines. */
+/**
+ * The file without the guard's hook and start check. Where it can, it uses the original's lines.
+ */
 export function withoutGuard(text: string, name: string, heads: Heads): string {
   const { hooks, skills } = fieldsOf(text);
   const bare = {

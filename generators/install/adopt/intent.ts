@@ -42,7 +42,9 @@ export function meantTool(entry: string): string {
   return intendedTool(tool) ?? tool;
 }
 
-/** `base` is the package whose agent has these entries. A policy's paths start at the repo's root. */
+/**
+ * `base` is the package whose agent has these entries. A policy's paths start at the repo's root.
+ */
 export function rulesIn(entries: string[], base: string = '.'): Rules {
   const rules: Rules = { run: [], edit: [], limitsEdits: false, unusable: [] };
   for (const entry of entries.filter(hasSpecifier)) {

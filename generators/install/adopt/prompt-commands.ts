@@ -48,8 +48,9 @@ function commandsOnLine(line: string, language: string | undefined): string[] {
     return spans.filter(startsWithProgram);
   }
   const command = tidied(line);
-  if (SHELL_LANGUAGES.includes(language))
+  if (SHELL_LANGUAGES.includes(language)) {
     return command === '' || NOT_A_COMMAND.test(command) ? [] : [command];
+  }
   return MIXED_LANGUAGES.includes(language) && startsWithProgram(command) ? [command] : [];
 }
 

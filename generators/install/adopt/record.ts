@@ -47,7 +47,9 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   };
 }
 
-/** The rules in the file's own lists and in `--tools`. A policy that it has already outranks them. */
+/**
+ * The rules in the file's own lists and in `--tools`. A policy that it has already outranks them.
+ */
 export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
   const own = policyIn(adopted.policy);
   if (own) return { run: own.run.map(entryText), edit: own.edit, limitsEdits: true, unusable: [] };

@@ -8,7 +8,10 @@ import { combinedOverrides } from '../render-again.ts';
 import { adoptedChange } from './change.ts';
 import { adoptedRecord, refuseListsWithoutTools } from './record.ts';
 
-/** What `update` does to an adopted agent: it renews the guard, with these flags laid over the saved. */
+/**
+ * What `update` does to an adopted agent: it renews the guard, with these flags laid over the
+ * saved.
+ */
 export function adoptedUpdate(
   agent: Installed,
   adopted: Adoption,

@@ -46,8 +46,9 @@ export function withValue(
   const span = findEntry(lines, key);
   if (!span) return withNewEntry(lines, key, value, style, 'end');
   const entry = lines.slice(span.start, span.end);
-  if (value !== undefined)
+  if (value !== undefined) {
     return withSpanReplaced(lines, span, editedEntry(entry, key, old, value, style));
+  }
   // The formatter's mark above the entry goes with it.
   if (lines[span.start - 1]?.trim() === FORMATTER_MARK.trim()) span.start--;
   return withSpanReplaced(lines, span, commentsOf(entry, style));
@@ -111,7 +112,9 @@ function editedMap(lines: string[], old: Fields, map: Fields, style: Style): str
   return edited;
 }
 
-/** Items that stay keep their lines. New ones take the place of the first that goes, or come last. */
+/**
+ * Items that stay keep their lines. New ones take the place of the first that goes, or come last.
+ */
 function editedList(lines: string[], old: unknown[], list: unknown[], style: Style): string[] {
   const added = [...list];
   const gone: Span[] = [];

@@ -19,7 +19,9 @@ export const README = 'README.md';
 const NUMBER_FIELDS = ['maxTurns', 'autoCompactWindow', 'effort'];
 const BOOLEAN_FIELDS = ['background', 'omitClaudeMd'];
 
-/** Every file that an export owns in the target's folder. An agent comes after all that it needs. */
+/**
+ * Every file that an export owns in the target's folder. An agent comes after all that it needs.
+ */
 export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): ExportedFiles {
   const needs = {
     // Even without a guard, the hook keeps an agent from losing its tool list as a teammate.
@@ -37,8 +39,9 @@ export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): Ex
     files[path] = file;
   };
   for (const [path, text] of Object.entries(sharedFiles(target.kind, parts))) add(path, { text });
-  for (const [path, file] of agents.flatMap((agent) => Object.entries(agent.files)))
+  for (const [path, file] of agents.flatMap((agent) => Object.entries(agent.files))) {
     add(path, file);
+  }
   if (target.kind === 'json') return files;
 
   add('hooks/.gitattributes', { text: '*.sh text eol=lf\n' });

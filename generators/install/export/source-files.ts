@@ -64,7 +64,9 @@ export function copySkill(source: ExportSource, skill: Skill): SkillCopy {
   return copy;
 }
 
-/** A hook's script, the files that were installed with it, and those under hooks/ that they name. */
+/**
+ * A hook's script, the files that were installed with it, and those under hooks/ that they name.
+ */
 export function copyScripts(source: ExportSource, script: string): ExportedFiles {
   const { disk, target } = source;
   const hooks = join(target.folder, 'hooks');

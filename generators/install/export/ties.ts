@@ -67,7 +67,10 @@ function quotedList(values: string[]): string {
   return values.map((value) => `"${value}"`).join(', ');
 }
 
-/** A plugin goes to other people, where a path in one of these folders is useless and tells too much. */
+/**
+ * A plugin goes to other people, where a path in one of these folders is useless and tells too
+ * much.
+ */
 export function refuseMachinePaths(agents: PortableAgent[], folders: string[]): void {
   const spellings = folders.flatMap((folder) => [
     folder,

@@ -40,7 +40,9 @@ export function refuseOverlap(
   }
 }
 
-/** What `check` would say of the planned plugin. JSON holds only values that passed in the source. */
+/**
+ * What `check` would say of the planned plugin. JSON holds only values that passed in the source.
+ */
 export function validateExport(
   target: ExportTarget,
   agents: PortableAgent[],

@@ -5,19 +5,25 @@ import { oncePerFolder, skillsAround } from '../surroundings.ts';
 
 const TRIGGER =
   /\b(?:use[ds]?|when(?:ever)?|after|before|proactively|invoked?|delegate|trigger(?:s|ed)?|if)\b/i;
-/** The trigger words are English, so a description with three letters outside ASCII is not judged. */
+/**
+ * The trigger words are English, so a description with three letters outside ASCII is not judged.
+ */
 const OTHER_LANGUAGE = /(?:[\u00c0-\u1fff\u3040-\ud7ff][^\u00c0-\u1fff\u3040-\ud7ff]*){3}/;
 
 const ABOUT_DELEGATING = /agent|@|delegat|dispatch|launch|spawn|\bTask\b/i;
 
-/** The words of skills and commands that can be an agent's name. One without a hyphen counts only on a line about delegating. */
+/**
+ * The words of skills and commands that can be an agent's name. One without a hyphen counts only on
+ * a line about delegating.
+ */
 const namesCalledBySkills = oncePerFolder((agent) => {
   const names = new Set<string>();
   for (const line of skillsAround(agent).flatMap(({ text }) => text.split('\n'))) {
     const isAboutDelegating = ABOUT_DELEGATING.test(line);
     for (const word of line.match(/[\w-]+/g) ?? []) {
-      if (isAboutDelegating || word.includes('-'))
+      if (isAboutDelegating || word.includes('-')) {
         names.add(word.replace(/^agent-(?=.)/, '')).add(word);
+      }
     }
   }
   return names;

@@ -8,7 +8,10 @@ import { defineRule, type Problem, quote } from '../rule.ts';
 const FROM_ROOT =
   'Start the command with: cd "$(git rev-parse --show-toplevel)" || exit 2; and give the path from there.';
 
-/** The agent's hooks that create-subagent did not write, in its frontmatter and in the project's settings. */
+/**
+ * The agent's hooks that create-subagent did not write, in its frontmatter and in the project's
+ * settings.
+ */
 function writtenByHand({ hooks, protection }: LoadedAgent): Hook[] {
   const inSettings = protection.hooks.filter(
     ({ settings }) => settings && settings.layer !== 'user',

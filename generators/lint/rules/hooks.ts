@@ -106,8 +106,9 @@ export const hookAsync = defineRule({
   severity: 'error',
   summary: 'A guard runs in the background, so it cannot block',
   *check({ hooks }) {
-    if (!hooks.some(({ event, handler }) => event === 'PreToolUse' && handler.async === true))
+    if (!hooks.some(({ event, handler }) => event === 'PreToolUse' && handler.async === true)) {
       return;
+    }
     yield {
       at: { key: 'hooks', text: 'async' },
       message:

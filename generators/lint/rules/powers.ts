@@ -121,7 +121,8 @@ export const readOnlyCanWrite = defineRule({
   severity: 'warning',
   summary: 'An agent that is said to be read-only can write',
   *check(agent) {
-    // Editing tools that the list names are no surprise, and those from "memory" have their own rule.
+    // Editing tools that the list names are no surprise, and those from "memory" have their own
+    // rule.
     const risky = agent.powers.all ? GUARDED_TOOLS : SHELL_TOOLS;
     const open = unguardedTools(agent, risky);
     if (open.length === 0 || listsEditingTool(agent)) return;

@@ -153,7 +153,8 @@ export const toolSpecifier = defineRule({
     const allowed = entriesOf(agent, 'tools', 'usable', 'mcp');
     for (const { entry, tool, at } of allowed) {
       if (!hasSpecifier(entry)) continue;
-      // Agent(a, b) does count in a main thread, and a tool that is also listed whole hides nothing.
+      // Agent(a, b) does count in a main thread, and a tool that is also listed whole hides
+      // nothing.
       const isHarmless = tool === 'Agent' || allowed.some((other) => other.entry === tool);
       const canBeGuarded = tool === 'Bash' || EDIT_TOOLS.includes(tool);
       yield {

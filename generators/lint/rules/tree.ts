@@ -11,7 +11,9 @@ const BYTES_PER_TOKEN = 4;
 const MAX_DUPLICATES_NAMED = 3;
 const AT_NAME = { key: 'name' };
 
-/** Adds violations to `files`, which come in order of precedence, and marks the agents that lose. */
+/**
+ * Adds violations to `files`, which come in order of precedence, and marks the agents that lose.
+ */
 export function checkTree(files: CheckedFile[], cwd: string): void {
   const loaded = files.filter((file): file is LoadedFile => typeof file.summary?.name === 'string');
   for (const namesakes of groupBy(loaded, ({ summary }) => summary.name).values()) {

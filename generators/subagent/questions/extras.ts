@@ -27,8 +27,9 @@ export const extrasQuestion: AgentQuestion = {
     for (const name of new Set([...skills.map((skill) => skill.name), ...ownSkills])) {
       choices.push(choice(SKILL + name, skills.find((skill) => skill.name === name)?.description));
     }
-    for (const name of mcpServers)
+    for (const name of mcpServers) {
       choices.push(choice(SERVER + name, 'all of its tools, unguarded'));
+    }
 
     const ticked = ownSkills.map((name) => SKILL + name);
     for (const name of draft.servers ?? []) ticked.push(SERVER + name);

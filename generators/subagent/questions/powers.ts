@@ -104,8 +104,9 @@ export const runQuestion: AgentQuestion = {
         message: 'Which others? Separate them with ; and end one with * to allow any arguments',
       },
       problem(reply) {
-        if (mustChoose && textsOf(reply).length === 0)
+        if (mustChoose && textsOf(reply).length === 0) {
           return 'Tick at least one with the space bar.';
+        }
         return runProblem(commandsOf(reply));
       },
     };

@@ -68,7 +68,9 @@ export function stepsOfEntry(entry: RunEntry): Step[] {
   }));
 }
 
-/** The programs of a line like `cd web && npm run build && npm test`. A more involved one has none. */
+/**
+ * The programs of a line like `cd web && npm run build && npm test`. A more involved one has none.
+ */
 export function stepsOf(line: string): Step[] {
   const script = parse(line);
   const nodes = script.commands.flatMap(({ command }): readonly (PipelineNode | AndOr)[] =>

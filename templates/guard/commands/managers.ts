@@ -76,7 +76,9 @@ const SCRIPT_MANAGERS: Record<string, ManagerSyntax> = {
   },
 };
 
-/** Names that no package manager has a command for, so that `pnpm NAME` can only mean the script. */
+/**
+ * Names that no package manager has a command for, so that `pnpm NAME` can only mean the script.
+ */
 const SCRIPT_NAME =
   /^(tests?|spec|e2e|unit|integration|coverage|lint|build|typecheck|type-check|check-types)([:_-][\w:.-]*)?$|^\w[\w.-]*:[\w:.-]+$/;
 
@@ -131,7 +133,9 @@ function takeValue(rest: Arg[]): string {
   return value?.exact ? value.text : '';
 }
 
-/** Whether the word belongs to the manager's own command, as `run` and yarn's `workspace NAME` do. */
+/**
+ * Whether the word belongs to the manager's own command, as `run` and yarn's `workspace NAME` do.
+ */
 function readVerb(arg: Arg, rest: Arg[], syntax: ManagerSyntax, call: ManagerCall): boolean {
   if (call.verb !== 'either' || !arg.exact) return false;
   if (call.manager === 'yarn' && arg.text === 'workspace' && /^[\w@]/.test(rest[0]?.text ?? '')) {

@@ -27,7 +27,8 @@ export function checkWithProjectCommands(command: string, policy: Policy, projec
   const refusal = refusalOf(() => checkScript(command, project.cwd, check));
   if (!refusal) return;
 
-  // However involved an entry is, it may run exactly as the user wrote it. Only what follows it is judged.
+  // However involved an entry is, it may run exactly as the user wrote it. Only what follows it is
+  // judged.
   const toRoot = ['', '"', "'"]
     .map((mark) => `cd ${mark}${project.root}${mark} && `)
     .find((cd) => command.startsWith(cd));
@@ -62,7 +63,8 @@ function checkCall(call: Call, steps: Step[], project: Project, checkBase: CallC
   const [first] = refused;
   if (steps.length === 0 || isReader(call.words[0]?.text ?? '')) throw asReader;
   if (!first) {
-    // For another script or runner, the allowed commands are better advice than npm's reading forms.
+    // For another script or runner, the allowed commands are better advice than npm's reading
+    // forms.
     if (!unlessRefused(() => readInvocation(call.words, call.folder ?? project.root)))
       throw asReader;
     refuse(`${quoted(sourceOf(call.words))} is not a command that this agent may run`);

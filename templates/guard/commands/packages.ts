@@ -66,7 +66,9 @@ function readPackage(file: string): Package {
   }
 }
 
-/** pnpm can also select by exclusion, or by what depends on what. The guard does not work that out. */
+/**
+ * pnpm can also select by exclusion, or by what depends on what. The guard does not work that out.
+ */
 export function selectsByRelation(selector: string): boolean {
   return /\.\.\.|[!^{]/.test(selector);
 }

@@ -35,7 +35,10 @@ export function checkPrefixes(
   }
 }
 
-/** Those of a script's variables that its runner needs when started directly, or that the call repeats. */
+/**
+ * Those of a script's variables that its runner needs when started directly, or that the call
+ * repeats.
+ */
 export function neededSettings(settings: Arg[], call: Call, place: Place): Arg[] {
   return settings.filter((setting) => {
     // `APP_ENV=test` is harmless to add, but without it the tests may reach another database.

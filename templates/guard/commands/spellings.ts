@@ -17,7 +17,9 @@ const TOOLCHAIN_FOLDER =
 const OWN_PACKAGE_NAME =
   /^(jest|vitest|mocha|ava|tsx|playwright|react-scripts|eslint|prettier|cspell|markdownlint-cli2)$/;
 
-/** For each family: the accepted launchers, and the folders of the project that hold its programs. */
+/**
+ * For each family: the accepted launchers, and the folders of the project that hold its programs.
+ */
 const SPELLINGS = {
   node: {
     launcher:

@@ -20,7 +20,9 @@ import { checkSpelling } from './spellings.ts';
 
 const WRONG_FOLDER = 'this command may not run in that folder or package';
 
-/** Returns false if the call is another command, and throws if it is this one with too much added. */
+/**
+ * Returns false if the call is another command, and throws if it is this one with too much added.
+ */
 export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   const homes = [project.root, project.start].map((base) => path.resolve(base, ...step.moves));
   const folder = realPath(call.folder ?? project.root);
@@ -59,7 +61,9 @@ export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   return true;
 }
 
-/** The allowed command if `given` starts the same, or else the like commands that its script runs. */
+/**
+ * The allowed command if `given` starts the same, or else the like commands that its script runs.
+ */
 function matchesOf(own: Invocation, given: Invocation, settings: Arg[]): Reached[] {
   if (startsTheSame(own, given)) return [{ invocation: own, settings }];
   const canStandAlone = given.runner
@@ -116,7 +120,10 @@ function startOf(invocation: Invocation): Arg[] {
   return invocation.runner ? [...invocation.launcher, ...invocation.head] : invocation.launcher;
 }
 
-/** Whether `given` works only in the folder of `own` or below it, and in no package that `own` leaves out. */
+/**
+ * Whether `given` works only in the folder of `own` or below it, and in no package that `own`
+ * leaves out.
+ */
 function staysWithin(own: Invocation, given: Invocation): boolean {
   if (selectionOf(own) === selectionOf(given)) return true;
   const selectors = own.call?.selectors ?? [];

@@ -19,7 +19,8 @@ export function checkEdit(file: string, context: Context): void {
     refuse(`${quoted(file)} is not a plain path`);
   }
   const { cwd } = context.project;
-  // `link/..` is one folder to the system and another to a program that tidies the path first. Both must pass.
+  // `link/..` is one folder to the system and another to a program that tidies the path first. Both
+  // must pass.
   checkEditTarget(realPath(path.resolve(cwd, nativePath(file))), context);
   checkEditTarget(realPath(joinAsTyped(cwd, nativePath(file))), context);
 }

@@ -1,7 +1,10 @@
 const INNERMOST_BRACES = /\{([^{}]*)\}/;
 const MAX_ALTERNATIVES = 256;
 
-/** Whether a file system could take this name for `.git` or `.claude`: some ignore case, final dots or streams. */
+/**
+ * Whether a file system could take this name for `.git` or `.claude`: some ignore case, final dots
+ * or streams.
+ */
 export function isProtectedName(name: string): boolean {
   return /^(\.git|\.claude|git~\d|claude~\d)[. ]*(:.*)?$/i.test(name.replace(/\p{Cf}/gu, ''));
 }
@@ -24,7 +27,10 @@ export function globProblem(entry: string): string | undefined {
   return undefined;
 }
 
-/** `file` is relative to the project root. A plain name, or a glob that ends in `/`, covers all below it. */
+/**
+ * `file` is relative to the project root. A plain name, or a glob that ends in `/`, covers all
+ * below it.
+ */
 export function matchesGlob(entry: string, file: string): boolean {
   return alternativesOf(entry).some((glob) => {
     const names = glob.split('/').filter((name) => name !== '' && name !== '.');

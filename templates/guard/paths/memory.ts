@@ -27,7 +27,8 @@ export function memoryFolder(scope: MemoryScope, agent: string, base: string): s
 export function isMemoryNote(target: string, { policy, agent, project }: Context): boolean {
   const scope = policy.memory;
   if (!scope || !NOTE_FILE.test(target)) return false;
-  // Claude Code puts the folder wherever its shell stood at the delegation, which may be any folder of the project.
+  // Claude Code puts the folder wherever its shell stood at the delegation, which may be any folder
+  // of the project.
   const inProject = foldersUpFrom(target).filter((base) => {
     const below = pathBelow(project.root, base);
     return below !== undefined && !below.split('/').some(isProtectedName);

@@ -68,7 +68,10 @@ const NODE_TEST: Runner = {
   example: "--test-name-pattern='name' test/a.test.js",
 };
 
-/** For a script that does not exist: its package manager will say so, which helps more than a refusal. */
+/**
+ * For a script that does not exist: its package manager will say so, which helps more than a
+ * refusal.
+ */
 export const MISSING_TEST_SCRIPT: Runner = {
   ...JEST,
   options: [MOCHA, NODE_TEST, VITEST, JEST].map((runner) => runner.options).join(' '),

@@ -16,7 +16,10 @@ const TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)(\/|$)/i;
 const SUPPORT_FOLDER =
   /(^|\/)_*(fixtures?|helpers?|support|utils?|scripts|setup|bin|mocks)_*(\/|$)/i;
 const DECLARES_TESTS = /\b(describe|it|test|suite)(\.\w+)*\s*\(|\bassert\b/;
-/** A module, then perhaps a class and a method. unittest would call any other function that is named. */
+/**
+ * A module, then perhaps a class and a method. unittest would call any other function that is
+ * named.
+ */
 const PYTHON_TEST_NAME = /^(\w+\.)*(test_\w+|\w+_tests?|tests?)(\.[A-Z]\w*(\.test\w*)?)?$/;
 
 /** A word given to a runner, read as a path. */
@@ -30,7 +33,9 @@ interface Operand {
   isGlob: boolean;
 }
 
-/** Judges a word that is no option. `takesSources`: the runner only looks up the tests of a file. */
+/**
+ * Judges a word that is no option. `takesSources`: the runner only looks up the tests of a file.
+ */
 export function checkOperand(arg: Arg, runner: Runner, place: Place, takesSources = false): void {
   if (runner.operands === 'none' || RUNNER_VERBS.test(arg.text))
     refuse(`${quoted(arg.source)} is more than a filter`);

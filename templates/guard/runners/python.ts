@@ -85,7 +85,10 @@ export const PYTHON_RUNNERS: Runner[] = [
   },
 ];
 
-/** tox puts its arguments wherever `{posargs}` stands, so each such line that could run must be pytest. */
+/**
+ * tox puts its arguments wherever `{posargs}` stands, so each such line that could run must be
+ * pytest.
+ */
 function toxTarget(folder: string, before: Arg[]): Runner | undefined {
   const file = path.join(folder, 'tox.ini');
   if (!fs.existsSync(file)) return undefined;

@@ -98,7 +98,9 @@ function checkFunctions(tokens: string[]): void {
   }
 }
 
-/** Whether the name at `index` starts a list of columns: `AS t(a, b)` or `WITH t(a, b) AS (...)`. */
+/**
+ * Whether the name at `index` starts a list of columns: `AS t(a, b)` or `WITH t(a, b) AS (...)`.
+ */
 function namesColumns(tokens: string[], index: number): boolean {
   const before = tokens[index - 1] ?? '';
   if (before === 'as') return true;

@@ -30,7 +30,9 @@ export function canBeOffered(command: string, folder: Folder): boolean {
   return refusal === undefined;
 }
 
-/** As `canBeOffered`, for a command beyond a project's main one: it must also leave the files alone. */
+/**
+ * As `canBeOffered`, for a command beyond a project's main one: it must also leave the files alone.
+ */
 export function onlyChecks(command: string, folder: Folder): boolean {
   return !effectsOf(command, folder).rewrites && canBeOffered(command, folder);
 }

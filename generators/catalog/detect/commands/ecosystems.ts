@@ -122,8 +122,9 @@ function dotnetTests(folder: Folder): string | undefined {
 function rubyTests(folder: Folder): string | undefined {
   const prefix = folder.has('Gemfile') ? 'bundle exec ' : '';
   if (folder.path !== '' && !prefix) return undefined;
-  if (folder.has('.rspec', 'spec/spec_helper.rb') || folder.mentions(/rspec/, 'Gemfile'))
+  if (folder.has('.rspec', 'spec/spec_helper.rb') || folder.mentions(/rspec/, 'Gemfile')) {
     return `${prefix}rspec`;
+  }
   if (folder.has('bin/rails') && folder.has('test')) return 'bin/rails test';
   return folder.mentions(/TestTask|task\W+test\b/, 'Rakefile') ? `${prefix}rake test` : undefined;
 }

@@ -28,10 +28,13 @@ interface TestedProject {
   command: string;
 }
 
-/** The main test command of each project, selected, and then the other commands that check the code. */
+/**
+ * The main test command of each project, selected, and then the other commands that check the code.
+ */
 export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
-  for (const path of ['', workingFolder])
+  for (const path of ['', workingFolder]) {
     refuseBrokenManifest(join(repo.root, path, 'package.json'));
+  }
   const paths = repo
     .folders()
     .filter((path) => path.split('/').length <= MAX_DEPTH && !SCAFFOLD.test(path));
@@ -50,8 +53,9 @@ export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
   for (const { command, folder, reason } of otherCommands(repo, projects, main)) {
     if (candidates.size >= MAX_CANDIDATES) break;
     const value = fromRoot(command, folder);
-    if (!candidates.has(value) && onlyChecks(command, folder))
+    if (!candidates.has(value) && onlyChecks(command, folder)) {
       candidates.set(value, { value, reason, selected: false });
+    }
   }
   return [...candidates.values()];
 }
@@ -75,8 +79,9 @@ function mainProjects(projects: TestedProject[], workingFolder: string): TestedP
   const among = own.length > 0 ? own : projects;
   const main: TestedProject[] = [];
   for (const project of among) {
-    if (main.length < MAX_SELECTED && !main.some((outer) => covers(outer, project)))
+    if (main.length < MAX_SELECTED && !main.some((outer) => covers(outer, project))) {
       main.push(project);
+    }
   }
   return main;
 }
@@ -95,8 +100,9 @@ function isSideProject({ folder, ecosystem }: TestedProject, projects: TestedPro
 }
 
 function covers(outer: TestedProject, inner: TestedProject): boolean {
-  if (outer.ecosystem !== inner.ecosystem || !isBelow(inner.folder.path, outer.folder.path))
+  if (outer.ecosystem !== inner.ecosystem || !isBelow(inner.folder.path, outer.folder.path)) {
     return false;
+  }
   return outer.ecosystem.covers?.(outer.folder, outer.command, inner.folder) ?? false;
 }
 
@@ -116,9 +122,11 @@ function* otherCommands(
     }
   }
   for (const { folder, ecosystem } of main) {
-    for (const command of ecosystem.checks?.(folder) ?? [])
+    for (const command of ecosystem.checks?.(folder) ?? []) {
       yield { command, folder, reason: `${ecosystem.name} check` };
+    }
   }
-  for (const { folder, ecosystem, command } of projects)
+  for (const { folder, ecosystem, command } of projects) {
     yield { command, folder, reason: `${ecosystem.name} tests` };
+  }
 }

@@ -72,7 +72,10 @@ function workspaceGlobs(folder: Folder): string[] {
   return globs.map((glob) => glob.replace(/^\.\/|\/$/g, '')).filter((glob) => /^[^!]/.test(glob));
 }
 
-/** One command for all the packages of a workspace, where the manager has one that skips those without tests. */
+/**
+ * One command for all the packages of a workspace, where the manager has one that skips those
+ * without tests.
+ */
 export function workspaceTests(folder: Folder): string | undefined {
   if (workspaceGlobs(folder).length === 0) return undefined;
   const commands: Record<string, string> = {

@@ -3,7 +3,8 @@ import { shellLine } from '../../../shared/terminal/shell.ts';
 import type { Folder } from '../folder.ts';
 import { pathIn } from '../repo.ts';
 
-// Which simulators are installed differs by machine, so one that the repo's own files name comes first.
+// Which simulators are installed differs by machine, so one that the repo's own files name comes
+// first.
 const USUAL_SIMULATOR = 'platform=iOS Simulator,name=iPhone 17';
 const NAMED_SIMULATOR = /(?<=["'])platform=iOS Simulator,[\w ,.=()-]*name=[\w ,.=()-]+(?=["'])/;
 

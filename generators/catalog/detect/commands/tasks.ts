@@ -137,17 +137,20 @@ function denoTasks(folder: Folder): ReturnType<TaskReader> {
 function toxEnvironments(folder: Folder): ReturnType<TaskReader> {
   const bodies = new Map<string, string>();
   const ini = folder.text('tox.ini');
-  for (const [, name = '', body = ''] of ini.matchAll(/^\[testenv:?(.*)\]((?:\n(?!\[).*)*)/gm))
+  for (const [, name = '', body = ''] of ini.matchAll(/^\[testenv:?(.*)\]((?:\n(?!\[).*)*)/gm)) {
     bodies.set(name, /^commands\b.*(\n[ \t].*)*/m.exec(body)?.[0] ?? '');
+  }
   const listed: string[] = /^env_?list\b.*(\n[ \t].*)*/m.exec(ini)?.[0].match(/[\w-]+/g) ?? [];
 
   const toml = folder.has('tox.toml')
     ? folder.toml('tox.toml')
     : mapAt(folder.toml('pyproject.toml'), 'tool', 'tox');
-  if (Object.keys(toml).length > 0)
+  if (Object.keys(toml).length > 0) {
     bodies.set('', stringsAt(toml, 'env_run_base', 'commands').join(' '));
-  for (const [name, environment] of Object.entries(mapAt(toml, 'env')))
+  }
+  for (const [name, environment] of Object.entries(mapAt(toml, 'env'))) {
     bodies.set(name, stringsAt(environment, 'commands').join(' '));
+  }
   listed.push(...stringsAt(toml, 'env_list'));
 
   return [...bodies].map(([name, body]) => {

@@ -77,8 +77,9 @@ function closingLines(report: CheckReport): string[] {
   }
   const lines = [countLine(report)];
   const uncounted = findings.length - counted.length;
-  if (uncounted > 0)
+  if (uncounted > 0) {
     lines.push(`Not counted: ${count(uncounted, 'finding')} in your user-scope files.`);
+  }
   const fixable = counted.filter((finding) => finding.fixable).length;
   if (fixable > 0 && !report.repairs) {
     lines.push(`--fix mends ${count(fixable, 'finding')}; add --dry-run to see the changes first.`);

@@ -23,8 +23,9 @@ export function markdownReport(report: CheckReport): string {
 
 function changesSection({ base }: CheckReport): string {
   if (!base) return '';
-  if (base.changes.length === 0)
+  if (base.changes.length === 0) {
     return `No agent's powers have changed since ${literal(base.ref)}.`;
+  }
   const rows = base.changes.map(({ agent, text, wider }) => [
     literal(agent),
     literal(text),
