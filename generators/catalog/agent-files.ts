@@ -11,7 +11,7 @@ import type { Template, TemplateRef } from './template.ts';
 
 // Skills and slash commands have the same frontmatter as agents.
 const NOT_AGENTS = /(^|\/)(SKILL\.md$|\.github\/|(skills|commands)\/)/;
-const HOOK_SCRIPT = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
+const SCRIPT_PATH = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
 
 /** The agent files of a collection, under the names that they give themselves. */
 export function agentFileTemplates(source: Source): TemplateRef[] {
@@ -75,7 +75,7 @@ function readAgentFile(source: Source, path: string): Template | undefined {
 /** A hook is no use without its script, so one that the source holds comes along. */
 function scriptsNamedIn(hooks: unknown, source: Source): Record<string, string> {
   const scripts: Record<string, string> = {};
-  for (const [, path = ''] of JSON.stringify(hooks ?? '').matchAll(HOOK_SCRIPT)) {
+  for (const [, path = ''] of JSON.stringify(hooks ?? '').matchAll(SCRIPT_PATH)) {
     const isOurs = path.toLowerCase().startsWith(GUARD_FOLDER) || /\.policy\.json$/i.test(path);
     const text = isOurs ? undefined : readSourceFile(source, `${CONFIG_FOLDER}/${path}`);
     if (text !== undefined) scripts[path] = text;

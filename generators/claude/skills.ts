@@ -2,7 +2,7 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { namesIn, walk } from '../shared/walk.ts';
 import { splitAtSpaces } from '../shared/words.ts';
-import { readFrontmatter, splitFrontmatter } from './frontmatter.ts';
+import { type Fields, readFrontmatter, splitFrontmatter } from './frontmatter.ts';
 import { behaviourOf } from './versions.ts';
 
 /** Skills that come with Claude Code. A test holds that the real one lists no others. */
@@ -67,11 +67,16 @@ function commandsAt(disk: Disk, place: string): Skill[] {
 function readSkill(disk: Disk, file: string, names: string[]): Skill | undefined {
   const text = disk.text(file);
   if (text === undefined) return undefined;
-  const { fields = {} } = readFrontmatter(splitFrontmatter(text)?.frontmatter ?? '', behaviourOf());
+  const { fields, isUserOnly } = parseSkill(text);
   return {
     file,
     text,
     names: typeof fields.name === 'string' ? [...names, fields.name] : names,
-    isUserOnly: String(fields['disable-model-invocation']) === 'true',
+    isUserOnly,
   };
+}
+
+export function parseSkill(text: string): { fields: Fields; isUserOnly: boolean } {
+  const { fields = {} } = readFrontmatter(splitFrontmatter(text)?.frontmatter ?? '', behaviourOf());
+  return { fields, isUserOnly: String(fields['disable-model-invocation']) === 'true' };
 }

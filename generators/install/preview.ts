@@ -10,6 +10,7 @@ import {
   toolsHere,
 } from '../claude/tools.ts';
 import type { AgentRecord } from '../lock/lock.ts';
+import { matchesEveryFile } from '../protection/open-entries.ts';
 import type { RenderedAgent } from '../render/agent.ts';
 import { fieldsOf } from '../render/frontmatter.ts';
 import { allowsAnyTool } from '../render/hook-kind.ts';
@@ -129,7 +130,7 @@ export function editsRow(agent: RenderedAgent): PreviewRow {
   const policy = policyOf(agent.record);
   if (!policy) return unguardedRow(label, agent.record, 'anything: its edits are unrestricted');
 
-  const isWholeProject = policy.edit.some((glob) => /^(\.\/)?\*\*(\/\*+)?$/.test(glob));
+  const isWholeProject = policy.edit.some(matchesEveryFile);
   const places = isWholeProject ? ['any file in the project'] : [...policy.edit];
   if (policy.memory) places.push('its own memory');
   if (places.length === 0) return { label, text: 'nothing' };

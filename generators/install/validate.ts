@@ -25,7 +25,8 @@ const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 /** What `check` would say of a plan's agents once they are written. */
 export function findingsFor(planned: Plan, context: Context): Finding[] {
   const files = planned.map(({ path }) => path).filter((path) => path.endsWith('.md'));
-  return [...new Set([...findingsByAgent(files, planned, context).values()].flat())];
+  const lists = Array.from(findingsByAgent(files, planned, context).values());
+  return [...new Set(lists.flat())];
 }
 
 /** What `check` would say of each of these agent files after a plan. */
@@ -59,13 +60,15 @@ export function newFindings(
   const before = findingsByAgent(files, [], context);
   const after = findingsByAgent(files, planned, context);
   for (const [file, findings] of after) {
-    const known = (before.get(file) ?? []).map(({ message }) => message);
-    after.set(
-      file,
-      findings.filter(({ message }) => !known.includes(message)),
-    );
+    after.set(file, withoutKnown(findings, before.get(file)));
   }
   return after;
+}
+
+/** Findings are compared by message, since a change moves their lines. */
+export function withoutKnown(findings: Finding[], known: Finding[] = []): Finding[] {
+  const messages = new Set(known.map(({ message }) => message));
+  return findings.filter(({ message }) => !messages.has(message));
 }
 
 function severityOf({ rule, severity }: Finding): Severity {

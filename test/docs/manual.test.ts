@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { posixShell } from '../../generators/probe/shell.ts';
+import { posixShell } from '../../generators/claude/shell.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { pathWithClaude } from '../support/claude.ts';
 import { NODE_PROJECT, policy, succeeds } from '../support/expect.ts';

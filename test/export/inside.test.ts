@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { posixShell } from '../../generators/probe/shell.ts';
+import { posixShell } from '../../generators/claude/shell.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { POWERSHELL, testWith } from '../support/platform.ts';

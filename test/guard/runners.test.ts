@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { posixShell } from '../../generators/probe/shell.ts';
+import { posixShell } from '../../generators/claude/shell.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { askGuard } from '../../templates/guard/index.ts';
 import { posixTest } from '../support/platform.ts';

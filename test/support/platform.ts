@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findGitBash } from '../../generators/probe/shell.ts';
+import { findGitBash } from '../../generators/claude/shell.ts';
 import { IS_THOROUGH } from './thorough.ts';
 import { NOT_RUN } from './verdict.ts';
 

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { posixShell } from '../../generators/probe/shell.ts';
+import { posixShell } from '../../generators/claude/shell.ts';
 import { pointerFile } from '../../generators/wiring/files.ts';
 import { agentEntry, settingsEntries } from '../../generators/wiring/hook-entries.ts';
 import { findProgram, POWERSHELL, posixTest, testIf } from '../support/platform.ts';

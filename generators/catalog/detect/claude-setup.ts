@@ -1,6 +1,5 @@
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
-import { readFrontmatter, splitFrontmatter } from '../../claude/frontmatter.ts';
-import { behaviourOf } from '../../claude/versions.ts';
+import { parseSkill } from '../../claude/skills.ts';
 import { startCheckSkill } from '../../wiring/start-check.ts';
 import { Folder, mapAt } from './folder.ts';
 import type { Repo } from './repo.ts';
@@ -12,12 +11,10 @@ export function skills(repo: Repo): { name: string; description: string }[] {
   return repo.names(SKILLS).flatMap((name) => {
     const file = `${SKILLS}/${name}/SKILL.md`;
     if (!repo.isFile(file)) return [];
-    const frontmatter = splitFrontmatter(repo.text(file))?.frontmatter ?? '';
-    const { fields = {} } = readFrontmatter(frontmatter, behaviourOf());
-    // Claude Code does not preload the first kind, and our start check comes with the guard.
-    const isUnusable =
-      String(fields['disable-model-invocation']) === 'true' || name === startCheckSkill('project');
-    return isUnusable ? [] : [{ name, description: String(fields.description ?? '').trim() }];
+    const { fields, isUserOnly } = parseSkill(repo.text(file));
+    // The start check comes with the guard, and is not the user's to choose.
+    if (isUserOnly || name === startCheckSkill('project')) return [];
+    return [{ name, description: String(fields.description ?? '').trim() }];
   });
 }
 

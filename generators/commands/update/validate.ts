@@ -1,5 +1,5 @@
 import { planInstall } from '../../install/plan.ts';
-import { findingsByAgent, validationError } from '../../install/validate.ts';
+import { findingsByAgent, validationError, withoutKnown } from '../../install/validate.ts';
 import type { Finding } from '../../lint/finding.ts';
 import { effective } from '../../plan/plan.ts';
 import type { Context } from '../../shared/command.ts';
@@ -50,8 +50,7 @@ function newErrors(updates: Update[], target: Target, context: Context): Map<Upd
     if (errors.length === 0) continue;
     // What was wrong before is the user's own edit, and no reason to hold the update back.
     before ??= findingsByAgent(files, [], context);
-    const known = (before.get(file) ?? []).map(({ message }) => message);
-    const fresh = errors.filter(({ message }) => !known.includes(message));
+    const fresh = withoutKnown(errors, before.get(file));
     if (fresh.length > 0) refused.set(update, validationError(fresh, context.cwd));
   }
   return refused;

@@ -1,20 +1,13 @@
 // A shell or an editing tool that nothing limits. That may be meant, so teams choose the level.
-import { entryText, opensEverything } from '../../../templates/guard/index.ts';
+
 import { intendedField } from '../../claude/spelling.ts';
 import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
-import type { Protection } from '../../protection/verdict.ts';
+import { matchesEveryFile, openingEntries } from '../../protection/open-entries.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import { isGuarded, type LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
-
-const EVERY_FILE = /^(?:\.\/)?(?:\*\*\/)*\*\*(?:\/\*)?$/;
-
-/** The allowed commands with which the agent can run any program, such as `bash *`. */
-export function openingEntries(protection: Protection | undefined): string[] {
-  return protection?.policy?.run.filter(opensEverything).map(entryText) ?? [];
-}
 
 function held({ powers }: LoadedAgent, tools: string[]): string[] {
   return tools.filter((tool) => powers.tools.includes(tool));
@@ -77,7 +70,7 @@ export const unguardedEdit = defineRule({
     const editors = held(agent, EDIT_TOOLS);
     if (editors.length === 0) return;
     const open = editors.filter((tool) => !isGuarded(agent, tool));
-    const glob = agent.protection.policy?.edit.find((each) => EVERY_FILE.test(each));
+    const glob = agent.protection.policy?.edit.find(matchesEveryFile);
     const at = atTools(agent);
     if (agent.protection.label === 'broken') {
       yield brokenGuard(agent, editors);
