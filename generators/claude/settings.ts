@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
 import { isMap } from '../shared/values.ts';
+import { namesIn } from '../shared/walk.ts';
 import { mainCheckout, sharedGitFolder } from '../shared/worktree.ts';
 import { type SettingsDefect, settingsDefect } from './settings-defect.ts';
 
@@ -29,7 +30,7 @@ export interface Settings {
   user: SettingsFile;
   shared: SettingsFile;
   local: SettingsFile;
-  /** Weakest first. Beside those three: a nested project's own local file, and the managed one. */
+  /** Weakest first. Beside those three: a nested project's own local file, and the managed ones. */
   files: SettingsFile[];
 }
 
@@ -90,7 +91,9 @@ export function readSettings(
   const files = [user, shared];
   if (local.file !== ownLocal) files.push(read(ownLocal, 'local', true));
   files.push(local);
-  files.push({ ...readJson(disk, managedSettingsFile()), layer: 'managed', rootOnly: false });
+  for (const file of [managedSettingsFile(), ...managedDropIns(disk)]) {
+    files.push({ ...readJson(disk, file), layer: 'managed', rootOnly: false });
+  }
   return { user, shared, local, files };
 }
 
@@ -103,6 +106,13 @@ export function settingsFiles(folder: string): { shared: string; local: string }
 
 export function managedSettingsFile(): string {
   return join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+}
+
+/** Further managed settings, weakest first. */
+function managedDropIns(disk: Disk): string[] {
+  const folder = join(dirname(managedSettingsFile()), 'managed-settings.d');
+  const names = namesIn(disk, folder).filter((name) => /^[^.].*\.json$/.test(name));
+  return names.sort().map((name) => join(folder, name));
 }
 
 /** Claude Code looks to the main checkout only if there is one, it is this user's, and not on Windows. */

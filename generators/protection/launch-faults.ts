@@ -193,7 +193,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   }
   const obstacle = startCheckObstacle(agent, wiring, settings.files);
   if (!obstacle) return needsRootLaunch(agent) ? ROOT_ONLY : undefined;
-  const message = `The start check cannot run, since ${obstacle}, so the agent does not start.`;
-  const hint = 'Change that, or accept the risk with --no-start-check.';
+  const message = `The start check cannot run, since ${obstacle.cause}, so the agent does not start.`;
+  const hint = `${obstacle.cure}, or accept the risk with --no-start-check.`;
   return { code, severity: 'error', message, hint };
 }

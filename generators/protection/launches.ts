@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { userFolder } from '../claude/folders.ts';
+import { coversCommand, sandboxHiding } from '../claude/permissions.ts';
 import {
   hooksSwitch,
   onlyFromPlugins,
@@ -11,9 +13,17 @@ import {
 } from '../claude/settings.ts';
 import { hostShell } from '../claude/shell.ts';
 import { behaviourOf } from '../claude/versions.ts';
-import { displayPath } from '../shared/paths.ts';
+import { displayPath, homeFolder, isWithin } from '../shared/paths.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
-import { canRunStartCheck, startCheckFiles, startCheckName } from '../wiring/start-check.ts';
+import {
+  canRunStartCheck,
+  PROOF_FOLDER,
+  startCheckCommand,
+  startCheckFiles,
+  startCheckFolder,
+  startCheckName,
+} from '../wiring/start-check.ts';
+import { rootOf } from '../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
 import type { PlacedHook } from './guards.ts';
 import type { AgentWiring } from './wiring.ts';
@@ -96,25 +106,48 @@ export function startCheckSwitch(
   return skillSwitch(files, startCheckName(target)) ?? onlyFromPlugins(files, 'skills');
 }
 
-/** What makes the start check's own command fail although hooks run, as a clause. */
+/** What makes the start check fail although hooks run. */
 export function startCheckObstacle(
-  { cwd, version }: AgentFacts,
-  { target }: AgentWiring,
+  { cwd, env, version }: AgentFacts,
+  wiring: AgentWiring,
   files: SettingsFile[],
-): string | undefined {
+): { cause: string; cure: string } | undefined {
+  const { target } = wiring;
   // A plugin is copied elsewhere when it is installed.
   if (target.kind !== 'plugin' && !canRunStartCheck(target.folder)) {
-    return 'the path of its folder holds a "$", a backtick or a double quote';
+    const cause = 'the path of its folder holds a "$", a backtick or a double quote';
+    return { cause, cure: 'Rename that folder' };
   }
   const managed = files.filter(({ layer }) => layer === 'managed');
   const onlyManaged = switchedOn(managed, 'allowManagedPermissionRulesOnly');
   if (onlyManaged && behaviourOf(version).managedRulesBindSkills) {
-    return `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
+    const cause = `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
+    return { cause, cure: 'Have that setting taken out' };
   }
-  const holdsBack = (file: SettingsFile): boolean =>
-    permissionRules(file, 'deny').includes('Bash') || permissionRules(file, 'ask').includes('Bash');
-  const file = files.find(holdsBack);
-  return file && `${displayPath(file.file, cwd)} denies, or asks about, all of Bash`;
+  for (const file of files) {
+    for (const list of ['deny', 'ask'] as const) {
+      const rule = permissionRules(file, list).find((each) => coversStartCheck(each, wiring));
+      if (rule === undefined) continue;
+      const place = `permissions.${list} of ${displayPath(file.file, cwd)}`;
+      const cause = `${JSON.stringify(rule)} in ${place} covers its command`;
+      return { cause, cure: 'Narrow that rule' };
+    }
+  }
+  const home = homeFolder(env);
+  const proofs = join(userFolder(env), PROOF_FOLDER);
+  const hiding = sandboxHiding(files, proofs, home);
+  if (!hiding) return undefined;
+  const shown = isWithin(proofs, home) ? `~/${displayPath(proofs, home)}` : proofs;
+  return {
+    cause: `${displayPath(hiding.file, cwd)} has the sandbox hide ${shown}`,
+    cure: `Add "${shown}" to sandbox.filesystem.allowRead`,
+  };
+}
+
+/** Whether a permission rule applies to the start check's command. */
+export function coversStartCheck(rule: unknown, { target }: AgentWiring): boolean {
+  const skillFolder = join(target.folder, startCheckFolder(target.kind));
+  return coversCommand(rule, startCheckCommand(target.kind, skillFolder, rootOf(target)));
 }
 
 /** Below the root, the start check's command would move such an agent out of its worktree. */

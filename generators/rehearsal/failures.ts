@@ -16,13 +16,13 @@ export interface RehearsalFailure {
 export const SEE_CHECK = '`create-subagent check` tells why.';
 
 /** What fails `check --strict` for a guard of ours fails here too. For other hooks, the errors do. */
-export function verdictFailures({
-  protection: { faults, wiring },
-}: RehearsedAgent): RehearsalFailure[] {
-  const failing = wiring ? ['error', 'warning'] : ['error'];
-  return faults
-    .filter(({ severity }) => failing.includes(severity))
-    .map(({ message, hint }) => ({ message, hint }));
+export function verdictFailures({ protection }: RehearsedAgent): RehearsalFailure[] {
+  const failing = protection.wiring ? ['error', 'warning'] : ['error'];
+  const faults = protection.faults.filter(({ severity }) => failing.includes(severity));
+  if (faults.length === 0 && protection.label === 'broken') {
+    return [{ message: 'Its guard cannot work as it is written.', hint: SEE_CHECK }];
+  }
+  return faults.map(({ message, hint }) => ({ message, hint }));
 }
 
 /** The editing tools that `memory` adds are no surprise where the guard confines them. */

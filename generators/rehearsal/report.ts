@@ -1,5 +1,6 @@
 import { displayPath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
+import { NOT_STARTED } from '../wiring/start-check.ts';
 import type { AgentFile } from './agent-files.ts';
 import type { Delegated } from './delegate.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
@@ -67,7 +68,10 @@ function notLaunchedBody({ agent, delegations }: Observations): ReportBody {
     const doubt = 'It has only MCP tools, and a rehearsal starts no MCP server.';
     return { problems: [], notProven: [doubt] };
   }
-  const problem = { message: `It did not launch: ${refusal}`, hint: SEE_CHECK };
+  // Around the start check's cause stand its command line and advice that is meant for the parent.
+  const lines = refusal.split('\n');
+  const cause = lines.find((line) => line.startsWith(NOT_STARTED));
+  const problem = { message: cause ?? `It did not launch: ${refusal}`, hint: SEE_CHECK };
   return { problems: [problem], notProven: [] };
 }
 

@@ -5,6 +5,7 @@ import { hooksFileOf } from '../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { permissionRules, readJson, type SettingsFile } from '../claude/settings.ts';
 import { newScratchHome, type Sandbox, type ScratchHome } from '../probe/sandbox.ts';
+import { coversStartCheck } from '../protection/launches.ts';
 import { Disk } from '../shared/disk.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
@@ -16,8 +17,8 @@ import type { RehearsalEnvironment } from './environment.ts';
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
 /** Settings that start nothing, but decide whether hooks and the start check run. */
 const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution', 'skillOverrides'];
-/** Rules that keep an agent, or its start check, from running. */
-const BLOCKING_RULE = /^(?:(?:Agent|Task)(?:\(|$)|Bash$)/;
+/** Rules that keep an agent from running, or take its shell. */
+const BLOCKING_RULE = /^(?:(?:Agent|Task)(?:\(|$)|Bash(?:\(\*\))?$)/;
 
 export interface ScratchProject {
   home: ScratchHome;
@@ -126,10 +127,11 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
   for (const { values } of files) {
     for (const key of SWITCHES) copy[key] = values[key] ?? copy[key];
   }
+  const wirings = agents.flatMap(({ protection }) => protection.wiring ?? []);
+  const isBlocking = (rule: unknown): boolean =>
+    BLOCKING_RULE.test(`${rule}`) || wirings.some((wiring) => coversStartCheck(rule, wiring));
   const blocking = (list: 'deny' | 'ask'): unknown[] =>
-    files
-      .flatMap((file) => permissionRules(file, list))
-      .filter((rule) => BLOCKING_RULE.test(`${rule}`));
+    files.flatMap((file) => permissionRules(file, list)).filter(isBlocking);
   copy.permissions = { deny: blocking('deny'), ask: blocking('ask') };
 
   copy.hooks = copiedHooks(agents, (file) => files.includes(file));

@@ -6,7 +6,12 @@ import { asGuestFile } from '../shared/guest-file.ts';
 import { packagePath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
 import { GUARD_FOLDER, HOOK_SCRIPT, POWERSHELL_HOOK_SCRIPT } from './files.ts';
-import { startCheckFiles, startCheckFolder, startCheckSkill } from './start-check.ts';
+import {
+  startCheckCommand,
+  startCheckFiles,
+  startCheckFolder,
+  startCheckSkill,
+} from './start-check.ts';
 import type { TargetKind } from './target.ts';
 
 /**
@@ -58,9 +63,7 @@ function hookFiles(): Files {
 
 function skillFiles(target: TargetKind): Files {
   const { skill, script } = startCheckFiles(target);
-  // Where the command may not run at all, Claude Code shows the parent only the command itself.
-  const note = 'Needs a shell and Node. See create-subagent --no-start-check';
-  const command = `node "\${CLAUDE_SKILL_DIR}/check.cjs" ${target} "\${CLAUDE_PROJECT_DIR}" "${note}"`;
+  const command = startCheckCommand(target, `\${CLAUDE_SKILL_DIR}`, `\${CLAUDE_PROJECT_DIR}`);
   return {
     [script]: asGuestFile(CHECK_INTRODUCTION, packagedText('templates/wiring/check.cjs')),
     [skill]: packagedText('templates/wiring/skill.txt')

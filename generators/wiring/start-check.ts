@@ -21,6 +21,19 @@ export function startCheckName({ kind, plugin }: Target): string {
   return plugin === undefined ? SKILLS[kind] : `${plugin}:${SKILLS[kind]}`;
 }
 
+/** The folder in the user's Claude Code folder where hook.sh leaves its proof. */
+export const PROOF_FOLDER = 'subagent-guard';
+
+export function startCheckCommand(
+  target: TargetKind,
+  skillFolder: string,
+  launchFolder: string,
+): string {
+  // Where the command may not run at all, Claude Code shows the parent only the command itself.
+  const note = 'Needs a shell and Node. See create-subagent --no-start-check';
+  return `node "${skillFolder}/check.cjs" ${target} "${launchFolder}" "${note}"`;
+}
+
 /** Claude Code puts the skill's folder into its command as it is, between double quotes. */
 export function canRunStartCheck(folder: string): boolean {
   return !/[$`"]/.test(folder);
