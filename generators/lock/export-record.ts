@@ -18,15 +18,18 @@ const recordSchema = v.pipe(
     version: v.literal(FORMAT),
     files: v.record(v.pipe(v.string(), v.regex(EXPORTED_PATH)), v.string()),
     json: v.optional(v.string()),
+    content: v.optional(v.string()),
   }),
 );
 
 /** What the last export to a folder wrote, as digests. */
 export interface ExportRecord {
-  /** By path from that folder. */
+  /** By path from that folder. They leave out the layout of Markdown and JSON. */
   files: Record<string, string>;
   /** Of the JSON file beside the folder. */
   json?: string;
+  /** Of the exact text of all that the folder was to hold. */
+  content?: string;
 }
 
 function recordFile(folder: string): string {
@@ -38,7 +41,10 @@ export function readExportRecord(folder: string, disk?: Disk): ExportRecord {
   const text = disk ? disk.text(file) : readText(file);
   if (text === undefined) return { files: {} };
   const parsed = v.safeParse(recordSchema, normalized(text));
-  if (parsed.success) return { files: parsed.output.files, json: parsed.output.json };
+  if (parsed.success) {
+    const { files, json, content } = parsed.output;
+    return { files, json, content };
+  }
   throw new UserError(
     `${file} is damaged, or comes from a later release.`,
     'Restore it from git, or use the newest create-subagent. Without it, an export needs --force.',

@@ -15,3 +15,8 @@ export function onOneLine(text: string): string {
 export function splitAtSpaces(text: string): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
+
+/** Markdown without what a formatter changes: white space, list and emphasis marks, and escapes. */
+export function withoutLayout(markdown: string): string {
+  return markdown.replace(/[\s*_\\-]+/g, '');
+}

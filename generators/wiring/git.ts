@@ -1,4 +1,4 @@
-import { basename, dirname, join, posix, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
 import { askGit } from '../shared/git.ts';
 import { displayPath } from '../shared/paths.ts';
@@ -34,17 +34,17 @@ export async function refuseIgnoredParts(
   agents: string[],
   parts: string[],
 ): Promise<void> {
-  if (target.kind !== 'project' || agents.length === 0) return;
-  const root = rootOf(target);
+  if (target.kind === 'user' || agents.length === 0) return;
+  const root = target.kind === 'project' ? rootOf(target) : target.folder;
   const fromRoot = (path: string): string => displayPath(path, root);
-  const rules = await ignoreRules(target, [...agents, ...parts].map(fromRoot));
+  const rules = await ignoreRules(root, [...agents, ...parts].map(fromRoot));
   if (agents.every((agent) => rules.has(fromRoot(agent)))) return;
   const ignored = parts.map(fromRoot).filter((part) => rules.has(part));
   const rule = rules.get(ignored[0] ?? '');
   if (!rule) return;
 
   // A .gitignore outranks those above it, and the root's outranks git's other lists.
-  const isInRepo = rule.source.startsWith(`${basename(target.folder)}/`);
+  const isInRepo = !isAbsolute(rule.source) && basename(rule.source) === '.gitignore';
   const file = isInRepo ? rule.source : '.gitignore';
   const exceptions = exceptionsFor(ignored, dirname(resolve(root, file)), root);
   throw new UserError(
@@ -67,10 +67,10 @@ function exceptionsFor(files: string[], folder: string, root: string): string[] 
 }
 
 /** Leaves out files that are tracked, or that a `!` rule takes back in. */
-async function ignoreRules(target: Target, paths: string[]): Promise<Map<string, IgnoreRule>> {
+async function ignoreRules(root: string, paths: string[]): Promise<Map<string, IgnoreRule>> {
   const input = paths.map((path) => `${path}\0`).join('');
   const args = ['check-ignore', '--verbose', '--stdin', '-z'];
-  const fields = (await askGit(rootOf(target), args, input)).split('\0');
+  const fields = (await askGit(root, args, input)).split('\0');
   const rules = new Map<string, IgnoreRule>();
   while (fields.length >= 4) {
     const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);

@@ -155,7 +155,7 @@ test("edits and others' files are lost only with --force, and others' README nev
   succeeds(exportPlugin(repo, plugin, '--force'));
   assert.is(snapshot(plugin)['README.md'], 'Ours.\n');
 
-  fs.appendFileSync(join(plugin, 'hooks/reviewer.policy.json'), '\n');
+  writeFiles(plugin, { 'hooks/reviewer.policy.json': '{ "version": 2, "run": ["make"] }' });
   fs.appendFileSync(join(plugin, 'hooks/words.cjs'), '// Mine.\n');
   const before = snapshot(plugin);
   fails(exportPlugin(repo, plugin, 'reviewer'), 1, 'reviewer.policy.json', 'words.cjs');

@@ -55,6 +55,7 @@ export function parseAddress(typed: string, cwd: string, root: string): Address 
  */
 function folderLabel(typed: string, location: string, root: string): string {
   const relative = displayPath(location, root);
+  if (relative === '.') return './';
   if (!relative.startsWith('..')) return `./${relative}`;
   return isAbsolute(typed) || typed.startsWith('~') ? typed : relative;
 }

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { planExport } from '../../install/export/plan.ts';
+import { planExport, refuseIgnoredGuard } from '../../install/export/plan.ts';
 import { portableAgents } from '../../install/export/portable.ts';
 import { agentPath } from '../../install/export/render.ts';
 import { type ExportSource, projectSource, templateSource } from '../../install/export/source.ts';
@@ -34,6 +34,7 @@ async function exportAgents(
     refuseMachinePaths(agents, [source.root, target.folder, homeFolder(context.env)]);
   }
   const planned = planExport(target, agents, flags.force === true);
+  await refuseIgnoredGuard(target, planned.plan);
   const findings = validateExport(target, agents, planned.plan, context);
   const grants = grantsText(source, agents, target, planned.plan);
   const result: Export = { ...planned, target, source, agents, findings, grants };

@@ -8,6 +8,7 @@ import { hasHookEntry, ownEntry } from '../../render/hook-entry.ts';
 import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized, readText } from '../../shared/read.ts';
+import { withoutLayout } from '../../shared/words.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /** Gravest first. `unknown`: the source could not be reached. A `note` changes no state. */
@@ -60,7 +61,7 @@ function isSameAgent(text: string, generated: string): boolean {
   if (text === generated) return true;
   const [left, right] = [text, generated].map((each) => {
     const { fields, body } = loadAgent(each);
-    return { fields, words: body.replace(/[\s*_\\-]+/g, '') };
+    return { fields, words: withoutLayout(body) };
   });
   return isDeepStrictEqual(left, right);
 }

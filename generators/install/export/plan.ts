@@ -1,16 +1,25 @@
 import { basename, dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { AGENTS_FOLDER } from '../../claude/folders.ts';
+import { splitFrontmatter } from '../../claude/frontmatter.ts';
+import { readYaml } from '../../claude/yaml.ts';
 import { exportRecordChange, readExportRecord } from '../../lock/export-record.ts';
 import { actionOf, changeTo, effective, type FileChange, type Plan } from '../../plan/plan.ts';
 import { digest } from '../../shared/digest.ts';
 import { Disk } from '../../shared/disk.ts';
 import { isWithin } from '../../shared/paths.ts';
 import { normalized, readBinary, readText } from '../../shared/read.ts';
+import { withoutLayout } from '../../shared/words.ts';
+import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
-import { startCheckIn } from '../../wiring/start-check.ts';
+import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import { agentsFolder } from '../../wiring/target.ts';
-import { type ExportedFile, exportedFile, type PortableAgent } from './agent.ts';
+import {
+  type ExportedFile,
+  type ExportedFiles,
+  exportedFile,
+  type PortableAgent,
+} from './agent.ts';
 import { hooksChange, manifestChange, marketplaceChange, versionOf } from './manifests.ts';
 import { agentPath, agentsJson, exportedFiles, README } from './render.ts';
 
@@ -31,6 +40,8 @@ export function planExport(
   const { folder, jsonFile } = target;
   const earlier = readExportRecord(folder);
   const wanted = exportedFiles(target, agents);
+  const content = contentDigest(wanted);
+  const isRepeat = content === earlier.content;
   const files: Record<string, string> = {};
   const written: Plan = [];
   const conflicts: Plan = [];
@@ -50,6 +61,9 @@ export function planExport(
       if (recorded) files[path] = recorded;
       continue;
     }
+    // With nothing new to write, a file keeps the layout that a formatter gave it.
+    const isInPlace = isRepeat && change.before !== undefined && !losesEdit(change, recorded);
+    if (isInPlace) change.after = change.before;
     written.push(plan(change, recorded));
     files[path] = digestOf(path, file);
   }
@@ -68,7 +82,7 @@ export function planExport(
   // After a kill at any point, no agent is there without its guard.
   const isAgent = ({ path }: FileChange): boolean =>
     path === jsonFile || isWithin(path, agentsFolder(target));
-  const content = [
+  const changes = [
     removed.filter(isAgent),
     written.filter((change) => !isAgent(change)),
     hooksChange(target),
@@ -76,13 +90,22 @@ export function planExport(
     removed.filter((change) => !isAgent(change)),
   ].flat();
   // The record lands last, so a run after a kill still sees that the version is behind.
-  const differs = effective(content).length > 0 || !isDeepStrictEqual(files, earlier.files);
+  const differs = effective(changes).length > 0 || !isRepeat;
   const version = versionOf(target, differs);
   const agentPaths = jsonFile ? [] : agents.map(agentPath);
   const manifests = [manifestChange(target, version, agentPaths, gone)];
   if (!jsonFile) manifests.push(marketplaceChange(target, version));
-  const record = exportRecordChange(folder, { files, json });
-  return { plan: [...content, ...manifests, record], version, conflicts, keepsReadme };
+  const record = exportRecordChange(folder, { files, json, content });
+  return { plan: [...changes, ...manifests, record], version, conflicts, keepsReadme };
+}
+
+/** A plugin is installed from a clone, which has only what git tracks. */
+export function refuseIgnoredGuard(target: ExportTarget, plan: Plan): Promise<void> {
+  const paths = plan.filter(({ after }) => after !== undefined).map(({ path }) => path);
+  const below = (folder: string): string[] =>
+    paths.filter((path) => isWithin(path, join(target.folder, folder)));
+  const parts = [...below('hooks'), ...below(startCheckFolder(target.kind))];
+  return refuseIgnoredParts(target, below(AGENTS_FOLDER), parts);
 }
 
 function writing(path: string, { text, binary, executable }: ExportedFile): FileChange {
@@ -103,9 +126,28 @@ function losesEdit(change: FileChange, recorded: string | undefined): boolean {
   return digestOf(path, { text: before, binary }) !== recorded;
 }
 
+function contentDigest(files: ExportedFiles): string {
+  const texts = Object.entries(files).map(([path, { text, binary }]) => [
+    path,
+    binary ? text : normalized(text),
+  ]);
+  return digest(JSON.stringify(texts));
+}
+
 /** The start check's skill is recorded as in a project's lock, so that `check` reads both alike. */
 function digestOf(path: string, { text, binary }: ExportedFile): string {
   if (binary) return digest(text);
   const isStartCheck = startCheckIn(basename(dirname(path))) !== undefined;
-  return isStartCheck ? sharedDigest(path, text) : digest(normalized(text));
+  return isStartCheck ? sharedDigest(path, text) : digest(unformatted(path, normalized(text)));
+}
+
+/** What stays the same when a formatter has been over the file. */
+function unformatted(path: string, text: string): string {
+  if (path.endsWith('.json')) return text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+  if (!path.endsWith('.md')) return text;
+  const parts = splitFrontmatter(text);
+  if (!parts) return withoutLayout(text);
+  const yaml = readYaml(parts.frontmatter);
+  const fields = 'value' in yaml ? yaml.value : parts.frontmatter;
+  return JSON.stringify([fields, withoutLayout(parts.body)]);
 }

@@ -44,7 +44,9 @@ export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): Ex
   }
   if (target.kind === 'json') return files;
 
-  add('hooks/.gitattributes', { text: '*.sh text eol=lf\n' });
+  add('hooks/.gitattributes', {
+    text: '*.sh text eol=lf\n/subagent-guard/** linguist-generated=true\n',
+  });
   for (const agent of agents) add(agentPath(agent), { text: agentText(agent, target) });
   add(README, { text: readme(target, agents) });
   return files;
