@@ -165,8 +165,8 @@ function obstacle() {
   }
   if (scope === 'user' || projectSettings().some((file) => read(file).includes(HOOK_SCRIPT))) {
     return [
-      'Claude Code did not run the guard in its settings. One invalid value makes it skip a whole ' +
-        'settings file, and hooks may be turned off',
+      'nothing shows that Claude Code ran the guard in its settings. One invalid value makes it skip ' +
+        `a whole file, hooks may be turned off, or the sandbox may hide ${config}`,
       'run `npx create-subagent check`, and mend what it finds',
     ];
   }
