@@ -12,7 +12,7 @@ const LOCKFILES = {
 /** A package of a monorepo has its manager named further up. */
 export function managerOf(start: Folder): string {
   for (const folder of start.upward()) {
-    const declared = String(folder.json('package.json').managerOf);
+    const declared = String(folder.json('package.json').packageManager);
     const manager =
       /^(npm|pnpm|yarn|bun)(@|$)/.exec(declared)?.[1] ??
       Object.entries(LOCKFILES).find(([name]) => folder.has(name))?.[1];
