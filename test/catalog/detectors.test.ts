@@ -111,7 +111,11 @@ const ONE_PROJECT = {
 };
 
 table('testCommand', [
-  ...Object.entries(ONE_PROJECT).map(([command, files]) => [command, files, [command]]),
+  ...Object.entries(ONE_PROJECT).map(([command, files]) => [
+    `a project of ${Object.keys(files).join(' and ')}`,
+    files,
+    [command],
+  ]),
   ['an empty repo has none', {}, [], []],
   ['a manifest that is no object has none', { 'package.json': 'null' }, [], []],
   ['a make variable is no target', { Makefile: 'test := 1\ntest: A = 1\nlatest:\n' }, [], []],
