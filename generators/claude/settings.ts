@@ -59,7 +59,9 @@ export function readJson(disk: Disk, file: string): JsonFile {
   }
 }
 
-/** Node quotes the text around a mistake, and settings can hold keys that must not reach a CI log. */
+/**
+ * Node quotes the text around a mistake, and settings can hold keys that must not reach a CI log.
+ */
 function withoutExcerpt(message: string): string {
   return message.replace(/, (?:\.\.\.)?".*/s, '');
 }
@@ -97,7 +99,10 @@ export function readSettings(
   return { user, shared, local, files };
 }
 
-/** The settings files of a project's `.claude`. Sub-folders and worktrees use the main checkout's local one. */
+/**
+ * The settings files of a project's `.claude`. Sub-folders and worktrees use the main checkout's
+ * local one.
+ */
 export function settingsFiles(folder: string): { shared: string; local: string } {
   const repo = findUp(dirname(folder), '.git');
   const localFolder = repo ? join(mainCheckout(repo) ?? repo, '.claude') : folder;
@@ -115,7 +120,10 @@ function managedDropIns(disk: Disk): string[] {
   return names.sort().map((name) => join(folder, name));
 }
 
-/** Claude Code looks to the main checkout only if there is one, it is this user's, and not on Windows. */
+/**
+ * Claude Code looks to the main checkout only if there is one, it is this user's, and not on
+ * Windows.
+ */
 function readsLocalFromAnywhere(root: string): boolean {
   const repo = findUp(root, '.git');
   const main = repo && sharedGitFolder(repo) ? mainCheckout(repo) : repo;
@@ -133,7 +141,10 @@ export function switchedOn(files: SettingsFile[], key: string): Switch | undefin
   return file?.values[key] ? { key, file } : undefined;
 }
 
-/** The setting that keeps hooks from running: a plugin's if its files are among these, else the others'. */
+/**
+ * The setting that keeps hooks from running: a plugin's if its files are among these, else the
+ * others'.
+ */
 export function hooksSwitch(files: SettingsFile[]): Switch | undefined {
   const managed = files.filter(({ layer }) => layer === 'managed');
   const isForPlugin = files.some(({ layer }) => layer === 'plugin');

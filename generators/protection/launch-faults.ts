@@ -72,7 +72,10 @@ function serves(file: SettingsFile, { hooks, wiring }: LaunchFacts): boolean {
   return events.includes('PreToolUse') && (!wiring?.startCheck || events.includes('SubagentStart'));
 }
 
-/** `check --fix` writes entries only into files that Claude Code reads, and for the agent's own name. */
+/**
+ * `check --fix` writes entries only into files that Claude Code reads, and for the agent's own
+ * name.
+ */
 function canRestore({ agent, wiring }: LaunchFacts, files: SettingsFile[]): boolean {
   if (!wiring || files.some(({ error }) => error)) return false;
   return (wiring.format1?.agent ?? agent.name) === agent.name;

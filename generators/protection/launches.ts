@@ -52,7 +52,9 @@ export function launchName({ trusted, folder }: Launch): string {
   return `${trusted ? 'trusted' : 'untrusted'}, ${folder}`;
 }
 
-/** Whether our entries are read in this launch even in a fresh clone, which has no local settings. */
+/**
+ * Whether our entries are read in this launch even in a fresh clone, which has no local settings.
+ */
 export function mustBeGuarded({ trusted, folder }: Launch, wiring?: AgentWiring): boolean {
   return folder === 'root' && (trusted || !wiring?.isInPackage);
 }

@@ -15,7 +15,9 @@ export interface RehearsalFailure {
 
 export const SEE_CHECK = '`create-subagent check` tells why.';
 
-/** What fails `check --strict` for a guard of ours fails here too. For other hooks, the errors do. */
+/**
+ * What fails `check --strict` for a guard of ours fails here too. For other hooks, the errors do.
+ */
 export function verdictFailures({ protection }: RehearsedAgent): RehearsalFailure[] {
   const failing = protection.wiring ? ['error', 'warning'] : ['error'];
   const faults = protection.faults.filter(({ severity }) => failing.includes(severity));

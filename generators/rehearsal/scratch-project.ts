@@ -31,7 +31,9 @@ export interface ScratchProject {
   plugin?: string;
 }
 
-/** A new home and project that hold these agents, their hooks and their settings, and nothing else. */
+/**
+ * A new home and project that hold these agents, their hooks and their settings, and nothing else.
+ */
 export async function buildScratchProject(
   sandbox: Sandbox,
   environment: RehearsalEnvironment,
@@ -142,7 +144,10 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
   return copy;
 }
 
-/** Also done for a project outside git, so that neither git nor Claude Code looks at the folders above. */
+/**
+ * Also done for a project outside git, so that neither git nor Claude Code looks at the folders
+ * above.
+ */
 function markAsRepo(repo: string): void {
   for (const name of ['objects', 'refs']) fs.ensureDirSync(join(repo, '.git', name));
   fs.writeFileSync(join(repo, '.git', 'HEAD'), 'ref: refs/heads/main\n');

@@ -38,7 +38,10 @@ export function partOf(file: string, target: TargetKind): SharedPart {
   return file.startsWith(`${startCheckFolder(target)}/`) ? 'startCheck' : 'guard';
 }
 
-/** Tells versions of a shared file apart. Formatters cannot be kept off the skill, so its layout does not count. */
+/**
+ * Tells versions of a shared file apart. Formatters cannot be kept off the skill, so its layout
+ * does not count.
+ */
 export function sharedDigest(file: string, text: string): string {
   const skill = file.endsWith('.md') && splitFrontmatter(normalized(text));
   if (!skill) return digest(normalized(text));

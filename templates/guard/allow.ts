@@ -12,8 +12,9 @@ export function runEntryProblem(entry: RunEntry): string | undefined {
   const { line, takesArguments } = parseEntry(entry);
   if (/^\*?$|^Bash$/.test(line)) return 'it names no command; to allow all, use no guard';
   if (/^\w+\(.*\)$/.test(line)) return 'only a rule for Bash can be a command';
-  if (typed.trim().startsWith('Bash(') && line.includes('*'))
+  if (typed.trim().startsWith('Bash(') && line.includes('*')) {
     return 'a rule can have a * only at its end, after a space or a colon';
+  }
   return commandLineProblem(line, takesArguments);
 }
 
@@ -25,17 +26,20 @@ export function editGlobProblem(glob: string): string | undefined {
 export function allowProblem(kind: GuardKind, entry: string): string | undefined {
   if (kind === 'paths') return editGlobProblem(entry);
   if (kind !== 'commands') return `the kind ${kind} takes no allow list`;
-  if (/^[\w./-]+( [\w:.-]+)*:\*$|^Bash\(/.test(entry.trim()))
+  if (/^[\w./-]+( [\w:.-]+)*:\*$|^Bash\(/.test(entry.trim())) {
     return 'it is a permission rule; give the command itself, like npm test';
+  }
   return characterProblem(entry) ?? commandLineProblem(entry.trim(), false);
 }
 
 function characterProblem(entry: string): string | undefined {
   const text = entry.trim();
   if (text === '') return 'it is empty';
-  if (hasControlCharacter(text.replaceAll('\t', '')))
+  if (hasControlCharacter(text.replaceAll('\t', ''))) {
     return 'it holds a line break or a control character';
-  if (/[\u00a0\u200b]/.test(text))
+  }
+  if (/[\u00a0\u200b]/.test(text)) {
     return 'it holds a no-break or zero-width space; type a plain one';
+  }
   return undefined;
 }

@@ -8,6 +8,7 @@ import { decide } from './decide.ts';
 import type { Policy } from './policy.ts';
 import { locateProject, pathBelow, realPath } from './project.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
+import { sourceOf } from './shell/args.ts';
 import type { Call } from './types.ts';
 
 const MAX_SUGGESTIONS = 5;
@@ -94,7 +95,7 @@ function globFor(file: unknown, { project }: Context): string | undefined {
 }
 
 function callText({ settings, words }: Call): string {
-  return [...settings, ...words].map((word) => word.source).join(' ');
+  return sourceOf([...settings, ...words]);
 }
 
 function isWrite({ writes, call }: Refusal): boolean {

@@ -36,8 +36,9 @@ function checkTool(tool: string, input: Record<string, unknown>, context: Contex
 }
 
 function checkCommandLine(command: string, context: Context): void {
-  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     refuse('the command is over 100 kB', 'Send a shorter one.');
+  }
   const { policy, project } = context;
   checkWithProjectCommands(command, policy, project);
 }

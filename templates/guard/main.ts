@@ -24,8 +24,9 @@ function readHookInput(): HookInput {
   } catch (error) {
     refuse(`the hook's input is not JSON (${(error as Error).message})`, HOOK_USAGE);
   }
-  if (typeof input?.tool_name !== 'string' || !input.tool_input)
+  if (typeof input?.tool_name !== 'string' || !input.tool_input) {
     refuse("the hook's input is no tool call", HOOK_USAGE);
+  }
   return input;
 }
 

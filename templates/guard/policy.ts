@@ -81,10 +81,12 @@ function format2Problem(data: Record<string, unknown>): string | undefined {
   const keyProblem = unknownKeyProblem(data, ['version', 'shell', 'run', 'edit', 'memory']);
   if (keyProblem) return keyProblem;
   if (!SHELLS.some((name) => name === shell)) return `"shell" must be ${SHELLS.join(' or ')}`;
-  if (memory !== undefined && !MEMORY_SCOPES.some((name) => name === memory))
+  if (memory !== undefined && !MEMORY_SCOPES.some((name) => name === memory)) {
     return `"memory" must be one of ${MEMORY_SCOPES.join(', ')}`;
-  if (!Array.isArray(run) || !run.every(isRunEntry))
+  }
+  if (!Array.isArray(run) || !run.every(isRunEntry)) {
     return '"run" must be a list of strings, or of objects like { "exact": "ls *" }';
+  }
   if (!isTextList(edit)) return '"edit" must be a list of strings';
   return listProblem(run, runEntryProblem) ?? listProblem(edit, editGlobProblem);
 }

@@ -57,10 +57,12 @@ export function realPath(target: string, links: number = 0): string {
   if (path.dirname(target) === target) return target;
   const folder = realPath(path.dirname(target), links);
   const file = path.join(folder, path.basename(target));
-  if (!isFolder(folder) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
+  if (!isFolder(folder) || !fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
     return file;
-  if (links >= MAX_LINKS)
+  }
+  if (links >= MAX_LINKS) {
     refuse(`${quoted(target)} is a loop of symbolic links`, 'Name the real file.');
+  }
   return realPath(joinAsTyped(folder, fs.readlinkSync(file)), links + 1);
 }
 

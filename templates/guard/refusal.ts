@@ -51,14 +51,14 @@ export function quoted(text: string): string {
 
 /** At most two lines, whatever the quoted text holds. */
 export function refusalText(error: unknown): string {
-  const lines =
-    error instanceof Refusal
-      ? [`Refused: ${error.message}.`, error.way]
-      : [
-          `Refused: the guard could not judge this call (${error}).`,
-          'Try a simpler form, or tell the user.',
-        ];
-  return lines
+  const { message, way } = asRefusal(error);
+  return [`Refused: ${message}.`, way]
     .map((line) => (line ? `${line.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, ' ')}\n` : ''))
     .join('');
+}
+
+function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const why = `the guard could not judge this call (${error})`;
+  return new Refusal(why, 'Try a simpler form, or tell the user.');
 }

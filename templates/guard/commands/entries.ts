@@ -48,14 +48,17 @@ export function entryText(entry: RunEntry): string {
 export function commandLineProblem(entry: string, takesArguments: boolean): string | undefined {
   const script = parse(entry);
   const last = script.commands.at(-1);
-  if (script.errors?.length)
+  if (script.errors?.length) {
     return `it is not a valid shell command (${script.errors[0]?.message})`;
-  if (script.commands.some((statement) => statement.background))
+  }
+  if (script.commands.some((statement) => statement.background)) {
     return 'it leaves a command running with &';
+  }
   if (!last || !/^\s*;?$/.test(entry.slice(last.command.end))) return 'it holds a comment';
   if (/\\$|(?<!<)<<(?!<)/.test(entry)) return 'it goes on past the end of its line';
-  if (takesArguments && (entry.endsWith(';') || stepsOf(entry).length === 0))
+  if (takesArguments && (entry.endsWith(';') || stepsOf(entry).length === 0)) {
     return 'a final * can follow only plain commands, without pipes, variables or substitutions';
+  }
   return undefined;
 }
 
@@ -102,8 +105,9 @@ export function lastStepOf(line: string): Step | undefined {
   let node = script.commands.at(-1)?.command;
   while (node?.type === 'AndOr' || node?.type === 'Pipeline') node = node.commands.at(-1);
   // After a final `;`, comment or line break, the words would be a command of their own, or none.
-  if (script.errors?.length || node?.type !== 'Command' || !/^[ \t]*$/.test(line.slice(node.end)))
+  if (script.errors?.length || node?.type !== 'Command' || !/^[ \t]*$/.test(line.slice(node.end))) {
     return undefined;
+  }
   // Yarn and Bun hand a script its arguments as `$@` too.
   if (/\$\{?[@*\d]|\\$/.test(line)) return undefined;
   if (/(^|[\s;&|(])(cd|pushd)\s/.test(line)) return stepsOf(line).at(-1);

@@ -98,9 +98,9 @@ export function parseManagerCall([program, ...args]: Arg[]): ManagerCall | undef
   const rest = [...args];
   for (let arg = rest.shift(); arg; arg = rest.shift()) {
     if (arg.exact && arg.text === '--') break;
-    if (arg.text.startsWith('-') || (!arg.exact && arg.text === ''))
+    if (arg.text.startsWith('-') || (!arg.exact && arg.text === '')) {
       readManagerOption(arg, rest, syntax, call);
-    else if (call.words.length > 0 || !readVerb(arg, rest, syntax, call)) call.words.push(arg);
+    } else if (call.words.length > 0 || !readVerb(arg, rest, syntax, call)) call.words.push(arg);
     if (call.words.length > 0 && !syntax.needsDashes) break;
   }
   call.words.push(...rest);
@@ -157,8 +157,9 @@ function readVerb(arg: Arg, rest: Arg[], syntax: ManagerSyntax, call: ManagerCal
 function expandShorthand(call: ManagerCall, { builtins }: ManagerSyntax): ManagerCall | undefined {
   const [first, ...args] = call.words;
   if (!first?.exact || builtins?.test(first.text)) return undefined;
-  if (/^p?npm$/.test(call.manager) && /^(t|tst|test)$/.test(first.text))
+  if (/^p?npm$/.test(call.manager) && /^(t|tst|test)$/.test(first.text)) {
     return { ...call, verb: 'run', words: [{ ...first, text: 'test' }, ...args] };
+  }
   if (!builtins) return undefined;
   return SCRIPT_NAME.test(first.text) ? { ...call, verb: 'run' } : call;
 }

@@ -3,7 +3,7 @@ import type { Policy } from '../policy.ts';
 import { checkReader, isReader } from '../programs/readers.ts';
 import { ownPath } from '../project.ts';
 import { quoted, refusalOf, refuse, unlessRefused } from '../refusal.ts';
-import { sourceOf } from '../runners/filters.ts';
+import { sourceOf } from '../shell/args.ts';
 import { checkScript } from '../shell/walk.ts';
 import { checkSqlCall } from '../sql/clients.ts';
 import type { Call, CallCheck, Project } from '../types.ts';
@@ -65,8 +65,9 @@ function checkCall(call: Call, steps: Step[], project: Project, checkBase: CallC
   if (!first) {
     // For another script or runner, the allowed commands are better advice than npm's reading
     // forms.
-    if (!unlessRefused(() => readInvocation(call.words, call.folder ?? project.root)))
+    if (!unlessRefused(() => readInvocation(call.words, call.folder ?? project.root))) {
       throw asReader;
+    }
     refuse(`${quoted(sourceOf(call.words))} is not a command that this agent may run`);
   }
   first.refusal.way ??= filterWay(first.step, project);

@@ -1,9 +1,9 @@
 // Follows a package's scripts: to where added arguments land, and to the runners that they start.
 import path from 'node:path';
 import { quoted, refuse } from '../refusal.ts';
-import { checkFilters, sourceOf, startsWithWords } from '../runners/filters.ts';
+import { checkFilters, startsWithWords } from '../runners/filters.ts';
 import { MISSING_TEST_SCRIPT } from '../runners/javascript.ts';
-import { isWord } from '../shell/args.ts';
+import { isWord, sourceOf } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
 import { lastStepOf, stepsOf } from './entries.ts';
 import {
@@ -61,11 +61,13 @@ export function checkAdded(
     for (const folder of workingFolders(given)) checkFilters(allowed, given.args, { root, folder });
     return;
   }
-  if (given.runner || !startsWithWords(given.args, own.args))
+  if (given.runner || !startsWithWords(given.args, own.args)) {
     refuse(`the command is allowed only with ${quoted(sourceOf(own.args))}`);
+  }
   const added = given.args.slice(own.args.length);
-  for (const args of readingsOf(given.call, added))
+  for (const args of readingsOf(given.call, added)) {
     checkLanding(given, own.args, args, root, trail);
+  }
 }
 
 /** The scripts and runners that a script starts, however deep, in its plain steps. */
@@ -125,14 +127,16 @@ function checkLanding(
     // A script at the root that runs its namesake in every package does not start itself again.
     const key = `${found.folder} ${script}`;
     if (trail.includes(key)) continue;
-    for (const line of lines)
+    for (const line of lines) {
       checkLine(line, own, added, { root, folder: found.folder }, [...trail, key]);
+    }
   }
   if (exists) return;
   // Without such a script npm and pnpm only fail. The others look for a file or a program instead.
   const onlyFails = /^p?npm$/.test(call.manager) || !nearestPackage(call.manager, folder);
-  if (!onlyFails || !isTestScript(script))
+  if (!onlyFails || !isTestScript(script)) {
     refuse(`there is no script ${quoted(script)} here to take arguments`);
+  }
   const allowed = { runner: MISSING_TEST_SCRIPT, name: script, args: [] };
   checkFilters(allowed, added, { root, folder });
 }
@@ -143,9 +147,11 @@ function checkLine(line: string, own: Arg[], added: Arg[], place: Place, trail: 
   const folder = path.resolve(place.folder, ...last.moves);
   const before = readInvocation([...last.words, ...own], folder);
   const after = readInvocation([...last.words, ...own, ...added], folder);
-  if (!before || !after || before.runner !== after.runner)
+  if (!before || !after || before.runner !== after.runner) {
     refuse(`arguments would go to ${quoted(sourceOf(last.words))}, which is no known test runner`);
-  if (selectionOf(before) !== selectionOf(after))
+  }
+  if (selectionOf(before) !== selectionOf(after)) {
     refuse(`the arguments would send ${quoted(sourceOf(last.words))} to another package`);
+  }
   checkAdded(before, after, { root: place.root, trail });
 }

@@ -4,8 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { foldersUpFrom, nativePath, pathBelow } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
-import { sourceOf } from '../runners/filters.ts';
-import { isWord } from '../shell/args.ts';
+import { isWord, sourceOf } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
 import { installedName, lineOf, type RunnerInvocation } from './invocation.ts';
 
@@ -65,8 +64,9 @@ export function checkSpelling(given: RunnerInvocation, own: RunnerInvocation, pl
   const tool = launcher[0] ? installedName(launcher[0]) : (call?.manager ?? '');
   if (/^(npx|npm|bunx|bun)$/.test(tool)) checkInstalled(head[0] as Arg, given.folder);
   const lockfile = LOCKFILES[tool];
-  if (lockfile && own.launcher[0]?.text !== tool && !existsUpFrom(given.folder, lockfile))
+  if (lockfile && own.launcher[0]?.text !== tool && !existsUpFrom(given.folder, lockfile)) {
     refuse(`this project has no ${lockfile}, so ${tool} would set up a new environment`);
+  }
 }
 
 /** Whether the words are `source .venv/bin/activate`, for an environment in the project. */
@@ -87,8 +87,9 @@ function checkProgramFolder({ text, source }: Arg, accepted: RegExp, place: Plac
   if (TOOLCHAIN_FOLDER.test(folder.replace(os.homedir(), '~'))) return;
   const below = pathBelow(place.root, folder);
   const isDjango = path.basename(text) === 'manage.py';
-  if (below === undefined || !(accepted.test(below) || isDjango))
+  if (below === undefined || !(accepted.test(below) || isDjango)) {
     refuse(`${quoted(source)} is not the project's own copy of that program`);
+  }
 }
 
 /** npx downloads a program that it does not find, and asks nobody when there is no terminal. */

@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { ownPath, pathBelow, realPath } from '../project.ts';
 import { quoted, refusalOf, refuse } from '../refusal.ts';
-import { sourceOf, startsWithWords } from '../runners/filters.ts';
+import { startsWithWords } from '../runners/filters.ts';
+import { sourceOf } from '../shell/args.ts';
 import type { Arg, Call, Place, Project } from '../types.ts';
 import type { Step } from './entries.ts';
 import { type Invocation, readInvocation, selectionOf, workingFolders } from './invocation.ts';
@@ -33,8 +34,9 @@ export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   const backToRoot = `Run it from the project root: cd "${project.root}" && ${step.entry}`;
   if (asWritten && (call.words.length === step.words.length || step.takesArguments)) {
     checkPrefixes(step.settings, call, own, { root, folder });
-    if (!isAtHome(call.folder, homes, own !== undefined || worksAnywhere(step)))
+    if (!isAtHome(call.folder, homes, own !== undefined || worksAnywhere(step))) {
       refuse(WRONG_FOLDER, backToRoot);
+    }
     return true;
   }
 
@@ -48,8 +50,9 @@ export function acceptsCall(step: Step, call: Call, project: Project): boolean {
   if (matches.length === 0) return false;
 
   const ownAtHome = homes.flatMap((home) => readInvocation(step.words, home) ?? []);
-  if (call.folder === undefined || !ownAtHome.some((allowed) => staysWithin(allowed, given)))
+  if (call.folder === undefined || !ownAtHome.some((allowed) => staysWithin(allowed, given))) {
     refuse(WRONG_FOLDER, backToRoot);
+  }
   const refusals = matches.map((match) =>
     refusalOf(() => {
       const inScript = match.invocation !== own;
@@ -79,8 +82,9 @@ function matchesOf(own: Invocation, given: Invocation, settings: Arg[]): Reached
 }
 
 function startsTheSame(own: Invocation, given: Invocation): boolean {
-  if (own.runner && given.runner)
+  if (own.runner && given.runner) {
     return own.runner === given.runner && plainName(own.name) === plainName(given.name);
+  }
   if (own.runner || given.runner) return false;
   // Every manager of package.json runs the same script, and npm installs nothing on the way.
   const isByNpm = given.call.manager === 'npm' && /^(pnpm|yarn|bun)$/.test(own.call.manager);
@@ -109,11 +113,13 @@ function checkStart(
   const settings = match.settings.filter((one) => !startsAlike || !own.launcher.includes(one));
   checkPrefixes(inScript ? neededSettings(settings, call, place) : settings, call, own, place);
   if (startsAlike) return;
-  if (loadsEnvironment(own))
+  if (loadsEnvironment(own)) {
     refuse(`the command is allowed only with ${quoted(sourceOf(own.launcher))}`);
+  }
   if (own.runner && given.runner) checkSpelling(given, own, place);
-  else if (given.launcher.length > 0)
+  else if (given.launcher.length > 0) {
     refuse(`${quoted(sourceOf(given.launcher))} is not an accepted way to start it`);
+  }
 }
 
 function startOf(invocation: Invocation): Arg[] {
@@ -127,12 +133,14 @@ function startOf(invocation: Invocation): Arg[] {
 function staysWithin(own: Invocation, given: Invocation): boolean {
   if (selectionOf(own) === selectionOf(given)) return true;
   const selectors = own.call?.selectors ?? [];
-  if (selectors.length === 0)
+  if (selectors.length === 0) {
     return workingFolders(given).every((folder) => isAtHome(folder, [own.folder], true));
+  }
   const repeats = given.call?.selectors.every((selector) => selectors.includes(selector));
   const isPlain = !selectors.some(selectsByRelation);
-  if (isPlain && repeats && given.call?.selectors.length && given.folder === own.folder)
+  if (isPlain && repeats && given.call?.selectors.length && given.folder === own.folder) {
     return true;
+  }
   const allowed = workingFolders(own).filter((folder) => folder !== own.folder);
   return isPlain && workingFolders(given).every((folder) => isAtHome(folder, allowed, true));
 }

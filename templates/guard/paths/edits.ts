@@ -47,8 +47,10 @@ function checkEditTarget(target: string, context: Context): void {
     refuse(`${quoted(file)} belongs to .claude or .git, which this agent never changes`);
   }
   // Git takes a folder with such a file for a repository, and obeys the `config` beside it.
-  if (/^head[. ]*$/i.test(path.basename(target)))
+  if (/^head[. ]*$/i.test(path.basename(target))) {
     refuse('a file named HEAD could turn its folder into a git repository');
-  if (!policy.edit.some((glob) => matchesGlob(glob, file)))
+  }
+  if (!policy.edit.some((glob) => matchesGlob(glob, file))) {
     refuse(`${quoted(file)} is outside this agent's paths`);
+  }
 }

@@ -14,8 +14,9 @@ export function globProblem(entry: string): string | undefined {
   if (globs.length > MAX_ALTERNATIVES) return `its braces give more than ${MAX_ALTERNATIVES} globs`;
   for (const glob of globs) {
     const names = glob.split('/');
-    if (/^([/~]|[a-z]:)/i.test(glob))
+    if (/^([/~]|[a-z]:)/i.test(glob)) {
       return 'it must be relative to the project root, like docs/**';
+    }
     if (glob.startsWith('!')) return 'a glob cannot exclude; list only what may be written';
     if (/^(['"]).*\1$/.test(glob)) return 'the quotes would be part of the file name';
     if (/[{}]/.test(glob)) return 'its braces do not pair up';
@@ -47,13 +48,15 @@ function alternativesOf(entry: string): string[] {
   for (let index = 0; index < globs.length && globs.length <= MAX_ALTERNATIVES; ) {
     const glob = globs[index] as string;
     const choices = INNERMOST_BRACES.exec(glob)?.[1]?.split(',');
-    if (choices)
+    if (choices) {
       globs.splice(
         index,
         1,
         ...choices.map((choice) => glob.replace(INNERMOST_BRACES, () => choice.trim())),
       );
-    else index++;
+    } else {
+      index++;
+    }
   }
   return globs;
 }

@@ -40,8 +40,9 @@ function checkUnzip(args: Arg[]): void {
   parseOptions('unzip', parsed.operands, { options: '', way });
   // To unzip, a further dash turns the next option off.
   const negates = args.some((arg) => arg.text === '-' || arg.text === '--');
-  if (negates || !hasOption(parsed, '-l', '-p', '-t'))
+  if (negates || !hasOption(parsed, '-l', '-p', '-t')) {
     refuseWrite('this would unpack the archive', way);
+  }
 }
 
 function checkGzip(args: Arg[]): void {

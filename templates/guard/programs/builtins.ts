@@ -20,8 +20,9 @@ export const BUILTINS: Record<string, ProgramCheck> = {
 function argumentsLike(name: string, form: RegExp, example: string): ProgramCheck {
   return (args, call) => {
     const text = args.map(exactText).join(' ');
-    if (call.wrapped || text.length > 40 || !form.test(text))
+    if (call.wrapped || text.length > 40 || !form.test(text)) {
       refuse(`this form of ${name} is not accepted`, `Use: ${example}`);
+    }
   };
 }
 

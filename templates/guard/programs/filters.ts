@@ -47,12 +47,7 @@ export const FILTERS: Record<string, ProgramCheck> = {
   }),
   tree: (args) => {
     // tree takes the value of an option in a cluster from the next word, so `-Lo 2 x` writes to x.
-    const spaced = args.flatMap((arg) =>
-      arg.exact && /^-[a-z]{2,}$/i.test(arg.text)
-        ? [...arg.text.slice(1)].map((c) => ({ ...arg, text: `-${c}` }))
-        : arg,
-    );
-    parseOptions('tree', spaced, {
+    parseOptions('tree', args.flatMap(splitCluster), {
       options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst
         --filesfirst --gitignore --noreport --prune --du --matchdirs --charset= --filelimit=`,
       noClusters: true,
@@ -65,8 +60,9 @@ export const FILTERS: Record<string, ProgramCheck> = {
       options: '-u -R -I? -v? -d= -r= --utc --date= --iso-8601?',
       way,
     });
-    if (operands.some((operand) => !operand.text.startsWith('+')))
+    if (operands.some((operand) => !operand.text.startsWith('+'))) {
       refuseWrite('this would set the clock', way);
+    }
   },
 };
 
@@ -107,4 +103,11 @@ function withOneFile(program: string, options: string, noClusters: boolean = fal
     const extra = input?.several ? input : output;
     if (extra) refuseWrite(`${program} could write to ${quoted(extra.source)}`, way);
   };
+}
+
+/** `-ad` becomes `-a -d`. */
+function splitCluster(arg: Arg): Arg[] {
+  if (!arg.exact || !/^-[a-z]{2,}$/i.test(arg.text)) return [arg];
+  const letters = [...arg.text.slice(1)];
+  return letters.map((letter) => ({ ...arg, text: `-${letter}` }));
 }

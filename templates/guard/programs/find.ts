@@ -22,8 +22,9 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
     if (!arg.exact) refuseUnknownValue('find', arg);
     if (FIND_TESTS.includes(arg.text)) {
       const value = rest.shift();
-      if (value?.several)
+      if (value?.several) {
         refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
+      }
     } else if (arg.text === '-exec') {
       run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
     } else if (/^-(delete|fls|fprint[0f]?)$/.test(arg.text)) {
@@ -51,17 +52,17 @@ export function listedStarts(args: Arg[]): Arg[] | undefined {
 function takeExecCommand(rest: Arg[]): Arg[] {
   const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
   const several = isWord(rest[end], '+');
-  if (end < 1 || (several && !isWord(rest[end - 1], '{}')))
+  if (end < 1 || (several && !isWord(rest[end - 1], '{}'))) {
     refuse('-exec must end in \\; or {} +', FIND_WAY);
+  }
   return rest
     .splice(0, end + 1)
     .slice(0, -1)
     .map((arg) => {
       // A word that is not known could be the `;` that ends the command early.
       const [start, ...others] = exactText(arg).split('{}');
+      if (others.length === 0) return arg;
       // Each name that find puts in begins with a starting point, so never with a dash.
-      return others.length === 0
-        ? arg
-        : unknownArg('the name that find puts in', { text: start || './', several });
+      return unknownArg('the name that find puts in', { text: start || './', several });
     });
 }

@@ -61,26 +61,30 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   },
   'symbolic-ref': (args) => {
     const { operands } = parseGit('symbolic-ref', args, '-q --quiet --short');
-    if (!isAtMostOne(operands))
+    if (!isAtMostOne(operands)) {
       refuseWrite('this would change a ref', 'Use: git symbolic-ref --short HEAD');
+    }
   },
 };
 
 export function checkGit(args: Arg[]): void {
   const globals = parseOptions('git', args, { options: GIT_GLOBALS, way: GIT_WAY, inOrder: true });
   const config = valuesOf(globals, '-c').find((value) => !DISPLAY_CONFIG.test(exactText(value)));
-  if (config)
+  if (config) {
     refuse(`${quoted(`git -c ${config.text}`)} could name a program`, 'Run it without -c.');
+  }
   const [subcommand, ...rest] = globals.operands;
   const name = subcommand ? exactText(subcommand) : '';
   if (Object.hasOwn(GIT_READERS, name)) parseGit(name, rest, GIT_READERS[name] as string);
-  else if (Object.hasOwn(GIT_MIXED, name)) GIT_MIXED[name]?.(rest);
-  else
+  else if (Object.hasOwn(GIT_MIXED, name)) {
+    GIT_MIXED[name]?.(rest);
+  } else {
     refuseSubcommand(
       name,
       `${quoted(`git ${name}`)} is not one of git's reading commands`,
       GIT_WAY,
     );
+  }
 }
 
 function parseGit(name: string, args: Arg[], options: string): Parsed {
@@ -116,8 +120,9 @@ function checkListing(name: string, args: Arg[], own: string): void {
     '--points-at',
   );
   if (parsed.operands.length > 0 && !lists) refuseWrite(`this would create a ${name}`, way);
-  if (parsed.operands.some((arg) => mayStartWith(arg, '-')))
+  if (parsed.operands.some((arg) => mayStartWith(arg, '-'))) {
     refuse('a pattern could be taken for an option', way);
+  }
 }
 
 /** A subcommand that only reports what it would do, given one of the options in `dry`. */
@@ -161,8 +166,9 @@ function checkGitConfig(args: Arg[]): void {
   const oneKey =
     isAtMostOne(parsed.operands) &&
     parsed.operands.every((key) => key.exact && key.text.includes('.'));
-  if (!(reads || oneKey) || parsed.operands.some((arg) => mayStartWith(arg, '-')))
+  if (!(reads || oneKey) || parsed.operands.some((arg) => mayStartWith(arg, '-'))) {
     refuseWrite('this could change the config', way);
+  }
 }
 
 function isAtMostOne(operands: Arg[]): boolean {

@@ -16,11 +16,13 @@ export function asksInstalledVersion({ words, folder }: Call): boolean {
   if (!tool || !isPlain || folder === undefined) return false;
   const way = 'Read its version: jq .version node_modules/<package>/package.json';
   const here = realPath(folder);
-  if (!foldersUpFrom(here).some((at) => fs.existsSync(path.join(at, 'node_modules/.bin', tool))))
+  if (!foldersUpFrom(here).some((at) => fs.existsSync(path.join(at, 'node_modules/.bin', tool)))) {
     refuse(`${quoted(tool)} is not installed here, and npx would download it`, way);
+  }
   const root = gitRoot(here);
   const tracked = root && trackedFiles(root);
-  if (!tracked || tracked.some((file) => /(^|\/)node_modules(\/|$)/i.test(file)))
+  if (!tracked || tracked.some((file) => /(^|\/)node_modules(\/|$)/i.test(file))) {
     refuse(`${quoted(tool)} may be the project's own code`, way);
+  }
   return true;
 }

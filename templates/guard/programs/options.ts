@@ -102,8 +102,9 @@ function splitOption(
   const name = text.split('=', 1)[0] as string;
   if (name.length > 2 || grammar.noClusters) {
     if (name === text && exact && rules.has(name)) return [{ name, value: undefined }];
-    if (name !== text && rules.get(name)?.takes)
+    if (name !== text && rules.get(name)?.takes) {
       return [{ name, value: { ...arg, text: text.slice(name.length + 1) } }];
+    }
     if (text.startsWith('--') || grammar.noClusters) return undefined;
   }
   const options: Parsed['options'] = [];
@@ -122,8 +123,9 @@ function splitOption(
 function nextValue(name: string, takes: string, rest: Arg[], grammar: Grammar): Arg {
   const value = rest.shift();
   if (!value) refuse(`${name} needs a value`, grammar.way);
-  if (value.several)
+  if (value.several) {
     refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
+  }
   // On a system where this option takes no value, the next word would be an option that nobody
   // judged.
   const isNumeric = value.exact ? /^-\d*$/.test(value.text) : value.numeric;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isFolder, realPath } from '../project.ts';
+import { foldersUpFrom, isFolder, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Call } from '../types.ts';
 
@@ -65,12 +65,9 @@ export function checkNoPythonModules(call: Call, way: string): void {
 
 /** Each file of this name in the call's folder or above it. */
 function filesAbove(name: string, call: Call): string[] {
-  const files: string[] = [];
-  for (let folder = realPath(knownFolder(call)); ; folder = path.dirname(folder)) {
-    const file = path.join(folder, name);
-    if (fs.statSync(file, { throwIfNoEntry: false })?.isFile()) files.push(file);
-    if (folder === path.dirname(folder)) return files;
-  }
+  return foldersUpFrom(realPath(knownFolder(call)))
+    .map((folder) => path.join(folder, name))
+    .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
 }
 
 function knownFolder({ folder }: Call): string {

@@ -23,8 +23,9 @@ export function checkSed(args: Arg[]): void {
   const command = sedCommandPattern();
   while (command.lastIndex < script.length) {
     const from = command.lastIndex;
-    if (!command.test(script))
+    if (!command.test(script)) {
       refuse(`the sed command ${quoted(script.slice(from))} is not accepted`, SED_WAY);
+    }
   }
 }
 

@@ -56,20 +56,19 @@ function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const keepsNames = !call.wrapped && !hasOption(parsed, '-d', '--delimiter');
   const listing = keepsNames ? call.input : undefined;
   const words = parsed.operands.map((arg) => {
-    if (marks.length === 1 && isWord(arg, marks[0] as string))
+    if (marks.length === 1 && isWord(arg, marks[0] as string)) {
       return unknownArg(XARGS_INPUT, { listing });
+    }
     const starts = marks.map((mark) => exactText(arg).indexOf(mark)).filter((index) => index >= 0);
-    return starts.length === 0
-      ? arg
-      : unknownArg(XARGS_INPUT, { text: arg.text.slice(0, Math.min(...starts)) });
+    if (starts.length === 0) return arg;
+    return unknownArg(XARGS_INPUT, { text: arg.text.slice(0, Math.min(...starts)) });
   });
   // GNU xargs forgets -I when it is also given a count.
   const appends = marks.length === 0 || hasOption(parsed, '-n', '-L', '--max-args');
-  if (words.length === 0) call.settings.forEach(checkSetting);
-  else
-    runWrapped(
-      appends ? [...words, unknownArg(XARGS_INPUT, { several: true, listing })] : words,
-      call,
-      run,
-    );
+  if (words.length === 0) {
+    call.settings.forEach(checkSetting);
+    return;
+  }
+  if (appends) words.push(unknownArg(XARGS_INPUT, { several: true, listing }));
+  runWrapped(words, call, run);
 }

@@ -1,4 +1,5 @@
 import { quoted, refuse, refuseWrite } from '../refusal.ts';
+import { sourceOf } from '../shell/args.ts';
 import type { Call } from '../types.ts';
 
 /*
@@ -17,7 +18,7 @@ const WRITING_SUBCOMMANDS = `add am apply cancel checkout cherry-pick ci clean c
 
 /** Refuses a command that no reader covers. The refusal goes on to show what the agent may run. */
 export function refuseCommand(call: Call): never {
-  const line = quoted(call.words.map((word) => word.source).join(' '));
+  const line = quoted(sourceOf(call.words));
   const program = call.words[0]?.text.split('/').at(-1) ?? '';
   const why = `${line} is not a command that this agent may run`;
   if (WRITING_PROGRAMS.includes(program)) refuseWrite(why);

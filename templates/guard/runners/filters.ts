@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type Parsed, parseOptions } from '../programs/options.ts';
 import { isFolder } from '../project.ts';
 import { quoted, refusalOf, refuse } from '../refusal.ts';
-import { exactText, isWord, mayStartWith } from '../shell/args.ts';
+import { exactText, isWord, mayStartWith, sourceOf } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
 import { checkOperand, readOperand } from './operands.ts';
 import { type Runner, runsTests } from './runner.ts';
@@ -40,8 +40,9 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
   const writing = allowed.args.find((arg) => runner.writingOptions?.test(arg.text));
   if (writing) refuse(`with ${quoted(writing.source)}, ${quoted(name)} changes files`);
   const last = allowed.args.at(-1)?.text ?? '';
-  if (AWAITS_OUTPUT_PATH.test(last) && !last.startsWith('--no-'))
+  if (AWAITS_OUTPUT_PATH.test(last) && !last.startsWith('--no-')) {
     refuse(`an added path would be the value of ${quoted(last)}, and could be overwritten`);
+  }
   // Several runners read more arguments from a file named with `@`.
   const fromFile = args.find(
     (arg) =>
@@ -60,8 +61,9 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
     checkArguments({ ...allowed, runner: next, args: ownAfter }, after, place);
   } else if (runner.operands === 'none') {
     checkArguments({ ...allowed, args: ownBefore }, before, place);
-    if (after.length !== ownAfter.length || !startsWithWords(after, ownAfter))
+    if (after.length !== ownAfter.length || !startsWithWords(after, ownAfter)) {
       refuse(`the guard cannot tell where ${quoted(name)} puts what follows \`--\``);
+    }
   } else {
     // Some runners drop the `--`. Others take all that follows it for files, an option's value too.
     checkArguments({ ...allowed, args: [...ownBefore, ...ownAfter] }, [...before, ...after], place);
@@ -77,10 +79,6 @@ export function sameWord(own: Arg | undefined, word: Arg | undefined): boolean {
 
 export function startsWithWords(words: Arg[], start: Arg[]): boolean {
   return start.every((word, index) => sameWord(word, words[index]));
-}
-
-export function sourceOf(words: Arg[]): string {
-  return words.map((word) => word.source).join(' ');
 }
 
 function splitAtDashes(args: Arg[]): [Arg[], Arg[]] {
@@ -110,15 +108,17 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
     } else {
       index += checkOption(upcoming, allowed, place);
     }
-    if (!own && !isOperand && hasOperand && runner.inOrder)
+    if (!own && !isOperand && hasOperand && runner.inOrder) {
       refuse(`after a file, ${quoted(name)} would take ${quoted(arg.source)} for another file`);
+    }
     hasOperand ||= isOperand;
     if (!isOperand) openList = runner.listOptions?.test(arg.text) ? arg : undefined;
   }
   const missing = unused.find((part) => part.required);
   if (missing) refuse(`the command is allowed only with ${quoted(sourceOf(missing.words))}`);
-  if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand))
+  if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand)) {
     refuse(`without a file, ${quoted(name)} would run more than the allowed command does`);
+  }
 }
 
 /** Removes and returns the part that these words start with. Operands keep their order. */
@@ -190,16 +190,18 @@ function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place
 function checkCoverageFolder({ folder }: Place): void {
   const target = path.join(folder, 'coverage');
   const names = isFolder(target) ? fs.readdirSync(target) : [];
-  if (names.length > 0 && !names.some((name) => COVERAGE_REPORT.test(name)))
+  if (names.length > 0 && !names.some((name) => COVERAGE_REPORT.test(name))) {
     refuse('`--coverage` could overwrite the folder `coverage`, which holds no report');
+  }
 }
 
 function checkValues({ options }: Parsed, runner: Runner, place: Place): void {
   for (const { name, value } of options) {
     if (!value) continue;
     const text = exactText(value);
-    if (runner.values?.[name]?.test(text) === false)
+    if (runner.values?.[name]?.test(text) === false) {
       refuse(`${quoted(text)} is not an accepted value of ${name}`);
+    }
     if (runner.pathOptions?.includes(name)) readOperand(value, place);
   }
 }

@@ -37,17 +37,20 @@ interface Operand {
  * Judges a word that is no option. `takesSources`: the runner only looks up the tests of a file.
  */
 export function checkOperand(arg: Arg, runner: Runner, place: Place, takesSources = false): void {
-  if (runner.operands === 'none' || RUNNER_VERBS.test(arg.text))
+  if (runner.operands === 'none' || RUNNER_VERBS.test(arg.text)) {
     refuse(`${quoted(arg.source)} is more than a filter`);
+  }
   const operand = readOperand(arg, place);
   const { source, text, target, isGlob } = operand;
   if (runner.operands === 'packages') {
-    if (!/^\.(\/|$)|\.go$/.test(text) && !path.isAbsolute(text) && !isFolder(target))
+    if (!/^\.(\/|$)|\.go$/.test(text) && !path.isAbsolute(text) && !isFolder(target)) {
       refuse(`${quoted(source)} is not a package of the project, like ./pkg/...`);
+    }
   } else if (runner.operands === 'paths') {
     // A bare word may be a subcommand, as in `vale ls-config`.
-    if (!isGlob && !fs.existsSync(target))
+    if (!isGlob && !fs.existsSync(target)) {
       refuse(`${quoted(source)} is not a path in the project, like ./docs`);
+    }
   } else if (!takesSources && !isTestOperand(operand, runner)) {
     refuse(`${quoted(source)} is not a test file`);
   }
@@ -65,8 +68,9 @@ export function readOperand(arg: Arg, { root, folder }: Place): Operand {
   const target = joinAsTyped(folder, nativePath(fixed));
   const file = ownPath(root, target);
   const climbs = /(^|[/{,])\.(\.|[*?])([/,}]|$)|[{,]\//.test(text.slice(fixed.length));
-  if (file === undefined || climbs || /^[a-z][\w+]+:\/\/|^(npm|jsr|data):/i.test(text))
+  if (file === undefined || climbs || /^[a-z][\w+]+:\/\/|^(npm|jsr|data):/i.test(text)) {
     refuse(`${quoted(source)} is not among the project's own files`);
+  }
   return { source, text, target, file, isGlob: fixed !== text };
 }
 
@@ -79,8 +83,9 @@ function isTestOperand(operand: Operand, runner: Runner): boolean {
     return !isSource || TEST_FOLDER.test(file) || TEST_FILE_NAME.test(path.basename(file));
   }
   if (isGlob) return isTestGlob(operand, runner);
-  if (runner.operands === 'modules' && !CODE_FILE.test(text))
+  if (runner.operands === 'modules' && !CODE_FILE.test(text)) {
     return PYTHON_TEST_NAME.test(text) || (isFolder(target) && !fs.existsSync(`${target}.py`));
+  }
   if (isFolder(target)) return runner.operands !== 'scripts' || isInTestFolder(file);
   if (exists) return isTestFile(operand);
   // Several runners try extensions on a path that does not exist.

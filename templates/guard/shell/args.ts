@@ -34,3 +34,8 @@ export function exactText(arg: Arg): string {
     'Write the value out, in single quotes if it holds * ? [ or $.',
   );
 }
+
+/** The words as they were typed. */
+export function sourceOf(words: Arg[]): string {
+  return words.map((word) => word.source).join(' ');
+}

@@ -45,8 +45,9 @@ export function outputOf(script: ParsedScript, state: State): Arg {
   const text = commandText(only);
   if (folder !== undefined && text === 'pwd') return exactArg(folder);
   const root = folder === undefined ? undefined : gitRoot(realPath(folder));
-  if (root && text === 'git rev-parse --show-toplevel')
+  if (root && text === 'git rev-parse --show-toplevel') {
     return unknownArg('$(...)', { likely: root });
+  }
   if (isAnyOf(NUMBER_OUTPUTS, text)) return unknownArg('$(...)', { numeric: true, plain: true });
   const last = only?.type === 'Pipeline' ? only.commands.at(-1) : only;
   if (isAnyOf([COUNT_OUTPUT], commandText(last))) return unknownArg('$(...)', { numeric: true });

@@ -27,8 +27,9 @@ export function checkRedirect(redirect: Redirection, expander: Expander): void {
     );
   }
   if (operator === '>&' && /^[12]$/.test(target.text)) return;
-  if (['>', '>>', '&>'].includes(operator) && targets.every((file) => isWord(file, '/dev/null')))
+  if (['>', '>>', '&>'].includes(operator) && targets.every((file) => isWord(file, '/dev/null'))) {
     return;
+  }
   refuseWrite(
     `${quoted(`${operator} ${target.text}`)} writes to a file`,
     'Let the output print, or trim it: ... 2>&1 | tail -50. Only /dev/null can take output.',

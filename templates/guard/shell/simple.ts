@@ -19,15 +19,17 @@ export function runSimple(command: Command, expander: Expander, check: CallCheck
   const assignments = command.prefix.filter((part) => part.type === 'Assignment');
   if (!command.name) {
     const [only] = assignments;
-    if (!only || command.prefix.length > 1)
+    if (!only || command.prefix.length > 1) {
       refuse('a command has no program', 'Set one variable at a time: f=a.txt; ...');
+    }
     return eitherWay(withVariable(state, only.name, assignedValue(only, expander)));
   }
   const { words, settings } = wordsOf(command, expander);
   const ends = runBuiltin(words, settings, state);
   // If a redirection fails, the command does not run at all.
-  if (ends)
+  if (ends) {
     return command.redirects.length > 0 ? { ...ends, failed: [...ends.failed, state] } : ends;
+  }
   check({ words, settings, folder: state.folder, wrapped: false });
   return eitherWay(state);
 }
@@ -55,8 +57,9 @@ function settingOf(assignment: Assignment, expander: Expander): Arg {
 }
 
 function assignedValue({ value, index, append, text }: Assignment, expander: Expander): Arg {
-  if (value.type !== 'Word' || index || append)
+  if (value.type !== 'Word' || index || append) {
     refuse(`${quoted(text)} is no plain assignment`, 'Write name=value.');
+  }
   if (value.text === '') return exactArg('');
   // Braces and wildcards stay as they are in an assignment, as in `DEBUG=app:*`.
   if (/^[\w*][\w*:,-]*$/.test(value.text)) return exactArg(value.text);

@@ -44,10 +44,12 @@ interface Walk {
  * succeed or fail.
  */
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
-  if (hasControlCharacter(source.replace(/[\t\n]/g, '')))
+  if (hasControlCharacter(source.replace(/[\t\n]/g, ''))) {
     refuse('the command holds a control character', 'Send it as plain text.');
-  if (/\S\\\n/.test(source))
+  }
+  if (/\S\\\n/.test(source)) {
     refuse('a line is continued inside a word', 'Put a space before the backslash.');
+  }
   const walk = { source, check, work: 0, jumps: [], inSubstitution: false };
   runScript(parse(source), { folder, variables: {} }, walk);
 }
@@ -85,8 +87,9 @@ function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
   switch (node.type) {
     case 'Command':
       return runSimple(node, expander, (call) => {
-        if (isWord(call.words[0], 'break') || isWord(call.words[0], 'continue'))
+        if (isWord(call.words[0], 'break') || isWord(call.words[0], 'continue')) {
           walk.jumps.push(state);
+        }
         walk.check(call);
       });
     case 'AndOr':

@@ -48,8 +48,9 @@ export function expandWord(word: Word, expander: Expander): Arg[] {
       part.type === 'BraceExpansion'
         ? braceChoices(part.text)
         : [piecesOf(part, parts[index + 1], false, expander)];
-    if (words.length * choices.length > MAX_BRACE_WORDS)
+    if (words.length * choices.length > MAX_BRACE_WORDS) {
       refuse('the braces give too many words', SPELL_IT_OUT);
+    }
     if (choices.length === 1) for (const pieces of words) pieces.push(...choices.flat());
     else words = words.flatMap((pieces) => choices.map((choice) => [...pieces, ...choice]));
   }
@@ -57,12 +58,13 @@ export function expandWord(word: Word, expander: Expander): Arg[] {
   const startsAtHome = word.text.startsWith('~');
   const bracesGiveOddStart = args.some((arg) => arg.exact && /^$|^[~=]/.test(arg.text));
   if (args.length > 1 && bracesGiveOddStart && !startsAtHome) refuseSyntax(word.text);
-  if (startsAtHome)
+  if (startsAtHome) {
     return args.map((arg) => ({
       ...arg,
       text: arg.text.replace(/^~/, () => os.homedir()),
       plain: false,
     }));
+  }
   // zsh turns `=name` into the path of that program.
   return /^=[^=]/.test(word.text) ? args.map(() => unknownArg(word.text, { several: true })) : args;
 }
@@ -92,8 +94,9 @@ function piecesOf(
     case 'Literal':
       // zsh expands `$=x`, `$~x`, `$^x`, `$+x` and accented names. The rest would mean that the
       // parser missed an expansion.
-      if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' ')))
+      if (/`|\$[\w=~^+({[\x80-\uffff]/.test(part.text.replace(/\\./gs, ' '))) {
         refuseSyntax(part.text);
+      }
       return [exactArg(part.value)];
     case 'SingleQuoted':
       return [exactArg(part.value)];
@@ -114,17 +117,20 @@ function piecesOf(
       // To zsh, `$x[...]` is a subscript, which can run commands, `$x:t` changes the value, and an
       // accented letter goes on with the name.
       // To bash, `$x{a,b}` is `$xa $xb`.
-      if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion'))
+      if (follows.startsWith('[') || (follows && next?.type === 'BraceExpansion')) {
         refuseSyntax(part.text + follows);
-      if (!name && !HARMLESS_EXPANSIONS.some((form) => form.test(part.text)))
+      }
+      if (!name && !HARMLESS_EXPANSIONS.some((form) => form.test(part.text))) {
         refuseSyntax(part.text);
+      }
       const isUnchanged = name && !/^(:[a-z&]|[\x80-\uffff])/i.test(follows);
       const value = isUnchanged ? variableValue(name, expander.state) : unknownArg(part.text);
       return [inQuotes ? value : afterSplitting(value)];
     }
     case 'CommandExpansion': {
-      if (!part.text.startsWith('$('))
+      if (!part.text.startsWith('$(')) {
         refuse('backticks run a command', "Use $(...), or 'single quotes' for text.");
+      }
       const output = expander.substitute(part.script);
       return [inQuotes ? output : afterSplitting(output)];
     }

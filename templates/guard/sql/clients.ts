@@ -49,11 +49,13 @@ function checkSqlite(args: Arg[]): void {
     noClusters: true,
     way,
   });
-  if (!hasOption(parsed, '-readonly') || !hasOption(parsed, '-safe'))
+  if (!hasOption(parsed, '-readonly') || !hasOption(parsed, '-safe')) {
     refuse('sqlite3 needs -readonly and -safe', way);
+  }
   const [database, ...commands] = parsed.operands;
-  if (!database || commands.length === 0)
+  if (!database || commands.length === 0) {
     refuse('the query must be an argument, where the guard can see it', way);
+  }
   if (
     database.several ||
     parsed.operands.some((arg) => mayStartWith(arg, '-')) ||
@@ -63,11 +65,12 @@ function checkSqlite(args: Arg[]): void {
   }
   const queries = commands.map(exactText).filter((text) => !SQLITE_DOT_COMMAND.test(text));
   const dotCommand = queries.find((text) => text.startsWith('.'));
-  if (dotCommand)
+  if (dotCommand) {
     refuse(
       `${quoted(dotCommand)} is not a reading dot command`,
       'Use .tables, .schema or .indexes.',
     );
+  }
   checkOneQuery(queries, 'sqlite', way);
 }
 
@@ -82,11 +85,12 @@ function checkPsql(args: Arg[]): void {
   }
   const queries = commands.filter((text) => !PSQL_DESCRIBE.test(text));
   const metaCommand = queries.find((text) => text.startsWith('\\'));
-  if (metaCommand)
+  if (metaCommand) {
     refuse(
       `${quoted(metaCommand)} is not a describing command`,
       "Use -c '\\dt' or -c '\\d table'.",
     );
+  }
   checkOneQuery(queries, 'postgres', way);
 }
 

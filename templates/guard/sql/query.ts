@@ -49,21 +49,24 @@ export function checkQuery(sql: string, dialect: Dialect): void {
   const text = tokens.join(' ');
   const inspections = dialect === 'sqlite' ? READING_PRAGMAS : [/^show [\w. ]+$/];
   if (inspections.some((form) => form.test(text))) return;
-  if (WRITING_START.test(text))
+  if (WRITING_START.test(text)) {
     refuseWrite(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
+  }
   if (!READING_START.test(text)) refuse(`${quoted(sql.trim())} is not a reading query`, QUERY_WAY);
   const writes = tokens.find(
     (token, index) =>
       /^(insert|update|delete|into)$/.test(token) ||
       (token === 'share' && /^(for|key)$/.test(tokens[index - 1] ?? '')),
   );
-  if (writes)
+  if (writes) {
     refuseWrite(
       `${writes.toUpperCase()} writes or locks`,
       `${QUERY_WAY} Put a column of that name in "quotes".`,
     );
-  if (dialect === 'postgres' && CALLS_AS_COLUMN.some((form) => form.test(text)))
+  }
+  if (dialect === 'postgres' && CALLS_AS_COLUMN.some((form) => form.test(text))) {
     refuse('this could call a function that writes', QUERY_WAY);
+  }
   checkFunctions(tokens);
 }
 
@@ -81,8 +84,9 @@ function tokensOf(sql: string, dialect: Dialect): string[] {
     if (token === undefined || (token === '&' && tokens.at(-1) === 'u')) {
       refuse(`the guard cannot read the SQL at ${quoted(sql.slice(from))}`, QUERY_WAY);
     }
-    if (!/^([ \t\n]|--|\/\*)/.test(token))
+    if (!/^([ \t\n]|--|\/\*)/.test(token)) {
       tokens.push(token[0] === "'" ? "''" : token.toLowerCase().replaceAll(' ', '_'));
+    }
   }
   return tokens;
 }
