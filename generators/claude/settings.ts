@@ -66,7 +66,9 @@ function withoutExcerpt(message: string): string {
   return message.replace(/, (?:\.\.\.)?".*/s, '');
 }
 
-/** `confirmed` holds what Claude Code itself said of a file, by path. That beats the model. */
+/**
+ * `confirmed` holds what Claude Code itself said of a file, by path. It overrides `settingsDefect`.
+ */
 export function readSettings(
   disk: Disk,
   root: string,
@@ -142,8 +144,8 @@ export function switchedOn(files: SettingsFile[], key: string): Switch | undefin
 }
 
 /**
- * The setting that keeps hooks from running: a plugin's if its files are among these, else the
- * others'.
+ * The setting that keeps hooks from running. If a plugin's files are among `files`, it is the
+ * plugin's hooks that are meant.
  */
 export function hooksSwitch(files: SettingsFile[]): Switch | undefined {
   const managed = files.filter(({ layer }) => layer === 'managed');

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { excerpt, type ProgramRun, runProgram, timeLimitMsOf } from '../shared/process.ts';
-import { newScratchHome, pathFolders, type Sandbox } from './sandbox.ts';
+import { newScratchHome, pathFolders, type ScratchSpace } from './sandbox.ts';
 
 /** Starting takes under a second, so a `claude` that needs this long is stuck. */
 const START_TIME_LIMIT_SECONDS = 15;
@@ -16,7 +16,7 @@ export interface NoAnswer {
   reason: string;
 }
 
-export function startTimeLimitMs({ outside }: Sandbox): number {
+export function startTimeLimitMs({ outside }: ScratchSpace): number {
   return timeLimitMsOf(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, START_TIME_LIMIT_SECONDS);
 }
 
@@ -42,18 +42,18 @@ export function findClaude(
 
 /** Finds Claude Code and makes sure that it is Claude Code. */
 export async function identifyClaude(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   cwd: string,
   name?: string,
 ): Promise<Claude | NoAnswer> {
-  const found = findClaude(cwd, sandbox.outside, name);
+  const found = findClaude(cwd, space.outside, name);
   if ('reason' in found) return found;
   const { path } = found;
-  const { folder, signal } = sandbox;
+  const { folder, signal } = space;
   const options = {
     cwd: folder,
-    env: newScratchHome(sandbox).env,
-    timeLimitMs: startTimeLimitMs(sandbox),
+    env: newScratchHome(space).env,
+    timeLimitMs: startTimeLimitMs(space),
     signal,
   };
   const run = await runProgram(path, ['--version'], options);

@@ -7,7 +7,7 @@ import { isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
 import { walk } from '../shared/walk.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type Sandbox } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from './sandbox.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
 const PROMPT_SHOWN = 100;
@@ -30,15 +30,15 @@ export interface Listing {
  * programs and hosts.
  */
 export async function listFolder(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   folder: string,
 ): Promise<Listing | NoAnswer> {
-  const cwd = newEmptyProject(sandbox);
+  const cwd = newEmptyProject(space);
   const standIn = projectAgentFolder(cwd).folder;
   fs.ensureDirSync(dirname(standIn));
   if (fs.existsSync(folder)) linkOrCopy(folder, standIn);
-  const listing = await listFrom(sandbox, claude, cwd, []);
+  const listing = await listFrom(space, claude, cwd, []);
   return 'reason' in listing ? listing : withRealPath(listing, standIn, folder);
 }
 
@@ -46,12 +46,12 @@ export async function listFolder(
  * The same for a plugin. Claude Code sees its manifest and its agents, and none of its programs.
  */
 export async function listPlugin(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   root: string,
 ): Promise<Listing | NoAnswer> {
   const disk = new Disk();
-  const standIn = join(fs.mkdtempSync(join(sandbox.folder, 'plugin-')), basename(root));
+  const standIn = join(fs.mkdtempSync(join(space.folder, 'plugin-')), basename(root));
   const places = pluginAgentFolders(disk, root)?.map(({ folder }) => folder) ?? [];
   const below = places.flatMap((place) => walk(disk, place, () => true).map(({ path }) => path));
   const agents = [...places, ...below].filter((path) => path.endsWith('.md'));
@@ -59,23 +59,20 @@ export async function listPlugin(
     if (disk.kind(file) !== 'file' || !isWithin(file, root)) continue;
     fs.copySync(file, join(standIn, relative(root, file)), { dereference: true });
   }
-  const listing = await listFrom(sandbox, claude, newEmptyProject(sandbox), [
-    '--plugin-dir',
-    standIn,
-  ]);
+  const listing = await listFrom(space, claude, newEmptyProject(space), ['--plugin-dir', standIn]);
   return 'reason' in listing ? listing : withRealPath(listing, standIn, root);
 }
 
 /** The same for a file of `--agents` JSON. Prompts are cut, since a command line has a limit. */
 export function listJson(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   file: string,
 ): Promise<Listing | NoAnswer> {
   const json = JSON.stringify(fs.readJsonSync(file), (key, value) =>
     key === 'prompt' && typeof value === 'string' ? value.slice(0, PROMPT_SHOWN) : value,
   );
-  return listFrom(sandbox, claude, newEmptyProject(sandbox), ['--agents', json]);
+  return listFrom(space, claude, newEmptyProject(space), ['--agents', json]);
 }
 
 function withRealPath({ line, log }: Listing, standIn: string, real: string): Listing {
@@ -83,19 +80,19 @@ function withRealPath({ line, log }: Listing, standIn: string, real: string): Li
 }
 
 async function listFrom(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   cwd: string,
   moreArgs: string[],
 ): Promise<Listing | NoAnswer> {
-  const { config, env } = newScratchHome(sandbox);
+  const { config, env } = newScratchHome(space);
   const logFile = join(config, 'probe.log');
   const args = ['--agent', ABSENT_AGENT, '--init-only', ...NOTHING_RUNS, '--debug-file', logFile];
   const run = await runProgram(claude.path, [...args, ...moreArgs], {
     cwd,
     env: { ...env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' },
-    timeLimitMs: startTimeLimitMs(sandbox),
-    signal: sandbox.signal,
+    timeLimitMs: startTimeLimitMs(space),
+    signal: space.signal,
   });
   const line = /not found\. Available agents:(.*)/s.exec(run.stderr)?.[1];
   if (line === undefined || run.failure) return notUnderstood(claude.path, run);

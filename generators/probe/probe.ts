@@ -13,7 +13,7 @@ import {
   listPlugin,
   winnerOf,
 } from './listing.ts';
-import { allEnded, type Sandbox, withSandbox } from './sandbox.ts';
+import { allEnded, type ScratchSpace, withSandbox } from './sandbox.ts';
 import { askAboutFiles } from './settings.ts';
 
 export interface ProbeOptions {
@@ -56,7 +56,7 @@ export async function probe(
   const claude = findClaude(cwd, env, options.claude);
   if ('reason' in claude) return { status: 'skipped', ...claude };
   try {
-    return await withSandbox(env, (sandbox) => ask(sandbox, claude, options.expected, cwd));
+    return await withSandbox(env, (space) => ask(space, claude, options.expected, cwd));
   } catch (error) {
     if (!isSystemError(error)) throw error;
     return {
@@ -67,20 +67,20 @@ export async function probe(
 }
 
 async function ask(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   expected: Expected[],
   cwd: string,
 ): Promise<ProbeResult> {
   const folderOf = ({ file, via }: Expected): string =>
-    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), sandbox.outside);
+    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), space.outside);
   const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
     const via = agents[0]?.via;
-    if (via) return missingVia(sandbox, claude, via, agents);
-    return missingIn(sandbox, claude, folder, agents, cwd);
+    if (via) return missingVia(space, claude, via, agents);
+    return missingIn(space, claude, folder, agents, cwd);
   });
-  questions.push(skippedSettings(sandbox, claude, expected));
-  const identifying = identifyClaude(sandbox, cwd, claude.path);
+  questions.push(skippedSettings(space, claude, expected));
+  const identifying = identifyClaude(space, cwd, claude.path);
   const [identity, answers] = await allEnded([identifying, allEnded(questions)]);
 
   const version = 'version' in identity ? { claudeVersion: identity.version } : {};
@@ -94,14 +94,14 @@ async function ask(
 }
 
 async function skippedSettings(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   agents: Expected[],
 ): Promise<Missing[] | NoAnswer> {
   const nameByFile = new Map(
     agents.flatMap(({ name, settings = [] }) => settings.map((file) => [file, name])),
   );
-  const defects = await askAboutFiles(sandbox, claude, [...nameByFile.keys()]);
+  const defects = await askAboutFiles(space, claude, [...nameByFile.keys()]);
   if ('reason' in defects) return defects;
   return [...nameByFile].flatMap(([file, name]) => {
     const [defect] = defects.get(file) ?? [];
@@ -117,17 +117,17 @@ async function skippedSettings(
  * folder, to see that they win.
  */
 async function missingIn(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   folder: string,
   agents: Expected[],
   cwd: string,
 ): Promise<Missing[] | NoAnswer> {
-  const copies = fs.mkdtempSync(join(sandbox.folder, 'agents-'));
+  const copies = fs.mkdtempSync(join(space.folder, 'agents-'));
   for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(fs.existsSync)) {
     fs.copySync(file, join(copies, relative(folder, file)), { dereference: true });
   }
-  const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(sandbox, claude, shown);
+  const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(space, claude, shown);
   const [alone, together] = await allEnded([list(copies), list(folder)]);
   if ('reason' in alone) return alone;
   if ('reason' in together) return together;
@@ -139,14 +139,14 @@ async function missingIn(
 
 /** Claude Code sees no other agents then, so one listing tells. */
 async function missingVia(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   via: NonNullable<Expected['via']>,
   agents: Expected[],
 ): Promise<Missing[] | NoAnswer> {
   const listing = await ('plugin' in via
-    ? listPlugin(sandbox, claude, via.plugin)
-    : listJson(sandbox, claude, via.json));
+    ? listPlugin(space, claude, via.plugin)
+    : listJson(space, claude, via.json));
   if ('reason' in listing) return listing;
   return agents.flatMap(({ name, file }) => {
     const reason = whyMissing(name, file, listing, listing);

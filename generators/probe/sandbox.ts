@@ -31,7 +31,7 @@ class Interrupted extends UserError {
 }
 
 /** A scratch folder and an API address on loopback, which are all that Claude Code gets to see. */
-export interface Sandbox {
+export interface ScratchSpace {
   folder: string;
   url: string;
   /** Fires on Ctrl-C, and when the work is over. */
@@ -46,10 +46,10 @@ export interface ScratchHome {
   env: NodeJS.ProcessEnv;
 }
 
-/** Runs `work` in a new sandbox, and removes that afterwards, also on Ctrl-C. */
+/** Runs `work` in a new scratch space, and removes that afterwards, also on Ctrl-C. */
 export async function withSandbox<T>(
   outside: NodeJS.ProcessEnv,
-  work: (sandbox: Sandbox) => Promise<T>,
+  work: (space: ScratchSpace) => Promise<T>,
   api: RequestListener = (_, response) => response.writeHead(404).end(),
 ): Promise<T> {
   const controller = new AbortController();
@@ -72,7 +72,10 @@ export async function withSandbox<T>(
   }
 }
 
-/** As Promise.all, but a failure waits for the others, so that no process outlives its sandbox. */
+/**
+ * As Promise.all, but a failure waits for the others, so that no process outlives its scratch
+ * space.
+ */
 export async function allEnded<T extends unknown[] | []>(
   work: T,
 ): Promise<{ [K in keyof T]: Awaited<T[K]> }> {
@@ -80,8 +83,11 @@ export async function allEnded<T extends unknown[] | []>(
   return Promise.all(work);
 }
 
-/** An empty home folder, and an allowlisted environment with a dummy key and the sandbox's API. */
-export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
+/**
+ * An empty home folder, and an allowlisted environment with a dummy key and the scratch space's
+ * API.
+ */
+export function newScratchHome({ folder, url, outside }: ScratchSpace): ScratchHome {
   const home = fs.mkdtempSync(join(folder, 'home-'));
   const config = join(home, CONFIG_FOLDER);
   fs.mkdirSync(config);
@@ -105,7 +111,7 @@ export function newScratchHome({ folder, url, outside }: Sandbox): ScratchHome {
 }
 
 /** An empty folder that Claude Code takes for the root of a repo. */
-export function newEmptyProject({ folder }: Sandbox): string {
+export function newEmptyProject({ folder }: ScratchSpace): string {
   const project = fs.mkdtempSync(join(folder, 'project-'));
   fs.ensureDirSync(join(project, '.git'));
   return project;

@@ -7,7 +7,7 @@ import { Disk } from '../shared/disk.ts';
 import { runProgram } from '../shared/process.ts';
 import type { Values } from '../shared/values.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type Sandbox } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from './sandbox.ts';
 
 const ARGS = [
   '-p',
@@ -31,15 +31,15 @@ const answerSchema = v.pipe(
 
 /** A project's settings, with the files that the real Claude Code skips marked as skipped. */
 export async function confirmedSettings(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Claude,
   root: string,
 ): Promise<Settings | NoAnswer> {
   const disk = new Disk();
-  const config = userFolder(sandbox.outside);
+  const config = userFolder(space.outside);
   const files = readSettings(disk, root, config).files.filter(({ layer }) => layer !== 'managed');
   const confirmed = await askAboutFiles(
-    sandbox,
+    space,
     claude,
     files.map(({ file }) => file),
   );
@@ -51,7 +51,7 @@ export async function confirmedSettings(
  * The values for which Claude Code skips each file, by path. Files that hold no JSON are left out.
  */
 export async function askAboutFiles(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   paths: string[],
 ): Promise<Map<string, SettingsDefect[]> | NoAnswer> {
@@ -62,7 +62,7 @@ export async function askAboutFiles(
   while (pending.length > 0) {
     const batch = pending.splice(0, FILES_PER_RUN);
     const defects = await askAboutSettings(
-      sandbox,
+      space,
       claude,
       batch.map(({ values }) => values),
     );
@@ -78,12 +78,12 @@ export async function askAboutFiles(
  * all of it from taking effect, while Claude Code still lists every other mistake.
  */
 export async function askAboutSettings(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   claude: Pick<Claude, 'path'>,
   settings: Values[],
 ): Promise<SettingsDefect[][] | NoAnswer> {
-  const { config, env } = newScratchHome(sandbox);
-  const cwd = newEmptyProject(sandbox);
+  const { config, env } = newScratchHome(space);
+  const cwd = newEmptyProject(space);
   const { shared, local } = settingsFiles(projectConfigFolder(cwd));
   const places = [shared, local, settingsFiles(config).shared];
   const copies = settings.map((values, index) => {
@@ -97,8 +97,8 @@ export async function askAboutSettings(
     cwd,
     env,
     input: `${JSON.stringify(REQUEST)}\n`,
-    timeLimitMs: startTimeLimitMs(sandbox),
-    signal: sandbox.signal,
+    timeLimitMs: startTimeLimitMs(space),
+    signal: space.signal,
   });
   const answer = run.stdout.split('\n').find((line) => v.is(answerSchema, line));
   if (answer === undefined) return notUnderstood(claude.path, run);

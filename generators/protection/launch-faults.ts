@@ -35,7 +35,7 @@ const ROOT_ONLY: Fault = {
   hint: 'Start Claude Code at the root, or accept the risk with --no-start-check.',
 };
 
-/** Why some launch is not guarded, with the cure. */
+/** Why some launch is not guarded, and what to do about it. */
 export function launchFaults(facts: LaunchFacts): Fault[] {
   const { agent, wiring } = facts;
   const entryFault = pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts);
@@ -197,6 +197,6 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   const obstacle = startCheckObstacle(agent, wiring, settings.files);
   if (!obstacle) return needsRootLaunch(agent) ? ROOT_ONLY : undefined;
   const message = `The start check cannot run, since ${obstacle.cause}, so the agent does not start.`;
-  const hint = `${obstacle.cure}, or accept the risk with --no-start-check.`;
+  const hint = `${obstacle.remedy}, or accept the risk with --no-start-check.`;
   return { code, severity: 'error', message, hint };
 }

@@ -113,18 +113,18 @@ export function startCheckObstacle(
   { cwd, env, version }: AgentFacts,
   wiring: AgentWiring,
   files: SettingsFile[],
-): { cause: string; cure: string } | undefined {
+): { cause: string; remedy: string } | undefined {
   const { target } = wiring;
   // A plugin is copied elsewhere when it is installed.
   if (target.kind !== 'plugin' && !canRunStartCheck(target.folder)) {
     const cause = 'the path of its folder holds a "$", a backtick or a double quote';
-    return { cause, cure: 'Rename that folder' };
+    return { cause, remedy: 'Rename that folder' };
   }
   const managed = files.filter(({ layer }) => layer === 'managed');
   const onlyManaged = switchedOn(managed, 'allowManagedPermissionRulesOnly');
   if (onlyManaged && behaviourOf(version).managedRulesBindSkills) {
     const cause = `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
-    return { cause, cure: 'Have that setting taken out' };
+    return { cause, remedy: 'Have that setting taken out' };
   }
   for (const file of files) {
     for (const list of ['deny', 'ask'] as const) {
@@ -132,7 +132,7 @@ export function startCheckObstacle(
       if (rule === undefined) continue;
       const place = `permissions.${list} of ${displayPath(file.file, cwd)}`;
       const cause = `${JSON.stringify(rule)} in ${place} covers its command`;
-      return { cause, cure: 'Narrow that rule' };
+      return { cause, remedy: 'Narrow that rule' };
     }
   }
   const home = homeFolder(env);
@@ -142,7 +142,7 @@ export function startCheckObstacle(
   const shown = isWithin(proofs, home) ? `~/${displayPath(proofs, home)}` : proofs;
   return {
     cause: `${displayPath(hiding.file, cwd)} has the sandbox hide ${shown}`,
-    cure: `Add "${shown}" to sandbox.filesystem.allowRead`,
+    remedy: `Add "${shown}" to sandbox.filesystem.allowRead`,
   };
 }
 

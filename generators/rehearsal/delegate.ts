@@ -65,7 +65,7 @@ interface StreamEvent {
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
 export async function delegate(
-  { sandbox, mock, claude }: MockedClaude,
+  { space, mock, claude }: MockedClaude,
   launch: DelegationRequest,
 ): Promise<DelegationResults> {
   const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
@@ -87,7 +87,7 @@ export async function delegate(
     env: home.env,
     input: main.prompt,
     timeLimitMs: TIME_LIMIT_MS,
-    signal: sandbox.signal,
+    signal: space.signal,
   };
   const run = await runProgram(claude.path, ['-p', ...ARGS, ...args], options);
   if (run.failure && main.seen) {

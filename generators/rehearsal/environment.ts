@@ -25,14 +25,14 @@ export interface RehearsalEnvironment {
 }
 
 export async function readEnvironment(
-  { sandbox, claude }: MockedClaude,
+  { space, claude }: MockedClaude,
   agentFolder: AgentFolder,
   cwd: string,
 ): Promise<RehearsalEnvironment> {
-  const env = sandbox.outside;
+  const env = space.outside;
   const { scope, root, plugin } = agentFolder;
   const project = scope === 'project' ? root : projectRoot(cwd);
-  const settings = await confirmedSettings(sandbox, claude, project);
+  const settings = await confirmedSettings(space, claude, project);
   if ('reason' in settings) throw cannotRehearse(settings.reason);
   return {
     disk: new Disk(),

@@ -1,12 +1,12 @@
 import { type Claude, identifyClaude } from '../probe/claude.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
-import { type Sandbox, withSandbox } from '../probe/sandbox.ts';
+import { type ScratchSpace, withSandbox } from '../probe/sandbox.ts';
 import { UserError } from '../shared/errors.ts';
 import { createMock, type Mock } from './mock.ts';
 
-/** The real Claude Code, in a sandbox whose API is the mock. */
+/** The real Claude Code, in a scratch space whose API is the mock. */
 export interface MockedClaude {
-  sandbox: Sandbox;
+  space: ScratchSpace;
   mock: Mock;
   claude: Claude;
 }
@@ -16,10 +16,10 @@ export function withMockedClaude<T>(
   work: (mocked: MockedClaude) => Promise<T>,
 ): Promise<T> {
   const mock = createMock();
-  const run = async (sandbox: Sandbox): Promise<T> => {
-    const claude = await identifyClaude(sandbox, options.cwd, options.claude);
+  const run = async (space: ScratchSpace): Promise<T> => {
+    const claude = await identifyClaude(space, options.cwd, options.claude);
     if ('reason' in claude) throw cannotRehearse(claude.reason);
-    return work({ sandbox, mock, claude });
+    return work({ space, mock, claude });
   };
   return withSandbox(options.env, run, mock.handler);
 }

@@ -130,11 +130,11 @@ async function rehearseBatch(
 /** Chooses each agent's markers, and gives the results of its examples. */
 async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult[][]> {
   const { mocked, environment, agents, markers } = batch;
-  const { project, home, plugin } = await buildScratchProject(mocked.sandbox, environment, agents);
+  const { project, home, plugin } = await buildScratchProject(mocked.space, environment, agents);
   const env = { ...home.env, CLAUDE_PLUGIN_ROOT: plugin };
   const limit = pLimit(HOOKS_AT_A_TIME);
   const askAbout = async (agent: RehearsedAgent): Promise<ExampleResult[]> => {
-    const { signal } = mocked.sandbox;
+    const { signal } = mocked.space;
     const context: HookContext = { agent: agent.name, project, env, signal };
     if (agent.hooks.length > 0 || agent.policy) {
       const denied = [...examples.deny, ...(agent.record?.hook?.examples.deny ?? [])];
@@ -156,7 +156,7 @@ async function runLaunch(
   args: string[] = [],
 ): Promise<Map<RehearsedAgent, Delegated | undefined>> {
   if (launched.length === 0) return new Map();
-  const scratch = await buildScratchProject(mocked.sandbox, environment, agents);
+  const scratch = await buildScratchProject(mocked.space, environment, agents);
   const delegations = launched.map((agent) => {
     const { allowed = [], forbidden = [] } = markers.get(agent) ?? {};
     const examples = [...allowed, ...forbidden];

@@ -4,7 +4,7 @@ import { projectConfigFolder } from '../claude/folders.ts';
 import { hooksFileOf } from '../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { permissionRules, readJson, type SettingsFile } from '../claude/settings.ts';
-import { newScratchHome, type Sandbox, type ScratchHome } from '../probe/sandbox.ts';
+import { newScratchHome, type ScratchHome, type ScratchSpace } from '../probe/sandbox.ts';
 import { coversStartCheck } from '../protection/launches.ts';
 import { Disk } from '../shared/disk.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
@@ -35,26 +35,26 @@ export interface ScratchProject {
  * A new home and project that hold these agents, their hooks and their settings, and nothing else.
  */
 export async function buildScratchProject(
-  sandbox: Sandbox,
+  space: ScratchSpace,
   environment: RehearsalEnvironment,
   agents: RehearsedAgent[],
 ): Promise<ScratchProject> {
-  const home = newScratchHome(sandbox);
+  const home = newScratchHome(space);
   // Spares each agent the runs of git that only fill its prompt.
   home.env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS = '1';
-  const repo = fs.mkdtempSync(join(sandbox.folder, 'project-'));
+  const repo = fs.mkdtempSync(join(space.folder, 'project-'));
   const project = join(
     repo,
     relative(environment.repo ?? environment.project, environment.project),
   );
   const scratch: ScratchProject = { home, repo, project, subFolder: join(project, 'sub-folder') };
-  if (environment.plugin) scratch.plugin = fs.mkdtempSync(join(sandbox.folder, 'plugin-'));
+  if (environment.plugin) scratch.plugin = fs.mkdtempSync(join(space.folder, 'plugin-'));
   fs.ensureDirSync(scratch.subFolder);
   markAsRepo(repo);
   // A plugin is used in other folders than its own.
   const isInRepo = environment.repo !== undefined || environment.plugin !== undefined;
   const needsCommit = isInRepo && agents.some(({ fields }) => fields.isolation);
-  if (needsCommit) await commit(sandbox, scratch);
+  if (needsCommit) await commit(space, scratch);
 
   const paths = new Set(agents.flatMap((agent) => agent.paths));
   for (const file of new Set([...paths].flatMap(filesAt))) {
@@ -154,7 +154,7 @@ function markAsRepo(repo: string): void {
 }
 
 /** An agent that works in a worktree needs a commit to branch from. */
-async function commit({ signal }: Sandbox, { repo, home }: ScratchProject): Promise<void> {
+async function commit({ signal }: ScratchSpace, { repo, home }: ScratchProject): Promise<void> {
   const author = ['-c', 'user.name=Rehearsal', '-c', 'user.email=rehearsal@example.com'];
   const env = { ...home.env, GIT_CONFIG_NOSYSTEM: '1' };
   const options = { cwd: repo, env, timeLimitMs: 15_000, signal };

@@ -117,8 +117,8 @@ async function requestsOf(claude, repo, names) {
       input: { subagent_type: name, description: 'Test', prompt: conversations[index].prompt },
     })),
   );
-  const run = async (sandbox) => {
-    const { config, env } = newScratchHome(sandbox);
+  const run = async (space) => {
+    const { config, env } = newScratchHome(space);
     const projects = { [repo.root]: { hasTrustDialogAccepted: true } };
     fs.writeJsonSync(join(config, '.claude.json'), { projects });
     const args = [

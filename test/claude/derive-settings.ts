@@ -11,7 +11,7 @@ import { CLAUDES } from '../support/claude.ts';
 import { samplesOf, settingsWith, shapesInTypings } from './settings-samples.ts';
 
 /** Marks the trials that Claude Code rejects. One file holds a trial of each top-level key. */
-async function tryAll(sandbox, claude, trials) {
+async function tryAll(space, claude, trials) {
   const files = [];
   for (const trial of trials) {
     const [key] = trial.path;
@@ -21,7 +21,7 @@ async function tryAll(sandbox, claude, trials) {
   while (files.length > 0) {
     const batch = files.splice(0, 3).map((file) => [...file.values()]);
     const settings = batch.map((each) => Object.assign({}, ...each.map(({ values }) => values)));
-    const answer = await askAboutSettings(sandbox, claude, settings);
+    const answer = await askAboutSettings(space, claude, settings);
     if (answer.reason) throw new Error(answer.reason);
     for (const [index, fileTrials] of batch.entries()) {
       for (const trial of fileTrials) {
@@ -34,7 +34,7 @@ async function tryAll(sandbox, claude, trials) {
 }
 
 /** A fault is fatal if all of its samples are rejected, and not for the values around them. */
-async function fatalFaults(sandbox, claude, shapes) {
+async function fatalFaults(space, claude, shapes) {
   const trials = [...shapes].flatMap(([pattern, shape]) =>
     samplesOf(shape).map(([fault, value]) => ({
       pattern,
@@ -42,7 +42,7 @@ async function fatalFaults(sandbox, claude, shapes) {
       ...settingsWith(shapes, pattern, value),
     })),
   );
-  await tryAll(sandbox, claude, trials);
+  await tryAll(space, claude, trials);
   const fatal = new Map();
   for (const pattern of shapes.keys()) {
     const own = trials.filter((trial) => trial.pattern === pattern);
@@ -57,9 +57,9 @@ async function fatalFaults(sandbox, claude, shapes) {
 
 const shapes = shapesInTypings(createRequire(packagePath('test/tools/package.json')));
 const byVersion = [];
-await withSandbox({}, async (sandbox) => {
+await withSandbox({}, async (space) => {
   for (const claude of CLAUDES) {
-    byVersion.push([claude.version, await fatalFaults(sandbox, claude, shapes)]);
+    byVersion.push([claude.version, await fatalFaults(space, claude, shapes)]);
   }
 });
 

@@ -64,22 +64,22 @@ function toolsGivenBy(claude, repo, names) {
     prompt: children[n].prompt,
     run_in_background: true,
   });
-  const delegate = async (sandbox, from, to) => {
+  const delegate = async (space, from, to) => {
     const parent = mock.addConversation(
       names.map((name, n) => ({ tool: 'Agent', input: input(name, n) })).slice(from, to),
     );
     const options = {
       cwd: repo.root,
-      env: newScratchHome(sandbox).env,
+      env: newScratchHome(space).env,
       stdio: 'ignore',
       timeout: 120_000,
     };
     await once(spawn(claude.path, ['-p', parent.prompt], options), 'close');
     assert.ok(parent.seen);
   };
-  const work = async (sandbox) => {
+  const work = async (space) => {
     // Claude Code limits how many subagents run at once.
-    for (let from = 0; from < names.length; from += 12) await delegate(sandbox, from, from + 12);
+    for (let from = 0; from < names.length; from += 12) await delegate(space, from, from + 12);
     return children.map(({ seen }) => seen?.tools);
   };
   return withSandbox(repo.env, work, mock.handler);

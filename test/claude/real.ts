@@ -9,9 +9,9 @@ const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtyp
 
 /** The name, description and model of each agent that a real Claude Code loads when started in `cwd`. */
 export function agentsSeenBy(claude, cwd, more = {}) {
-  return withSandbox(cleanEnv(cwd), async (sandbox) => {
+  return withSandbox(cleanEnv(cwd), async (space) => {
     const env = {
-      ...newScratchHome(sandbox).env,
+      ...newScratchHome(space).env,
       ...more.env,
       CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1',
     };
@@ -24,7 +24,7 @@ export function agentsSeenBy(claude, cwd, more = {}) {
       'stream-json',
       ...(more.args ?? []),
     ];
-    const output = join(sandbox.folder, 'output');
+    const output = join(space.folder, 'output');
     const child = spawn(claude.path, args, {
       cwd,
       env,

@@ -48,9 +48,9 @@ for (const claude of CLAUDES) {
     });
     const cases = [...TYPED_BY_HAND, ...sampled];
     const real = [];
-    await withSandbox({}, async (sandbox) => {
+    await withSandbox({}, async (space) => {
       for (let at = 0; at < cases.length; at += 3) {
-        real.push(...(await askAboutSettings(sandbox, claude, cases.slice(at, at + 3))));
+        real.push(...(await askAboutSettings(space, claude, cases.slice(at, at + 3))));
       }
     });
     const skipped = cases.filter((_, index) => real[index].length > 0);

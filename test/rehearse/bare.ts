@@ -10,7 +10,7 @@ export function timeBareDelegation(claude) {
   return withMockedClaude({ cwd, env, claude }, async (mocked) => {
     const launch = {
       cwd,
-      home: newScratchHome(mocked.sandbox),
+      home: newScratchHome(mocked.space),
       delegations: [{ agent: 'idle', calls: [] }],
     };
     const start = performance.now();

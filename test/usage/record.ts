@@ -64,8 +64,8 @@ function mockPlaying(scripts) {
 
 /** Runs each launch in turn. They leave their transcripts in the repo's scratch home. */
 export function record(claude, repo, scripts, launches) {
-  const work = async (sandbox) => {
-    const { env } = newScratchHome(sandbox);
+  const work = async (space) => {
+    const { env } = newScratchHome(space);
     env.CLAUDE_CONFIG_DIR = repo.path('../home/.claude');
     for (const { prompt, folder = '.', args = [], more = {} } of launches) {
       const run = await runProgram(claude.path, ['-p', '--allowedTools=Bash', ...args], {

@@ -14,7 +14,7 @@ import {
   listFolder,
   listPlugin,
 } from '../../probe/listing.ts';
-import { type Sandbox, withSandbox } from '../../probe/sandbox.ts';
+import { type ScratchSpace, withSandbox } from '../../probe/sandbox.ts';
 import { confirmedSettings } from '../../probe/settings.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -28,7 +28,7 @@ export interface Comparison {
 }
 
 interface Probe {
-  sandbox: Sandbox;
+  space: ScratchSpace;
   claude: Claude;
   /** With the installed version as `claudeVersion`. */
   options: InspectOptions;
@@ -38,10 +38,10 @@ const HINT = 'Trust Claude Code, and please report this file and that version to
 
 /** Holds our verdicts, made for the installed version, against what that Claude Code says. */
 export function compare(options: InspectOptions, program: string | undefined): Promise<Comparison> {
-  const work = async (sandbox: Sandbox): Promise<Comparison> => {
-    const claude = await identifyClaude(sandbox, options.cwd, program);
+  const work = async (space: ScratchSpace): Promise<Comparison> => {
+    const claude = await identifyClaude(space, options.cwd, program);
     if ('reason' in claude) return skipped(claude.reason);
-    return compareWith({ sandbox, claude, options: { ...options, claudeVersion: claude.version } });
+    return compareWith({ space, claude, options: { ...options, claudeVersion: claude.version } });
   };
   return withProgress('Asking Claude Code', () => withSandbox(options.env, work));
 }
@@ -94,11 +94,11 @@ async function agentDifferences(
   folder: string,
   selected: AgentSummary[],
 ): Promise<Finding[] | NoAnswer> {
-  const { sandbox, claude, options } = probe;
+  const { space, claude, options } = probe;
   const isPlugin = selected[0]?.scope === 'plugin';
   const listing = await (isPlugin
-    ? listPlugin(sandbox, claude, folder)
-    : listFolder(sandbox, claude, asFolder(sandbox, folder)));
+    ? listPlugin(space, claude, folder)
+    : listFolder(space, claude, asFolder(space, folder)));
   if ('reason' in listing) return listing;
 
   const findings: Finding[] = [];
@@ -127,8 +127,8 @@ async function agentDifferences(
 
 /** The settings files that only one of us takes to be valid. */
 async function settingsDifferences(probe: Probe, root: string): Promise<Finding[] | NoAnswer> {
-  const { sandbox, claude, options } = probe;
-  const real = await confirmedSettings(sandbox, claude, root);
+  const { space, claude, options } = probe;
+  const real = await confirmedSettings(space, claude, root);
   if ('reason' in real) return real;
   const modelled = readSettings(new Disk(), root, userFolder(options.env), claude.version);
   const skippedByModel = new Set(
@@ -148,9 +148,9 @@ async function settingsDifferences(probe: Probe, root: string): Promise<Finding[
 }
 
 /** A file that was named by itself gets a folder of its own. */
-function asFolder(sandbox: Sandbox, path: string): string {
+function asFolder(space: ScratchSpace, path: string): string {
   if (new Disk().kind(path) !== 'file') return path;
-  const folder = fs.mkdtempSync(join(sandbox.folder, 'agent-'));
+  const folder = fs.mkdtempSync(join(space.folder, 'agent-'));
   fs.copyFileSync(path, join(folder, basename(path)));
   return folder;
 }

@@ -23,15 +23,15 @@ export async function run(
     );
   }
   const trials = await withProgress('Checking', (update) =>
-    withSandbox(context.env, async (sandbox) => {
-      const scratch = newTrialProject(sandbox);
+    withSandbox(context.env, async (space) => {
+      const scratch = newTrialProject(space);
       const done: Trial[] = [];
       for (const templateRef of templateRefs) {
         update(`Checking ${templateRef.id}`);
         done.push(await tryEntry(templateRef, scratch, flags.trust === true));
         // Ctrl-C is handled only between turns of the event loop.
         await setImmediate(undefined);
-        if (sandbox.signal.aborted) throw new Cancelled();
+        if (space.signal.aborted) throw new Cancelled();
       }
       return done;
     }),

@@ -7,7 +7,7 @@ import { findingsFor } from '../../install/validate.ts';
 import type { RuleId, Severity } from '../../lint/finding.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { applyPlan } from '../../plan/writer.ts';
-import { newEmptyProject, newScratchHome, type Sandbox } from '../../probe/sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from '../../probe/sandbox.ts';
 import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import type { AskHooks } from '../../rehearsal/markers.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
@@ -38,13 +38,13 @@ export interface Trial {
 
 /** Where entries are tried. Nothing is written to `project`, so one serves them all. */
 export interface TrialProject {
-  sandbox: Sandbox;
+  space: ScratchSpace;
   project: string;
   env: NodeJS.ProcessEnv;
 }
 
-export function newTrialProject(sandbox: Sandbox): TrialProject {
-  return { sandbox, project: newEmptyProject(sandbox), env: newScratchHome(sandbox).env };
+export function newTrialProject(space: ScratchSpace): TrialProject {
+  return { space, project: newEmptyProject(space), env: newScratchHome(space).env };
 }
 
 /** Plans an entry into a scratch project, with its defaults and with each of its examples. */
@@ -152,10 +152,10 @@ function askerFor(rendered: RenderedAgent, scratch: TrialProject): AskHooks {
     return async (example) => askGuardAbout(example, rendered.name, policy, scratch.project);
   }
   // A script is installed in a project of its own, and run through the agent's real hook.
-  const { sandbox } = scratch;
-  const { project, env } = newTrialProject(sandbox);
+  const { space } = scratch;
+  const { project, env } = newTrialProject(space);
   applyPlan(planIn(project, rendered));
   const command = ownEntry(rendered.record)?.hooks[0]?.command ?? '';
-  const context = { agent: rendered.name, project, env, signal: sandbox.signal };
+  const context = { agent: rendered.name, project, env, signal: space.signal };
   return (example) => askHook({ command }, example, context);
 }
