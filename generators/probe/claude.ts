@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { excerpt, type ProgramRun, runProgram, timeLimitMsOf } from '../shared/process.ts';
-import { newScratchHome, pathFolders, type ScratchSpace } from './sandbox.ts';
+import { newScratchHome, pathFolders, type ScratchSpace } from './scratch-space.ts';
 
 /** Starting takes under a second, so a `claude` that needs this long is stuck. */
 const START_TIME_LIMIT_SECONDS = 15;

@@ -7,7 +7,7 @@ import { isWithin } from '../shared/paths.ts';
 import { runProgram } from '../shared/process.ts';
 import { walk } from '../shared/walk.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from './scratch-space.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
 const PROMPT_SHOWN = 100;

@@ -13,7 +13,7 @@ import {
   listPlugin,
   winnerOf,
 } from './listing.ts';
-import { allEnded, type ScratchSpace, withSandbox } from './sandbox.ts';
+import { allEnded, type ScratchSpace, withScratchSpace } from './scratch-space.ts';
 import { askAboutFiles } from './settings.ts';
 
 export interface ProbeOptions {
@@ -56,7 +56,7 @@ export async function probe(
   const claude = findClaude(cwd, env, options.claude);
   if ('reason' in claude) return { status: 'skipped', ...claude };
   try {
-    return await withSandbox(env, (space) => ask(space, claude, options.expected, cwd));
+    return await withScratchSpace(env, (space) => ask(space, claude, options.expected, cwd));
   } catch (error) {
     if (!isSystemError(error)) throw error;
     return {

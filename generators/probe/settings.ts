@@ -7,7 +7,7 @@ import { Disk } from '../shared/disk.ts';
 import { runProgram } from '../shared/process.ts';
 import type { Values } from '../shared/values.ts';
 import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from './sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from './scratch-space.ts';
 
 const ARGS = [
   '-p',

@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { askGuard, type Policy } from '../../templates/guard/index.ts';
 import type { Hook } from '../claude/hooks.ts';
 import { posixShell } from '../claude/shell.ts';
-import { pathFolders } from '../probe/sandbox.ts';
+import { pathFolders } from '../probe/scratch-space.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
 import type { Call } from './mock.ts';
 

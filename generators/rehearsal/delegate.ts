@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { stateFile, stateTrusting } from '../claude/user-state.ts';
 import { notUnderstood } from '../probe/claude.ts';
-import type { ScratchHome } from '../probe/sandbox.ts';
+import type { ScratchHome } from '../probe/scratch-space.ts';
 import { UserError } from '../shared/errors.ts';
 import { runProgram } from '../shared/process.ts';
 import { type Call, type Content, type Conversation, textOf } from './mock.ts';

@@ -1,6 +1,6 @@
 import { type Claude, identifyClaude } from '../probe/claude.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
-import { type ScratchSpace, withSandbox } from '../probe/sandbox.ts';
+import { type ScratchSpace, withScratchSpace } from '../probe/scratch-space.ts';
 import { UserError } from '../shared/errors.ts';
 import { createMock, type Mock } from './mock.ts';
 
@@ -21,7 +21,7 @@ export function withMockedClaude<T>(
     if ('reason' in claude) throw cannotRehearse(claude.reason);
     return work({ space, mock, claude });
   };
-  return withSandbox(options.env, run, mock.handler);
+  return withScratchSpace(options.env, run, mock.handler);
 }
 
 export function cannotRehearse(reason: string): UserError {

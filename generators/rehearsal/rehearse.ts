@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { isTrusted } from '../claude/user-state.ts';
 import { readLock } from '../lock/lock.ts';
 import type { ProbeOptions } from '../probe/probe.ts';
-import { allEnded } from '../probe/sandbox.ts';
+import { allEnded } from '../probe/scratch-space.ts';
 import { LAUNCHES, type Launch } from '../protection/launches.ts';
 import { groupBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';

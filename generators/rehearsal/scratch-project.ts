@@ -4,7 +4,7 @@ import { projectConfigFolder } from '../claude/folders.ts';
 import { hooksFileOf } from '../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { permissionRules, readJson, type SettingsFile } from '../claude/settings.ts';
-import { newScratchHome, type ScratchHome, type ScratchSpace } from '../probe/sandbox.ts';
+import { newScratchHome, type ScratchHome, type ScratchSpace } from '../probe/scratch-space.ts';
 import { coversStartCheck } from '../protection/launches.ts';
 import { Disk } from '../shared/disk.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';

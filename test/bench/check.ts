@@ -1,4 +1,4 @@
-import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { project } from '../support/project.ts';
@@ -10,11 +10,11 @@ const node = process.execPath;
 
 /** Gives the table of the linters' times. */
 export async function check() {
-  const work = (sandbox) => againstLinters(newScratchHome(sandbox).env);
+  const work = (space) => againstLinters(newScratchHome(space).env);
   return [
     '| Agents | `check` | `@carlrannaberg/cclint` | `claude-code-lint` | `claude plugin validate` |',
     '|---|---|---|---|---|',
-    ...(await withSandbox(project().env, work)),
+    ...(await withScratchSpace(project().env, work)),
   ].join('\n');
 }
 

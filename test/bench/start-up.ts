@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { posixShell } from '../../generators/probe/shell.ts';
+import { posixShell } from '../../generators/claude/shell.ts';
 import { create, fields } from '../support/expect.ts';
 import { installedPackage } from '../support/package.ts';
 import { project, scratchFolder } from '../support/project.ts';

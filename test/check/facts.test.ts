@@ -9,7 +9,7 @@ import { test } from 'uvu';
 import { HOOK_EVENTS } from '../../generators/claude/hook-shape.ts';
 import { CURRENT_MODELS, REMAPPED_MODELS } from '../../generators/claude/models.ts';
 import { BUNDLED_SKILLS } from '../../generators/claude/skills.ts';
-import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { createMock } from '../../generators/rehearsal/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { agentsSeenBy } from '../claude/real.ts';
@@ -135,7 +135,7 @@ async function requestsOf(claude, repo, names) {
     const [output] = await Promise.all([readAll(child.stdout), once(child, 'close')]);
     return JSON.parse(output.split('\n').find((line) => line.includes('"init"')));
   };
-  const session = await withSandbox(repo.env, run, recording);
+  const session = await withScratchSpace(repo.env, run, recording);
   const bodyOf = ({ prompt }) =>
     bodies.find((body) => body.includes(prompt) && !body.includes(main.prompt));
   return {

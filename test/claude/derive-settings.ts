@@ -4,7 +4,7 @@
 // tried on each supported version.
 import { createRequire } from 'node:module';
 import fs from 'fs-extra';
-import { withSandbox } from '../../generators/probe/sandbox.ts';
+import { withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { askAboutSettings } from '../../generators/probe/settings.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES } from '../support/claude.ts';
@@ -57,7 +57,7 @@ async function fatalFaults(space, claude, shapes) {
 
 const shapes = shapesInTypings(createRequire(packagePath('test/tools/package.json')));
 const byVersion = [];
-await withSandbox({}, async (space) => {
+await withScratchSpace({}, async (space) => {
   for (const claude of CLAUDES) {
     byVersion.push([claude.version, await fatalFaults(space, claude, shapes)]);
   }

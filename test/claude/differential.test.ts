@@ -11,7 +11,7 @@ import {
   OPTIONAL_TOOLS,
   RETIRED_TOOLS,
 } from '../../generators/claude/tools.ts';
-import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { createMock } from '../../generators/rehearsal/mock.ts';
 import { agent, inspected, repoWith } from '../check/support.ts';
 import { CLAUDES } from '../support/claude.ts';
@@ -82,7 +82,7 @@ function toolsGivenBy(claude, repo, names) {
     for (let from = 0; from < names.length; from += 12) await delegate(space, from, from + 12);
     return children.map(({ seen }) => seen?.tools);
   };
-  return withSandbox(repo.env, work, mock.handler);
+  return withScratchSpace(repo.env, work, mock.handler);
 }
 
 for (const claude of CLAUDES) {

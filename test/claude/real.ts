@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { cleanEnv } from '../support/project.ts';
 
 const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };
 
 /** The name, description and model of each agent that a real Claude Code loads when started in `cwd`. */
 export function agentsSeenBy(claude, cwd, more = {}) {
-  return withSandbox(cleanEnv(cwd), async (space) => {
+  return withScratchSpace(cleanEnv(cwd), async (space) => {
     const env = {
       ...newScratchHome(space).env,
       ...more.env,

@@ -4,7 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { settingsDefect } from '../../generators/claude/settings-defect.ts';
 import SHAPES from '../../generators/claude/settings-shapes.json';
-import { withSandbox } from '../../generators/probe/sandbox.ts';
+import { withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { askAboutSettings } from '../../generators/probe/settings.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES } from '../support/claude.ts';
@@ -48,7 +48,7 @@ for (const claude of CLAUDES) {
     });
     const cases = [...TYPED_BY_HAND, ...sampled];
     const real = [];
-    await withSandbox({}, async (space) => {
+    await withScratchSpace({}, async (space) => {
       for (let at = 0; at < cases.length; at += 3) {
         real.push(...(await askAboutSettings(space, claude, cases.slice(at, at + 3))));
       }

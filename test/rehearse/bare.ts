@@ -1,4 +1,4 @@
-import { newScratchHome } from '../../generators/probe/sandbox.ts';
+import { newScratchHome } from '../../generators/probe/scratch-space.ts';
 import { delegate } from '../../generators/rehearsal/delegate.ts';
 import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
 import { project } from '../support/project.ts';

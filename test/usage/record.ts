@@ -1,6 +1,6 @@
 // Has a real Claude Code write transcripts, against a mock whose every answer and count is known.
 import { json } from 'node:stream/consumers';
-import { newScratchHome, withSandbox } from '../../generators/probe/sandbox.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { runProgram } from '../../generators/shared/process.ts';
 
 /** What the mock charges for every message. */
@@ -77,5 +77,5 @@ export function record(claude, repo, scripts, launches) {
       if (run.status !== 0) throw new Error(`${prompt}: ${run.failure} ${run.stdout}${run.stderr}`);
     }
   };
-  return withSandbox(repo.env, work, mockPlaying(scripts));
+  return withScratchSpace(repo.env, work, mockPlaying(scripts));
 }

@@ -14,7 +14,7 @@ import {
   listFolder,
   listPlugin,
 } from '../../probe/listing.ts';
-import { type ScratchSpace, withSandbox } from '../../probe/sandbox.ts';
+import { type ScratchSpace, withScratchSpace } from '../../probe/scratch-space.ts';
 import { confirmedSettings } from '../../probe/settings.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -43,7 +43,7 @@ export function compare(options: InspectOptions, program: string | undefined): P
     if ('reason' in claude) return skipped(claude.reason);
     return compareWith({ space, claude, options: { ...options, claudeVersion: claude.version } });
   };
-  return withProgress('Asking Claude Code', () => withSandbox(options.env, work));
+  return withProgress('Asking Claude Code', () => withScratchSpace(options.env, work));
 }
 
 async function compareWith(probe: Probe): Promise<Comparison> {

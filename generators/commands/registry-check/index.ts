@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
-import { withSandbox } from '../../probe/sandbox.ts';
+import { withScratchSpace } from '../../probe/scratch-space.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
@@ -23,7 +23,7 @@ export async function run(
     );
   }
   const trials = await withProgress('Checking', (update) =>
-    withSandbox(context.env, async (space) => {
+    withScratchSpace(context.env, async (space) => {
       const scratch = newTrialProject(space);
       const done: Trial[] = [];
       for (const templateRef of templateRefs) {

@@ -7,7 +7,7 @@ import { findingsFor } from '../../install/validate.ts';
 import type { RuleId, Severity } from '../../lint/finding.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { applyPlan } from '../../plan/writer.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from '../../probe/sandbox.ts';
+import { newEmptyProject, newScratchHome, type ScratchSpace } from '../../probe/scratch-space.ts';
 import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import type { AskHooks } from '../../rehearsal/markers.ts';
 import { type RenderedAgent, renderAgent } from '../../render/agent.ts';

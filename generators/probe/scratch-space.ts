@@ -47,7 +47,7 @@ export interface ScratchHome {
 }
 
 /** Runs `work` in a new scratch space, and removes that afterwards, also on Ctrl-C. */
-export async function withSandbox<T>(
+export async function withScratchSpace<T>(
   outside: NodeJS.ProcessEnv,
   work: (space: ScratchSpace) => Promise<T>,
   api: RequestListener = (_, response) => response.writeHead(404).end(),

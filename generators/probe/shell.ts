@@ -1,1 +1,0 @@
-export { findGitBash, posixShell } from '../claude/shell.ts';
