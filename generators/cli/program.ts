@@ -111,7 +111,7 @@ function contextOf({ dir = '.', json, yes }: OptionValues, env: NodeJS.ProcessEn
   if (!isFolder(dir)) {
     throw new UsageError(`--dir ${dir} is not a folder.`, 'Create it first, or name another.');
   }
-  const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json && !yes;
+  const interactive = Boolean(process.stdout.isTTY && process.stdin.isTTY) && !json && !yes;
   return { cwd: realpathSync(dir), env, interactive, commandNames: COMMAND_NAMES };
 }
 

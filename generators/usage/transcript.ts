@@ -18,7 +18,7 @@ const ROW_KIND =
   /"role":"assistant"|("attachment":\{|"type":"(?:progress|api-request|tool_result))/;
 /** How Claude Code frames a hook's refusal, and how our guard starts one. */
 const REFUSAL_START = /^(?:PreToolUse:|Refused: )/;
-const MAY_BE_REFUSAL = /"(?:PreToolUse:|Refused: |is_error":true)/;
+const MAY_BE_REFUSAL = /PreToolUse:|Refused: |is_error":true/;
 
 export interface Tokens {
   input: number;
