@@ -84,7 +84,7 @@ function existing({ disk, cwd }: LintContext, path: string): string {
   if (disk.kind(absolute)) return absolute;
   throw new UserError(
     `${path} does not exist.`,
-    'Name an agent file, a folder of agents, a project or a plugin.',
+    'Name an agent, its file, a folder of agents, a project or a plugin.',
   );
 }
 

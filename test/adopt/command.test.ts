@@ -229,4 +229,13 @@ test('it says when a hook that the agent keeps does not work', () => {
   assert.match(run(repo, ['adopt', 'a', '--yes']).stdout, 'A hook of its own does not work');
 });
 
+test('the loss of Agent is explained, unless the author never listed it', () => {
+  const explains = (lines) => {
+    const repo = project({ [`${AGENTS}/a.md`]: agentText('a', lines) });
+    return run(repo, ['adopt', 'a', '--yes']).stdout.includes('no longer start other agents');
+  };
+  const lists = ['model: haiku', 'allowed-tools: Bash, Task', 'allowed-tools: Bash'];
+  assert.equal(lists.map(explains), [true, true, false]);
+});
+
 test.run();

@@ -84,6 +84,17 @@ test('a named file is judged within its tree, and only it is reported', () => {
   );
 });
 
+test('an agent may be named, also one that does not load, and a path of that name wins', () => {
+  const repo = repoWith({
+    '.claude/agents/team/one.md': agent('tools: Read'),
+    '.claude/agents/two.md': '---\nname: b\n---\n',
+  });
+  assert.deepEqual(names(repo.run(['check', 'a', '--json'])), ['.claude/agents/team/one.md a']);
+  assert.deepEqual(names(repo.run(['check', 'b', '--json'])), ['.claude/agents/two.md null']);
+  repo.write({ 'a/loose.md': agent('tools: Read') });
+  assert.deepEqual(names(repo.run(['check', 'a', '--json'])), ['a/loose.md a']);
+});
+
 test('a folder may be a project, its .claude, a collection or a marketplace', () => {
   const repo = repoWith({
     [A]: agent(),

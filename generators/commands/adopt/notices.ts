@@ -6,6 +6,7 @@ import {
   holdsTool,
   SHELL_TOOLS,
 } from '../../claude/tools.ts';
+import { meantTool, misspeltList } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { editNotice, policyOf } from '../../render/policy.ts';
@@ -39,7 +40,7 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
       'A hook of its own does not work, and `status` fails until you mend or delete it. `check` says why.',
     );
   }
-  if (isProposed && lost.includes('Agent')) {
+  if (isProposed && lost.includes('Agent') && wasMeantToDelegate(adopted.original)) {
     notices.push(
       'It can no longer start other agents, since they would run outside its guard. --tools can keep Agent.',
     );
@@ -63,4 +64,10 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
   }
   const cannotEdit = editNotice(name, fields, policy);
   return cannotEdit ? [...notices, cannotEdit] : notices;
+}
+
+/** A list under a misspelt key shows that its author did not mean the agent to have Agent. */
+function wasMeantToDelegate(text: string): boolean {
+  const meant = misspeltList(fieldsOf(text), 'tools').map(meantTool);
+  return meant.length === 0 || meant.includes('Agent');
 }

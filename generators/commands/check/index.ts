@@ -13,6 +13,7 @@ import { humanReport } from './formats/human.ts';
 import { jsonReport } from './formats/json.ts';
 import { markdownReport } from './formats/markdown.ts';
 import { sarifLog } from './formats/sarif.ts';
+import { pathsOf } from './operands.ts';
 import { type CheckReport, countBySeverity } from './report.ts';
 
 const FORMATS = {
@@ -27,13 +28,17 @@ interface Inspector {
   notices: string[];
 }
 
-export async function run(paths: string[], flags: CheckFlags, context: Context): Promise<Outcome> {
+export async function run(
+  operands: string[],
+  flags: CheckFlags,
+  context: Context,
+): Promise<Outcome> {
   refuseMisuse(flags);
   if (flags.allow || flags.deny) {
     const { askAboutCommands } = await import('./ask-guard.ts');
-    return askAboutCommands(paths, flags, context);
+    return askAboutCommands(operands, flags, context);
   }
-  const report = await check(paths, flags, context);
+  const report = await check(pathsOf(operands, context), flags, context);
   const { error, warning } = countBySeverity(report.counted);
   const lacksProbe = flags.requireProbe && report.probe?.json.status === 'skipped';
   const fails = error > 0 || (flags.strict && warning > 0) || lacksProbe;
