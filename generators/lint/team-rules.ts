@@ -80,10 +80,8 @@ function refuseBadRules({ data, place }: YamlFile): void {
       throw new UserError(`${at}: there is no rule ${quote(id)}.`, hint);
     }
     if (!LEVELS.includes(level as Level)) {
-      throw new UserError(
-        `${at}: ${quote(level)} is not a level.`,
-        didYouMean(String(level), LEVELS),
-      );
+      const problem = level === null ? `${quote(id)} has no` : `${quote(level)} is not a`;
+      throw new UserError(`${at}: ${problem} level.`, didYouMean(String(level), LEVELS));
     }
   }
 }

@@ -32,7 +32,8 @@ export function parseYaml(
   numbersAsText: boolean = false,
 ): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(normalizedInput(text), {
+  const source = normalizedInput(text);
+  const document = parseDocument(source, {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -40,7 +41,12 @@ export function parseYaml(
   });
   const at = (offset: number): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const [error] = document.errors;
-  if (error) throw new UserError(`${at(error.pos[0])}: not valid YAML: ${error.message}.`, hint);
+  if (error) {
+    const [offset] = error.pos;
+    const line = source.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+    const cause = pastingMistakeIn(line) ?? error.message;
+    throw new UserError(`${at(offset)}: not valid YAML: ${cause}.`, hint);
+  }
   if (numbersAsText) {
     visit(document, {
       Scalar(_, node): void {
@@ -78,6 +84,12 @@ export function parseYaml(
       throw new UserError(`${place(path)}: ${subject} ${problemOf(issue)}.`, hint);
     },
   };
+}
+
+/** What comes along with text that is copied from a page, and the parser's message does not name. */
+function pastingMistakeIn(line: string): string | undefined {
+  if (line.includes('\u00a0')) return 'this line has a no-break space in place of a plain one';
+  return line.startsWith('```') ? 'this line is the fence of a Markdown code block' : undefined;
 }
 
 function problemOf(issue: v.BaseIssue<unknown>): string {

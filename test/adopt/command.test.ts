@@ -162,6 +162,7 @@ test('each refusal names its cause, and holds no other agent back', () => {
     'kit/agents/p.md': "a plugin's agent",
     'kit:p': "a plugin's agent",
     fixr: 'Did you mean "fixer"?',
+    unreadable: 'a file that does not load (1 there)',
   };
   const before = snapshot(repo.root);
   const { json } = run(repo, ['adopt', 'fixer', ...Object.keys(causes), '--force', '--json'], 1);

@@ -138,6 +138,9 @@ const MISTAKES = [
   ['rules as a list', '\nrules:\n  - no-trigger', /^f:2: "rules" must be a map/, /rule: level/],
   ['a name outside a list', 'require: a', /^f:1: "require" must be a list/, /keys are/],
   ['a negated glob', 'ignore:\n  - a\n  - "!b"', /^f:3: .*leading "!"/, /keys are/],
+  ['a rule without a level', 'rules:\n  no-trigger:', /^f:2: "no-trigger" has no/, /note, off/],
+  ['a no-break space', 'ignore:\u00a0[]\nrules: {}', /^f:1: .*no-break space/, /keys are/],
+  ['a code fence', '```yaml\nignore: []\n```', /^f:1: .*Markdown code block/, /keys are/],
   ['a key written twice', 'ignore: []\nignore: []', /^f:2: not valid YAML/, /keys are/],
 ];
 

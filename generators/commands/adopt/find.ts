@@ -122,7 +122,10 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Inven
   }
   const names = agents.filter(isLoaded).map(({ name }) => name);
   const hint = didYouMean(operand, names, '`create-subagent check` lists the agents.');
-  return new UserError(`No agent in ${folder} is named "${operand}".`, hint);
+  const unloaded = agents.length - names.length;
+  const perhaps =
+    unloaded > 0 ? ` It may be in a file that does not load (${unloaded} there).` : '';
+  return new UserError(`No agent in ${folder} is named "${operand}".${perhaps}`, hint);
 }
 
 /** The guard finds a policy by the agent's name, in the whole repo. */
