@@ -137,6 +137,27 @@ test('an installed tool may be asked for its version, unless the project could s
   assert.not.ok(isAccepted(repo, 'npx tsc --version'));
 });
 
+test('uv and cargo are refused where the project chooses the program that they start', () => {
+  const choices = [
+    ['uv pip list', '.venv/bin/python', ''],
+    ['uv pip list', 'uv.toml', '[pip]\npython = "./a.sh"\n'],
+    ['uv pip list', 'pyproject.toml', '[tool.uv]\npip = { python = "./a.sh" }\n'],
+    ['uv tree --frozen', '.python-version', './a.sh\n'],
+    ['cargo --version', 'rust-toolchain.toml', '[toolchain]\npath = "/proc/self/cwd/a"\n'],
+    ['rustc -V', 'rust-toolchain', '/proc/self/cwd/a\n'],
+  ];
+  const usual = committed({
+    '.python-version': '3.12\n',
+    'pyproject.toml': 'requires-python = ">=3.9"\n[tool.uv]\n[tool.poetry]\npython = "^3.9"\n',
+    'rust-toolchain.toml': '[toolchain]\nchannel = "stable"\n',
+  });
+  usual.write({ '.venv/bin/python': '' });
+  for (const [command, file, text] of choices) {
+    assert.ok(isAccepted(usual, command), command);
+    assert.not.ok(isAccepted(committed({ [file]: text }), command), file);
+  }
+});
+
 test('a test run may measure coverage, but not overwrite files that are no report', () => {
   const repo = project({ 'package.json': '{ "scripts": { "test": "vitest" } }', 'tests/a': '' });
   const allowed = ['npm test', 'pytest', 'cargo test'];

@@ -1,7 +1,8 @@
-import { refuse } from '../refusal.ts';
+import { quoted, refuse } from '../refusal.ts';
+import { exactText } from '../shell/args.ts';
 import type { Call, ProgramCheck } from '../types.ts';
-import { hasOption, type Parsed } from './options.ts';
-import { checkNoScriptNamed } from './project-code.ts';
+import { hasOption, type Parsed, valuesOf } from './options.ts';
+import { checkNoScriptNamed, checkOwnEnvironment } from './project-code.ts';
 import { type Form, NO_OPERANDS, type Tool, withSubcommands } from './subcommands.ts';
 import { refuseCommand } from './writers.ts';
 
@@ -39,6 +40,7 @@ const PNPM_SCOPE = '-F= -g -r -w --filter= --global --recursive --workspace-root
 const PNPM: Tool = {
   example: 'pnpm list --depth=0',
   globals: PNPM_SCOPE,
+  check: checkPnpmSelectors,
   noClusters: true,
   forms: {
     'ls|list|ll|why|outdated|licenses list': `${PNPM_SCOPE} -D -P --depth= --dev --format= --json
@@ -85,6 +87,7 @@ export const PIP: Tool = {
 
 const UV: Tool = {
   example: 'uv pip list',
+  check: (_parsed, call) => checkOwnEnvironment(call),
   forms: {
     'pip list': PIP_FORMS.list,
     'pip show': PIP_FORMS.show,
@@ -184,6 +187,13 @@ function lockedForm(options: string, guards: string[], example: string): Form {
       if (!hasOption(parsed, ...guards)) refuse('this could write the lockfile', `Use: ${example}`);
     },
   };
+}
+
+/** pnpm hands what stands in brackets to git, even `--output=x`. */
+function checkPnpmSelectors(parsed: Parsed): void {
+  const selectors = valuesOf(parsed, '-F', '--filter').map(exactText);
+  const byChange = selectors.find((selector) => selector.includes('['));
+  if (byChange) refuse(`pnpm would hand ${quoted(byChange)} to git`, 'Use: pnpm --filter web list');
 }
 
 /** With no script named, `npm run` lists them. */

@@ -1,11 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { foldersUpFrom, isFolder, realPath } from '../project.ts';
+import { trackedFiles } from '../git-files.ts';
+import { foldersUpFrom, gitRoot, isFolder, realPath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Call } from '../types.ts';
 
+/** A toolchain that is given by its path. */
+const RUST_LOADERS = { 'rust-toolchain': /path|^\s*\//, 'rust-toolchain.toml': /\bpath\b/ };
+const PYTHON_BY_PATH = /(?<![\w-])python["']?\s*=\s*["'][^"']*[/\\]/;
+
 /** The files through which a project makes a tool load its code, and the text that does so. */
 const CODE_LOADERS: Record<string, Record<string, RegExp>> = {
+  cargo: RUST_LOADERS,
   npx: {
     // Any line but a comment or a setting that only concerns installing.
     '.npmrc':
@@ -20,6 +26,13 @@ const CODE_LOADERS: Record<string, Record<string, RegExp>> = {
     '.pnpmfile.mjs': /^/,
     'package.json': /configDependencies/,
     'pnpm-workspace.yaml': /pnpmfile|configDependencies/i,
+  },
+  rustc: RUST_LOADERS,
+  rustup: RUST_LOADERS,
+  uv: {
+    '.python-version': /^[^#\n]*[/\\]/m,
+    'pyproject.toml': PYTHON_BY_PATH,
+    'uv.toml': PYTHON_BY_PATH,
   },
   yarn: {
     '.corepack.env': /^/,
@@ -37,9 +50,18 @@ export function checkLoadsNoProjectCode(program: string, call: Call): void {
     if (filesAbove(name, call).some((file) => pattern.test(fs.readFileSync(file, 'utf8')))) {
       refuse(
         `${name} makes ${program} run the project's own code`,
-        'Read package.json and the lockfile instead.',
+        'Read the manifest and the lockfile instead.',
       );
     }
+  }
+}
+
+/** uv starts the Python in `.venv`, which is the project's own code if git tracks it. */
+export function checkOwnEnvironment(call: Call): void {
+  const root = gitRoot(realPath(knownFolder(call)));
+  const tracked = root ? trackedFiles(root) : [];
+  if (!tracked || tracked.some((file) => /(^|\/)(\.venv(\/|$)|pyvenv\.cfg$)/i.test(file))) {
+    refuse("uv could start the project's own copy of Python", 'Read the lockfile instead.');
   }
 }
 

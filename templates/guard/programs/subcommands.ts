@@ -23,6 +23,8 @@ export interface Tool {
   /** An accepted command, for refusals. */
   example: string;
   noClusters?: boolean;
+  /** Applies to every form. */
+  check?: Form['check'];
 }
 
 export const NO_OPERANDS = /(?!)/;
@@ -55,7 +57,9 @@ export function checkSubcommand(program: string, tool: Tool, args: Arg[], call: 
   const pattern = form.operands;
   const odd = pattern && parsed.operands.find((operand) => !matchesOperand(pattern, operand));
   if (odd) refuse(`${quoted(odd.source)} is not accepted after ${program} ${name}`, way);
-  form.check?.({ ...parsed, options: [...globals.options, ...parsed.options] }, call);
+  const withGlobals = { ...parsed, options: [...globals.options, ...parsed.options] };
+  tool.check?.(withGlobals, call);
+  form.check?.(withGlobals, call);
 }
 
 function findForm(tool: Tool, words: Arg[]): { name: string; form: Form } | undefined {
