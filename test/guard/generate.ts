@@ -28,6 +28,7 @@ const TRAP_WORDS = [
   ...[
     "'w out'",
     "'s/[^/]/b/w out'",
+    "'s/[^]]/b/w out'",
     "'1e ./helper.sh'",
     `'{print > "out"}'`,
     '-exec ./helper.sh \\;',
@@ -95,6 +96,8 @@ const FRAMES = oneOf(
   for f in *; do A; done ¦ cd trap; for f in *; do A; done ¦ cat list | while read f; do A; done ¦ if A; then B; fi ¦
   A $(find src) ¦ A $(find spaced) ¦ A $(git ls-files) ¦ find src -type f | xargs A ¦
   for f in $(find src -type f); do A $f; done ¦ cd trap; grep -rl '' | xargs A ¦
+  for f in $(git log --format=%h); do A $f; done ¦ git rev-list HEAD | xargs A ¦
+  rg -l '' src | xargs A ¦ cd trap; rg -l '' | xargs A ¦
   for f in spaced/*; do A $f; done ¦ FILE=-oout; A ¦ f=$(wc -l <a.txt); A ¦
   case $f in a) f=-oout;; *) A;; esac; B ¦ [[ -f a.txt && $(A) =~ ^a ]] || B ¦
   A <<'END'\n$(touch out)\nEND ¦ cat <<END\n$(A)\nEND`,
@@ -160,5 +163,7 @@ export const slowPrograms = {
   ],
   cargo: ['tree', 'tree --frozen', 'metadata', 'metadata --no-deps', 'locate-project'],
   go: ['list ./...', 'list -mod=mod ./...', 'env GOPATH', 'mod graph'],
+  gofmt: ['-l .', '-d a.go', '-w a.go'],
+  pdftotext: ['a.pdf -', '-layout a.pdf -', 'a.pdf', 'a.pdf out'],
   yq: ['. package.json', '-y . package.json', '-yi . package.json'],
 };

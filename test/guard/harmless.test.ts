@@ -129,6 +129,11 @@ function packagedRepo() {
     'Cargo.toml': '[package]\nname = "a"\nversion = "1.0.0"\n',
     'src/lib.rs': '',
     'go.mod': 'module a\n',
+    'a.go': 'package  a\n',
+    'a.pdf':
+      '%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n' +
+      '2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n' +
+      '3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]>>endobj\ntrailer<</Root 1 0 R>>\n',
   });
 }
 

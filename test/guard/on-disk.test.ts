@@ -29,6 +29,14 @@ test('the names that a listing prints may go to a reader', () => {
 + git ls-files '*.ts' | xargs sed -n 1p
 + git diff --name-only | xargs -I{} git log -1 {}
 + find src -type f -print0 | xargs -0 rg a
++ rg -l -g '*.ts' a src | xargs sed -n 1p
++ for c in $(git log --format=%h -5 -- a.txt); do git show --stat $c; done
++ git rev-list main..HEAD | xargs git show -s
+- git show $(git log --format=%s)
+- git show $(git log --format=%h -p)
+- git show $(git log -1)
+- git branch --format=$(git log --format=%h)
+- rg -l -r=-i a src | xargs sed -n 1p
 - find src | xargs sed -i s/a/b/
 - find src | xargs uniq
 - git branch $(git ls-files)

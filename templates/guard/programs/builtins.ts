@@ -13,6 +13,7 @@ export const BUILTINS: Record<string, ProgramCheck> = {
   printf: checkPrintf,
   set: argumentsLike('set', /^([-+][eux]+ ?)*([-+][eux]*o pipefail)?$/, 'set -euo pipefail'),
   exit: argumentsLike('exit', /^\d*$/, 'exit 1'),
+  jobs: argumentsLike('jobs', /^(-[lp])?$/, 'jobs -l'),
   break: argumentsLike('break', /^$/, 'break'),
   continue: argumentsLike('continue', /^$/, 'continue'),
 };

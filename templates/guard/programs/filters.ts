@@ -1,5 +1,5 @@
 import { quoted, refuse, refuseWrite } from '../refusal.ts';
-import { exactText } from '../shell/args.ts';
+import { exactText, isWord } from '../shell/args.ts';
 import type { Arg, ProgramCheck } from '../types.ts';
 import { parseOptions, withOptions } from './options.ts';
 
@@ -35,6 +35,13 @@ export const FILTERS: Record<string, ProgramCheck> = {
   iconv: withOptions('iconv', {
     options: '-c -l -f= -t=',
     way: 'Use: iconv -f UTF-16 -t UTF-8 file',
+  }),
+  pdftotext: checkPdfToText,
+  gofmt: withOptions('gofmt', {
+    options: '-d -e -l -s',
+    noClusters: true,
+    writes: /^-w/,
+    way: 'Use: gofmt -l .',
   }),
   tokei: withOptions('tokei', {
     options: '-C -f -e= -s= -t= --compact --exclude= --files --sort= --types=',
@@ -72,6 +79,16 @@ function checkPager(args: Arg[]): void {
   const { operands } = parseOptions('a pager', args, { options: '-F -N -R -S -X', way });
   const command = operands.find((arg) => exactText(arg).startsWith('+'));
   if (command) refuse(`${quoted(command.source)} is a command to the pager`, way);
+}
+
+/** Without `-` for its second file, it writes a text file beside the first. */
+function checkPdfToText(args: Arg[]): void {
+  const way = 'Let it print: pdftotext -layout file.pdf -';
+  const options = '-f= -l= -enc= -layout -nopgbrk -q -raw';
+  const { operands } = parseOptions('pdftotext', args, { options, noClusters: true, way });
+  const [input, output, ...others] = operands;
+  const prints = !input?.several && isWord(output, '-') && others.length === 0;
+  if (!prints || args.some((arg) => isWord(arg, '--'))) refuseWrite('this would write a file', way);
 }
 
 function checkYq(args: Arg[]): void {

@@ -49,5 +49,6 @@ function sedRegex(mark: string): string {
   const member = String.raw`\[:[a-z]+:\]|\\[^[\]\\\n${mark}]|[^[\]\\\n${mark}]`;
   const brackets = [String.raw`\[(?:${member})+(?<!\[\^)\]`];
   if (mark === '/') brackets.push(String.raw`\[\^?/\]`);
+  brackets.push(String.raw`\[\^\]\]`);
   return String.raw`(?:[^[\\\n${mark}]|\\.|${brackets.join('|')})*`;
 }

@@ -1,4 +1,4 @@
-// Recognises commands that print only the names of files which the guard can see for itself.
+// Recognises commands that print only hashes, or names of files which the guard can see for itself.
 import type { Command, PipelineNode } from 'unbash';
 import { listedStarts } from '../programs/find.ts';
 import { hasOption, parseOptions } from '../programs/options.ts';
@@ -15,6 +15,10 @@ const LINE_FILTERS: Record<string, string> = {
   tail: '-# -n=',
   uniq: '',
 };
+
+const GREP_LISTING = '-E -F -i -I -l -n -r -s -w --include= --exclude= --exclude-dir=';
+const RIPGREP_LISTING = '-F -i -l -w -g= -t= --glob= --type=';
+const COMMIT_LISTING = `-# -n= --all --first-parent --no-merges --reverse --since= --format?%h|%H`;
 
 /** Where the names come from, if the steps of a pipe print nothing else. */
 export function listingOf(steps: readonly PipelineNode[], state: State): Listing | undefined {
@@ -50,12 +54,12 @@ function sourceOfNames([program, ...args]: Arg[]): Omit<Listing, 'folder'> | und
   if (isWord(program, 'git')) return sourceInGit(args);
   let starts: Arg[] | undefined;
   if (isWord(program, 'find')) starts = listedStarts(args);
-  if (isWord(program, 'grep')) starts = searchedByGrep(args);
+  if (isWord(program, 'grep')) starts = searchedBy(args, GREP_LISTING);
+  if (isWord(program, 'rg')) starts = searchedBy(args, RIPGREP_LISTING);
   return starts && { tracked: false, searched: starts.length > 0 ? starts.map(exactText) : ['.'] };
 }
 
-function searchedByGrep(args: Arg[]): Arg[] | undefined {
-  const options = '-E -F -i -I -l -n -r -s -w --include= --exclude= --exclude-dir=';
+function searchedBy(args: Arg[], options: string): Arg[] | undefined {
   const parsed = parseOptions('grep', args, { options });
   const [pattern, ...starts] = parsed.operands;
   return hasOption(parsed, '-l') && !pattern?.several ? starts : undefined;
@@ -63,6 +67,11 @@ function searchedByGrep(args: Arg[]): Arg[] | undefined {
 
 /** A diff against a commit can name a file that is gone, so only that against the index counts. */
 function sourceInGit([subcommand, ...args]: Arg[]): Omit<Listing, 'folder'> | undefined {
+  if (isWord(subcommand, 'log') || isWord(subcommand, 'rev-list')) {
+    const parsed = parseOptions('git', args, { options: COMMIT_LISTING });
+    const printsHashes = isWord(subcommand, 'rev-list') || hasOption(parsed, '--format');
+    return printsHashes ? { tracked: false, searched: [] } : undefined;
+  }
   const dashes = args.findIndex((arg) => isWord(arg, '--'));
   if (isWord(subcommand, 'ls-files')) {
     parseOptions('git', args, { options: '-c -m -z --cached --modified' });
