@@ -36,6 +36,10 @@ const TABLES = {
 + cd <root>/web && NO_COLOR=1 timeout 60 npm test 2>&1 | tail -20; echo "exit $?"
 + cd "$(git rev-parse --show-toplevel)" && npm test
 + for f in src/a.test.ts web/a.test.ts; do npm test -- "$f"; done
++ cd <root>/missing && npm test
++ npm test -- --coverage --coverage.reporter=text
+- cd <root>/../missing && npm test
+- cd <root>/missing/../.. && npm test
 - npm run build
 - npm testx
 - npm test --prefix ..
@@ -152,6 +156,11 @@ const TABLES = {
   'gradle check': '+ ./gradlew :app:check --offline\n- gradle :app:publish',
   nox: '+ nox -s tests-3.12\n- nox -s release\n- nox -s tests release\n- nox -s tests -- x',
   'just test unit': '- just unit test\n- just test unit deploy',
+  'flutter test': `
++ flutter test test/a_test.dart --plain-name total -r expanded
+- flutter test --update-goldens
+- flutter test tool/release.dart
+- dart test`,
   'swift test': "+ swift test --filter 'CartTests/total'\n- swift test --package-path ..",
   'xcodebuild test -scheme App': `
 + xcodebuild -scheme App test -only-testing:AppTests/Cart/testTotal -quiet

@@ -170,6 +170,60 @@ test('a runner is not started directly without what its script gives it', () => 
   direct({ test: 'jest' }, '- npx jest', { 'node_modules/.bin/other': '' });
 });
 
+test('another test script may run if all that it runs is accepted anyway', () => {
+  const accepted = {
+    'test:run': 'vitest run',
+    'test:unit': 'NODE_ENV=test vitest run test --reporter=dot',
+    'test:twice': 'npm test && cd lib && vitest run',
+  };
+  const refused = {
+    'test:a': 'vitest run -u',
+    'test:b': 'playwright test',
+    'test:c': 'vitest run > README.md',
+    'test:d': 'vitest run && rm -rf lib',
+    'test:e': 'vitest run || rm -rf lib',
+    'test:f': 'vitest run $(rm -rf lib)',
+    'test:g': 'DB=real vitest run',
+    'test:h': 'cd .. && vitest run',
+    'test:i': 'npm run test:i',
+    'test:j': 'vitest run &',
+    'test:hooked': 'vitest run',
+    'pretest:hooked': 'rm -rf lib',
+    release: 'vitest run',
+  };
+  const rows = (mark, scripts) => Object.keys(scripts).map((name) => `${mark} npm run ${name}`);
+  const root = withScripts({ test: 'vitest', ...accepted, ...refused });
+  assertRuns(root, 'npm test', [...rows('+', accepted), ...rows('-', refused)].join('\n'));
+  assertRuns(
+    root,
+    'pnpm test',
+    `
++ pnpm test:run test/a.test.js -t name
+- pnpm test:run -u
+- yarn test:run
+- npm run test:run --script-shell=./wipe.js
+- NODE_OPTIONS=--require=./wipe.js npm run test:run`,
+  );
+  assertRuns(root, 'DB=scratch npm test', '+ DB=scratch npm run test:run\n- npm run test:run');
+  assertRuns(root, 'npm run release', '- npm run test:run');
+});
+
+test('a test script that no package has is left to npm to report', () => {
+  const member = JSON.stringify({ scripts: { 'test:db': 'rm -rf data' } });
+  assertRuns(
+    withScripts({}, { 'db/package.json': member }),
+    ['npm test', 'yarn test'],
+    `
++ npm run test:unit -- test/a.test.js
++ npm test -- --reporter=list --workers=1 --quiet
+- npm run test:db
+- npm run test:update
+- npm run test:unit --script-shell=./wipe.js
+- NODE_OPTIONS=--require=./wipe.js npm run test:unit
+- yarn test:unit`,
+  );
+});
+
 test('pytest has its usual spellings', () => {
   const table = `
 + python3.12 -u -m pytest tests/test_a.py::TestA -xvs -W ignore::DeprecationWarning
@@ -178,6 +232,9 @@ test('pytest has its usual spellings', () => {
 - source wipe.js && pytest
 - source ../.venv/bin/activate
 + PYTHONPATH=<root>/lib:. pytest --version
++ PYTHONPATH=lib:$PYTHONPATH pytest; PYTHONPATH="$PWD/lib:$PYTHONPATH" pytest; deactivate
+- PYTHONPATH=/tmp:$PYTHONPATH pytest
+- PYTHONPATH=lib:$OTHER pytest
 - PYTHONPATH=lib:/tmp pytest
 - python -c pytest
 - npx pytest
@@ -188,10 +245,11 @@ test('pytest has its usual spellings', () => {
 - uv run --directory .. pytest
 - pytest -W error::wipe.Warning
 - pytest test_notes.txt`;
-  const root = withScripts({}, { 'test_notes.txt': '' });
+  const root = withScripts({}, { 'test_notes.txt': '', 'pyproject.toml': '' });
   assertRuns(root, 'pytest', `${table}\n- uv run pytest`);
   assertRuns(root, 'uv run pytest', `${table}\n+ uv run --extra dev python -m pytest -x\n+ pytest`);
   assertRuns(withScripts({}, { 'uv.lock': '' }), 'pytest', '+ uv run pytest');
+  assertRuns(withScripts({}), 'pytest', '+ uv run pytest\n- uv run --project lib pytest');
   assertRuns(root, 'npm test', '- source .venv/bin/activate');
 });
 

@@ -111,6 +111,15 @@ export function needsDashes(manager: string): boolean {
   return SCRIPT_MANAGERS[manager]?.needsDashes === true;
 }
 
+export function readsPackageJson({ manager }: ManagerCall): boolean {
+  return /^(npm|pnpm|yarn|bun)$/.test(manager);
+}
+
+/** Every manager of package.json runs the same scripts, and npm installs nothing on the way. */
+export function runsSameScripts(own: ManagerCall, given: ManagerCall): boolean {
+  return own.manager === given.manager || (given.manager === 'npm' && readsPackageJson(own));
+}
+
 function readManagerOption(arg: Arg, rest: Arg[], syntax: ManagerSyntax, call: ManagerCall): void {
   const [, name = '', attached] = /^([^=]*)(?:=(.*))?$/s.exec(arg.exact ? arg.text : '') ?? [];
   const isSelector = syntax.selector?.test(name);

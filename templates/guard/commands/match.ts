@@ -9,8 +9,9 @@ import { checkSqlCall } from '../sql/clients.ts';
 import type { Call, CallCheck, Project } from '../types.ts';
 import { parseEntry, type Step, stepsOf, stepsOfEntry } from './entries.ts';
 import { lineOf, type RunnerInvocation, readInvocation } from './invocation.ts';
+import { acceptsOtherScript } from './other-scripts.ts';
 import { reachedBy } from './scripts.ts';
-import { activatesEnvironment, putsCargoOnPath } from './spellings.ts';
+import { putsCargoOnPath, switchesEnvironment } from './spellings.ts';
 import { acceptsCall } from './steps.ts';
 
 /** Accepts what the policy's shell does, and the allowed commands. */
@@ -55,7 +56,7 @@ function checkCall(call: Call, steps: Step[], project: Project, checkBase: CallC
   for (const step of steps) {
     let isAccepted = false;
     const refusal = refusalOf(() => {
-      isAccepted = acceptsCall(step, call, project);
+      isAccepted = acceptsCall(step, call, project) || acceptsOtherScript(step, call, project);
     });
     if (isAccepted) return;
     if (refusal) refused.push({ refusal, step });
@@ -85,7 +86,7 @@ function preparesRunner(
   if (asked) return steps.some((step) => step.words.some((word) => word.text === asked));
   if (putsCargoOnPath(words)) return steps.some((step) => step.words[0]?.text === 'cargo');
   return (
-    activatesEnvironment(words, { root: project.root, folder }) &&
+    switchesEnvironment(words, { root: project.root, folder }) &&
     steps.some((step) => runnersOf(step, project).some(({ runner }) => runner.family === 'python'))
   );
 }

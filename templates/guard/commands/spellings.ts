@@ -64,13 +64,18 @@ export function checkSpelling(given: RunnerInvocation, own: RunnerInvocation, pl
   const tool = launcher[0] ? installedName(launcher[0]) : (call?.manager ?? '');
   if (/^(npx|npm|bunx|bun)$/.test(tool)) checkInstalled(head[0] as Arg, given.folder);
   const lockfile = LOCKFILES[tool];
-  if (lockfile && own.launcher[0]?.text !== tool && !existsUpFrom(given.folder, lockfile)) {
+  // Outside any project, uv takes the environment that it finds.
+  const setsUp =
+    tool !== 'uv' || existsUpFrom(given.folder, 'pyproject.toml') || namesProject(given);
+  const isOwnTool = own.launcher[0]?.text === tool;
+  if (lockfile && setsUp && !isOwnTool && !existsUpFrom(given.folder, lockfile)) {
     refuse(`this project has no ${lockfile}, so ${tool} would set up a new environment`);
   }
 }
 
-/** Whether the words are `source .venv/bin/activate`, for an environment in the project. */
-export function activatesEnvironment(words: Arg[], { root, folder }: Place): boolean {
+/** Whether the words are `source .venv/bin/activate` within the project, or `deactivate`. */
+export function switchesEnvironment(words: Arg[], { root, folder }: Place): boolean {
+  if (lineOf(words) === 'deactivate') return true;
   if (!/^(source|\.) \S+\/activate$/.test(lineOf(words))) return false;
   const file = pathBelow(root, path.resolve(folder, nativePath(words[1]?.text ?? '')));
   return file !== undefined && VIRTUAL_ENVIRONMENT.test(path.posix.dirname(file));
@@ -98,6 +103,10 @@ function checkInstalled({ text, source }: Arg, folder: string): void {
   // Yarn's Plug'n'Play and a fresh clone have no such folder to look in.
   if (OWN_PACKAGE_NAME.test(text) && !existsUpFrom(folder, 'node_modules/.bin')) return;
   refuse(`${quoted(source)} is not installed in that folder, so it would be downloaded`);
+}
+
+function namesProject({ launcher }: RunnerInvocation): boolean {
+  return launcher.some((word) => word.text.startsWith('--project'));
 }
 
 function existsUpFrom(folder: string, file: string): boolean {

@@ -7,6 +7,7 @@ import { sourceOf } from '../shell/args.ts';
 import type { Arg, Call, Place, Project } from '../types.ts';
 import type { Step } from './entries.ts';
 import { type Invocation, readInvocation, selectionOf, workingFolders } from './invocation.ts';
+import { runsSameScripts } from './managers.ts';
 import { selectsByRelation } from './packages.ts';
 import { checkPrefixes, neededSettings } from './prefixes.ts';
 import {
@@ -86,9 +87,7 @@ function startsTheSame(own: Invocation, given: Invocation): boolean {
     return own.runner === given.runner && plainName(own.name) === plainName(given.name);
   }
   if (own.runner || given.runner) return false;
-  // Every manager of package.json runs the same script, and npm installs nothing on the way.
-  const isByNpm = given.call.manager === 'npm' && /^(pnpm|yarn|bun)$/.test(own.call.manager);
-  return own.script === given.script && (own.call.manager === given.call.manager || isByNpm);
+  return own.script === given.script && runsSameScripts(own.call, given.call);
 }
 
 /** `vitest run` is `vitest`, `gradlew` is `gradle`, and `py.test` is `pytest`. */

@@ -9,7 +9,8 @@ const JEST: Runner = {
     --maxWorkers= --testTimeout= --bail? --ci --verbose? --silent? --expand --json --noStackTrace
     --color?false --colors?false --no-color --no-colors --no-coverage --coverage?false
     --collectCoverage?false --no-cache --no-watch --no-watchman --watch?false --watchAll?false
-    --passWithNoTests --detectOpenHandles --forceExit --logHeapUsage --randomize --seed= --config=`,
+    --passWithNoTests --detectOpenHandles --forceExit --logHeapUsage --randomize --seed= --config=
+    --testPathIgnorePatterns= --collectCoverageFrom= --coverageReporters=text|text-summary`,
   values: { '--changedSince': /^\w/, '--config': /(^|\/)jest\.config\.\w+$/ },
   pathOptions: ['--config'],
   reportsCoverage: true,
@@ -28,6 +29,7 @@ const VITEST: Runner = {
     --pool=threads|forks|vmThreads|vmForks --silent? --hideSkippedTests --logHeapUsage --no-color
     --disableConsoleIntercept --disable-console-intercept --no-coverage --coverage?false
     --config= --poolOptions.forks.singleFork? --poolOptions.threads.singleThread?
+    --no-threads --coverage.reporter=text|text-summary --coverage.include=
     --coverage.enabled?false --reporter=default|verbose|basic|dot|tap|tap-flat|tree|json|agent`,
   values: { '--changed': /^\w/, '--config': /(^|\/)vite(st)?\.config\.\w+$/ },
   pathOptions: ['--config'],
@@ -68,13 +70,26 @@ const NODE_TEST: Runner = {
   example: "--test-name-pattern='name' test/a.test.js",
 };
 
+const PLAYWRIGHT: Runner = {
+  start: /^playwright test( |$)/,
+  family: 'node',
+  options: `-g= -j= -x --grep= --grep-invert= --project= --workers= --retries= --repeat-each=
+    --timeout= --max-failures= --last-failed --list --quiet --reporter=list|line|dot`,
+  noClusters: true,
+  operands: 'names',
+  example: "tests/a.spec.ts --grep 'name'",
+};
+
 /**
  * For a script that does not exist: its package manager will say so, which helps more than a
  * refusal.
  */
 export const MISSING_TEST_SCRIPT: Runner = {
   ...JEST,
-  options: [MOCHA, NODE_TEST, VITEST, JEST].map((runner) => runner.options).join(' '),
+  options: [PLAYWRIGHT, MOCHA, NODE_TEST, VITEST, JEST]
+    .map((runner) => runner.options)
+    .concat('--reporter=default|verbose|basic|dot|spec|tap|min|list|line|json')
+    .join(' '),
 };
 
 export const JAVASCRIPT_RUNNERS: Runner[] = [
@@ -98,15 +113,7 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
     operands: 'files',
     example: "a_test.ts --filter 'name'",
   },
-  {
-    start: /^playwright test( |$)/,
-    family: 'node',
-    options: `-g= -j= -x --grep= --grep-invert= --project= --workers= --retries= --repeat-each=
-      --timeout= --max-failures= --last-failed --list --quiet --reporter=list|line|dot`,
-    noClusters: true,
-    operands: 'names',
-    example: "tests/a.spec.ts --grep 'name'",
-  },
+  PLAYWRIGHT,
   {
     start: /^ava( |$)/,
     family: 'node',

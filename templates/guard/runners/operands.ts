@@ -8,7 +8,7 @@ import type { Runner } from './runner.ts';
 
 /** Words that a runner takes for a command of its own. */
 const RUNNER_VERBS = /^(watch|dev|init|bench|benchmark|update|install|debug|inspect|sync)$/;
-const CODE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh|exs?)$/;
+const CODE_FILE = /\.([cm]?[jt]sx?|py|rb|php|sh|exs?|dart)$/;
 const JAVASCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 const TEST_FILE_NAME =
   /([._](test|spec)|\.(e2e|cy|e2e-spec))\.\w+$|^test_[^/]*\.\w+$|^tests?\.(py|[cm]?[jt]s)$|_tests\.py$|Test\.php$/;

@@ -1,7 +1,8 @@
 import { NO_FILTERS, type Runner } from './runner.ts';
 
 const CARGO_OPTIONS = `-q -v -p= -F= -j= --quiet --verbose --package= --workspace --all --exclude=
-  --lib --bins --tests --examples --all-targets --test= --bin= --features= --all-features
+  --lib --bins --tests --examples --benches --all-targets --example=
+  --test= --bin= --features= --all-features
   --no-default-features --release --locked --frozen --offline --jobs= --color= --manifest-path=
   --message-format=short|human --profile=dev|test|release`;
 
@@ -15,6 +16,7 @@ const RUST_TESTS: Runner = {
 };
 
 const RSPEC_FORMATS = 'd|p|doc|documentation|progress|json';
+const DART_REPORTERS = 'compact|expanded|failures-only|json';
 
 export const OTHER_RUNNERS: Runner[] = [
   {
@@ -120,6 +122,14 @@ export const OTHER_RUNNERS: Runner[] = [
     noClusters: true,
     operands: 'files',
     example: 'test/a_test.exs:12 --trace',
+  },
+  {
+    start: /^(dart|flutter) test( |$)/,
+    options: `-j= -n= -N= -t= -x= --name= --plain-name= --tags= --exclude-tags= --concurrency=
+      --timeout= --fail-fast --no-color --no-pub -r=${DART_REPORTERS} --reporter=${DART_REPORTERS}`,
+    noClusters: true,
+    operands: 'files',
+    example: "test/a_test.dart --plain-name 'name'",
   },
   {
     start: /^swift test( |$)/,

@@ -17,7 +17,8 @@ const PYTEST: Runner = {
     --show-capture= --log-level= --log-cli-level= --no-cov --timeout= --numprocesses= --dist=
     --reruns= --runxfail --strict-markers --setup-show --fixtures --markers --override-ini=
     --continue-on-collection-errors --import-mode= --asyncio-mode= --reuse-db --timeout-method=
-    --cov= --cov-branch --cov-fail-under= --cov-report=`,
+    --cov= --cov-branch --cov-fail-under= --cov-report= --spec --benchmark-skip
+    --benchmark-disable --randomly-seed=`,
   optionalValues: /^--cov$/,
   values: {
     // For a dotted name, coverage would import the module before the dot.

@@ -105,6 +105,7 @@ function changeFolder(args: Arg[], state: State): Ends {
     return { ok: [{ ...state, folder }], failed: [] };
   }
   // With `..` or CDPATH, the shell may still find a folder somewhere else.
-  const staysPut = isFolder(from) && !target.text.includes('..') && !process.env.CDPATH;
+  const isSearched = !path.isAbsolute(target.text) && Boolean(process.env.CDPATH);
+  const staysPut = !target.text.includes('..') && !isSearched;
   return { ok: [{ ...state, folder: staysPut ? folder : undefined }], failed: [state] };
 }
