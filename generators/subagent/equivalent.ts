@@ -8,7 +8,6 @@ import { readLock } from '../lock/lock.ts';
 import type { AgentRequest } from '../render/agent.ts';
 import { UserError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
-import { createCommand } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
 import type { CreateState } from './state.ts';
 
@@ -46,7 +45,7 @@ export async function equivalentCommand(state: CreateState): Promise<string> {
   const shared = sharedArguments(flags, target.kind === 'user');
   const commands = runs.map(({ requests, overrides, answers }) => {
     const args = [...requests.map(idOf), ...overrides, ...answerArguments(answers), ...shared];
-    return [createCommand(context.env), ...args.map(shellLine)];
+    return ['npm create subagent --', ...args.map(shellLine)];
   });
   return layOut(commands);
 }

@@ -32,6 +32,18 @@ for (const [userAgent, create, run] of [
   });
 }
 
+test('a command with quoted arguments is not given to Yarn 1, which would drop the quotes', () => {
+  const env = under('yarn/1.22.22 npm/? node/v20.20.0 linux x64');
+  const repo = project();
+  succeeds(repo.run(['reviewer', '--no-probe'], { env }));
+  const asked = ['check', 'reviewer', '--allow', 'make lint'];
+  const hint = "npx create-subagent update reviewer --allow-command 'make lint'";
+  assert.match(repo.run(asked, { env }).stdout, hint);
+  assert.match(repo.run([...asked, '--json'], { env }).stdout, hint);
+  const continued = "  npm create subagent -- custom \\\n    --allow-path 'db/**'";
+  assert.is(adaptOutput(continued, env), continued);
+});
+
 test('quoted files and diffs are shown as they are', () => {
   const quoted = '│ Run `npx create-subagent check`\n\n@@ -1,2 +1,2 @@\n  npx create-subagent list';
   const hint = '\n\nSee `create-subagent check`.';
