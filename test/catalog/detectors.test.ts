@@ -220,7 +220,56 @@ table('testCommand', [
       'noxfile.py': '@nox.session(name="typing")\ndef a(session):\n    session.run("mypy")\n',
     },
     ['pytest'],
-    ['tox', 'tox -e lint', 'nox -s typing'],
+    ['tox', 'tox -e py', 'tox -e lint', 'nox -s typing'],
+  ],
+  [
+    'where tox also runs a formatter, its tests alone are offered',
+    {
+      'pytest.ini': '',
+      'tox.ini':
+        '[tox]\nenvlist = py3, style\n[testenv]\ncommands = pytest\n[testenv:style]\ncommands = black .\n',
+    },
+    ['pytest'],
+    ['tox -e py'],
+  ],
+  [
+    'ruff is offered only in a form that its settings cannot make rewrite files',
+    {
+      'pyproject.toml': `${PYTEST}[tool.ruff]\nfix = true\n`,
+      Makefile: 'lint:\n\truff check src\n',
+      ...workflow('run: ruff check'),
+    },
+    ['pytest'],
+    ['ruff check --no-fix .'],
+  ],
+  [
+    'script files are offered, and judged with the scripts that they call',
+    {
+      'pytest.ini': '',
+      'scripts/test': '#!/bin/sh\npytest "$@"\n',
+      'scripts/tidy': '#!/bin/sh\nblack .\n',
+      'scripts/ci': '#!/bin/sh\n./scripts/tidy\n',
+      'scripts/test-data.json': '{}',
+      'run-tests.sh': '#!/bin/sh\npytest\n',
+    },
+    ['pytest'],
+    ['bash scripts/test', 'bash run-tests.sh'],
+  ],
+  [
+    "Rails' system tests and RuboCop are offered",
+    { Gemfile: '', 'bin/rails': '', 'test/system/a_test.rb': '', '.rubocop.yml': '' },
+    ['bin/rails test'],
+    ['bin/rails test:system', 'bundle exec rubocop'],
+  ],
+  [
+    "CI's formatters are offered only where they just check",
+    workflow(
+      'run: cargo fmt --all -- --check',
+      'run: deno fmt',
+      'run: mix format --check-formatted',
+    ),
+    [],
+    ['cargo fmt --all -- --check', 'mix format --check-formatted'],
   ],
   [
     "CI's checks are offered with their folders",
@@ -276,6 +325,11 @@ table('contentDir', [
     ['_posts'],
     ['docs'],
   ],
+  [
+    'posts may be examples, and their front matter may name its language',
+    { 'site/posts/examples/a.md': '---js\nconst title = "A";\n---\n' },
+    ['site/posts'],
+  ],
   ['plain Markdown in a usual folder will do', { 'docs/a.md': '# A\n' }, ['docs']],
   [
     'prompts, themes and a folder without Markdown are no content',
@@ -283,6 +337,7 @@ table('contentDir', [
       'agents/a.md': '---\nname: a\ndescription: b\n---\n',
       'themes/a/posts/a.md': POST,
       'content/a.json': '',
+      'examples/blog/a.md': POST,
     },
     [],
     [],
@@ -355,6 +410,12 @@ test('the project that the user stands in comes first, even among examples', () 
     'cd examples/a && npm test',
     'cd api && npm test',
   ]);
+});
+
+posixTest('a script that is executable is started by its path', () => {
+  const root = repo({ 'test.sh': '#!/bin/sh\n' });
+  fs.chmodSync(`${root}/test.sh`, 0o755);
+  assert.equal(valuesOf(detect('testCommand', root), false), ['./test.sh']);
 });
 
 posixTest('links, and names that a prompt could not quote, are not followed', () => {

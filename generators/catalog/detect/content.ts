@@ -6,7 +6,7 @@ const MAX_CANDIDATES = 8;
 const FEWEST_PAGES_TO_RECOMMEND = 3;
 
 export const MARKDOWN = /\.(mdx?|markdown|mdoc|qmd|rmd)$/i;
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n([\s\S]*?)\n\1/;
+const FRONT_MATTER = /^\s*(---|\+\+\+)\w*[ \t]*\n([\s\S]*?)\n\1/;
 const DATE = /^(date|pub\w*|created\w*) *[:=]/im;
 // Markdown that has front matter and is no page: generators' templates, themes, tests and prompts.
 const NOT_CONTENT =

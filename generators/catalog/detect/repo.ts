@@ -15,6 +15,8 @@ const SAMPLES =
   /^_*(([\w-]+[-_])?(fixtures?|examples?)|test[-_]?data|samples?|demos?|playgrounds?|snapshots)_*$/i;
 // Here a folder is part of a package's name, as in com/example.
 const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)(\/|$)/;
+// Here a folder is a section of a site.
+const SITE_SECTION = /(^|\/)(content|_?posts|blog)\//;
 // Such a name could not be quoted in a prompt, or would be read as an option.
 const UNQUOTABLE = /^-|[\p{Cc}\p{Cf}`\\]/u;
 
@@ -24,9 +26,7 @@ interface IgnoreFile {
 }
 
 interface FolderContents {
-  /**
-   * Names, ignored ones included: testing each against .gitignore would be most of the scan's time.
-   */
+  /** Names, ignored ones too: testing each against .gitignore would be most of the scan's time. */
   files: string[];
   /** Nearest first. */
   ignoreFiles: IgnoreFile[];
@@ -72,6 +72,10 @@ export class Repo {
 
   isFile(path: string): boolean {
     return this.stat(path)?.isFile() ?? false;
+  }
+
+  isExecutable(path: string): boolean {
+    return ((this.stat(path)?.mode ?? 0) & fs.constants.S_IXUSR) !== 0;
   }
 
   isFolder(path: string): boolean {
@@ -162,7 +166,8 @@ export function isBelow(path: string, folder: string): boolean {
 function isSkipped(folder: string): boolean {
   if (JVM_SOURCES.test(folder)) return false;
   const name = posix.basename(folder);
-  return name.startsWith('.') || NOT_OWN_CODE.test(name) || SAMPLES.test(name);
+  const isSample = SAMPLES.test(name) && !SITE_SECTION.test(folder);
+  return name.startsWith('.') || NOT_OWN_CODE.test(name) || isSample;
 }
 
 function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {

@@ -20,6 +20,7 @@ const CHECK_PROGRAMS = [
   /^(rspec|rubocop|(bin\/)?rails test|rake test|mix (test|credo|dialyzer))( |$)/,
   /^((\.\/)?vendor\/bin\/(phpunit|pest|phpstan|psalm)|php artisan test)( |$)/,
   /^(swift|dotnet|flutter|dart) test( |$)/,
+  /^((cargo|deno) fmt|(mix|ruff) format|black|prettier)( .*)? --check/,
   /^(\.\/)?(gradlew?|mvnw?|xcodebuild)( .*)? (test|check|verify)( |$)/,
 ];
 

@@ -1,5 +1,6 @@
 import { shellWord } from '../../../shared/terminal/shell.ts';
 import { type Folder, valueAt } from '../folder.ts';
+import { pathIn } from '../repo.ts';
 import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
 import { lacksPythonTests, pythonChecks, pythonTests } from './python.ts';
 import { swiftTests } from './swift.ts';
@@ -18,7 +19,7 @@ export interface Ecosystem {
   hasTestProjects?: true;
   /** One command for all members of a workspace that has no test command of its own. */
   workspaceTests?(folder: Folder): string | undefined;
-  /** Linters and type checkers that need no script. */
+  /** Linters, type checkers and further tests that need no script. */
   checks?(folder: Folder): string[];
 }
 
@@ -46,7 +47,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
   { name: 'Maven', tests: mavenTests, covers: always },
   { name: 'Gradle', tests: gradleTests, covers: (_, __, inner) => !inner.has('gradlew') },
   { name: '.NET', tests: dotnetTests, hasTestProjects: true, covers: always },
-  { name: 'Ruby', tests: rubyTests },
+  { name: 'Ruby', tests: rubyTests, checks: rubyChecks },
   { name: 'PHP', tests: phpTests, covers: always },
   {
     name: 'Elixir',
@@ -57,11 +58,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
   { name: 'Deno', tests: denoTests, covers: always },
   { name: 'Swift', tests: swiftTests },
   { name: 'Dart', tests: dartTests },
-  {
-    name: 'Scala',
-    tests: ifHas('build.sbt', 'sbt test'),
-    covers: always,
-  },
+  { name: 'Scala', tests: ifHas('build.sbt', 'sbt test'), covers: always },
   taskRunner('make'),
   taskRunner('just'),
   taskRunner('task'),
@@ -127,6 +124,14 @@ function rubyTests(folder: Folder): string | undefined {
   }
   if (folder.has('bin/rails') && folder.has('test')) return 'bin/rails test';
   return folder.mentions(/TestTask|task\W+test\b/, 'Rakefile') ? `${prefix}rake test` : undefined;
+}
+
+function rubyChecks(folder: Folder): string[] {
+  const checks: string[] = [];
+  const hasSystemTests = folder.repo.isFolder(pathIn(folder.path, 'test/system'));
+  if (folder.has('bin/rails') && hasSystemTests) checks.push('bin/rails test:system');
+  if (folder.has('Gemfile') && folder.has('.rubocop.yml')) checks.push('bundle exec rubocop');
+  return checks;
 }
 
 function phpTests(folder: Folder): string | undefined {

@@ -26,6 +26,7 @@ const REWRITES = [
   /(?<!--profile )\b(black|isort|ruff format|(cargo|deno|go) fmt|mix format|php-cs-fixer fix|pint)(?![\w-])(?![^&|;\n]*--(check|diff|dry-run|test))/,
   /\bpre-commit run\b|\blint-staged\b/,
 ];
+const RUFF_AS_CONFIGURED = /\bruff check\b(?![^&|;\n]*--(no-fix|diff))/;
 
 /** What running a command comes to, as far as the project's own files tell. */
 export interface Effects {
@@ -53,9 +54,15 @@ export function effectsOf(command: string, folder: Folder): Effects {
     watches:
       matches(WATCHES) ||
       (matches([WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG]) && !RUNS_ONCE.test(text)),
-    rewrites: matches(REWRITES),
+    rewrites: matches(REWRITES) || (RUFF_AS_CONFIGURED.test(text) && ruffFixes(folder)),
     text,
   };
+}
+
+/** Whether the project's settings make a plain `ruff check` rewrite files. */
+export function ruffFixes(start: Folder): boolean {
+  const files = ['pyproject.toml', 'ruff.toml', '.ruff.toml'];
+  return start.upward().some((folder) => folder.mentions(/^fix *= *true/m, ...files));
 }
 
 /** Any word after a task runner may name a task, or several as in `run-s test:*`. */
@@ -68,6 +75,6 @@ function tasksCalled(text: string, tasks: Task[]): Task[] {
   return tasks.filter(({ name }) => isCalled(name));
 }
 
-function withoutRemarks(body: string): string {
+export function withoutRemarks(body: string): string {
   return body.replace(/(^|\s)@?#.*|\becho [^&|;\n]*/g, '');
 }

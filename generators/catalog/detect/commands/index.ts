@@ -1,12 +1,14 @@
 import { join } from 'node:path';
+import { onOneLine } from '../../../shared/words.ts';
 import type { Candidate } from '../detector.ts';
 import { Folder } from '../folder.ts';
 import { isBelow, type Repo } from '../repo.ts';
 import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
 import { checkCommand, isCheckName } from './checks.ts';
 import { ECOSYSTEMS, type Ecosystem } from './ecosystems.ts';
+import { withoutRemarks } from './effects.ts';
 import { refuseBrokenManifest } from './node.ts';
-import { tasksIn } from './tasks.ts';
+import { type Task, tasksIn } from './tasks.ts';
 import { workflowLines } from './workflows.ts';
 
 const MAX_DEPTH = 4;
@@ -117,8 +119,8 @@ function* otherCommands(
     if (command) yield { command, folder, reason: 'CI runs it' };
   }
   for (const folder of [new Folder(repo, ''), ...main.map((project) => project.folder)]) {
-    for (const { name, command } of tasksIn(folder)) {
-      if (isCheckName(name)) yield { command, folder, reason: 'the project defines it' };
+    for (const task of tasksIn(folder)) {
+      if (isCheckName(task.name)) yield { command: task.command, folder, reason: gistOf(task) };
     }
   }
   for (const { folder, ecosystem } of main) {
@@ -129,4 +131,10 @@ function* otherCommands(
   for (const { folder, ecosystem, command } of projects) {
     yield { command, folder, reason: `${ecosystem.name} tests` };
   }
+}
+
+/** What a task runs, for the user who decides whether to allow it. */
+function gistOf({ runner, body, needs }: Task): string {
+  if (runner === 'shell') return 'a shell script';
+  return onOneLine(withoutRemarks(body)).trim() || needs.join(', ');
 }

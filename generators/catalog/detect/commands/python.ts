@@ -1,4 +1,5 @@
 import type { Folder } from '../folder.ts';
+import { ruffFixes } from './effects.ts';
 import { pythonPrefix } from './managers.ts';
 import { findTask } from './tasks.ts';
 
@@ -47,7 +48,8 @@ export function pythonChecks(folder: Folder): string[] {
   const configures = (tool: string): boolean =>
     folder.find(new RegExp(`^\\.?${tool}\\.(toml|ini)$`)).length > 0 ||
     folder.mentions(new RegExp(`^\\[(tool\\.)?${tool}\\b`, 'm'), 'pyproject.toml', 'setup.cfg');
-  const commands = { ruff: 'ruff check .', mypy: 'mypy .', pyright: 'pyright' };
+  const ruff = ruffFixes(folder) ? 'ruff check --no-fix .' : 'ruff check .';
+  const commands = { ruff, mypy: 'mypy .', pyright: 'pyright' };
   return Object.entries(commands)
     .filter(([tool]) => configures(tool))
     .map(([, command]) => pythonPrefix(folder) + command);

@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { splitAtSpaces } from '../../../shared/words.ts';
 import { type Folder, mapAt, stringsAt } from '../folder.ts';
+import { pathIn } from '../repo.ts';
 import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
 
 /** A named job that a project defines: a script, a target, a recipe or a session. */
@@ -25,6 +27,7 @@ const READERS: Record<string, TaskReader> = {
   deno: denoTasks,
   tox: toxEnvironments,
   nox: noxSessions,
+  shell: shellScripts,
 };
 
 const tasksByFolder = new WeakMap<Folder, Task[]>();
@@ -133,7 +136,10 @@ function denoTasks(folder: Folder): ReturnType<TaskReader> {
   }));
 }
 
-/** Plain `tox`, which runs the environments of the envlist, is the task "test". */
+/**
+ * Plain `tox`, which runs the environments of the envlist, is the task "test".
+ * `tox -e py` runs only the tests, with the Python at hand.
+ */
 function toxEnvironments(folder: Folder): ReturnType<TaskReader> {
   const bodies = new Map<string, string>();
   const ini = folder.text('tox.ini');
@@ -153,9 +159,12 @@ function toxEnvironments(folder: Folder): ReturnType<TaskReader> {
   }
   listed.push(...stringsAt(toml, 'env_list'));
 
-  return [...bodies].map(([name, body]) => {
-    if (name === '') return { name: 'test', command: 'tox', body, needs: listed };
-    return { name, command: `tox -e ${name}`, body, needs: [] };
+  return [...bodies].flatMap(([name, body]) => {
+    if (name !== '') return [{ name, command: `tox -e ${name}`, body, needs: [] }];
+    return [
+      { name: 'test', command: 'tox', body, needs: listed },
+      { name: 'test-py', command: 'tox -e py', body, needs: [] },
+    ];
   });
 }
 
@@ -176,5 +185,22 @@ function noxSessions(folder: Folder): ReturnType<TaskReader> {
       body: body.replace(/["',]/g, ''),
       needs: [],
     };
+  });
+}
+
+/** The shell scripts at the repo root and in its usual folders for them, named by their paths. */
+function shellScripts({ repo, path }: Folder): ReturnType<TaskReader> {
+  if (path !== '') return [];
+  const files = ['scripts', 'script', 'bin', ''].flatMap((folder) =>
+    repo.names(folder).map((name) => pathIn(folder, name)),
+  );
+  const scripts = files
+    .filter((file) => /^[^.]+(\.sh)?$/.test(file))
+    .filter((file) => /^#!.*\b(ba)?sh\b/.test(repo.text(file)));
+  return scripts.map((name) => {
+    const body = repo.text(name);
+    const direct = name.includes('/') ? name : `./${name}`;
+    const needs = scripts.filter((other) => body.includes(`/${posix.basename(other)}`));
+    return { name, command: repo.isExecutable(name) ? direct : `bash ${name}`, body, needs };
   });
 }
