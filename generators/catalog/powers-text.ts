@@ -5,6 +5,8 @@ const READING =
   'Your shell can read, with commands like `git diff`, `git log`, `gh pr view`, grep, find, ls, cat and jq, alone or in pipes.';
 const SQL =
   'Your shell can send one reading query at a time to sqlite3 or psql, and cannot change data or schema.';
+const AFTER_A_REFUSAL =
+  'If a refusal shows an accepted way, take it. Otherwise try no other wording, and report what you could not run.';
 
 /**
  * Tells an agent what its guard lets it do, so that it spends no turns on calls that will be
@@ -16,35 +18,34 @@ export function powersForPrompt(policy: Policy | undefined, tools: string[]): st
     tools.length === 0 || tools.some((tool) => tool === '*' || names.includes(tool));
   const paragraphs: string[] = [];
   if (has(SHELL_TOOLS)) paragraphs.push(...shellParagraphs(policy));
-  if (has(EDIT_TOOLS) && policy.edit.length > 0) paragraphs.push(editParagraph(policy.edit));
+  const edit = has(EDIT_TOOLS) ? policy.edit : [];
+  // `memory` brings the editing tools with it, whatever the allowlist says.
+  if (edit.length > 0 || policy.memory) paragraphs.push(editParagraph(edit, policy));
   return paragraphs.join('\n\n');
 }
 
 function shellParagraphs({ shell, run }: Policy): string[] {
-  const paragraphs = [shell === 'sql' ? SQL : READING];
-  const refused = 'A guard refuses everything else';
-  const advice =
-    'If a refusal shows an accepted way, take it. Otherwise try no other wording, and report what you could not run.';
+  const reading = shell === 'sql' ? SQL : READING;
+  const refusing = (what: string): string =>
+    `A guard refuses everything else: you cannot run ${what}, install anything, or write files from the shell, even temporary ones. ${AFTER_A_REFUSAL}`;
   if (run.length === 0) {
-    paragraphs.push(
-      `${refused}: you cannot run tests, builds, scripts or snippets in any language, install anything, or write files from the shell, even temporary ones. ${advice}`,
-    );
-    return paragraphs;
+    return [reading, refusing('tests, builds, scripts or snippets in any language')];
   }
-  const commands = run.map((entry) => `- ${codeSpan(commandOf(entry))}`);
-  paragraphs.push(
+  return [
+    reading,
     'It can also run these, from the repository root:',
-    commands.join('\n'),
-    `${refused}: you cannot run other scripts or snippets, install anything, or write files from the shell, even temporary ones. ${advice}`,
-  );
-  return paragraphs;
+    run.map((entry) => `- ${codeSpan(commandOf(entry))}`).join('\n'),
+    refusing('other scripts or snippets'),
+  ];
 }
 
-function editParagraph(globs: string[]): string {
-  if (globs.includes('**')) {
-    return 'Your editing tools can change any file of this project outside `.claude` and `.git`.';
-  }
-  return `Your editing tools can change only files that match ${globs.map(codeSpan).join(', ')}.`;
+function editParagraph(globs: string[], { memory }: Policy): string {
+  const places: string[] = [];
+  if (globs.includes('**')) places.push('any file of this project outside `.claude` and `.git`');
+  else if (globs.length > 0) places.push(`files that match ${globs.map(codeSpan).join(', ')}`);
+  if (memory) places.push('your own memory folder');
+  const only = globs.includes('**') ? '' : 'only ';
+  return `Your editing tools can change ${only}${places.join(', and ')}.`;
 }
 
 function commandOf(entry: RunEntry): string {

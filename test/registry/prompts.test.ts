@@ -91,6 +91,24 @@ test('what a prompt says about its shell follows the flags', async () => {
   assert.not.match(await promptWith({ hook: 'none' }), /guard|Your shell/);
 });
 
+test('no sentence of a prompt forbids what its guard allows', async () => {
+  const promptOf = async (id, overrides, answers) =>
+    (await render(withId(id), answers, overrides)).prompt;
+  const memory = { fields: { memory: 'project' } };
+  assert.match(await promptOf('reviewer', memory), 'can change only your own memory folder.');
+  assert.match(await promptOf('docs-writer', memory), '`README.md`, and your own memory folder.');
+  const widened = await promptOf('docs-writer', { allowPaths: ['CHANGELOG.md'] });
+  assert.not.match(widened, '`README.md`, and nothing else');
+  assert.is((await promptOf('custom', {})).match(/refusal|is refused/g).length, 1);
+});
+
+test("the test-runner's form has a place for a flaky test and for a command without tests", async () => {
+  const testCommand = ['npm test', 'npm run lint'];
+  const { prompt } = await render(withId('test-runner'), { testCommand });
+  assert.match(prompt, 'only lints or checks types');
+  assert.match(prompt.split('## Report')[1], 'Flaky:');
+});
+
 test('every prompt has steps, a rule for unclear tasks and a report form, and every description a trigger', () => {
   for (const { id, text, prompt } of agents) {
     for (const part of ['## Steps', '## If the task is unclear', '## Report', 'Not confirmed:'])
