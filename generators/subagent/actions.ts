@@ -41,15 +41,15 @@ export async function consent(state: CreateState): Promise<string> {
   }
   const replaced = state.flags.force ? [] : replacedFiles(state);
   if (replaced.length > 0) {
-    await confirmLoss(replaced, state.context, alreadyExists);
+    await confirmLoss(replaced, state.context, (names) => alreadyExists(names, replaced.length));
     state.flags = { ...state.flags, force: true };
   }
   return '';
 }
 
-function alreadyExists(names: string): UserError {
+function alreadyExists(names: string, count: number): UserError {
   return new UserError(
-    `Nothing was written: ${names} already exists and differs.`,
+    `Nothing was written: ${names} already ${count === 1 ? 'exists and differs' : 'exist and differ'}.`,
     '--dry-run shows the difference and --force replaces it. ' +
       '`create-subagent update` keeps your edits.',
   );
@@ -59,8 +59,12 @@ export async function write(state: CreateState): Promise<string> {
   const changes = state.agents.map(({ change }) => change);
   state.isNewFolder = !fs.existsSync(agentsFolder(state.target));
   state.plan = await applyInstall(state.target, changes, state.plan);
+  // The wizard's summary has named the other files, and should stay on the screen.
+  const agentFiles = state.plan.filter(({ path }) =>
+    changes.some(({ agent }) => agent.path === path),
+  );
   return paragraphs([
-    showPlan(state.plan, state.context.cwd),
+    showPlan(state.context.interactive ? agentFiles : state.plan, state.context.cwd),
     effective(state.plan).length === 0 && 'Nothing to change.',
   ]);
 }

@@ -36,6 +36,7 @@ test('in a repo with tests, Enter alone creates and probes the three core agents
   for (const text of ['loads reviewer, test-runner, researcher', '@agent-reviewer', 'restart']) {
     assert.match(screen, text);
   }
+  assert.not.match(screen, 'guard.cjs');
   assert.equal(agentsIn(repo), ['researcher.md', 'reviewer.md', 'test-runner.md']);
   assert.equal(
     linesOf(raw).filter((line) => line.length > 80),
@@ -49,10 +50,23 @@ test("the repo's other commands are offered unticked, with the third key", async
   const wizard = wizardIn(repo, []);
   await wizard.answer('Which agents', enter);
   await wizard.answer('◉ npm test');
-  await wizard.answer('◯ npm run lint', up, up, ' ', enter);
+  await wizard.answer('◯ npm run lint      eslint .', up, up, ' ', enter);
   const { screen } = await wizard.finish();
   assert.equal(allowed(repo, 'test-runner').run, ['npm test', 'npm run lint']);
   assert.equal(replay(screen, WITH_SCRIPTS), snapshot(repo.root));
+});
+
+test('a long list says that it scrolls, and four agents still show when they are used', async () => {
+  const more = Array.from({ length: 20 }, (_, index) => [`test:${index}`, 'vitest run']);
+  const repo = project({
+    'package.json': JSON.stringify({ scripts: { ...SCRIPTS, ...Object.fromEntries(more) } }),
+    'blog/a.md': '---\ntitle: A\n---\n',
+  });
+  const wizard = wizardIn(repo, ['--recommended']);
+  await wizard.answer('(24 choices; the list scrolls)', enter);
+  await wizard.answer('when   Use after writing or changing code');
+  await wizard.answer('Create these 4 agents?', KEY.ctrlC);
+  assert.is((await wizard.end()).status, 130);
 });
 
 test('installed agents are marked and not ticked', async () => {

@@ -79,8 +79,18 @@ export function inquirerQuestions(
     return problem === undefined ? true : fitted(problem);
   };
 
-  const mainMessage = (): string =>
-    type === 'input' ? inputMessage(prompt.message) : fitted(prompt.message);
+  const pageSize = Math.max(5, (process.stdout.rows || 24) - ROWS_AROUND_CHOICES);
+  const allChoices = (): Choice[] => {
+    const { choices = [], other } = prompt;
+    return other ? [...choices, { value: OTHER, label: other.label }] : choices;
+  };
+  const mainMessage = (): string => {
+    if (type === 'input') return inputMessage(prompt.message);
+    // inquirer gives no sign that a list goes on.
+    const { length } = allChoices();
+    const more = length > pageSize ? ` (${length} choices; the list scrolls)` : '';
+    return fitted(prompt.message + more);
+  };
   const typedMessage = (): string =>
     inputMessage((hasChoices() && prompt.other?.message) || prompt.message);
 
@@ -105,12 +115,8 @@ export function inquirerQuestions(
     },
   };
   if (!isChoice) return [main];
-  main.pageSize = Math.max(5, (process.stdout.rows || 24) - ROWS_AROUND_CHOICES);
-  main.choices = () => {
-    const choices = [...(prompt.choices ?? [])];
-    if (prompt.other) choices.push({ value: OTHER, label: prompt.other.label });
-    return inquirerChoices(choices);
-  };
+  main.pageSize = pageSize;
+  main.choices = () => inquirerChoices(allChoices());
 
   const typed: InquirerQuestion = {
     type: 'input',

@@ -37,7 +37,9 @@ async function pickFromList(choices: Choice[], ticked: TemplateOffer[]): Promise
     choices,
     default: ticked.map(({ template }) => template.id),
     problem: (ids) =>
-      textsOf(ids).length > 0 ? undefined : 'Pick at least one with the space bar.',
+      textsOf(ids).length > 0
+        ? undefined
+        : 'Pick at least one with the space bar, or leave with Ctrl-C.',
   });
   return textsOf(reply ?? []);
 }

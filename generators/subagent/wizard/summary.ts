@@ -12,6 +12,7 @@ import { type Action, actionOf, effective } from '../../plan/plan.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
+  clipped,
   color,
   count,
   escapeControls,
@@ -23,6 +24,7 @@ import {
 import { onOneLine } from '../../shared/words.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
+const ROW_INDENT = '  when   '.length;
 const VERBS: Partial<Record<Action, string>> = {
   create: 'Creates',
   change: 'Changes',
@@ -36,13 +38,14 @@ const VERBS: Partial<Record<Action, string>> = {
 export function showSummary(state: CreateState, rows: number): string {
   const { agents } = state;
   const inFull = agents.map((agent) => showAgent(agent, state)).join('\n\n');
-  const inShort = agents.map((agent) => showBriefly(agent, [whenRow(agent)])).join('\n');
-  const shortest = agents.map((agent) => showBriefly(agent, [])).join('\n');
   const screen = (text: string): string =>
     paragraphs([text, showWarnings(state), showFiles(state)]);
-  const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
   if (agents.length === 1) return screen(inFull);
-  return screen([inFull, inShort].find(fits) ?? shortest);
+
+  const briefly = (firstRow?: (agent: PlannedAgent) => PreviewRow): string =>
+    agents.map((agent) => showBriefly(agent, firstRow?.(agent))).join('\n');
+  const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
+  return screen([inFull, briefly(whenRow), briefly(triggerRow)].find(fits) ?? briefly());
 }
 
 /** One agent's own screen. */
@@ -52,7 +55,7 @@ export function showAgent(agent: PlannedAgent, { context }: CreateState): string
   return showRows(color.bold(agent.name), rows);
 }
 
-function showBriefly(agent: PlannedAgent, firstRows: PreviewRow[]): string {
+function showBriefly(agent: PlannedAgent, firstRow: PreviewRow | undefined): string {
   const { model } = outlineOf(agent.record);
   const facts = `model ${model} · tools ${toolNames(fieldsOf(agent.record.text))}`;
   const [runs, edits] = [runsRow(agent), editsRow(agent)];
@@ -61,15 +64,20 @@ function showBriefly(agent: PlannedAgent, firstRows: PreviewRow[]): string {
     text: `run ${runs.text}; edit ${edits.text}`,
     isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
   };
-  return showRows(`${color.bold(agent.name)} ${color.dim(escapeControls(`· ${facts}`))}`, [
-    ...firstRows,
-    may,
-  ]);
+  const heading = `${color.bold(agent.name)} ${color.dim(escapeControls(`· ${facts}`))}`;
+  return showRows(heading, firstRow ? [firstRow, may] : [may]);
 }
 
 function whenRow({ record }: PlannedAgent): PreviewRow {
   const { description } = fieldsOf(record.text);
   return { label: 'when', text: onOneLine(String(description)) };
+}
+
+/** The description on one line, from its sentence about when to use the agent. */
+function triggerRow(agent: PlannedAgent): PreviewRow {
+  const { label, text } = whenRow(agent);
+  const trigger = /\bUse .*/.exec(text)?.[0] ?? text;
+  return { label, text: clipped(trigger, (process.stdout.columns || 80) - ROW_INDENT) };
 }
 
 /** Without excerpts and notes, which would push the agents off the screen. `check` has those. */
