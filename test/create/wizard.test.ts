@@ -64,7 +64,7 @@ test('a long list says that it scrolls, and four agents still show when they are
   });
   const wizard = wizardIn(repo, ['--recommended']);
   await wizard.answer('(24 choices; the list scrolls)', enter);
-  await wizard.answer('when   Use after writing or changing code');
+  await wizard.answer('when   Use after writing or changing code, and before a commit or pull…');
   await wizard.answer('Create these 4 agents?', KEY.ctrlC);
   assert.is((await wizard.end()).status, 130);
 });

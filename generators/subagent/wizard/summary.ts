@@ -77,7 +77,8 @@ function whenRow({ record }: PlannedAgent): PreviewRow {
 function triggerRow(agent: PlannedAgent): PreviewRow {
   const { label, text } = whenRow(agent);
   const trigger = /\bUse .*/.exec(text)?.[0] ?? text;
-  return { label, text: clipped(trigger, (process.stdout.columns || 80) - ROW_INDENT) };
+  const line = clipped(trigger, (process.stdout.columns || 80) - ROW_INDENT);
+  return { label, text: line.replace(/ \S*…$/, '…') };
 }
 
 /** Without excerpts and notes, which would push the agents off the screen. `check` has those. */
