@@ -59,7 +59,8 @@ export async function run(
   // Programs get the catalog's order, which does not depend on the repo.
   const templates = loaded.flatMap((template) => descriptions.get(template) ?? []);
   const sources = new Set(loaded.map(({ source }) => source.label));
-  const groups = [...sources].map((source) => showSource(source, [...descriptions.values()]));
+  const recommendedFirst = [...descriptions.values()];
+  const groups = [...sources].map((source) => showSource(source, recommendedFirst));
   const remarks = [...warnings, ...problems.map(({ message, hint }) => `${message} ${hint}`)];
   const hasNews = templates.some(({ recommended, installed }) => recommended && !installed);
   const from = flags.from === undefined ? '' : ', with the same --from';

@@ -54,13 +54,9 @@ function testFolderOf(repo: Repo, file: string): string | undefined {
   const isTest = nameGlob(file) !== undefined || TEST_CLASS.test(file);
   return upFrom(parentOf(file)).findLast((folder) => {
     const name = posix.basename(folder);
-    if (
-      !TEST_FOLDER.test(name) ||
-      /[*?[\]{}(),!]/.test(folder) ||
-      /(^|\/)src\/main\//.test(folder)
-    ) {
-      return false;
-    }
+    const looksLikeGlob = /[*?[\]{}(),!]/.test(folder);
+    const isShipped = /(^|\/)src\/main\//.test(folder);
+    if (!TEST_FOLDER.test(name) || looksLikeGlob || isShipped) return false;
     const parent = parentOf(folder);
     const isAtTop = parent === '' || repo.names(parent).some((other) => MANIFEST.test(other));
     return isTest || name === '__tests__' || (isAtTop && /^tests?$/i.test(name));

@@ -23,6 +23,7 @@ const CHECK_PROGRAMS = [
   /^((cargo|deno) fmt|(mix|ruff) format|black|prettier)( .*)? --check/,
   /^(\.\/)?(gradlew?|mvnw?|xcodebuild)( .*)? (test|check|verify)( |$)/,
 ];
+const PICKS_ELSEWHERE = / (--prefix|--workspace|--filter|-w|-C|-e)[ =]/;
 
 /** Whether a task's name says that it tests, lints or checks types. */
 export function isCheckName(name: string): boolean {
@@ -39,12 +40,15 @@ export function isCheckName(name: string): boolean {
 export function checkCommand(line: string, folder: Folder): string | undefined {
   const bare = line.replace(LAUNCHER, '');
   if (CHECK_PROGRAMS.some((program) => program.test(bare))) return line;
-  // `pnpm lint` is `pnpm run lint`. `npm ci` is no script.
-  const spelling = (command: string): string =>
-    `${command.replace(LAUNCHER, '').replace(/^(pnpm|yarn|bun|npm(?= run test$)) run /, '$1 ')} `;
-  const task = tasksIn(folder).find(({ command }) => spelling(line).startsWith(spelling(command)));
-  const namesAnother = / (--prefix|--workspace|--filter|-w|-C|-e)[ =]/.test(
-    bare.slice(task?.command.length),
+  const task = tasksIn(folder).find(({ command }) =>
+    `${shortSpelling(line)} `.startsWith(`${shortSpelling(command)} `),
   );
-  return task && !namesAnother && isCheckName(task.name) ? task.command : undefined;
+  if (!task || !isCheckName(task.name)) return undefined;
+  const furtherArguments = bare.slice(task.command.length);
+  return PICKS_ELSEWHERE.test(furtherArguments) ? undefined : task.command;
+}
+
+/** `pnpm run lint` is `pnpm lint`. npm has that form only for `test`: `npm ci` is no script. */
+function shortSpelling(command: string): string {
+  return command.replace(LAUNCHER, '').replace(/^(pnpm|yarn|bun|npm(?= run test$)) run /, '$1 ');
 }

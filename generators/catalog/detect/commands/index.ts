@@ -23,6 +23,7 @@ const SCAFFOLD =
   /(^|\/)(_?templates?|template-[^/]*|starters?|boilerplates?|[^/]*\{\{[^/]*)(\/|$)/i;
 /** The native projects that a cross-platform app keeps beside its own code. */
 const NATIVE_SHELL = /(^|\/)(android|ios|macos)(\/|$)/;
+const CROSS_PLATFORM_APP = /"(react-native|expo|@capacitor\/core)"|sdk: *flutter/;
 
 interface TestedProject {
   folder: Folder;
@@ -91,13 +92,9 @@ function mainProjects(projects: TestedProject[], workingFolder: string): TestedP
 function isSideProject({ folder, ecosystem }: TestedProject, projects: TestedProject[]): boolean {
   if (folder.path === '' || ecosystem.hasTestProjects) return false;
   if (SIDE_PROJECT.test(folder.path) || ecosystem.lacksTests?.(folder)) return true;
-  const wrapsApp = (outer: TestedProject): boolean =>
-    isBelow(folder.path, outer.folder.path) &&
-    outer.folder.mentions(
-      /"(react-native|expo|@capacitor\/core)"|sdk: *flutter/,
-      'package.json',
-      'pubspec.yaml',
-    );
+  const wrapsApp = ({ folder: outer }: TestedProject): boolean =>
+    isBelow(folder.path, outer.path) &&
+    outer.mentions(CROSS_PLATFORM_APP, 'package.json', 'pubspec.yaml');
   return NATIVE_SHELL.test(folder.path) && projects.some(wrapsApp);
 }
 

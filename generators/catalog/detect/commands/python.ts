@@ -13,14 +13,13 @@ export function pythonTests(folder: Folder): string | undefined {
   if (!isRoot && manifests.length === 0 && !folder.has(...PROJECT_FILES)) return undefined;
 
   const prefix = pythonPrefix(folder);
-  const configuresPytest =
+  const usesPytest =
     folder.has('pytest.ini') ||
-    folder.mentions(/^\[(tool[.:])?pytest\b/m, 'pyproject.toml', 'setup.cfg', 'tox.ini');
-  if (configuresPytest) return `${prefix}pytest`;
+    folder.mentions(/^\[(tool[.:])?pytest\b/m, 'tox.ini') ||
+    folder.mentions(/pytest/, ...manifests);
+  if (usesPytest) return `${prefix}pytest`;
 
   const hasConftest = folder.has('conftest.py', 'tests/conftest.py');
-  const hasTests = (): boolean => hasConftest || ownTestFiles(folder).length > 0;
-  if (folder.mentions(/pytest/, ...manifests)) return `${prefix}pytest`;
   if (folder.has('manage.py') && !hasConftest) return `${prefix}python manage.py test`;
   // The project does not install pytest itself, so it may only be in these tools' environments.
   const task =
@@ -28,7 +27,8 @@ export function pythonTests(folder: Folder): string | undefined {
     findTask(folder, 'nox', 'tests') ??
     findTask(folder, 'nox', 'test');
   if (task) return task.command;
-  return hasConftest || (manifests.length > 0 && hasTests()) ? `${prefix}pytest` : undefined;
+  const hasTests = hasConftest || (manifests.length > 0 && ownTestFiles(folder).length > 0);
+  return hasTests ? `${prefix}pytest` : undefined;
 }
 
 /** Leaves out the tests of projects further down. */

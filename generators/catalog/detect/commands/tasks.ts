@@ -30,6 +30,14 @@ const READERS: Record<string, TaskReader> = {
   shell: shellScripts,
 };
 
+/** As in `echo "no tests" && exit 1`. */
+const PLACEHOLDER_SCRIPT = /^(echo\b[^&|;]*|exit \d|true)( *(&&|;) *exit \d)?$/;
+/** The targets, the rest of their line, and the recipe with its comments and conditionals. */
+const MAKE_RULE =
+  /^(\w[^:=#\n]*)::?(?![:=])([^\n]*)((?:\n(?:\t.*|#.*|(?:ifn?eq|ifn?def|else|endif)\b.*|(?=\n)))*)/gm;
+/** The name, its parameters, the recipes that it needs, and the indented body. */
+const JUST_RECIPE = /^@?([\w-]+)((?: [^:\n]*)?):(?!=)([^\n]*)((?:\n(?:[ \t].*|(?=\n)))*)/gm;
+
 const tasksByFolder = new WeakMap<Folder, Task[]>();
 
 export function tasksIn(folder: Folder): Task[] {
@@ -58,19 +66,14 @@ function packageScripts(folder: Folder): ReturnType<TaskReader> {
       body: stringsAt(scripts, name).join('\n').trim(),
       needs: [`pre${name}`, `post${name}`],
     }))
-    .filter(
-      ({ body }) => body !== '' && !/^(echo\b[^&|;]*|exit \d|true)( *(&&|;) *exit \d)?$/.test(body),
-    );
+    .filter(({ body }) => body !== '' && !PLACEHOLDER_SCRIPT.test(body));
 }
 
 function makeTargets(folder: Folder): ReturnType<TaskReader> {
   const [file = ''] = folder.find(/^(GNUmakefile|[Mm]akefile)$/);
   const text = folder.text(file).replaceAll('\\\n', ' ');
-  const rules = text.matchAll(
-    /^(\w[^:=#\n]*)::?(?![:=])([^\n]*)((?:\n(?:\t.*|#.*|(?:ifn?eq|ifn?def|else|endif)\b.*|(?=\n)))*)/gm,
-  );
   const targets = new Map<string, Omit<Task, 'runner'>>();
-  for (const [, names = '', header = '', recipe = ''] of rules) {
+  for (const [, names = '', header = '', recipe = ''] of text.matchAll(MAKE_RULE)) {
     const [prerequisites = '', inline = ''] = header.replace(/#.*/, '').split(';');
     // `test: FLAGS = -v` sets a variable, and is no rule.
     if (prerequisites.includes('=')) continue;
@@ -87,16 +90,13 @@ function makeTargets(folder: Folder): ReturnType<TaskReader> {
 
 function justRecipes(folder: Folder): ReturnType<TaskReader> {
   const [file = ''] = folder.find(/^\.?justfile$/i);
-  const recipes = folder
-    .text(file)
-    .matchAll(/^@?([\w-]+)((?: [^:\n]*)?):(?!=)([^\n]*)((?:\n(?:[ \t].*|(?=\n)))*)/gm);
+  const recipes = folder.text(file).matchAll(JUST_RECIPE);
   return [...recipes].flatMap(([, name = '', parameters = '', needs = '', body = '']) => {
     const bare = parameters.replace(/"[^"]*"|'[^']*'/g, '');
     const needsArgument = splitAtSpaces(bare).some((word) => !/^\*|=/.test(word));
     if (needsArgument) return [];
-    return [
-      { name, command: `just ${name}`, body, needs: needs.split('#')[0]?.match(/[\w-]+/g) ?? [] },
-    ];
+    const called = needs.replace(/#.*/, '').match(/[\w-]+/g) ?? [];
+    return [{ name, command: `just ${name}`, body, needs: called }];
   });
 }
 
