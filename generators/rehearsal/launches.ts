@@ -44,5 +44,5 @@ function outcomeOf(result: CallResult | undefined, reasons: string[]): CallOutco
   if (!isError || /^(Exit code \d|Claude requested permissions)/.test(text)) return 'through';
   // Older versions give the reason of a hook's JSON denial without naming the hook.
   const givesReason = reasons.some((reason) => reason && text.startsWith(reason));
-  return givesReason || /^(Hook )?PreToolUse:/.test(text) ? 'stopped' : 'unclear';
+  return givesReason || /^((Hook )?PreToolUse:|Refused: )/.test(text) ? 'stopped' : 'unclear';
 }

@@ -1,6 +1,6 @@
+# cspell:disable
 # Written by create-subagent (MIT licence), and replaced on update.
 # Does the work of hook.sh, which explains each step, where Claude Code runs hooks in PowerShell.
-# cspell:disable
 param([string]$source)
 $ErrorActionPreference = 'Stop'
 $text = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
@@ -11,10 +11,22 @@ $config = $env:CLAUDE_CONFIG_DIR
 if (-not $config) { $config = "$(if ($env:HOME) { $env:HOME } else { $HOME })/.claude" }
 $proof = "$env:CLAUDE_CODE_SESSION_ID-$env:CLAUDE_PID.$source"
 
+# As bytes, since Windows PowerShell would turn all but ASCII into "?".
+function Write-Text($stream, $content) {
+  $bytes = [Text.Encoding]::UTF8.GetBytes($content)
+  $stream.Write($bytes, 0, $bytes.Length)
+}
+
 function Deny($reason) {
-  [Console]::Error.WriteLine("Refused: $reason")
-  [Console]::Error.WriteLine('Stop, and tell the user to run: npx create-subagent check')
+  $reason = 'Refused: ' + ($reason -creplace '^Refused: ')
+  Write-Text ([Console]::OpenStandardError()) "$reason`n"
+  $denial = @{ hookEventName = 'PreToolUse'; permissionDecision = 'deny'; permissionDecisionReason = $reason }
+  Write-Text ([Console]::OpenStandardOutput()) (ConvertTo-Json @{ hookSpecificOutput = $denial } -Compress)
   exit 2
+}
+
+function Deny-Broken($reason) {
+  Deny "$reason`nStop, and tell the user to run: npx create-subagent check"
 }
 
 function Read-Text($file) {
@@ -72,8 +84,7 @@ try {
   if ((Get-Field $text tool_name) -eq 'Agent') {
     $isOurs = (Get-Field $text subagent_type).StartsWith("${plugin}:")
     if (-not $isOurs -or -not (Get-Field $text name)) { exit 0 }
-    [Console]::Error.WriteLine("Refused: the agents of $plugin cannot be teammates. Call it again without `"name`".")
-    exit 2
+    Deny "the agents of $plugin cannot be teammates. Call it again without `"name`"."
   }
   $prefix = ''
   if ($source -eq 'plugin') {
@@ -105,29 +116,29 @@ try {
     if ($source -eq 'user' -and (Test-Replaced)) { exit 0 }
   }
 
-  if (-not $program) { Deny "the agent `"$agent`" names the guard, but $hooks/$agent.policy.json is missing." }
-  if (-not (Read-Text "$hooks/$script")) { Deny "$hooks/$script is missing or empty." }
+  if (-not $program) { Deny-Broken "the agent `"$agent`" names the guard, but $hooks/$agent.policy.json is missing." }
+  if (-not (Read-Text "$hooks/$script")) { Deny-Broken "$hooks/$script is missing or empty." }
   $found = Get-Command $program -CommandType Application -ErrorAction Ignore | Select-Object -First 1
-  if (-not $found) { Deny "the guard needs $program, which is not on the PATH." }
+  if (-not $found) { Deny-Broken "the guard needs $program, which is not on the PATH." }
 
-  # Started without a pipeline, which in Windows PowerShell would turn all but ASCII into "?".
   $start = [Diagnostics.ProcessStartInfo]::new($found.Source, "`"$hooks/$script`" `"$argument`"")
   $start.UseShellExecute = $false
-  $start.RedirectStandardInput = $start.RedirectStandardError = $true
-  $start.StandardErrorEncoding = [Text.Encoding]::UTF8
+  $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+  $start.StandardOutputEncoding = $start.StandardErrorEncoding = [Text.Encoding]::UTF8
   $judge = [Diagnostics.Process]::Start($start)
+  $output = $judge.StandardOutput.ReadToEndAsync()
   $reason = $judge.StandardError.ReadToEndAsync()
-  $bytes = [Text.Encoding]::UTF8.GetBytes($text)
   try {
-    $judge.StandardInput.BaseStream.Write($bytes, 0, $bytes.Length)
+    Write-Text $judge.StandardInput.BaseStream $text
     $judge.StandardInput.Close()
   } catch { <# A script may decide without reading. #> }
   $judge.WaitForExit()
-  if ($judge.ExitCode -eq 0) { exit 0 }
-  if (-not $reason.Result.Trim()) { Deny "$hooks/$script stopped this call, and gave no reason." }
-  $bytes = [Text.Encoding]::UTF8.GetBytes($reason.Result)
-  [Console]::OpenStandardError().Write($bytes, 0, $bytes.Length)
-  exit 2
+  if ($judge.ExitCode -eq 0) {
+    Write-Text ([Console]::OpenStandardOutput()) $output.Result
+    exit 0
+  }
+  if ($reason.Result.Trim()) { Deny $reason.Result.Trim() }
+  Deny "$hooks/$script stopped this call, and gave no reason."
 } catch {
-  Deny "the hook failed: $_"
+  Deny-Broken "the hook failed: $_"
 }

@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=SC2046,SC3013,SC3067 # cspell:disable
 # Written by create-subagent (MIT licence), and replaced on update.
 # Claude Code runs this when an agent starts, and before its shell commands and edits, with JSON
 # on standard input. It hands each call to that agent's guard or script. Exit 2 blocks the call.
@@ -5,7 +6,6 @@
 #   sh hook.sh agent           from an agent's frontmatter: the caller must have a guard
 #   sh hook.sh project|user    from that scope's settings: the caller may be any agent
 #   sh hook.sh plugin|json     from an export's hooks.json: likewise
-# cspell:disable
 eol=lf
 [ "$eol" = lf ] || exec sh -c "$(tr -d '\r' <"$0")" "$0" "$@" # This file was saved with CRLF.
 
@@ -18,9 +18,26 @@ proof=$session.$source
 input=$(cat) || IFS= read -r input
 header=${input%%\"tool_input\"*}
 
+# Given the reason as JSON too, Claude Code shows the model that alone, without the hook's command.
 refuse() {
-  printf 'Refused: %s\nStop, and tell the user to run: npx create-subagent check\n' "$1" >&2
+  reason="Refused: ${1#Refused: }"
+  printf '%s\n' "$reason" >&2
+  export LC_ALL=C
+  text=$(printf '%s\n' "$reason" | sed 's/[[:cntrl:]]/ /g; s/[\\"]/\\&/g; $!s/$/\\n/' | tr -d '\n')
+  denial='"hookEventName":"PreToolUse","permissionDecision":"deny"'
+  printf '{"hookSpecificOutput":{%s,"permissionDecisionReason":"%s"}}' "$denial" "$text"
   exit 2
+}
+
+broken() {
+  refuse "$1
+Stop, and tell the user to run: npx create-subagent check"
+}
+
+# Runs the guard or script. What it prints on standard output counts only if it passes the call.
+judge() {
+  output=$(printf %s "$input" | "$1" "$hooks/$2" "${3:-$agent}") || return
+  printf %s "$output" >&3
 }
 
 # field JSON KEY: sets $value to a string field, with its escapes left as they are.
@@ -33,7 +50,7 @@ field() {
 # Lists the files in the folder $1/agents that define this agent.
 definitions() {
   pattern=$(printf %s "$agent" | sed 's/[][_.^$+(){}]/./g')
-  grep -RlE --include='*.md' "^name: *[\"']?$pattern[\"']?[[:space:]]*( #.*)?\$" "$1/agents" 2>/dev/null
+  grep -RlE --include='*.md' "^name: *[\"']?${pattern}[\"']?[[:space:]]*( #.*)?\$" "$1/agents" 2>/dev/null
 }
 
 # A renamed copy of a guarded agent names the guard, but has no policy.
@@ -92,8 +109,7 @@ case $source in plugin | json) plugin=$(plugin_name) && proof=$proof-$plugin ;; 
 if [ "$tool" = Agent ]; then
   case $input in *"\"subagent_type\":\"$plugin:"*) ;; *) exit 0 ;; esac
   case ${input#"$header"} in *'"name":"'[!\"]*) ;; *) exit 0 ;; esac
-  echo "Refused: the agents of $plugin cannot be teammates. Call it again without \"name\"." >&2
-  exit 2
+  refuse "the agents of $plugin cannot be teammates. Call it again without \"name\"."
 fi
 
 # A plugin judges only its own agents, and keeps their files under their bare names.
@@ -137,10 +153,8 @@ else
   case $tool in *Edit | Write) has_older_wiring && exit 0 ;; esac
 fi
 
-[ $# -gt 0 ] || refuse "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."
-[ -s "$hooks/$2" ] || refuse "$hooks/$2 is missing or empty."
-command -v "$1" >/dev/null || refuse "the guard needs $1, which is not on the PATH."
-{ reason=$(printf %s "$input" | "$1" "$hooks/$2" "${3:-$agent}" 2>&1 >&3); } 3>&1 && exit 0
-[ -n "$reason" ] || reason="Refused: $hooks/$2 stopped this call, and gave no reason."
-printf '%s\n' "$reason" >&2
-exit 2
+[ $# -gt 0 ] || broken "the agent \"$agent\" names the guard, but $hooks/$agent.policy.json is missing."
+[ -s "$hooks/$2" ] || broken "$hooks/$2 is missing or empty."
+command -v "$1" >/dev/null || broken "the guard needs $1, which is not on the PATH."
+{ reason=$(judge "$@" 2>&1); } 3>&1 && exit 0
+refuse "${reason:-$hooks/$2 stopped this call, and gave no reason.}"

@@ -34,7 +34,7 @@ for (const claude of CLAUDES) {
       const expected = { copy: 'refused', [odd]: 'guarded', ...ALL };
       const { said, main } = await expect(repo, expected, { trust, mainCalls });
       assert.match(said[0], 'copy.policy.json is missing');
-      assert.not.match(said[2], 'hook.sh', "the guard's refusal comes without the command line");
+      assert.not.match(said.join(), 'hook.sh', 'a refusal comes without the command line');
       assert.not.ok(main.at(-1).isError);
     }
     assert.equal(snapshot(repo.path('.claude')), before, 'nothing is written into the project');
