@@ -61,6 +61,22 @@ test('a plugin holds the agents as they are on disk, with their guards and skill
   );
 });
 
+posixTest("a skill's programs stay executable, and its other files keep their bytes", () => {
+  const repo = sourceRepo();
+  const programs = { tool: LOGO, 'plain.sh': 'echo ran\r\n' };
+  const others = { 'run.bat': '@echo off\r\n', 'table.csv': '\uFEFFa,b\r\n' };
+  writeFiles(repo.path('.claude/skills/style'), { ...programs, ...others });
+  for (const name in programs) fs.chmodSync(repo.path(`.claude/skills/style/${name}`), 0o755);
+  const plugin = newPlugin(repo, 'acme', 'reviewer');
+  const skill = join(plugin, 'skills/style');
+  for (const name in programs) fs.accessSync(join(skill, name), fs.constants.X_OK);
+  for (const [name, text] of Object.entries({ ...others, 'plain.sh': 'echo ran\n' }))
+    assert.is(fs.readFileSync(join(skill, name), 'utf8'), text);
+
+  writeFiles(skill, { 'run.bat': '@echo off\n' });
+  assert.equal(changesOf(succeeds(exportPlugin(repo, plugin, 'reviewer')), 'acme'), {});
+});
+
 test('what a plugin cannot carry is named, and no secret goes along', () => {
   const servers = 'mcpServers: [{ db: { command: db, env: { TOKEN: hunter2 } } }] # hunter3';
   const hooks = 'hooks: { Stop: [{ hooks: [{ type: command, command: "echo done" }] }] }';

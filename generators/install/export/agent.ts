@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Policy } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { normalized } from '../../shared/read.ts';
 
 export interface ExportedFile {
   /** For a binary file, one character to a byte. */
@@ -35,6 +34,5 @@ export interface PortableAgent {
 
 export function exportedFile(bytes: Buffer): ExportedFile {
   if (!isUtf8(bytes) || bytes.includes(0)) return { text: bytes.toString('latin1'), binary: true };
-  const text = normalized(bytes.toString());
-  return { text, executable: text.startsWith('#!') };
+  return { text: bytes.toString() };
 }

@@ -109,8 +109,10 @@ export function refuseIgnoredGuard(target: ExportTarget, plan: Plan): Promise<vo
 }
 
 function writing(path: string, { text, binary, executable }: ExportedFile): FileChange {
-  if (binary) return { path, before: readBinary(path), after: text, binary };
-  return { ...changeTo(path, readText(path), text), executable };
+  if (binary) return { path, before: readBinary(path), after: text, binary, executable };
+  const change = changeTo(path, readText(path), normalized(text));
+  const keepsSavedForm = text !== normalized(text) && actionOf(change) !== 'unchanged';
+  return { ...change, after: keepsSavedForm ? text : change.after, executable };
 }
 
 function deleting(path: string): FileChange | undefined {

@@ -4,12 +4,15 @@ import { basename, dirname, join, parse, sep } from 'node:path';
 import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
+import { normalized } from '../../shared/read.ts';
 import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
 import { type ExportedFile, type ExportedFiles, exportedFile } from './agent.ts';
 import type { ExportSource } from './source.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
+/** Other files stay as they were saved, since a batch file needs its CRLF and a table its BOM. */
+const NEEDS_LF = /\.(?:md|sh)$/;
 /** What belongs to one person's machine. */
 const PRIVATE_FILE = /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/;
 
@@ -89,7 +92,7 @@ export function copyScripts(source: ExportSource, script: string): ExportedFiles
   for (const path of wanted) {
     const file = readExported(source, path);
     files[displayPath(path, target.folder)] = file;
-    for (const other of neighbours) if (names(file.text, other)) wanted.add(other);
+    for (const other of neighbours) if (names(normalized(file.text), other)) wanted.add(other);
   }
   return files;
 }
@@ -107,5 +110,10 @@ function readExported({ disk }: ExportSource, path: string): ExportedFile {
     const cause = content.failure === 'too-large' ? 'it is over 16 MiB' : content.failure;
     throw new UserError(`${path} cannot be exported: ${cause}.`, 'Mend it, or move it away.');
   }
-  return { ...exportedFile(content.bytes), origin: disk.realPath(path) };
+  const file = { ...exportedFile(content.bytes), origin: disk.realPath(path) };
+  const isScript = !file.binary && normalized(file.text).startsWith('#!');
+  if (isScript || (!file.binary && NEEDS_LF.test(path))) file.text = normalized(file.text);
+  // Windows calls every file executable.
+  const hasMode = process.platform !== 'win32' && disk.isExecutable(path);
+  return { ...file, executable: isScript || hasMode };
 }
