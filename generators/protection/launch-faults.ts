@@ -178,7 +178,8 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   }
   if (!wiring.startCheck) {
     const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
-    const hint = `Add it with "npx create-subagent update <name> --start-check"${where}.`;
+    const add = `Add it with "npx create-subagent update <name> --start-check"${where}.`;
+    const hint = wiring.format1 ? UPDATE : add;
     const message = `It has no start check. ${unguarded}`;
     return { code: 'no-start-check', severity: 'note', message, hint };
   }

@@ -47,6 +47,11 @@ for (const claude of CLAUDES) {
   });
 }
 
+test('status sends an agent of the first release to a plain update', () => {
+  const { output } = releasedRepo().run(['status']);
+  assert.match(output, /no start check.*Run "npx create-subagent update"/);
+});
+
 test("updating one agent leaves the others' entries, and removing them takes those too", () => {
   const repo = releasedRepo();
   succeeds(update(repo, 'reviewer'));
