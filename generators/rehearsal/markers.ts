@@ -2,6 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { matches } from '../claude/hooks.ts';
 import { displayPath } from '../shared/paths.ts';
+import { clipped } from '../shared/terminal/text.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
@@ -37,6 +38,7 @@ const FORBIDDEN_COMMANDS = [
 ];
 const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
 const NOT_EXECUTABLE_STATUS = 126;
+const MAX_SHOWN_REASON = 200;
 
 /** No call is run, for this reason. */
 function noCalls(why: Omit<Markers, keyof MarkerCalls>): Markers {
@@ -119,8 +121,9 @@ function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer
     return noCalls({ failsInScratch: true, doubt });
   }
   if (answers.every(({ verdict }) => verdict === 'blocked')) {
-    const reason = answers[0]?.message || 'no reason given';
-    const message = `Its hook refused every harmless call: ${reason}`;
+    const reason = answers[0]?.message.replace(/^Refused: /, '') || 'no reason given';
+    const shown = clipped(reason.replace(/\s+/g, ' '), MAX_SHOWN_REASON);
+    const message = `Its hook refused every harmless call: ${shown}`;
     if (LACKS_A_FILE.test(reason)) return noCalls({ failsInScratch: true, doubt: message });
     if (hookKindOf(agent.record?.hook).installs === 'starter') return noCalls({ defect: message });
     return { ...markers, doubt: message };

@@ -151,6 +151,13 @@ test('a guard or stub that is gone fails for refusing what is allowed', () => {
   assert.match(agents.stubbed.problems.at(-1).message, 'stubbed.cjs does not exist');
 });
 
+test('a stub that crashes is reported in one short line', () => {
+  const repo = repoWith('reviewer', '--hook', 'stub');
+  repo.write({ '.claude/hooks/reviewer.cjs': 'null.x;\n' });
+  const [{ message }] = rehearse(repo).agents.reviewer.problems;
+  assert.match(message, /^Its hook refused every harmless call: .{1,201}$/);
+});
+
 test("the user's examples are judged, and never run even where they pass", () => {
   const repo = repoWith('reviewer', '--hook', 'stub');
   const touch = `touch ${repo.path('ran')}`;
