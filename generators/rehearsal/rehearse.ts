@@ -104,7 +104,7 @@ async function rehearseBatch(
   const launching = LAUNCHES.map((launch, index) =>
     runLaunch(batch, index === 0 ? agents : hooked, launch),
   );
-  const untried = agents.filter(needsStartCheckTrial);
+  const untried = agents.filter((agent) => needsStartCheckTrial(agent, hooked));
   const trial = runLaunch(batch, untried, { trusted: true, folder: 'root' }, HOOKS_OFF);
   const [launched, withoutHooks] = await allEnded([allEnded(launching), trial]);
 
@@ -118,13 +118,13 @@ async function rehearseBatch(
     };
     return agentReport(observations, environment.cwd);
   });
+}
 
-  /** No extra launch is needed where the start check should stop the agent in one of the four. */
-  function needsStartCheckTrial(agent: RehearsedAgent): boolean {
-    const { wiring, launches } = agent.protection;
-    const isShown = hooked.includes(agent) && launches.some(({ outcome }) => outcome === 'stopped');
-    return wiring?.startCheck === true && !isShown;
-  }
+/** No extra launch is needed where the start check should stop the agent in one of the four. */
+function needsStartCheckTrial(agent: RehearsedAgent, hooked: RehearsedAgent[]): boolean {
+  const { wiring, launches } = agent.protection;
+  const isShown = hooked.includes(agent) && launches.some(({ outcome }) => outcome === 'stopped');
+  return wiring?.startCheck === true && !isShown;
 }
 
 /** Chooses each agent's markers, and gives the results of its examples. */

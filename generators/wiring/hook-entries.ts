@@ -32,8 +32,7 @@ const PLUGIN_LOOKUP: Lookup = {
 
 const LOOKUPS: Record<TargetKind, Lookup> = {
   // As Claude Code finds agents: upward to the repo root, then from a worktree to the main
-  // checkout.
-  // PowerShell needs no search, since on Windows only the starting folder's settings are read.
+  // checkout. PowerShell needs no search: on Windows only the starting folder's settings are read.
   project: {
     sh: [
       `f=.claude/${HOOK_SCRIPT}; cd "$CLAUDE_PROJECT_DIR"`,
@@ -56,10 +55,7 @@ export function agentEntry(target: TargetKind): HookEntry {
   return entryOfAgent(LOOKUPS[target]);
 }
 
-/**
- * The same for an agent in `--agents` JSON, which finds the script in `folder` by its absolute
- * path.
- */
+/** The same for an agent in `--agents` JSON, which names `folder` by its absolute path. */
 export function jsonAgentEntry(folder: string): HookEntry {
   const path = folder.replaceAll(sep, '/');
   // Each half lies in a quote or comment of the other shell, which the path must not end.

@@ -168,8 +168,10 @@ test("edits and others' files are lost only with --force, and others' README nev
   const plugin = join(scratchFolder(), 'acme');
   writeFiles(plugin, { 'README.md': 'Ours.\n', 'agents/reviewer.md': agent('reviewer', '') });
   fails(exportPlugin(repo, plugin), 1, 'agents/reviewer.md', '--force');
-  succeeds(exportPlugin(repo, plugin, '--force'));
+  assert.match(succeeds(exportPlugin(repo, plugin, '--force')).output, 'README.md is yours');
   assert.is(snapshot(plugin)['README.md'], 'Ours.\n');
+  writeFiles(plugin, { 'README.md': 'Run `/plugin install acme@acme`.\n' });
+  assert.not.match(succeeds(exportPlugin(repo, plugin)).output, 'README.md is yours');
 
   writeFiles(plugin, { 'hooks/reviewer.policy.json': '{ "version": 2, "run": ["make"] }' });
   fs.appendFileSync(join(plugin, 'hooks/words.cjs'), '// Mine.\n');

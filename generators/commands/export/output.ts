@@ -70,12 +70,14 @@ export function exportText(
   return paragraphs([shown, warnings, probe.text, [wrap(heading), ...commands].join('\n')]);
 }
 
-function noticesOf({ target, source, agents, plan, keepsReadme }: Export): string[] {
+function noticesOf({ target, source, agents, plan, lacksInstallCommands }: Export): string[] {
   const notices = [...source.notices];
   for (const agent of agents) {
     notices.push(...agent.notices.map((notice) => `${agent.name}: ${notice}`));
   }
-  if (keepsReadme) notices.push('README.md is yours and stays, so add the install commands to it.');
+  if (lacksInstallCommands) {
+    notices.push('README.md is yours and stays, so add the install commands to it.');
+  }
   if (!target.jsonFile) return notices;
 
   if (agents.some(({ guard }) => guard?.startCheck) && !canRunStartCheck(target.folder)) {

@@ -2,7 +2,11 @@ import { basename, dirname, join } from 'node:path';
 import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import { splitFrontmatter } from '../../claude/frontmatter.ts';
 import { readYaml } from '../../claude/yaml.ts';
-import { exportRecordChange, readExportRecord } from '../../lock/export-record.ts';
+import {
+  type ExportRecord,
+  exportRecordChange,
+  readExportRecord,
+} from '../../lock/export-record.ts';
 import { actionOf, changeTo, effective, type FileChange, type Plan } from '../../plan/plan.ts';
 import { digest } from '../../shared/digest.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -12,8 +16,7 @@ import { withoutLayout } from '../../shared/words.ts';
 import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
 import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';
-import type { ExportTarget } from '../../wiring/target.ts';
-import { agentsFolder } from '../../wiring/target.ts';
+import { agentsFolder, type ExportTarget } from '../../wiring/target.ts';
 import {
   type ExportedFile,
   type ExportedFiles,
@@ -28,8 +31,14 @@ export interface ExportPlan {
   version: string;
   /** The changes that would lose an edit, or a file that no export wrote. */
   conflicts: Plan;
-  /** The folder's README is someone else's, or was edited, and stays. */
-  keepsReadme: boolean;
+  /** The folder's README is the user's, and does not say how to install the plugin. */
+  lacksInstallCommands: boolean;
+}
+
+/** A change, with the digest of what the last export left in that file. */
+interface RecordedChange {
+  change: FileChange;
+  recorded: string | undefined;
 }
 
 export function planExport(
@@ -42,61 +51,77 @@ export function planExport(
   const wanted = exportedFiles(target, agents);
   const content = contentDigest(wanted);
   const isRepeat = content === earlier.content;
-  const files: Record<string, string> = {};
-  const written: Plan = [];
-  const conflicts: Plan = [];
-  const plan = (change: FileChange, recorded: string | undefined): FileChange => {
-    if (losesEdit(change, recorded)) conflicts.push(change);
-    return change;
-  };
+  const { writes, files, usersReadme } = planWrites(folder, wanted, earlier, { force, isRepeat });
+  const record: ExportRecord = { files, json: undefined, content };
+  if (jsonFile) {
+    const file = { text: agentsJson(target, agents) };
+    writes.push({ change: writing(jsonFile, file), recorded: earlier.json });
+    record.json = digestOf(jsonFile, file);
+  }
+  const gone = Object.keys(earlier.files).filter((path) => !(path in wanted));
+  const removals = gone.flatMap((path) => {
+    const change = deleting(join(folder, path));
+    return change ? { change, recorded: earlier.files[path] } : [];
+  });
 
-  let keepsReadme = false;
+  const changes = inSafeOrder(target, changesOf(writes), changesOf(removals));
+  const version = versionOf(target, effective(changes).length > 0 || !isRepeat);
+  const agentPaths = jsonFile ? [] : agents.map(agentPath);
+  const manifests = [manifestChange(target, version, agentPaths, gone)];
+  if (!jsonFile) manifests.push(marketplaceChange(target, version));
+  return {
+    // The record lands last, so a run after a kill still sees that the version is behind.
+    plan: [...changes, ...manifests, exportRecordChange(folder, record)],
+    version,
+    conflicts: changesOf([...writes, ...removals].filter(losesEdit)),
+    lacksInstallCommands: usersReadme?.includes('plugin install') === false,
+  };
+}
+
+/** `files` are the digests for the new record. `usersReadme` is the text of one that stays. */
+function planWrites(
+  folder: string,
+  wanted: ExportedFiles,
+  earlier: ExportRecord,
+  { force, isRepeat }: { force: boolean; isRepeat: boolean },
+): { writes: RecordedChange[]; files: ExportRecord['files']; usersReadme?: string } {
+  const writes: RecordedChange[] = [];
+  const files: ExportRecord['files'] = {};
+  let usersReadme: string | undefined;
   for (const [path, file] of Object.entries(wanted)) {
     const change = writing(join(folder, path), file);
-    const recorded = earlier.files[path];
     // A source that is also the plugin has its skills in place already, and they stay its own.
     if (file.origin === change.path) continue;
-    if (path === README && losesEdit(change, recorded) && !(force && recorded)) {
-      keepsReadme = true;
+    const recorded = earlier.files[path];
+    const isUsers = losesEdit({ change, recorded });
+    if (path === README && isUsers && !(force && recorded)) {
+      usersReadme = change.before;
       if (recorded) files[path] = recorded;
       continue;
     }
     // With nothing new to write, a file keeps the layout that a formatter gave it.
-    const isInPlace = isRepeat && change.before !== undefined && !losesEdit(change, recorded);
-    if (isInPlace) change.after = change.before;
-    written.push(plan(change, recorded));
+    if (isRepeat && !isUsers) change.after = change.before ?? change.after;
+    writes.push({ change, recorded });
     files[path] = digestOf(path, file);
   }
-  const gone = Object.keys(earlier.files).filter((path) => !(path in wanted));
-  const removed = gone.flatMap((path) => {
-    const change = deleting(join(folder, path));
-    return change ? plan(change, earlier.files[path]) : [];
-  });
-  let json: string | undefined;
-  if (jsonFile) {
-    const text = agentsJson(target, agents);
-    written.push(plan(writing(jsonFile, { text }), earlier.json));
-    json = digestOf(jsonFile, { text });
-  }
+  return { writes, files, usersReadme };
+}
 
-  // After a kill at any point, no agent is there without its guard.
+/** After a kill at any point, no agent is there without its guard. */
+function inSafeOrder(target: ExportTarget, writes: Plan, removals: Plan): Plan {
   const isAgent = ({ path }: FileChange): boolean =>
-    path === jsonFile || isWithin(path, agentsFolder(target));
-  const changes = [
-    removed.filter(isAgent),
-    written.filter((change) => !isAgent(change)),
+    path === target.jsonFile || isWithin(path, agentsFolder(target));
+  return [
+    ...removals.filter(isAgent),
+    ...writes.filter((change) => !isAgent(change)),
     hooksChange(target),
-    written.filter(isAgent),
-    removed.filter((change) => !isAgent(change)),
-  ].flat();
-  // The record lands last, so a run after a kill still sees that the version is behind.
-  const differs = effective(changes).length > 0 || !isRepeat;
-  const version = versionOf(target, differs);
-  const agentPaths = jsonFile ? [] : agents.map(agentPath);
-  const manifests = [manifestChange(target, version, agentPaths, gone)];
-  if (!jsonFile) manifests.push(marketplaceChange(target, version));
-  const record = exportRecordChange(folder, { files, json, content });
-  return { plan: [...changes, ...manifests, record], version, conflicts, keepsReadme };
+    ...writes.filter(isAgent),
+    ...removals.filter((change) => !isAgent(change)),
+  ];
+}
+
+function changesOf(recorded: RecordedChange[]): Plan {
+  return recorded.map(({ change }) => change);
 }
 
 /** A plugin is installed from a clone, which has only what git tracks. */
@@ -122,7 +147,7 @@ function deleting(path: string): FileChange | undefined {
   return { path, before: binary ? text : readText(path), after: undefined, binary };
 }
 
-function losesEdit(change: FileChange, recorded: string | undefined): boolean {
+function losesEdit({ change, recorded }: RecordedChange): boolean {
   const { path, before, binary } = change;
   if (before === undefined || actionOf(change) === 'unchanged') return false;
   return digestOf(path, { text: before, binary }) !== recorded;

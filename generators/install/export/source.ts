@@ -98,14 +98,18 @@ export function projectSource(names: string[], context: Context): ExportSource {
   if (names.length === 0 && others.length > 0) {
     notices.push(`Left out, as neither generated nor adopted: ${listed(others)}.`);
   }
-  const settings = readJson(disk, settingsFiles(target.folder).shared);
-  if (permissionRules(settings, 'deny').length + permissionRules(settings, 'ask').length > 0) {
-    const shown = displayPath(settings.file, context.cwd);
-    notices.push(`The deny and ask rules in ${shown} hold in this project only, and stay behind.`);
-  }
+  notices.push(...settingsNotices(disk, target, context.cwd));
   const originals = agents.map(({ file }) => file);
   const skillFolders = [target.folder];
   return { disk, target, agents, root, skillFolders, originals, needsConsent: false, notices };
+}
+
+function settingsNotices(disk: Disk, target: Target, cwd: string): string[] {
+  const settings = readJson(disk, settingsFiles(target.folder).shared);
+  const rules = [...permissionRules(settings, 'deny'), ...permissionRules(settings, 'ask')];
+  if (rules.length === 0) return [];
+  const shown = displayPath(settings.file, cwd);
+  return [`The deny and ask rules in ${shown} hold in this project only, and stay behind.`];
 }
 
 /**

@@ -93,11 +93,11 @@ export function refuseMachinePaths(agents: PortableAgent[], folders: string[]): 
 function holdsPath(text: string, folder: string): boolean {
   if (!/\w$/.test(folder)) return false;
   const parts = text.split(folder);
-  return parts
-    .slice(1)
-    .some(
-      (after, index) => !/^[\w-]/.test(after) && !/[\w.}*)@~-]/.test(parts[index]?.at(-1) ?? ''),
-    );
+  return parts.slice(1).some((after, index) => {
+    const startsEarlier = /[\w.}*)@~-]/.test(parts[index]?.at(-1) ?? '');
+    const goesOn = /^[\w-]/.test(after);
+    return !startsEarlier && !goesOn;
+  });
 }
 
 function textsOf({ fields, prompt, files }: PortableAgent): [place: string, text: string][] {
