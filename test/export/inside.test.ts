@@ -111,6 +111,15 @@ test('without its hooks file, check and rehearse agree that an agent does not st
   assert.is(json.agents[0].launched, false);
 });
 
+test('a hooks file that Claude Code cannot load fails check and export', () => {
+  for (const opening of ['\uFEFF{', '{ "description": 5,']) {
+    const repo = pluginRepo();
+    edit(repo, 'hooks/hooks.json', '{', opening);
+    fails(repo.run(['check']), 1, /skips\s+hooks\/hooks\.json/);
+    fails(exportPlugin(source, repo.root), 1, 'hooks/hooks.json');
+  }
+});
+
 test("check --base sees a plugin's policy grow", () => {
   const repo = pluginRepo();
   repo.commit();
