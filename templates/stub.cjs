@@ -9,8 +9,6 @@
 // A crash blocks the call too.
 //
 // Try a change with: npx create-subagent rehearse <name> --deny 'git push'
-const { readFileSync } = require("node:fs");
-const process = require("node:process");
 
 // Patterns stop mistakes, not a model that looks for another way.
 // `--hook read-only` parses the command instead.
@@ -27,8 +25,14 @@ function objection({ tool_name: tool, tool_input: input }) {
   }
 }
 
-const reason = objection(JSON.parse(readFileSync(0, "utf8")));
-if (reason) {
-  process.stderr.write(`${reason}\n`);
-  process.exitCode = 2;
+async function main() {
+  const { default: process } = await import("node:process");
+  const { json } = await import("node:stream/consumers");
+  const reason = objection(await json(process.stdin));
+  if (reason) {
+    process.stderr.write(`${reason}\n`);
+    process.exitCode = 2;
+  }
 }
+
+main();
