@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AgentRecord, readLock } from '../lock/lock.ts';
 import { changeTo, deletionOf, type FileChange, type Plan } from '../plan/plan.ts';
@@ -62,7 +63,21 @@ export function replacementOf(
     else files.push(changeTo(path, before, text));
   }
   const path = agentFile(target, name);
-  return { name, earlier, record, files, agent: changeTo(path, readText(path), record.text) };
+  const agent = changeTo(path, readText(path), record.text);
+  return { name, earlier, record: withKeptStub(record, earlier, target), files, agent };
+}
+
+/** A stub is never rewritten, so the lock keeps the text that it started from, to tell edits by. */
+export function withKeptStub(
+  record: AgentRecord,
+  earlier: AgentRecord | undefined,
+  target: Target,
+): AgentRecord {
+  const { hook, files } = record;
+  if (!hook || hookKindOf(hook).installs !== 'starter') return record;
+  const original = earlier?.files?.[hook.file];
+  if (original === undefined || !existsSync(join(target.folder, hook.file))) return record;
+  return { ...record, files: { ...files, [hook.file]: original } };
 }
 
 /** The lock has no copy of an adopted agent's prompt, so not even --force may write over it. */

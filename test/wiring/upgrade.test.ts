@@ -1,6 +1,7 @@
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { readLock } from '../../generators/lock/lock.ts';
 import { ownCommandsIn } from '../../generators/wiring/settings-edit.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { create, fails, fields, succeeds, update } from '../support/expect.ts';
@@ -50,6 +51,19 @@ for (const claude of CLAUDES) {
 test('status sends an agent of the first release to a plain update', () => {
   const { output } = releasedRepo().run(['status']);
   assert.match(output, /no start check.*Run "npx create-subagent update"/);
+});
+
+test('a stub that nobody edited is not called edited after an update, or after creating again', () => {
+  const stub = '.claude/hooks/stubbed.cjs';
+  const again = ['reviewer', '--name', 'stubbed', '--hook', 'stub', '--force'];
+  for (const args of [['update', 'stubbed'], again]) {
+    const repo = releasedRepo();
+    repo.write({
+      [stub]: readLock(repo.path('.claude')).agents.stubbed.files['hooks/stubbed.cjs'],
+    });
+    succeeds(repo.run([...args, '--no-probe']));
+    assert.not.match(repo.run(['status']).stdout, 'stubbed.cjs is edited');
+  }
 });
 
 test("updating one agent leaves the others' entries, and removing them takes those too", () => {

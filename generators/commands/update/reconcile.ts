@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { loadAgent } from '../../claude/loader.ts';
-import { type AgentChange, obsolete } from '../../install/agent-change.ts';
+import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
 import {
   hasConflictMarkers,
@@ -83,8 +83,9 @@ export function reconcile(
 
   const resolutions = merges.flatMap(({ resolution }) => resolution ?? []);
   const cleanup = proposalRemovals(agent, resolutions);
+  const kept = withKeptStub(record, earlier, target);
   return {
-    agentChange: { name, earlier, record, agent: own.change, files, cleanup },
+    agentChange: { name, earlier, record: kept, agent: own.change, files, cleanup },
     conflicts: merges.flatMap(({ conflict }) => conflict ?? []),
   };
 }
