@@ -16,7 +16,10 @@ export function splitAtSpaces(text: string): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
 
-/** Markdown without what a formatter changes: white space, list and emphasis marks, and escapes. */
+/**
+ * Markdown without what a formatter changes: white space, list and emphasis marks, escapes, and
+ * Prettier's pragma.
+ */
 export function withoutLayout(markdown: string): string {
-  return markdown.replace(/[\s*_\\-]+/g, '');
+  return markdown.replace('<!-- @format -->', '').replace(/[\s*_\\-]+/g, '');
 }

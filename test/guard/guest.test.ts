@@ -55,8 +55,9 @@ function guardProgram(repo) {
 }
 
 function assertStatusPasses(repo) {
-  const { status, stdout, stderr } = repo.run(['status']);
+  const { status, stdout, stderr } = repo.run(['status', '--json']);
   assert.is(status, 0, stdout + stderr);
+  assert.not.match(stdout, 'its file is edited');
 }
 
 test('what we write passes ESLint, with its recommended rules or with none', () => {
