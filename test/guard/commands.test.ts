@@ -19,6 +19,8 @@ const more = [
   'web/a.test.ts',
   'node_modules/x/a.js',
   'build/a',
+  'shop/__init__.py',
+  'shop/orders/__init__.py',
 ];
 const scripts = { test: 'vitest', 'test:unit': 'jest', 'lint:md': 'markdownlint docs' };
 const { root } = project({
@@ -151,8 +153,13 @@ const TABLES = {
 - python3 -m unittest discover -p '*.py'
 - python3 -m unittest discover . '*'
 - python3 -m unittest discover -s scripts.deploy`,
-  'python manage.py test':
-    '+ python3 manage.py test app.tests.test_a --keepdb\n- python manage.py flush\n- python ../manage.py test',
+  'python manage.py test': `
++ python3 manage.py test app.tests.test_a --keepdb
++ python manage.py test shop.orders
+- python manage.py test shop.orders.reset
+- python manage.py test scripts.deploy
+- python manage.py flush
+- python ../manage.py test`,
   'gradle check': '+ ./gradlew :app:check --offline\n- gradle :app:publish',
   nox: '+ nox -s tests-3.12\n- nox -s release\n- nox -s tests release\n- nox -s tests -- x',
   'just test unit': '- just unit test\n- just test unit deploy',

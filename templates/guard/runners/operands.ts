@@ -84,7 +84,8 @@ function isTestOperand(operand: Operand, runner: Runner): boolean {
   }
   if (isGlob) return isTestGlob(operand, runner);
   if (runner.operands === 'modules' && !CODE_FILE.test(text)) {
-    return PYTHON_TEST_NAME.test(text) || (isFolder(target) && !fs.existsSync(`${target}.py`));
+    if (PYTHON_TEST_NAME.test(text) || isDottedPackage(operand)) return true;
+    return isFolder(target) && !fs.existsSync(`${target}.py`);
   }
   if (isFolder(target)) return runner.operands !== 'scripts' || isInTestFolder(file);
   if (exists) return isTestFile(operand);
@@ -92,6 +93,17 @@ function isTestOperand(operand: Operand, runner: Runner): boolean {
   if (hasNamesake(target)) return false;
   const couldBeCode = runner.operands === 'scripts' || CODE_FILE.test(file);
   return !couldBeCode || isInTestFolder(file) || TEST_FILE_NAME.test(path.basename(file));
+}
+
+/** As Django's `shop.orders`. Each part must be a package, or the last could be a function. */
+function isDottedPackage({ text, target }: Operand): boolean {
+  if (!/^\w+(\.\w+)+$/.test(text)) return false;
+  let folder = path.dirname(target);
+  for (const name of text.split('.')) {
+    folder = path.join(folder, name);
+    if (!fs.existsSync(path.join(folder, '__init__.py'))) return false;
+  }
+  return true;
 }
 
 function isTestFile({ target, file }: Operand): boolean {
