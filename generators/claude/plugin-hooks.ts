@@ -33,7 +33,8 @@ export function pluginHookFiles(disk: Disk, root: string, version?: string): Set
 function readHooksFile(disk: Disk, path: string): JsonFile {
   const file = readJson(disk, path);
   const { description = '' } = file.values;
-  if (file.text?.startsWith('\uFEFF'))
+  if (file.text?.startsWith('\uFEFF')) {
     return { ...file, error: 'it starts with a byte-order mark' };
+  }
   return isText(description) ? file : { ...file, error: '"description" must be text' };
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../shared/command.ts';
-import { asUserError, errorCode, UsageError } from '../shared/errors.ts';
+import { asUserError, Cancelled, errorCode, UsageError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
 import { adaptHint, adaptJson, adaptOutput } from '../shared/terminal/package-manager.ts';
 import { color, escapeControlsInLines, printableJson, wrapProse } from '../shared/terminal/text.ts';
@@ -41,7 +41,8 @@ function fail(thrown: unknown): void {
     return;
   }
   const text = escapeControlsInLines(`${message}\n${adaptHint(hint, env)}`);
-  process.stderr.write(wrapProse(`${color.red('error')} ${text}\n`));
+  const label = error instanceof Cancelled ? '' : `${color.red('error')} `;
+  process.stderr.write(wrapProse(`${label}${text}\n`));
 }
 
 runCommandLine(args, env).then(report, fail);

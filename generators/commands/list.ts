@@ -14,7 +14,7 @@ import { color, escapeControls, paragraphs, warning, wrap } from '../shared/term
 import { loadTemplates, offersOf, type TemplateOffer } from '../subagent/offers.ts';
 import { targetOf } from '../wiring/target.ts';
 
-const ID_WIDTH = 16;
+const MAX_ID_WIDTH = 24;
 
 interface ListedTemplate {
   id: string;
@@ -102,19 +102,21 @@ async function describe(offer: TemplateOffer): Promise<ListedTemplate> {
 function showSource(source: string, templates: ListedTemplate[]): string {
   const own = templates.filter((template) => template.source === source);
   if (own.length === 0) return '';
-  return [color.dim(`From ${escapeControls(source)}`), ...own.map(showTemplate)].join('\n');
+  const idWidth = Math.min(MAX_ID_WIDTH, Math.max(...own.map(({ id }) => id.length)) + 1);
+  const rows = own.map((template) => showTemplate(template, idWidth));
+  return [color.dim(`From ${escapeControls(source)}`), ...rows].join('\n');
 }
 
-function showTemplate(template: ListedTemplate): string {
+function showTemplate(template: ListedTemplate, idWidth: number): string {
   const { id, summary, tools, model, hook, reason, installed } = template;
   const facts = `${tools?.join(', ') ?? 'every tool'} · model ${model} · hook ${hook}`;
   const marks: string[] = [];
   if (installed) marks.push('installed');
   if (reason !== null) marks.push(`recommended: ${reason}`);
 
-  const indent = ' '.repeat(ID_WIDTH + 1);
+  const indent = ' '.repeat(idWidth + 1);
   const lines = [
-    `${color.bold(escapeControls(id).padEnd(ID_WIDTH))} ${escapeControls(summary)}`,
+    `${color.bold(escapeControls(id).padEnd(idWidth))} ${escapeControls(summary)}`,
     indent + color.dim(escapeControls(facts)),
   ];
   if (marks.length > 0) lines.push(indent + color.green(escapeControls(marks.join(' · '))));

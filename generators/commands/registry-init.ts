@@ -29,7 +29,7 @@ export async function run(
     .map(({ path }) => displayPath(path, cwd));
   if (differing.length > 0 && !flags.force && !flags.dryRun) {
     throw new UserError(
-      `Nothing was written: ${differing.join(', ')} already exists and differs.`,
+      `Nothing was written: it would replace ${differing.join(', ')}.`,
       'Name an empty folder, or pass --force.',
     );
   }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { CONFIG_FOLDER } from '../claude/folders.ts';
-import { UserError } from '../shared/errors.ts';
+import { Cancelled } from '../shared/errors.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -21,14 +21,6 @@ const PASSED_ON = [
 ];
 const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'];
 const TEMP_VARIABLES = ['TMPDIR', 'TEMP', 'TMP', 'CLAUDE_CODE_TMPDIR'];
-
-class Interrupted extends UserError {
-  override readonly exitCode: number = 130;
-
-  constructor() {
-    super('Cancelled.', 'Claude Code was stopped and its scratch folder removed.');
-  }
-}
 
 /** A scratch folder and an API address on loopback, which are all that Claude Code gets to see. */
 export interface ScratchSpace {
@@ -54,7 +46,8 @@ export async function withScratchSpace<T>(
 ): Promise<T> {
   const controller = new AbortController();
   const { signal } = controller;
-  const interrupt = (): void => controller.abort(new Interrupted());
+  const interrupt = (): void =>
+    controller.abort(new Cancelled('Claude Code was stopped and its scratch folder removed.'));
   const server = createServer(api);
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-')));
   setMaxListeners(0, signal);

@@ -19,8 +19,8 @@ export class UsageError extends UserError {
 export class Cancelled extends UserError {
   override readonly exitCode: number = 130;
 
-  constructor() {
-    super('Cancelled.', 'Nothing was written.');
+  constructor(outcome: string = 'Nothing was written.') {
+    super('Cancelled.', outcome);
   }
 }
 

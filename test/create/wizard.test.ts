@@ -243,6 +243,7 @@ for (const [name, key] of [
       await wizard.answer(question, key);
       const { status, screen } = await wizard.end();
       assert.is(status, 130, screen);
+      assert.not.match(screen, 'error');
       assert.equal([snapshot(repo.root), snapshot(repo.home)], [{}, {}]);
     });
   }

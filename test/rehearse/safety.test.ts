@@ -22,7 +22,8 @@ function start(repo, claude, env = {}) {
     ([[status], stdout, stderr]) => ({
       status,
       output: stdout + stderr,
-      leftovers: fs.readdirSync(temp),
+      // Node 22.8 and later keep their own cache there.
+      leftovers: fs.readdirSync(temp).filter((name) => name !== 'node-compile-cache'),
     }),
   );
   return { child, ended };
