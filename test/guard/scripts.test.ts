@@ -218,6 +218,7 @@ test('a test script that no package has is left to npm to report', () => {
 + npm test -- --reporter=list --workers=1 --quiet
 - npm run test:db
 - npm run test:update
+- npm run test:publish
 - npm run test:unit --script-shell=./wipe.js
 - NODE_OPTIONS=--require=./wipe.js npm run test:unit
 - yarn test:unit`,

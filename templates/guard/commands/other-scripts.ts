@@ -12,7 +12,8 @@ import { checkAdded, isTestScript } from './scripts.ts';
 import { acceptsCall } from './steps.ts';
 
 /** These are refused even where they are missing, so the agent learns that it may not run them. */
-const NAMED_FOR_A_CHANGE = /clean|fix|gen|migrate|reset|seed|setup|snap|update|watch/;
+const NAMED_FOR_A_CHANGE =
+  /clean|deploy|fix|gen|migrate|publish|release|reset|seed|setup|snap|update|watch/;
 
 /** Whether the call starts a test script that runs only what `step` lets the agent run itself. */
 export function acceptsOtherScript(step: Step, call: Call, project: Project): boolean {
