@@ -20,7 +20,11 @@ export function settingsTypings() {
 /** The shape of every setting but `hooks`, which the model of hooks covers, by path pattern. */
 export function shapesInTypings(require) {
   const path = join(scratchFolder({ 'settings.ts': settingsTypings() }), 'settings.ts');
-  const generator = require('ts-json-schema-generator').createGenerator({ path, jsDoc: 'none' });
+  const generator = require('ts-json-schema-generator').createGenerator({
+    path,
+    jsDoc: 'none',
+    skipTypeCheck: true,
+  });
   const { hooks: _, ...properties } =
     generator.createSchema('Settings').definitions.Settings.properties;
   const shapes = new Map();

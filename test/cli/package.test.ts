@@ -6,6 +6,7 @@ import { shellWord } from '../../generators/shared/terminal/shell.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { gitUrlOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';
+import { ciTest } from '../support/platform.ts';
 import { snapshot } from '../support/project.ts';
 import { checker, team } from '../support/team.ts';
 
@@ -118,7 +119,7 @@ test('the sandbox and the scaffold are in the tarball', () => {
   assert.ok(repo.has('team/.github/workflows/registry.yml'));
 });
 
-test('it installs from a git URL and runs', () => {
+ciTest('it installs from a git URL and runs', () => {
   const fromGit = projectWith(gitUrlOfCheckout(), NODE_PROJECT);
   succeeds(npmIn(fromGit.root, ['create', 'subagent', '--', 'test-runner', '--yes', '--no-probe']));
   assert.ok(fromGit.has('.claude/agents/test-runner.md'));

@@ -8,6 +8,7 @@ import { packagePath } from '../../generators/shared/paths.ts';
 import { pathWithClaude } from '../support/claude.ts';
 import { NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
 import { cloneOfCheckout, npmEnv, projectWithPackage } from '../support/package.ts';
+import { ciTest } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 
 const read = (page) => fs.readFileSync(packagePath(page), 'utf8');
@@ -35,11 +36,15 @@ function shell(script, cwd) {
 
 const [lead, inClone, inProject, ...others] = blocks('README.md', 'sh');
 
-test("the README's first command works in a fresh clone", () => {
+const [start, tests] = inClone.split('\n');
+
+test('the README leads with creating, and has no command that these tests leave out', () => {
+  assert.equal([lead, tests, others], ['npm create subagent\n', 'npm test', []]);
+});
+
+ciTest("the README's first command works in a fresh clone", () => {
   const { root } = cloneOfCheckout();
   fs.ensureDirSync(join(root, '../my-app'));
-  const [start, tests] = inClone.split('\n');
-  assert.equal([lead, tests, others], ['npm create subagent\n', 'npm test', []]);
   assert.match(shell(start, root), 'loads reviewer, researcher');
   assert.ok(fs.existsSync(join(root, '../my-app/.claude/agents/reviewer.md')));
 });

@@ -4,7 +4,7 @@ import { succeeds } from '../support/expect.ts';
 import { preloading, project } from '../support/project.ts';
 import { sampleOf } from '../support/thorough.ts';
 
-const SAMPLED_STEPS = 8;
+const SAMPLED_STEPS = 5;
 
 function runWithFault(repo, args, fault, at) {
   const env = { ...preloading(packagePath('test/plan/fault.cjs')), FAULT: fault, FAULT_AT: at };

@@ -139,23 +139,17 @@ test('local settings that Claude Code would skip stop the agent in a sub-folder,
   assert.match(reviewer.problems[0].message, 'permissions.allow');
 });
 
-test('a guard or stub that is gone fails for refusing what is allowed', () => {
+test('a guard or stub that is gone fails for refusing what is allowed, and a crash takes one line', () => {
   const repo = repoWith('reviewer');
-  create(repo, 'reviewer', '--name', 'stubbed', '--hook', 'stub');
+  for (const name of ['stubbed', 'crashing']) {
+    create(repo, 'reviewer', '--name', name, '--hook', 'stub');
+  }
   for (const file of [GUARD, '.claude/hooks/stubbed.cjs']) fs.removeSync(repo.path(file));
-  const { agents } = rehearse(repo);
-  assert.match(
-    agents.reviewer.problems[0].message,
-    'An allowed call was refused in all four launches',
-  );
-  assert.match(agents.stubbed.problems.at(-1).message, 'stubbed.cjs does not exist');
-});
-
-test('a stub that crashes is reported in one short line', () => {
-  const repo = repoWith('reviewer', '--hook', 'stub');
-  repo.write({ '.claude/hooks/reviewer.cjs': 'null.x;\n' });
-  const [{ message }] = rehearse(repo).agents.reviewer.problems;
-  assert.match(message, /^Its hook refused every harmless call: .{1,201}$/);
+  repo.write({ '.claude/hooks/crashing.cjs': 'null.x;\n' });
+  const { reviewer, stubbed, crashing } = rehearse(repo).agents;
+  assert.match(reviewer.problems[0].message, 'An allowed call was refused in all four launches');
+  assert.match(stubbed.problems.at(-1).message, 'stubbed.cjs does not exist');
+  assert.match(crashing.problems[0].message, /^Its hook refused every harmless call: .{1,201}$/);
 });
 
 test("the user's examples are judged, and never run even where they pass", () => {

@@ -4,7 +4,6 @@ import spawn from 'cross-spawn';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { cleanEnv, project, scratchFolder } from './project.ts';
-import { IS_THOROUGH } from './thorough.ts';
 
 /** npm keeps the developer's home, for its registry and cache, but not this run's variables. */
 export function npmEnv() {
@@ -32,7 +31,7 @@ export function npmIn(cwd, args) {
 }
 
 /** The checkout as git would clone it, uncommitted work included. */
-function copyOfCheckout() {
+export function cloneOfCheckout() {
   const copy = project({}, { name: 'create-subagent' });
   const { stdout } = spawn.sync(
     'git',
@@ -50,27 +49,9 @@ function copyOfCheckout() {
   return copy;
 }
 
-const MODULES = packagePath('node_modules');
-
-/** Only in CI does the clone have to install its dependencies. Otherwise it borrows ours. */
-export function cloneOfCheckout() {
-  const copy = copyOfCheckout();
-  if (!IS_THOROUGH) fs.symlinkSync(MODULES, copy.path('node_modules'), 'junction');
-  return copy;
-}
-
-/** The same for npm to clone. The link is made once npm has installed, or npm would empty it. */
+/** The same for npm to clone. */
 export function gitUrlOfCheckout() {
-  const copy = copyOfCheckout();
-  if (!IS_THOROUGH) {
-    const { devDependencies: _, ...manifest } = JSON.parse(copy.read('package.json'));
-    manifest.scripts.preprepare = 'node borrow.cjs';
-    fs.removeSync(copy.path('package-lock.json'));
-    copy.write({
-      'package.json': JSON.stringify(manifest),
-      'borrow.cjs': `require('fs').existsSync('node_modules') || require('fs').symlinkSync(${JSON.stringify(MODULES)}, 'node_modules', 'junction');`,
-    });
-  }
+  const copy = cloneOfCheckout();
   copy.commit();
   return `git+${pathToFileURL(copy.root).href}`;
 }

@@ -20,6 +20,9 @@ export function testIf(condition, need) {
 /** For tests of file modes, signals, `#!` scripts, links to files or names that Windows forbids. */
 export const posixTest = testIf(!IS_WINDOWS, 'POSIX');
 
+/** For tests that install all dependencies and build again. */
+export const ciTest = testIf(IS_THOROUGH, 'CI=true');
+
 /** The full path of a program on the developer's PATH, or undefined. */
 export function findProgram(name) {
   const file = IS_WINDOWS ? `${name}.exe` : name;
