@@ -13,6 +13,10 @@ import { verdict } from './support/verdict.ts';
 const FILE_TIME_LIMIT_MS = 20 * 60_000;
 const COMPILED = '.compiled';
 
+const filters = process.argv.slice(2);
+// Source maps slow every file's start, so a full local run goes without them.
+const NODE_FLAGS = IS_THOROUGH || filters.length > 0 ? ['--enable-source-maps'] : [];
+
 /** These start first, so that the run does not end with one long file on one core. */
 const SLOWEST = [
   'rehearse/',
@@ -64,7 +68,7 @@ function runFile(file) {
   const start = performance.now();
   const source = fs.readFileSync(packagePath(file), 'utf8');
   const options = { cwd: packagePath(), timeout: FILE_TIME_LIMIT_MS, maxBuffer: 2 ** 28 };
-  const args = ['--enable-source-maps', `${COMPILED}/${file.replace(/\.ts$/, '.js')}`];
+  const args = [...NODE_FLAGS, `${COMPILED}/${file.replace(/\.ts$/, '.js')}`];
   return new Promise((resolve) => {
     execFile(process.execPath, args, options, (error, stdout, stderr) => {
       const result = verdict(source, stdout, error ? (error.code ?? error.signal) : 0);
@@ -84,7 +88,7 @@ async function runFiles(files) {
   compile(files);
   installedPackage();
   // More than the cores, since a test often waits for a program or a terminal.
-  const limit = pLimit(Math.min(availableParallelism() + 2, 6));
+  const limit = pLimit(Math.min(availableParallelism() + 1, 6));
   files.sort((left, right) => rank(left) - rank(right));
   return Promise.all(files.map((file) => limit(runFile, file)));
 }
@@ -94,7 +98,6 @@ function failedStart(error) {
   return [{ passed: 0, failed: 1, notRun: [] }];
 }
 
-const filters = process.argv.slice(2);
 const isChosen = (file) => filters.length === 0 || filters.some((part) => file.includes(part));
 const results = await runFiles(testFiles('test').filter(isChosen)).catch(failedStart);
 
