@@ -26,6 +26,8 @@ import {
 import { withoutStartCheck } from '../wiring/start-check.ts';
 
 const LABEL_WIDTH = 5;
+/** The column at which a row's text starts. */
+export const ROW_INDENT = LABEL_WIDTH + 4;
 
 export interface AgentOutline {
   model: string;
@@ -67,7 +69,7 @@ export function showPowers(agent: RenderedAgent): string {
 export function showRows(heading: string, rows: PreviewRow[]): string {
   const lines = rows.map(({ label, text, isUnrestricted }) => {
     const value = isUnrestricted ? color.yellow(escapeControls(text)) : escapeControls(text);
-    return wrap(`  ${color.dim(label.padEnd(LABEL_WIDTH))}  ${value}`, LABEL_WIDTH + 4);
+    return wrap(`  ${color.dim(label.padEnd(LABEL_WIDTH))}  ${value}`, ROW_INDENT);
   });
   return [wrap(heading, 2), ...lines].join('\n');
 }

@@ -3,6 +3,7 @@ import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { matches } from '../claude/hooks.ts';
 import { displayPath } from '../shared/paths.ts';
 import { clipped } from '../shared/terminal/text.ts';
+import { onOneLine } from '../shared/words.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
@@ -122,7 +123,7 @@ function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer
   }
   if (answers.every(({ verdict }) => verdict === 'blocked')) {
     const reason = answers[0]?.message.replace(/^Refused: /, '') || 'no reason given';
-    const shown = clipped(reason.replace(/\s+/g, ' '), MAX_SHOWN_REASON);
+    const shown = clipped(onOneLine(reason), MAX_SHOWN_REASON);
     const message = `Its hook refused every harmless call: ${shown}`;
     if (LACKS_A_FILE.test(reason)) return noCalls({ failsInScratch: true, doubt: message });
     if (hookKindOf(agent.record?.hook).installs === 'starter') return noCalls({ defect: message });

@@ -1,5 +1,6 @@
 import spawn from 'cross-spawn';
 import { endGroup, endTree } from './process-tree.ts';
+import { onOneLine } from './words.ts';
 
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const GRACE_MS = 1000;
@@ -97,6 +98,6 @@ export function timeLimitMsOf(variable: string | undefined, defaultSeconds: numb
 
 /** The start of what a program printed, to quote in a message. */
 export function excerpt({ stderr, stdout }: ProgramRun): string {
-  const text = (stderr.trim() || stdout.trim()).slice(0, 1000).replace(/\s+/g, ' ');
+  const text = onOneLine((stderr.trim() || stdout.trim()).slice(0, 1000));
   return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }

@@ -6,7 +6,7 @@ import {
   holdsTool,
   SHELL_TOOLS,
 } from '../../claude/tools.ts';
-import { meantTool, misspeltList } from '../../install/adopt/intent.ts';
+import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
 import { fieldsOf } from '../../render/frontmatter.ts';
 import { editNotice, policyOf } from '../../render/policy.ts';
@@ -68,6 +68,6 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
 
 /** A list under a misspelt key shows that its author did not mean the agent to have Agent. */
 function wasMeantToDelegate(text: string): boolean {
-  const meant = misspeltList(fieldsOf(text), 'tools').map(meantTool);
+  const meant = meantTools(fieldsOf(text));
   return meant.length === 0 || meant.includes('Agent');
 }

@@ -16,7 +16,7 @@ import {
 } from '../../claude/tools.ts';
 import { UserError } from '../../shared/errors.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
-import { meantTool, misspeltList } from './intent.ts';
+import { meantTool, meantTools, misspeltList } from './intent.ts';
 
 /**
  * For an agent that inherits every tool. None of them can start work that the guard does not see.
@@ -64,8 +64,7 @@ function listedTools(fields: Fields): string[] | undefined {
     return plain.join() === entries.join() ? entries : [...new Set(plain)];
   }
   // This list never counted, so it may name tools that "disallowedTools" removes.
-  const meant = misspeltList(fields, 'tools').map(meantTool);
-  const held = [...new Set(meant)].filter((tool) => holds(fields, tool));
+  const held = [...new Set(meantTools(fields))].filter((tool) => holds(fields, tool));
   return held.length > 0 ? held : undefined;
 }
 

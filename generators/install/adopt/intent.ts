@@ -36,6 +36,11 @@ export function misspeltList(fields: Fields, field: string): string[] {
   return key === undefined ? [] : toolList(fields[key]);
 }
 
+/** The tools that a list under a misspelt `tools` key was meant to give. */
+export function meantTools(fields: Fields): string[] {
+  return misspeltList(fields, 'tools').map(meantTool);
+}
+
 /** The tool that an entry stands for, whatever its letter case or age. */
 export function meantTool(entry: string): string {
   const tool = toolOf(entry);

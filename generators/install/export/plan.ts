@@ -135,8 +135,9 @@ export function refuseIgnoredGuard(target: ExportTarget, plan: Plan): Promise<vo
 
 function writing(path: string, { text, binary, executable }: ExportedFile): FileChange {
   if (binary) return { path, before: readBinary(path), after: text, binary, executable };
-  const change = changeTo(path, readText(path), normalized(text));
-  const keepsSavedForm = text !== normalized(text) && actionOf(change) !== 'unchanged';
+  const plain = normalized(text);
+  const change = changeTo(path, readText(path), plain);
+  const keepsSavedForm = text !== plain && actionOf(change) !== 'unchanged';
   return { ...change, after: keepsSavedForm ? text : change.after, executable };
 }
 

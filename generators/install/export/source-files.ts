@@ -92,7 +92,8 @@ export function copyScripts(source: ExportSource, script: string): ExportedFiles
   for (const path of wanted) {
     const file = readExported(source, path);
     files[displayPath(path, target.folder)] = file;
-    for (const other of neighbours) if (names(normalized(file.text), other)) wanted.add(other);
+    const text = normalized(file.text);
+    for (const other of neighbours) if (names(text, other)) wanted.add(other);
   }
   return files;
 }

@@ -3,6 +3,7 @@ import {
   editsRow,
   outlineOf,
   type PreviewRow,
+  ROW_INDENT,
   runsRow,
   settingRows,
   showRows,
@@ -24,7 +25,6 @@ import {
 import { onOneLine } from '../../shared/words.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
-const ROW_INDENT = '  when   '.length;
 const VERBS: Partial<Record<Action, string>> = {
   create: 'Creates',
   change: 'Changes',

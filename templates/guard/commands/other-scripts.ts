@@ -33,7 +33,8 @@ export function acceptsOtherScript(step: Step, call: Call, project: Project): bo
     callsOfScript(given, found, call)?.every((inner) =>
       unlessRefused(() => acceptsCall(step, inner, project)),
     ) ?? false;
-  if (packages.length > 0 ? !packages.every(runsOnlyAccepted) : !onlyFails(given)) return false;
+  if (packages.length === 0 && !onlyFails(given)) return false;
+  if (!packages.every(runsOnlyAccepted)) return false;
 
   checkPrefixes(step.settings, call, given, { root, folder });
   checkAdded({ ...given, args: [], call: own.call }, given, { root });

@@ -133,5 +133,5 @@ function* otherCommands(
 /** What a task runs, for the user who decides whether to allow it. */
 function gistOf({ runner, body, needs }: Task): string {
   if (runner === 'shell') return 'a shell script';
-  return onOneLine(withoutRemarks(body)).trim() || needs.join(', ');
+  return onOneLine(withoutRemarks(body)) || needs.join(', ');
 }

@@ -196,11 +196,12 @@ function shellScripts({ repo, path }: Folder): ReturnType<TaskReader> {
   );
   const scripts = files
     .filter((file) => /^[^.]+(\.sh)?$/.test(file))
-    .filter((file) => /^#!.*\b(ba)?sh\b/.test(repo.text(file)));
-  return scripts.map((name) => {
-    const body = repo.text(name);
+    .map((name) => ({ name, body: repo.text(name) }))
+    .filter(({ body }) => /^#!.*\b(ba)?sh\b/.test(body));
+  const names = scripts.map(({ name }) => name);
+  return scripts.map(({ name, body }) => {
     const direct = name.includes('/') ? name : `./${name}`;
-    const needs = scripts.filter((other) => body.includes(`/${posix.basename(other)}`));
+    const needs = names.filter((other) => body.includes(`/${posix.basename(other)}`));
     return { name, command: repo.isExecutable(name) ? direct : `bash ${name}`, body, needs };
   });
 }
