@@ -11,12 +11,13 @@ const LAYERS = [
   ['commands'],
   ['subagent'],
   ['install', 'rehearsal'],
-  ['lint', 'render', 'usage'],
-  ['protection', 'catalog'],
+  ['check', 'catalog'],
+  ['agent'],
   ['lock'],
-  ['wiring', 'probe', 'repair'],
-  ['claude', 'plan'],
+  ['wiring'],
+  ['claude'],
   ['shared'],
+  ['guard'],
 ];
 
 function sourcesBelow(folder) {
@@ -33,7 +34,6 @@ function importsBelow(folder) {
   });
 }
 
-const guardImports = importsBelow('templates/guard');
 const imports = importsBelow('generators').filter(({ to }) => to.startsWith('generators/'));
 const partOf = (file) => file.split('/')[1];
 const rowOf = (file) => LAYERS.findIndex((row) => row.includes(partOf(file)));
@@ -55,29 +55,25 @@ test('imports run down the layers, types included', () => {
 
 test('commands never import each other', () => {
   const commandOf = (file) => file.split('/')[2];
-  const among = imports.filter(({ from, to }) =>
-    [from, to].every((file) => partOf(file) === 'commands'),
-  );
+  // Files that lie directly in commands/ serve all of them.
+  const isInCommand = (file) => /^generators\/commands\/[^/]+\//.test(file);
+  const among = imports.filter(({ from, to }) => isInCommand(from) && isInCommand(to));
   assert.is(listed(among.filter(({ from, to }) => commandOf(from) !== commandOf(to))), '');
 });
 
-test('the guard imports nothing from outside itself', () => {
-  assert.is(listed(guardImports.filter(({ to }) => !to.startsWith('templates/guard/'))), '');
-});
-
-test("only claude/ and wiring/ spell the names of Claude Code's folders in paths", () => {
+test("only claude/, wiring/ and the guard spell the names of Claude Code's folders in paths", () => {
   // A string that starts with such a name is a path, unless it is quoted inside a sentence.
   const PATH = /(?<![a-z] )['`}]\.claude[^\s'`]*['`]|['`]agents\/|(?:join|resolve)\([^\n]*'agents'/;
   const spelling = sourcesBelow('generators').filter((file) => {
     const source = fs.readFileSync(packagePath(file), 'utf8');
     return PATH.test(source.replace(/^ *(?:\/\/|\/?\*).*/gm, ''));
   });
-  assert.equal([...new Set(spelling.map(partOf))].sort(), ['claude', 'wiring']);
+  assert.equal([...new Set(spelling.map(partOf))].sort(), ['claude', 'guard', 'wiring']);
 });
 
 test('no files import each other in a circle', () => {
   // A file that imports nothing cannot be in a circle. Take those away until none is left.
-  let left = [...imports, ...guardImports];
+  let left = imports;
   for (let size = -1; size !== left.length; ) {
     size = left.length;
     const importers = new Set(left.map(({ from }) => from));

@@ -86,7 +86,8 @@ async function runFiles(files) {
   installTools(packagePath('test/tools'), { dev: IS_THOROUGH });
   npm(['run', '--silent', 'build'], packagePath());
   compile(files);
-  installedPackage();
+  // A full run installs the package once for all files. Otherwise a file does so if it needs to.
+  if (filters.length === 0) installedPackage();
   // More than the cores, since a test often waits for a program or a terminal.
   const limit = pLimit(Math.min(availableParallelism() + 1, 6));
   files.sort((left, right) => rank(left) - rank(right));

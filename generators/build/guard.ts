@@ -35,7 +35,7 @@ export const { parse } = parserModule.exports;
 
 /** Writes the files that are copied into a user's project. */
 export async function buildGuard(folder: string): Promise<void> {
-  const guard = await joinModules(packagePath('templates/guard/main.ts'));
+  const guard = await joinModules(packagePath('generators/guard/main.ts'));
   fs.outputFileSync(join(folder, 'guard.cjs'), asGuestFile(GUARD_INTRODUCTION, formatted(guard)));
   fs.outputFileSync(join(folder, PARSER_FILE), parserFile());
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { repairForInstall } from '../agent/repair/index.ts';
 import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { readExportRecord } from '../lock/export-record.ts';
-import { repairForInstall } from '../repair/index.ts';
 import { UserError } from '../shared/errors.ts';
 import { firstSentence, slug } from '../shared/words.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';

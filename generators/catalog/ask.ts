@@ -1,4 +1,4 @@
-import { runEntryProblem } from '../../templates/guard/index.ts';
+import { runEntryProblem } from '../guard/index.ts';
 import type { Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';

@@ -1,5 +1,5 @@
-import type { Policy, RunEntry } from '../../templates/guard/index.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../claude/tools.ts';
+import type { Policy, RunEntry } from '../guard/index.ts';
 
 const READING =
   'Your shell can read, with commands like `git diff`, `git log`, `gh pr view`, grep, find, ls, cat and jq, alone or in pipes.';

@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { Command, CommanderError, type OptionValues } from 'commander';
 import { version } from '../../package.json';
+import { create } from '../commands/create/command.ts';
+import type { CommandSpec } from '../commands/define.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { isFolder } from '../shared/paths.ts';
 import { adaptHint, packageManager } from '../shared/terminal/package-manager.ts';
-import type { CommandSpec } from './command.ts';
-import { create } from './commands/create.ts';
-import { COMMANDS } from './commands/index.ts';
+import { COMMANDS } from './commands.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';
 
 const COMMAND_NAMES = COMMANDS.map(({ signature }) => signature.replace(/ .*/, ''));

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { type AgentRecord, readLock } from '../lock/lock.ts';
-import { changeTo, deletionOf, type FileChange, type Plan } from '../plan/plan.ts';
-import type { RenderedAgent } from '../render/agent.ts';
 import { digest } from '../shared/digest.ts';
 import { UserError } from '../shared/errors.ts';
+import { changeTo, deletionOf, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';

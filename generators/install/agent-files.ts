@@ -1,7 +1,7 @@
 import { loadAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
 import { adoptedFolders, type Lock } from '../lock/lock.ts';
-import type { Plan } from '../plan/plan.ts';
 import { Disk } from '../shared/disk.ts';
+import type { Plan } from '../shared/plan/plan.ts';
 import { walk } from '../shared/walk.ts';
 import { hasStartCheck } from '../wiring/start-check.ts';
 import { agentsFolder, type Target } from '../wiring/target.ts';

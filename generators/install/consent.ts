@@ -1,11 +1,11 @@
 // A source's scripts and the loss of a file each need a flag, or a yes of their own.
 
 import { stripVTControlCharacters } from 'node:util';
-import type { Plan } from '../plan/plan.ts';
-import { showDiffs } from '../plan/show.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath } from '../shared/paths.ts';
+import type { Plan } from '../shared/plan/plan.ts';
+import { showDiffs } from '../shared/plan/show.ts';
 import { confirmOrCancel } from '../shared/terminal/ask.ts';
 
 /** Goes on only if the user agrees to `grants`, the text of `showGrants`. */

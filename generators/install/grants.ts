@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { RenderedAgent } from '../catalog/render/agent.ts';
+import { fieldsOf, yamlOf } from '../catalog/render/frontmatter.ts';
+import { ownEntry, withoutHookEntry } from '../catalog/render/hook-entry.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import type { RenderedAgent } from '../render/agent.ts';
-import { fieldsOf, yamlOf } from '../render/frontmatter.ts';
-import { ownEntry, withoutHookEntry } from '../render/hook-entry.ts';
 import { color, escapeControls } from '../shared/terminal/text.ts';
 import { pointerFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { fieldsOf } from '../catalog/render/frontmatter.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
-import { changeTo, deletionOf, type Plan } from '../plan/plan.ts';
-import { fieldsOf } from '../render/frontmatter.ts';
 import { UserError } from '../shared/errors.ts';
+import { changeTo, deletionOf, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import {

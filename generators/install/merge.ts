@@ -1,15 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diff3Merge } from 'node-diff3';
-import { TOOL_FIELDS } from '../claude/fields.ts';
-import type { Fields } from '../claude/frontmatter.ts';
-import { toolList } from '../claude/tools.ts';
-import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../render/frontmatter.ts';
+import {
+  fieldsOf,
+  fieldText,
+  joinParts,
+  partsOf,
+  spliceFields,
+} from '../catalog/render/frontmatter.ts';
 import {
   findHookEntry,
   withHookEntry,
   withoutHookEntry,
   withUserKeys,
-} from '../render/hook-entry.ts';
+} from '../catalog/render/hook-entry.ts';
+import { TOOL_FIELDS } from '../claude/fields.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { toolList } from '../claude/tools.ts';
 import type { HookEntry } from '../wiring/hook-entries.ts';
 import { startCheckIn, withoutStartCheck, withStartCheck } from '../wiring/start-check.ts';
 

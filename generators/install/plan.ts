@@ -1,7 +1,7 @@
 import { settingsFiles } from '../claude/settings.ts';
 import { type Lock, lockChange, readLock } from '../lock/lock.ts';
-import { actionOf, type FileChange, type Plan } from '../plan/plan.ts';
-import { refuseHiddenFiles } from '../plan/sparse.ts';
+import { actionOf, type FileChange, type Plan } from '../shared/plan/plan.ts';
+import { refuseHiddenFiles } from '../shared/plan/sparse.ts';
 import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
 import { planAttributes } from '../wiring/git-files.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';

@@ -1,4 +1,11 @@
-import { opensEverything, type Policy, parseEntry } from '../../templates/guard/index.ts';
+import { fieldsOf } from '../catalog/render/frontmatter.ts';
+import {
+  hasHookEntry,
+  ownEntry,
+  preToolUse,
+  withoutHookEntry,
+} from '../catalog/render/hook-entry.ts';
+import { entryKey, hookLabel, policyIn, policyOf } from '../catalog/render/policy.ts';
 import { isWiderMode } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { matches } from '../claude/hooks.ts';
@@ -9,10 +16,8 @@ import {
   READING_TOOLS,
   toolsNamedIn,
 } from '../claude/tools.ts';
+import { opensEverything, type Policy, parseEntry } from '../guard/index.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import { fieldsOf } from '../render/frontmatter.ts';
-import { hasHookEntry, ownEntry, preToolUse, withoutHookEntry } from '../render/hook-entry.ts';
-import { entryKey, hookLabel, policyIn, policyOf } from '../render/policy.ts';
 import { startCheckIn } from '../wiring/start-check.ts';
 
 export interface Powers {

@@ -1,5 +1,9 @@
-import { entryText, opensEverything, type Policy } from '../../templates/guard/index.ts';
+import type { RenderedAgent } from '../catalog/render/agent.ts';
+import { fieldsOf } from '../catalog/render/frontmatter.ts';
+import { allowsAnyTool } from '../catalog/render/hook-kind.ts';
+import { hookLabel, policyOf } from '../catalog/render/policy.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
+import { matchesEveryFile } from '../check/verdict/open-entries.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import {
   EDIT_TOOLS,
@@ -9,12 +13,8 @@ import {
   toolList,
   toolsHere,
 } from '../claude/tools.ts';
+import { entryText, opensEverything, type Policy } from '../guard/index.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import { matchesEveryFile } from '../protection/open-entries.ts';
-import type { RenderedAgent } from '../render/agent.ts';
-import { fieldsOf } from '../render/frontmatter.ts';
-import { allowsAnyTool } from '../render/hook-kind.ts';
-import { hookLabel, policyOf } from '../render/policy.ts';
 import {
   color,
   escapeControls,

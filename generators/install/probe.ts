@@ -1,5 +1,5 @@
+import type { Expected, ProbeResult } from '../claude/probe/probe.ts';
 import { settingsFiles } from '../claude/settings.ts';
-import type { Expected, ProbeResult } from '../probe/probe.ts';
 import type { Context } from '../shared/command.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
@@ -39,7 +39,7 @@ export async function probeExpected(
   { cwd, env }: Pick<Context, 'cwd' | 'env'>,
 ): Promise<ProbeReport> {
   if (flags.probe === false) return notProbed('--no-probe was given.');
-  const { probe } = await import('../probe/probe.ts');
+  const { probe } = await import('../claude/probe/probe.ts');
   const result = await withProgress('Asking Claude Code', () =>
     probe({ cwd, env, claude: flags.claude, expected }),
   );

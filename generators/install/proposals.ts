@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { deletionOf, type Plan } from '../plan/plan.ts';
 import { digest } from '../shared/digest.ts';
+import { deletionOf, type Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
 import type { Installed } from './installed.ts';
 

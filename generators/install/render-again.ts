@@ -1,9 +1,9 @@
 import { answersFor } from '../catalog/ask.ts';
 import { templatesOf } from '../catalog/catalog.ts';
+import { renderAgent } from '../catalog/render/agent.ts';
 import type { Source } from '../catalog/sources/source.ts';
 import type { Template, TemplateRef } from '../catalog/template.ts';
 import type { AgentRecord, Overrides } from '../lock/lock.ts';
-import { renderAgent } from '../render/agent.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';

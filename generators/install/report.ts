@@ -1,10 +1,10 @@
 // What the commands that write agents all report.
 
-import type { Finding } from '../lint/finding.ts';
-import { findingsJson } from '../lint/finding.ts';
-import type { Plan } from '../plan/plan.ts';
-import { planJson } from '../plan/show.ts';
+import type { Finding } from '../check/finding.ts';
+import { findingsJson } from '../check/finding.ts';
 import type { UserError } from '../shared/errors.ts';
+import type { Plan } from '../shared/plan/plan.ts';
+import { planJson } from '../shared/plan/show.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
 import {
   color,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { settingsFiles } from '../claude/settings.ts';
 import type { Lock } from '../lock/lock.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { GUARD_SCRIPT, HOOK_SCRIPT } from '../wiring/files.ts';
 import { withoutHandlers } from '../wiring/settings-edit.ts';

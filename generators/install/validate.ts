@@ -1,9 +1,9 @@
-import { type Finding, findingsJson, type RuleId, type Severity } from '../lint/finding.ts';
-import { inspect } from '../lint/inspect.ts';
-import { effective, type Plan } from '../plan/plan.ts';
+import { type Finding, findingsJson, type RuleId, type Severity } from '../check/finding.ts';
+import { inspect } from '../check/inspect.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, isFolder, isWithin } from '../shared/paths.ts';
+import { effective, type Plan } from '../shared/plan/plan.ts';
 import { packageFolders } from '../wiring/packages.ts';
 import { targetOf } from '../wiring/target.ts';
 

@@ -2,9 +2,9 @@ import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
-import { changeTo, type FileChange } from '../plan/plan.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
+import { changeTo, type FileChange } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
 
 const FORMAT = 1;

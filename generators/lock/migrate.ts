@@ -1,4 +1,4 @@
-import { parsePolicy } from '../../templates/guard/index.ts';
+import { parsePolicy } from '../guard/index.ts';
 import type { AgentRecord } from './schema.ts';
 
 /**

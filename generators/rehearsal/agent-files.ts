@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { type AgentSummary, inspect } from '../check/inspect.ts';
 import {
   type AgentFolder,
   agentFoldersFrom,
@@ -6,7 +7,6 @@ import {
   pluginRootAround,
 } from '../claude/folders.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
-import { type AgentSummary, inspect } from '../lint/inspect.ts';
 import { adoptedFolders, readLock } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { askGuard, type Policy } from '../../templates/guard/index.ts';
 import type { Hook } from '../claude/hooks.ts';
+import { pathFolders } from '../claude/probe/scratch-space.ts';
 import { posixShell } from '../claude/shell.ts';
-import { pathFolders } from '../probe/scratch-space.ts';
+import { askGuard, type Policy } from '../guard/index.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
 import type { Call } from './mock.ts';
 

@@ -1,6 +1,6 @@
 import { type AgentFolder, userFolder } from '../claude/folders.ts';
+import { confirmedSettings } from '../claude/probe/settings.ts';
 import type { Settings } from '../claude/settings.ts';
-import { confirmedSettings } from '../probe/settings.ts';
 import { Disk } from '../shared/disk.ts';
 import { findUp, homeFolder, projectRoot } from '../shared/paths.ts';
 import { cannotRehearse, type MockedClaude } from './mocked-claude.ts';

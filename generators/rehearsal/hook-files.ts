@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
+import type { AgentFacts } from '../check/verdict/agent.ts';
+import { fileOf } from '../check/verdict/scripts.ts';
+import type { AgentWiring } from '../check/verdict/wiring.ts';
 import { CONFIG_FOLDER, projectConfigFolder } from '../claude/folders.ts';
 import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../claude/hook-command.ts';
 import type { Hook } from '../claude/hooks.ts';
-import type { AgentFacts } from '../protection/agent.ts';
-import { fileOf } from '../protection/scripts.ts';
-import type { AgentWiring } from '../protection/wiring.ts';
 import { isWithin } from '../shared/paths.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import type { RehearsalEnvironment } from './environment.ts';

@@ -1,6 +1,6 @@
-import { type Claude, identifyClaude } from '../probe/claude.ts';
-import type { ProbeOptions } from '../probe/probe.ts';
-import { type ScratchSpace, withScratchSpace } from '../probe/scratch-space.ts';
+import { type Claude, identifyClaude } from '../claude/probe/claude.ts';
+import type { ProbeOptions } from '../claude/probe/probe.ts';
+import { type ScratchSpace, withScratchSpace } from '../claude/probe/scratch-space.ts';
 import { UserError } from '../shared/errors.ts';
 import { createMock, type Mock } from './mock.ts';
 

@@ -1,12 +1,12 @@
 import { answersFor } from '../catalog/ask.ts';
+import { type AgentRequest, type RenderedAgent, renderAgent } from '../catalog/render/agent.ts';
+import { fieldsOf } from '../catalog/render/frontmatter.ts';
 import { defaultName, type Template } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { toolPrefixOf } from '../claude/mcp.ts';
 import { toolList } from '../claude/tools.ts';
 import { normalizedOverrides } from '../install/overrides.ts';
 import type { Overrides } from '../lock/lock.ts';
-import { type AgentRequest, type RenderedAgent, renderAgent } from '../render/agent.ts';
-import { fieldsOf } from '../render/frontmatter.ts';
 import type { Context } from '../shared/command.ts';
 import { withoutStartCheck } from '../wiring/start-check.ts';
 import type { Target } from '../wiring/target.ts';

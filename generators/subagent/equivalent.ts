@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Answer } from '../catalog/answers.ts';
 import { settledAnswer } from '../catalog/ask.ts';
+import type { AgentRequest } from '../catalog/render/agent.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { CreateFlags } from '../install/flags.ts';
 import { overrideArguments } from '../install/overrides.ts';
 import { readLock } from '../lock/lock.ts';
-import type { AgentRequest } from '../render/agent.ts';
 import { UserError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
 import { shellLine } from '../shared/terminal/shell.ts';

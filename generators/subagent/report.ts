@@ -1,8 +1,8 @@
+import { showFindings } from '../check/show.ts';
 import { NEEDS_CONSENT } from '../install/grants.ts';
 import { showFile, showPowers } from '../install/preview.ts';
 import { rehearseHint } from '../install/report.ts';
-import { showFindings } from '../lint/show.ts';
-import { DRY_RUN, showDiffs, showPlan } from '../plan/show.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../shared/plan/show.ts';
 import { paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
 import { replacedFiles } from './plan-agents.ts';

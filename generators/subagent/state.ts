@@ -1,10 +1,10 @@
+import type { AgentRequest, RenderedAgent } from '../catalog/render/agent.ts';
+import type { Finding } from '../check/finding.ts';
 import type { AgentChange } from '../install/agent-change.ts';
 import type { CreateFlags } from '../install/flags.ts';
 import { notProbed, type ProbeReport } from '../install/probe.ts';
-import type { Finding } from '../lint/finding.ts';
-import type { Plan } from '../plan/plan.ts';
-import type { AgentRequest, RenderedAgent } from '../render/agent.ts';
 import type { Context } from '../shared/command.ts';
+import type { Plan } from '../shared/plan/plan.ts';
 import type { Target } from '../wiring/target.ts';
 import type { Draft } from './draft.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { FileChange, Plan } from '../plan/plan.ts';
+import type { FileChange, Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { GUARD_FOLDER, HOOK_SCRIPT } from './files.ts';
 import { newlineOf } from './json-edit.ts';

@@ -1,4 +1,4 @@
-import type { GuardKind } from '../../templates/guard/kinds.ts';
+import type { GuardKind } from '../guard/kinds.ts';
 
 export type HookKind = GuardKind | 'stub' | 'script' | 'none';
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import fs from 'fs-extra';
 import { settingsFiles } from '../claude/settings.ts';
-import type { FileChange, Plan } from '../plan/plan.ts';
+import type { FileChange, Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { otherCheckouts } from '../shared/worktree.ts';
 import { type Format1Hook, format1Command } from './format-1.ts';

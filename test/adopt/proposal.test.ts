@@ -1,9 +1,9 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { toolList } from '../../generators/claude/tools.ts';
+import { commandsIn } from '../../generators/commands/adopt/prompt-commands.ts';
+import { askGuard } from '../../generators/guard/index.ts';
 import { hasReadingJob } from '../../generators/install/adopt/intent.ts';
-import { commandsIn } from '../../generators/install/adopt/prompt-commands.ts';
-import { askGuard } from '../../templates/guard/index.ts';
 import { scratchFolder } from '../support/project.ts';
 import { adoptText, agentText } from './support.ts';
 

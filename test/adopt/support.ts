@@ -1,8 +1,8 @@
 import * as assert from 'uvu/assert';
+import { fieldsOf } from '../../generators/catalog/render/frontmatter.ts';
+import { policyOf } from '../../generators/catalog/render/policy.ts';
 import { headOf } from '../../generators/install/adopt/edit-fields.ts';
 import { adoptedRecord } from '../../generators/install/adopt/record.ts';
-import { fieldsOf } from '../../generators/render/frontmatter.ts';
-import { policyOf } from '../../generators/render/policy.ts';
 
 export const AGENTS = '.claude/agents';
 

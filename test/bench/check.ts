@@ -1,4 +1,4 @@
-import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { project } from '../support/project.ts';

@@ -3,7 +3,7 @@ import * as assert from 'uvu/assert';
 import { registryTemplates } from '../../generators/catalog/entries.ts';
 import { recommend } from '../../generators/catalog/recommend.ts';
 import { builtinSource } from '../../generators/catalog/sources/source.ts';
-import { askGuard, parsePolicy } from '../../templates/guard/index.ts';
+import { askGuard, parsePolicy } from '../../generators/guard/index.ts';
 import { create, fails, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
 import { project, scratchFolder } from '../support/project.ts';
 

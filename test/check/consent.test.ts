@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { test } from 'uvu';
+import { repairForInstall } from '../../generators/agent/repair/index.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
 import { effectiveTools } from '../../generators/claude/tools.ts';
-import { repairForInstall } from '../../generators/repair/index.ts';
 import { snapshot } from '../support/project.ts';
 import { KEY, terminal } from '../support/terminal.ts';
 import { A, agent, described, inspected, repoWith } from './support.ts';

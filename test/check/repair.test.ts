@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { test } from 'uvu';
+import { repairText } from '../../generators/agent/repair/index.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
-import { repairText } from '../../generators/repair/index.ts';
 import { agentFile, agentFiles } from '../claude/generate.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';

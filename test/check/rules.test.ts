@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'fs-extra';
 import { test } from 'uvu';
-import { findingsJson } from '../../generators/lint/finding.ts';
-import { RULES } from '../../generators/lint/rules/index.ts';
+import { findingsJson } from '../../generators/check/finding.ts';
+import { RULES } from '../../generators/check/rules/index.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { posixTest } from '../support/platform.ts';
 import { fixture, project } from '../support/project.ts';

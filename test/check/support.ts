@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { stringify } from 'yaml';
-import { inspect } from '../../generators/lint/inspect.ts';
+import { inspect } from '../../generators/check/inspect.ts';
 import { policyFile } from '../../generators/wiring/files.ts';
 import { agentEntry } from '../../generators/wiring/hook-entries.ts';
 import { planSettings } from '../../generators/wiring/settings-plan.ts';

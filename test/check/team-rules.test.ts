@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { Validator } from 'jsonschema';
 import { test } from 'uvu';
 import { parse } from 'yaml';
-import { parseTeamRules } from '../../generators/lint/team-rules.ts';
+import { parseTeamRules } from '../../generators/check/team-rules.ts';
 import { fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { team } from '../support/team.ts';

@@ -4,8 +4,8 @@
 // tried on each supported version.
 import { createRequire } from 'node:module';
 import fs from 'fs-extra';
-import { withScratchSpace } from '../../generators/probe/scratch-space.ts';
-import { askAboutSettings } from '../../generators/probe/settings.ts';
+import { withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
+import { askAboutSettings } from '../../generators/claude/probe/settings.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { samplesOf, settingsWith, shapesInTypings } from './settings-samples.ts';

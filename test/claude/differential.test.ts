@@ -5,13 +5,13 @@ import { once } from 'node:events';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import { loadAgent } from '../../generators/claude/loader.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
 import {
   EVERY_TOOL,
   effectiveTools,
   OPTIONAL_TOOLS,
   RETIRED_TOOLS,
 } from '../../generators/claude/tools.ts';
-import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
 import { createMock } from '../../generators/rehearsal/mock.ts';
 import { agent, inspected, repoWith } from '../check/support.ts';
 import { CLAUDES } from '../support/claude.ts';

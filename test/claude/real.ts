@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
 import { cleanEnv } from '../support/project.ts';
 
 const INITIALIZE = { type: 'control_request', request_id: '1', request: { subtype: 'initialize' } };

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { COMMANDS } from '../../generators/cli/commands/index.ts';
+import { COMMANDS } from '../../generators/cli/commands.ts';
 import { shellLine } from '../../generators/shared/terminal/shell.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';

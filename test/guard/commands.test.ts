@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { allowProblem } from '../../templates/guard/allow.ts';
+import { allowProblem } from '../../generators/guard/allow.ts';
 import { project } from '../support/project.ts';
 import { assertTable, judge } from './support.ts';
 

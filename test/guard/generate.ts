@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { GIT_READERS } from '../../templates/guard/programs/git-options.ts';
+import { GIT_READERS } from '../../generators/guard/programs/git-options.ts';
 import { BASH, findProgram } from '../support/platform.ts';
 
 /** The shells that Claude Code runs commands in, as far as this machine has them. */

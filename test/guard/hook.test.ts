@@ -180,7 +180,7 @@ test('the shipped guard keeps its comments, and the parser its licence', () => {
   const read = (file) => fs.readFileSync(packagePath(file), 'utf8');
   const shipped = read('dist/guard/guard.cjs');
   assert.equal(fs.readdirSync(packagePath('dist/guard')), ['guard.cjs', 'unbash.cjs']);
-  for (const comment of read('templates/guard/shell/words.ts').match(/^ *\/\/ .*/gm))
+  for (const comment of read('generators/guard/shell/words.ts').match(/^ *\/\/ .*/gm))
     assert.match(shipped, comment);
   assert.not.match(shipped, /child_process|node:(net|http)|eval\(/);
   assert.match(read('dist/guard/unbash.cjs'), read('node_modules/unbash/LICENSE').trim());

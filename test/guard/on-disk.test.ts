@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { trackedFiles } from '../../templates/guard/git-files.ts';
+import { trackedFiles } from '../../generators/guard/git-files.ts';
 import { BASH, findProgram } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import { assertTable, judge } from './support.ts';

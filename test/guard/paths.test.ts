@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { allowProblem } from '../../templates/guard/allow.ts';
+import { allowProblem } from '../../generators/guard/allow.ts';
 import { project } from '../support/project.ts';
 import { judge } from './support.ts';
 

@@ -2,7 +2,6 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { packagePath } from '../../generators/shared/paths.ts';
 import {
   askGuard,
   entryText,
@@ -11,7 +10,8 @@ import {
   policyText,
   presetOf,
   runEntryProblem,
-} from '../../templates/guard/index.ts';
+} from '../../generators/guard/index.ts';
+import { packagePath } from '../../generators/shared/paths.ts';
 import { fixture, project } from '../support/project.ts';
 import { assertTable, policyWith } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { askGuard, parsePolicy } from '../../templates/guard/index.ts';
+import { askGuard, parsePolicy } from '../../generators/guard/index.ts';
 import { fixture, project } from '../support/project.ts';
 import { runGuard } from './support.ts';
 

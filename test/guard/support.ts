@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
+import { decide } from '../../generators/guard/decide.ts';
+import { presetPolicy } from '../../generators/guard/policy.ts';
+import { refusalOf, refusalText } from '../../generators/guard/refusal.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { decide } from '../../templates/guard/decide.ts';
-import { presetPolicy } from '../../templates/guard/policy.ts';
-import { refusalOf, refusalText } from '../../templates/guard/refusal.ts';
 
 export function policyWith(fields) {
   return { ...presetPolicy('read-only'), ...fields };

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { askGuard, presetPolicy } from '../../templates/guard/index.ts';
+import { askGuard, presetPolicy } from '../../generators/guard/index.ts';
 import { BASH, testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import { assertTable, judge, readTable } from './support.ts';

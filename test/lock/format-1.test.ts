@@ -1,7 +1,7 @@
 // fixtures/lock-1.json is a project as release 0.1.0 wrote it, less the guard program.
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { askGuard, parsePolicy } from '../../templates/guard/index.ts';
+import { askGuard, parsePolicy } from '../../generators/guard/index.ts';
 import { create, edit, fails, policy, succeeds } from '../support/expect.ts';
 import { fixture, project, snapshot } from '../support/project.ts';
 

@@ -3,9 +3,9 @@
 import { dirname, join } from 'node:path';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { inspect } from '../../generators/check/inspect.ts';
 import { coversCommand } from '../../generators/claude/permissions.ts';
 import { managedSettingsFile } from '../../generators/claude/settings.ts';
-import { inspect } from '../../generators/lint/inspect.ts';
 import { agentFile, hookedFile, rehearse } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create } from '../support/expect.ts';

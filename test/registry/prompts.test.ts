@@ -3,10 +3,10 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { sampleAnswers } from '../../generators/catalog/answers.ts';
 import { registryTemplates } from '../../generators/catalog/entries.ts';
+import { renderAgent } from '../../generators/catalog/render/agent.ts';
 import { builtinSource } from '../../generators/catalog/sources/source.ts';
-import { renderAgent } from '../../generators/render/agent.ts';
+import { askGuard, parsePolicy } from '../../generators/guard/index.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { askGuard, parsePolicy } from '../../templates/guard/index.ts';
 import { scratchFolder } from '../support/project.ts';
 
 const prettier = createRequire(packagePath('test/tools/package.json'))('prettier');

@@ -1,5 +1,5 @@
-import { newScratchHome } from '../../generators/probe/scratch-space.ts';
-import { delegate } from '../../generators/rehearsal/delegate.ts';
+import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
+import { delegate } from '../../generators/commands/rehearse/delegate.ts';
 import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
 import { project } from '../support/project.ts';
 import { agentFile } from './support.ts';

@@ -3,8 +3,6 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { IS_THOROUGH } from './thorough.ts';
-import { runWarm } from './warm.ts';
 
 export const CLI = packagePath('dist/cli.cjs');
 
@@ -70,12 +68,10 @@ export function cleanEnv(home) {
   };
 }
 
-/** In CI, and where a test sets more than the folder, each run is a process of its own. */
-function runCommand(args, { cwd, ...special }, projectEnv) {
-  const options = { cwd, timeout: 180_000, ...special, env: { ...projectEnv, ...special.env } };
-  if (!IS_THOROUGH && Object.keys(special).length === 0) return runWarm(CLI, args, options);
-  const output = { encoding: 'utf8', maxBuffer: 2 ** 28 };
-  return spawnSync(process.execPath, [CLI, ...args], { ...output, ...options });
+function runCommand(args, options, projectEnv) {
+  const defaults = { encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 180_000 };
+  const env = { ...projectEnv, ...options.env };
+  return spawnSync(process.execPath, [CLI, ...args], { ...defaults, ...options, env });
 }
 
 /** A git repo with its own home folder, and ways to run the real command in it. */

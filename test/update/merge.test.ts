@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { fieldsOf, frontmatterOf } from '../../generators/catalog/render/frontmatter.ts';
 import { mergeAgent } from '../../generators/install/merge.ts';
-import { fieldsOf, frontmatterOf } from '../../generators/render/frontmatter.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];
 const value = fc.constantFrom(

@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readHistory } from '../../generators/usage/history.ts';
-import { masked } from '../../generators/usage/mask.ts';
-import { forEachLine } from '../../generators/usage/rows.ts';
-import { summarize } from '../../generators/usage/summary.ts';
+import { readHistory } from '../../generators/commands/usage/transcripts/history.ts';
+import { masked } from '../../generators/commands/usage/transcripts/mask.ts';
+import { forEachLine } from '../../generators/commands/usage/transcripts/rows.ts';
+import { summarize } from '../../generators/commands/usage/transcripts/summary.ts';
 import { scratchFolder } from '../support/project.ts';
 import { bash, DAY_MS, prompt, refused, runOf, session, turn } from './transcripts.ts';
 

@@ -1,6 +1,6 @@
 // Has a real Claude Code write transcripts, against a mock whose every answer and count is known.
 import { json } from 'node:stream/consumers';
-import { newScratchHome, withScratchSpace } from '../../generators/probe/scratch-space.ts';
+import { newScratchHome, withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
 import { runProgram } from '../../generators/shared/process.ts';
 
 /** What the mock charges for every message. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { editGlobProblem } from '../../../templates/guard/index.ts';
+import { editGlobProblem } from '../../guard/index.ts';
 import type { Candidate } from './detector.ts';
 import { isBelow, parentOf, type Repo, upFrom } from './repo.ts';
 

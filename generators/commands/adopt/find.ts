@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
+import type { AgentSummary } from '../../check/checked-file.ts';
+import { inspect } from '../../check/inspect.ts';
 import { loadAgent } from '../../claude/loader.ts';
-import type { AgentSummary } from '../../lint/checked-file.ts';
-import { inspect } from '../../lint/inspect.ts';
 import { adoptedFolders, type Lock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';

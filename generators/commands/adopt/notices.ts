@@ -1,4 +1,7 @@
 // What the user must know of an adoption, beyond what the agent may then run and edit.
+
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { editNotice, policyOf } from '../../catalog/render/policy.ts';
 import {
   EDIT_TOOLS,
   effectiveTools,
@@ -8,8 +11,6 @@ import {
 } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { editNotice, policyOf } from '../../render/policy.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { AdoptionProposal } from './prepare.ts';
 

@@ -1,3 +1,6 @@
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { policyIn } from '../../catalog/render/policy.ts';
+import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
 import { toolsHere } from '../../claude/tools.ts';
 import {
   editsRow,
@@ -7,9 +10,6 @@ import {
   showRows,
 } from '../../install/preview.ts';
 import { rehearseHint } from '../../install/report.ts';
-import { allowFlags, commandAbout, guardingCommand } from '../../protection/allow-command.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
   clipped,

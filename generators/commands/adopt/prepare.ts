@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { withoutOwnHandlers } from '../../catalog/render/hook-entry.ts';
+import { policyIn } from '../../catalog/render/policy.ts';
 import { adoptedChange, headsOf } from '../../install/adopt/change.ts';
 import { headOf } from '../../install/adopt/edit-fields.ts';
 import { isUnedited, restored } from '../../install/adopt/frontmatter.ts';
@@ -12,8 +14,6 @@ import {
 import type { AgentChange } from '../../install/agent-change.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
-import { withoutOwnHandlers } from '../../render/hook-entry.ts';
-import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { policyFile } from '../../wiring/files.ts';

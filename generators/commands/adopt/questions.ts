@@ -1,7 +1,7 @@
-import { runEntryProblem } from '../../../templates/guard/index.ts';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { policyOf } from '../../catalog/render/policy.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { policyOf } from '../../render/policy.ts';
+import { runEntryProblem } from '../../guard/index.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { ask } from '../../shared/terminal/ask.ts';

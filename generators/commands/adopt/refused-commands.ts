@@ -1,9 +1,9 @@
-import { askGuard } from '../../../templates/guard/index.ts';
+import { policyIn } from '../../catalog/render/policy.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
-import { commandsIn } from '../../install/adopt/prompt-commands.ts';
-import { policyIn } from '../../render/policy.ts';
+import { askGuard } from '../../guard/index.ts';
 import type { AdoptionProposal } from './prepare.ts';
+import { commandsIn } from './prompt-commands.ts';
 
 /** A command that the agent's policy would refuse. */
 export interface RefusedCommand {

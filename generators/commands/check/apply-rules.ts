@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { type Finding, toFinding } from '../../check/finding.ts';
+import { type Inspection, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { requiredAgentViolation } from '../../check/rules/team.ts';
+import type { TeamRules } from '../../check/team-rules.ts';
 import { projectAgentFolder } from '../../claude/folders.ts';
-import { type Finding, toFinding } from '../../lint/finding.ts';
-import { type Inspection, type InspectOptions, inspect } from '../../lint/inspect.ts';
-import { requiredAgentViolation } from '../../lint/rules/team.ts';
-import type { TeamRules } from '../../lint/team-rules.ts';
 import { displayPath, isFolder } from '../../shared/paths.ts';
 
 type FileTest = (file: string) => boolean;

@@ -1,10 +1,10 @@
 // `check NAME --allow CMD --deny CMD`: asks one agent's guard, and runs nothing.
 import { resolve } from 'node:path';
 import fs from 'fs-extra';
-import { askGuard } from '../../../templates/guard/index.ts';
-import { type AgentSummary, inspect } from '../../lint/inspect.ts';
-import { allowingCommand } from '../../protection/allow-command.ts';
-import { covers } from '../../protection/verdict.ts';
+import { type AgentSummary, inspect } from '../../check/inspect.ts';
+import { allowingCommand } from '../../check/verdict/allow-command.ts';
+import { covers } from '../../check/verdict/verdict.ts';
+import { askGuard } from '../../guard/index.ts';
 import { callOf } from '../../rehearsal/ask-hook.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';

@@ -2,14 +2,14 @@
 
 import { randomUUID } from 'node:crypto';
 import { join, relative } from 'node:path';
+import type { AgentSummary } from '../../check/inspect.ts';
 import { pluginRootAbove } from '../../claude/folders.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
-import type { Plan } from '../../plan/plan.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { GitError, gitOutput } from '../../shared/git.ts';
 import { displayPath, findUp, isWithin } from '../../shared/paths.ts';
+import type { Plan } from '../../shared/plan/plan.ts';
 
 /** The files that can bear on an agent, wherever they lie. */
 const CONFIGURATION = /(?:^|\/)(?:\.claude\/|\.claude-plugin\/|\.mcp\.json$)/;

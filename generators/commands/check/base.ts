@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import type { AgentSummary, Inspection, InspectOptions } from '../../check/inspect.ts';
+import { guardsOf } from '../../check/verdict/verdict.ts';
 import { type Powers, powerChanges, powersInFields } from '../../install/powers.ts';
-import type { AgentSummary, Inspection, InspectOptions } from '../../lint/inspect.ts';
-import { guardsOf } from '../../protection/verdict.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { planBackTo } from './base-tree.ts';

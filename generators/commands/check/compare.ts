@@ -1,21 +1,21 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
+import { type Finding, quote, toFinding } from '../../check/finding.ts';
+import { type AgentSummary, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { settingsProblems } from '../../check/rules/settings.ts';
+import { probeDiffers } from '../../check/rules/tree.ts';
 import { pluginRootAbove, userFolder } from '../../claude/folders.ts';
-import { readSettings } from '../../claude/settings.ts';
-import { type Finding, quote, toFinding } from '../../lint/finding.ts';
-import { type AgentSummary, type InspectOptions, inspect } from '../../lint/inspect.ts';
-import { settingsProblems } from '../../lint/rules/settings.ts';
-import { probeDiffers } from '../../lint/rules/tree.ts';
-import { type Claude, identifyClaude, type NoAnswer } from '../../probe/claude.ts';
+import { type Claude, identifyClaude, type NoAnswer } from '../../claude/probe/claude.ts';
 import {
   complaintAbout,
   isListed,
   type Listing,
   listFolder,
   listPlugin,
-} from '../../probe/listing.ts';
-import { type ScratchSpace, withScratchSpace } from '../../probe/scratch-space.ts';
-import { confirmedSettings } from '../../probe/settings.ts';
+} from '../../claude/probe/listing.ts';
+import { type ScratchSpace, withScratchSpace } from '../../claude/probe/scratch-space.ts';
+import { confirmedSettings } from '../../claude/probe/settings.ts';
+import { readSettings } from '../../claude/settings.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
+import type { Inspection } from '../../check/inspect.ts';
+import type { FileRepair, RepairAttempt } from '../../check/repairs.ts';
 import { foldersToLock } from '../../install/apply.ts';
-import type { Inspection } from '../../lint/inspect.ts';
-import type { FileRepair, RepairAttempt } from '../../lint/repairs.ts';
-import { commitPlan } from '../../plan/commit.ts';
-import { effective, type Plan } from '../../plan/plan.ts';
-import { planJson, showDiff, showPlan } from '../../plan/show.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { commitPlan } from '../../shared/plan/commit.ts';
+import { effective, type Plan } from '../../shared/plan/plan.ts';
+import { planJson, showDiff, showPlan } from '../../shared/plan/show.ts';
 import { confirm } from '../../shared/terminal/ask.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
 import { restoreEntries } from './restore-entries.ts';

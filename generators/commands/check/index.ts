@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
+import type { Finding } from '../../check/finding.ts';
+import { type Inspection, type InspectOptions, inspect } from '../../check/inspect.ts';
 import { userAgentFolder } from '../../claude/folders.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
-import type { Finding } from '../../lint/finding.ts';
-import { type Inspection, type InspectOptions, inspect } from '../../lint/inspect.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { isWithin } from '../../shared/paths.ts';
 import { targetOf } from '../../wiring/target.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { inspect } from '../../lint/inspect.ts';
+import { inspect } from '../../check/inspect.ts';
 import type { Context } from '../../shared/command.ts';
 
 /** The paths to check. An operand that is no path may be an agent's name, as in other commands. */

@@ -1,9 +1,9 @@
 // An agent's powers in words, for every format.
 
-import { entryText } from '../../../templates/guard/index.ts';
+import type { AgentSummary } from '../../check/inspect.ts';
+import { openingEntries } from '../../check/verdict/open-entries.ts';
 import { RAISED_MODES } from '../../claude/fields.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
-import { openingEntries } from '../../protection/open-entries.ts';
+import { entryText } from '../../guard/index.ts';
 
 export function toolsText({ tools, allTools, fields }: AgentSummary): string {
   if (!allTools) return tools.join(', ') || 'none';

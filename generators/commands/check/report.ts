@@ -1,5 +1,5 @@
-import type { Finding, Severity } from '../../lint/finding.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
+import type { Finding, Severity } from '../../check/finding.ts';
+import type { AgentSummary } from '../../check/inspect.ts';
 import type { ChangeSinceBase } from './base.ts';
 import type { Comparison } from './compare.ts';
 import type { FixResult } from './fix.ts';

@@ -1,6 +1,6 @@
-import type { Inspection } from '../../lint/inspect.ts';
-import type { Plan } from '../../plan/plan.ts';
-import type { AgentWiring } from '../../protection/wiring.ts';
+import type { Inspection } from '../../check/inspect.ts';
+import type { AgentWiring } from '../../check/verdict/wiring.ts';
+import type { Plan } from '../../shared/plan/plan.ts';
 import { planLocalSettings, planSettings } from '../../wiring/settings-plan.ts';
 import type { Target } from '../../wiring/target.ts';
 

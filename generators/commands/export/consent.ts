@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { confirmLoss, confirmTrust } from '../../install/consent.ts';
-import type { PortableAgent } from '../../install/export/agent.ts';
-import type { ExportSource } from '../../install/export/source.ts';
 import { type Grant, newGrants, showGrants } from '../../install/grants.ts';
-import { effective, type Plan } from '../../plan/plan.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
+import { effective, type Plan } from '../../shared/plan/plan.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
+import type { PortableAgent } from './agent.ts';
 import type { ExportFlags } from './flags.ts';
 import type { Export } from './output.ts';
+import type { ExportSource } from './source.ts';
 
 /**
  * What the templates of `--from` would run on their users' machines, and the last export did not

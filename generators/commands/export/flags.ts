@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { jsonTarget, pluginTarget } from '../../install/export/manifests.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError } from '../../shared/errors.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
+import { jsonTarget, pluginTarget } from './manifests.ts';
 
 type SourceFlag = 'from' | 'set' | 'answers' | 'trust';
 type ProbeFlag = 'probe' | 'requireProbe' | 'claude';

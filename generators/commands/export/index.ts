@@ -1,21 +1,21 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { planExport, refuseIgnoredGuard } from '../../install/export/plan.ts';
-import { portableAgents } from '../../install/export/portable.ts';
-import { agentPath } from '../../install/export/render.ts';
-import { type ExportSource, projectSource, templateSource } from '../../install/export/source.ts';
-import { refuseMachinePaths } from '../../install/export/ties.ts';
-import { refuseOverlap, validateExport } from '../../install/export/validate.ts';
 import { givenAnswers } from '../../install/overrides.ts';
 import { notProbed, type ProbeReport, probeExpected } from '../../install/probe.ts';
-import { commitPlan, retryIfStale } from '../../plan/commit.ts';
-import { effective } from '../../plan/plan.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { homeFolder } from '../../shared/paths.ts';
+import { commitPlan, retryIfStale } from '../../shared/plan/commit.ts';
+import { effective } from '../../shared/plan/plan.ts';
 import { askForConsent, grantsText } from './consent.ts';
 import { type ExportFlags, targetFrom } from './flags.ts';
 import { type Export, exportJson, exportText } from './output.ts';
+import { planExport, refuseIgnoredGuard } from './plan.ts';
+import { portableAgents } from './portable.ts';
+import { agentPath } from './render.ts';
+import { type ExportSource, projectSource, templateSource } from './source.ts';
+import { refuseMachinePaths } from './ties.ts';
+import { refuseOverlap, validateExport } from './validate.ts';
 
 export function run(names: string[], flags: ExportFlags, context: Context): Promise<Outcome> {
   return retryIfStale(() => exportAgents(names, flags, context), context.interactive);

@@ -1,19 +1,19 @@
-import type { PortableAgent } from '../../install/export/agent.ts';
-import type { ExportPlan } from '../../install/export/plan.ts';
-import { installCommands } from '../../install/export/render.ts';
-import type { ExportSource } from '../../install/export/source.ts';
+import type { Finding } from '../../check/finding.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import type { ProbeReport } from '../../install/probe.ts';
 import { writtenJson } from '../../install/report.ts';
-import type { Finding } from '../../lint/finding.ts';
-import { effective } from '../../plan/plan.ts';
-import { DRY_RUN, showDiffs, showPlan } from '../../plan/show.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { effective } from '../../shared/plan/plan.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { count, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { canRunStartCheck } from '../../wiring/start-check.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
+import type { PortableAgent } from './agent.ts';
 import type { ExportFlags } from './flags.ts';
+import type { ExportPlan } from './plan.ts';
+import { installCommands } from './render.ts';
+import type { ExportSource } from './source.ts';
 
 /** The longest single argument that Linux passes to a program. */
 const MAX_ARGUMENT_BYTES = 128 * 1024;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
-import { withScratchSpace } from '../../probe/scratch-space.ts';
+import { withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';

@@ -1,19 +1,23 @@
 import { type Answers, parseAnswer, sampleAnswers } from '../../catalog/answers.ts';
+import { type RenderedAgent, renderAgent } from '../../catalog/render/agent.ts';
+import { ownEntry } from '../../catalog/render/hook-entry.ts';
+import { policyOf } from '../../catalog/render/policy.ts';
 import type { Template, TemplateRef } from '../../catalog/template.ts';
+import type { RuleId, Severity } from '../../check/finding.ts';
+import {
+  newEmptyProject,
+  newScratchHome,
+  type ScratchSpace,
+} from '../../claude/probe/scratch-space.ts';
 import { replacementOf } from '../../install/agent-change.ts';
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
 import { planInstall } from '../../install/plan.ts';
 import { findingsFor } from '../../install/validate.ts';
-import type { RuleId, Severity } from '../../lint/finding.ts';
-import type { Plan } from '../../plan/plan.ts';
-import { applyPlan } from '../../plan/writer.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from '../../probe/scratch-space.ts';
 import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import type { AskHooks } from '../../rehearsal/markers.ts';
-import { type RenderedAgent, renderAgent } from '../../render/agent.ts';
-import { ownEntry } from '../../render/hook-entry.ts';
-import { policyOf } from '../../render/policy.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
+import type { Plan } from '../../shared/plan/plan.ts';
+import { applyPlan } from '../../shared/plan/writer.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 import { projectTarget } from '../../wiring/target.ts';
 

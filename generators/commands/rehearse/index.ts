@@ -1,7 +1,7 @@
-import { rehearse } from '../../rehearsal/rehearse.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { showRehearsal } from './output.ts';
+import { rehearse } from './rehearse.ts';
 
 interface Flags {
   allow?: string[];

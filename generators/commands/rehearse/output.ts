@@ -1,7 +1,4 @@
-import { launchName } from '../../protection/launches.ts';
-import type { ExampleResult, RehearsalStatus } from '../../rehearsal/examples.ts';
-import type { Rehearsal } from '../../rehearsal/rehearse.ts';
-import type { AgentReport } from '../../rehearsal/report.ts';
+import { launchName } from '../../check/verdict/launches.ts';
 import {
   color,
   count,
@@ -10,6 +7,9 @@ import {
   table,
   wrap,
 } from '../../shared/terminal/text.ts';
+import type { ExampleResult, RehearsalStatus } from './examples.ts';
+import type { Rehearsal } from './rehearse.ts';
+import type { AgentReport } from './report.ts';
 
 const LABEL_WIDTH = 12;
 const INDENT = ' '.repeat(2 + LABEL_WIDTH);

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { hasHookEntry, ownEntry } from '../../catalog/render/hook-entry.ts';
+import { policyIn } from '../../catalog/render/policy.ts';
+import type { Fault } from '../../check/verdict/fault.ts';
+import type { Protection } from '../../check/verdict/verdict.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import { powerChanges, powersOf } from '../../install/powers.ts';
-import type { Fault } from '../../protection/fault.ts';
-import type { Protection } from '../../protection/verdict.ts';
-import { hasHookEntry, ownEntry } from '../../render/hook-entry.ts';
-import { policyIn } from '../../render/policy.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { withoutLayout } from '../../shared/words.ts';

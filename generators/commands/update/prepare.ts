@@ -1,20 +1,20 @@
 import { join } from 'node:path';
-import { exactEntry } from '../../../templates/guard/index.ts';
 import { splitCommands } from '../../catalog/answers.ts';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { editNotice, entryKey } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
+import type { Finding } from '../../check/finding.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
-import { adoptedUpdate } from '../../install/adopt/update.ts';
+import { exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
 import { type PowerChange, powerChanges, powersOf } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
-import type { Finding } from '../../lint/finding.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { editNotice, entryKey } from '../../render/policy.ts';
 import type { Context } from '../../shared/command.ts';
+import { adoptedUpdate } from './adopted.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
 
 /** What the user asked of this update, beyond the new template. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ownEntry } from '../../catalog/render/hook-entry.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
@@ -20,9 +21,8 @@ import {
   proposalsOf,
 } from '../../install/proposals.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
-import { changeTo, type FileChange, type Plan } from '../../plan/plan.ts';
-import { ownEntry } from '../../render/hook-entry.ts';
 import { UserError } from '../../shared/errors.ts';
+import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 

@@ -1,9 +1,9 @@
+import type { Finding } from '../../check/finding.ts';
 import { planInstall } from '../../install/plan.ts';
 import { findingsByAgent, validationError, withoutKnown } from '../../install/validate.ts';
-import type { Finding } from '../../lint/finding.ts';
-import { effective } from '../../plan/plan.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
+import { effective } from '../../shared/plan/plan.ts';
 import type { Target } from '../../wiring/target.ts';
 import type { Update } from './prepare.ts';
 

@@ -1,16 +1,16 @@
 // The few things worth doing. Each needs enough runs behind it, and comes with its next step.
 
 import { statSync } from 'node:fs';
+import type { AgentSummary } from '../../check/inspect.ts';
+import { commandAbout } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
-import { commandAbout } from '../../protection/allow-command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { count } from '../../shared/terminal/text.ts';
-import type { History } from '../../usage/history.ts';
-import type { AgentRun } from '../../usage/run.ts';
-import { stoppedAt, summarize } from '../../usage/summary.ts';
 import { type AgentUsage, definitionOf } from './agents.ts';
 import type { Project } from './project.ts';
+import type { History } from './transcripts/history.ts';
+import type { AgentRun } from './transcripts/run.ts';
+import { stoppedAt, summarize } from './transcripts/summary.ts';
 
 const ENOUGH = {
   refusals: 3,

@@ -1,12 +1,12 @@
 // Joins the runs in the transcripts with the agents that are on disk today.
 
+import type { AgentSummary } from '../../check/inspect.ts';
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
 import { addToGroup } from '../../shared/collections.ts';
-import type { AgentRun } from '../../usage/run.ts';
-import { type Definition, type RunTotals, summarize } from '../../usage/summary.ts';
 import type { Project } from './project.ts';
 import { groupRefusals, type Refusal } from './refusals.ts';
+import type { AgentRun } from './transcripts/run.ts';
+import { type Definition, type RunTotals, summarize } from './transcripts/summary.ts';
 
 /** Claude Code starts these itself. No file can replace them, so the loader does not list them. */
 const INTERNAL_AGENTS = ['fork', 'workflow-subagent'];

@@ -1,6 +1,7 @@
 // Numbers and charts, as the screens show them.
-import type { RunTotals } from '../../usage/summary.ts';
+
 import type { Period } from './period.ts';
+import type { RunTotals } from './transcripts/summary.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const CHARACTERS_PER_TOKEN = 4;

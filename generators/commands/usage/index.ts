@@ -1,18 +1,18 @@
 import { join } from 'node:path';
+import { inspect } from '../../check/inspect.ts';
 import { userFolder } from '../../claude/folders.ts';
-import { inspect } from '../../lint/inspect.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
-import { readHistory } from '../../usage/history.ts';
-import { summarize } from '../../usage/summary.ts';
 import { adviceFor } from './advice.ts';
 import { type AgentUsage, usageByAgent } from './agents.ts';
 import { periodOf } from './period.ts';
 import { projectAt } from './project.ts';
 import { type Report, reportJson } from './report.ts';
 import { reportText } from './text.ts';
+import { readHistory } from './transcripts/history.ts';
+import { summarize } from './transcripts/summary.ts';
 
 interface UsageFlags {
   since?: string;

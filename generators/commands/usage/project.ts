@@ -1,4 +1,4 @@
-import type { AgentSummary } from '../../lint/inspect.ts';
+import type { AgentSummary } from '../../check/inspect.ts';
 import { type AgentRecord, type Lock, readLock } from '../../lock/lock.ts';
 import { displayPath, projectRoot } from '../../shared/paths.ts';
 import { otherCheckouts } from '../../shared/worktree.ts';

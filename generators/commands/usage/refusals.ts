@@ -1,16 +1,16 @@
 // Groups the calls that a hook refused, and asks today's guard what would allow each.
 
 import { isAbsolute, join } from 'node:path';
-import { askGuard, type GuardRefusal, opensEverything } from '../../../templates/guard/index.ts';
+import type { AgentSummary } from '../../check/inspect.ts';
+import { allowFlags, guardingCommand } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
-import type { AgentSummary } from '../../lint/inspect.ts';
-import { allowFlags, guardingCommand } from '../../protection/allow-command.ts';
+import { askGuard, type GuardRefusal, opensEverything } from '../../guard/index.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
-import { placeIn } from '../../usage/files.ts';
-import { masked } from '../../usage/mask.ts';
-import type { AgentRun } from '../../usage/run.ts';
-import type { ToolCall } from '../../usage/transcript.ts';
 import type { Project } from './project.ts';
+import { placeIn } from './transcripts/files.ts';
+import { masked } from './transcripts/mask.ts';
+import type { AgentRun } from './transcripts/run.ts';
+import type { ToolCall } from './transcripts/transcript.ts';
 
 /** An agent's own worktree is removed when it ends, and mirrors the project's root. */
 const AGENT_WORKTREE = /^\.claude[/\\]worktrees[/\\][^/\\]+[/\\]?/;

@@ -1,8 +1,8 @@
-import type { History } from '../../usage/history.ts';
-import type { RunTotals } from '../../usage/summary.ts';
 import type { Advice } from './advice.ts';
 import type { AgentUsage } from './agents.ts';
 import { localDate, type Period } from './period.ts';
+import type { History } from './transcripts/history.ts';
+import type { RunTotals } from './transcripts/summary.ts';
 
 export interface Report {
   period: Period;

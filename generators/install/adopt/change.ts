@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
 import { type Adoption, type AgentRecord, readLock } from '../../lock/lock.ts';
-import { changeTo, type FileChange, type Plan } from '../../plan/plan.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
+import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';

@@ -1,10 +1,10 @@
 // Changes one field of an agent file and nothing else. Each way to do it is tried in turn, the
 // least intrusive first, until Claude Code would read the result as intended.
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { TESTED_VERSIONS } from '../../claude/versions.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
 import {
   findEntry,

@@ -1,16 +1,16 @@
 // The three fields that adoption changes, and how each change is undone.
 
 import { isDeepStrictEqual } from 'node:util';
-import { misspeltKey } from '../../claude/spelling.ts';
-import { effectiveTools, toolList } from '../../claude/tools.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import {
   findHookEntry,
   hasHookEntry,
   withHookEntry,
   withoutOwnHandlers,
   withUserKeys,
-} from '../../render/hook-entry.ts';
+} from '../../catalog/render/hook-entry.ts';
+import { misspeltKey } from '../../claude/spelling.ts';
+import { effectiveTools, toolList } from '../../claude/tools.ts';
 import { agentEntry } from '../../wiring/hook-entries.ts';
 import { hasStartCheck, withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';

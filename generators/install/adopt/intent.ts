@@ -1,10 +1,10 @@
 // What the author of an agent file meant, where Claude Code reads something else.
 
 import { posix } from 'node:path';
-import { editGlobProblem, runEntryProblem } from '../../../templates/guard/index.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { intendedTool, misspeltKey } from '../../claude/spelling.ts';
 import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
+import { editGlobProblem, runEntryProblem } from '../../guard/index.ts';
 
 /** What entries such as `Bash(git log:*)` and `Write(notes/**)` allow. */
 export interface Rules {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import { entryText, policyText } from '../../../templates/guard/index.ts';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { buildPolicy, policyIn } from '../../catalog/render/policy.ts';
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
+import { entryText, policyText } from '../../guard/index.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { buildPolicy, policyIn } from '../../render/policy.ts';
 import { UserError } from '../../shared/errors.ts';
 import { policyFile } from '../../wiring/files.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, RUN_LIST } from '../../wiring/hook-kinds.ts';

@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
+import { nameProblem } from '../../catalog/render/agent.ts';
 import { defaultName } from '../../catalog/template.ts';
+import { inspect } from '../../check/inspect.ts';
 import { toolList } from '../../claude/tools.ts';
-import { inspect } from '../../lint/inspect.ts';
 import { readLock } from '../../lock/lock.ts';
-import { nameProblem } from '../../render/agent.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
 import { onOneLine } from '../../shared/words.ts';

@@ -1,11 +1,11 @@
-import { editGlobProblem, entryText, type Policy } from '../../../templates/guard/index.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import { runProblem } from '../../catalog/ask.ts';
 import { projectExtras } from '../../catalog/project-extras.ts';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { allowsAnyTool } from '../../catalog/render/hook-kind.ts';
+import { policyOf } from '../../catalog/render/policy.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
-import { allowsAnyTool } from '../../render/hook-kind.ts';
-import { policyOf } from '../../render/policy.ts';
+import { editGlobProblem, entryText, type Policy } from '../../guard/index.ts';
 import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { HOOK_KIND_TABLE, NO_HOOK, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';

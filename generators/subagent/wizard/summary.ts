@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import {
   editsRow,
   outlineOf,
@@ -9,9 +10,8 @@ import {
   showRows,
   toolNames,
 } from '../../install/preview.ts';
-import { type Action, actionOf, effective } from '../../plan/plan.ts';
-import { fieldsOf } from '../../render/frontmatter.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { type Action, actionOf, effective } from '../../shared/plan/plan.ts';
 import {
   clipped,
   color,

@@ -1,9 +1,4 @@
-import {
-  askGuard,
-  exactEntry,
-  presetPolicy,
-  runEntryProblem,
-} from '../../../../templates/guard/index.ts';
+import { askGuard, exactEntry, presetPolicy, runEntryProblem } from '../../../guard/index.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
 import type { Folder } from '../folder.ts';
 import { effectsOf } from './effects.ts';

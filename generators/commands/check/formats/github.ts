@@ -1,4 +1,4 @@
-import { findingsJson } from '../../../lint/finding.ts';
+import { findingsJson } from '../../../check/finding.ts';
 import { displayPath, projectRoot } from '../../../shared/paths.ts';
 import { escapeControls } from '../../../shared/terminal/text.ts';
 import type { CheckReport } from '../report.ts';

@@ -1,6 +1,6 @@
-import type { Severity } from '../../../lint/finding.ts';
-import type { AgentSummary } from '../../../lint/inspect.ts';
-import { PAINT, showFindings } from '../../../lint/show.ts';
+import type { Severity } from '../../../check/finding.ts';
+import type { AgentSummary } from '../../../check/inspect.ts';
+import { PAINT, showFindings } from '../../../check/show.ts';
 import {
   clipped,
   color,

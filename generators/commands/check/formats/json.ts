@@ -1,5 +1,5 @@
-import { findingsJson } from '../../../lint/finding.ts';
-import type { AgentSummary } from '../../../lint/inspect.ts';
+import { findingsJson } from '../../../check/finding.ts';
+import type { AgentSummary } from '../../../check/inspect.ts';
 import { displayPath } from '../../../shared/paths.ts';
 import type { CheckReport } from '../report.ts';
 

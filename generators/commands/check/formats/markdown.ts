@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { findingsJson } from '../../../lint/finding.ts';
+import { findingsJson } from '../../../check/finding.ts';
 import { projectRoot } from '../../../shared/paths.ts';
 import { escapeControls, paragraphs } from '../../../shared/terminal/text.ts';
 import { furtherPowers, guardText, toolsText } from '../powers-text.ts';

@@ -1,7 +1,7 @@
 import { version } from '../../../../package.json';
-import { type FindingJson, findingsJson } from '../../../lint/finding.ts';
-import type { Rule } from '../../../lint/rule.ts';
-import { RULES } from '../../../lint/rules/index.ts';
+import { type FindingJson, findingsJson } from '../../../check/finding.ts';
+import type { Rule } from '../../../check/rule.ts';
+import { RULES } from '../../../check/rules/index.ts';
 import { packagePath, projectRoot } from '../../../shared/paths.ts';
 import { normalized, readText } from '../../../shared/read.ts';
 import { printableJson } from '../../../shared/terminal/text.ts';

@@ -1,0 +1,80 @@
+import { RESTRICTING_FIELDS } from '../../claude/fields.ts';
+import { gainedPowers } from '../../claude/gains.ts';
+import { loadAgent } from '../../claude/loader.ts';
+import { intendedField } from '../../claude/spelling.ts';
+import { READING_TOOLS, TOOL_NAMES } from '../../claude/tools.ts';
+import { addName, renameKeys } from './keys.ts';
+import { joinEntries, splitEntries } from './lines.ts';
+import { mendSyntax } from './syntax.ts';
+import { mendToolNames } from './tools.ts';
+
+const MAX_FRONTMATTER_LENGTH = 50_000;
+
+export interface Repaired {
+  text: string;
+  /** The separate changes that were made, in order, such as `name` or `tools:Bash`. */
+  steps: string[];
+}
+
+export interface RepairOptions {
+  /** Steps to leave out. */
+  without?: string[];
+  /** A tool name that is not to be mended is removed, where it would otherwise stay as written. */
+  removesUnmended?: boolean;
+}
+
+/**
+ * Makes the repairs that have one right answer, and leaves every other character as it is. If the
+ * result would not load, the text comes back unchanged: half a repair only hides the cause.
+ * The result may hold more powers than the original, so callers compare the two.
+ */
+export function repairText(text: string, fileName: string, options: RepairOptions = {}): Repaired {
+  const unchanged = { text, steps: [] };
+  const lines = splitEntries(text);
+  if (!lines || text.length - lines.rest.length > MAX_FRONTMATTER_LENGTH) return unchanged;
+  const before = loadAgent(text);
+  if (before.yamlFailure?.tooComplex) return unchanged;
+
+  const steps = new Set<string>();
+  const takes = (step: string): boolean => {
+    if (options.without?.includes(step)) return false;
+    steps.add(step);
+    return true;
+  };
+  // Every other step needs YAML that parses, so leaving this one out leaves out all.
+  if (!takes('syntax')) return unchanged;
+  let entries = mendSyntax(lines.entries);
+  entries = renameKeys(entries, takes);
+  entries = addName(entries, fileName, takes);
+  entries = mendToolNames(entries, takes, options.removesUnmended);
+
+  const repaired = joinEntries({ ...lines, entries });
+  const after = loadAgent(repaired);
+  if (repaired === text || !after.loads || after.yamlFailure) return unchanged;
+  const apparent = before.loads
+    ? Object.keys(before.fields)
+    : lines.entries.flat().map(apparentField);
+  const losesLimit = RESTRICTING_FIELDS.some(
+    (field) => apparent.includes(field) && !(field in after.fields),
+  );
+  return losesLimit ? unchanged : { text: repaired, steps: [...steps] };
+}
+
+/** The field that a line seems to set, even if it is misspelt or misaligned. */
+function apparentField(line: string): string {
+  const key = /^[ \t]*([\w-]+)[ \t]*[:\uff1a]/.exec(line)?.[1] ?? '';
+  return intendedField(key) ?? key;
+}
+
+/**
+ * Repairs a file that the user has chosen to install, so it may start to load. A tool name that is
+ * unknown in the original is removed, unless mending it gives the agent no more than a reading
+ * tool.
+ */
+export function repairForInstall(text: string, fileName: string): string {
+  const published = loadAgent(text).fields;
+  const without = TOOL_NAMES.filter((tool) => !READING_TOOLS.includes(tool))
+    .filter((tool) => gainedPowers(published, { tools: tool }).length > 0)
+    .map((tool) => `tools:${tool}`);
+  return repairText(text, fileName, { without, removesUnmended: true }).text;
+}

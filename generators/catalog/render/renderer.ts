@@ -1,0 +1,74 @@
+import { UserError } from '../../shared/errors.ts';
+import { isMap } from '../../shared/values.ts';
+import type { DataPath } from '../../shared/yaml-file.ts';
+import { BUILTIN } from '../sources/address.ts';
+import type { Template, TemplateFile } from '../template.ts';
+import { type Engine, trustedEngine } from './engine.ts';
+
+/** Renders the parts of one template, naming the file and line of a failure. */
+export interface Renderer {
+  /** Every string in the entry's value at `path`. */
+  value<T>(value: T, path: DataPath, data: object): T;
+  file(file: TemplateFile, data: object): string;
+}
+
+const MEND = 'Mend the template; `create-subagent registry check` tests it.';
+
+export async function rendererFor(template: Template): Promise<Renderer> {
+  const engine = await engineFor(template);
+  const text = (source: string, data: object, place: (line: number) => string): string => {
+    try {
+      return source.includes('<%') ? engine(source, data) : source;
+    } catch (error) {
+      const { message } = error as Error;
+      const line = Number(/^ejs:(\d+)\n/.exec(message)?.[1]);
+      // EJS puts the cause after an excerpt when it knows the line, and before its advice when not.
+      const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
+      throw new UserError(
+        `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}.`,
+        MEND,
+      );
+    }
+  };
+  const value = (item: unknown, path: DataPath, data: object): unknown => {
+    if (typeof item === 'string') return text(item, data, () => template.place(path));
+    if (Array.isArray(item)) {
+      return item.map((inner, index) => value(inner, [...path, index], data));
+    }
+    if (!isMap(item)) return item;
+    return Object.fromEntries(
+      Object.entries(item).map(([key, inner]) => [key, value(inner, [...path, key], data)]),
+    );
+  };
+  return {
+    value: value as Renderer['value'],
+    file: (file, data) => text(file.text, data, (line) => `${file.path}:${line}`),
+  };
+}
+
+async function engineFor(template: Template): Promise<Engine> {
+  const { source, plain, frontmatter, hook, prompts } = template;
+  // Starting the sandbox costs more than all the rest of rendering.
+  const hasTags = JSON.stringify([frontmatter, hook, prompts]).includes('<%');
+  if (plain || !hasTags) return (text) => text;
+  if (source.label === BUILTIN) return trustedEngine;
+  const { sandboxEngine } = await import('./sandbox.ts');
+  return sandboxEngine();
+}
+
+/**
+ * For errors that come with no line: the first tag that is left open or is no expression, or else
+ * the first tag.
+ */
+function suspectLine(source: string, engine: Engine): number {
+  const isBroken = ([tag]: RegExpExecArray): boolean => {
+    if (!tag.endsWith('%>')) return true;
+    try {
+      return /^<%[=-]/.test(tag) && engine(`<% if (false) { %>${tag}<% } %>`, {}) !== '';
+    } catch (error) {
+      return (error as Error).message.includes('while compiling');
+    }
+  };
+  const tags = [...source.matchAll(/<%(?!%)[\s\S]*?(?:%>|(?=<%)|$)/g)];
+  return source.slice(0, (tags.find(isBroken) ?? tags[0])?.index).split('\n').length;
+}

@@ -1,0 +1,45 @@
+import type { AgentFolder } from '../claude/folders.ts';
+import type { Hook } from '../claude/hooks.ts';
+import type { LoadResult } from '../claude/loader.ts';
+import type { Disk } from '../shared/disk.ts';
+import type { AgentFacts } from './verdict/agent.ts';
+import { covers, guardsOf, type Protection } from './verdict/verdict.ts';
+
+/** What is the same for every file of one check. */
+export interface LintContext {
+  disk: Disk;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  version: string;
+  /** The rules marked `onlyInAudit` run too. */
+  audit?: boolean;
+}
+
+/** A file that has been read. */
+export interface AgentSource extends LintContext {
+  file: string;
+  agentFolder: AgentFolder;
+  bytes: Buffer;
+  isUtf8: boolean;
+  /** The frontmatter and the start of the prompt. */
+  text: string;
+  loaded: LoadResult;
+}
+
+/** An agent that loads, as the rules see it. */
+export interface LoadedAgent extends AgentSource, Omit<AgentFacts, 'loaded'> {
+  description: string;
+  protection: Protection;
+}
+
+/**
+ * Whether a hook stands between the agent and this tool. One that is broken has an error of its
+ * own.
+ */
+export function isGuarded({ protection }: LoadedAgent, tool: string): boolean {
+  return covers(protection, tool);
+}
+
+export function allGuards({ protection }: LoadedAgent): Hook[] {
+  return guardsOf(protection);
+}

@@ -1,0 +1,148 @@
+import { type AgentFolder, userAgentFolder } from '../claude/folders.ts';
+import { splitFrontmatter } from '../claude/frontmatter.ts';
+import { readSettings, type Settings } from '../claude/settings.ts';
+import { NEWEST_VERSION } from '../claude/versions.ts';
+import { distinctBy } from '../shared/collections.ts';
+import { Disk } from '../shared/disk.ts';
+import { projectRoot } from '../shared/paths.ts';
+import type { Plan } from '../shared/plan/plan.ts';
+import type { LintContext } from './agent.ts';
+import { findCandidates } from './candidates.ts';
+import { checkFile } from './check-file.ts';
+import type { AgentSummary, CheckedFile } from './checked-file.ts';
+import { type Finding, toFinding } from './finding.ts';
+import { type FileRepair, isTextFix } from './repairs.ts';
+import { RULES } from './rules/index.ts';
+import { checkManifest } from './rules/plugins.ts';
+import { settingsProblems } from './rules/settings.ts';
+import { applyIgnoreComments } from './rules/team.ts';
+import { checkTree } from './rules/tree.ts';
+
+export type { AgentSummary };
+
+export interface InspectOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /**
+   * Files, folders, projects or plugins. By default, all that Claude Code would read from `cwd`.
+   */
+  paths?: string[];
+  claudeVersion?: string;
+  /** The tree is judged as if this had been applied. */
+  planned?: Plan;
+  /** Runs the rules marked `onlyInAudit` too. */
+  audit?: boolean;
+  /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
+  readsIgnoreComments?: boolean;
+}
+
+export interface Inspection {
+  agents: AgentSummary[];
+  findings: Finding[];
+  /** What `--fix` can do to the files' text. */
+  repairs: FileRepair[];
+}
+
+const SEVERITY_ORDER = ['error', 'warning', 'note'];
+
+/** Reads agents as Claude Code would, and judges them. It writes nothing and runs nothing. */
+export function inspect(options: InspectOptions): Inspection {
+  const { cwd, env, paths = [], claudeVersion = NEWEST_VERSION } = options;
+  const context: LintContext = {
+    disk: new Disk(options.planned),
+    cwd,
+    env,
+    version: claudeVersion,
+    audit: options.audit,
+  };
+
+  // The key is a project's root, or '' for agents that belong to no project.
+  const settingsByRoot = new Map<string, Settings>();
+  const settingsOf = ({ scope, root }: AgentFolder): Settings => {
+    const key = scope === 'project' ? root : '';
+    let settings = settingsByRoot.get(key);
+    settings ??= readSettings(
+      context.disk,
+      key || projectRoot(cwd),
+      userAgentFolder(env).root,
+      claudeVersion,
+    );
+    settingsByRoot.set(key, settings);
+    return settings;
+  };
+
+  const { candidates, pluginRoots } = findCandidates(context, paths);
+  const files = candidates.flatMap((candidate) => checkFile(context, candidate, settingsOf) ?? []);
+  const aboutManifests = pluginRoots.flatMap((root) => checkPlugin(context, root, files));
+  checkTree(files, cwd);
+  withdrawClashingRepairs(files);
+
+  const selected = files.filter(({ candidate }) => candidate.selected);
+  if (options.readsIgnoreComments) for (const file of selected) silence(file);
+  const findings = [...aboutManifests, ...selected.flatMap(findingsOf)];
+  for (const [root, settings] of settingsByRoot) {
+    if (!root && paths.length > 0) continue;
+    findings.push(...settingsProblems(settings).map((violation) => toFinding(violation)));
+  }
+  return {
+    agents: selected.flatMap(({ summary }) => summary ?? []),
+    findings: withoutRepeats(findings),
+    repairs: selected.flatMap(({ repair }) => repair ?? []),
+  };
+}
+
+/** Reports on a plugin's manifest, and marks its agents as not loading if that is rejected. */
+function checkPlugin(context: LintContext, root: string, files: CheckedFile[]): Finding[] {
+  const { isRejected, violations } = checkManifest(context, root);
+  for (const { candidate, summary } of isRejected ? files : []) {
+    if (summary?.scope !== 'plugin' || candidate.agentFolder.root !== root) continue;
+    Object.assign(summary, { name: null, active: false, tools: [], allTools: false });
+  }
+  return violations.map((violation) => toFinding(violation));
+}
+
+/** A repair must not give a file the name of another in its folder, which would push that aside. */
+function withdrawClashingRepairs(files: CheckedFile[]): void {
+  const renamed = new Map<CheckedFile, string>();
+  const uses = new Map<string, number>();
+  for (const file of files) {
+    const name = file.repair?.trusted().agent?.name ?? file.summary?.name;
+    if (typeof name !== 'string') continue;
+    const key = `${file.candidate.agentFolder.folder}\0${name}`;
+    uses.set(key, (uses.get(key) ?? 0) + 1);
+    if (name !== file.summary?.name) renamed.set(file, key);
+  }
+  for (const [file, key] of renamed) {
+    if (uses.get(key) === 1) continue;
+    file.repair = undefined;
+    for (const violation of file.violations) {
+      if (isTextFix(violation)) violation.fixable = false;
+      violation.fixAdds = undefined;
+    }
+  }
+}
+
+function silence(file: CheckedFile): void {
+  if (!file.text?.includes('create-subagent-ignore')) return;
+  const frontmatter = splitFrontmatter(file.text)?.frontmatter ?? '';
+  const ruleIds = RULES.map(({ id }) => id);
+  file.violations = applyIgnoreComments(file.violations, frontmatter, ruleIds);
+}
+
+function findingsOf({ candidate, text, violations }: CheckedFile): Finding[] {
+  const agent = { file: candidate.path, text };
+  return violations.map((violation) => toFinding(violation, agent)).sort(byPosition);
+}
+
+function byPosition(left: Finding, right: Finding): number {
+  return (
+    left.line - right.line ||
+    left.column - right.column ||
+    SEVERITY_ORDER.indexOf(left.severity) - SEVERITY_ORDER.indexOf(right.severity)
+  );
+}
+
+/** Several projects, or several hooks of one agent, can lead to the same finding. */
+function withoutRepeats(findings: Finding[]): Finding[] {
+  return distinctBy(findings, ({ file, line, message }) => `${file}:${line}:${message}`);
+}

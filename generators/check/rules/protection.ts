@@ -1,0 +1,111 @@
+// These rules present the faults that protection/ finds. They find none themselves.
+import { hooksSwitch } from '../../claude/settings.ts';
+import { displayPath } from '../../shared/paths.ts';
+import type { LoadedAgent } from '../agent.ts';
+import { defineRule, type Problem, quote, type Rule, type Severity } from '../rule.ts';
+import type { Fault, FaultCode } from '../verdict/fault.ts';
+import { scriptFaults } from '../verdict/scripts.ts';
+
+function faultRule<Id extends FaultCode>(id: Id, severity: Severity, summary: string): Rule<Id> {
+  return defineRule({
+    id,
+    severity,
+    summary,
+    mendedInSettings: true,
+    check: (agent) =>
+      faultsOf(agent)
+        .filter(({ code }) => code === id)
+        .map(asProblem),
+  });
+}
+
+/** Hooks that guard nothing are no part of the verdict, but their scripts fail in the same ways. */
+function faultsOf(agent: LoadedAgent): Fault[] {
+  const others = agent.hooks.filter(({ event }) => event !== 'PreToolUse');
+  return agent.protection.faults.concat(others.flatMap((hook) => scriptFaults(agent, hook)));
+}
+
+function asProblem({ severity, message, hint, word, fixable }: Fault): Problem {
+  return { severity, message, hint, fixable, at: { key: 'hooks', text: word } };
+}
+
+export const hookScriptMissing = faultRule(
+  'hook-script-missing',
+  'error',
+  "A hook's script does not exist",
+);
+
+export const hookNotExecutable = faultRule(
+  'hook-not-executable',
+  'error',
+  "A hook's script lacks the executable bit",
+);
+
+export const hookUnsetVariable = faultRule(
+  'hook-unset-variable',
+  'error',
+  'A hook reads the call from a variable that is never set',
+);
+
+export const guardPolicy = faultRule(
+  'guard-policy',
+  'error',
+  "The guard's policy file is missing or invalid",
+);
+
+export const guardAltered = faultRule(
+  'guard-altered',
+  'error',
+  "The guard's program or one of its entries was changed",
+);
+
+export const guardOutdated = faultRule(
+  'guard-outdated',
+  'note',
+  'The guard is from another release',
+);
+
+export const hookNeedsTrust = faultRule(
+  'hook-needs-trust',
+  'warning',
+  'A guard is skipped in a folder that is not trusted',
+);
+
+export const localEntryMissing = faultRule(
+  'local-entry-missing',
+  'note',
+  "This checkout lacks the guard's entries in settings.local.json",
+);
+
+export const startCheck = faultRule(
+  'start-check',
+  'error',
+  'The start check cannot pass, or is turned off',
+);
+
+export const noStartCheck = faultRule(
+  'no-start-check',
+  'note',
+  'A guarded agent starts even where its hooks do not run',
+);
+
+export const hooksDisabled = defineRule({
+  id: 'hooks-disabled',
+  severity: 'error',
+  summary: 'Settings turn all hooks off',
+  *check({ protection, hooks, settings, agentFolder, name, cwd }) {
+    yield* protection.faults.filter(({ code }) => code === 'hooks-disabled').map(asProblem);
+    if (protection.hooks.length > 0 || hooks.length === 0 || agentFolder.scope === 'folder') return;
+    const cause = hooksSwitch(settings.files);
+    if (!cause) return;
+    // With no guard at stake, the user's own settings are no fault of the project.
+    const isUsers = cause.file.layer === 'user' && agentFolder.scope !== 'user';
+    yield {
+      severity: 'warning',
+      elsewhere: isUsers ? cause.file : undefined,
+      at: isUsers ? { text: cause.key } : { key: 'hooks' },
+      message: `"${cause.key}" is set in ${displayPath(cause.file.file, cwd)}, so the hooks of ${quote(name)} never fire.`,
+      hint: 'Remove that setting.',
+    };
+  },
+});

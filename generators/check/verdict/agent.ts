@@ -1,0 +1,59 @@
+import { IGNORED_IN_PLUGINS } from '../../claude/fields.ts';
+import type { AgentFolder } from '../../claude/folders.ts';
+import type { Fields } from '../../claude/frontmatter.ts';
+import { hookDefect } from '../../claude/hook-shape.ts';
+import { type Hook, hooksIn } from '../../claude/hooks.ts';
+import { pluginHookFiles } from '../../claude/plugin-hooks.ts';
+import type { Settings, SettingsFile } from '../../claude/settings.ts';
+import { type EffectiveTools, effectiveTools } from '../../claude/tools.ts';
+import { behaviourOf } from '../../claude/versions.ts';
+import type { Disk } from '../../shared/disk.ts';
+
+/** An agent that loads, with all that decides how it is protected. */
+export interface AgentFacts {
+  name: string;
+  agentFolder: AgentFolder;
+  /** The frontmatter as it is written. */
+  loaded: { fields: Fields };
+  /** Without those that its scope ignores. */
+  fields: Fields;
+  powers: EffectiveTools;
+  /** The hooks that Claude Code takes from its frontmatter. */
+  hooks: Hook[];
+  settings: Settings;
+  disk: Disk;
+  /** Paths in messages start from here. */
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  version: string;
+}
+
+/** All agents of a plugin share its files, and so the index of their hooks. */
+const hookFilesByFolder = new WeakMap<AgentFolder, SettingsFile[]>();
+
+/** For a plugin's agent, the plugin's hooks count as the weakest of its settings files. */
+export function withPluginHooks(agent: AgentFacts): AgentFacts {
+  const { agentFolder, settings, disk, version } = agent;
+  if (agentFolder.scope !== 'plugin') return agent;
+  const own =
+    hookFilesByFolder.get(agentFolder) ?? pluginHookFiles(disk, agentFolder.root, version);
+  hookFilesByFolder.set(agentFolder, own);
+  return { ...agent, settings: { ...settings, files: [...own, ...settings.files] } };
+}
+
+/** What Claude Code makes of a frontmatter in this folder. */
+export function effectiveParts(
+  written: Fields,
+  agentFolder: AgentFolder,
+  version: string,
+): Pick<AgentFacts, 'fields' | 'hooks' | 'powers'> {
+  let fields = written;
+  if (agentFolder.plugin) {
+    const kept = Object.entries(written).filter(([key]) => !IGNORED_IN_PLUGINS.includes(key));
+    fields = Object.fromEntries(kept);
+  }
+  // A version that loads a file with malformed hooks drops them all.
+  const hasHooks = fields.hooks && !hookDefect(fields, behaviourOf(version));
+  const hooks = hasHooks ? hooksIn(fields.hooks) : [];
+  return { fields, hooks, powers: effectiveTools(fields, version) };
+}

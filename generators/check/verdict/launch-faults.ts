@@ -1,0 +1,203 @@
+import { join } from 'node:path';
+import { userFolder } from '../../claude/folders.ts';
+import { hooksSwitch, type SettingsFile } from '../../claude/settings.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { startCheckFiles } from '../../wiring/start-check.ts';
+import type { AgentFacts } from './agent.ts';
+import { EXPORT_AGAIN, type Fault } from './fault.ts';
+import type { PlacedHook } from './guards.ts';
+import {
+  filesRead,
+  type LaunchVerdict,
+  needsRootLaunch,
+  startCheckObstacle,
+  startCheckSwitch,
+} from './launches.ts';
+import { type AgentWiring, isIntact } from './wiring.ts';
+
+/** What is known of an agent once its launches are worked out. */
+export interface LaunchFacts {
+  agent: AgentFacts;
+  wiring: AgentWiring | undefined;
+  /** The hooks that work where they are read. */
+  hooks: PlacedHook[];
+  launches: LaunchVerdict[];
+}
+
+const FIX = 'Run "npx create-subagent check --fix".';
+const UPDATE = 'Run "npx create-subagent update".';
+
+const ROOT_ONLY: Fault = {
+  code: 'start-check',
+  severity: 'note',
+  message:
+    'With worktree isolation, the start check stops the agent in a launch from a sub-folder.',
+  hint: 'Start Claude Code at the root, or accept the risk with --no-start-check.',
+};
+
+/** Why some launch is not guarded, and what to do about it. */
+export function launchFaults(facts: LaunchFacts): Fault[] {
+  const { agent, wiring } = facts;
+  const entryFault = pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts);
+  const faults = [disabledFault(facts), entryFault];
+  if (wiring) faults.push(...entryFaults(agent, wiring), startCheckFault(agent, wiring));
+  return faults.filter((fault) => fault !== undefined);
+}
+
+function consequence({ launches }: LaunchFacts, folder: LaunchVerdict['folder']): string {
+  const isOpen = launches.some((each) => each.folder === folder && each.outcome === 'open');
+  return isOpen ? 'runs without its guard' : 'does not start';
+}
+
+function disabledFault(facts: LaunchFacts): Fault | undefined {
+  const { settings, cwd } = facts.agent;
+  for (const folder of ['root', 'sub-folder'] as const) {
+    const cause = hooksSwitch(filesRead(settings, folder));
+    if (!cause) continue;
+    const where = folder === 'root' ? '' : ' from a sub-folder';
+    const place = displayPath(cause.file.file, cwd);
+    return {
+      code: 'hooks-disabled',
+      severity: folder === 'root' ? 'error' : 'warning',
+      message: `"${cause.key}" in ${place} turns hooks off, so the agent ${consequence(facts, folder)}${where}.`,
+      hint: `Remove ${cause.key} from that file.`,
+    };
+  }
+  return undefined;
+}
+
+/** Whether a settings file holds all of the entries that this agent needs there. */
+function serves(file: SettingsFile, { hooks, wiring }: LaunchFacts): boolean {
+  const events = hooks.filter(({ settings }) => settings === file).map(({ event }) => event);
+  return events.includes('PreToolUse') && (!wiring?.startCheck || events.includes('SubagentStart'));
+}
+
+/**
+ * `check --fix` writes entries only into files that Claude Code reads, and for the agent's own
+ * name.
+ */
+function canRestore({ agent, wiring }: LaunchFacts, files: SettingsFile[]): boolean {
+  if (!wiring || files.some(({ error }) => error)) return false;
+  return (wiring.format1?.agent ?? agent.name) === agent.name;
+}
+
+function whyNotServed(file: SettingsFile, cwd: string): { cause: string; hint: string } {
+  const shown = displayPath(file.file, cwd);
+  if (!file.error) return { cause: `${shown} lacks the guard's entries`, hint: FIX };
+  return { cause: `Claude Code skips ${shown} (${file.error})`, hint: 'Mend that file.' };
+}
+
+/** A plugin's hooks file is all that guards its agents. */
+function pluginEntryFault(facts: LaunchFacts): Fault | undefined {
+  const { agent, wiring } = facts;
+  const files = agent.settings.files.filter(({ layer }) => layer === 'plugin');
+  if (!wiring || !files[0] || files.some((file) => serves(file, facts))) return undefined;
+  const { cause } = whyNotServed(files[0], agent.cwd);
+  const message = `${cause}, so the agent ${consequence(facts, 'root')}.`;
+  const hint = files[0].error ? 'Mend that file.' : EXPORT_AGAIN;
+  return { code: 'guard-altered', severity: 'error', message, hint };
+}
+
+/** The committed settings file is what guards an agent in a fresh clone. */
+function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
+  const { agent, wiring, hooks } = facts;
+  const { user, shared, local } = agent.settings;
+  const code = 'hook-needs-trust';
+  if (agent.agentFolder.scope === 'user' && wiring?.startCheck && !serves(user, facts)) {
+    const { cause, hint } = whyNotServed(user, agent.cwd);
+    const message = `${cause}, so the agent does not start.`;
+    return { code: 'start-check', severity: 'error', message, hint, fixable: !user.error };
+  }
+  if (agent.agentFolder.scope !== 'project' || serves(shared, facts)) return undefined;
+  if (wiring?.isInPackage) return undefined;
+
+  const fixable = canRestore(facts, [shared, local]);
+  if (wiring && (fixable || shared.error || local.error)) {
+    const { cause, hint } = whyNotServed(shared, agent.cwd);
+    const outcome = wiring.startCheck ? 'does not start' : 'runs without its guard';
+    const message = `${cause}, so in a fresh clone that is not trusted the agent ${outcome}.`;
+    return { code, severity: 'warning', message, hint, fixable };
+  }
+  if (hooks.every(({ settings }) => settings)) return undefined;
+  return {
+    code,
+    severity: 'warning',
+    message:
+      'Frontmatter hooks are skipped in a folder that is not trusted, as in a fresh clone under "claude -p".',
+    hint: `Repeat the guard in .claude/settings.json, for input with "agent_type":${JSON.stringify(agent.name)}.`,
+  };
+}
+
+/** The local settings file is not in git, so every fresh clone starts without its entries. */
+function localEntryFault(facts: LaunchFacts): Fault | undefined {
+  const { agent, wiring } = facts;
+  const { local } = agent.settings;
+  if (wiring?.target.kind !== 'project') return undefined;
+  const code = 'local-entry-missing';
+  const outcome = `from a sub-folder of an untrusted project the agent ${consequence(facts, 'sub-folder')}`;
+  if (local.rootOnly) {
+    // No file can mend this, and the start check says so when it happens.
+    if (wiring.startCheck) return undefined;
+    const message = `Claude Code finds settings above a sub-folder only in a git checkout of your own, so ${outcome}.`;
+    return { code, severity: 'note', message, hint: 'Start it at the root, or trust this folder.' };
+  }
+  if (serves(local, facts)) return undefined;
+  const { cause, hint } = whyNotServed(local, agent.cwd);
+  const severity = local.error ? 'warning' : 'note';
+  const fixable = canRestore(facts, [local]);
+  return { code, severity, message: `${cause}, so ${outcome}.`, hint, fixable };
+}
+
+function entryFaults({ cwd }: AgentFacts, wiring: AgentWiring): Fault[] {
+  const faults: Fault[] = [];
+  const code = 'guard-altered';
+  for (const { settings } of wiring.entries.filter((hook) => !isIntact(hook, wiring))) {
+    const place = settings ? displayPath(settings.file, cwd) : 'the frontmatter';
+    const message = `The guard's entry in ${place} is altered, so nothing says that it runs.`;
+    const fixable = settings !== undefined && settings.layer !== 'plugin';
+    const rewrite = settings ? EXPORT_AGAIN : UPDATE;
+    faults.push({ code, severity: 'error', message, hint: fixable ? FIX : rewrite, fixable });
+  }
+  const readsFrontmatter = wiring.target.kind !== 'plugin';
+  if (readsFrontmatter && wiring.startCheck && wiring.entries.every(({ settings }) => settings)) {
+    const message = "The frontmatter lacks the guard's hook, which the start check relies on.";
+    faults.push({ code, severity: 'warning', message, hint: UPDATE });
+  }
+  return faults;
+}
+
+function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefined {
+  const { disk, settings, cwd, env } = agent;
+  const unguarded = 'Where hooks do not run, the agent runs without its guard.';
+  const namesGuard = wiring.startCheck || wiring.entries.some((hook) => !hook.settings);
+  if (wiring.isInPackage && !namesGuard) {
+    const message =
+      "It has another agent's name, so that agent's guard judges it, but not in a fresh clone.";
+    const hint = 'Give it a name of its own, then adopt it.';
+    return { code: 'hook-needs-trust', severity: 'warning', message, hint };
+  }
+  if (!wiring.startCheck) {
+    const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
+    const add = `Add it with "npx create-subagent update <name> --start-check"${where}.`;
+    const hint = wiring.format1 ? UPDATE : add;
+    const message = `It has no start check. ${unguarded}`;
+    return { code: 'no-start-check', severity: 'note', message, hint };
+  }
+  const code = 'start-check';
+  const off = startCheckSwitch(wiring, settings.files);
+  if (off) {
+    const message = `"${off.key}" in ${displayPath(off.file.file, cwd)} turns the start check off. ${unguarded}`;
+    const hint = 'Remove that setting, or accept the risk with --no-start-check.';
+    return { code, severity: 'warning', message, hint };
+  }
+  const rival = join(userFolder(env), startCheckFiles('project').skill);
+  if (wiring.target.kind === 'project' && disk.kind(rival)) {
+    const message = `${displayPath(rival, cwd)} takes the place of the start check. ${unguarded}`;
+    return { code, severity: 'warning', message, hint: 'Remove or rename that skill.' };
+  }
+  const obstacle = startCheckObstacle(agent, wiring, settings.files);
+  if (!obstacle) return needsRootLaunch(agent) ? ROOT_ONLY : undefined;
+  const message = `The start check cannot run, since ${obstacle.cause}, so the agent does not start.`;
+  const hint = `${obstacle.remedy}, or accept the risk with --no-start-check.`;
+  return { code, severity: 'error', message, hint };
+}

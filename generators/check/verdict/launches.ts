@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import { userFolder } from '../../claude/folders.ts';
+import { coversCommand, sandboxHiding } from '../../claude/permissions.ts';
+import {
+  hooksSwitch,
+  onlyFromPlugins,
+  permissionRules,
+  type Settings,
+  type SettingsFile,
+  type Switch,
+  skillSwitch,
+  switchedOn,
+} from '../../claude/settings.ts';
+import { hostShell } from '../../claude/shell.ts';
+import { behaviourOf } from '../../claude/versions.ts';
+import { displayPath, homeFolder, isWithin } from '../../shared/paths.ts';
+import { HOOK_SCRIPT } from '../../wiring/files.ts';
+import {
+  canRunStartCheck,
+  PROOF_FOLDER,
+  startCheckCommand,
+  startCheckFiles,
+  startCheckFolder,
+  startCheckName,
+} from '../../wiring/start-check.ts';
+import { rootOf } from '../../wiring/target.ts';
+import type { AgentFacts } from './agent.ts';
+import type { PlacedHook } from './guards.ts';
+import type { AgentWiring } from './wiring.ts';
+
+/** One way of starting Claude Code. */
+export interface Launch {
+  trusted: boolean;
+  folder: 'root' | 'sub-folder';
+}
+
+/** The hook runs; or the start check keeps the agent from starting; or it runs without its hook. */
+export type LaunchOutcome = 'guarded' | 'stopped' | 'open';
+
+export interface LaunchVerdict extends Launch {
+  outcome: LaunchOutcome;
+}
+
+export const LAUNCHES: Launch[] = [
+  { trusted: true, folder: 'root' },
+  { trusted: true, folder: 'sub-folder' },
+  { trusted: false, folder: 'root' },
+  { trusted: false, folder: 'sub-folder' },
+];
+
+export function launchName({ trusted, folder }: Launch): string {
+  return `${trusted ? 'trusted' : 'untrusted'}, ${folder}`;
+}
+
+/**
+ * Whether our entries are read in this launch even in a fresh clone, which has no local settings.
+ */
+export function mustBeGuarded({ trusted, folder }: Launch, wiring?: AgentWiring): boolean {
+  return folder === 'root' && (trusted || !wiring?.isInPackage);
+}
+
+export function filesRead({ files }: Settings, folder: Launch['folder']): SettingsFile[] {
+  return folder === 'root' ? files : files.filter(({ rootOnly }) => !rootOnly);
+}
+
+/** `hooks` are those that can do the agent's guarding, and our entries for its start. */
+export function outcomeOf(
+  agent: AgentFacts,
+  wiring: AgentWiring | undefined,
+  hooks: PlacedHook[],
+  { trusted, folder }: Launch,
+): LaunchOutcome {
+  const files = filesRead(agent.settings, folder);
+  const areOff = hooksSwitch(files) !== undefined;
+  const isTrusted = trusted || agent.agentFolder.scope !== 'project';
+  const runs = ({ settings }: PlacedHook): boolean =>
+    !areOff && (settings ? files.includes(settings) : isTrusted);
+  const running = hooks.filter(runs);
+
+  if (wiring && runsStartCheck(agent, wiring, files)) {
+    if (folder === 'sub-folder' && needsRootLaunch(agent)) return 'stopped';
+    const hasProof = running.some(({ event }) => event === 'SubagentStart');
+    // With no entry of ours in reach, the check relies on trust, which runs the frontmatter's hook.
+    const hasEntry = files.some(
+      ({ layer, text }) => layer !== 'user' && text?.includes(HOOK_SCRIPT),
+    );
+    const canSearchUpward = wiring.target.kind === 'project' && hostShell() !== 'powershell';
+    const mayRelyOnTrust = canSearchUpward && trusted && !areOff && !hasEntry;
+    if (startCheckObstacle(agent, wiring, files) || !(hasProof || mayRelyOnTrust)) return 'stopped';
+  }
+  return running.some(({ event }) => event === 'PreToolUse') ? 'guarded' : 'open';
+}
+
+function runsStartCheck({ disk }: AgentFacts, wiring: AgentWiring, files: SettingsFile[]): boolean {
+  const { target, startCheck } = wiring;
+  if (!startCheck || startCheckSwitch(wiring, files)) return false;
+  return disk.kind(join(target.folder, startCheckFiles(target.kind).skill)) !== undefined;
+}
+
+/** The setting that makes Claude Code skip the start check. */
+export function startCheckSwitch(
+  { target }: AgentWiring,
+  files: SettingsFile[],
+): Switch | undefined {
+  const noShell = switchedOn(files, 'disableSkillShellExecution');
+  // The other two do not reach a plugin's skills.
+  if (noShell || target.kind === 'plugin') return noShell;
+  return skillSwitch(files, startCheckName(target)) ?? onlyFromPlugins(files, 'skills');
+}
+
+/** What makes the start check fail although hooks run. */
+export function startCheckObstacle(
+  { cwd, env, version }: AgentFacts,
+  wiring: AgentWiring,
+  files: SettingsFile[],
+): { cause: string; remedy: string } | undefined {
+  const { target } = wiring;
+  // A plugin is copied elsewhere when it is installed.
+  if (target.kind !== 'plugin' && !canRunStartCheck(target.folder)) {
+    const cause = 'the path of its folder holds a "$", a backtick or a double quote';
+    return { cause, remedy: 'Rename that folder' };
+  }
+  const managed = files.filter(({ layer }) => layer === 'managed');
+  const onlyManaged = switchedOn(managed, 'allowManagedPermissionRulesOnly');
+  if (onlyManaged && behaviourOf(version).managedRulesBindSkills) {
+    const cause = `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
+    return { cause, remedy: 'Have that setting taken out' };
+  }
+  for (const file of files) {
+    for (const list of ['deny', 'ask'] as const) {
+      const rule = permissionRules(file, list).find((each) => coversStartCheck(each, wiring));
+      if (rule === undefined) continue;
+      const place = `permissions.${list} of ${displayPath(file.file, cwd)}`;
+      const cause = `${JSON.stringify(rule)} in ${place} covers its command`;
+      return { cause, remedy: 'Narrow that rule' };
+    }
+  }
+  const home = homeFolder(env);
+  const proofs = join(userFolder(env), PROOF_FOLDER);
+  const hiding = sandboxHiding(files, proofs, home);
+  if (!hiding) return undefined;
+  const shown = isWithin(proofs, home) ? `~/${displayPath(proofs, home)}` : proofs;
+  return {
+    cause: `${displayPath(hiding.file, cwd)} has the sandbox hide ${shown}`,
+    remedy: `Add "${shown}" to sandbox.filesystem.allowRead`,
+  };
+}
+
+/** Whether a permission rule applies to the start check's command. */
+export function coversStartCheck(rule: unknown, { target }: AgentWiring): boolean {
+  const skillFolder = join(target.folder, startCheckFolder(target.kind));
+  return coversCommand(rule, startCheckCommand(target.kind, skillFolder, rootOf(target)));
+}
+
+/** Below the root, the start check's command would move such an agent out of its worktree. */
+export function needsRootLaunch({ fields }: AgentFacts): boolean {
+  return fields.isolation === 'worktree';
+}

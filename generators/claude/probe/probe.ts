@@ -1,0 +1,183 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import fs from 'fs-extra';
+import { groupBy } from '../../shared/collections.ts';
+import { isSystemError } from '../../shared/errors.ts';
+import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../folders.ts';
+import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
+import {
+  complaintAbout,
+  isListed,
+  type Listing,
+  listFolder,
+  listJson,
+  listPlugin,
+  winnerOf,
+} from './listing.ts';
+import { allEnded, type ScratchSpace, withScratchSpace } from './scratch-space.ts';
+import { askAboutFiles } from './settings.ts';
+
+export interface ProbeOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** A path or a name. By default, the `claude` on `env.PATH`. */
+  claude?: string;
+}
+
+export interface Expected {
+  name: string;
+  /** Absolute, or relative to `cwd`. */
+  file: string;
+  /** The settings files that its hook relies on. */
+  settings?: string[];
+  /** Set if it is passed to Claude Code, in a plugin's folder or in a file of JSON. */
+  via?: { plugin: string } | { json: string };
+}
+
+/** An agent's file, or one of its settings files, that Claude Code does not load. */
+export interface Missing {
+  name: string;
+  file: string;
+  reason: string;
+}
+
+export interface ProbeResult {
+  status: 'listed' | 'missing' | 'skipped';
+  claudeVersion?: string;
+  /** Why the probe was skipped. Reasons quote other programs: print them with `escapeControls`. */
+  reason?: string;
+  missing?: Missing[];
+}
+
+/** Asks the real Claude Code whether it loads these very files under these names. */
+export async function probe(
+  options: ProbeOptions & { expected: Expected[] },
+): Promise<ProbeResult> {
+  const { cwd, env } = options;
+  const claude = findClaude(cwd, env, options.claude);
+  if ('reason' in claude) return { status: 'skipped', ...claude };
+  try {
+    return await withScratchSpace(env, (space) => ask(space, claude, options.expected, cwd));
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    return {
+      status: 'skipped',
+      reason: `Its scratch folder could not be set up: ${error.message}`,
+    };
+  }
+}
+
+async function ask(
+  space: ScratchSpace,
+  claude: Pick<Claude, 'path'>,
+  expected: Expected[],
+  cwd: string,
+): Promise<ProbeResult> {
+  const folderOf = ({ file, via }: Expected): string =>
+    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), space.outside);
+  const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
+    const via = agents[0]?.via;
+    if (via) return missingVia(space, claude, via, agents);
+    return missingIn(space, claude, folder, agents, cwd);
+  });
+  questions.push(skippedSettings(space, claude, expected));
+  const identifying = identifyClaude(space, cwd, claude.path);
+  const [identity, answers] = await allEnded([identifying, allEnded(questions)]);
+
+  const version = 'version' in identity ? { claudeVersion: identity.version } : {};
+  const missing: Missing[] = [];
+  for (const answer of answers) {
+    if ('reason' in answer) return { status: 'skipped', ...version, ...answer };
+    missing.push(...answer);
+  }
+  if (missing.length === 0) return { status: 'listed', ...version };
+  return { status: 'missing', ...version, missing };
+}
+
+async function skippedSettings(
+  space: ScratchSpace,
+  claude: Pick<Claude, 'path'>,
+  agents: Expected[],
+): Promise<Missing[] | NoAnswer> {
+  const nameByFile = new Map(
+    agents.flatMap(({ name, settings = [] }) => settings.map((file) => [file, name])),
+  );
+  const defects = await askAboutFiles(space, claude, [...nameByFile.keys()]);
+  if ('reason' in defects) return defects;
+  return [...nameByFile].flatMap(([file, name]) => {
+    const [defect] = defects.get(file) ?? [];
+    return defect
+      ? { name, file, reason: `It holds the guard's entries, but ${defect.problem}.` }
+      : [];
+  });
+}
+
+/**
+ * A listed name may be another agent's. So Claude Code sees no built-in and no other scope, and is
+ * asked twice: with copies of these files alone, to see that they load, and with their whole
+ * folder, to see that they win.
+ */
+async function missingIn(
+  space: ScratchSpace,
+  claude: Pick<Claude, 'path'>,
+  folder: string,
+  agents: Expected[],
+  cwd: string,
+): Promise<Missing[] | NoAnswer> {
+  const copies = fs.mkdtempSync(join(space.folder, 'agents-'));
+  for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(fs.existsSync)) {
+    fs.copySync(file, join(copies, relative(folder, file)), { dereference: true });
+  }
+  const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(space, claude, shown);
+  const [alone, together] = await allEnded([list(copies), list(folder)]);
+  if ('reason' in alone) return alone;
+  if ('reason' in together) return together;
+  return agents.flatMap((agent) => {
+    const reason = whyMissing(agent.name, resolve(cwd, agent.file), alone, together);
+    return reason ? [{ name: agent.name, file: agent.file, reason }] : [];
+  });
+}
+
+/** Claude Code sees no other agents then, so one listing tells. */
+async function missingVia(
+  space: ScratchSpace,
+  claude: Pick<Claude, 'path'>,
+  via: NonNullable<Expected['via']>,
+  agents: Expected[],
+): Promise<Missing[] | NoAnswer> {
+  const listing = await ('plugin' in via
+    ? listPlugin(space, claude, via.plugin)
+    : listJson(space, claude, via.json));
+  if ('reason' in listing) return listing;
+  return agents.flatMap(({ name, file }) => {
+    const reason = whyMissing(name, file, listing, listing);
+    return reason ? [{ name, file, reason }] : [];
+  });
+}
+
+function whyMissing(
+  name: string,
+  file: string,
+  alone: Listing,
+  together: Listing,
+): string | undefined {
+  if (!fs.existsSync(file)) return 'The file does not exist.';
+  if (!isListed(alone, name) || !isListed(together, name)) {
+    return (
+      complaintAbout(together, file) ??
+      `Claude Code does not list it as "${name}", and logs no reason.`
+    );
+  }
+  const winner = winnerOf(together, name);
+  if (!winner || (fs.existsSync(winner) && fs.realpathSync(winner) === fs.realpathSync(file))) {
+    return undefined;
+  }
+  return `Another file has the same name and wins: ${winner}`;
+}
+
+function agentsFolderOf(file: string, env: NodeJS.ProcessEnv): string {
+  const user = userAgentFolder(env).folder;
+  if (file.startsWith(user + sep)) return user;
+  const marker = sep + join(CONFIG_FOLDER, AGENTS_FOLDER);
+  const at = file.lastIndexOf(marker + sep);
+  return at < 0 ? dirname(file) : file.slice(0, at + marker.length);
+}

@@ -1,0 +1,25 @@
+import { GUARD_KINDS } from '../../guard/kinds.ts';
+import { defineCommand } from '../define.ts';
+import { AGENT_FLAGS, writeFlags } from '../flags.ts';
+
+export const adopt = defineCommand({
+  signature: 'adopt [name...]',
+  summary: 'Put agents that you wrote under a guard, in place',
+  examples: [
+    'create-subagent adopt',
+    'create-subagent adopt code-reviewer --hook read-only --dry-run',
+    "create-subagent adopt fixer --allow-command 'npm test' --allow-path 'src/**'",
+  ],
+  load: () => import('./index.ts'),
+  flags: {
+    hook: { value: 'kind', help: 'this preset, instead of the proposal', choices: GUARD_KINDS },
+    allowCommand: AGENT_FLAGS.allowCommand,
+    allowPath: AGENT_FLAGS.allowPath,
+    tools: { value: 'a,b', help: 'the tool allowlist, from the tools that it has' },
+    startCheck: AGENT_FLAGS.startCheck,
+    probe: AGENT_FLAGS.probe,
+    requireProbe: AGENT_FLAGS.requireProbe,
+    claude: AGENT_FLAGS.claude,
+    ...writeFlags('replace a guard program that was edited'),
+  },
+});

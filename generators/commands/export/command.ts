@@ -1,0 +1,29 @@
+import { defineCommand } from '../define.ts';
+import { AGENT_FLAGS, DRY_RUN_FLAG, YES_FLAG } from '../flags.ts';
+
+const { from, set, answers, trust, probe, requireProbe, claude } = AGENT_FLAGS;
+
+export const exportAgents = defineCommand({
+  signature: 'export [name...]',
+  summary: 'Write agents and their guards as a plugin, or as JSON for CI and the Agent SDK',
+  examples: [
+    'create-subagent export --plugin ../acme-agents',
+    'create-subagent export --from . --plugin .',
+    'create-subagent export reviewer --agents /tmp/agents.json',
+  ],
+  load: () => import('./index.ts'),
+  flags: {
+    plugin: { value: 'dir', help: 'write a plugin that is also its own marketplace' },
+    agents: { value: 'file', help: 'write JSON for claude --agents and the Agent SDK' },
+    from,
+    set,
+    answers,
+    trust,
+    probe,
+    requireProbe,
+    claude,
+    yes: YES_FLAG,
+    force: { help: 'replace files that were edited, or that no export wrote' },
+    dryRun: DRY_RUN_FLAG,
+  },
+});

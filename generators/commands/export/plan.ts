@@ -1,0 +1,187 @@
+import { basename, dirname, join } from 'node:path';
+import { AGENTS_FOLDER } from '../../claude/folders.ts';
+import { splitFrontmatter } from '../../claude/frontmatter.ts';
+import { readYaml } from '../../claude/yaml.ts';
+import {
+  type ExportRecord,
+  exportRecordChange,
+  readExportRecord,
+} from '../../lock/export-record.ts';
+import { digest } from '../../shared/digest.ts';
+import { Disk } from '../../shared/disk.ts';
+import { isWithin } from '../../shared/paths.ts';
+import {
+  actionOf,
+  changeTo,
+  effective,
+  type FileChange,
+  type Plan,
+} from '../../shared/plan/plan.ts';
+import { normalized, readBinary, readText } from '../../shared/read.ts';
+import { withoutLayout } from '../../shared/words.ts';
+import { refuseIgnoredParts } from '../../wiring/git.ts';
+import { sharedDigest } from '../../wiring/shared-files.ts';
+import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';
+import { agentsFolder, type ExportTarget } from '../../wiring/target.ts';
+import {
+  type ExportedFile,
+  type ExportedFiles,
+  exportedFile,
+  type PortableAgent,
+} from './agent.ts';
+import { hooksChange, manifestChange, marketplaceChange, versionOf } from './manifests.ts';
+import { agentPath, agentsJson, exportedFiles, README } from './render.ts';
+
+export interface ExportPlan {
+  plan: Plan;
+  version: string;
+  /** The changes that would lose an edit, or a file that no export wrote. */
+  conflicts: Plan;
+  /** The folder's README is the user's, and does not say how to install the plugin. */
+  lacksInstallCommands: boolean;
+}
+
+/** A change, with the digest of what the last export left in that file. */
+interface RecordedChange {
+  change: FileChange;
+  recorded: string | undefined;
+}
+
+export function planExport(
+  target: ExportTarget,
+  agents: PortableAgent[],
+  force: boolean,
+): ExportPlan {
+  const { folder, jsonFile } = target;
+  const earlier = readExportRecord(folder);
+  const wanted = exportedFiles(target, agents);
+  const content = contentDigest(wanted);
+  const isRepeat = content === earlier.content;
+  const { writes, files, usersReadme } = planWrites(folder, wanted, earlier, { force, isRepeat });
+  const record: ExportRecord = { files, json: undefined, content };
+  if (jsonFile) {
+    const file = { text: agentsJson(target, agents) };
+    writes.push({ change: writing(jsonFile, file), recorded: earlier.json });
+    record.json = digestOf(jsonFile, file);
+  }
+  const gone = Object.keys(earlier.files).filter((path) => !(path in wanted));
+  const removals = gone.flatMap((path) => {
+    const change = deleting(join(folder, path));
+    return change ? { change, recorded: earlier.files[path] } : [];
+  });
+
+  const changes = inSafeOrder(target, changesOf(writes), changesOf(removals));
+  const version = versionOf(target, effective(changes).length > 0 || !isRepeat);
+  const agentPaths = jsonFile ? [] : agents.map(agentPath);
+  const manifests = [manifestChange(target, version, agentPaths, gone)];
+  if (!jsonFile) manifests.push(marketplaceChange(target, version));
+  return {
+    // The record lands last, so a run after a kill still sees that the version is behind.
+    plan: [...changes, ...manifests, exportRecordChange(folder, record)],
+    version,
+    conflicts: changesOf([...writes, ...removals].filter(losesEdit)),
+    lacksInstallCommands: usersReadme?.includes('plugin install') === false,
+  };
+}
+
+/** `files` are the digests for the new record. `usersReadme` is the text of one that stays. */
+function planWrites(
+  folder: string,
+  wanted: ExportedFiles,
+  earlier: ExportRecord,
+  { force, isRepeat }: { force: boolean; isRepeat: boolean },
+): { writes: RecordedChange[]; files: ExportRecord['files']; usersReadme?: string } {
+  const writes: RecordedChange[] = [];
+  const files: ExportRecord['files'] = {};
+  let usersReadme: string | undefined;
+  for (const [path, file] of Object.entries(wanted)) {
+    const change = writing(join(folder, path), file);
+    // A source that is also the plugin has its skills in place already, and they stay its own.
+    if (file.origin === change.path) continue;
+    const recorded = earlier.files[path];
+    const isUsers = losesEdit({ change, recorded });
+    if (path === README && isUsers && !(force && recorded)) {
+      usersReadme = change.before;
+      if (recorded) files[path] = recorded;
+      continue;
+    }
+    // With nothing new to write, a file keeps the layout that a formatter gave it.
+    if (isRepeat && !isUsers) change.after = change.before ?? change.after;
+    writes.push({ change, recorded });
+    files[path] = digestOf(path, file);
+  }
+  return { writes, files, usersReadme };
+}
+
+/** After a kill at any point, no agent is there without its guard. */
+function inSafeOrder(target: ExportTarget, writes: Plan, removals: Plan): Plan {
+  const isAgent = ({ path }: FileChange): boolean =>
+    path === target.jsonFile || isWithin(path, agentsFolder(target));
+  return [
+    ...removals.filter(isAgent),
+    ...writes.filter((change) => !isAgent(change)),
+    hooksChange(target),
+    ...writes.filter(isAgent),
+    ...removals.filter((change) => !isAgent(change)),
+  ];
+}
+
+function changesOf(recorded: RecordedChange[]): Plan {
+  return recorded.map(({ change }) => change);
+}
+
+/** A plugin is installed from a clone, which has only what git tracks. */
+export function refuseIgnoredGuard(target: ExportTarget, plan: Plan): Promise<void> {
+  const paths = plan.filter(({ after }) => after !== undefined).map(({ path }) => path);
+  const below = (folder: string): string[] =>
+    paths.filter((path) => isWithin(path, join(target.folder, folder)));
+  const parts = [...below('hooks'), ...below(startCheckFolder(target.kind))];
+  return refuseIgnoredParts(target, below(AGENTS_FOLDER), parts);
+}
+
+function writing(path: string, { text, binary, executable }: ExportedFile): FileChange {
+  if (binary) return { path, before: readBinary(path), after: text, binary, executable };
+  const plain = normalized(text);
+  const change = changeTo(path, readText(path), plain);
+  const keepsSavedForm = text !== plain && actionOf(change) !== 'unchanged';
+  return { ...change, after: keepsSavedForm ? text : change.after, executable };
+}
+
+function deleting(path: string): FileChange | undefined {
+  const content = new Disk().readBytes(path, Infinity);
+  if ('failure' in content) return undefined;
+  const { text, binary } = exportedFile(content.bytes);
+  return { path, before: binary ? text : readText(path), after: undefined, binary };
+}
+
+function losesEdit({ change, recorded }: RecordedChange): boolean {
+  const { path, before, binary } = change;
+  if (before === undefined || actionOf(change) === 'unchanged') return false;
+  return digestOf(path, { text: before, binary }) !== recorded;
+}
+
+function contentDigest(files: ExportedFiles): string {
+  const texts = Object.entries(files).map(([path, { text, binary }]) => [
+    path,
+    binary ? text : normalized(text),
+  ]);
+  return digest(JSON.stringify(texts));
+}
+
+/** The start check's skill is recorded as in a project's lock, so that `check` reads both alike. */
+function digestOf(path: string, { text, binary }: ExportedFile): string {
+  if (binary) return digest(text);
+  const isStartCheck = startCheckIn(basename(dirname(path))) !== undefined;
+  return isStartCheck ? sharedDigest(path, text) : digest(unformatted(path, normalized(text)));
+}
+
+/** What stays the same when a formatter has been over the file. */
+function unformatted(path: string, text: string): string {
+  if (path.endsWith('.json')) return text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
+  if (!path.endsWith('.md')) return text;
+  const parts = splitFrontmatter(text);
+  if (!parts) return withoutLayout(text);
+  const yaml = readYaml(parts.frontmatter);
+  const fields = 'value' in yaml ? yaml.value : parts.frontmatter;
+  return JSON.stringify([fields, withoutLayout(parts.body)]);
+}

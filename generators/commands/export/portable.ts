@@ -1,0 +1,171 @@
+// Takes an agent out of its project. What cannot come along is named, or refused if it restricts.
+
+import { editNotice } from '../../catalog/render/policy.ts';
+import { FIELDS, IGNORED_IN_PLUGINS, isValid, TOOL_FIELDS } from '../../claude/fields.ts';
+import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
+import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
+import { hooksIn } from '../../claude/hooks.ts';
+import { BUNDLED_SKILLS, type Skill } from '../../claude/skills.ts';
+import { inlineServers, toolList } from '../../claude/tools.ts';
+import { type Policy, policyText } from '../../guard/index.ts';
+import { UserError } from '../../shared/errors.ts';
+import { normalized } from '../../shared/read.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import { pointerFile, policyFile } from '../../wiring/files.ts';
+import { pointerText } from '../../wiring/hook-program.ts';
+import { identifyCommand } from '../../wiring/identify.ts';
+import { withoutStartCheck } from '../../wiring/start-check.ts';
+import type { ExportKind } from '../../wiring/target.ts';
+import type { PortableAgent } from './agent.ts';
+import type { ExportSource, SourceAgent } from './source.ts';
+import { copyScripts, copySkill, skillFinder } from './source-files.ts';
+import { tieNotices } from './ties.ts';
+
+const RESTRICTING_MODES = ['plan', 'dontAsk'];
+
+export function portableAgents(source: ExportSource, kind: ExportKind): PortableAgent[] {
+  refuseWidening(source.agents, kind);
+  const findSkill = skillFinder(source);
+  return source.agents.map((agent) => {
+    const text = normalized(source.disk.text(agent.file) ?? '');
+    const portable: PortableAgent = {
+      name: agent.name,
+      fields: {},
+      prompt: splitFrontmatter(text)?.body.trimEnd() ?? '',
+      ownSkills: [],
+      otherSkills: [],
+      files: {},
+      notices: [],
+    };
+    addFields(portable, agent.fields, kind);
+    addGuard(portable, agent, source);
+    for (const name of new Set(toolList(withoutStartCheck(agent.fields.skills)))) {
+      addSkill(portable, name, findSkill(name), source);
+    }
+    portable.notices.push(...tieNotices(portable, agent, kind));
+    return portable;
+  });
+}
+
+function refuseWidening(agents: SourceAgent[], kind: ExportKind): void {
+  const causes: string[] = [];
+  const hints = new Set<string>();
+  const fit: string[] = [];
+  for (const agent of agents) {
+    const obstacle = obstacleOf(agent, kind);
+    if (obstacle) {
+      causes.push(`${agent.name}: ${obstacle.message}`);
+      hints.add(obstacle.hint);
+    } else {
+      fit.push(agent.name);
+    }
+  }
+  if (causes.length === 0) return;
+  if (fit.length > 0) hints.add(`Or name the agents that can be exported: ${fit.join(' ')}`);
+  throw new UserError(`Nothing was written.\n${causes.join('\n')}`, [...hints].join('\n'));
+}
+
+/** Why an export of this agent could do more than the agent is meant to. */
+function obstacleOf(
+  { protection, guard, errors, fields }: SourceAgent,
+  kind: ExportKind,
+): { message: string; hint: string } | undefined {
+  if (guard === 'broken') {
+    const [cause] = [...errors, ...(protection?.faults ?? [])];
+    const message = `Its guard is broken. ${cause?.message ?? ''}`.trim();
+    return { message, hint: cause?.hint ?? '`create-subagent check` tells why.' };
+  }
+  const hooks = [...hooksIn(fields.hooks), ...(protection?.hooks ?? [])];
+  const handWritten = hooks.find(
+    ({ event, handler }) => GUARD_EVENTS.includes(event) && !identifyCommand(handler.command),
+  );
+  if (handWritten) {
+    return {
+      message: `Its hand-written ${handWritten.event} hook cannot come along, and without those "hooks" it could do more.`,
+      hint: 'Put a guard in its place with `adopt`, or move its code into the script of `--hook stub`.',
+    };
+  }
+  const mode = String(fields.permissionMode);
+  if (kind === 'plugin' && RESTRICTING_MODES.includes(mode)) {
+    return {
+      message: `A plugin cannot carry "permissionMode: ${mode}", and without it the agent could do more.`,
+      hint: 'Remove that field and let a guard limit the agent, or use --agents, which keeps it.',
+    };
+  }
+  return errors[0];
+}
+
+function addFields(portable: PortableAgent, fields: Fields, kind: ExportKind): void {
+  const { notices } = portable;
+  for (const [key, value] of Object.entries(fields)) {
+    if (key === 'skills') continue;
+    if (key === 'hooks') {
+      const others = hooksIn(value).filter(({ handler }) => !identifyCommand(handler.command));
+      const events = [...new Set(others.map(({ event }) => event))];
+      if (events.length > 0) notices.push(`Its own "hooks" on ${listed(events)} are left out.`);
+    } else if (TOOL_FIELDS.includes(key)) {
+      // Even a list that is empty or malformed takes tools away.
+      portable.fields[key] = toolList(value);
+    } else if (kind === 'plugin' && IGNORED_IN_PLUGINS.includes(key)) {
+      notices.push(`${describeField(key, fields)} is left out, since a plugin cannot carry it.`);
+    } else if (isValid(key, value)) {
+      portable.fields[key] = value;
+    } else {
+      const what = FIELDS.has(key) ? 'its value' : 'the field';
+      notices.push(`"${key}" is left out, since Claude Code ignores ${what}.`);
+    }
+  }
+}
+
+/** Of a server only the name is shown, since its settings may hold a secret. */
+function describeField(key: string, fields: Fields): string {
+  if (key === 'permissionMode') return `"${key}: ${fields[key]}"`;
+  if (key !== 'mcpServers') return `"${key}"`;
+  const servers = [...toolList(fields.mcpServers), ...inlineServers(fields)];
+  return servers.length > 0 ? `"${key}" (${listed(servers)})` : `"${key}"`;
+}
+
+function addGuard(portable: PortableAgent, agent: SourceAgent, source: ExportSource): void {
+  const { name, fields, protection } = agent;
+  const wiring = protection?.wiring;
+  if (!wiring?.program) return;
+  // Wiring format 1 had no start check to turn down, and left a memory folder unjudged.
+  const startCheck = wiring.startCheck || wiring.format1 !== undefined;
+  let policy = protection?.policy;
+  if (policy && wiring.format1 && isValid('memory', fields.memory)) {
+    policy = { ...policy, memory: fields.memory as Policy['memory'] };
+  }
+  portable.guard = { policy, startCheck };
+
+  if (policy) {
+    portable.files[policyFile(name)] = { text: policyText(policy) };
+    const notice = editNotice(name, fields, policy);
+    if (notice) portable.notices.push(notice);
+  } else {
+    const { interpreter, script } = wiring.program;
+    Object.assign(portable.files, copyScripts(source, script));
+    portable.files[pointerFile(name)] = { text: pointerText(interpreter, script) };
+  }
+}
+
+function addSkill(
+  portable: PortableAgent,
+  name: string,
+  skill: Skill | undefined,
+  source: ExportSource,
+): void {
+  const { notices } = portable;
+  if (skill) {
+    const copy = copySkill(source, skill);
+    if (!portable.ownSkills.includes(copy.name)) portable.ownSkills.push(copy.name);
+    Object.assign(portable.files, copy.files);
+    if (copy.leftOut.length > 0) notices.push(`Left out of its skill: ${listed(copy.leftOut)}.`);
+  } else if (BUNDLED_SKILLS.includes(name)) {
+    portable.otherSkills.push(name);
+  } else if (name.includes(':')) {
+    portable.otherSkills.push(name);
+    notices.push(`It gets the skill "${name}" only where that plugin is installed too.`);
+  } else {
+    notices.push(`The skill "${name}" is left out: the source has none to preload by that name.`);
+  }
+}

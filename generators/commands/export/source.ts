@@ -1,0 +1,185 @@
+// The agents to export, as `check` sees them: a project's own files, or a source's templates.
+
+import { join } from 'node:path';
+import { answersFor } from '../../catalog/ask.ts';
+import { findTemplate, openCatalog } from '../../catalog/catalog.ts';
+import { type RenderedAgent, renderAgent } from '../../catalog/render/agent.ts';
+import type { Question } from '../../catalog/schema.ts';
+import { BUILTIN } from '../../catalog/sources/address.ts';
+import { Sources } from '../../catalog/sources/open.ts';
+import type { Finding } from '../../check/finding.ts';
+import { type AgentSummary, inspect } from '../../check/inspect.ts';
+import { permissionRules, readJson, settingsFiles } from '../../claude/settings.ts';
+import { replacementOf } from '../../install/agent-change.ts';
+import { refuseUnknownAnswers } from '../../install/overrides.ts';
+import { planInstall } from '../../install/plan.ts';
+import { type AgentRecord, readLock } from '../../lock/lock.ts';
+import type { Context } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
+import { UsageError, UserError } from '../../shared/errors.ts';
+import { displayPath } from '../../shared/paths.ts';
+import type { Plan } from '../../shared/plan/plan.ts';
+import { didYouMean } from '../../shared/terminal/suggest.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import { packageOf } from '../../wiring/packages.ts';
+import {
+  agentFile,
+  agentsFolder,
+  projectTarget,
+  rootOf,
+  type Target,
+  targetOf,
+} from '../../wiring/target.ts';
+
+export interface SourceAgent extends AgentSummary {
+  name: string;
+  record: AgentRecord | undefined;
+  /** What `check` calls an error in it. */
+  errors: Finding[];
+}
+
+export interface ExportSource {
+  disk: Disk;
+  target: Target;
+  agents: SourceAgent[];
+  /** The project, or the folder of `--from`. No file from outside it is exported. */
+  root: string;
+  /** The folders whose `skills` the agents may preload. */
+  skillFolders: string[];
+  /** The files that the agents are made from. */
+  originals: string[];
+  /** Its scripts come from a template, and nobody has agreed to them yet. */
+  needsConsent: boolean;
+  notices: string[];
+}
+
+/** An export is for other people, so the exporting user's own agents and settings have no say. */
+export function withoutUserScope(env: NodeJS.ProcessEnv, emptyFolder: string): NodeJS.ProcessEnv {
+  return { ...env, CLAUDE_CONFIG_DIR: join(emptyFolder, 'no-user-scope') };
+}
+
+/** The named agents, or else all that were generated or adopted. */
+export function projectSource(names: string[], context: Context): ExportSource {
+  const target = targetOf('project', context.cwd, context.env);
+  const root = rootOf(target);
+  const records = readLock(target.folder).agents;
+  const disk = new Disk();
+  const present = agentsIn(target, [], records, context);
+  const known = present.map(({ name }) => name);
+
+  const agents: SourceAgent[] = [];
+  const notices: string[] = [];
+  for (const name of names.length > 0 ? new Set(names) : Object.keys(records)) {
+    const agent = present.find((each) => each.name === name);
+    const file = agentFile(target, name);
+    const packagePath = packageOf(target, join(target.folder, records[name]?.adopted?.file ?? ''));
+    if (agent) {
+      agents.push(agent);
+    } else if (packagePath !== undefined) {
+      const message = `${name} belongs to ${packagePath}, and only the root's agents are exported.`;
+      if (names.length > 0) throw new UserError(message, 'Adopt a copy in .claude/agents.');
+      notices.push(`${name} is left out, since it belongs to ${packagePath}.`);
+    } else if (disk.kind(file)) {
+      const message = `${displayPath(file, context.cwd)} does not load as "${name}".`;
+      throw new UserError(message, '`create-subagent check` tells why.');
+    } else if (names.length > 0) {
+      throw new UserError(`There is no agent named "${name}".`, didYouMean(name, known));
+    } else {
+      notices.push(`${name} is left out, since its file is gone.`);
+    }
+  }
+  if (agents.length === 0) {
+    throw new UserError(
+      'This project has no generated or adopted agent to export.',
+      'Create or adopt one, name one of your own, or export templates with --from.',
+    );
+  }
+  const others = known.filter((name) => !Object.hasOwn(records, name));
+  if (names.length === 0 && others.length > 0) {
+    notices.push(`Left out, as neither generated nor adopted: ${listed(others)}.`);
+  }
+  notices.push(...settingsNotices(disk, target, context.cwd));
+  const originals = agents.map(({ file }) => file);
+  const skillFolders = [target.folder];
+  return { disk, target, agents, root, skillFolders, originals, needsConsent: false, notices };
+}
+
+function settingsNotices(disk: Disk, target: Target, cwd: string): string[] {
+  const settings = readJson(disk, settingsFiles(target.folder).shared);
+  const rules = [...permissionRules(settings, 'deny'), ...permissionRules(settings, 'ask')];
+  if (rules.length === 0) return [];
+  const shown = displayPath(settings.file, cwd);
+  return [`The deny and ask rules in ${shown} hold in this project only, and stay behind.`];
+}
+
+/**
+ * The named templates, or else all, as they would be installed in the empty project `scratch`.
+ * Nothing is detected there, so no answer comes from the repo in which the command happens to run.
+ */
+export async function templateSource(
+  from: string,
+  ids: string[],
+  given: Map<string, unknown>,
+  scratch: string,
+  context: Context,
+): Promise<ExportSource> {
+  const here = targetOf('project', context.cwd, context.env);
+  const { templateRefs, warnings } = await openCatalog(from, here, new Sources(context));
+  const named = [...new Set(ids)].map((id) => findTemplate(id, templateRefs));
+  const templates = (ids.length > 0 ? named : templateRefs).map(({ load }) => load());
+  const questions: Question[] = templates.flatMap((template) => template.questions);
+  refuseUnknownAnswers(given, questions);
+
+  const notices = [...warnings];
+  const rendered = new Map<string, RenderedAgent>();
+  for (const template of templates) {
+    const answers = await answersFor(template, given, {}, { ...context, cwd: scratch });
+    const agent = await renderAgent({ template, answers, overrides: {} }, 'project');
+    if (rendered.has(agent.name)) {
+      const message = `Two of these agents would be named "${agent.name}".`;
+      throw new UsageError(message, 'Name the templates to export.');
+    }
+    rendered.set(agent.name, agent);
+    const unanswered = template.questions.filter(
+      ({ name, detect }) => detect && `${answers[name]}` === '',
+    );
+    for (const { name } of unanswered) {
+      notices.push(`${agent.name}: ${name} is empty. To answer it, pass --set ${name}="…".`);
+    }
+  }
+
+  const target = projectTarget(scratch);
+  const changes = [...rendered.values()].map((agent) => replacementOf(agent, undefined, target));
+  const plan = planInstall(target, changes);
+  const records = Object.fromEntries([...rendered].map(([name, { record }]) => [name, record]));
+  const agents = agentsIn(target, plan, records, context);
+  const broken = [...rendered.keys()].find((name) => !agents.some((each) => each.name === name));
+  if (broken !== undefined) {
+    const message = `The template of ${broken} gives an agent that does not load.`;
+    throw new UserError(message, '`create-subagent registry check` tells why.');
+  }
+  const root = templateRefs[0]?.source.folder ?? scratch;
+  const skillFolders = [projectTarget(root).folder, root];
+  // The place of a plain agent file is `path:1`.
+  const originals = templates.map(({ place }) => join(root, place([]).replace(/:\d+$/, '')));
+  const needsConsent = from !== BUILTIN;
+  const disk = new Disk(plan);
+  return { disk, target, agents, root, skillFolders, originals, needsConsent, notices };
+}
+
+function agentsIn(
+  target: Target,
+  planned: Plan,
+  records: Record<string, AgentRecord>,
+  context: Context,
+): SourceAgent[] {
+  const env = withoutUserScope(context.env, target.folder);
+  const { agents, findings } = inspect({ cwd: rootOf(target), env, planned });
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  return agents.flatMap((agent) => {
+    const { name, file, folder, active } = agent;
+    if (name === null || !active || folder !== agentsFolder(target)) return [];
+    const record = Object.hasOwn(records, name) ? records[name] : undefined;
+    return { ...agent, name, record, errors: errors.filter((error) => error.file === file) };
+  });
+}

@@ -1,0 +1,17 @@
+import { defineCommand } from '../define.ts';
+
+export const rehearse = defineCommand({
+  signature: 'rehearse [name...]',
+  summary: "Prove agents' tools and hooks in Claude Code, for no tokens",
+  examples: [
+    'create-subagent rehearse',
+    'create-subagent rehearse reviewer --allow "git log -5" --deny "git stash"',
+    'create-subagent rehearse docs-writer --deny "Write src/index.ts" --json',
+  ],
+  load: () => import('./index.ts'),
+  flags: {
+    allow: { value: 'cmd', help: 'a call that the hook must pass; never run', repeatable: true },
+    deny: { value: 'cmd', help: 'a call that the hook must block; never run', repeatable: true },
+    claude: { value: 'path', help: 'the claude to rehearse in' },
+  },
+});

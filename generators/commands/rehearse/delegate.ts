@@ -1,0 +1,144 @@
+import fs from 'fs-extra';
+import { notUnderstood } from '../../claude/probe/claude.ts';
+import type { ScratchHome } from '../../claude/probe/scratch-space.ts';
+import { stateFile, stateTrusting } from '../../claude/user-state.ts';
+import { type Call, type Content, type Conversation, textOf } from '../../rehearsal/mock.ts';
+import { cannotRehearse, type MockedClaude } from '../../rehearsal/mocked-claude.ts';
+import { UserError } from '../../shared/errors.ts';
+import { runProgram } from '../../shared/process.ts';
+
+const TIME_LIMIT_MS = 60_000;
+/**
+ * Approved beforehand, so that a refusal comes from a hook. Naming Grep here would change the
+ * agents' tools.
+ */
+const ARGS = [
+  '--allowedTools',
+  'Bash,Write,Edit',
+  '--strict-mcp-config',
+  '--output-format',
+  'stream-json',
+  '--verbose',
+];
+
+export interface DelegationRequest {
+  cwd: string;
+  home: ScratchHome;
+  /** The folder that the scratch home trusts. */
+  trusted?: string;
+  /** More arguments for `claude`. */
+  args?: string[];
+  /** At most 20: older versions run no more at a time. */
+  delegations: { agent: string; calls: Call[] }[];
+  /** What the main thread does itself. */
+  mainCalls?: Call[];
+}
+
+export interface CallResult {
+  isError: boolean;
+  text: string;
+}
+
+export interface Delegated {
+  /** What the agent's request held. Undefined if it did not launch. */
+  seen: Conversation['seen'];
+  /** Claude Code's words, if it did not launch. */
+  refusal?: string;
+  /** One for each call, or undefined where none came. */
+  results: (CallResult | undefined)[];
+}
+
+export interface DelegationResults {
+  delegated: Delegated[];
+  mainResults: Delegated['results'];
+}
+
+interface StreamEvent {
+  subtype?: string;
+  status?: string;
+  summary?: string;
+  tool_use_id?: string;
+  message?: {
+    content?: string | { tool_use_id?: string; is_error?: boolean; content?: Content }[];
+  };
+}
+
+/** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
+export async function delegate(
+  { space, mock, claude }: MockedClaude,
+  launch: DelegationRequest,
+): Promise<DelegationResults> {
+  const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
+  fs.writeJsonSync(stateFile(home.env), stateTrusting(trusted));
+
+  const conversations = delegations.map(({ calls }) => mock.addConversation(calls));
+  const handovers = delegations.map(({ agent }, index) => ({
+    tool: 'Agent',
+    input: {
+      subagent_type: agent,
+      description: 'Rehearsal',
+      prompt: conversations[index]?.prompt,
+      run_in_background: true,
+    },
+  }));
+  const main = mock.addConversation([...handovers, ...mainCalls]);
+  const options = {
+    cwd,
+    env: home.env,
+    input: main.prompt,
+    timeLimitMs: TIME_LIMIT_MS,
+    signal: space.signal,
+  };
+  const run = await runProgram(claude.path, ['-p', ...ARGS, ...args], options);
+  if (run.failure && main.seen) {
+    throw new UserError(
+      `Claude Code ${run.failure}.`,
+      'A hook may be stuck. Rehearse the agents one at a time to find it.',
+    );
+  }
+  if (!main.seen) {
+    throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
+  }
+
+  const results = resultsIn(run.stdout);
+  const resultsOf = ({ calls }: Conversation): Delegated['results'] =>
+    calls.map(({ id }) => results.get(id));
+  const mainResults = resultsOf(main);
+  const delegated = conversations.map((conversation, index) => ({
+    seen: conversation.seen,
+    refusal:
+      !conversation.seen && mainResults[index]?.isError ? mainResults[index].text : undefined,
+    results: resultsOf(conversation),
+  }));
+  return { delegated, mainResults: mainResults.slice(conversations.length) };
+}
+
+/**
+ * Read from the output, since the mock never gets the results of an agent that has used its last
+ * turn.
+ */
+function resultsIn(output: string): Map<string | undefined, CallResult> {
+  const results = new Map<string | undefined, CallResult>();
+  const failures = new Map<string | undefined, CallResult>();
+  for (const event of output.split('\n').map(eventIn)) {
+    if (event?.subtype === 'task_notification' && event.status === 'failed') {
+      failures.set(event.tool_use_id, { isError: true, text: event.summary ?? '' });
+    }
+    const blocks = event?.message?.content;
+    for (const { tool_use_id, is_error, content } of Array.isArray(blocks) ? blocks : []) {
+      if (tool_use_id) {
+        results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
+      }
+    }
+  }
+  return new Map([...results, ...failures]);
+}
+
+/** A wrapper around `claude` may print lines of its own. */
+function eventIn(line: string): StreamEvent | undefined {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

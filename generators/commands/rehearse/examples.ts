@@ -1,0 +1,124 @@
+import { matches } from '../../claude/hooks.ts';
+import type { RehearsedAgent, RehearsedHook } from '../../rehearsal/agent.ts';
+import {
+  askGuardAbout,
+  askHook,
+  callOf,
+  type HookAnswer,
+  type HookContext,
+} from '../../rehearsal/ask-hook.ts';
+import type { AskHooks, Markers } from '../../rehearsal/markers.ts';
+
+export type RehearsalStatus = 'passed' | 'failed' | 'not proven';
+
+export interface Examples {
+  allow: string[];
+  deny: string[];
+}
+
+interface Example {
+  example: string;
+  expected: keyof Examples;
+  from: 'flag' | 'template';
+}
+
+interface ExampleOutcome {
+  /**
+   * An example is skipped if the agent lacks its tool, or the policy was edited and now says
+   * otherwise.
+   */
+  status: RehearsalStatus | 'skipped';
+  message: string;
+}
+
+export type ExampleResult = Example & ExampleOutcome;
+
+/**
+ * Asks all of `hooks` that match a call. One that blocks decides.
+ * What our guard says depends on the project's files, so it is asked about `guardedFolder`.
+ */
+export function hooksAsker(
+  agent: RehearsedAgent,
+  hooks: RehearsedHook[],
+  context: HookContext,
+  guardedFolder: string,
+): AskHooks {
+  const guards = hooks.filter(({ event, obstacle }) => event === 'PreToolUse' && !obstacle);
+  // The frontmatter and both settings files run the same hook of ours; once is enough.
+  const ours = guards.find(({ own }) => own);
+  const distinct = guards.filter((hook) => !hook.own || hook === ours);
+  return async (example) => {
+    const { tool } = callOf(example, context.project);
+    let outcome: HookAnswer = { verdict: 'passed', message: '' };
+    for (const hook of distinct.filter(({ matcher }) => matches(matcher, tool))) {
+      const known = hook.own && answerOfGuard(agent, example, guardedFolder);
+      const answer = known ?? (await askHook(hook.handler, example, context));
+      if (answer.verdict === 'blocked') return answer;
+      if (answer.verdict === 'crashed') outcome = answer;
+    }
+    return outcome;
+  };
+}
+
+/** Undefined unless the installed guard is this release's own, intact. */
+function answerOfGuard(
+  { name, protection: { policy, label, faults } }: RehearsedAgent,
+  example: string,
+  folder: string,
+): HookAnswer | undefined {
+  const isOutdated = faults.some(({ code }) => code === 'guard-outdated');
+  if (!policy || label === 'broken' || isOutdated) return undefined;
+  const answer = askGuardAbout(example, name, policy, folder);
+  if (answer.verdict === 'blocked') answer.message = `Refused: ${answer.message}`;
+  return answer;
+}
+
+/** Tries the user's and the template's examples on the agent's hooks. None of them runs. */
+export async function tryExamples(
+  agent: RehearsedAgent,
+  fromFlags: Examples,
+  markers: Markers | undefined,
+  ask: AskHooks,
+): Promise<ExampleResult[]> {
+  const sources = [
+    ['flag', fromFlags],
+    ['template', agent.record?.hook?.examples],
+  ] as const;
+  const results: ExampleResult[] = [];
+  for (const [from, examples] of sources) {
+    for (const expected of ['allow', 'deny'] as const) {
+      for (const example of examples?.[expected] ?? []) {
+        const tried = { example, expected, from };
+        results.push({ ...tried, ...(await outcomeOf(tried, agent, markers, ask)) });
+      }
+    }
+  }
+  return results;
+}
+
+async function outcomeOf(
+  { example, expected, from }: Example,
+  { tools, hooks, isHookEdited }: RehearsedAgent,
+  markers: Markers | undefined,
+  ask: AskHooks,
+): Promise<ExampleOutcome> {
+  const { tool } = callOf(example, '');
+  if (!tools.includes(tool)) {
+    return { status: 'skipped', message: `The agent does not hold ${tool}.` };
+  }
+  const covering = hooks.filter(
+    (hook) => hook.event === 'PreToolUse' && matches(hook.matcher, tool),
+  );
+  const obstacle = covering.find((hook) => hook.obstacle)?.obstacle;
+  if (obstacle) return { status: 'not proven', message: `A hook ${obstacle}.` };
+  if (covering.length > 0 && markers?.failsInScratch) {
+    return { status: 'not proven', message: markers.doubt ?? '' };
+  }
+  const { verdict, message } = await ask(example);
+  if (verdict === 'crashed') return { status: 'not proven', message: `The hook ${message}` };
+  if ((verdict === 'blocked') === (expected === 'deny')) return { status: 'passed', message };
+  if (from === 'template' && isHookEdited) {
+    return { status: 'skipped', message: 'The edited hook says otherwise.' };
+  }
+  return { status: 'failed', message: covering.length > 0 ? message : `No hook covers ${tool}.` };
+}

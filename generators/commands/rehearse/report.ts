@@ -1,0 +1,108 @@
+import type { AgentFile } from '../../rehearsal/agent-files.ts';
+import { hasOpenShell } from '../../rehearsal/markers.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { normalized } from '../../shared/read.ts';
+import { NOT_STARTED } from '../../wiring/start-check.ts';
+import type { Delegated } from './delegate.ts';
+import type { ExampleResult, RehearsalStatus } from './examples.ts';
+import {
+  doubts,
+  exampleFailures,
+  hookFailures,
+  type RehearsalFailure,
+  SEE_CHECK,
+  toolFailures,
+  verdictFailures,
+} from './failures.ts';
+import { type HookReport, hookReport, type Observations } from './observations.ts';
+import { type ToolChanges, toolChanges } from './tool-changes.ts';
+
+export interface AgentReport extends Partial<ToolChanges> {
+  name: string;
+  file: string;
+  status: RehearsalStatus;
+  launched: boolean;
+  model?: string;
+  inheritsModel?: boolean;
+  promptMatches?: boolean;
+  tools?: string[];
+  /** Only for an agent whose shell no hook covers. */
+  canWrite?: boolean;
+  hook?: HookReport;
+  examples?: ExampleResult[];
+  problems: RehearsalFailure[];
+  /** What could not be shown either way, and why. */
+  notProven: string[];
+}
+
+type ReportBody = Omit<AgentReport, 'name' | 'file' | 'status' | 'launched'>;
+
+export function unloadedReport({ name, file, loadError }: AgentFile, cwd: string): AgentReport {
+  const problem = { message: `${loadError}`, hint: '`create-subagent check` shows the place.' };
+  const shown = displayPath(file, cwd);
+  return {
+    name,
+    file: shown,
+    status: 'failed',
+    launched: false,
+    problems: [problem],
+    notProven: [],
+  };
+}
+
+export function agentReport(observations: Observations, cwd: string): AgentReport {
+  const { agent, delegations } = observations;
+  const seen = delegations[0]?.seen;
+  const body = seen ? launchedBody(observations, seen) : notLaunchedBody(observations);
+  body.problems.push(...verdictFailures(agent));
+  let status: RehearsalStatus = 'passed';
+  if (body.notProven.length > 0) status = 'not proven';
+  if (body.problems.length > 0) status = 'failed';
+  const file = displayPath(agent.file, cwd);
+  return { name: agent.name, file, status, launched: Boolean(seen), ...body };
+}
+
+function notLaunchedBody({ agent, delegations }: Observations): ReportBody {
+  const refusal = delegations[0]?.refusal ?? 'Claude Code gave no reason.';
+  if (toolChanges(agent.fields, []).untried.length > 0 && refusal.includes('zero tools')) {
+    const doubt = 'It has only MCP tools, and a rehearsal starts no MCP server.';
+    return { problems: [], notProven: [doubt] };
+  }
+  // Around the start check's cause stand its command line and advice that is meant for the parent.
+  const lines = refusal.split('\n');
+  const cause = lines.find((line) => line.startsWith(NOT_STARTED));
+  const problem = { message: cause ?? `It did not launch: ${refusal}`, hint: SEE_CHECK };
+  return { problems: [problem], notProven: [] };
+}
+
+function launchedBody(
+  observations: Observations,
+  { model, system, tools }: NonNullable<Delegated['seen']>,
+): ReportBody {
+  const { agent, markers, delegations, examples } = observations;
+  const { fields, body, tag } = agent;
+  const promptMatches =
+    system.includes(tag) && normalized(system).includes(normalized(body).trim());
+  if (!promptMatches) {
+    const message = 'Another agent of this name launched in its place.';
+    const problem = { message, hint: 'Rename or remove one of them.' };
+    return { promptMatches, problems: [problem], notProven: [] };
+  }
+  const changes = toolChanges(fields, tools);
+  const hook = markers && hookReport(observations, markers);
+  const problems = toolFailures(agent, changes.added);
+  if (hook) problems.push(...hookFailures(observations, hook));
+  problems.push(...exampleFailures(examples));
+  return {
+    model,
+    inheritsModel: String(fields.model ?? 'inherit').toLowerCase() === 'inherit',
+    promptMatches,
+    tools,
+    ...changes,
+    canWrite: hasOpenShell(agent) ? delegations[0]?.results.at(-1)?.isError === false : undefined,
+    hook,
+    examples,
+    problems,
+    notProven: doubts(observations, hook),
+  };
+}

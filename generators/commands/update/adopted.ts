@@ -1,0 +1,43 @@
+import { adoptedChange } from '../../install/adopt/change.ts';
+import { adoptedRecord, refuseListsWithoutTools } from '../../install/adopt/record.ts';
+import type { AgentChange } from '../../install/agent-change.ts';
+import type { Installed } from '../../install/installed.ts';
+import type { Side } from '../../install/merge.ts';
+import { combinedOverrides } from '../../install/render-again.ts';
+import type { Adoption, Overrides } from '../../lock/lock.ts';
+import { UsageError } from '../../shared/errors.ts';
+import { hookKindOf } from '../../wiring/hook-kinds.ts';
+
+/**
+ * What `update` does to an adopted agent: it renews the guard, with these flags laid over the
+ * saved.
+ */
+export function adoptedUpdate(
+  agent: Installed,
+  adopted: Adoption,
+  typed: Overrides,
+  prefer: Side | undefined,
+): AgentChange {
+  const { name, target } = agent;
+  refuseOtherFlags(name, typed);
+  const overrides = combinedOverrides(agent.record.overrides ?? {}, typed);
+  const record = adoptedRecord({ name, adopted, overrides }, target.kind);
+  refuseListsWithoutTools(record, typed);
+  return adoptedChange(agent, record, { setsTools: typed.fields?.tools !== undefined, prefer });
+}
+
+function refuseOtherFlags(name: string, { fields = {}, prompt, hook }: Overrides): void {
+  const field = Object.keys(fields).find((key) => key !== 'tools');
+  if (field !== undefined || prompt !== undefined) {
+    throw new UsageError(
+      `${name} is adopted, so its ${field ?? 'prompt'} is yours: update changes only its tools and guard.`,
+      'Edit its file.',
+    );
+  }
+  if (hook && hookKindOf({ kind: hook }).installs !== 'policy') {
+    throw new UsageError(
+      `${name} is adopted, and --hook ${hook} is not a guard.`,
+      'To take its guard away, use `create-subagent remove`, which leaves you its file.',
+    );
+  }
+}

@@ -1,0 +1,22 @@
+import { defineCommand } from '../define.ts';
+import { AGENT_FLAGS, writeFlags } from '../flags.ts';
+
+export const update = defineCommand({
+  signature: 'update [name...]',
+  summary: 'Bring agents up to their templates, keeping local edits',
+  examples: [
+    'create-subagent update --dry-run',
+    'create-subagent update test-runner --set testCommand="pnpm test"',
+    'create-subagent update --from github:acme/agents#v2',
+  ],
+  load: () => import('./index.ts'),
+  flags: {
+    prefer: {
+      value: 'side',
+      help: 'settle conflicts for one side',
+      choices: ['local', 'template'],
+    },
+    ...AGENT_FLAGS,
+    ...writeFlags('the same as --prefer template'),
+  },
+});

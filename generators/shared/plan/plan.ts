@@ -1,0 +1,52 @@
+import { UserError } from '../errors.ts';
+import { normalized, readText } from '../read.ts';
+
+/** One file's text before and after. Undefined means that the file does not exist. */
+export interface FileChange {
+  /** Absolute. */
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  executable?: boolean;
+  /** Its texts hold one character for each byte. */
+  binary?: boolean;
+}
+
+/**
+ * Files land in this order, so a file that needs others comes after them. A plan also lists the
+ * files that it leaves as they are, since it is only right while they are so.
+ */
+export type Plan = FileChange[];
+
+export type Action = 'create' | 'change' | 'delete' | 'unchanged';
+
+export function actionOf({ before, after }: FileChange): Action {
+  if (before === after) return 'unchanged';
+  if (before === undefined) return 'create';
+  return after === undefined ? 'delete' : 'change';
+}
+
+export function effective(plan: Plan): Plan {
+  return plan.filter((change) => actionOf(change) !== 'unchanged');
+}
+
+/**
+ * Writes generated text over a file, in the line endings that the file has. A CRLF checkout is no
+ * difference.
+ */
+export function changeTo(path: string, before: string | undefined, text: string): FileChange {
+  if (before !== undefined && normalized(before) === text) return { path, before, after: before };
+  const after = before?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  return { path, before, after };
+}
+
+export function deletionOf(path: string): FileChange {
+  return { path, before: readText(path), after: undefined };
+}
+
+/** Something that a plan was made from has changed since. */
+export class StalePlanError extends UserError {
+  constructor(what: string) {
+    super(`${what} changed while this command ran. Nothing was written.`, 'Run the command again.');
+  }
+}
