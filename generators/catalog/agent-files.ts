@@ -4,6 +4,7 @@ import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { readExportRecord } from '../lock/export-record.ts';
 import { UserError } from '../shared/errors.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { firstSentence, slug } from '../shared/words.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';
 import { readSourceFile, type Source, sourceFiles } from './sources/source.ts';
@@ -52,7 +53,7 @@ function readAgentFile(source: Source, path: string): Template | undefined {
   if (!agent.loads) {
     throw new UserError(
       `${path}:1: ${agent.reason}`,
-      'Mend the file; `create-subagent check` shows how.',
+      `Mend the file; ${inlineCommand('check')} shows how.`,
     );
   }
 

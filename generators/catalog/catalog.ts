@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ADOPTED, type Lock, readLock } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import type { Target } from '../wiring/target.ts';
 import { registryTemplates } from './entries.ts';
@@ -113,6 +114,6 @@ export function findTemplate(
   const words = [...ids, ...commandNames];
   throw new UsageError(
     `There is no template "${typed}".`,
-    didYouMean(id, words, '`create-subagent list` shows them all.'),
+    didYouMean(id, words, `${inlineCommand('list')} shows them all.`),
   );
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { UserError } from '../shared/errors.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts';
 import { POLICY_LISTS } from '../wiring/hook-kinds.ts';
@@ -15,7 +16,7 @@ import {
 import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateFile, TemplateRef } from './template.ts';
 
-const MEND = 'Mend the entry; `create-subagent registry check` tests it.';
+const MEND = `Mend the entry; ${inlineCommand('registry check')} tests it.`;
 
 export function registryTemplates(source: Source): TemplateRef[] {
   return sourceFiles(source, 'registry').flatMap((path) => {

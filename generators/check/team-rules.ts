@@ -2,6 +2,7 @@
 
 import * as v from 'valibot';
 import { UserError } from '../shared/errors.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { isMap } from '../shared/values.ts';
 import { parseYaml, type YamlFile } from '../shared/yaml-file.ts';
@@ -76,7 +77,7 @@ function refuseBadRules({ data, place }: YamlFile): void {
   for (const [id, level] of Object.entries(isMap(rules) ? rules : {})) {
     const at = place(['rules', id]);
     if (!ids.includes(id)) {
-      const hint = didYouMean(id, ids, 'Each finding of "create-subagent check" shows its rule.');
+      const hint = didYouMean(id, ids, `Each finding of ${inlineCommand('check')} shows its rule.`);
       throw new UserError(`${at}: there is no rule ${quote(id)}.`, hint);
     }
     if (!LEVELS.includes(level as Level)) {

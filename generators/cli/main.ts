@@ -1,7 +1,6 @@
 import type { Outcome } from '../shared/command.ts';
 import { asUserError, Cancelled, errorCode, UsageError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
-import { adaptHint, adaptJson, adaptOutput } from '../shared/terminal/package-manager.ts';
 import { color, escapeControlsInLines, printableJson, wrapProse } from '../shared/terminal/text.ts';
 import { runCommandLine } from './program.ts';
 
@@ -17,14 +16,14 @@ const args = process.argv.slice(2);
 const wantsJson = args.includes('--json');
 
 function printJson(document: object): void {
-  process.stdout.write(`${printableJson(document, adaptJson(env))}\n`);
+  process.stdout.write(`${printableJson(document)}\n`);
 }
 
 function report(outcome: Outcome | undefined): void {
   if (!outcome) return;
   process.exitCode = outcome.exitCode;
   if (wantsJson) printJson(outcome.json);
-  else if (outcome.text) process.stdout.write(`${adaptOutput(outcome.text, env)}\n`);
+  else if (outcome.text) process.stdout.write(`${outcome.text}\n`);
 }
 
 function fail(thrown: unknown): void {
@@ -40,7 +39,7 @@ function fail(thrown: unknown): void {
     printJson({ files: [], findings: [], ...error.details, error: { message, hint } });
     return;
   }
-  const text = escapeControlsInLines(`${message}\n${adaptHint(hint, env)}`);
+  const text = escapeControlsInLines(`${message}\n${hint}`);
   const label = error instanceof Cancelled ? '' : `${color.red('error')} `;
   process.stderr.write(wrapProse(`${label}${text}\n`));
 }

@@ -6,15 +6,17 @@ import type { CommandSpec } from '../commands/define.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { isFolder } from '../shared/paths.ts';
-import { adaptHint, packageManager } from '../shared/terminal/package-manager.ts';
+import {
+  commandLine,
+  createLine,
+  inlineCommand,
+  packageManager,
+} from '../shared/terminal/package-manager.ts';
 import { COMMANDS } from './commands.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';
 
 const COMMAND_NAMES = COMMANDS.map(({ signature }) => signature.replace(/ .*/, ''));
-const REGISTRY_EXAMPLES = [
-  'create-subagent registry init team-agents',
-  'create-subagent registry check',
-];
+const REGISTRY_EXAMPLES = ['registry init team-agents', 'registry check'];
 
 /** Parses the arguments and runs the command. Help and the version are printed, with no outcome. */
 export async function runCommandLine(
@@ -22,12 +24,12 @@ export async function runCommandLine(
   env: NodeJS.ProcessEnv,
 ): Promise<Outcome | undefined> {
   let outcome: Outcome | undefined;
-  const program = buildProgram(env, async (command, spec) => {
+  const program = buildProgram(async (command, spec) => {
     const flags = flagsOf(command, env);
     const { run } = await spec.load();
     outcome = await run(command.args, flags, contextOf(flags, env));
   });
-  const keepsFlags = packageManager(env)?.keepsFlags ?? true;
+  const keepsFlags = packageManager().keepsFlags;
   const args = withoutSeparator(typed, keepsFlags);
   if (keepsFlags) refuseSwallowedFlags(program, args, env);
   try {
@@ -39,12 +41,10 @@ export async function runCommandLine(
   return outcome;
 }
 
-function buildProgram(
-  env: NodeJS.ProcessEnv,
-  action: (command: Command, spec: CommandSpec) => Promise<void>,
-): Command {
+function buildProgram(action: (command: Command, spec: CommandSpec) => Promise<void>): Command {
   const addExamples = (command: Command, examples: string[]): void => {
-    const lines = examples.map((example) => adaptHint(`  ${example}`, env));
+    const spell = command === program ? createLine : commandLine;
+    const lines = examples.map((args) => `  ${spell(args)}`);
     command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`);
   };
   const define = (command: Command, spec: CommandSpec): void => {
@@ -97,7 +97,7 @@ function flagsOf(command: Command, env: NodeJS.ProcessEnv): OptionValues {
     if (!command.options.some(({ long }) => long === option.long)) {
       throw new UsageError(
         `${command.name()} does not take ${option.long}.`,
-        `See \`create-subagent ${command.name()} --help\`.`,
+        `See ${inlineCommand(`${command.name()} --help`)}.`,
       );
     }
     flags[key] = root.getOptionValue(key);
@@ -117,7 +117,7 @@ function contextOf({ dir = '.', json, yes }: OptionValues, env: NodeJS.ProcessEn
 
 function usageError({ code, message }: CommanderError, [first]: string[]): UsageError {
   const isCommand = COMMAND_NAMES.includes(first ?? '');
-  const help = `See \`create-subagent ${isCommand ? `${first} ` : ''}--help\`.`;
+  const help = `See ${inlineCommand(isCommand ? `${first} --help` : '--help')}.`;
   if (code === 'commander.help') return new UsageError('A command is missing or unknown.', help);
   const [cause = '', suggestion] = message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
   const sentence = cause.charAt(0).toUpperCase() + cause.slice(1).replace(/\.?$/, '.');

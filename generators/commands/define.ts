@@ -42,6 +42,7 @@ interface CommandHelp {
   /** The name and its operands, as in `check [path...]`. */
   signature: string;
   summary: string;
+  /** The arguments of each, which the help puts after the package manager's own command. */
   examples: string[];
 }
 

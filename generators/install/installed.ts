@@ -5,6 +5,7 @@ import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
 import { normalized, readText } from '../shared/read.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
@@ -78,7 +79,7 @@ function notGenerated(name: string, known: string[], target: Target): UserError 
     target.kind === 'user' ? 'For a project agent, drop --user.' : 'For user scope, add --user.';
   return new UserError(
     `"${name}" is not among the agents that were generated or adopted here.`,
-    didYouMean(name, known, `\`create-subagent status\` shows those that are. ${elsewhere}`),
+    didYouMean(name, known, `${inlineCommand('status')} shows those that are. ${elsewhere}`),
   );
 }
 

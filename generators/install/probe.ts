@@ -2,6 +2,7 @@ import type { Expected, ProbeResult } from '../claude/probe/probe.ts';
 import { settingsFiles } from '../claude/settings.ts';
 import type { Context } from '../shared/command.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
 import { color, escapeControls, wrap } from '../shared/terminal/text.ts';
 import { agentsFolder, targetOf } from '../wiring/target.ts';
@@ -70,5 +71,5 @@ function resultLines(result: ProbeResult, names: string[]): string[] {
     (each) =>
       `${color.red('✗')} ${claude} does not load ${escapeControls(`${each.file}. ${each.reason}`)}`,
   );
-  return [...lines, '`create-subagent check` may say how to mend it.'];
+  return [...lines, `${inlineCommand('check')} may say how to mend it.`];
 }

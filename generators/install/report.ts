@@ -5,6 +5,7 @@ import { findingsJson } from '../check/finding.ts';
 import type { UserError } from '../shared/errors.ts';
 import type { Plan } from '../shared/plan/plan.ts';
 import { planJson } from '../shared/plan/show.ts';
+import { commandLine } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
 import {
   color,
@@ -44,8 +45,8 @@ export function writtenJson(
 }
 
 export function rehearseHint(names: string[]): string {
-  const words = ['npx', 'create-subagent', 'rehearse'];
+  const words = ['rehearse'];
   if (names.length <= MOST_NAMES_IN_A_HINT) words.push(...names);
   const its = names.length > 1 ? 'their' : 'its';
-  return `To prove ${its} tools and guard for no tokens:\n  ${shellLine(words)}`;
+  return `To prove ${its} tools and guard for no tokens:\n  ${commandLine(shellLine(words))}`;
 }

@@ -6,6 +6,7 @@ import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { changeTo, type FileChange } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { isMap } from '../shared/values.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
 import { packageFolders } from '../wiring/packages.ts';
@@ -89,7 +90,7 @@ function refuseDamaged(path: string, text: string): void {
   if (marker < 0) return;
   throw new UserError(
     `${path}:${marker + 1}: the lock has merge conflict markers.`,
-    "Finish the merge, keeping one side's whole record of each agent, then run `create-subagent update`.",
+    `Finish the merge, keeping one side's whole record of each agent, then run ${inlineCommand('update')}.`,
   );
 }
 

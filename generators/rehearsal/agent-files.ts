@@ -11,6 +11,7 @@ import { adoptedFolders, readLock } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
+import { createLine } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { bareName, targetOf } from '../wiring/target.ts';
 
@@ -90,7 +91,7 @@ function named(files: AgentFile[], typed: string[]): AgentFile[] {
   if (known.length === 0) {
     throw new UserError(
       'There is no agent to rehearse here.',
-      'Make one with `npm create subagent`, or name one of user scope. `check` tells why a file is not an agent.',
+      `Make one with \`${createLine()}\`, or name one of user scope. \`check\` tells why a file is not an agent.`,
     );
   }
   const unknown = names.find((name) => !known.includes(name));

@@ -6,6 +6,7 @@ import { probeWritten } from '../install/probe.ts';
 import { UserError } from '../shared/errors.ts';
 import { effective } from '../shared/plan/plan.ts';
 import { showPlan } from '../shared/plan/show.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import type { Replies } from '../shared/terminal/prompt.ts';
 import { paragraphs } from '../shared/terminal/text.ts';
 import { agentsFolder } from '../wiring/target.ts';
@@ -51,7 +52,7 @@ function alreadyExists(names: string, count: number): UserError {
   return new UserError(
     `Nothing was written: ${names} already ${count === 1 ? 'exists and differs' : 'exist and differ'}.`,
     '--dry-run shows the difference and --force replaces it. ' +
-      '`create-subagent update` keeps your edits.',
+      `${inlineCommand('update')} keeps your edits.`,
   );
 }
 

@@ -8,6 +8,7 @@ import { overrideArguments } from '../install/overrides.ts';
 import { readLock } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
+import { createPrefix } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
 import type { CreateState } from './state.ts';
 
@@ -45,7 +46,8 @@ export async function equivalentCommand(state: CreateState): Promise<string> {
   const shared = sharedArguments(flags, target.kind === 'user');
   const commands = runs.map(({ requests, overrides, answers }) => {
     const args = [...requests.map(idOf), ...overrides, ...answerArguments(answers), ...shared];
-    return ['npm create subagent --', ...args.map(shellLine)];
+    const parts = args.map(shellLine);
+    return [createPrefix(parts.join(' ')), ...parts];
   });
   return layOut(commands);
 }

@@ -1,10 +1,5 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import {
-  adaptHint,
-  adaptJson,
-  adaptOutput,
-} from '../../generators/shared/terminal/package-manager.ts';
 import { fails, fields, succeeds } from '../support/expect.ts';
 import { project } from '../support/project.ts';
 
@@ -19,16 +14,9 @@ for (const [userAgent, create, run] of [
   ['bun/1.3.1 npm/? node/v24.3.0 linux x64', 'bun create subagent', 'bunx create-subagent'],
 ]) {
   test(`hints take the form of ${userAgent.split(' ')[0]}`, () => {
-    for (const [hint, expected] of [
-      ['As in `npm create subagent -- reviewer --yes`.', `As in \`${create} reviewer --yes\`.`],
-      ['`create-subagent list` shows them.', `\`${run} list\` shows them.`],
-      ['Run "create-subagent check --fix".', `Run "${run} check --fix".`],
-      ['Try:\n  npx create-subagent rehearse', `Try:\n  ${run} rehearse`],
-      ['This is a bug in create-subagent.', 'This is a bug in create-subagent.'],
-      ['create-subagent never overwrites it', 'create-subagent never overwrites it'],
-    ]) {
-      assert.is(adaptHint(hint, under(userAgent)), expected);
-    }
+    const { error } = fails(project().run(['--json'], { env: under(userAgent) }), 2).json;
+    assert.match(error.hint, `\`${create} reviewer --yes\``);
+    assert.match(error.hint, `\`${run} list\``);
   });
 }
 
@@ -40,29 +28,21 @@ test('a command with quoted arguments is not given to Yarn 1, which would drop t
   const hint = "npx create-subagent update reviewer --allow-command 'make lint'";
   assert.match(repo.run(asked, { env }).stdout, hint);
   assert.match(repo.run([...asked, '--json'], { env }).stdout, hint);
-  const continued = "  npm create subagent -- custom \\\n    --allow-path 'db/**'";
-  assert.is(adaptOutput(continued, env), continued);
 });
 
-test('quoted files and diffs are shown as they are', () => {
-  const quoted = '│ Run `npx create-subagent check`\n\n@@ -1,2 +1,2 @@\n  npx create-subagent list';
-  const hint = '\n\nSee `create-subagent check`.';
-  assert.is(
-    adaptOutput(quoted + hint, PNPM),
-    `${quoted}\n\nSee \`pnpm dlx create-subagent check\`.`,
-  );
-});
-
-test('in JSON only hints change, and only the command that they start with', () => {
-  const command = 'npx create-subagent check';
-  const refusal = {
-    command,
-    allowWith: `npx create-subagent update a --allow-command '${command}'`,
-  };
-  assert.equal(JSON.parse(JSON.stringify(refusal, adaptJson(PNPM))), {
-    command,
-    allowWith: `pnpm dlx create-subagent update a --allow-command '${command}'`,
+test("the user's own command is shown as the guard allows it", () => {
+  const repo = project();
+  const own = 'npx create-subagent check';
+  const created = repo.run(['reviewer', '--allow-command', own, '--no-probe'], { env: PNPM });
+  assert.match(succeeds(created).stdout, own);
+  assert.not.match(created.stdout, 'pnpm dlx create-subagent check');
+  const asked = repo.run(['check', 'reviewer', '--allow', 'npx create-subagent list'], {
+    env: PNPM,
   });
+  assert.match(
+    asked.stdout,
+    "pnpm dlx create-subagent update reviewer --allow-command 'npx create-subagent list'",
+  );
 });
 
 test("npm's -- is accepted before the templates and before the flags", () => {
@@ -79,10 +59,8 @@ test("npm's -- is accepted before the templates and before the flags", () => {
   }
 });
 
-test('errors and help name the manager in use', () => {
+test('the help names the manager in use', () => {
   const repo = project();
-  const { error } = fails(repo.run(['--', '--json'], { env: PNPM }), 2).json;
-  assert.match(error.hint, '`pnpm create subagent reviewer --yes`');
   assert.match(repo.run(['--', '--help'], { env: PNPM }).stdout, '  pnpm create subagent\n');
 });
 

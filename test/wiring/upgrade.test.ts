@@ -50,7 +50,7 @@ for (const claude of CLAUDES) {
 
 test('status sends an agent of the first release to a plain update', () => {
   const { output } = releasedRepo().run(['status']);
-  assert.match(output, /no start check.*Run "npx create-subagent update"/);
+  assert.match(output, /no start check.*Run `npx create-subagent update`/);
 });
 
 test('a stub that nobody edited is not called edited after an update, or after creating again', () => {

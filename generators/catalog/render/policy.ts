@@ -16,6 +16,7 @@ import {
 import type { AgentRecord } from '../../lock/lock.ts';
 import { distinctBy } from '../../shared/collections.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, hookKindOf } from '../../wiring/hook-kinds.ts';
 import { hookRowOf } from '../schema.ts';
@@ -136,6 +137,6 @@ export function editNotice(
   const where = policy.memory ? 'only in its memory folder' : 'nowhere';
   return (
     `It has ${tools.join(' and ')}, but its guard lets it write ${where}. ` +
-    `To let it edit: \`create-subagent update ${shellWord(name)} ${EDIT_LIST.flag} '${EDIT_LIST.example}'\``
+    `To let it edit: ${inlineCommand(`update ${shellWord(name)} ${EDIT_LIST.flag} '${EDIT_LIST.example}'`)}`
   );
 }

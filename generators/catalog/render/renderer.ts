@@ -1,4 +1,5 @@
 import { UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { isMap } from '../../shared/values.ts';
 import type { DataPath } from '../../shared/yaml-file.ts';
 import { BUILTIN } from '../sources/address.ts';
@@ -12,7 +13,7 @@ export interface Renderer {
   file(file: TemplateFile, data: object): string;
 }
 
-const MEND = 'Mend the template; `create-subagent registry check` tests it.';
+const MEND = `Mend the template; ${inlineCommand('registry check')} tests it.`;
 
 export async function rendererFor(template: Template): Promise<Renderer> {
   const engine = await engineFor(template);

@@ -2,6 +2,7 @@ import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { matches } from '../../claude/hooks.ts';
 import { EDIT_TOOLS, effectiveTools, toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -97,7 +98,7 @@ function* editsBesideShellGuard({ protection, fields }: LoadedAgent): Iterable<P
   yield {
     at: { key: 'tools' },
     message: `Its hook covers only the shell. With ${open.join(' and ')} the agent can change any file, its own policy too.`,
-    hint: 'Run "npx create-subagent update", which makes the hook cover edits.',
+    hint: `Run ${inlineCommand('update')}, which makes the hook cover edits.`,
   };
 }
 

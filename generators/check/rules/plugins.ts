@@ -8,6 +8,7 @@ import {
 } from '../../claude/plugin-manifest.ts';
 import { type JsonFile, readJson } from '../../claude/settings.ts';
 import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LintContext } from '../agent.ts';
 import { defineRule, quote, type Violation } from '../rule.ts';
@@ -27,7 +28,7 @@ export const pluginIgnoresField = defineRule({
         at: { key },
         message: `"${key}" is ignored in a plugin's agent${losesGuard ? ', so its guard never fires' : ''}.`,
         hint: losesGuard
-          ? 'Keep the agent in .claude/agents, and make the plugin with "npx create-subagent export".'
+          ? `Keep the agent in .claude/agents, and make the plugin with ${inlineCommand('export')}.`
           : 'Remove it, or install the agent in .claude/agents instead.',
       };
     }

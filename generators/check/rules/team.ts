@@ -1,4 +1,5 @@
 // What a team's rules ask for, and the comment that silences a rule.
+import { createLine } from '../../shared/terminal/package-manager.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { defineRule, quote, type Violation } from '../rule.ts';
 
@@ -12,7 +13,7 @@ export function requiredAgentViolation(name: string, askedAt: string): Violation
   return {
     rule: requiredAgent,
     message: `No agent ${quote(name)} loads in this project, and ${askedAt} requires one.`,
-    hint: 'Restore or mend its file, or install it with "npx create-subagent".',
+    hint: `Restore or mend its file, or install it with \`${createLine()}\`.`,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { GuardRefusal } from '../../guard/index.ts';
 import { readLock } from '../../lock/lock.ts';
+import { commandLine } from '../../shared/terminal/package-manager.ts';
 import { shellLine } from '../../shared/terminal/shell.ts';
 import { EDIT_LIST, RUN_LIST } from '../../wiring/hook-kinds.ts';
 import type { Target } from '../../wiring/target.ts';
@@ -36,7 +37,7 @@ export function commandAbout(
   command: string,
   flags: string[] = [],
 ): string {
-  const words = ['npx', 'create-subagent', command, name, ...flags];
+  const words = [command, name, ...flags];
   if (target.kind === 'user') words.push('--user');
-  return shellLine(words);
+  return commandLine(shellLine(words));
 }

@@ -1,3 +1,4 @@
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 /** Each is also the id of the rule under which `check` reports it. */
 export type FaultCode =
   | 'guard-policy'
@@ -28,5 +29,4 @@ export interface Fault {
 /**
  * The hint for any file of an exported plugin, which `update` and `check --fix` do not write to.
  */
-export const EXPORT_AGAIN =
-  'Mend the agent where it came from, then run "npx create-subagent export" again, with --force.';
+export const EXPORT_AGAIN = `Mend the agent where it came from, then run ${inlineCommand('export')} again, with --force.`;

@@ -6,6 +6,7 @@ import { readLock } from '../../lock/lock.ts';
 import type { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { policyFile } from '../../wiring/files.ts';
 import { SHARED_PARTS, sharedDigest, sharedFiles } from '../../wiring/shared-files.ts';
 import { bareName, type Target } from '../../wiring/target.ts';
@@ -15,7 +16,7 @@ import type { AgentWiring } from './wiring.ts';
 
 type FileState = 'current' | 'other-release' | 'altered' | 'missing';
 
-const RESTORE = 'Restore it from git, or run "npx create-subagent update".';
+const RESTORE = `Restore it from git, or run ${inlineCommand('update')}.`;
 
 /** By path. All agents of a target share these files. */
 const statesByDisk = new WeakMap<Disk, Map<string, FileState>>();
@@ -55,7 +56,7 @@ function memoryFaults({ fields, powers }: AgentFacts, policy: Policy, shown: str
   const keepsNotes = isValid('memory', memory) && powers.tools.includes('Write');
   if (!keepsNotes || policy.memory === memory) return [];
   const message = `The agent has "memory: ${memory}", but ${shown} does not let it write there.`;
-  const hint = `Record it with "npx create-subagent update <name> --field memory=${memory}".`;
+  const hint = `Record it with ${inlineCommand(`update <name> --field memory=${memory}`)}.`;
   return [{ code: 'guard-policy', severity: 'warning', message, hint }];
 }
 
@@ -83,7 +84,7 @@ export function sharedFileFaults(agent: AgentFacts, wiring: AgentWiring): Fault[
   }
   if (isOtherRelease && faults.length === 0) {
     const message = 'Its guard is from another release of create-subagent.';
-    const hint = 'Run "npx create-subagent update".';
+    const hint = `Run ${inlineCommand('update')}.`;
     faults.push({ code: 'guard-outdated', severity: 'note', message, hint });
   }
   return faults;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { userFolder } from '../../claude/folders.ts';
 import { hooksSwitch, type SettingsFile } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { startCheckFiles } from '../../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
 import { EXPORT_AGAIN, type Fault } from './fault.ts';
@@ -24,8 +25,8 @@ export interface LaunchFacts {
   launches: LaunchVerdict[];
 }
 
-const FIX = 'Run "npx create-subagent check --fix".';
-const UPDATE = 'Run "npx create-subagent update".';
+const FIX = `Run ${inlineCommand('check --fix')}.`;
+const UPDATE = `Run ${inlineCommand('update')}.`;
 
 const ROOT_ONLY: Fault = {
   code: 'start-check',
@@ -178,7 +179,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   }
   if (!wiring.startCheck) {
     const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
-    const add = `Add it with "npx create-subagent update <name> --start-check"${where}.`;
+    const add = `Add it with ${inlineCommand('update <name> --start-check')}${where}.`;
     const hint = wiring.format1 ? UPDATE : add;
     const message = `It has no start check. ${unguarded}`;
     return { code: 'no-start-check', severity: 'note', message, hint };

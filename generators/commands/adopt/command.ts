@@ -6,9 +6,9 @@ export const adopt = defineCommand({
   signature: 'adopt [name...]',
   summary: 'Put agents that you wrote under a guard, in place',
   examples: [
-    'create-subagent adopt',
-    'create-subagent adopt code-reviewer --hook read-only --dry-run',
-    "create-subagent adopt fixer --allow-command 'npm test' --allow-path 'src/**'",
+    'adopt',
+    'adopt code-reviewer --hook read-only --dry-run',
+    "adopt fixer --allow-path 'src/**'",
   ],
   load: () => import('./index.ts'),
   flags: {

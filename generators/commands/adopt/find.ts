@@ -9,6 +9,7 @@ import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isFolder, isWithin } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { pointerFile, policyFile, policyKey } from '../../wiring/files.ts';
 import { allPackageFolders, packageOf } from '../../wiring/packages.ts';
@@ -70,7 +71,7 @@ export function findAgent(operand: string, inventory: Inventory): FoundAgent {
     const loaded = loadAgent(readText(agent.file) ?? '');
     throw new UserError(
       `${shown} does not load. ${loaded.loads ? '' : loaded.reason}`.trimEnd(),
-      'Mend it first: `create-subagent check` says how, and `check --fix` may do it.',
+      `Mend it first: ${inlineCommand('check')} says how, and \`check --fix\` may do it.`,
     );
   }
   refuseSharedPolicy(agent, inventory);
@@ -78,7 +79,7 @@ export function findAgent(operand: string, inventory: Inventory): FoundAgent {
   if (record && !record.adopted) {
     throw new UserError(
       `${agent.name} was generated from the template ${record.template}, so it needs no adopting.`,
-      '`create-subagent update` changes its guard, and takes the same flags.',
+      `${inlineCommand('update')} changes its guard, and takes the same flags.`,
     );
   }
   refuseScript(agent, inventory);
@@ -121,7 +122,7 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Inven
     );
   }
   const names = agents.filter(isLoaded).map(({ name }) => name);
-  const hint = didYouMean(operand, names, '`create-subagent check` lists the agents.');
+  const hint = didYouMean(operand, names, `${inlineCommand('check')} lists the agents.`);
   const unloaded = agents.length - names.length;
   const perhaps =
     unloaded > 0 ? ` It may be in a file that does not load (${unloaded} there).` : '';

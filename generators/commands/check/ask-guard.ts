@@ -1,4 +1,5 @@
 // `check NAME --allow CMD --deny CMD`: asks one agent's guard, and runs nothing.
+
 import { resolve } from 'node:path';
 import fs from 'fs-extra';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
@@ -9,6 +10,7 @@ import { callOf } from '../../rehearsal/ask-hook.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { commandLine, inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { color, escapeControls, wrap } from '../../shared/terminal/text.ts';
@@ -32,7 +34,7 @@ interface AskedCommand extends GuardAnswer {
 export function askAboutCommands(operands: string[], flags: CheckFlags, context: Context): Outcome {
   const [operand] = operands;
   if (operand === undefined || operands.length > 1) {
-    const hint = 'Name it or its file, as in: create-subagent check reviewer --allow "git diff"';
+    const hint = `Name it or its file, as in ${inlineCommand('check reviewer --allow "git diff"')}.`;
     throw new UsageError('--allow and --deny ask about one agent.', hint);
   }
   const agent = findAgent(operand, flags, context);
@@ -59,7 +61,7 @@ function findAgent(operand: string, { claudeVersion }: CheckFlags, { cwd, env }:
   }
   if (!agent) {
     const names = inReach.map(({ name }) => name ?? '');
-    const hint = didYouMean(operand, names, '"create-subagent check" lists those that load.');
+    const hint = didYouMean(operand, names, `${inlineCommand('check')} lists those that load.`);
     throw new UserError(`No agent "${operand}" loads here.`, hint);
   }
   const { name } = agent;
@@ -68,7 +70,7 @@ function findAgent(operand: string, { claudeVersion }: CheckFlags, { cwd, env }:
 }
 
 function seeCheck({ file }: AgentSummary, cwd: string): string {
-  return `See why with: create-subagent check ${shellWord(displayPath(file, cwd))}`;
+  return `See why with: ${commandLine(`check ${shellWord(displayPath(file, cwd))}`)}`;
 }
 
 function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer {
@@ -88,7 +90,7 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer
   if (!policy || !wiring) {
     throw new UserError(
       `${name} is guarded by a hook of its own, and check runs nothing from the project.`,
-      `Ask it through Claude Code: create-subagent rehearse ${shellWord(name)}`,
+      `Ask it through Claude Code: ${commandLine(`rehearse ${shellWord(name)}`)}`,
     );
   }
   const folder = wiring.target.kind === 'project' ? rootOf(wiring.target) : cwd;

@@ -5,12 +5,12 @@ export const check = defineCommand({
   signature: 'check [path...]',
   summary: 'Validate agent files, folders or plugins',
   examples: [
-    'create-subagent check',
-    'create-subagent check --fix --dry-run',
-    'create-subagent check --strict --format github',
-    'create-subagent check --base main',
-    "create-subagent check reviewer --allow 'git diff'",
-    'create-subagent check my-plugin --claude-version 2.1.224',
+    'check',
+    'check --fix --dry-run',
+    'check --strict --format github',
+    'check --base main',
+    "check reviewer --allow 'git diff'",
+    'check my-plugin --claude-version 2.1.224',
   ],
   load: () => import('./index.ts'),
   flags: {

@@ -9,6 +9,7 @@ import { UserError } from '../../shared/errors.ts';
 import { displayPath, isFolder } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
 import { withoutCredentials } from '../../shared/terminal/credentials.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { projectTarget } from '../../wiring/target.ts';
 import { RULES_FILE, type RulesLocation } from './find-rules.ts';
 
@@ -84,7 +85,7 @@ async function fromSource(address: string, folder: string, context: Context): Pr
   const source = await new Sources(context).recorded(address, projectTarget(folder));
   const text = readSourceFile(source, RULES_FILE);
   if (text === undefined) {
-    const hint = 'Add one there. "create-subagent registry init" writes an example.';
+    const hint = `Add one there. ${inlineCommand('registry init')} writes an example.`;
     throw new UserError(`${source.label} has no ${RULES_FILE} at its root.`, hint);
   }
   return {

@@ -5,11 +5,11 @@ export const create = defineCommand({
   signature: '[template...]',
   summary: 'Create Claude Code subagents that load and have exactly the powers they show',
   examples: [
-    'npm create subagent',
-    'npm create subagent -- --recommended --yes',
-    'npm create subagent -- reviewer test-runner --yes',
-    'npm create subagent -- test-runner --set testCommand="make test"',
-    'npm create subagent -- reviewer --from github:acme/agents#v1',
+    '',
+    '--recommended --yes',
+    'reviewer test-runner --yes',
+    'test-runner --set testCommand="make test"',
+    'reviewer --from github:acme/agents#v1',
   ],
   load: () => import('./index.ts'),
   flags: {

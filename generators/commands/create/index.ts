@@ -11,6 +11,7 @@ import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { askAll } from '../../shared/terminal/ask.ts';
+import { createLine, inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { listed, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { isCustom } from '../../subagent/draft.ts';
 import { defineGenerator } from '../../subagent/generator.ts';
@@ -23,8 +24,8 @@ export async function run(ids: string[], flags: CreateFlags, context: Context): 
   if (ids.length === 0 && !flags.recommended && !interactive) {
     throw new UsageError(
       'No template was named, and there is no terminal to ask on.',
-      'Name one, as in `npm create subagent -- reviewer --yes`, or pass --recommended. ' +
-        '`create-subagent list` shows them all.',
+      `Name one, as in \`${createLine('reviewer --yes')}\`, or pass --recommended. ` +
+        `${inlineCommand('list')} shows them all.`,
     );
   }
   const overrides = overridesFrom(flags, cwd);

@@ -4,6 +4,7 @@ import type { CreateFlags } from '../../install/flags.ts';
 import { distinctBy } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { warning } from '../../shared/terminal/text.ts';
 import { loadTemplates, offersOf, type TemplateOffer } from '../../subagent/offers.ts';
 import type { Target } from '../../wiring/target.ts';
@@ -42,7 +43,7 @@ export async function selectTemplates(
   if (suited.length + named.length === 0) {
     throw new UserError(
       'No template is recommended for this repo.',
-      'Name the ones that you want. `create-subagent list` shows them all.',
+      `Name the ones that you want. ${inlineCommand('list')} shows them all.`,
     );
   }
   return {
@@ -58,7 +59,7 @@ function usableTemplates(templateRefs: TemplateRef[]): Template[] {
   if (templates.length > 0) return templates;
   throw new UserError(
     'No template can be used.',
-    '`create-subagent list` says what is wrong with each.',
+    `${inlineCommand('list')} says what is wrong with each.`,
   );
 }
 

@@ -7,9 +7,9 @@ export const exportAgents = defineCommand({
   signature: 'export [name...]',
   summary: 'Write agents and their guards as a plugin, or as JSON for CI and the Agent SDK',
   examples: [
-    'create-subagent export --plugin ../acme-agents',
-    'create-subagent export --from . --plugin .',
-    'create-subagent export reviewer --agents /tmp/agents.json',
+    'export --plugin ../acme-agents',
+    'export --from . --plugin .',
+    'export reviewer --agents /tmp/agents.json',
   ],
   load: () => import('./index.ts'),
   flags: {

@@ -3,6 +3,7 @@ import type { AgentFlags } from '../../install/flags.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import { jsonTarget, pluginTarget } from './manifests.ts';
 
@@ -26,7 +27,7 @@ export function targetFrom(flags: ExportFlags, { cwd }: Context): ExportTarget {
   if (flags.from === undefined && (flags.set || flags.answers)) {
     throw new UsageError(
       "Answers are for the templates of --from. A project's agents are exported as they are.",
-      'Change an answer with `create-subagent update NAME --set KEY=VALUE`, then export.',
+      `Change an answer with ${inlineCommand('update NAME --set KEY=VALUE')}, then export.`,
     );
   }
   const disk = new Disk();

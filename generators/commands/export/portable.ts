@@ -10,6 +10,7 @@ import { inlineServers, toolList } from '../../claude/tools.ts';
 import { type Policy, policyText } from '../../guard/index.ts';
 import { UserError } from '../../shared/errors.ts';
 import { normalized } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import { pointerText } from '../../wiring/hook-program.ts';
@@ -73,7 +74,7 @@ function obstacleOf(
   if (guard === 'broken') {
     const [cause] = [...errors, ...(protection?.faults ?? [])];
     const message = `Its guard is broken. ${cause?.message ?? ''}`.trim();
-    return { message, hint: cause?.hint ?? '`create-subagent check` tells why.' };
+    return { message, hint: cause?.hint ?? `${inlineCommand('check')} tells why.` };
   }
   const hooks = [...hooksIn(fields.hooks), ...(protection?.hooks ?? [])];
   const handWritten = hooks.find(

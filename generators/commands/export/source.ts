@@ -19,6 +19,7 @@ import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { packageOf } from '../../wiring/packages.ts';
@@ -81,7 +82,7 @@ export function projectSource(names: string[], context: Context): ExportSource {
       notices.push(`${name} is left out, since it belongs to ${packagePath}.`);
     } else if (disk.kind(file)) {
       const message = `${displayPath(file, context.cwd)} does not load as "${name}".`;
-      throw new UserError(message, '`create-subagent check` tells why.');
+      throw new UserError(message, `${inlineCommand('check')} tells why.`);
     } else if (names.length > 0) {
       throw new UserError(`There is no agent named "${name}".`, didYouMean(name, known));
     } else {
@@ -156,7 +157,7 @@ export async function templateSource(
   const broken = [...rendered.keys()].find((name) => !agents.some((each) => each.name === name));
   if (broken !== undefined) {
     const message = `The template of ${broken} gives an agent that does not load.`;
-    throw new UserError(message, '`create-subagent registry check` tells why.');
+    throw new UserError(message, `${inlineCommand('registry check')} tells why.`);
   }
   const root = templateRefs[0]?.source.folder ?? scratch;
   const skillFolders = [projectTarget(root).folder, root];

@@ -4,7 +4,7 @@ import { FROM_FLAG } from '../flags.ts';
 export const list = defineCommand({
   signature: 'list',
   summary: 'Show the templates, and which of them suit this repo',
-  examples: ['create-subagent list', 'create-subagent list --from github:acme/agents'],
+  examples: ['list', 'list --from github:acme/agents'],
   load: () => import('./index.ts'),
   flags: { from: FROM_FLAG },
 });

@@ -9,6 +9,7 @@ import { toolList } from '../../claude/tools.ts';
 import { outlineOf } from '../../install/preview.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
+import { createLine } from '../../shared/terminal/package-manager.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { loadTemplates, offersOf, type TemplateOffer } from '../../subagent/offers.ts';
@@ -70,7 +71,7 @@ export async function run(
     text: paragraphs([
       ...groups,
       remarks.map(warning).join('\n'),
-      hasNews && `To create the recommended ones${from}:\n  npm create subagent -- --recommended`,
+      hasNews && `To create the recommended ones${from}:\n  ${createLine('--recommended')}`,
     ]),
   };
 }

@@ -3,10 +3,7 @@ import { defineCommand } from '../define.ts';
 export const registryCheck = defineCommand({
   signature: 'registry check [dir]',
   summary: 'Render and validate every entry, and try its hook examples',
-  examples: [
-    'create-subagent registry check',
-    'create-subagent registry check ../team-agents --trust',
-  ],
+  examples: ['registry check', 'registry check ../team-agents --trust'],
   load: () => import('./index.ts'),
   flags: { trust: { help: "also run the entries' own hook scripts on their examples" } },
 });

@@ -4,6 +4,7 @@ import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
 import { withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { newTrialProject, type Trial, tryEntry } from './try-entry.ts';
@@ -19,7 +20,7 @@ export async function run(
   if (templateRefs.length === 0) {
     throw new UserError(
       `${dir} has no entries under registry/.`,
-      '`create-subagent registry init` starts a template repo.',
+      `${inlineCommand('registry init')} starts a template repo.`,
     );
   }
   const trials = await withProgress('Checking', (update) =>

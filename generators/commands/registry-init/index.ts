@@ -12,6 +12,7 @@ import { commitPlan } from '../../shared/plan/commit.ts';
 import { actionOf, changeTo, type Plan } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
 import { readText } from '../../shared/read.ts';
+import { commandLine, createLine } from '../../shared/terminal/package-manager.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
 
@@ -36,8 +37,8 @@ export async function run(
   if (!flags.dryRun) await commitPlan(plan, { folders: [] });
   const nextSteps = [
     'Test it, and try it in a repo:',
-    `  npx create-subagent registry check ${shellWord(dir)}`,
-    `  npm create subagent -- --from ${shellWord(dir)}`,
+    `  ${commandLine(`registry check ${shellWord(dir)}`)}`,
+    `  ${createLine(`--from ${shellWord(dir)}`)}`,
   ];
   return {
     exitCode: 0,

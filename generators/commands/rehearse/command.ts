@@ -4,9 +4,9 @@ export const rehearse = defineCommand({
   signature: 'rehearse [name...]',
   summary: "Prove agents' tools and hooks in Claude Code, for no tokens",
   examples: [
-    'create-subagent rehearse',
-    'create-subagent rehearse reviewer --allow "git log -5" --deny "git stash"',
-    'create-subagent rehearse docs-writer --deny "Write src/index.ts" --json',
+    'rehearse',
+    'rehearse reviewer --allow "git log -5" --deny "git stash"',
+    'rehearse docs-writer --deny "Write src/index.ts" --json',
   ],
   load: () => import('./index.ts'),
   flags: {

@@ -4,6 +4,7 @@ import { LAUNCHES, launchName, mustBeGuarded } from '../../check/verdict/launche
 import { covers } from '../../check/verdict/verdict.ts';
 import { EDIT_TOOLS } from '../../claude/tools.ts';
 import type { RehearsedAgent } from '../../rehearsal/agent.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { ExampleResult } from './examples.ts';
 import type { LaunchResult } from './launches.ts';
 import type { HookReport, Observations } from './observations.ts';
@@ -13,7 +14,7 @@ export interface RehearsalFailure {
   hint: string;
 }
 
-export const SEE_CHECK = '`create-subagent check` tells why.';
+export const SEE_CHECK = `${inlineCommand('check')} tells why.`;
 
 /**
  * What fails `check --strict` for a guard of ours fails here too. For other hooks, the errors do.
@@ -44,7 +45,7 @@ export function hookFailures(
 ): RehearsalFailure[] {
   const { protection, record, name } = agent;
   const restore = record
-    ? `Mend the hook, or restore it with \`create-subagent update ${name}\`.`
+    ? `Mend the hook, or restore it with ${inlineCommand(`update ${name}`)}.`
     : SEE_CHECK;
   // The gravest fault of the verdict is the likely cause.
   const [cause] = ['error', 'warning', 'note'].flatMap((severity) =>

@@ -2,6 +2,7 @@ import type { AgentFile } from '../../rehearsal/agent-files.ts';
 import { hasOpenShell } from '../../rehearsal/markers.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { NOT_STARTED } from '../../wiring/start-check.ts';
 import type { Delegated } from './delegate.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
@@ -38,7 +39,7 @@ export interface AgentReport extends Partial<ToolChanges> {
 type ReportBody = Omit<AgentReport, 'name' | 'file' | 'status' | 'launched'>;
 
 export function unloadedReport({ name, file, loadError }: AgentFile, cwd: string): AgentReport {
-  const problem = { message: `${loadError}`, hint: '`create-subagent check` shows the place.' };
+  const problem = { message: `${loadError}`, hint: `${inlineCommand('check')} shows the place.` };
   const shown = displayPath(file, cwd);
   return {
     name,

@@ -4,7 +4,7 @@ import { writeFlags } from '../flags.ts';
 export const remove = defineCommand({
   signature: 'remove <name...>',
   summary: 'Take away generated agents, and give adopted ones back',
-  examples: ['create-subagent remove reviewer', 'create-subagent remove reviewer --user --dry-run'],
+  examples: ['remove reviewer', 'remove reviewer --user --dry-run'],
   load: () => import('./index.ts'),
   flags: writeFlags('delete local edits too'),
 });

@@ -6,6 +6,7 @@ import type { Side } from '../../install/merge.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { UsageError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /**
@@ -37,7 +38,7 @@ function refuseOtherFlags(name: string, { fields = {}, prompt, hook }: Overrides
   if (hook && hookKindOf({ kind: hook }).installs !== 'policy') {
     throw new UsageError(
       `${name} is adopted, and --hook ${hook} is not a guard.`,
-      'To take its guard away, use `create-subagent remove`, which leaves you its file.',
+      `To take its guard away, use ${inlineCommand('remove')}, which leaves you its file.`,
     );
   }
 }

@@ -5,9 +5,9 @@ export const update = defineCommand({
   signature: 'update [name...]',
   summary: 'Bring agents up to their templates, keeping local edits',
   examples: [
-    'create-subagent update --dry-run',
-    'create-subagent update test-runner --set testCommand="pnpm test"',
-    'create-subagent update --from github:acme/agents#v2',
+    'update --dry-run',
+    'update test-runner --set testCommand="pnpm test"',
+    'update --from github:acme/agents#v2',
   ],
   load: () => import('./index.ts'),
   flags: {

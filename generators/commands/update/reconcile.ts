@@ -24,6 +24,7 @@ import type { AgentRecord } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 export interface Conflict {
@@ -71,8 +72,7 @@ export function reconcile(
   }
 
   const own = mergeFile(agent, agent.file, earlier.text, record.text, (versions) => {
-    const hint =
-      '`create-subagent check --fix` may mend it. Or delete it, and update writes it anew.';
+    const hint = `${inlineCommand('check --fix')} may mend it. Or delete it, and update writes it anew.`;
     refuseUnloadable(versions.local, name, `${name}.md`, hint);
     const entries = { base: ownEntry(earlier), template: ownEntry(record) };
     return mergeAgent(versions, { prefer, forced, entries });

@@ -5,6 +5,7 @@ import type { AgentSummary } from '../../check/inspect.ts';
 import { commandAbout } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { commandLine } from '../../shared/terminal/package-manager.ts';
 import { count } from '../../shared/terminal/text.ts';
 import { type AgentUsage, definitionOf } from './agents.ts';
 import type { Project } from './project.ts';
@@ -91,7 +92,7 @@ function exploreOnHaiku({ name, origin, runs }: AgentUsage): Advice[] {
   const expensive = here.filter(isExpensive).length;
   if (expensive < ENOUGH.expensiveExploreRuns || expensive < here.length / 2) return [];
   const message = `Explore searched on an expensive model ${expensive} times. To have it use Haiku:`;
-  const command = 'npx create-subagent explore-haiku';
+  const command = commandLine('explore-haiku');
   return [{ kind: 'explore-haiku', agent: name, message, command }];
 }
 

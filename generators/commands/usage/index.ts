@@ -3,6 +3,7 @@ import { inspect } from '../../check/inspect.ts';
 import { userFolder } from '../../claude/folders.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
 import { adviceFor } from './advice.ts';
@@ -49,7 +50,7 @@ function named(agents: AgentUsage[], names: string[]): AgentUsage[] {
   const known = agents.map(({ name }) => name);
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined) return agents.filter(({ name }) => names.includes(name));
-  const otherwise = 'See `create-subagent usage` for the names, or look further back with --since.';
+  const otherwise = `See ${inlineCommand('usage')} for the names, or look further back with --since.`;
   throw new UsageError(
     `No agent "${escapeControls(unknown)}" is in this project or ran in that time.`,
     escapeControls(didYouMean(unknown, known, otherwise)),

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { commandLine } from '../../shared/terminal/package-manager.ts';
 import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
 import type { Advice } from './advice.ts';
 import { detail } from './detail.ts';
@@ -63,7 +64,7 @@ function adviceText(advice: Advice[], limit: number): string {
     if (command) lines.push(`    ${color.cyan(command)}`);
   }
   if (advice.length > limit) {
-    lines.push(color.dim(`${advice.length - limit} more: npx create-subagent usage NAME`));
+    lines.push(color.dim(`${advice.length - limit} more: ${commandLine('usage NAME')}`));
   }
   return lines.join('\n');
 }

@@ -6,6 +6,7 @@ import { type Adoption, type AgentRecord, readLock } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';
 import type { Side } from '../merge.ts';
@@ -76,7 +77,7 @@ function loadableText(agent: Adoptee): string {
   if (text === undefined) {
     throw new UserError(
       `${file} is gone, and the lock has no copy of an adopted agent's prompt.`,
-      'Restore it from git, or take its guard away with `create-subagent remove`.',
+      `Restore it from git, or take its guard away with ${inlineCommand('remove')}.`,
     );
   }
   const loaded = loadAgent(text);
@@ -89,7 +90,7 @@ function loadableText(agent: Adoptee): string {
 }
 
 function doesNotLoad({ file }: Adoptee, reason: string): UserError {
-  const hint = 'Mend it, then run the command again. `create-subagent check --fix` may do that.';
+  const hint = `Mend it, then run the command again. ${inlineCommand('check --fix')} may do that.`;
   return new UserError(`${file} does not load. ${reason}`, hint);
 }
 
@@ -154,6 +155,6 @@ function policyChanges(
   if (conflicts.length === 0) return [changeTo(path, before, text)];
   throw new UserError(
     `Your edits to ${path} conflict with this change.`,
-    'Use `create-subagent update` with --prefer local or --prefer template.',
+    `Use ${inlineCommand('update')} with --prefer local or --prefer template.`,
   );
 }

@@ -1,11 +1,13 @@
 // Changes one field of an agent file and nothing else. Each way to do it is tried in turn, the
 // least intrusive first, until Claude Code would read the result as intended.
+
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { TESTED_VERSIONS } from '../../claude/versions.ts';
 import { UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import {
   findEntry,
   type Style,
@@ -33,7 +35,7 @@ export function setField(text: string, key: string, value: unknown, model = ''):
   }
   throw new UserError(
     `Its "${key}" cannot be changed without changing how Claude Code reads another field.`,
-    'Write its frontmatter as plain YAML, one "key: value" to a line. `create-subagent check --fix` may do that.',
+    `Write its frontmatter as plain YAML, one "key: value" to a line. ${inlineCommand('check --fix')} may do that.`,
   );
 }
 

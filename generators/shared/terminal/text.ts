@@ -38,11 +38,8 @@ export function escapeControlsInLines(text: string): string {
 }
 
 /** JSON.stringify leaves C1 and direction controls raw; their escapes parse to the same strings. */
-export function printableJson(
-  value: object,
-  replacer?: (key: string, value: unknown) => unknown,
-): string {
-  return escapeControlsInLines(JSON.stringify(value, replacer, 2));
+export function printableJson(value: object): string {
+  return escapeControlsInLines(JSON.stringify(value, null, 2));
 }
 
 export function count(amount: number, noun: string): string {

@@ -1,6 +1,7 @@
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
+import { createLine } from '../../../shared/terminal/package-manager.ts';
 import {
   clipped,
   color,
@@ -72,7 +73,7 @@ function closingLines(report: CheckReport): string[] {
   const { agents, findings, counted } = report;
   if (agents.length === 0 && findings.length === 0) {
     return [
-      'No agent files found. Create one with "npm create subagent", or name a folder or a plugin.',
+      `No agent files found. Create one with \`${createLine()}\`, or name a folder or a plugin.`,
     ];
   }
   const lines = [countLine(report)];
