@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf, yamlOf } from '../agent/frontmatter.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
-import { fieldsOf, yamlOf } from '../catalog/render/frontmatter.ts';
 import { ownEntry, withoutHookEntry } from '../catalog/render/hook-entry.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import { RAISED_MODES } from '../claude/fields.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fieldsOf } from '../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../agent/frontmatter.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
 import { changeTo, deletionOf, type Plan } from '../shared/plan/plan.ts';

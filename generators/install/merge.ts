@@ -1,12 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diff3Merge } from 'node-diff3';
-import {
-  fieldsOf,
-  fieldText,
-  joinParts,
-  partsOf,
-  spliceFields,
-} from '../catalog/render/frontmatter.ts';
+import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../agent/frontmatter.ts';
 import {
   findHookEntry,
   withHookEntry,

@@ -1,4 +1,4 @@
-import { fieldsOf } from '../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../agent/frontmatter.ts';
 import {
   hasHookEntry,
   ownEntry,

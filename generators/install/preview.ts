@@ -1,5 +1,5 @@
+import { fieldsOf } from '../agent/frontmatter.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
-import { fieldsOf } from '../catalog/render/frontmatter.ts';
 import { allowsAnyTool } from '../catalog/render/hook-kind.ts';
 import { hookLabel, policyOf } from '../catalog/render/policy.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';

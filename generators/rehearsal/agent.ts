@@ -1,5 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { frontmatterOf } from '../catalog/render/frontmatter.ts';
+import { frontmatterOf } from '../agent/frontmatter.ts';
 import { effectiveParts } from '../check/verdict/agent.ts';
 import type { PlacedHook } from '../check/verdict/guards.ts';
 import { type Protection, protectionOf } from '../check/verdict/verdict.ts';

@@ -1,6 +1,6 @@
+import { fieldsOf } from '../agent/frontmatter.ts';
 import { answersFor } from '../catalog/ask.ts';
 import { type AgentRequest, type RenderedAgent, renderAgent } from '../catalog/render/agent.ts';
-import { fieldsOf } from '../catalog/render/frontmatter.ts';
 import { defaultName, type Template } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { toolPrefixOf } from '../claude/mcp.ts';

@@ -1,6 +1,6 @@
+import { fieldsOf } from '../agent/frontmatter.ts';
 import { notFoundNotices } from '../catalog/answers.ts';
 import { renderAgent } from '../catalog/render/agent.ts';
-import { fieldsOf } from '../catalog/render/frontmatter.ts';
 import { allowsAnyTool } from '../catalog/render/hook-kind.ts';
 import { policyOf } from '../catalog/render/policy.ts';
 import { SHELL_TOOLS } from '../claude/tools.ts';

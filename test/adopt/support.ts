@@ -1,7 +1,7 @@
 import * as assert from 'uvu/assert';
-import { fieldsOf } from '../../generators/catalog/render/frontmatter.ts';
+import { headOf } from '../../generators/agent/edit/fields.ts';
+import { fieldsOf } from '../../generators/agent/frontmatter.ts';
 import { policyOf } from '../../generators/catalog/render/policy.ts';
-import { headOf } from '../../generators/install/adopt/edit-fields.ts';
 import { adoptedRecord } from '../../generators/install/adopt/record.ts';
 
 export const AGENTS = '.claude/agents';

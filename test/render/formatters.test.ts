@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fieldsOf, frontmatterOf } from '../../generators/catalog/render/frontmatter.ts';
+import { fieldsOf, frontmatterOf } from '../../generators/agent/frontmatter.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { project } from '../support/project.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fieldsOf, frontmatterOf } from '../../generators/catalog/render/frontmatter.ts';
+import { fieldsOf, frontmatterOf } from '../../generators/agent/frontmatter.ts';
 import { mergeAgent } from '../../generators/install/merge.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];

@@ -1,4 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import {
+  fieldsOf,
+  fieldText,
+  frontmatterOf,
+  joinParts,
+  partsOf,
+  spliceFields,
+} from '../../agent/frontmatter.ts';
 import { TOOL_FIELDS } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
@@ -12,14 +20,6 @@ import type { TargetKind } from '../../wiring/target.ts';
 import { type Answers, answerVariables } from '../answers.ts';
 import { powersForPrompt } from '../powers-text.ts';
 import type { Template } from '../template.ts';
-import {
-  fieldsOf,
-  fieldText,
-  frontmatterOf,
-  joinParts,
-  partsOf,
-  spliceFields,
-} from './frontmatter.ts';
 import { resolveHook } from './hook.ts';
 import { withHookEntry, withoutOwnHandlers } from './hook-entry.ts';
 import { editNotice } from './policy.ts';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { isMap } from '../../shared/values.ts';
 import type { HookEntry } from '../../wiring/hook-entries.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
-import { fieldsOf } from './frontmatter.ts';
 
 /** Keys that a user may add to our handler. They do not decide whether it runs. */
 const USER_KEYS = ['timeout', 'statusMessage'];

@@ -1,6 +1,6 @@
 // What the user must know of an adoption, beyond what the agent may then run and edit.
 
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
 import {
   EDIT_TOOLS,

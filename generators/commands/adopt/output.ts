@@ -1,4 +1,4 @@
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
 import { toolsHere } from '../../claude/tools.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { headOf } from '../../agent/edit/fields.ts';
 import { withoutOwnHandlers } from '../../catalog/render/hook-entry.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { adoptedChange, headsOf } from '../../install/adopt/change.ts';
-import { headOf } from '../../install/adopt/edit-fields.ts';
 import { isUnedited, restored } from '../../install/adopt/frontmatter.ts';
 import { hasReadingJob } from '../../install/adopt/intent.ts';
 import {

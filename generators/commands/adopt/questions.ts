@@ -1,4 +1,4 @@
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { policyOf } from '../../catalog/render/policy.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { runEntryProblem } from '../../guard/index.ts';

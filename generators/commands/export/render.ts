@@ -1,7 +1,7 @@
 // From portable agents to the text of a target's files.
 
 import fs from 'fs-extra';
-import { frontmatterOf, joinParts } from '../../catalog/render/frontmatter.ts';
+import { frontmatterOf, joinParts } from '../../agent/frontmatter.ts';
 import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';

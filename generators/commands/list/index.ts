@@ -1,7 +1,7 @@
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { sampleAnswers } from '../../catalog/answers.ts';
 import { openCatalog } from '../../catalog/catalog.ts';
 import { renderAgent } from '../../catalog/render/agent.ts';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import type { Question } from '../../catalog/schema.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import { defaultName, type Template } from '../../catalog/template.ts';

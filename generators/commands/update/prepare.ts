@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { splitCommands } from '../../catalog/answers.ts';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { editNotice, entryKey } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
 import type { Finding } from '../../check/finding.ts';

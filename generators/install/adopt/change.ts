@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { headOf } from '../../agent/edit/fields.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
 import { type Adoption, type AgentRecord, readLock } from '../../lock/lock.ts';
@@ -11,7 +12,6 @@ import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';
 import type { Side } from '../merge.ts';
 import { mergePolicy } from '../policy-merge.ts';
-import { headOf } from './edit-fields.ts';
 import { type Heads, restored, withGuard, withoutGuard, withTools } from './frontmatter.ts';
 
 /** An agent file, and its record if it has been adopted. */

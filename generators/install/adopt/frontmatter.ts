@@ -1,7 +1,8 @@
 // The three fields that adoption changes, and how each change is undone.
 
 import { isDeepStrictEqual } from 'node:util';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { headOf, renameField, setField } from '../../agent/edit/fields.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import {
   findHookEntry,
   hasHookEntry,
@@ -14,7 +15,6 @@ import { effectiveTools, toolList } from '../../claude/tools.ts';
 import { agentEntry } from '../../wiring/hook-entries.ts';
 import { hasStartCheck, withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';
-import { headOf, renameField, setField } from './edit-fields.ts';
 
 /** A list under a misspelt key gets the right key, and stays where it is. */
 export function withTools(text: string, tools: string[]): string {

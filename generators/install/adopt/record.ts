@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPolicy, policyIn } from '../../catalog/render/policy.ts';
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';

@@ -1,7 +1,7 @@
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import { runProblem } from '../../catalog/ask.ts';
 import { projectExtras } from '../../catalog/project-extras.ts';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { allowsAnyTool } from '../../catalog/render/hook-kind.ts';
 import { policyOf } from '../../catalog/render/policy.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
+import { fieldsOf } from '../../agent/frontmatter.ts';
 import {
   editsRow,
   outlineOf,

@@ -2,12 +2,12 @@
 // least intrusive first, until Claude Code would read the result as intended.
 
 import { isDeepStrictEqual } from 'node:util';
-import { fieldsOf } from '../../catalog/render/frontmatter.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { TESTED_VERSIONS } from '../../claude/versions.ts';
 import { UserError } from '../../shared/errors.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { fieldsOf } from '../frontmatter.ts';
 import {
   findEntry,
   type Style,
@@ -15,7 +15,7 @@ import {
   withNewEntry,
   withSpanReplaced,
   withValue,
-} from './yaml-lines.ts';
+} from './lines.ts';
 
 /** The file up to and including the dashes that close its frontmatter. */
 export function headOf(text: string): string {

@@ -10,11 +10,11 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
-import { loadAgent } from '../../claude/loader.ts';
-import { unicodeEscape } from '../../shared/terminal/text.ts';
-import { identifyCommand } from '../../wiring/identify.ts';
-import { carryComments } from './comments.ts';
+import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
+import { loadAgent } from '../claude/loader.ts';
+import { unicodeEscape } from '../shared/terminal/text.ts';
+import { identifyCommand } from '../wiring/identify.ts';
+import { carryComments } from './edit/comments.ts';
 
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters
 // when raw.

@@ -2,15 +2,10 @@
 // are found by their indent alone, and the caller checks how the result reads.
 
 import { isDeepStrictEqual } from 'node:util';
-import { carryComments } from '../../catalog/render/comments.ts';
-import {
-  FORMATTER_MARK,
-  fieldText,
-  frontmatterOf,
-  yamlOf,
-} from '../../catalog/render/frontmatter.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { isMap } from '../../shared/values.ts';
+import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../frontmatter.ts';
+import { carryComments } from './comments.ts';
 
 /** A map's entry or a list's item, without the comments and blank lines after it. */
 export interface Span {
