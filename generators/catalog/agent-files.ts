@@ -7,11 +7,10 @@ import { UserError } from '../shared/errors.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { firstSentence, slug } from '../shared/words.ts';
 import { GUARD_FOLDER } from '../wiring/files.ts';
+import { isInAgentsFolder, isMeantAsAgent, mayBeAgent } from './meant-as-agent.ts';
 import { readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateRef } from './template.ts';
 
-// Skills and slash commands have the same frontmatter as agents.
-const NOT_AGENTS = /(^|\/)(SKILL\.md$|\.github\/|(skills|commands)\/)/;
 const SCRIPT_PATH = /\.claude\/(hooks\/(?:\w[\w.-]*\/)*\w[\w.-]*)/g;
 
 /** The agent files of a collection, under the names that they give themselves. */
@@ -19,9 +18,10 @@ export function agentFileTemplates(source: Source): TemplateRef[] {
   const templateRefs = new Map<string, TemplateRef>();
   // An exported agent's guard lies in its plugin, so a copy of its file would have none.
   const exported = readExportRecord(source.folder).files;
-  for (const path of sourceFiles(source, '.')) {
-    if (!path.endsWith('.md') || NOT_AGENTS.test(path) || path in exported) continue;
-    const templateRef = templateRefOf(source, path);
+  const paths = sourceFiles(source, '.').filter((path) => mayBeAgent(path) && !(path in exported));
+  const hasAgentsFolder = paths.some(isInAgentsFolder);
+  for (const path of paths) {
+    const templateRef = readTemplateRef(source, path, hasAgentsFolder);
     if (!templateRef) continue;
     const id = templateRefs.has(templateRef.id) ? path.slice(0, -'.md'.length) : templateRef.id;
     templateRefs.set(id, { id, source, load: () => ({ ...templateRef.load(), id }) });
@@ -29,10 +29,16 @@ export function agentFileTemplates(source: Source): TemplateRef[] {
   return [...templateRefs.values()];
 }
 
-function templateRefOf(source: Source, path: string): TemplateRef | undefined {
+function readTemplateRef(
+  source: Source,
+  path: string,
+  hasAgentsFolder: boolean,
+): TemplateRef | undefined {
   try {
-    const template = readAgentFile(source, path);
-    return template && { id: template.id, source, load: () => template };
+    const text = readSourceFile(source, path) ?? '';
+    if (!isMeantAsAgent(path, text, hasAgentsFolder)) return undefined;
+    const template = parseAgentFile(source, path, text);
+    return { id: template.id, source, load: () => template };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const load = (): never => {
@@ -42,12 +48,7 @@ function templateRefOf(source: Source, path: string): TemplateRef | undefined {
   }
 }
 
-function readAgentFile(source: Source, path: string): Template | undefined {
-  const original = readSourceFile(source, path) ?? '';
-  const hasFrontmatter =
-    /^\s*---\s*\n/.test(original) && /^\s*(description|tools|model):/im.test(original);
-  const isAmongAgents = /(^|\/)agents\/(?!.*\bREADME\.md$)/i.test(path);
-  if (!hasFrontmatter && !isAmongAgents) return undefined;
+function parseAgentFile(source: Source, path: string, original: string): Template {
   const text = repairForInstall(original, posix.basename(path));
   const agent = loadAgent(text);
   if (!agent.loads) {

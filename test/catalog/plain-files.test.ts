@@ -38,6 +38,54 @@ test('agent files are offered by name, and one that cannot load is reported', ()
   );
 });
 
+const page = (frontmatter, body = '# Welcome\n') => `---\n${frontmatter}\n---\n\n${body}`;
+const idsIn = (files) => {
+  const args = ['list', '--from', scratchFolder(files), '--json'];
+  const { templates, problems } = succeeds(project().run(args)).json;
+  return [...templates, ...problems].map(({ id }) => id).sort();
+};
+
+test('pages, notes and the files of other tools are not offered', () => {
+  const files = {
+    '.claude/agents/real.md': page('name: real\ndescription: Helps.'),
+    'docs/index.md': page('title: Home\ndescription: The manual.'),
+    'docs/start.md': page('description: First steps.', 'You are now ready.\n'),
+    'docs/api.md': page('name: API\ndescription: The reference.'),
+    'docs/agents/overview.md': page('name: Overview\ndescription: What our agents do.'),
+    'docs/agents/how-to.md': '# How to write one\n',
+    'docs/agents/real.md': page('title: Real\nname: real\ndescription: Helps.\nmodel: haiku'),
+    'posts/stack.md': page('title: My stack\ndescription: A post.\ntools: [Figma]'),
+    'notes/idea.md': page('name: Idea\ndescription: For later.'),
+    'guide.md': page('description: A guide.', '```yaml\nname: x\ntools: Read\n```\n'),
+    'agents/index.md': page('description: All our agents.'),
+    'agents/CLAUDE.md': '# Rules\n',
+    'prompts/ship.md': page('description: Ships.\nargument-hint: <tag>\nmodel: haiku'),
+    '.claude/output-styles/terse.md': page('name: Terse\ndescription: Short.', 'You are terse.\n'),
+    '.claude/rules/style.md': page('description: Style.\npaths: src/**'),
+    '.claude/agent-memory/real/note.md': page('name: note\ndescription: A memory.'),
+    '.cursor/agents/theirs.md': page('name: theirs\ndescription: Reads.\nreadonly: true'),
+  };
+  assert.equal(idsIn(files), ['real']);
+});
+
+test('an agent is offered wherever a collection keeps it', () => {
+  const flat = {
+    'plain.md': page('name: plain\ndescription: Helps.', 'Review the diff.\n'),
+    'docs/index.md': page('name: Home\ndescription: The manual.'),
+    'documentation/writer.md': page('name: writer\ndescription: Writes.', 'You are a writer.\n'),
+    'content/editor.md': page('name: editor\ndescription: Edits.\nmodel: haiku'),
+  };
+  assert.equal(idsIn(flat), ['editor', 'plain', 'writer']);
+  const nested = {
+    'agents/docs/nameless.md': page('description: Helps.'),
+    'agents/rules/lawyer.md': page('name: lawyer\ndescription: Helps.'),
+    'agents/titled.md': page('name: titled\ntitle: Titled\ndescription: Helps.'),
+    'plugins/docs/agents/linker.md': page('name: linker\ndescription: Links.'),
+    'drafts/next.md': page('name: next\ndescription: Use this agent when it rains.'),
+  };
+  assert.equal(idsIn(nested), ['lawyer', 'linker', 'nameless', 'next', 'titled']);
+});
+
 test('a clean file is copied byte for byte, and EJS in it stays text', () => {
   const repo = project();
   assert.match(create(repo, 'helper', '--from', from).stdout, 'shell is unrestricted');
