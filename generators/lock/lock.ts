@@ -67,7 +67,7 @@ function parseLock(path: string, text: string | undefined): Lock {
   const file = parseYaml(path, text, RESTORE);
   if (isMap(file.data) && Number(file.data.version) > FORMAT) {
     const message = `${path} has format version ${file.data.version}, which is newer than this create-subagent reads.`;
-    throw new UserError(message, 'Run the newest release: npx create-subagent@latest');
+    throw new UserError(message, 'Install the newest release of create-subagent.');
   }
   const head = file.checked(headSchema, file.data);
   for (const [name, data] of Object.entries(head.agents)) {

@@ -1,19 +1,22 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import { parse, stringify } from 'yaml';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { create, edit, NODE_PROJECT, succeeds } from '../support/expect.ts';
-import { installedPackage } from '../support/package.ts';
-import { BASH, posixTest, testWith } from '../support/platform.ts';
+import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
+import { installedPackage, npmEnv } from '../support/package.ts';
+import { BASH, ciTest, posixTest, testWith } from '../support/platform.ts';
 import { project, scratchFolder } from '../support/project.ts';
+import { A, agent } from './support.ts';
 
 const ACTION = '.github/actions/check';
 const read = (file) => fs.readFileSync(packagePath(file), 'utf8');
 const filesIn = (folder) => fs.readdirSync(packagePath(folder)).map((name) => `${folder}/${name}`);
+const SETUP = '.github/actions/setup';
 const action = parse(read(`${ACTION}/action.yml`));
 const pages = ['README.md', 'templates/team-repo/README.md', ...filesIn('docs')];
 const shipped = ['.github/workflows', 'templates/team-repo/.github/workflows'].flatMap(filesIn);
@@ -21,13 +24,18 @@ const shown = pages
   .flatMap((page) => [...read(page).matchAll(/^```yaml\r?\n([\s\S]*?)^```/gm)])
   .map(([, text]) => text)
   .filter((text) => /^jobs:/m.test(text));
-const everyText = [...pages, ...shipped, `${ACTION}/action.yml`].map(read).join('\n');
+const unattended = ['docs/ci.md', ...shipped, ...filesIn(ACTION), ...filesIn(SETUP)].map(read);
+const everyText = [...pages.map(read), ...unattended].join('\n');
 
 /** Runs the action's steps as a runner would. Gives their exit codes, output and job summary. */
-function runAction(workspace, env, given) {
-  const temp = scratchFolder({ summary: '' });
+function runAction(workspace, env, given, folder = ACTION) {
+  const action = parse(read(`${folder}/action.yml`));
+  const temp = scratchFolder({ summary: '', path: '' });
   const inputs = Object.fromEntries(
-    Object.entries(action.inputs).map(([name, input]) => [name, given[name] ?? input.default]),
+    Object.entries(action.inputs ?? {}).map(([name, input]) => [
+      name,
+      given[name] ?? input.default,
+    ]),
   );
   const values = { inputs, runner: { temp } };
   const expand = (text) =>
@@ -35,14 +43,15 @@ function runAction(workspace, env, given) {
   const runner = {
     RUNNER_TEMP: temp,
     GITHUB_STEP_SUMMARY: join(temp, 'summary'),
-    GITHUB_ACTION_PATH: packagePath(ACTION),
+    GITHUB_PATH: join(temp, 'path'),
+    GITHUB_ACTION_PATH: packagePath(folder),
   };
   const results = [];
   for (const step of action.runs.steps) {
     if (!step.if && results.some(({ status }) => status !== 0)) continue;
     const own = Object.entries(step.env).map(([name, value]) => [name, expand(value)]);
     const options = {
-      cwd: resolve(workspace, expand(step['working-directory'])),
+      cwd: resolve(workspace, expand(step['working-directory'] ?? '.')),
       env: { ...env, ...runner, ...Object.fromEntries(own) },
       encoding: 'utf8',
     };
@@ -54,6 +63,7 @@ function runAction(workspace, env, given) {
     statuses: results.map(({ status }) => status),
     output: results.map(({ stdout, stderr }) => stdout + stderr).join(''),
     summary: fs.readFileSync(runner.GITHUB_STEP_SUMMARY, 'utf8'),
+    path: fs.readFileSync(runner.GITHUB_PATH, 'utf8').trim(),
   };
 }
 
@@ -100,6 +110,53 @@ posixTest(
   },
 );
 
+posixTest('the action fetches a private base into a checkout that another user owns', async () => {
+  const origin = project({ [A]: agent() });
+  origin.commit();
+  origin.git('switch', '-qc', 'work');
+  const unknownKeys = [...'bcdefghijklm'].map((key) => `x${key}: 1`);
+  origin.write({ [A]: agent(['tools: Read, Write, Bash', ...unknownKeys].join('\n')) });
+  origin.commit();
+  origin.git('clone', '--quiet', '--depth=1', pathToFileURL(origin.root).href, '../checkout');
+  const server = spawn(process.execPath, [packagePath('test/check/private-git.cjs'), 't0ken'], {
+    cwd: origin.path('..'),
+    env: origin.env,
+  });
+  try {
+    const url = String(await once(server.stdout, 'data')).trim();
+    origin.git('-C', '../checkout', 'remote', 'set-url', 'origin', `${url}/repo`);
+    const env = { ...origin.env, GITHUB_SERVER_URL: url, GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+    const inputs = { package: join(installedPackage(), 'create-subagent'), base: 'main' };
+    const run = (token) => runAction(origin.path('../checkout'), env, { ...inputs, token });
+
+    assert.match(run('wrong').output, /^::error::.*could not be fetched.*"token"/m);
+    const { statuses, output } = run('t0ken');
+    assert.deepEqual(statuses, [0, 0, 0], output);
+    const warnings = output.match(/^::warning .*/gm);
+    assert.ok(warnings.length > 10);
+    assert.match(warnings[0], /title=More power::.*Write/);
+    assert.doesNotMatch(output + origin.read('../checkout/.git/config'), /t0ken/);
+  } finally {
+    server.kill();
+  }
+});
+
+test('--base says so where another user owns the repo', () => {
+  const repo = project({ [A]: agent() });
+  repo.commit();
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+  fails(repo.run(['check', '--base', 'main'], { env }), 1, /Another user owns/, /safe\.directory/);
+});
+
+ciTest('by default the actions build their own source', () => {
+  const repo = project({ [A]: agent() });
+  const { statuses, output, path } = runAction(repo.root, npmEnv(), {}, SETUP);
+  assert.deepEqual(statuses, [0], output);
+  const options = { cwd: repo.root, env: repo.env, encoding: 'utf8' };
+  const { stdout } = spawnSync(BASH, [join(path, 'create-subagent'), 'check'], options);
+  assert.match(stdout, /1 of 1 file loads/);
+});
+
 testWith('actionlint')('actionlint accepts every workflow that we ship or show', () => {
   const workflowOf = (steps, on = 'push') =>
     stringify({ on, jobs: { job: { 'runs-on': 'ubuntu-latest', steps } } });
@@ -109,14 +166,14 @@ testWith('actionlint')('actionlint accepts every workflow that we ship or show',
   );
   const workflows = [
     ...shipped.map(read),
-    ...shown.map((text) => text.replace(/OWNER\/create-subagent\/(\S+)@\S+/, './$1')),
+    ...shown.map((text) => text.replace(/<owner>\/create-subagent\/(\S+)@\S+/, './$1')),
     workflowOf(action.runs.steps, { workflow_call: { inputs } }),
   ];
   assert.ok(shown.length >= 3);
   const repo = project(
     Object.fromEntries(workflows.map((text, n) => [`.github/workflows/${n}.yml`, text])),
   );
-  fs.copySync(packagePath(ACTION), repo.path(ACTION));
+  for (const folder of [ACTION, SETUP]) fs.copySync(packagePath(folder), repo.path(folder));
   const lint = () => {
     const { status, stdout, error } = spawnSync('actionlint', {
       cwd: repo.root,
@@ -132,17 +189,18 @@ testWith('actionlint')('actionlint accepts every workflow that we ship or show',
   assert.match(lint().output, /strickt/);
 });
 
-test('whatever installs us unattended is pinned to this version', () => {
+test('nothing that runs unattended fetches our name from a registry', () => {
+  const FETCH =
+    /(?:npx|dlx|bunx|npm (?:exec|create|init|install|i))(?: -\S+)* (?:create-)?subagent/;
+  for (const text of [...unattended, ...shown]) assert.doesNotMatch(text, FETCH);
+  assert.doesNotMatch(everyText, /create-subagent@/);
+  assert.equal(action.inputs.package.default, '');
+});
+
+test('the recipes pin our actions to this version', () => {
   const { version } = JSON.parse(read('package.json'));
-  const pins = [
-    ...everyText.matchAll(/npx (?:--yes|-y) create-subagent(?:@(\S+))?/g),
-    ...everyText.matchAll(/create-subagent(?:\/\S+@v|@)(\d[\d.]*\d)/g),
-  ];
-  assert.ok(pins.length > 5);
-  assert.deepEqual(
-    pins.filter(([, pin]) => pin !== version).map(([text]) => text),
-    [],
-  );
+  const pins = everyText.match(/(?<=create-subagent\/\.github\/\S+@)\S+/g);
+  assert.deepEqual([...new Set(pins)], [`v${version}`]);
 });
 
 test('no workflow uses an action that runs on Node 20', () => {
@@ -151,7 +209,7 @@ test('no workflow uses an action that runs on Node 20', () => {
     'actions/setup-node': 5,
     'github/codeql-action/upload-sarif': 4,
   };
-  const used = [...everyText.matchAll(/uses: (?!OWNER)(\S+)@v(\d+)/g)];
+  const used = [...everyText.matchAll(/uses: (?!<owner>)(\S+)@v(\d+)/g)];
   assert.ok(used.length > 5);
   assert.deepEqual(
     used.filter(([, name, major]) => !(major >= firstOnNode24[name])).map(([text]) => text),

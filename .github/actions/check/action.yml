@@ -14,21 +14,23 @@ inputs:
   directory:
     description: Where the project lies in the workspace.
     default: .
+  token:
+    description: The token that fetches the base commit, if the checkout lacks it.
+    default: ${{ github.token }}
   package:
-    description: What npm installs to get create-subagent.
-    default: create-subagent@0.2.0
+    description: A tarball or URL for npm to install. By default the action builds its own source.
+    default: ""
 
 runs:
   using: composite
   steps:
-    # Outside the checkout, so that its .npmrc and node_modules have no say in what runs.
     - name: Install create-subagent
       id: install
       shell: bash
       working-directory: ${{ runner.temp }}
       env:
         PACKAGE: ${{ inputs.package }}
-      run: npm install --prefix create-subagent --no-audit --no-fund --ignore-scripts -- "$PACKAGE"
+      run: bash "$GITHUB_ACTION_PATH/../setup/install.sh"
 
     - name: Check the agents
       shell: bash
@@ -37,7 +39,9 @@ runs:
         STRICT: ${{ inputs.strict }}
         CONFIG: ${{ inputs.config }}
         BASE: ${{ inputs.base }}
+        TOKEN: ${{ inputs.token }}
       run: |
+        source "$GITHUB_ACTION_PATH/git.sh"
         check=("$RUNNER_TEMP/create-subagent/node_modules/.bin/create-subagent" check)
         case "$STRICT" in
           true) check+=(--strict) ;;
@@ -46,13 +50,10 @@ runs:
         esac
         [ -z "$CONFIG" ] || check+=("--config=$CONFIG")
         if [ -n "$BASE" ]; then
-          # By default the checkout holds one commit only.
-          if ! git rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null; then
-            git fetch --quiet --no-tags --depth=1 -- origin "$BASE"
-            BASE=$(git rev-parse FETCH_HEAD)
-          fi
+          BASE=$(find_base)
           check+=("--base=$BASE")
         fi
+        unset TOKEN
         # The second run gives the same exit code, after its annotations.
         "${check[@]}" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
         "${check[@]}" --format github
@@ -64,8 +65,9 @@ runs:
       env:
         STRICT: ${{ inputs.strict }}
       run: |
+        source "$GITHUB_ACTION_PATH/git.sh"
         status=("$RUNNER_TEMP/create-subagent/node_modules/.bin/create-subagent" status --json)
         [ "$STRICT" != true ] || status+=(--strict)
         # Annotations need paths from the repo root.
-        cd "$(git rev-parse --show-toplevel)"
+        cd "$(find_checkout)"
         "${status[@]}" | node "$GITHUB_ACTION_PATH/annotate-status.cjs"

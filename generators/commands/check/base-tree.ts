@@ -10,6 +10,7 @@ import { UserError } from '../../shared/errors.ts';
 import { GitError, gitOutput } from '../../shared/git.ts';
 import { displayPath, findUp, isWithin } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
+import { shellWord } from '../../shared/terminal/shell.ts';
 
 /** The files that can bear on an agent, wherever they lie. */
 const CONFIGURATION = /(?:^|\/)(?:\.claude\/|\.claude-plugin\/|\.mcp\.json$)/;
@@ -35,6 +36,7 @@ export async function planBackTo(
   const root = findUp(places[0] ?? context.cwd, '.git');
   if (!root) throw new UserError('--base needs a git repository.', 'Run it inside one.');
   const git: Git = (args, input) => gitOutput(args, root, context, input);
+  await requireReadableRepo(git, root);
   const commit = await baseCommit(git, ref);
   const tracked = await git(['diff', '--name-only', '--no-renames', '-z', commit, '--']);
   const untracked = await git(['ls-files', '--others', '--exclude-standard', '-z']);
@@ -73,6 +75,23 @@ export async function planBackTo(
     // A script that is gone has no mode to go by.
     executable: !disk.kind(path),
   }));
+}
+
+/** Without this, a repository that git refuses would look like one that lacks the commit. */
+async function requireReadableRepo(git: Git, root: string): Promise<void> {
+  try {
+    await git(['rev-parse', '--git-dir']);
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (!/dubious ownership|unsafe repository/.test(error.message)) {
+      const hint = 'Run "git status" there to see what is wrong.';
+      throw new UserError(`git cannot read this repository: ${error.message}`, hint);
+    }
+    throw new UserError(
+      'Another user owns this repository, so git refuses to read it.',
+      `If you trust it, run: git config --global --add safe.directory ${shellWord(root)}`,
+    );
+  }
 }
 
 /** Where HEAD left `ref`, so that what `ref` gained since is not taken for a change here. */

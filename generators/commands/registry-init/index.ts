@@ -39,6 +39,7 @@ export async function run(
     'Test it, and try it in a repo:',
     `  ${commandLine(`registry check ${shellWord(dir)}`)}`,
     `  ${createLine(`--from ${shellWord(dir)}`)}`,
+    "Its workflow runs the repo's own copy of create-subagent. README.md says how to add one.",
   ];
   return {
     exitCode: 0,
