@@ -3,7 +3,6 @@ import { UserError } from '../shared/errors.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { type DataPath, parseYaml, type YamlFile } from '../shared/yaml-file.ts';
-import { POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import { answerProblem, choicesOf } from './answers.ts';
 import { mergedFrontmatter, mergedHook, mergedQuestions } from './extends.ts';
 import {
@@ -123,9 +122,9 @@ function hookProblem(hook: HookSpec): EntryProblem | undefined {
   if (hook.allow && !row?.needs) {
     return [['hook', 'allow'], '"hook.allow" needs the kind "commands" or "paths"'];
   }
-  const list = POLICY_LISTS.find(({ key }) => hook[key]);
+  const list = (['run', 'deny', 'edit'] as const).find((key) => hook[key]);
   if (list && row && row.installs !== 'policy') {
-    return [['hook', list.key], `"hook.${list.key}" needs a guard, and the kind is "${hook.kind}"`];
+    return [['hook', list], `"hook.${list}" needs a guard, and the kind is "${hook.kind}"`];
   }
   return undefined;
 }

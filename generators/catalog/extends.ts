@@ -17,8 +17,8 @@ export function mergedHook(base: HookSpec = {}, own: HookSpec = {}): HookSpec {
   return hook;
 }
 
-function hasOwnList({ allow, run, edit }: HookSpec = {}): boolean {
-  return Boolean(allow ?? run ?? edit);
+function hasOwnList({ allow, run, deny, edit }: HookSpec = {}): boolean {
+  return Boolean(allow ?? run ?? deny ?? edit);
 }
 
 export function mergedQuestions(

@@ -64,7 +64,8 @@ const hook = v.strictObject({
     texts,
     'Commands that may run, one for each line. One that ends in ` *` takes any further arguments',
   ),
-  edit: optional(texts, 'Globs that the editing tools may write, one for each line'),
+  deny: optional(texts, 'Commands that never run, whatever the kind and `run` allow'),
+  edit: optional(texts, 'Globs that it may write, one for each line. A first `!` excludes files'),
   script: optional(v.string(), 'Your own PreToolUse script, under templates/'),
   files: optional(texts, 'More files under templates/ to copy beside the script'),
   examples: optional(
@@ -118,7 +119,7 @@ export type HookSpec = v.InferOutput<typeof hook>;
 export function hookKindFor(own: HookSpec, base: HookSpec): HookSpec['kind'] {
   if (own.kind) return own.kind;
   if (own.script !== undefined) return 'script';
-  return base.kind ?? (own.run || own.edit ? 'auto' : 'none');
+  return base.kind ?? (own.run || own.deny || own.edit ? 'auto' : 'none');
 }
 
 /** Undefined for `auto`, which becomes a kind only once the agent's tools are known. */

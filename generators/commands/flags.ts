@@ -24,6 +24,8 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
   hook: { value: 'kind', help: 'the PreToolUse hook', choices: SELECTABLE_HOOK_KINDS },
   allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
   allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
+  denyCommand: { value: 'cmd', help: 'never let it run this command', repeatable: true },
+  denyPath: { value: 'glob', help: 'never let it change these files', repeatable: true },
   startCheck: {
     help: 'stop it where its guard would not run (the default)',
     negatedHelp: 'let it start even where its guard would not run',

@@ -1,4 +1,4 @@
-import { commandLineProblem, parseEntry, type RunEntry } from './commands/entries.ts';
+import { commandLineProblem, parseEntry, type RunEntry, stepsOf } from './commands/entries.ts';
 import type { GuardKind } from './kinds.ts';
 import { globProblem } from './paths/globs.ts';
 import { hasControlCharacter } from './text.ts';
@@ -16,6 +16,22 @@ export function runEntryProblem(entry: RunEntry): string | undefined {
     return 'a rule can have a * only at its end, after a space or a colon';
   }
   return commandLineProblem(line, takesArguments);
+}
+
+export function denyEntryProblem(entry: RunEntry): string | undefined {
+  const { line } = parseEntry(entry);
+  if (/^\*?$|^Bash$/.test(line)) return 'it names no command; to deny all, take Bash away';
+  const problem = runEntryProblem(entry);
+  if (problem) return problem;
+  const [step, ...others] = stepsOf(line);
+  const isOneCommand = step && others.length === 0 && step.moves.length === 0;
+  return isOneCommand ? undefined : 'it must be one plain command, like npm install *';
+}
+
+/** For a glob that excludes, without its `!`. */
+export function denyGlobProblem(glob: string): string | undefined {
+  if (glob.trim().startsWith('!')) return 'it has a ! too many';
+  return characterProblem(glob) ?? globProblem(glob, true);
 }
 
 export function editGlobProblem(glob: string): string | undefined {

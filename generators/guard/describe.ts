@@ -5,17 +5,26 @@ import type { Policy } from './policy.ts';
 /** Prettier's default, so that a project's format check passes on the file. */
 const LINE_WIDTH = 80;
 
+/** A policy in the shape of its file. */
+export function storedPolicy({ denyPaths, ...policy }: Policy): Omit<Policy, 'denyPaths'> {
+  return { ...policy, edit: [...policy.edit, ...denyPaths.map((glob) => `!${glob}`)] };
+}
+
 /** The text of a policy file. Empty lists are left out. */
-export function policyText({ shell, run, edit, memory }: Policy): string {
-  const fields = ['"version": 2', `"shell": "${shell}"`];
-  if (run.length > 0) fields.push(listField('run', run, edit.length === 0 && !memory));
-  if (edit.length > 0) fields.push(listField('edit', edit, !memory));
+export function policyText(policy: Policy): string {
+  const stored = storedPolicy(policy);
+  const { version, shell, memory } = stored;
+  const fields = [`"version": ${version}`, `"shell": "${shell}"`];
+  const lists = (['run', 'deny', 'edit'] as const).filter((key) => stored[key].length > 0);
+  for (const key of lists)
+    fields.push(listField(key, stored[key], key === lists.at(-1) && !memory));
   if (memory) fields.push(`"memory": "${memory}"`);
   return `{\n  ${fields.join(',\n  ')}\n}\n`;
 }
 
-/** A short label: `read-only`, `commands`, `paths`, `sql`, or several joined by `+`. */
+/** A short label: `work`, `read-only`, or `commands`, `paths` and `sql`, alone or joined by `+`. */
 export function presetOf({ shell, run, edit }: Policy): string {
+  if (shell === 'work') return shell;
   const parts = [];
   if (shell === 'sql') parts.push('sql');
   if (run.length > 0) parts.push('commands');

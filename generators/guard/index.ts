@@ -1,15 +1,23 @@
 // What the generators use of the guard. Importing it has no side effects.
-export { allowProblem, editGlobProblem, runEntryProblem } from './allow.ts';
+export {
+  allowProblem,
+  denyEntryProblem,
+  denyGlobProblem,
+  editGlobProblem,
+  runEntryProblem,
+} from './allow.ts';
 export { askGuard, type GuardQuestion, type GuardRefusal } from './ask.ts';
 export { opensEverything } from './commands/breadth.ts';
 export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
-export { policyText, presetOf } from './describe.ts';
+export { policyText, presetOf, storedPolicy } from './describe.ts';
 export { GUARD_KINDS, type GuardKind } from './kinds.ts';
 export {
   MEMORY_SCOPES,
   type MemoryScope,
+  managesFiles,
   type ParsedPolicy,
   type Policy,
   parsePolicy,
   presetPolicy,
+  splitGlobs,
 } from './policy.ts';

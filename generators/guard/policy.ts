@@ -1,23 +1,35 @@
 import fs from 'node:fs';
-import { allowProblem, editGlobProblem, runEntryProblem } from './allow.ts';
+import {
+  allowProblem,
+  denyEntryProblem,
+  denyGlobProblem,
+  editGlobProblem,
+  runEntryProblem,
+} from './allow.ts';
 import { exactEntry, type RunEntry } from './commands/entries.ts';
-import { GUARD_KINDS, type GuardKind } from './kinds.ts';
+import { FORMAT_1_KINDS, type GuardKind } from './kinds.ts';
 import { quoted, refuse } from './refusal.ts';
 
 const MEND_POLICY = 'Every call is refused until the user mends that file. Stop and tell them.';
-const SHELLS = ['read-only', 'sql'] as const;
+const MUST_BE_ENTRIES = 'must be a list of strings, or of objects like { "exact": "ls *" }';
+const SHELLS = ['read-only', 'sql', 'work'] as const;
 export const MEMORY_SCOPES = ['project', 'local', 'user'] as const;
 
 export type MemoryScope = (typeof MEMORY_SCOPES)[number];
 
 /** What one agent may do. */
 export interface Policy {
-  version: 2;
+  /** Format 1 is read as 2. Only from 3 on may the shell move and delete the files of `edit`. */
+  version: 2 | 3;
   /** What the shell may do beside `run`. */
   shell: (typeof SHELLS)[number];
   run: RunEntry[];
+  /** Commands that never run. This list beats `run`, which beats the shell's own refusals. */
+  deny: RunEntry[];
   /** Globs, from the project root. */
   edit: string[];
+  /** Globs that are never written. The file has them in `edit`, each after a `!`. */
+  denyPaths: string[];
   /** Where the agent's own memory folder is, if it may write one. */
   memory?: MemoryScope;
 }
@@ -32,7 +44,7 @@ export function readPolicy(file: string): Policy {
   return parsed.policy ?? refuse(`in the policy ${file}, ${parsed.problem}`, MEND_POLICY);
 }
 
-/** Reads either format. A problem is a clause, such as `"run" must be a list`. */
+/** Reads any format. A problem is a clause, such as `"run" must be a list`. */
 export function parsePolicy(text: string): ParsedPolicy {
   if (text.includes('\uFFFD')) return { problem: 'the text is not UTF-8' };
   let data: unknown;
@@ -44,17 +56,35 @@ export function parsePolicy(text: string): ParsedPolicy {
   const problem = policyProblem(data);
   if (problem) return { problem };
   const stored = data as Partial<Policy> | { version: 1; kind: GuardKind; allow?: string[] };
-  if (stored.version === 1) return { policy: presetPolicy(stored.kind, stored.allow) };
-  return { policy: { ...presetPolicy('read-only'), ...stored } };
+  if (stored.version === 1) {
+    return { policy: { ...presetPolicy(stored.kind, stored.allow), version: 2 } };
+  }
+  return { policy: { ...presetPolicy('read-only'), ...stored, ...splitGlobs(stored.edit ?? []) } };
 }
 
-/** The policy that a kind and its `allow` list meant in format 1. */
+/** Parts the globs that allow from those that exclude with `!`. */
+export function splitGlobs(globs: string[]): Pick<Policy, 'edit' | 'denyPaths'> {
+  const excludes = (glob: string): boolean => glob.trim().startsWith('!');
+  return {
+    edit: globs.filter((glob) => !excludes(glob)),
+    denyPaths: globs.filter(excludes).map((glob) => glob.trimStart().slice(1)),
+  };
+}
+
+/** Whether the shell may create, move, delete and format the files of `edit`. */
+export function managesFiles({ version, edit }: Policy): boolean {
+  return version >= 3 && edit.length > 0;
+}
+
+/** The policy of a preset. `allow` is the one list that it had in format 1. */
 export function presetPolicy(kind: GuardKind, allow: string[] = []): Policy {
   return {
-    version: 2,
-    shell: kind === 'sql' ? 'sql' : 'read-only',
+    version: 3,
+    shell: SHELLS.find((shell) => shell === kind) ?? 'read-only',
     run: kind === 'commands' ? allow.map(exactEntry) : [],
+    deny: [],
     edit: kind === 'paths' ? [...allow] : [],
+    denyPaths: [],
   };
 }
 
@@ -63,32 +93,47 @@ function policyProblem(data: unknown): string | undefined {
   if (!isObject(data)) return 'the top level must be an object';
   if (data.version === 1) return format1Problem(data);
   if (data.version === 2) return format2Problem(data);
-  return '"version" must be 1 or 2';
+  if (data.version === 3) return format3Problem(data);
+  return '"version" must be 1, 2 or 3';
 }
 
 function format1Problem(data: Record<string, unknown>): string | undefined {
   const { allow = [] } = data;
   const keyProblem = unknownKeyProblem(data, ['version', 'kind', 'allow']);
   if (keyProblem) return keyProblem;
-  const kind = GUARD_KINDS.find((name) => name === data.kind);
-  if (!kind) return `"kind" must be one of ${GUARD_KINDS.join(', ')}`;
+  const kind = FORMAT_1_KINDS.find((name) => name === data.kind);
+  if (!kind) return `"kind" must be one of ${FORMAT_1_KINDS.join(', ')}`;
   if (!isTextList(allow)) return '"allow" must be a list of strings';
   return listProblem(allow, (entry) => allowProblem(kind, entry));
 }
 
+/** Format 2 is format 3 without `work`, `deny` and `!`. */
 function format2Problem(data: Record<string, unknown>): string | undefined {
-  const { shell = 'read-only', run = [], edit = [], memory } = data;
-  const keyProblem = unknownKeyProblem(data, ['version', 'shell', 'run', 'edit', 'memory']);
+  const problem = format3Problem(data);
+  if (problem) return problem;
+  const { denyPaths } = splitGlobs((data.edit ?? []) as string[]);
+  const isNewer = data.shell === 'work' || 'deny' in data || denyPaths.length > 0;
+  return isNewer ? '"version" must be 3 to use "work", "deny" or a glob with !' : undefined;
+}
+
+function format3Problem(data: Record<string, unknown>): string | undefined {
+  const { shell = 'read-only', run = [], deny = [], edit = [], memory } = data;
+  const keyProblem = unknownKeyProblem(data, ['version', 'shell', 'run', 'deny', 'edit', 'memory']);
   if (keyProblem) return keyProblem;
-  if (!SHELLS.some((name) => name === shell)) return `"shell" must be ${SHELLS.join(' or ')}`;
+  if (!SHELLS.some((name) => name === shell)) return `"shell" must be one of ${SHELLS.join(', ')}`;
   if (memory !== undefined && !MEMORY_SCOPES.some((name) => name === memory)) {
     return `"memory" must be one of ${MEMORY_SCOPES.join(', ')}`;
   }
-  if (!Array.isArray(run) || !run.every(isRunEntry)) {
-    return '"run" must be a list of strings, or of objects like { "exact": "ls *" }';
-  }
+  if (!isEntryList(run)) return `"run" ${MUST_BE_ENTRIES}`;
+  if (!isEntryList(deny)) return `"deny" ${MUST_BE_ENTRIES}`;
   if (!isTextList(edit)) return '"edit" must be a list of strings';
-  return listProblem(run, runEntryProblem) ?? listProblem(edit, editGlobProblem);
+  const globs = splitGlobs(edit);
+  return (
+    listProblem(run, runEntryProblem) ??
+    listProblem(deny, denyEntryProblem) ??
+    listProblem(globs.edit, editGlobProblem) ??
+    listProblem(globs.denyPaths, denyGlobProblem)
+  );
 }
 
 function unknownKeyProblem(data: object, keys: string[]): string | undefined {
@@ -115,6 +160,10 @@ function isObject(value: unknown): value is Record<string, unknown> {
 
 function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((entry) => typeof entry === 'string');
+}
+
+function isEntryList(value: unknown): value is RunEntry[] {
+  return Array.isArray(value) && value.every(isRunEntry);
 }
 
 function isRunEntry(value: unknown): value is RunEntry {

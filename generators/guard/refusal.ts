@@ -1,5 +1,9 @@
 import type { Call } from './types.ts';
 
+/** The advice for a step that the agent should not try again in other words. */
+export const LEAVE_TO_CALLER =
+  'Do not look for another way. Leave this step to your caller, and name it in your report.';
+
 /** A call that must not run: `message` says why, and `way` shows what to do instead. */
 export class Refusal extends Error {
   way: string | undefined;

@@ -21,6 +21,8 @@ export interface AgentFlags extends WriteFlags {
   hook?: HookKind;
   allowCommand?: string[];
   allowPath?: string[];
+  denyCommand?: string[];
+  denyPath?: string[];
   startCheck?: boolean;
   from?: string;
   trust?: boolean;

@@ -10,6 +10,7 @@ import { normalizedInput, readText } from '../shared/read.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { isMap } from '../shared/values.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
+import { DENY_LISTS, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import type { AgentFlags, CreateFlags } from './flags.ts';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
@@ -44,6 +45,8 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
     hook: flags.hook,
     allowCommands: flags.allowCommand,
     allowPaths: flags.allowPath,
+    denyCommands: flags.denyCommand,
+    denyPaths: flags.denyPath,
     startCheck: flags.startCheck,
   });
 }
@@ -52,7 +55,8 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
  * Leaves out what is empty and orders the rest, so that the wizard and flags write the same files.
  */
 export function normalizedOverrides(overrides: Overrides): Overrides {
-  const { prompt, hook, allowCommands, allowPaths, startCheck } = overrides;
+  const { prompt, hook, allowCommands, allowPaths, denyCommands, denyPaths, startCheck } =
+    overrides;
   const order = Object.keys(FIELD_FLAGS);
   const fields = Object.entries(withoutUndefined(overrides.fields ?? {}));
   fields.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
@@ -62,19 +66,22 @@ export function normalizedOverrides(overrides: Overrides): Overrides {
     hook,
     allowCommands: allowCommands?.length ? allowCommands : undefined,
     allowPaths: allowPaths?.length ? allowPaths : undefined,
+    denyCommands: denyCommands?.length ? denyCommands : undefined,
+    denyPaths: denyPaths?.length ? denyPaths : undefined,
     startCheck,
   });
 }
 
 /** The reverse of `overridesFrom`: each flag that gives these overrides, with its value. */
 export function overrideArguments(overrides: Overrides, promptFile?: string): string[][] {
-  const { fields = {}, prompt, hook, allowCommands = [], allowPaths = [] } = overrides;
+  const { fields = {}, prompt, hook } = overrides;
   const args = Object.entries(fields).map(([key, value]) => fieldArgument(key, value));
   if (promptFile !== undefined) args.push(['--prompt-file', promptFile]);
   else if (prompt !== undefined) args.push(['--prompt', prompt]);
   if (hook) args.push(['--hook', hook]);
-  for (const command of allowCommands) args.push(['--allow-command', command]);
-  for (const glob of allowPaths) args.push(['--allow-path', glob]);
+  for (const { override, flag } of [...POLICY_LISTS, ...DENY_LISTS]) {
+    for (const value of overrides[override] ?? []) args.push([flag, value]);
+  }
   if (overrides.startCheck === false) args.push(['--no-start-check']);
   return args;
 }

@@ -11,10 +11,12 @@ export function mergePolicy(versions: Versions, prefer?: Side): Merged {
   if (isOneSided || !base || !local || !template) return mergeLines(versions, 'the policy', prefer);
 
   const merged: Policy = {
-    version: 2,
+    version: template.version,
     shell: template.shell === base.shell ? local.shell : template.shell,
     run: mergeList(base.run, local.run, template.run, entryKey),
+    deny: mergeList(base.deny, local.deny, template.deny, entryKey),
     edit: mergeList(base.edit, local.edit, template.edit, String),
+    denyPaths: mergeList(base.denyPaths, local.denyPaths, template.denyPaths, String),
     memory: template.memory === base.memory ? local.memory : template.memory,
   };
   // Where the template gives up a list, keeping the user's additions would undo that in silence.

@@ -6,7 +6,7 @@ import type { Template, TemplateRef } from '../catalog/template.ts';
 import type { AgentRecord, Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
-import { HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
+import { DENY_LISTS, HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import type { Installed } from './installed.ts';
 
 /** Listing a source reads it whole, so that is done once for all its agents. */
@@ -66,10 +66,27 @@ export function combinedOverrides(
   for (const list of POLICY_LISTS) {
     const added = changed[list.override] ?? [];
     // `--hook` goes back to a preset, which keeps only the list that it is for.
-    const isKept = !changed.hook || HOOK_KIND_TABLE[changed.hook].needs === list;
+    const row = changed.hook && HOOK_KIND_TABLE[changed.hook];
+    const isKept = !row || (row.needs ?? row.keeps) === list;
     const kept = isKept ? (saved[list.override] ?? []) : [];
     const all = [...new Set([...kept, ...added])];
     if (all.length > 0) overrides[list.override] = all;
+  }
+
+  // What was denied stays so under any preset, until the user allows the very same.
+  const hasPolicy = !changed.hook || HOOK_KIND_TABLE[changed.hook].preset !== undefined;
+  for (const { override, opposite } of DENY_LISTS) {
+    const allowed = changed[opposite.override] ?? [];
+    const denied = hasPolicy ? (saved[override] ?? []) : [];
+    const kept = denied.filter((entry) => !allowed.includes(entry));
+    const all = [...new Set([...kept, ...(changed[override] ?? [])])];
+    if (all.length > 0) overrides[override] = all;
+    // Lifting a denial allows nothing more: under `work`, a first path would close all others.
+    const rest = overrides[opposite.override]?.filter(
+      (entry) => !denied.includes(entry) || saved[opposite.override]?.includes(entry),
+    );
+    if (rest?.length) overrides[opposite.override] = rest;
+    else delete overrides[opposite.override];
   }
 
   // In a command that is typed again, a final `*` takes any arguments.

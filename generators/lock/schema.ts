@@ -33,6 +33,8 @@ const overridesSchema = v.object({
   hook: v.optional(v.picklist(SELECTABLE_HOOK_KINDS)),
   allowCommands: v.optional(texts),
   allowPaths: v.optional(texts),
+  denyCommands: v.optional(texts),
+  denyPaths: v.optional(texts),
   /** Commands among the flags and answers whose final `*` is the shell's glob, and no pattern. */
   exactCommands: v.optional(texts),
   /** False after --no-start-check. */

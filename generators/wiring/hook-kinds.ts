@@ -33,6 +33,12 @@ export const EDIT_LIST: PolicyList = {
 
 export const POLICY_LISTS = [RUN_LIST, EDIT_LIST];
 
+/** The flags that take away, with where the lock keeps them and the list that each cuts into. */
+export const DENY_LISTS = [
+  { override: 'denyCommands', flag: '--deny-command', opposite: RUN_LIST, kind: 'read-only' },
+  { override: 'denyPaths', flag: '--deny-path', opposite: EDIT_LIST, kind: 'read-only' },
+] as const;
+
 /** All that the generators know about a kind of hook. */
 export interface HookKindRow {
   /** What it does, for the wizard. */
@@ -48,6 +54,8 @@ export interface HookKindRow {
   preset?: GuardKind;
   /** The list that it is for. `hook.allow` in a registry entry fills this one. */
   needs?: PolicyList;
+  /** The list that stays when `--hook` names this kind, since losing it would open more. */
+  keeps?: PolicyList;
 }
 
 export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
@@ -70,6 +78,13 @@ export const HOOK_KIND_TABLE: Record<HookKind, HookKindRow> = {
     installs: 'policy',
     preset: 'paths',
     needs: EDIT_LIST,
+  },
+  work: {
+    label: 'it edits and runs anything, but cannot lose work or reach beyond the checkout',
+    selectable: true,
+    installs: 'policy',
+    preset: 'work',
+    keeps: EDIT_LIST,
   },
   sql: {
     label: 'it only runs reading queries',

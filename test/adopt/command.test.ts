@@ -74,7 +74,7 @@ test('without a terminal, commands in the prompt are shown and never allowed', (
     { command: 'npm test', writes: false, allowWith: ['npm test'] },
     { command: 'rm -rf build', writes: true, allowWith: ['rm -rf build'] },
   ]);
-  assert.equal(policy(repo, 'fixer'), { version: 2, shell: 'read-only' });
+  assert.equal(policy(repo, 'fixer'), { version: 3, shell: 'read-only' });
 });
 
 test('with no names the riskiest comes first, and a terminal ticks agents and commands', async () => {

@@ -89,7 +89,18 @@ for (const [title, [lines, tools, lists, overrides]] of Object.entries(PROPOSALS
   test(title, () => {
     const { fields, policy } = adoptText(agentText('a', lines), overrides);
     assert.equal(toolList(fields.tools), tools.split(' '));
-    assert.equal(policy, lists && { version: 2, shell: 'read-only', run: [], edit: [], ...lists });
+    assert.equal(
+      policy,
+      lists && {
+        version: 3,
+        shell: 'read-only',
+        run: [],
+        deny: [],
+        edit: [],
+        denyPaths: [],
+        ...lists,
+      },
+    );
   });
 }
 

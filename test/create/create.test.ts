@@ -248,7 +248,7 @@ for (const [args, hook, lists] of [
   test(`custom ${args.join(' ')} is guarded by default`, () => {
     const repo = project();
     assert.is(create(repo, ...CUSTOM, ...args, '--json').json.agents[0].hook, hook);
-    assert.equal(policy(repo, 'mine'), { version: 2, shell: 'read-only', ...lists });
+    assert.equal(policy(repo, 'mine'), { version: 3, shell: 'read-only', ...lists });
   });
 }
 

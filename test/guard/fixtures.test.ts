@@ -1,5 +1,6 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { policyText, presetPolicy } from '../../generators/guard/index.ts';
 import { fixture, project } from '../support/project.ts';
 import { sampleOf } from '../support/thorough.ts';
 import { installGuard, judge, runGuard } from './support.ts';
@@ -18,7 +19,7 @@ for (const kind of ['read-only', 'commands', 'sql']) {
   });
 
   test(`the built guard gives model-labelled ${kind} commands the same verdicts`, () => {
-    installGuard(repo.path('.claude'), { kind, allow });
+    installGuard(repo.path('.claude'), policyText(presetPolicy(kind, allow)));
     const wrong = sampleOf(cases, 20).flatMap(({ command, verdict }) => {
       const call = { tool_name: 'Bash', tool_input: { command }, cwd: repo.root };
       const { status, stdout, stderr } = runGuard(repo.path('.claude'), call, repo.env);

@@ -106,7 +106,7 @@ test('a formatter that asks for CRLF changes only line ends, and status still pa
 
 test("the guard works while the project's package.json has a merge conflict", () => {
   const repo = project({ 'package.json': '<<<<<<< HEAD\n{}\n' });
-  installGuard(repo.path('.claude'), { kind: 'read-only', allow: [] });
+  installGuard(repo.path('.claude'), {});
   const statuses = ['git diff', 'touch x'].map((command) => {
     const call = { tool_name: 'Bash', tool_input: { command }, cwd: repo.root };
     return runGuard(repo.path('.claude'), call, repo.env).status;

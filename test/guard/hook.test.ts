@@ -6,7 +6,7 @@ import { packagePath } from '../../generators/shared/paths.ts';
 import { project } from '../support/project.ts';
 import { installGuard, runGuard } from './support.ts';
 
-const DOCS = { kind: 'paths', allow: ['docs/**'] };
+const DOCS = { edit: ['docs/**'] };
 
 function guarded(policy, files = {}) {
   const repo = project(files, { name: 'my repo' });
@@ -42,7 +42,7 @@ function assertRoot(scope, env, cwd, root, other) {
 }
 
 test('each tool gets its own treatment', () => {
-  const { call } = guarded({ kind: 'read-only' });
+  const { call } = guarded({});
   assertPasses(call('Read', { file_path: 'a' }));
   assertPasses(call('Monitor', { command: 'tail -f a.log' }));
   assertRefuses(call('Monitor', { command: 'rm a' }), /rm a/);
@@ -51,7 +51,7 @@ test('each tool gets its own treatment', () => {
 });
 
 test('bad input is refused', () => {
-  const { scope, env, call, bash } = guarded({ kind: 'read-only' });
+  const { scope, env, call, bash } = guarded({});
   for (const input of ['', '{', 'null', '[]', '{"tool_name":"Bash"}'])
     assertRefuses(runGuard(scope, input, env), /input/);
   assertRefuses(
@@ -65,7 +65,7 @@ test('bad input is refused', () => {
 });
 
 test('a command may have 100 kB, and no shape of it gets through by wearing the guard out', () => {
-  const { bash } = guarded({ kind: 'read-only' });
+  const { bash } = guarded({});
   assertPasses(bash(`echo ${'a'.repeat(99_995)}`));
   assertPasses(bash('git status --short --branch;'.repeat(3000)));
   assertRefuses(bash(`echo ${'é'.repeat(50_000)}`), /over 100 kB/);
@@ -91,13 +91,13 @@ test('a mistake in the policy names the file and the cause', () => {
     ['{"version":1,"kind":"sql",}', /JSON/],
     [Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
     ['[]', /object/],
-    [{ version: 3, kind: 'sql' }, /"version" must be 1 or 2/],
-    [{ kind: 'readonly' }, /"kind" must be one of read-only/],
-    [{ kind: 'paths', alow: [] }, /`alow`/],
-    [{ kind: 'paths', allow: 'docs' }, /list of strings/],
-    [{ kind: 'paths', allow: ['/docs'] }, /`\/docs` cannot work/],
+    [{ version: 4 }, /"version" must be 1, 2 or 3/],
+    [{ version: 1, kind: 'readonly' }, /"kind" must be one of read-only/],
+    [{ version: 1, kind: 'paths', alow: [] }, /`alow`/],
+    [{ version: 1, kind: 'paths', allow: 'docs' }, /list of strings/],
+    [{ version: 1, kind: 'paths', allow: ['/docs'] }, /`\/docs` cannot work/],
   ];
-  const { scope, bash } = guarded({ kind: 'read-only' });
+  const { scope, bash } = guarded({});
   for (const [policy, cause] of mistakes) {
     installGuard(scope, policy);
     const result = bash('ls');
@@ -107,7 +107,7 @@ test('a mistake in the policy names the file and the cause', () => {
 });
 
 test("user memory lies in Claude Code's config folder", () => {
-  const { scope, root, home, env } = guarded({ version: 2, memory: 'user' });
+  const { scope, root, home, env } = guarded({ memory: 'user' });
   const write = (config, more) => {
     const tool_input = { file_path: join(home, config, 'agent-memory/a/MEMORY.md') };
     return runGuard(scope, { tool_name: 'Write', tool_input, cwd: root }, { ...env, ...more });
@@ -119,7 +119,7 @@ test("user memory lies in Claude Code's config folder", () => {
 });
 
 test('a missing policy or parser blocks the call', () => {
-  const { scope, bash } = guarded({ kind: 'read-only' });
+  const { scope, bash } = guarded({});
   fs.removeSync(join(scope, 'hooks/a.policy.json'));
   assertRefuses(bash('ls'), /a\.policy\.json is missing/);
   fs.removeSync(join(scope, 'hooks/subagent-guard/unbash.cjs'));

@@ -4,7 +4,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { trackedFiles } from '../../generators/guard/git-files.ts';
-import { BASH, findProgram } from '../support/platform.ts';
+import { BASH, testWith } from '../support/platform.ts';
 import { project } from '../support/project.ts';
 import { assertTable, judge } from './support.ts';
 
@@ -92,12 +92,11 @@ test('a listing is not trusted where a name could become an option', () => {
   }
 });
 
-test('such a name does make sort write, and git lists it after it is deleted', () => {
+testWith('sort')('such a name does make sort write, and git lists it after it is deleted', () => {
   const repo = committed({ '-oout': '' });
   fs.removeSync(repo.path('-oout'));
   assert.ok(isAccepted(repo, 'sort $(find .)'));
   assert.not.ok(isAccepted(repo, 'sort $(git diff --name-only)'));
-  if (!findProgram('sort')) return;
   spawnSync(BASH, ['-c', 'sort $(git ls-files)'], { cwd: repo.root, env: repo.env });
   assert.ok(fs.existsSync(repo.path('out')));
 });

@@ -14,6 +14,7 @@ const links = {
   'docs/to-git': '../.git',
   'docs/loop': 'loop',
   'docs/alias.md': 'a.md',
+  'src/GEMINI.md': '../docs/a.md',
   'src/to-docs': '../docs',
   '.claude': 'config/claude',
 };
@@ -95,6 +96,63 @@ test('no glob opens .claude or .git, by any name', () => {
   }
   assert.match(write('**', 'docs/repo/HEAD'), /git repository/);
   assert.is(write('**', '.gitignore'), undefined);
+});
+
+const SENSITIVE =
+  `.env api/.env.local prod.env .ENV .env. certs/tls.key .npmrc config/credentials.json
+  CLAUDE.md docs/CLAUDE.md docs/claude.md CLAUDE.local.md AGENTS.md web/AGENTS.override.md GEMINI.md
+  .cursor/rules/a.mdc .cursorrules .codex/config.toml .opencode/agents/a.md opencode.json .mcp.json
+  .github/copilot-instructions.md .github/agents/a.agent.md .github/workflows/ci.yml .gitlab-ci.yml
+  .husky/pre-commit .pre-commit-config.yaml lefthook.yml .envrc .vscode/tasks.json`.split(/\s+/);
+
+test('a secret, an instruction or what runs by itself opens only to a glob that names it', () => {
+  for (const file of SENSITIVE) {
+    for (const glob of ['**', '.', '**/*', '{**/.*,**/*.*}']) {
+      assert.match(write(glob, file) ?? file, /^Refused/, `${file} under ${glob}`);
+    }
+    assert.match(write('**', file), /no wildcard opens such a file.*\n.*your caller/);
+    assert.is(write(file, file), undefined, file);
+  }
+  const named = {
+    '.env*': '.env.local',
+    '**/CLAUDE.md': 'docs/CLAUDE.md',
+    '{README,CLAUDE}.md': 'CLAUDE.md',
+    '.github/workflows/**': '.github/workflows/ci.yml',
+    '.husky': '.husky/pre-commit',
+    'certs/*.key': 'certs/tls.key',
+  };
+  for (const [glob, file] of Object.entries(named)) assert.is(write(glob, file), undefined, glob);
+  const unnamed = {
+    docs: 'docs/CLAUDE.md',
+    '*.md': 'AGENTS.md',
+    '{.env,**}': 'api/.env',
+    '.github/**': '.github/workflows/ci.yml',
+    '.husky/**': '.husky/.env',
+    '**': 'src/GEMINI.md',
+  };
+  for (const [glob, file] of Object.entries(unnamed)) {
+    assert.match(write(glob, file) ?? file, /no wildcard opens/);
+  }
+});
+
+test('ordinary files with like names stay open', () => {
+  const files = `.env.example .env.local.sample example.env package.json docs/agents.md src/env.ts
+    src/secrets.ts .env.d.ts .github/ISSUE_TEMPLATE/bug.md docs/workflows/a.md id_rsa.pub`;
+  for (const file of files.split(/\s+/)) assert.is(write('**', file), undefined, file);
+});
+
+test('a glob with ! takes files out of any other, and all below them', () => {
+  const policy = { edit: ['**', 'db/migrations/1.sql'], denyPaths: ['db/migrations/*', '*.lock'] };
+  const refusal = (file) => judge(repo.root, policy, [], 'Write', { file_path: file });
+  for (const file of [
+    'db/migrations/1.sql',
+    'db/migrations/a/1.sql',
+    'DB/migrations/2',
+    'a.lock',
+  ]) {
+    assert.match(refusal(file) ?? file, /is excluded by `!/);
+  }
+  assert.is(refusal('db/seed.sql'), undefined);
 });
 
 test('each editing tool is judged by its own field, under every policy', () => {

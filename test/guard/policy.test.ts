@@ -47,17 +47,26 @@ test("in format 1, a final * is the shell's glob and opens no arguments", () => 
   assertTable(table, root, { run: policy.run.map(entryText) });
 });
 
-test('a mistake in format 2 is named', () => {
+test('a mistake in a policy is named', () => {
   const mistakes = [
     [{ kind: 'sql' }, /`kind` is not one of version, shell, run/],
-    [{ shell: 'any' }, /"shell" must be read-only or sql/],
+    [{ shell: 'any' }, /"shell" must be one of read-only, sql, work/],
     [{ run: 'npm test' }, /"run" must be a list/],
     [{ run: [{ exact: 'ls', more: 1 }] }, /"run" must be a list/],
     [{ edit: ['../a'] }, /`..\/a` cannot work/],
     [{ memory: true }, /"memory" must be one of/],
+    [{ deny: 'git push' }, /"deny" must be a list/],
+    [{ deny: ['a && b'] }, /`a && b` cannot work: it must be one plain command/],
+    [{ deny: ['*'] }, /names no command/],
+    [{ edit: ['!../a'] }, /`..\/a` cannot work/],
+    [{ edit: ['!'] }, /it is empty/],
+    [{ version: 2, shell: 'work' }, /"version" must be 3/],
+    [{ version: 2, deny: ['git push'] }, /"version" must be 3/],
+    [{ version: 2, edit: ['**', '!db'] }, /"version" must be 3/],
+    [{ version: 1, kind: 'work' }, /"kind" must be one of/],
   ];
   for (const [fields, cause] of mistakes)
-    assert.match(parsePolicy(JSON.stringify({ version: 2, ...fields })).problem, cause);
+    assert.match(parsePolicy(JSON.stringify({ version: 3, ...fields })).problem, cause);
 });
 
 test('any policy is written as Prettier would, and reads back the same with a BOM and CRLF', async () => {
@@ -71,6 +80,11 @@ test('any policy is written as Prettier would, and reads back the same with a BO
     {
       run: fc.array(entry, { maxLength: 3 }),
       edit: fc.array(
+        name.map((text) => `x${text}`),
+        { maxLength: 3 },
+      ),
+      deny: fc.array(entry, { maxLength: 3 }),
+      denyPaths: fc.array(
         name.map((text) => `x${text}`),
         { maxLength: 3 },
       ),

@@ -50,7 +50,7 @@ export function installGuard(scope, policy) {
   const text =
     typeof policy === 'string' || Buffer.isBuffer(policy)
       ? policy
-      : JSON.stringify({ version: 1, ...policy });
+      : JSON.stringify({ version: 3, ...policy });
   fs.outputFileSync(join(scope, 'hooks/a.policy.json'), text);
 }
 

@@ -28,7 +28,7 @@ test('a final * that was saved as a glob stays one, from a flag, an answer or an
     'run: ["<%= command %>"]\n  allow: ["stylelint *"]',
   );
   succeeds(update(repo));
-  assert.is(policy(repo, 'checker').version, 2);
+  assert.is(policy(repo, 'checker').version, 3);
   assert.equal(accepted(repo, [...AS_SAVED, ...WIDER]), AS_SAVED);
   assert.is(policy(repo, 'reviewer').memory, 'project');
 
@@ -46,7 +46,7 @@ test('an edited format 1 policy is merged into format 2 with every edit', () => 
   edit(repo, POLICY, '"stylelint *"', '"make lint", "eslint *"');
   succeeds(update(repo, 'checker', '--allow-path', 'docs/**'));
   assert.equal(policy(repo, 'checker'), {
-    version: 2,
+    version: 3,
     shell: 'read-only',
     run: [
       { exact: 'prettier --check *' },

@@ -68,7 +68,15 @@ for (const [name, asked, expected] of [
   ['memory for a reader with no hook', request('Read', {}, MEMORY), { memory: 'local' }],
 ]) {
   test(`the policy grants just what is asked for by ${name}`, () => {
-    const nothing = { version: 2, shell: 'read-only', run: [], edit: [], memory: undefined };
+    const nothing = {
+      version: 3,
+      shell: 'read-only',
+      run: [],
+      deny: [],
+      edit: [],
+      denyPaths: [],
+      memory: undefined,
+    };
     assert.equal(resolveHook(asked).policy, { ...nothing, ...expected });
   });
 }

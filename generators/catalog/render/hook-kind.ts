@@ -3,6 +3,7 @@ import { EDIT_TOOLS, GUARDED_TOOLS, toolList } from '../../claude/tools.ts';
 import { MEMORY_SCOPES, type MemoryScope } from '../../guard/index.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import {
+  DENY_LISTS,
   EDIT_LIST,
   HOOK_KIND_TABLE,
   type HookKind,
@@ -31,9 +32,14 @@ export function chooseKind(request: HookRequest): HookKind {
   const { installs, preset } = HOOK_KIND_TABLE[declared];
   if (installs === 'starter' || installs === 'script') return declared;
 
-  const typedList = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
+  const typedList = firstTypedList(overrides);
   if (typedList) return preset ?? typedList.kind;
   return holdsGuardedTool(fields) ? declared : NO_HOOK;
+}
+
+/** The first list of a policy that the user's flags add to. */
+export function firstTypedList(overrides: Overrides): { flag: string; kind: HookKind } | undefined {
+  return [...POLICY_LISTS, ...DENY_LISTS].find(({ override }) => overrides[override]?.length);
 }
 
 function declaredKind({ fields, spec: { kind = NO_HOOK }, overrides }: HookRequest): HookKind {

@@ -3,10 +3,21 @@ import { type Policy, policyText } from '../../guard/index.ts';
 import { HOOK_PATH, type HookRecord } from '../../lock/lock.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
-import { HOOK_KIND_TABLE, type HookKind, POLICY_LISTS } from '../../wiring/hook-kinds.ts';
+import {
+  DENY_LISTS,
+  HOOK_KIND_TABLE,
+  type HookKind,
+  POLICY_LISTS,
+} from '../../wiring/hook-kinds.ts';
 import { pointerText } from '../../wiring/hook-program.ts';
 import { builtinSource, readSourceFile } from '../sources/source.ts';
-import { chooseKind, type HookRequest, keepsTemplateHook, linesOf } from './hook-kind.ts';
+import {
+  chooseKind,
+  firstTypedList,
+  type HookRequest,
+  keepsTemplateHook,
+  linesOf,
+} from './hook-kind.ts';
 import { buildPolicy } from './policy.ts';
 
 const INTERPRETERS: Record<string, string> = {
@@ -57,7 +68,7 @@ function withPointer(name: string, files: Record<string, string>): Record<string
 }
 
 function refuseMisplacedLists(kind: HookKind, { overrides }: HookRequest): void {
-  const list = POLICY_LISTS.find(({ override }) => overrides[override]?.length);
+  const list = firstTypedList(overrides);
   if (!list || HOOK_KIND_TABLE[kind].preset) return;
   throw new UsageError(
     `${list.flag} does not go with the hook "${kind}".`,
@@ -70,8 +81,9 @@ function examplesOf(kind: HookKind, request: HookRequest): HookRecord['examples'
   if (!keepsTemplateHook(kind, request)) return { allow: [], deny: [] };
   // What the user lets through may be just what the template expects to see stopped.
   const isWidened = POLICY_LISTS.some(({ override }) => overrides[override]?.length);
+  const isNarrowed = DENY_LISTS.some(({ override }) => overrides[override]?.length);
   return {
-    allow: linesOf(spec.examples?.allow),
+    allow: isNarrowed ? [] : linesOf(spec.examples?.allow),
     deny: isWidened ? [] : linesOf(spec.examples?.deny),
   };
 }

@@ -2,6 +2,8 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS } from '../../claude/tools.ts';
 import {
   allowProblem,
+  denyEntryProblem,
+  denyGlobProblem,
   editGlobProblem,
   entryText,
   exactEntry,
@@ -12,6 +14,7 @@ import {
   presetPolicy,
   type RunEntry,
   runEntryProblem,
+  splitGlobs,
 } from '../../guard/index.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { distinctBy } from '../../shared/collections.ts';
@@ -28,23 +31,27 @@ import {
   memoryOf,
 } from './hook-kind.ts';
 
-type Lists = Pick<Policy, 'run' | 'edit'>;
+type Lists = Pick<Policy, 'run' | 'deny' | 'edit' | 'denyPaths'>;
 
 /** The policy for a guarded agent: the kind's preset, the template's lists, then the flags'. */
 export function buildPolicy(kind: HookKind, request: HookRequest): Policy {
   const { fields, overrides } = request;
-  const { allowCommands = [], allowPaths = [] } = overrides;
+  const { allowCommands = [], allowPaths = [], denyCommands = [], denyPaths = [] } = overrides;
   const inherited = inheritedLists(kind, request);
   const run = [...inherited.run, ...allowCommands].map((entry) => asMeant(entry, request));
   const policy: Policy = {
     ...presetPolicy(HOOK_KIND_TABLE[kind].preset ?? 'read-only'),
     run: distinctBy(run, entryKey),
+    deny: distinctBy([...inherited.deny, ...denyCommands], entryKey),
     edit: [...new Set([...inherited.edit, ...allowPaths])],
+    denyPaths: [...new Set([...inherited.denyPaths, ...denyPaths])],
     memory: memoryOf(fields),
   };
-  if (policy.edit.length === 0 && editsWholeProject(request)) policy.edit = ['**'];
+  if (policy.edit.length === 0 && editsWholeProject(kind, request)) policy.edit = ['**'];
   for (const entry of policy.run) refuseEntry(entryText(entry), runEntryProblem(entry));
   for (const glob of policy.edit) refuseEntry(glob, editGlobProblem(glob));
+  for (const entry of policy.deny) refuseEntry(entryText(entry), denyEntryProblem(entry), 'deny');
+  for (const glob of policy.denyPaths) refuseEntry(glob, denyGlobProblem(glob), 'deny');
   refuseEmptyList(kind, policy, request);
   return policy;
 }
@@ -52,8 +59,13 @@ export function buildPolicy(kind: HookKind, request: HookRequest): Policy {
 function inheritedLists(kind: HookKind, request: HookRequest): Lists {
   const lists = templateLists(request);
   if (keepsTemplateHook(kind, request)) return lists;
-  const needed = HOOK_KIND_TABLE[kind].needs?.key;
-  return { run: needed === 'run' ? lists.run : [], edit: needed === 'edit' ? lists.edit : [] };
+  const { needs, keeps } = HOOK_KIND_TABLE[kind];
+  const kept = (needs ?? keeps)?.key;
+  return {
+    ...lists,
+    run: kept === 'run' ? lists.run : [],
+    edit: kept === 'edit' ? lists.edit : [],
+  };
 }
 
 /** `hook.allow` belongs to the template's kind, and holds no patterns. */
@@ -62,7 +74,11 @@ function templateLists({ spec }: HookRequest): Lists {
   const allow = linesOf(spec.allow);
   for (const entry of allow) refuseEntry(entry, allowProblem(preset, entry));
   const { run, edit } = presetPolicy(preset, allow);
-  return { run: [...run, ...linesOf(spec.run)], edit: [...edit, ...linesOf(spec.edit)] };
+  return {
+    run: [...run, ...linesOf(spec.run)],
+    deny: linesOf(spec.deny),
+    ...splitGlobs([...edit, ...linesOf(spec.edit)]),
+  };
 }
 
 /** A command that was saved before there were patterns keeps its final `*` as the shell's glob. */
@@ -71,18 +87,21 @@ function asMeant(entry: RunEntry, { overrides }: HookRequest): RunEntry {
   return isExact ? exactEntry(entry) : entry;
 }
 
-/** An agent with an editing tool, whose template names no guard and no paths, may edit all. */
-function editsWholeProject({ fields, spec, overrides }: HookRequest): boolean {
+/** With an editing tool and no paths, it may edit all: under `work`, or if no guard is named. */
+function editsWholeProject(kind: HookKind, { fields, spec, overrides }: HookRequest): boolean {
+  if (!allowsAnyTool(fields, EDIT_TOOLS)) return false;
+  if (kind === 'work') return true;
   const row = hookRowOf(spec);
   const namesNoGuard = row === undefined || row.installs === 'nothing';
-  const isOpen = namesNoGuard && !overrides.hook && spec.edit === undefined;
-  return isOpen && allowsAnyTool(fields, EDIT_TOOLS);
+  const globs = splitGlobs(linesOf(spec.edit));
+  const onlyExcludes = globs.edit.length === 0 && globs.denyPaths.length > 0;
+  return namesNoGuard && !overrides.hook && (spec.edit === undefined || onlyExcludes);
 }
 
-function refuseEntry(entry: string, problem: string | undefined): void {
+function refuseEntry(entry: string, problem: string | undefined, verb: string = 'allow'): void {
   if (!problem) return;
   throw new UserError(
-    `The guard cannot allow "${entry}": ${problem.replace(/\.?$/, '.')}`,
+    `The guard cannot ${verb} "${entry}": ${problem.replace(/\.?$/, '.')}`,
     'Change that answer or flag, then try again.',
   );
 }

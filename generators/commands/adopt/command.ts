@@ -15,6 +15,8 @@ export const adopt = defineCommand({
     hook: { value: 'kind', help: 'this preset, instead of the proposal', choices: GUARD_KINDS },
     allowCommand: AGENT_FLAGS.allowCommand,
     allowPath: AGENT_FLAGS.allowPath,
+    denyCommand: AGENT_FLAGS.denyCommand,
+    denyPath: AGENT_FLAGS.denyPath,
     tools: { value: 'a,b', help: 'the tool allowlist, from the tools that it has' },
     startCheck: AGENT_FLAGS.startCheck,
     probe: AGENT_FLAGS.probe,

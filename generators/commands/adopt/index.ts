@@ -31,6 +31,8 @@ export type AdoptFlags = { hook?: GuardKind } & Pick<
   | 'tools'
   | 'allowCommand'
   | 'allowPath'
+  | 'denyCommand'
+  | 'denyPath'
   | 'startCheck'
   | 'probe'
   | 'requireProbe'

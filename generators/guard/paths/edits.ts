@@ -1,10 +1,12 @@
 import path from 'node:path';
 import type { Context } from '../context.ts';
+import type { Policy } from '../policy.ts';
 import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
-import { quoted, refuse } from '../refusal.ts';
+import { LEAVE_TO_CALLER, quoted, refuse } from '../refusal.ts';
 import { hasControlCharacter } from '../text.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
+import { unnamedSensitivity } from './sensitive.ts';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -18,22 +20,57 @@ export function checkEdit(file: string, context: Context): void {
   ) {
     refuse(`${quoted(file)} is not a plain path`);
   }
-  const { cwd } = context.project;
-  // `link/..` is one folder to the system and another to a program that tidies the path first. Both
-  // must pass.
-  checkEditTarget(realPath(path.resolve(cwd, nativePath(file))), context);
-  checkEditTarget(realPath(joinAsTyped(cwd, nativePath(file))), context);
+  for (const target of landingPlaces(file, context.project.cwd)) checkEditTarget(target, context);
+  // `CLAUDE.md` may be a link to a file with an ordinary name.
+  const typed = path.resolve(realPath(context.project.cwd), nativePath(file));
+  if (!isMemoryNote(realPath(typed), context)) checkNotWithheld(typed, context);
+}
+
+/**
+ * The real paths that a write may reach. `link/..` is one folder to the system, and another to a
+ * program that tidies the path first.
+ */
+export function landingPlaces(file: string, folder: string): string[] {
+  const places = [path.resolve(folder, nativePath(file)), joinAsTyped(folder, nativePath(file))];
+  return [...new Set(places.map((place) => realPath(place)))];
 }
 
 function checkEditTarget(target: string, context: Context): void {
-  const { policy, project, hooksFolder } = context;
+  const { policy, project } = context;
   if (isMemoryNote(target, context)) return;
   if (policy.edit.length === 0) refuse('this agent does not change files');
   const file = pathBelow(project.root, target);
   if (!file) refuse(`${quoted(target)} is not inside the project`);
-  const names = file.split('/');
-  // These may be links to folders with innocent names.
-  const settingsFolders = [
+  checkNotOwnFile(target, context);
+  // Git takes a folder with such a file for a repository, and obeys the `config` beside it.
+  if (/^head[. ]*$/i.test(path.basename(target))) {
+    refuse('a file named HEAD could turn its folder into a git repository');
+  }
+  if (!policy.edit.some((glob) => matchesGlob(glob, file))) {
+    refuse(`${quoted(file)} is outside this agent's paths`);
+  }
+  checkNotWithheld(target, context);
+}
+
+/** Refuses a real path in `.claude` or `.git`, or among the guard's own files. */
+export function checkNotOwnFile(target: string, context: Context): void {
+  const { root } = context.project;
+  const file = pathBelow(root, target) ?? target.replaceAll(path.sep, '/');
+  const holdsTarget = (folder: string): boolean =>
+    pathBelow(folder, target) !== undefined && pathBelow(folder, root) === undefined;
+  if (file.split('/').some(isProtectedName) || ownFolders(context).some(holdsTarget)) {
+    refuse(`${quoted(file)} belongs to .claude or .git, which this agent never changes`);
+  }
+}
+
+const ownFoldersByContext = new WeakMap<Context, string[]>();
+
+/** These may be links to folders with innocent names. */
+function ownFolders(context: Context): string[] {
+  const known = ownFoldersByContext.get(context);
+  if (known) return known;
+  const { project, hooksFolder } = context;
+  const folders = [
     path.dirname(hooksFolder),
     hooksFolder,
     ...['.git', '.claude', '.claude/agents', '.claude/settings.json'].map((name) =>
@@ -41,16 +78,27 @@ function checkEditTarget(target: string, context: Context): void {
     ),
     path.join(project.start, '.claude'),
   ].map((folder) => realPath(folder));
-  const holdsTarget = (folder: string): boolean =>
-    pathBelow(folder, target) !== undefined && pathBelow(folder, project.root) === undefined;
-  if (names.some(isProtectedName) || settingsFolders.some(holdsTarget)) {
-    refuse(`${quoted(file)} belongs to .claude or .git, which this agent never changes`);
+  ownFoldersByContext.set(context, folders);
+  return folders;
+}
+
+/** Refuses a path that the policy excludes, or that is sensitive and not named there. */
+export function checkNotWithheld(target: string, context: Context): void {
+  const file = pathBelow(context.project.root, target);
+  if (!file) return;
+  checkNotExcluded(file, context.policy);
+  const sensitivity = unnamedSensitivity(file, context.policy.edit);
+  if (sensitivity) {
+    refuse(`${quoted(file)} ${sensitivity}, and no wildcard opens such a file`, LEAVE_TO_CALLER);
   }
-  // Git takes a folder with such a file for a repository, and obeys the `config` beside it.
-  if (/^head[. ]*$/i.test(path.basename(target))) {
-    refuse('a file named HEAD could turn its folder into a git repository');
-  }
-  if (!policy.edit.some((glob) => matchesGlob(glob, file))) {
-    refuse(`${quoted(file)} is outside this agent's paths`);
+}
+
+/** An exclusion covers all below what it matches, in any letter case. */
+export function checkNotExcluded(file: string, { denyPaths }: Policy): void {
+  const excluding = denyPaths.find((glob) =>
+    matchesGlob(`${glob.trim()}/`.toLowerCase(), file.toLowerCase()),
+  );
+  if (excluding) {
+    refuse(`${quoted(file)} is excluded by ${quoted(`!${excluding}`)}`, LEAVE_TO_CALLER);
   }
 }

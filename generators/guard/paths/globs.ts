@@ -9,21 +9,22 @@ export function isProtectedName(name: string): boolean {
   return /^(\.git|\.claude|git~\d|claude~\d)[. ]*(:.*)?$/i.test(name.replace(/\p{Cf}/gu, ''));
 }
 
-export function globProblem(entry: string): string | undefined {
-  const globs = alternativesOf(entry);
+export function globProblem(entry: string, excludes: boolean = false): string | undefined {
+  const globs = expandBraces(entry);
   if (globs.length > MAX_ALTERNATIVES) return `its braces give more than ${MAX_ALTERNATIVES} globs`;
   for (const glob of globs) {
     const names = glob.split('/');
     if (/^([/~]|[a-z]:)/i.test(glob)) {
       return 'it must be relative to the project root, like docs/**';
     }
-    if (glob.startsWith('!')) return 'a glob cannot exclude; list only what may be written';
+    if (glob.startsWith('!')) return 'a glob that allows cannot exclude; use --deny-path';
     if (/^(['"]).*\1$/.test(glob)) return 'the quotes would be part of the file name';
     if (/[{}]/.test(glob)) return 'its braces do not pair up';
     if (/[*/],|,\s|\.\w+,/.test(glob)) return 'it looks like a list; give one glob per entry';
     if (/[?*+@!]\(/.test(glob)) return 'patterns like @(a|b) are not supported; write {a,b}';
     if (names.includes('..')) return 'it must stay inside the project, without ..';
-    if (names.some(isProtectedName)) return 'nothing in .claude or .git can be written';
+    if (!excludes && names.some(isProtectedName))
+      return 'nothing in .claude or .git can be written';
   }
   return undefined;
 }
@@ -33,7 +34,7 @@ export function globProblem(entry: string): string | undefined {
  * below it.
  */
 export function matchesGlob(entry: string, file: string): boolean {
-  return alternativesOf(entry).some((glob) => {
+  return expandBraces(entry).some((glob) => {
     const names = glob.split('/').filter((name) => name !== '' && name !== '.');
     const pattern = names
       .map((name) => (name === '**' ? '(?:[^/]+/)*' : `${namePattern(name)}/`))
@@ -43,7 +44,7 @@ export function matchesGlob(entry: string, file: string): boolean {
   });
 }
 
-function alternativesOf(entry: string): string[] {
+export function expandBraces(entry: string): string[] {
   const globs = [entry.trim().normalize().replaceAll('\\', '/')];
   for (let index = 0; index < globs.length && globs.length <= MAX_ALTERNATIVES; ) {
     const glob = globs[index] as string;

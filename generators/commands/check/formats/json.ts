@@ -1,5 +1,6 @@
 import { findingsJson } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
+import { storedPolicy } from '../../../guard/index.ts';
 import { displayPath } from '../../../shared/paths.ts';
 import type { CheckReport } from '../report.ts';
 
@@ -22,6 +23,7 @@ export function jsonReport(report: CheckReport): object {
 function agentJson(agent: AgentSummary, cwd: string): object {
   const { name, scope, active, description, model, tools, allTools, guard } = agent;
   const file = displayPath(agent.file, cwd);
+  const policy = agent.protection?.policy;
   return {
     file,
     name,
@@ -32,6 +34,6 @@ function agentJson(agent: AgentSummary, cwd: string): object {
     tools,
     allTools,
     guard,
-    policy: agent.protection?.policy,
+    policy: policy && storedPolicy(policy),
   };
 }
