@@ -1,7 +1,9 @@
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import fs from 'fs-extra';
+import { groupBy } from './collections.ts';
 import type { Context } from './command.ts';
 import { UserError } from './errors.ts';
+import { findUp } from './paths.ts';
 import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
 import { withoutCredentials } from './terminal/credentials.ts';
 
@@ -60,6 +62,29 @@ export async function askGit(root: string, args: string[], input: string = ''): 
   if (!fs.existsSync(join(root, '.git'))) return '';
   const context = { cwd: root, env: process.env, interactive: false };
   return (await runGit(args, root, context, input)).stdout;
+}
+
+/**
+ * Which of these real paths git ignores, each by the rules of the repo that holds it. A tracked
+ * file is not ignored. Ignored files are often secrets, so a git that fails is an error.
+ */
+export async function findIgnored(paths: string[]): Promise<Set<string>> {
+  const ignored = new Set<string>();
+  for (const [root, files] of groupBy(paths, (path) => findUp(dirname(path), '.git'))) {
+    if (root === undefined) continue;
+    const context = { cwd: root, env: process.env, interactive: false };
+    const input = files.map((path) => `./${relative(root, path)}\0`).join('');
+    const run = await runGit(['check-ignore', '--stdin', '-z'], root, context, input);
+    // The status is 1 where no file is ignored.
+    if (run.status !== 0 && run.status !== 1) {
+      throw new UserError(
+        `Nothing was written, since git could not say which files it ignores: ${failureOf(run).message}`,
+        `Check that \`git status\` works in ${root}.`,
+      );
+    }
+    for (const name of run.stdout.split('\0').filter(Boolean)) ignored.add(join(root, name));
+  }
+  return ignored;
 }
 
 function failureOf({ startError, timedOut, failure, status, stderr }: ProgramRun): UserError {

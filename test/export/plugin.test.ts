@@ -251,6 +251,53 @@ posixTest('a link in a skill brings in nothing from outside the project', () => 
   assert.not.match(JSON.stringify(snapshot(newPlugin(repo))), 'hunter5');
 });
 
+posixTest('what git ignores stays behind, and is named', () => {
+  const repo = sourceRepo();
+  const skill = '.claude/skills/style';
+  const secrets = ['credentials.json', '.npmrc', 'keys/deploy'].map((name) => `${skill}/${name}`);
+  secrets.push('.claude/hooks/token.json', 'local/key', `${skill}/lib/own.txt`);
+  repo.write(Object.fromEntries(secrets.map((path) => [path, 'hunter6'])));
+  repo.write({
+    '.gitignore': 'credentials.json\nkeys/\ntoken.json\n/local\n*.csv\n',
+    '.git/info/exclude': '.npmrc\n',
+    [`${skill}/tracked.csv`]: 'a,b\n',
+    [`${skill}/lib/.gitignore`]: 'own.txt\n',
+    '.claude/hooks/words.cjs': 'module.exports = /touch/; // reads token.json\n',
+  });
+  repo.git('add', '--force', `${skill}/tracked.csv`);
+  repo.git('init', '-q', `${skill}/lib`);
+  fs.symlinkSync(repo.path('local/key'), repo.path(`${skill}/linked`));
+
+  const plugin = join(scratchFolder(), 'acme');
+  const warnings = succeeds(exportPlugin(repo, plugin)).json.warnings.join('\n');
+  const files = snapshot(plugin);
+  assert.not.match(JSON.stringify(files), 'hunter6');
+  assert.is(files['skills/style/tracked.csv'], 'a,b\n');
+  for (const name of ['credentials.json', '.npmrc', 'deploy', 'token.json', 'linked', 'own.txt'])
+    assert.match(warnings, name);
+});
+
+test('an ignored agent goes along only by name, and never an ignored skill or guard script', () => {
+  const repo = sourceRepo();
+  repo.write({ '.gitignore': 'researcher.md\nstyle/\n' });
+  const plugin = join(scratchFolder(), 'acme');
+  const warnings = succeeds(exportPlugin(repo, plugin)).json.warnings.join('\n');
+  assert.match(warnings, 'researcher is left out, since git ignores its file');
+  assert.match(warnings, 'The skill "style" is left out, since git ignores it');
+  assert.not.match(Object.keys(snapshot(plugin)).join(), /researcher|style/);
+  assert.ok(snapshot(newPlugin(repo, 'acme', 'researcher'))['agents/researcher.md']);
+
+  repo.write({ '.gitignore': 'stubbed.cjs\n' });
+  fails(exportPlugin(repo, 'out'), 1, 'git ignores .claude/hooks/stubbed.cjs');
+  assert.not.ok(repo.has('out'));
+});
+
+test('nothing is exported where git cannot say what it ignores', () => {
+  const repo = sourceRepo();
+  repo.write({ '.git/config': '[broken' });
+  fails(exportPlugin(repo, 'out'), 1, 'which files it ignores');
+});
+
 test('an adopted agent of any name goes along, also into a manifest that lists its agents', () => {
   const name = 'My Agent/é';
   const text = agent(name, '').replace('Read', 'Read, Bash').replaceAll('\n', '\r\n');

@@ -14,12 +14,16 @@ import type { Source } from './source.ts';
 const COMMIT = /^[0-9a-f]{40}$/;
 const SHORT_COMMIT = /^[0-9a-f]{4,40}$/;
 
+export function cacheFolder(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'create-subagent');
+}
+
 /**
  * A git source as a folder in the cache. A commit, or a tag that was seen before, needs no network.
  */
 export async function fetchSource(address: Address, context: Context): Promise<Source> {
   const { label, location, ref = 'HEAD' } = address;
-  const cache = join(context.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'create-subagent');
+  const cache = cacheFolder(context.env);
   const at = (commit: string): Source => ({ label, commit, folder: join(cache, commit) });
   if (COMMIT.test(ref) && fs.existsSync(at(ref).folder)) return at(ref);
 

@@ -28,7 +28,7 @@ async function exportAgents(
 ): Promise<Outcome> {
   const target = targetFrom(flags, context);
   const source = await openSource(names, flags, context);
-  const agents = portableAgents(source, target.kind);
+  const agents = await portableAgents(source, target.kind);
   refuseOverlap(target, source, agents, context);
   if (target.kind === 'plugin') {
     refuseMachinePaths(agents, [source.root, target.folder, homeFolder(context.env)]);

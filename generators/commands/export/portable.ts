@@ -22,12 +22,13 @@ import type { ExportSource, SourceAgent } from './source.ts';
 import { copyScripts, copySkill, skillFinder } from './source-files.ts';
 import { tieNotices } from './ties.ts';
 
+const PRIVATE = 'ignored by git, private or outside the project';
 const RESTRICTING_MODES = ['plan', 'dontAsk'];
 
-export function portableAgents(source: ExportSource, kind: ExportKind): PortableAgent[] {
+export function portableAgents(source: ExportSource, kind: ExportKind): Promise<PortableAgent[]> {
   refuseWidening(source.agents, kind);
   const findSkill = skillFinder(source);
-  return source.agents.map((agent) => {
+  const agents = source.agents.map(async (agent) => {
     const text = normalized(source.disk.text(agent.file) ?? '');
     const portable: PortableAgent = {
       name: agent.name,
@@ -39,13 +40,14 @@ export function portableAgents(source: ExportSource, kind: ExportKind): Portable
       notices: [],
     };
     addFields(portable, agent.fields, kind);
-    addGuard(portable, agent, source);
+    await addGuard(portable, agent, source);
     for (const name of new Set(toolList(withoutStartCheck(agent.fields.skills)))) {
-      addSkill(portable, name, findSkill(name), source);
+      await addSkill(portable, name, findSkill(name), source);
     }
     portable.notices.push(...tieNotices(portable, agent, kind));
     return portable;
   });
+  return Promise.all(agents);
 }
 
 function refuseWidening(agents: SourceAgent[], kind: ExportKind): void {
@@ -126,7 +128,11 @@ function describeField(key: string, fields: Fields): string {
   return servers.length > 0 ? `"${key}" (${listed(servers)})` : `"${key}"`;
 }
 
-function addGuard(portable: PortableAgent, agent: SourceAgent, source: ExportSource): void {
+async function addGuard(
+  portable: PortableAgent,
+  agent: SourceAgent,
+  source: ExportSource,
+): Promise<void> {
   const { name, fields, protection } = agent;
   const wiring = protection?.wiring;
   if (!wiring?.program) return;
@@ -144,23 +150,33 @@ function addGuard(portable: PortableAgent, agent: SourceAgent, source: ExportSou
     if (notice) portable.notices.push(notice);
   } else {
     const { interpreter, script } = wiring.program;
-    Object.assign(portable.files, copyScripts(source, script));
+    const { files, leftOut } = await copyScripts(source, script);
+    Object.assign(portable.files, files);
+    if (leftOut.length > 0) {
+      portable.notices.push(
+        `Its script may need these files, which stay behind as ${PRIVATE}: ${listed(leftOut)}.`,
+      );
+    }
     portable.files[pointerFile(name)] = { text: pointerText(interpreter, script) };
   }
 }
 
-function addSkill(
+async function addSkill(
   portable: PortableAgent,
   name: string,
   skill: Skill | undefined,
   source: ExportSource,
-): void {
+): Promise<void> {
   const { notices } = portable;
-  if (skill) {
-    const copy = copySkill(source, skill);
+  const copy = skill && (await copySkill(source, skill));
+  if (copy) {
     if (!portable.ownSkills.includes(copy.name)) portable.ownSkills.push(copy.name);
     Object.assign(portable.files, copy.files);
-    if (copy.leftOut.length > 0) notices.push(`Left out of its skill: ${listed(copy.leftOut)}.`);
+    if (copy.leftOut.length > 0) {
+      notices.push(`These files of its skill stay behind as ${PRIVATE}: ${listed(copy.leftOut)}.`);
+    }
+  } else if (skill) {
+    notices.push(`The skill "${name}" is left out, since git ignores it.`);
   } else if (BUNDLED_SKILLS.includes(name)) {
     portable.otherSkills.push(name);
   } else if (name.includes(':')) {

@@ -1,11 +1,13 @@
 // The files that go with an agent: its skills, and the scripts of its hook.
 
 import { basename, dirname, join, parse, sep } from 'node:path';
+import fs from 'fs-extra';
 import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
+import { findIgnored } from '../../shared/git.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import { normalized } from '../../shared/read.ts';
-import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
+import { type Found, INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
 import { type ExportedFile, type ExportedFiles, exportedFile } from './agent.ts';
 import type { ExportSource } from './source.ts';
@@ -16,12 +18,15 @@ const NEEDS_LF = /\.(?:md|sh)$/;
 /** What belongs to one person's machine. */
 const PRIVATE_FILE = /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/;
 
-export interface SkillCopy {
+interface Copy {
+  files: ExportedFiles;
+  /** The files that stay behind, from the source's root. */
+  leftOut: string[];
+}
+
+interface SkillCopy extends Copy {
   /** The name of its folder in the export. */
   name: string;
-  files: ExportedFiles;
-  /** Its files that stay behind, from the source's root. */
-  leftOut: string[];
 }
 
 /** Finds the skills of a source by any name that they go by. */
@@ -33,7 +38,11 @@ export function skillFinder({
   return (name) => skills.find(({ names, isUserOnly }) => names.includes(name) && !isUserOnly);
 }
 
-export function copySkill(source: ExportSource, skill: Skill): SkillCopy {
+/** Undefined if git ignores the skill itself. */
+export async function copySkill(
+  source: ExportSource,
+  skill: Skill,
+): Promise<SkillCopy | undefined> {
   const { disk, root } = source;
   const name = String(skill.names[0]).replaceAll(':', '-');
   const realRoot = disk.realPath(root);
@@ -43,6 +52,7 @@ export function copySkill(source: ExportSource, skill: Skill): SkillCopy {
       'Copy it in if it is meant to be shared, or take it out of the agent\'s "skills".',
     );
   }
+  if (await isIgnored(source, skill.file)) return undefined;
   const copy: SkillCopy = { name, files: {}, leftOut: [] };
   // A slash command is one file, and becomes a skill of its own.
   if (basename(skill.file) !== 'SKILL.md') {
@@ -55,10 +65,10 @@ export function copySkill(source: ExportSource, skill: Skill): SkillCopy {
     if (isInstalled) copy.leftOut.push(displayPath(path, root));
     return !isInstalled;
   };
-  for (const { path, realPath, obstacle } of walk(disk, folder, enters)) {
-    const isInside =
-      isWithin(realPath, realRoot) && !realPath.slice(realRoot.length).includes(`${sep}.git${sep}`);
-    if (obstacle || !isInside || PRIVATE_FILE.test(basename(realPath))) {
+  const found = walk(disk, folder, enters);
+  const staying = await findPrivate(source, found);
+  for (const { path } of found) {
+    if (staying.has(path)) {
       copy.leftOut.push(displayPath(path, root));
     } else {
       copy.files[`skills/${name}/${displayPath(path, folder)}`] = readExported(source, path);
@@ -70,8 +80,8 @@ export function copySkill(source: ExportSource, skill: Skill): SkillCopy {
 /**
  * A hook's script, the files that were installed with it, and those under hooks/ that they name.
  */
-export function copyScripts(source: ExportSource, script: string): ExportedFiles {
-  const { disk, target } = source;
+export async function copyScripts(source: ExportSource, script: string): Promise<Copy> {
+  const { disk, target, root } = source;
   const hooks = join(target.folder, 'hooks');
   const main = join(target.folder, script);
   if (!isWithin(main, hooks)) {
@@ -80,22 +90,54 @@ export function copyScripts(source: ExportSource, script: string): ExportedFiles
   }
   const enters = (folder: string): boolean =>
     folder !== join(target.folder, GUARD_FOLDER) && !INSTALLED_FOLDERS.includes(basename(folder));
-  const neighbours = walk(disk, hooks, enters)
-    .filter(({ path, obstacle }) => !obstacle && !PRIVATE_FILE.test(basename(path)))
-    .map(({ path }) => path);
+  const found = walk(disk, hooks, enters);
+  const staying = await findPrivate(source, found);
+  if (await isIgnored(source, main)) {
+    throw new UserError(
+      `Nothing was written. git ignores ${displayPath(main, root)}, and its agent needs it as a guard.`,
+      'If it is meant to be shared, track it with `git add --force`. Or name the other agents.',
+    );
+  }
+  const neighbours = found.map(({ path }) => path);
   const installedWith = neighbours.filter(
     (path) => dirname(main) !== hooks && isWithin(path, dirname(main)),
   );
 
-  const files: ExportedFiles = {};
+  const copy: Copy = { files: {}, leftOut: [] };
   const wanted = new Set([main, ...installedWith]);
   for (const path of wanted) {
+    if (path !== main && staying.has(path)) {
+      copy.leftOut.push(displayPath(path, root));
+      continue;
+    }
     const file = readExported(source, path);
-    files[displayPath(path, target.folder)] = file;
+    copy.files[displayPath(path, target.folder)] = file;
     const text = normalized(file.text);
     for (const other of neighbours) if (names(text, other)) wanted.add(other);
   }
-  return files;
+  return copy;
+}
+
+/** The paths that stay behind: what git ignores, what is private, and links out of the source. */
+async function findPrivate(source: ExportSource, found: Found[]): Promise<Set<string>> {
+  const root = source.disk.realPath(source.root);
+  const isOutside = (realPath: string): boolean =>
+    !isWithin(realPath, root) || realPath.slice(root.length).includes(`${sep}.git${sep}`);
+  // A template's scripts exist only in the plan, and its entry names each of them.
+  const onDisk = found.filter(({ path, obstacle }) => obstacle || fs.existsSync(path));
+  const inside = onDisk.map(({ realPath }) => realPath).filter((path) => !isOutside(path));
+  const ignored = await findIgnored(source.isFetched ? [] : inside);
+  const staying = onDisk.filter(({ realPath, obstacle }) => {
+    if (obstacle || isOutside(realPath)) return true;
+    return ignored.has(realPath) || PRIVATE_FILE.test(basename(realPath));
+  });
+  return new Set(staying.map(({ path }) => path));
+}
+
+async function isIgnored({ disk, isFetched }: ExportSource, path: string): Promise<boolean> {
+  if (isFetched || !fs.existsSync(path)) return false;
+  const ignored = await findIgnored([disk.realPath(path)]);
+  return ignored.size > 0;
 }
 
 /** Whether a script holds a file's name, or loads it without its ending as Node and Python do. */

@@ -6,6 +6,7 @@ import { findTemplate, openCatalog } from '../../catalog/catalog.ts';
 import { type RenderedAgent, renderAgent } from '../../catalog/render/agent.ts';
 import type { Question } from '../../catalog/schema.ts';
 import { BUILTIN } from '../../catalog/sources/address.ts';
+import { cacheFolder } from '../../catalog/sources/cache.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Finding } from '../../check/finding.ts';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
@@ -17,7 +18,8 @@ import { type AgentRecord, readLock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
-import { displayPath } from '../../shared/paths.ts';
+import { findIgnored } from '../../shared/git.ts';
+import { displayPath, isWithin } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
@@ -51,6 +53,8 @@ export interface ExportSource {
   originals: string[];
   /** Its scripts come from a template, and nobody has agreed to them yet. */
   needsConsent: boolean;
+  /** It is a commit's files in the cache, so no ignore rule applies to them. */
+  isFetched?: boolean;
   notices: string[];
 }
 
@@ -59,8 +63,8 @@ export function withoutUserScope(env: NodeJS.ProcessEnv, emptyFolder: string): N
   return { ...env, CLAUDE_CONFIG_DIR: join(emptyFolder, 'no-user-scope') };
 }
 
-/** The named agents, or else all that were generated or adopted. */
-export function projectSource(names: string[], context: Context): ExportSource {
+/** The named agents, or else all that were generated or adopted and that git does not ignore. */
+export async function projectSource(names: string[], context: Context): Promise<ExportSource> {
   const target = targetOf('project', context.cwd, context.env);
   const root = rootOf(target);
   const records = readLock(target.folder).agents;
@@ -68,13 +72,17 @@ export function projectSource(names: string[], context: Context): ExportSource {
   const present = agentsIn(target, [], records, context);
   const known = present.map(({ name }) => name);
 
+  const ignored = await findIgnored(present.map(({ file }) => disk.realPath(file)));
+
   const agents: SourceAgent[] = [];
   const notices: string[] = [];
   for (const name of names.length > 0 ? new Set(names) : Object.keys(records)) {
     const agent = present.find((each) => each.name === name);
     const file = agentFile(target, name);
     const packagePath = packageOf(target, join(target.folder, records[name]?.adopted?.file ?? ''));
-    if (agent) {
+    if (agent && names.length === 0 && ignored.has(disk.realPath(agent.file))) {
+      notices.push(`${name} is left out, since git ignores its file. Name it to export it.`);
+    } else if (agent) {
       agents.push(agent);
     } else if (packagePath !== undefined) {
       const message = `${name} belongs to ${packagePath}, and only the root's agents are exported.`;
@@ -91,7 +99,7 @@ export function projectSource(names: string[], context: Context): ExportSource {
   }
   if (agents.length === 0) {
     throw new UserError(
-      'This project has no generated or adopted agent to export.',
+      ['This project has no generated or adopted agent to export.', ...notices].join('\n'),
       'Create or adopt one, name one of your own, or export templates with --from.',
     );
   }
@@ -164,8 +172,9 @@ export async function templateSource(
   // The place of a plain agent file is `path:1`.
   const originals = templates.map(({ place }) => join(root, place([]).replace(/:\d+$/, '')));
   const needsConsent = from !== BUILTIN;
+  const isFetched = isWithin(root, cacheFolder(context.env));
   const disk = new Disk(plan);
-  return { disk, target, agents, root, skillFolders, originals, needsConsent, notices };
+  return { disk, target, agents, root, skillFolders, originals, needsConsent, isFetched, notices };
 }
 
 function agentsIn(
