@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, dirname, relative, sep } from 'node:path';
+import { buildPowers } from '../agent/powers/powers.ts';
 import { modelOf } from '../claude/fields.ts';
 import type { AgentFolder } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
@@ -120,6 +121,7 @@ function unloadedSummary({ path, agentFolder }: CandidateFile, fields: Fields): 
     tools: [],
     allTools: false,
     guard: 'none',
+    powers: buildPowers({ fields: { tools: [] } }),
     fields,
   };
 }

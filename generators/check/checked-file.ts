@@ -1,3 +1,4 @@
+import type { Powers } from '../agent/powers/powers.ts';
 import type { AgentScope } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import type { CandidateFile } from './candidates.ts';
@@ -19,12 +20,12 @@ export interface AgentSummary {
   description: string;
   model: string;
   tools: string[];
-  /** MCP tools that it lists, but whose server is not defined here. They are not in `tools`. */
-  absentTools?: string[];
   /** It has no allowlist. */
   allTools: boolean;
   /** A guard's kind, `custom`, `broken` or `none`. */
   guard: string;
+  /** A file that does not load has none. */
+  powers: Powers;
   /** Set if the file loads. */
   protection?: Protection;
   fields: Fields;

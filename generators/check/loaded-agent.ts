@@ -1,13 +1,12 @@
-import { modelOf } from '../claude/fields.ts';
+import { buildPowers, type Guard } from '../agent/powers/powers.ts';
+import { commandOf } from '../claude/hooks.ts';
 import type { LoadResult } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
-import { hostShell } from '../claude/shell.ts';
-import { toolsHere } from '../claude/tools.ts';
 import type { AgentSource, LoadedAgent } from './agent.ts';
 import type { AgentSummary } from './checked-file.ts';
 import { absentMcpTools } from './rules/references.ts';
 import { effectiveParts } from './verdict/agent.ts';
-import { protectionOf } from './verdict/verdict.ts';
+import { type Protection, protectionOf } from './verdict/verdict.ts';
 
 /** Works out what the rules need to know of an agent that loads. */
 export function loadedAgent(
@@ -26,9 +25,15 @@ export function loadedAgent(
 }
 
 export function summaryOf(agent: LoadedAgent): AgentSummary {
-  const { file, name, description, powers, agentFolder, loaded, protection } = agent;
-  const absentTools = absentMcpTools(agent);
-  const tools = hostShell() === 'posix' ? powers.tools : toolsHere(agent.fields, agent.version);
+  const { file, name, description, agentFolder, loaded, protection, fields, version } = agent;
+  const inSettings = protection.hooks.filter(({ settings, own }) => settings && !own);
+  const powers = buildPowers({
+    fields,
+    version,
+    guard: guardFrom(protection),
+    hooks: [...agent.hooks, ...inSettings],
+    absentTools: absentMcpTools(agent),
+  });
   return {
     file,
     name,
@@ -36,12 +41,23 @@ export function summaryOf(agent: LoadedAgent): AgentSummary {
     folder: agentFolder.folder,
     active: true,
     description,
-    model: modelOf(agent.fields),
-    tools: tools.filter((tool) => !absentTools.includes(tool)),
-    absentTools,
+    model: powers.model,
+    tools: powers.toolsHere,
     allTools: powers.all,
     guard: protection.label,
+    powers,
     protection,
     fields: loaded.fields,
+  };
+}
+
+function guardFrom({ label, policy, wiring }: Protection): Guard {
+  const entries = wiring?.entries.filter(({ own }) => own?.form !== 'altered');
+  return {
+    label,
+    policy: label === 'broken' ? undefined : policy,
+    script: wiring?.program?.kind === 'script' ? wiring.program.script : undefined,
+    hasStartCheck: wiring?.startCheck,
+    commands: entries?.map(commandOf),
   };
 }

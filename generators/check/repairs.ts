@@ -1,15 +1,16 @@
 // Decides what `--fix` may do to a file, by comparing the agent before and after each repair.
 
+import { gainedPowers } from '../agent/powers/compare.ts';
+import { buildPowers, type Powers } from '../agent/powers/powers.ts';
 import { repairText } from '../agent/repair/index.ts';
-import type { Fields } from '../claude/frontmatter.ts';
-import { gainedPowers } from '../claude/gains.ts';
+import { READING_TOOLS } from '../claude/tools.ts';
 import type { AgentSource } from './agent.ts';
 import type { Violation } from './rule.ts';
 
 /** What Claude Code and the rules make of one text. */
 export interface TextResult {
   /** Absent if the text does not load. */
-  agent?: { name: string; fields: Fields };
+  agent?: { name: string; powers: Powers };
   violations: Violation[];
 }
 
@@ -96,7 +97,9 @@ export class FileRepair {
       : { text: source.text, steps: [] };
     const result = text === source.text ? original : this.checkText(text);
     const { agent, violations } = result;
-    const gains = agent ? gainedPowers(original.agent?.fields, agent.fields, source.version) : [];
+    // A file that starts to load may have the reading tools without consent.
+    const before = original.agent?.powers ?? buildPowers({ fields: { tools: READING_TOOLS } });
+    const gains = agent ? gainedPowers(before, agent.powers) : [];
     const addedErrors = errorsAdded(original, result);
     const attempt = { without, steps, text, agent, violations, gains, addedErrors };
     this.attempts.set(without.join(), attempt);

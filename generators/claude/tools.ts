@@ -2,7 +2,7 @@ import { isMap, isText } from '../shared/values.ts';
 import { splitAtSpaces } from '../shared/words.ts';
 import { isValid } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
-import { type HostShell, hostShell } from './shell.ts';
+import type { HostShell } from './shell.ts';
 import { behaviourOf } from './versions.ts';
 
 /** What a subagent without an allowlist gets. */
@@ -125,11 +125,6 @@ export function effectiveTools(
     all,
     refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)),
   };
-}
-
-/** The tools to show the user: those that the agent gets on this machine. */
-export function toolsHere(fields: Fields, version?: string): string[] {
-  return effectiveTools(fields, version, hostShell()).tools;
 }
 
 /** Whether the agent can do what this tool does, which `effectiveTools` may not list. */

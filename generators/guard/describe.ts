@@ -1,5 +1,5 @@
 // Policies as text for people. The shipped guard needs none of this.
-import type { RunEntry } from './commands/entries.ts';
+import { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
 import type { Policy } from './policy.ts';
 
 /** Prettier's default, so that a project's format check passes on the file. */
@@ -30,6 +30,12 @@ export function presetOf({ shell, run, edit }: Policy): string {
   if (run.length > 0) parts.push('commands');
   if (edit.length > 0) parts.push('paths');
   return parts.join('+') || 'read-only';
+}
+
+/** One text for all the spellings of an entry, such as `Bash(npm test:*)` and `npm test *`. */
+export function entryKey(entry: RunEntry): string {
+  const { line, takesArguments } = parseEntry(entry);
+  return takesArguments ? `${line} *` : entryText(exactEntry(line.replace(/\s*;$/, '')));
 }
 
 function listField(key: string, entries: RunEntry[], isLast: boolean): string {

@@ -9,7 +9,7 @@ export {
 export { askGuard, type GuardQuestion, type GuardRefusal } from './ask.ts';
 export { opensEverything } from './commands/breadth.ts';
 export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
-export { policyText, presetOf, storedPolicy } from './describe.ts';
+export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';
 export { GUARD_KINDS, type GuardKind } from './kinds.ts';
 export {
   MEMORY_SCOPES,

@@ -1,13 +1,16 @@
-import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, yamlOf } from '../agent/frontmatter.ts';
+import { comparePowers } from '../agent/powers/compare.ts';
+import { buildPowers } from '../agent/powers/powers.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { ownEntry, withoutHookEntry } from '../catalog/render/hook-entry.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
+import type { Fields } from '../claude/frontmatter.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { color, escapeControls } from '../shared/terminal/text.ts';
 import { pointerFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
+import { recordedPowers } from './powers.ts';
 import { showFile } from './preview.ts';
 
 export const NEEDS_CONSENT = 'This needs your consent: a yes at the prompt, or --trust.';
@@ -18,35 +21,48 @@ export interface Grant {
   content: string;
 }
 
+/** The fields whose gains need consent, each with its name in the question. */
+const GRANTING_FIELDS = {
+  hooks: 'hook commands',
+  mcpServers: 'MCP servers',
+  permissionMode: 'a raised permission mode',
+};
+
 /** What needs consent: all that the record's source grants, less what `earlier` already had. */
 export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined): Grant[] {
-  const known = earlier ? grantsOf(earlier) : [];
-  return grantsOf(record).filter(
-    (grant) => !known.some((other) => isDeepStrictEqual(other, grant)),
-  );
+  if (record.source === BUILTIN || record.adopted) return [];
+  return [...newScripts(record, earlier), ...newFields(record, earlier)];
 }
 
-/** Reads the finished text as Claude Code does, so that no spelling of a field slips by. */
-function grantsOf(record: AgentRecord): Grant[] {
-  const { source, hook, files = {}, overrides } = record;
-  if (source === BUILTIN || record.adopted) return [];
-  const fields = fieldsOf(record.text);
+function newScripts(
+  { hook, text, files = {} }: AgentRecord,
+  earlier: AgentRecord | undefined,
+): Grant[] {
   const grants: Grant[] = [];
   for (const [path, content] of Object.entries(files)) {
     // A policy, a stub and the pointer to a script are our own text.
-    if (hook && path === pointerFile(String(fields.name))) continue;
-    const isOurs = path === hook?.file && hookKindOf(hook).installs !== 'script';
-    if (!isOurs) grants.push({ what: `the script ${path}`, content });
+    if (hook && path === pointerFile(String(fieldsOf(text).name))) continue;
+    if (path === hook?.file && hookKindOf(hook).installs !== 'script') continue;
+    if (earlier?.files?.[path] !== content) grants.push({ what: `the script ${path}`, content });
   }
-  const addField = (key: string, what: string, value: unknown): void => {
-    const wasTyped = overrides?.fields?.[key] !== undefined;
-    if (value && !wasTyped) grants.push({ what, content: yamlOf({ [key]: value }, 'lines') });
+  return grants;
+}
+
+function newFields(record: AgentRecord, earlier: AgentRecord | undefined): Grant[] {
+  const after = recordedPowers(record);
+  const before = earlier ? recordedPowers(earlier) : buildPowers({ fields: {} });
+  const gains = comparePowers(before, after).filter(({ gain }) => gain !== undefined);
+  const { hooks, mcpServers } = after.fields;
+  const values: Fields = {
+    hooks: withoutHookEntry(hooks, ownEntry(record)) ?? hooks,
+    mcpServers,
+    permissionMode: RAISED_MODES.includes(after.mode) ? after.mode : undefined,
   };
-  const { hooks, mcpServers, permissionMode } = fields;
-  addField('hooks', 'hook commands', withoutHookEntry(hooks, ownEntry(record)));
-  addField('mcpServers', 'MCP servers', mcpServers);
-  if (RAISED_MODES.includes(String(permissionMode).trim())) {
-    addField('permissionMode', 'a raised permission mode', permissionMode);
+  const grants: Grant[] = [];
+  for (const [key, what] of Object.entries(GRANTING_FIELDS)) {
+    const wasTyped = record.overrides?.fields?.[key] !== undefined;
+    if (wasTyped || !values[key] || !gains.some(({ subject }) => subject === key)) continue;
+    grants.push({ what, content: yamlOf({ [key]: values[key] }, 'lines') });
   }
   return grants;
 }

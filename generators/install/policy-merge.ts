@@ -1,5 +1,5 @@
-import { entryKey, policyIn } from '../catalog/render/policy.ts';
-import { type Policy, policyText } from '../guard/index.ts';
+import { policyIn } from '../catalog/render/policy.ts';
+import { entryKey, type Policy, policyText } from '../guard/index.ts';
 import { type Merged, mergeLines, type Side, type Versions } from './merge.ts';
 
 /** Keeps what the user added to or took from the policy, and applies what the template did. */

@@ -6,7 +6,6 @@ import { type Protection, protectionOf } from '../check/verdict/verdict.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { loadAgent, loadPluginAgent } from '../claude/loader.ts';
-import { toolsHere } from '../claude/tools.ts';
 import { type Policy, presetPolicy } from '../guard/index.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { digest } from '../shared/digest.ts';
@@ -80,7 +79,7 @@ export function prepareAgent(
     ...agentFile,
     fields: parts.fields,
     body: loaded.body,
-    tools: toolsHere(parts.fields, version),
+    tools: parts.powers.toolsHere,
     protection,
     hooks,
     policy: expectedPolicy(protection, record),

@@ -1,6 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { gainedPowers } from '../../generators/claude/gains.ts';
+import { gainedPowers } from '../../generators/agent/powers/compare.ts';
+import { buildPowers } from '../../generators/agent/powers/powers.ts';
 import { hooksIn } from '../../generators/claude/hooks.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
 import { restored, withGuard } from '../../generators/install/adopt/frontmatter.ts';
@@ -86,8 +87,7 @@ function assertRoundTrip(before) {
   const now = loadAgent(text);
   const context = JSON.stringify(before);
   assert.equal([now.name, now.description, now.body], [was.name, was.description, was.body]);
-  // The guard's own hook is new. The others are compared below.
-  assert.equal(gainedPowers(was.fields, { ...now.fields, hooks: was.fields.hooks }), [], context);
+  assert.equal(gainedPowers(buildPowers(was), buildPowers(now)), [], context);
   const others = hooksIn(now.fields.hooks).filter(
     ({ handler }) => !identifyCommand(handler.command),
   );

@@ -1,8 +1,7 @@
 import { RESTRICTING_FIELDS } from '../../claude/fields.ts';
-import { gainedPowers } from '../../claude/gains.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { intendedField } from '../../claude/spelling.ts';
-import { READING_TOOLS, TOOL_NAMES } from '../../claude/tools.ts';
+import { holdsTool, READING_TOOLS, TOOL_NAMES } from '../../claude/tools.ts';
 import { addName, renameKeys } from './keys.ts';
 import { joinEntries, splitEntries } from './lines.ts';
 import { mendSyntax } from './syntax.ts';
@@ -74,7 +73,7 @@ function apparentField(line: string): string {
 export function repairForInstall(text: string, fileName: string): string {
   const published = loadAgent(text).fields;
   const without = TOOL_NAMES.filter((tool) => !READING_TOOLS.includes(tool))
-    .filter((tool) => gainedPowers(published, { tools: tool }).length > 0)
+    .filter((tool) => !holdsTool(published, tool))
     .map((tool) => `tools:${tool}`);
   return repairText(text, fileName, { without, removesUnmended: true }).text;
 }

@@ -5,10 +5,10 @@ import {
   denyEntryProblem,
   denyGlobProblem,
   editGlobProblem,
+  entryKey,
   entryText,
   exactEntry,
   type Policy,
-  parseEntry,
   parsePolicy,
   presetOf,
   presetPolicy,
@@ -121,12 +121,6 @@ function refuseEmptyList(kind: HookKind, policy: Policy, request: HookRequest): 
   if (needs === EDIT_LIST) {
     throw new UserError(`${request.place}: the hook allows no path.`, 'List globs under "edit".');
   }
-}
-
-/** One text for all the spellings of an entry, such as `Bash(npm test:*)` and `npm test *`. */
-export function entryKey(entry: RunEntry): string {
-  const { line, takesArguments } = parseEntry(entry);
-  return takesArguments ? `${line} *` : entryText(exactEntry(line.replace(/\s*;$/, '')));
 }
 
 /** Undefined for a text that the guard would not accept. */

@@ -1,5 +1,6 @@
 // A shell or an editing tool that nothing limits. That may be meant, so teams choose the level.
 
+import { matchesEveryFile, openingEntries } from '../../agent/powers/powers.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
@@ -7,7 +8,6 @@ import { adoptHint } from '../adopt-hint.ts';
 import { isGuarded, type LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
-import { matchesEveryFile, openingEntries } from '../verdict/open-entries.ts';
 
 function held({ powers }: LoadedAgent, tools: string[]): string[] {
   return tools.filter((tool) => powers.tools.includes(tool));
@@ -47,7 +47,7 @@ export const unguardedShell = defineRule({
     const open = shells.filter(
       (tool) => !isGuarded(agent, tool) && !(tool === 'Monitor' && coversMonitor),
     );
-    const [entry] = openingEntries(agent.protection);
+    const [entry] = openingEntries(agent.protection.policy);
     const at = atTools(agent);
     if (agent.protection.label === 'broken') {
       yield brokenGuard(agent, shells);
@@ -90,7 +90,7 @@ export const guardAllowsAnything = defineRule({
   summary: 'An allowed command can run any program',
   onlyInAudit: true,
   *check({ protection }) {
-    for (const entry of openingEntries(protection)) {
+    for (const entry of openingEntries(protection.policy)) {
       yield {
         at: { key: 'hooks' },
         message: `Its guard allows ${quote(entry)}, which can run any program and so opens everything.`,

@@ -1,3 +1,4 @@
+import { buildPowers, type Powers } from '../../agent/powers/powers.ts';
 import { IGNORED_IN_PLUGINS } from '../../claude/fields.ts';
 import type { AgentFolder } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
@@ -5,7 +6,6 @@ import { hookDefect } from '../../claude/hook-shape.ts';
 import { type Hook, hooksIn } from '../../claude/hooks.ts';
 import { pluginHookFiles } from '../../claude/plugin-hooks.ts';
 import type { Settings, SettingsFile } from '../../claude/settings.ts';
-import { type EffectiveTools, effectiveTools } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 import type { Disk } from '../../shared/disk.ts';
 
@@ -17,7 +17,8 @@ export interface AgentFacts {
   loaded: { fields: Fields };
   /** Without those that its scope ignores. */
   fields: Fields;
-  powers: EffectiveTools;
+  /** Without its guard, which the verdict works out from these facts. */
+  powers: Powers;
   /** The hooks that Claude Code takes from its frontmatter. */
   hooks: Hook[];
   settings: Settings;
@@ -55,5 +56,5 @@ export function effectiveParts(
   // A version that loads a file with malformed hooks drops them all.
   const hasHooks = fields.hooks && !hookDefect(fields, behaviourOf(version));
   const hooks = hasHooks ? hooksIn(fields.hooks) : [];
-  return { fields, hooks, powers: effectiveTools(fields, version) };
+  return { fields, hooks, powers: buildPowers({ fields, version, hooks }) };
 }

@@ -1,24 +1,25 @@
 // What the user must know of an adoption, beyond what the agent may then run and edit.
 
 import { fieldsOf } from '../../agent/frontmatter.ts';
+import { buildPowers, holds, type Powers } from '../../agent/powers/powers.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
-import {
-  EDIT_TOOLS,
-  effectiveTools,
-  holdsAny,
-  holdsTool,
-  SHELL_TOOLS,
-} from '../../claude/tools.ts';
+import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
+import { recordedPowers } from '../../install/powers.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { AdoptionProposal } from './prepare.ts';
 
+/** From the files as they will be, since those on disk may hold edits that the record does not. */
+export function proposedPowers({ record, change }: AdoptionProposal): Powers {
+  return recordedPowers(record, change.agent.after, change.files[0]?.after);
+}
+
 /** The tools that the agent's own file gives it and that it will not have. */
-export function lostTools({ request, record }: AdoptionProposal): string[] {
-  const before = effectiveTools(fieldsOf(request.adopted.original));
-  const after = fieldsOf(record.text);
-  const lost = before.tools.filter((tool) => !holdsTool(after, tool));
+export function lostTools(proposal: AdoptionProposal): string[] {
+  const before = buildPowers({ fields: fieldsOf(proposal.request.adopted.original) });
+  const after = proposedPowers(proposal);
+  const lost = before.tools.filter((tool) => !holds(after, tool));
   return before.all ? [...lost, 'MCP tools that are not listed'] : lost;
 }
 

@@ -1,14 +1,7 @@
-import { fieldsOf } from '../../agent/frontmatter.ts';
+import { describePowers } from '../../agent/powers/describe.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
-import { toolsHere } from '../../claude/tools.ts';
-import {
-  editsRow,
-  type PreviewRow,
-  runsRow,
-  settingRows,
-  showRows,
-} from '../../install/preview.ts';
+import { showRows } from '../../install/preview.ts';
 import { rehearseHint } from '../../install/report.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
@@ -21,7 +14,7 @@ import {
   wrap,
 } from '../../shared/terminal/text.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
-import { lostTools, noticesOf } from './notices.ts';
+import { lostTools, noticesOf, proposedPowers } from './notices.ts';
 import type { AdoptionProposal } from './prepare.ts';
 import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
 
@@ -32,7 +25,7 @@ export function agentJson(proposal: AdoptionProposal, target: Target, cwd: strin
   const { agent, files } = proposal.change;
   return {
     file: displayPath(agent.path, cwd),
-    tools: toolsHere(fieldsOf(agent.after ?? '')),
+    tools: proposedPowers(proposal).toolsHere,
     lostTools: lostTools(proposal),
     policy: policyIn(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
@@ -41,16 +34,10 @@ export function agentJson(proposal: AdoptionProposal, target: Target, cwd: strin
 }
 
 export function showProposal(proposal: AdoptionProposal, target: Target, cwd: string): string {
-  const { name, agent, files } = proposal.change;
-  // The files on disk may hold edits that the record does not.
-  const policyFile = proposal.record.hook?.file;
-  const policy = policyFile ? { [policyFile]: files[0]?.after ?? '' } : undefined;
-  const shown = { name, record: { ...proposal.record, files: policy }, notices: [] };
-
-  const rows: PreviewRow[] = settingRows(shown).filter(({ label }) =>
-    ['tools', 'MCP'].includes(label),
+  const { name, agent } = proposal.change;
+  const rows = describePowers(proposedPowers(proposal)).rows.filter(
+    ({ label }) => label !== 'model',
   );
-  rows.push(runsRow(shown), editsRow(shown));
   const lost = lostTools(proposal);
   if (lost.length > 0) rows.push({ label: 'loses', text: listed(lost) });
   const file = escapeControls(displayPath(agent.path, cwd));

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
+import { comparePowers } from '../../agent/powers/compare.ts';
+import { describePowers } from '../../agent/powers/describe.ts';
 import type { AgentSummary, Inspection, InspectOptions } from '../../check/inspect.ts';
-import { guardsOf } from '../../check/verdict/verdict.ts';
-import { type Powers, powerChanges, powersInFields } from '../../install/powers.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { planBackTo } from './base-tree.ts';
-import { describePowers } from './powers-text.ts';
 
 export interface ChangeSinceBase {
   agent: string;
@@ -39,9 +38,9 @@ export async function changesSince(
   for (const [identity, agent] of after) {
     const earlier = before.get(identity);
     if (!earlier) {
-      add(agent, `is new, with ${describePowers(agent)}`, true);
+      add(agent, `is new, with ${inOneLine(agent)}`, true);
     } else {
-      for (const { text, wider } of powerChanges(powersOf(earlier), powersOf(agent))) {
+      for (const { text, wider } of comparePowers(earlier.powers, agent.powers)) {
         add(agent, text, wider);
       }
     }
@@ -60,20 +59,9 @@ function byIdentity(agents: AgentSummary[]): Map<string, AgentSummary> {
   return new Map(inUse.map((agent) => [`${agent.folder}\0${agent.name}`, agent]));
 }
 
-function powersOf(agent: AgentSummary): Powers {
-  const { fields, guard, protection, absentTools = [] } = agent;
-  const otherGuards = protection ? guardsOf(protection).filter(({ own }) => !own) : [];
-  return {
-    // A server that is not defined here may well be on a teammate's machine.
-    tools: [...agent.tools, ...absentTools],
-    hasEveryTool: agent.allTools,
-    ...powersInFields(fields),
-    hasHook: guard !== 'none',
-    hasStartCheck: protection?.wiring?.startCheck ?? false,
-    hook: guard,
-    policy: guard === 'broken' ? undefined : protection?.policy,
-    otherHooks: {
-      PreToolUse: otherGuards.map(({ matcher, handler }) => ({ matcher, hooks: [handler] })),
-    },
-  };
+function inOneLine({ powers }: AgentSummary): string {
+  const { tools, guard, runs, edits, others } = describePowers(powers);
+  const rows = [...(powers.guard.policy ? [runs, edits] : []), ...others];
+  const details = rows.map(({ label, text }) => `${label}: ${text}`);
+  return [`tools: ${tools}`, `guard: ${guard}`, ...details].join('; ');
 }

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { comparePowers } from '../../agent/powers/compare.ts';
 import { hasHookEntry, ownEntry } from '../../catalog/render/hook-entry.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import type { Fault } from '../../check/verdict/fault.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type Installed, localText } from '../../install/installed.ts';
-import { powerChanges, powersOf } from '../../install/powers.ts';
+import { recordedPowers } from '../../install/powers.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { withoutLayout } from '../../shared/words.ts';
@@ -35,7 +36,7 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
   if (loaded.name !== name) return [missing(`its file loads as "${loaded.name}"`)];
 
   const policyText = record.hook && localText(target, record.hook.file);
-  const changes = powerChanges(powersOf(record), powersOf(record, text, policyText));
+  const changes = comparePowers(recordedPowers(record), recordedPowers(record, text, policyText));
   const drift = changes.filter(({ wider }) => wider).map((change) => weakened(change.text));
   const entry = ownEntry(record);
   if (entry && !hasHookEntry(loaded.fields.hooks, entry)) {

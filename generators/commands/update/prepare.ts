@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { fieldsOf } from '../../agent/frontmatter.ts';
+import { comparePowers, type PowerChange } from '../../agent/powers/compare.ts';
 import { splitCommands } from '../../catalog/answers.ts';
-import { editNotice, entryKey } from '../../catalog/render/policy.ts';
+import { editNotice } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
 import type { Finding } from '../../check/finding.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
-import { exactEntry } from '../../guard/index.ts';
+import { entryKey, exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import type { Side } from '../../install/merge.ts';
-import { type PowerChange, powerChanges, powersOf } from '../../install/powers.ts';
+import { recordedPowers } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
@@ -72,16 +72,16 @@ function updateOf(agent: Installed, agentChange: AgentChange, request: UpdateReq
   const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
   const newPolicy = agentChange.files.find(({ path }) => path === policyPath)?.after;
-  const before = powersOf(earlier, oldText, oldPolicy);
-  const after = powersOf(record, newText, newPolicy);
-  const powers = powerChanges(before, after);
+  const before = recordedPowers(earlier, oldText, oldPolicy);
+  const after = recordedPowers(record, newText, newPolicy);
+  const powers = comparePowers(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;
   const needsConsent =
     grants !== '' ||
     powers.some((change) => change.wider && !wasAskedFor(change, request, isAdopted));
   const update: Update = { agentChange, conflicts: [], powers, grants, needsConsent, findings: [] };
-  const notice = editNotice(name, fieldsOf(newText), after.policy);
+  const notice = editNotice(name, after.fields, after.guard.policy);
   const isChanged = newText !== oldText || newPolicy !== oldPolicy;
   if (notice && isChanged) update.notice = `${name}: ${notice}`;
   return update;

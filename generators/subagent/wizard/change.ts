@@ -1,5 +1,6 @@
+import { describePowers } from '../../agent/powers/describe.ts';
 import { relabelled } from '../../catalog/sources/open.ts';
-import { editsRow, runsRow } from '../../install/preview.ts';
+import { recordedPowers } from '../../install/powers.ts';
 import { ask, choose } from '../../shared/terminal/ask.ts';
 import type { Choice, Prompt } from '../../shared/terminal/prompt.ts';
 import { targetOf } from '../../wiring/target.ts';
@@ -63,8 +64,9 @@ function changeableQuestions({ template }: Draft): AgentQuestion[] {
 }
 
 function currentValue(question: AgentQuestion, prompt: Prompt, agent: PlannedAgent): string {
-  if (question === runQuestion) return runsRow(agent).text;
-  if (question === editQuestion) return editsRow(agent).text;
+  const { runs, edits } = describePowers(recordedPowers(agent.record));
+  if (question === runQuestion) return runs.text;
+  if (question === editQuestion) return edits.text;
   if (typeof prompt.default === 'boolean') return prompt.default ? 'yes' : 'no';
   const labelOf = (value: string): string =>
     prompt.choices?.find((choice) => choice.value === value)?.label ?? value;

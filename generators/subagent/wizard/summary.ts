@@ -1,15 +1,8 @@
 import { basename } from 'node:path';
 import { fieldsOf } from '../../agent/frontmatter.ts';
-import {
-  editsRow,
-  outlineOf,
-  type PreviewRow,
-  ROW_INDENT,
-  runsRow,
-  settingRows,
-  showRows,
-  toolNames,
-} from '../../install/preview.ts';
+import { describePowers, type PowerRow } from '../../agent/powers/describe.ts';
+import { recordedPowers } from '../../install/powers.ts';
+import { previewRows, ROW_INDENT, showRows } from '../../install/preview.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { type Action, actionOf, effective } from '../../shared/plan/plan.ts';
 import {
@@ -42,7 +35,7 @@ export function showSummary(state: CreateState, rows: number): string {
     paragraphs([text, showWarnings(state), showFiles(state)]);
   if (agents.length === 1) return screen(inFull);
 
-  const briefly = (firstRow?: (agent: PlannedAgent) => PreviewRow): string =>
+  const briefly = (firstRow?: (agent: PlannedAgent) => PowerRow): string =>
     agents.map((agent) => showBriefly(agent, firstRow?.(agent))).join('\n');
   const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
   return screen([inFull, briefly(whenRow), briefly(triggerRow)].find(fits) ?? briefly());
@@ -51,15 +44,15 @@ export function showSummary(state: CreateState, rows: number): string {
 /** One agent's own screen. */
 export function showAgent(agent: PlannedAgent, { context }: CreateState): string {
   const file = { label: 'file', text: displayPath(agent.change.agent.path, context.cwd) };
-  const rows = [whenRow(agent), ...settingRows(agent), runsRow(agent), editsRow(agent), file];
+  const rows = [whenRow(agent), ...previewRows(agent), file];
   return showRows(color.bold(agent.name), rows);
 }
 
-function showBriefly(agent: PlannedAgent, firstRow: PreviewRow | undefined): string {
-  const { model } = outlineOf(agent.record);
-  const facts = `model ${model} · tools ${toolNames(fieldsOf(agent.record.text))}`;
-  const [runs, edits] = [runsRow(agent), editsRow(agent)];
-  const may: PreviewRow = {
+function showBriefly(agent: PlannedAgent, firstRow: PowerRow | undefined): string {
+  const powers = recordedPowers(agent.record);
+  const { tools, runs, edits } = describePowers(powers);
+  const facts = `model ${powers.model} · tools ${tools}`;
+  const may: PowerRow = {
     label: 'may',
     text: `run ${runs.text}; edit ${edits.text}`,
     isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
@@ -68,13 +61,13 @@ function showBriefly(agent: PlannedAgent, firstRow: PreviewRow | undefined): str
   return showRows(heading, firstRow ? [firstRow, may] : [may]);
 }
 
-function whenRow({ record }: PlannedAgent): PreviewRow {
+function whenRow({ record }: PlannedAgent): PowerRow {
   const { description } = fieldsOf(record.text);
   return { label: 'when', text: onOneLine(String(description)) };
 }
 
 /** The description on one line, from its sentence about when to use the agent. */
-function triggerRow(agent: PlannedAgent): PreviewRow {
+function triggerRow(agent: PlannedAgent): PowerRow {
   const { label, text } = whenRow(agent);
   const trigger = /\bUse .*/.exec(text)?.[0] ?? text;
   const line = clipped(trigger, (process.stdout.columns || 80) - ROW_INDENT);

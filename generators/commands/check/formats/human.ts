@@ -1,3 +1,4 @@
+import { describePowers } from '../../../agent/powers/describe.ts';
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
@@ -11,7 +12,6 @@ import {
   table,
   wrap,
 } from '../../../shared/terminal/text.ts';
-import { guardText, toolsText } from '../powers-text.ts';
 import { type CheckReport, countBySeverity } from '../report.ts';
 
 const NAME_WIDTH = 30;
@@ -36,8 +36,9 @@ function agentTable(agents: AgentSummary[]): string {
     if (!agent.active) remarks.push('hidden');
     let label = clipped(agent.name, NAME_WIDTH);
     if (remarks.length > 0) label += color.dim(` (${remarks.join(', ')})`);
-    const guard = agent.guard === 'broken' ? color.red(agent.guard) : guardText(agent);
-    rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(toolsText(agent))]);
+    const text = describePowers(agent.powers);
+    const guard = agent.guard === 'broken' ? color.red(agent.guard) : text.guard;
+    rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(text.tools)]);
   }
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
 }

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import { describePowers } from '../../../agent/powers/describe.ts';
 import { findingsJson } from '../../../check/finding.ts';
 import { projectRoot } from '../../../shared/paths.ts';
 import { escapeControls, paragraphs } from '../../../shared/terminal/text.ts';
-import { furtherPowers, guardText, toolsText } from '../powers-text.ts';
 import type { CheckReport } from '../report.ts';
 import { countLine, noticeLines } from './human.ts';
 
@@ -16,7 +16,7 @@ export function markdownReport(report: CheckReport): string {
     '## Subagents',
     literal(stripVTControlCharacters(status)),
     changesSection(report),
-    section('Powers', ['Agent', 'Model', 'Tools', 'Guard', 'May also'], powerRows(report)),
+    section('Powers', ['Agent', 'Model', 'Tools', 'Guard', 'Details'], powerRows(report)),
     section('Errors and warnings', ['Place', 'Severity', 'Rule', 'Message'], findingRows(report)),
   ]);
 }
@@ -36,10 +36,11 @@ function changesSection({ base }: CheckReport): string {
 
 function powerRows({ agents }: CheckReport): string[][] {
   const inUse = agents.filter(({ active, scope }) => active && scope !== 'user');
-  return inUse.map((agent) => [
-    ...[agent.name ?? '', agent.model, toolsText(agent), guardText(agent)].map(literal),
-    furtherPowers(agent).map(literal).join('<br>'),
-  ]);
+  return inUse.map(({ name, powers }) => {
+    const { tools, guard, runs, edits, others } = describePowers(powers);
+    const details = [runs, edits, ...others].map(({ label, text }) => literal(`${label}: ${text}`));
+    return [...[name ?? '', powers.model, tools, guard].map(literal), details.join('<br>')];
+  });
 }
 
 function findingRows({ counted, cwd }: CheckReport): string[][] {

@@ -1,0 +1,118 @@
+import { RAISED_MODES } from '../../claude/fields.ts';
+import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
+import { entryText } from '../../guard/index.ts';
+import { listed } from '../../shared/terminal/text.ts';
+import { heldAmong, matchesEveryFile, openingEntries, type Powers } from './powers.ts';
+
+/** One fact about an agent, in the user's terms. */
+export interface PowerRow {
+  label: string;
+  text: string;
+  /** It tells of a power that nothing limits. */
+  isUnrestricted?: boolean;
+}
+
+/** An agent's powers in words. Each summary, table and prompt picks from these. */
+export interface PowersText {
+  /** Short enough for a table's cell, as is `guard`. */
+  tools: string;
+  guard: string;
+  runs: PowerRow;
+  edits: PowerRow;
+  /** What it has beside its tools, shell and edits. */
+  others: PowerRow[];
+  /** The whole of it, a fact to a row. */
+  rows: PowerRow[];
+}
+
+export function describePowers(powers: Powers): PowersText {
+  const [runs, edits, others] = [runsRow(powers), editsRow(powers), otherRows(powers)];
+  const { label, policy } = powers.guard;
+  const tools = toolsText(powers);
+  const inFull = powers.all ? 'every tool, since there is no allowlist' : tools;
+  return {
+    tools,
+    guard: openingEntries(policy).length > 0 ? `${label} (any program)` : label,
+    runs,
+    edits,
+    others,
+    rows: [
+      { label: 'model', text: powers.model },
+      { label: 'tools', text: inFull + shellRemark(powers) },
+      ...others,
+      runs,
+      edits,
+    ],
+  };
+}
+
+function toolsText({ toolsHere, all, denied }: Powers): string {
+  if (!all) return toolsHere.join(', ') || 'none';
+  return denied.length > 0 ? [...toolsHere, 'MCP tools'].join(', ') : 'all';
+}
+
+/** Explains a listed tool that the agent does not get here. */
+function shellRemark({ fields, tools, toolsHere, denied }: Powers): string {
+  const named = toolsNamedIn(fields.tools).filter((tool) => !denied.includes(tool));
+  if (!named.includes('Bash') || !tools.includes('Bash')) return '';
+  if (!toolsHere.includes('Bash')) return ' (no shell here: Bash needs Git Bash)';
+  const isDropped = (tool: string): boolean => named.includes(tool) && !toolsHere.includes(tool);
+  return ['Grep', 'Glob'].some(isDropped) ? ' (Bash does the work of Grep and Glob)' : '';
+}
+
+function otherRows({ skills, toolsHere, absentTools, mode }: Powers): PowerRow[] {
+  const rows: PowerRow[] = [];
+  if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
+  const mcpTools = toolsHere.filter((tool) => tool.startsWith('mcp__'));
+  mcpTools.push(...absentTools.map((tool) => `${tool} (where that server is defined)`));
+  if (mcpTools.length > 0) {
+    const text = `no guard checks its calls to ${listed(mcpTools)}`;
+    rows.push({ label: 'MCP', text, isUnrestricted: true });
+  }
+  if (RAISED_MODES.includes(mode)) {
+    const text = `${mode}, which skips prompts for your approval`;
+    rows.push({ label: 'mode', text, isUnrestricted: true });
+  }
+  return rows;
+}
+
+function runsRow(powers: Powers): PowerRow {
+  const label = 'runs';
+  if (heldAmong(powers, SHELL_TOOLS).length === 0) return { label, text: 'nothing' };
+  const { policy } = powers.guard;
+  if (!policy) return rowWithoutPolicy(label, powers, 'anything: its shell is unrestricted');
+
+  const inCode = (command: string): string => `\`${command}\``;
+  const open = openingEntries(policy);
+  if (open.length > 0) {
+    const text = `anything: ${listed(open.map(inCode))} can start any command`;
+    return { label, text, isUnrestricted: true };
+  }
+  const reading = policy.shell === 'sql' ? 'SQL queries that read' : 'commands that read';
+  return { label, text: `only ${listed([...policy.run.map(entryText).map(inCode), reading])}` };
+}
+
+function editsRow(powers: Powers): PowerRow {
+  const label = 'edits';
+  if (heldAmong(powers, EDIT_TOOLS).length === 0) return { label, text: 'nothing' };
+  const { policy } = powers.guard;
+  if (!policy) return rowWithoutPolicy(label, powers, 'anything: its edits are unrestricted');
+
+  const isWholeProject = policy.edit.some(matchesEveryFile);
+  const places = isWholeProject ? ['any file in the project'] : [...policy.edit];
+  if (policy.memory) places.push('its own memory');
+  if (places.length === 0) return { label, text: 'nothing' };
+  if (isWholeProject) return { label, text: listed(places), isUnrestricted: true };
+  return { label, text: `only ${listed(places)}` };
+}
+
+function rowWithoutPolicy(label: string, { guard, hooks }: Powers, unguarded: string): PowerRow {
+  if (guard.label === 'broken') {
+    return { label, text: 'perhaps anything: its guard is broken', isUnrestricted: true };
+  }
+  if (guard.script) return { label, text: `whatever the script ${guard.script} allows` };
+  if (hooks.some(({ event }) => event === 'PreToolUse')) {
+    return { label, text: 'whatever its own hooks allow' };
+  }
+  return { label, text: unguarded, isUnrestricted: true };
+}
