@@ -70,7 +70,18 @@ test('a dropped guard is more power, and so is one that settings turn off', () =
 test('an altered hook of its own is more power', () => {
   const repo = branched(project({ [A]: hooked({ command: 'exit 2' }) }));
   repo.write({ [A]: hooked({ command: 'exit 0' }) });
-  assert.match(changes(repo).join(), /^! a a PreToolUse hook .*altered$/);
+  assert.deepEqual(changes(repo), [
+    '! a gains a PreToolUse hook: exit 0',
+    '! a a PreToolUse hook is removed or altered',
+  ]);
+});
+
+test('a new hook of any event is more power', () => {
+  const repo = branched(project({ [A]: agent('tools: Read') }));
+  repo.write({
+    [A]: agent('tools: Read\nhooks: {Stop: [{hooks: [{type: command, command: date}]}]}'),
+  });
+  assert.deepEqual(changes(repo), ['! a gains a Stop hook: date']);
 });
 
 test('what the base gained since the branch left it is no change here', () => {

@@ -38,7 +38,8 @@ function powerRows({ agents }: CheckReport): string[][] {
   const inUse = agents.filter(({ active, scope }) => active && scope !== 'user');
   return inUse.map(({ name, powers }) => {
     const { tools, guard, runs, edits, others } = describePowers(powers);
-    const details = [runs, edits, ...others].map(({ label, text }) => literal(`${label}: ${text}`));
+    const held = [runs, edits, ...others].filter(({ text }) => text !== 'nothing');
+    const details = held.map(({ label, text }) => literal(`${label}: ${text}`));
     return [...[name ?? '', powers.model, tools, guard].map(literal), details.join('<br>')];
   });
 }
