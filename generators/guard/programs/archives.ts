@@ -10,6 +10,7 @@ export const ARCHIVES: Record<string, ProgramCheck> = {
   gzip: checkGzip,
   gunzip: checkGzip,
   zcat: withOptions('zcat', { options: '-f', way: 'Use: zcat file.gz' }),
+  gzcat: withOptions('gzcat', { options: '-f', way: 'Use: gzcat file.gz' }),
   zipinfo: withOptions('zipinfo', { options: '-1 -h -l -t', way: 'Use: zipinfo -1 file.zip' }),
 };
 

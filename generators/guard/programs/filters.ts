@@ -1,7 +1,7 @@
 import { quoted, refuse, refuseWrite } from '../refusal.ts';
 import { exactText, isWord } from '../shell/args.ts';
 import type { Arg, ProgramCheck } from '../types.ts';
-import { parseOptions, withOptions } from './options.ts';
+import { hasOption, parseOptions, withOptions } from './options.ts';
 
 /** Programs that read, but have an option or an operand that writes. */
 export const FILTERS: Record<string, ProgramCheck> = {
@@ -18,7 +18,7 @@ export const FILTERS: Record<string, ProgramCheck> = {
   ),
   // xxd reads only the first letter of a cluster.
   xxd: withOneFile('xxd', '-a -b -e -i -p -ps -u -c= -g= -l= -s=', true),
-  base64: withOneFile('base64', '-d -D -w= --decode --wrap='),
+  base64: withOneFile('base64', '-d -D -b= -i= -w= --break= --decode --input= --wrap='),
   file: withOptions('file', {
     options: '-b -h -i -I -k -L --brief --mime --mime-type --mime-encoding',
     way: 'Use: file -b path',
@@ -61,17 +61,24 @@ export const FILTERS: Record<string, ProgramCheck> = {
       way: 'Use: tree -L 2 -I node_modules',
     });
   },
-  date: (args) => {
-    const way = 'Use: date +%F';
-    const { operands } = parseOptions('date', args, {
-      options: '-u -R -I? -v? -d= -r= --utc --date= --iso-8601?',
-      way,
-    });
-    if (operands.some((operand) => !operand.text.startsWith('+'))) {
-      refuseWrite('this would set the clock', way);
-    }
-  },
+  date: checkDate,
+  plutil: withOptions('plutil', {
+    options: '-lint -p',
+    noClusters: true,
+    way: 'Use: plutil -p Info.plist',
+  }),
 };
+
+/** An operand that is no format sets the clock, unless macOS's -j comes before it. */
+function checkDate(args: Arg[]): void {
+  const way = 'Use: date +%F';
+  const options = '-j -u -R -I? -v: -d= -f= -r= -z= --utc --date= --iso-8601?';
+  const leading = parseOptions('date', args, { options, way, inOrder: true });
+  const { operands } = parseOptions('date', leading.operands, { options, way });
+  if (!hasOption(leading, '-j') && operands.some((operand) => !operand.text.startsWith('+'))) {
+    refuseWrite('this would set the clock', way);
+  }
+}
 
 /** With no terminal a pager only copies its input. A word that starts with `+` is a command. */
 function checkPager(args: Arg[]): void {

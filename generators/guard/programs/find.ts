@@ -5,12 +5,13 @@ import { refuseUnknownValue } from './options.ts';
 
 const FIND_WAY =
   "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
-const FIND_FLAGS = `-E -H -L -P -a -and -o -or -not -daystart -depth -empty -executable -false
+const FIND_FLAGS = `-E -H -L -P -s -x -a -and -o -or -not -daystart -depth -empty -executable -false
   -follow -ls -mount -nogroup -nouser -print -print0 -prune -quit -readable -true -writable
   -xdev`.split(/\s+/);
 
 /** Each of these takes one value. */
-const FIND_TESTS = `-amin -anewer -atime -cmin -cnewer -ctime -group -ilname -iname -inum -ipath
+const FIND_TESTS = `-Bmin -Bnewer -Btime -newerBt
+  -amin -anewer -atime -cmin -cnewer -ctime -group -ilname -iname -inum -ipath
   -iregex -iwholename -links -lname -maxdepth -mindepth -mmin -mtime -name -newer -newerat -newerct
   -newermt -path -perm -printf -regex -regextype -samefile -size -type -user -wholename
   -xtype`.split(/\s+/);

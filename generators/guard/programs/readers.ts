@@ -21,13 +21,13 @@ import { asksVersion } from './versions.ts';
 import { WRAPPERS } from './wrappers.ts';
 import { refuseCommand } from './writers.ts';
 
-/** No option of these writes a file or starts a program, in the GNU or the BSD version. */
+/** No argument makes these write a file or start a program of its choice, on Linux or macOS. */
 const ALWAYS_READING = `
   : b2sum basename bc cat cksum cmp column comm cut df diff dirname du echo expand expr false fmt
-  fold free getconf groups head hexdump id join jq locale ls lsb_release lsblk lscpu lsusb md5
+  fold free getconf groups head hexdump id join jq locale ls lsb_release lsblk lscpu md5
   md5sum nl nproc numfmt od paste pdffonts pdfinfo pidof printenv ps pstree pwd readlink realpath
   rev seq sha1sum sha256sum sha512sum shasum sleep stat strings sw_vers tac tail tr true tty type
-  uname unexpand uptime vm_stat wc whereis which who whoami`;
+  uname unexpand uptime vm_stat wc which whoami`;
 
 /** Programs that are mostly used to read. */
 const READING_PROGRAMS: Record<string, ProgramCheck> = {

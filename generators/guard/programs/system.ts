@@ -29,6 +29,13 @@ export const SYSTEM_LISTINGS: Record<string, ProgramCheck> = {
   ifconfig: withOperands('ifconfig', '-a', NO_OPERANDS, 'ifconfig -a'),
   mount: withOperands('mount', '', NO_OPERANDS, 'mount'),
   'nvidia-smi': withOperands('nvidia-smi', '-L --format= --query-gpu=', NO_OPERANDS, 'nvidia-smi'),
+  // On macOS, whereis puts each name into a shell command that asks `man` for its page.
+  whereis: withOperands('whereis', '-a -b -m -q -s -u', /^\w[\w.+-]*$/, 'whereis node'),
+  // On macOS, who creates the file that it is told to read.
+  who: withOperands('who', '-a -b -H -m -q -r -s -T -u', /^(am|[iI])$/, 'who'),
+  // Homebrew's lsusb is a shell script that evaluates the value of -d as arithmetic.
+  lsusb: withOperands('lsusb', '-t -v', NO_OPERANDS, 'lsusb'),
+  'xcode-select': withOperands('xcode-select', '-p --print-path', NO_OPERANDS, 'xcode-select -p'),
   journalctl: withOptions('journalctl', {
     options: `-b -e -f -k -q -r -x -g= -n= -o= -p= -t= -u= --grep= --lines= --no-pager --output=
       --priority= --since: --unit= --until: --user`,
