@@ -103,4 +103,23 @@ for (const [script, direct] of [
   });
 }
 
+const FOLDERS_AND_GLOBS = `test test/ test/deep test/*.js test/* test/*/*.js 'test/**/*.js'
+  'test/[r]eset.js' 'test/{reset,x}' test/x/../reset.js test/*.test.js`.split(/\s+/);
+
+for (const runner of ['mocha', 'node --test']) {
+  posixTest(`${runner} runs no helper for a folder or glob that is accepted`, () => {
+    const repo = withRunner(`${runner} test/*.test.js`, SCRIPTS[runner]);
+    repo.write({ 'test/reset.js': WRITES, 'test/deep/more/seed.js': WRITES });
+    const start = runner === 'mocha' ? 'node_modules/.bin/mocha' : runner;
+    const commands = FOLDERS_AND_GLOBS.map((operand) => `${start} ${operand}`);
+    const accepted = commands.filter((command) => !repo.ask(command));
+    assert.equal(accepted, [`${start} test/deep`, `${start} test/*/*.js`, commands.at(-1)]);
+    for (const command of accepted) repo.shell(command);
+    assert.not.ok(fs.existsSync(repo.path('written')));
+
+    repo.shell(`${start} test/*.js`);
+    assert.ok(fs.existsSync(repo.path('written')));
+  });
+}
+
 test.run();

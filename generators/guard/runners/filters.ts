@@ -3,16 +3,20 @@ import path from 'node:path';
 import { type Parsed, parseOptions } from '../programs/options.ts';
 import { isFolder } from '../project.ts';
 import { quoted, refusalOf, refuse } from '../refusal.ts';
-import { exactText, isWord, mayStartWith, sourceOf } from '../shell/args.ts';
+import { exactArg, exactText, isWord, mayStartWith, sourceOf } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
-import { checkOperand, readOperand } from './operands.ts';
+import { isSureToRun } from './expand.ts';
+import { checkImpliedOperand, checkOperand, type Run, readOperand } from './operands.ts';
 import { type Runner, runsTests } from './runner.ts';
+import type { Search } from './searches.ts';
 
 /** Options of an allowed command that the agent may leave out: they limit nothing. */
 const OPTIONAL =
   /^(-[qvxs]+|-race|-cover|-count=1|--(quiet|verbose|silent|workspace|all|all-targets|all-features|no-fail-fast|run|ci|coverage|passWithNoTests|no-color|(tb|colors?|reporter|cov|cov-report)(=.*)?))$/;
 /** Options that choose the environment, and so perhaps the database. */
 const CHOOSES_ENVIRONMENT = /^--(env-file|mode|ds|settings)\b/;
+/** Options that keep a runner from executing some files. */
+const EXCLUDES_FILES = /^--(ignore|exclude|extension)\b/;
 const AWAITS_OUTPUT_PATH = /^--[\w.-]*(destination|dir|directory|file|output|temp|xml)$/i;
 const COVERAGE_REPORT = /^(lcov\.info|lcov-report|clover\.xml|coverage-(final|summary)\.json)$/;
 const LOOKS_UP_TESTS = /^(--findRelatedTests|related)$/;
@@ -69,7 +73,8 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
     checkArguments({ ...allowed, args: [...ownBefore, ...ownAfter] }, [...before, ...after], place);
     const added = after.filter((arg) => !ownAfter.some((own) => sameWord(own, arg)));
     const files = runner.operands === 'names' ? [] : added.filter((arg) => !mayStartWith(arg, '-'));
-    for (const file of files) checkOperand(file, runner, place);
+    const run = describeRun(allowed, args, place);
+    for (const file of files) checkOperand(file, run);
   }
 }
 
@@ -90,8 +95,8 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
   const { runner, name } = allowed;
   const parts = ownParts(allowed, place);
   const unused = [...parts];
-  const takesSources =
-    runner.operands === 'names' && args.some((arg) => LOOKS_UP_TESTS.test(arg.text));
+  const run = describeRun(allowed, args, place);
+  const keptOperands: Arg[] = [];
   let hasOperand = false;
   let openList: Arg | undefined;
   for (let index = 0; index < args.length; ) {
@@ -100,10 +105,11 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
     const own = takeOwnPart(unused, upcoming, runner);
     const isOperand = own ? own.isOperand : !mayStartWith(arg, '-');
     if (own) {
+      if (isOperand) keptOperands.push(arg);
       index += own.words.length;
     } else if (isOperand) {
       if (openList) refuse(`${quoted(arg.source)} would be a value of ${quoted(openList.text)}`);
-      checkOperand(arg, runner, place, takesSources);
+      checkOperand(arg, run);
       index += 1;
     } else {
       index += checkOption(upcoming, allowed, place);
@@ -119,6 +125,50 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
   if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand)) {
     refuse(`without a file, ${quoted(name)} would run more than the allowed command does`);
   }
+  checkWiderSearch(allowed, run, hasOperand ? keptOperands : undefined);
+}
+
+function describeRun(allowed: AllowedRun, args: Arg[], place: Place): Run {
+  const { runner } = allowed;
+  const own = allowedSearch(allowed, place);
+  return {
+    runner,
+    place,
+    takesSources: args.some((arg) => LOOKS_UP_TESTS.test(arg.text)),
+    search: runner.search?.(joinTexts(args), place.folder),
+    runsAnyway: (file) =>
+      own?.starts.some((start) => isSureToRun(start, place.folder, file, own.search)) ?? false,
+  };
+}
+
+/** How and where the allowed command looks for files. */
+function allowedSearch(
+  allowed: AllowedRun,
+  place: Place,
+): { search: Search; starts: Arg[] } | undefined {
+  const search = allowed.runner.search?.(joinTexts(allowed.args), place.folder);
+  if (!search) return undefined;
+  const operands = ownParts(allowed, place).flatMap((part) => (part.isOperand ? part.words : []));
+  const starts = operands.length > 0 ? operands : search.defaults.map((name) => exactArg(name));
+  return { search, starts };
+}
+
+/**
+ * An added `--recursive`, or an operand or option that is left out, can make a runner take more
+ * files than the allowed command does. `kept` is undefined if the call has no operand at all.
+ */
+function checkWiderSearch(allowed: AllowedRun, run: Run, kept: Arg[] | undefined): void {
+  if (!run.search) return;
+  const own = allowedSearch(allowed, run.place);
+  const searchesAlike = own?.search.takes.source === run.search.takes.source;
+  for (const start of kept ?? run.search.defaults.map((name) => exactArg(name))) {
+    const isOwnStart = own?.starts.some((other) => sameWord(other, start));
+    if (!searchesAlike || !isOwnStart) checkImpliedOperand(start, run);
+  }
+}
+
+function joinTexts(args: Arg[]): string {
+  return args.map((arg) => arg.text).join(' ');
 }
 
 /** Removes and returns the part that these words start with. Operands keep their order. */
@@ -144,12 +194,19 @@ function ownParts({ runner, args, inScript }: AllowedRun, place: Place): OwnPart
     const words = takesNext ? [arg, next] : [arg];
     let required: boolean;
     if (isOperand) required = !isLoose && !isTarget(arg, runner, place);
-    else if (isLoose) required = CHOOSES_ENVIRONMENT.test(arg.text);
+    else if (isLoose) required = limitsRun(arg, runner);
     else required = runner.operands === 'none' || !OPTIONAL.test(arg.text);
     parts.push({ words, isOperand, required });
     index += words.length;
   }
   return parts;
+}
+
+/** Whether a script's option must stay when the agent starts the script's runner directly. */
+function limitsRun({ text }: Arg, runner: Runner): boolean {
+  return (
+    CHOOSES_ENVIRONMENT.test(text) || (runner.operands === 'scripts' && EXCLUDES_FILES.test(text))
+  );
 }
 
 /** An option that the guard does not know is taken to have a value, so the two stay together. */

@@ -1,4 +1,5 @@
 import { NO_FILTERS, type Runner } from './runner.ts';
+import { denoSearch, jasmineSearch, mochaSearch, nodeSearch } from './searches.ts';
 
 const JEST: Runner = {
   start: /^(jest|(react-scripts|react-app-rewired|craco) test|vue-cli-service test:unit)( |$)/,
@@ -51,6 +52,7 @@ const MOCHA: Runner = {
   values: { '-t': /^\d+m?s?$/ },
   noClusters: true,
   operands: 'scripts',
+  search: mochaSearch,
   example: "test/a.test.js --grep 'name'",
 };
 
@@ -67,6 +69,7 @@ const NODE_TEST: Runner = {
   optionsWithValue:
     /^(-r|--(import|require|(experimental-)?loader|env-file|conditions|test-(name-pattern|skip-pattern|concurrency|timeout|shard|reporter(-destination)?)))$/,
   operands: 'scripts',
+  search: nodeSearch,
   example: "--test-name-pattern='name' test/a.test.js",
 };
 
@@ -103,6 +106,7 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
       --reporter=dots`,
     noClusters: true,
     operands: 'files',
+    selector: /(:\d+)+$/,
     example: "src/a.test.ts -t 'name'",
   },
   {
@@ -111,6 +115,7 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
       --reporter=pretty|dot|tap`,
     noClusters: true,
     operands: 'files',
+    search: denoSearch,
     example: "a_test.ts --filter 'name'",
   },
   PLAYWRIGHT,
@@ -120,6 +125,7 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
     options: '-m= -s -v -T= --match= --serial --verbose --fail-fast --timeout= --tap --no-color',
     noClusters: true,
     operands: 'files',
+    selector: /:\d[\d,-]*$/,
     example: "test/a.test.js --match 'name'",
   },
   {
@@ -128,6 +134,7 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
     options: '--filter? --fail-fast --random? --seed? --no-color',
     noClusters: true,
     operands: 'scripts',
+    search: jasmineSearch,
     example: "spec/a.spec.js --filter='name'",
   },
   {

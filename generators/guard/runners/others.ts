@@ -49,6 +49,7 @@ export const OTHER_RUNNERS: Runner[] = [
       -coverpkg= --run= --count= --timeout= --tags= --race --short`,
     noClusters: true,
     operands: 'packages',
+    selector: /\.\.\.$/,
     example: '-run TestName -v',
   },
   {
@@ -96,6 +97,7 @@ export const OTHER_RUNNERS: Runner[] = [
       --format=${RSPEC_FORMATS}`,
     noClusters: true,
     operands: 'files',
+    selector: /(:\d+)+$|\[[\d:,]+\]$/,
     example: "spec/a_spec.rb:12 -e 'name'",
   },
   {
@@ -103,6 +105,7 @@ export const OTHER_RUNNERS: Runner[] = [
     family: 'ruby',
     options: '-n= -v -b -f --name= --verbose --backtrace --fail-fast --seed=',
     operands: 'files',
+    selector: /(:\d+(-\d+)?)+$/,
     example: "test/a_test.rb:12 -n '/name/'",
   },
   {
@@ -121,6 +124,7 @@ export const OTHER_RUNNERS: Runner[] = [
       --max-cases= --timeout= --slowest= --no-color --warnings-as-errors`,
     noClusters: true,
     operands: 'files',
+    selector: /(:\d+)+$/,
     example: 'test/a_test.exs:12 --trace',
   },
   {
@@ -129,6 +133,8 @@ export const OTHER_RUNNERS: Runner[] = [
       --timeout= --fail-fast --no-color --no-pub -r=${DART_REPORTERS} --reporter=${DART_REPORTERS}`,
     noClusters: true,
     operands: 'files',
+    // Dart reads an operand as a URI, whose query picks tests by name or line.
+    selector: /\?.*/s,
     example: "test/a_test.dart --plain-name 'name'",
   },
   {

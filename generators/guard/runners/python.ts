@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Arg } from '../types.ts';
 import type { Runner } from './runner.ts';
+import { pytestSearch } from './searches.ts';
 
 const WARNING_FILTER = /^(ignore|error|default|always)(::\w+)?$/;
 /** Other environments and sessions may format, build or release. */
@@ -31,6 +32,8 @@ const PYTEST: Runner = {
   },
   listOptions: /^--debug$/,
   operands: 'files',
+  selector: /::.*/s,
+  search: pytestSearch,
   example: "tests/test_a.py -k 'name' -q",
 };
 

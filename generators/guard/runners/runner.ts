@@ -1,5 +1,6 @@
 import type { Grammar } from '../programs/options.ts';
 import type { Arg } from '../types.ts';
+import type { Search } from './searches.ts';
 
 /** A program that the guard knows well enough to let the agent add filters to it. */
 export interface Runner extends Grammar {
@@ -16,6 +17,10 @@ export interface Runner extends Grammar {
     | 'packages' // tests that Go package
     | 'paths' // checks that file or folder
     | 'none'; // takes it for another task
+  /** The end of an operand that picks tests inside the file, as in `a.py::name` or `a.rb:12`. */
+  selector?: RegExp;
+  /** How it searches a folder, given its arguments. Undefined if it takes only tests' names. */
+  search?: (args: string, folder: string) => Search | undefined;
   /** Accepted filters, for refusals. */
   example: string;
   /** Options whose value must have this form. */
