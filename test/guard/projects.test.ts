@@ -24,7 +24,8 @@ for (const { id, files, create, agent, allow, deny } of fixture('guard-projects.
       const hookInput = { tool_name: tool, tool_input: input, cwd: repo.root };
       return runGuard(repo.path('.claude'), hookInput, repo.env, [agent]).status;
     };
-    assert.equal([allow.at(-1), deny[0]].map(installedStatus), [0, 2]);
+    assert.is(installedStatus(allow.at(-1)), 0);
+    if (deny.length > 0) assert.is(installedStatus(deny[0]), 2);
   });
 }
 
