@@ -72,6 +72,34 @@ test('a command that writes or holds a credential is never suggested', () => {
   );
 });
 
+test('a command is suggested only if all of it can be shown', () => {
+  const repo = project({ 'db/seed.js': '' });
+  create(repo, 'reviewer');
+  const commands = ['DB_PW=hunter2 npm run migrate', 'redis-cli AUTH hunter2', 'node db/seed.js'];
+  const edit = { name: 'Write', input: { file_path: '/hunter2/x' }, error: 'Refused: no.' };
+  const { agent } = session(repo.home, repo.root);
+  for (let run = 0; run < 3; run++) agent('reviewer', runOf([...commands.map(refused), edit]));
+  for (const args of [[], ['reviewer'], ['--json']]) {
+    assert.not.match(succeeds(repo.run(['usage', ...args])).stdout, 'hunter2');
+  }
+  assert.equal(
+    usageOf(repo).advice.map(({ command }) => command),
+    ["npx create-subagent update reviewer --allow-command 'node db/seed.js'"],
+  );
+});
+
+test("an advisor's tokens count once, under its own model", () => {
+  const repo = project({ '.claude/agents/mine.md': MINE });
+  const rows = runOf([]);
+  const { usage } = rows[1].message;
+  const advice = { type: 'advisor_message', model: 'claude-opus-5', input_tokens: 40_000 };
+  usage.iterations = [{ ...usage, type: 'message' }, advice, { ...advice, output_tokens: 900 }];
+  session(repo.home, repo.root).agent('mine', [...rows, rows[1]]);
+  const [{ tokens, models }] = usageOf(repo).agents;
+  assert.equal(tokens, { input: 80_003, output: 905, cacheRead: 100, cacheWrite: 20 });
+  assert.equal(models, ['claude-haiku-4-5', 'claude-opus-5']);
+});
+
 test('a hand-written agent is told what to edit', () => {
   const { advice } = usageOf(busy, 'mine');
   assert.equal(
@@ -128,6 +156,7 @@ posixTest('a hostile command stays text on the screen, and in the command that a
   const repo = project();
   create(repo, 'reviewer');
   const { agent } = session(repo.home, repo.root);
+  repo.write({ "it's": '', '$(touch owned)': '', docs: '' });
   const hostile = `make "it's" '$(touch owned)' *`;
   const calls = [hostile, 'make \u001b[2J\u202e'].map(refused);
   for (const name of ['reviewer', 'reviewer', 'reviewer', '\u001b]0;x\u0007']) {
@@ -140,10 +169,10 @@ posixTest('a hostile command stays text on the screen, and in the command that a
   const [{ command }, ...others] = usageOf(repo).advice;
   follow(repo, command);
   assert.equal([others, repo.has('owned')], [[], false]);
-  agent('reviewer', runOf([refused(hostile.replace('*', 'install'))]));
+  agent('reviewer', runOf([refused(hostile.replace('*', 'docs'))]));
   const { stdout } = repo.run(['usage', 'reviewer']);
   assert.match(stdout, /\* \(accepted now\)$/m);
-  assert.match(stdout, /install$/m);
+  assert.match(stdout, /docs$/m);
 });
 
 test("another project's runs are counted on request, and advise nothing here", () => {

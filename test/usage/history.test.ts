@@ -4,7 +4,6 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readHistory } from '../../generators/commands/usage/transcripts/history.ts';
-import { masked } from '../../generators/commands/usage/transcripts/mask.ts';
 import { forEachLine } from '../../generators/commands/usage/transcripts/rows.ts';
 import { summarize } from '../../generators/commands/usage/transcripts/summary.ts';
 import { scratchFolder } from '../support/project.ts';
@@ -184,54 +183,6 @@ test('lines come whole, wherever the reads divide them', () => {
     return read.join('|') === lines.join('|');
   });
   fc.assert(property, { seed: 1, numRuns: 15 });
-});
-
-test('credentials and contents are masked in a command', () => {
-  for (const command of [
-    'API_KEY=hunter2 make deploy',
-    'PGPASSWORD="a hunter2" psql',
-    'export GH_TOKEN=hunter2; gh pr list',
-    'curl -H "Authorization: Bearer hunter2" https://example.com',
-    "curl -H 'X-Api-Key: hunter2' https://example.com",
-    'curl -H X-Api-Key:hunter2 https://example.com',
-    'curl -u me:hunter2 https://example.com',
-    'curl -b sid=hunter2 https://example.com',
-    'curl https://example.com/?sig=hunter2',
-    `curl -d '{"password":"hunter2"}' https://example.com`,
-    'git clone https://me:hunter2@example.com/a.git',
-    'psql postgres://me:hunter2/x@example.com/db',
-    'psql "host=db password=hunter2"',
-    'mysql -uroot -phunter2 db',
-    'docker login -u me -p hunter2',
-    'redis-cli -a hunter2 ping',
-    'tool --token hunter2',
-    'tool --client-secret=hunter2',
-    'npm config set //example.com/:_authToken hunter2',
-    'aws configure set aws_secret_access_key hunter2',
-    `tool ghp_${'hunter2'.repeat(3)}`,
-    `tool ${'hunter2'.repeat(5)}`,
-    'echo hunter2 > .env',
-    'echo hunter2 | docker login --password-stdin',
-    'cat > notes <<EOF\nhunter2\nEOF',
-    'cat <<< hunter2',
-    `python -c "${'print(1); '.repeat(9)}hunter2"`,
-  ]) {
-    assert.not.match(masked(command), 'hunter2', masked(command));
-  }
-});
-
-test('an ordinary command is shown as it is', () => {
-  for (const command of [
-    'make lint',
-    'CI=1 npm run test:integration -- --bail',
-    'pytest tests/test_auth.py::test_token -k "not slow"',
-    'git log --author me -5',
-    'npx jest --passWithNoTests src/session',
-    'docker compose -p app ps',
-    'cargo clippy -p keyring --all-targets',
-  ]) {
-    assert.is(masked(command), command);
-  }
 });
 
 test.run();

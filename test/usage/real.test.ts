@@ -7,6 +7,7 @@ import { CLAUDES } from '../support/claude.ts';
 import { create, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 import { call, EACH, handOver, record } from './record.ts';
+import { session } from './transcripts.ts';
 
 const bash = (command) => call('Bash', { command });
 const agentFile = (name, more = '') =>
@@ -115,8 +116,9 @@ for (const claude of CLAUDES) {
         count: 2,
         allowWith: `npx create-subagent update reviewer --allow-command ${shellWord('make lint')}`,
       },
-      { command: 'git commit -m x', count: 1, allowWith: null },
+      { command: 'git commit -m ***', count: 1, allowWith: null },
     ]);
+    assert.equal(reviewer.denials, [{ command: 'whoami', count: 1 }]);
     assert.equal(hooked.refusals, [{ command: 'ls', count: 1, allowWith: null }]);
     assert.equal(reviewer.unusedTools, ['Read']);
     assert.is(reviewer.reportCharacters, 2 * 'PRIVATE report'.length);
@@ -128,6 +130,45 @@ for (const claude of CLAUDES) {
       repo.run(['usage', 'Plan', '--all-projects', '--json']).json.others[0].delegations,
       1,
     );
+  });
+
+  test(`${claude.version}: stopped starts and missing approvals are counted`, async () => {
+    const writer = agentFile('writer').replace('Bash', 'Write');
+    const repo = project({ '.claude/agents/writer.md': writer });
+    create(repo, 'reviewer');
+    const write = call('Write', { file_path: repo.path('notes.md'), content: 'x' });
+    const turns = [
+      [handOver('reviewer', '[never]')],
+      [handOver('reviewer', '[never]', { run_in_background: true })],
+      [handOver('writer', '[write]'), handOver('writer', '[again]')],
+    ];
+    await record(
+      claude,
+      repo,
+      { '[go]': turns, '[write]': [[write], [write]], '[again]': [[write]] },
+      [
+        { prompt: '[go]', args: ['--settings', '{"disableAllHooks":true}'] },
+        { prompt: 'Again.', args: ['--continue', '--fork-session'] },
+      ],
+    );
+    for (let day = 0; day < 10; day++) session(repo.home, repo.root);
+
+    const { agents, advice } = succeeds(repo.run(['usage', '--json'])).json;
+    assert.equal(
+      agents.map(({ name, stoppedStarts, denials }) => [name, stoppedStarts, denials]),
+      [
+        ['writer', 0, [{ command: 'Write notes.md', count: 3 }]],
+        ['reviewer', 2, []],
+      ],
+    );
+    assert.equal(
+      advice.map(({ kind }) => kind),
+      ['stopped-start', 'denied-permission'],
+    );
+    const { stdout } = repo.run(['usage']);
+    assert.match(stdout, 'Stopped by the start check: reviewer ×2');
+    assert.match(stdout, '3 denied by permissions: Write notes.md ×3');
+    assert.not.match(stdout, 'Never ran');
   });
 }
 

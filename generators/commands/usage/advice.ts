@@ -25,7 +25,14 @@ const ENOUGH = {
 const EXPENSIVE_MODEL = /sonnet|opus|fable/i;
 
 export interface Advice {
-  kind: 'allow-command' | 'raise-max-turns' | 'explore-haiku' | 'drop-tools' | 'never-picked';
+  kind:
+    | 'stopped-start'
+    | 'denied-permission'
+    | 'allow-command'
+    | 'raise-max-turns'
+    | 'explore-haiku'
+    | 'drop-tools'
+    | 'never-picked';
   agent: string;
   /** Holds other people's text: print it through `escapeControls`. */
   message: string;
@@ -57,12 +64,32 @@ export function adviceFor(agents: AgentUsage[], context: AdviceContext): Advice[
   // A user's agent may be picked, and use its tools, in projects that were not read.
   const whollySeen = subjects.filter(({ origin }) => origin === 'project' || context.allProjects);
   return [
+    ...subjects.flatMap((subject) => stoppedStart(subject, context)),
     ...subjects.flatMap(allowCommands),
+    ...subjects.flatMap(deniedPermission),
     ...subjects.flatMap((subject) => raiseMaxTurns(subject, context)),
     ...agents.flatMap(exploreOnHaiku),
     ...whollySeen.flatMap((subject) => dropTools(subject, context)),
     ...whollySeen.flatMap((subject) => neverPicked(subject, context)),
   ];
+}
+
+function stoppedStart({ name, origin }: AgentWithFile, { history }: AdviceContext): Advice[] {
+  const isOwn = ({ agent, isHere }: { agent: string; isHere: boolean }): boolean =>
+    agent === name && (isHere || origin === 'user');
+  const stops = [...history.stoppedStarts.values()].filter(isOwn).length;
+  if (stops === 0) return [];
+  const message = `Claude picked ${name}, but the start check stopped it ${count(stops, 'time')}. To see why:`;
+  return [{ kind: 'stopped-start', agent: name, message, command: commandLine('check') }];
+}
+
+function deniedPermission({ name, runs, denials: [first] }: AgentWithFile): Advice[] {
+  const affected = runs.filter(({ denied }) => denied.length > 0).length;
+  if (!first || first.count < ENOUGH.refusals || affected < ENOUGH.runsWithRefusal) return [];
+  const message =
+    `Claude Code's permissions denied ${name} \`${first.command}\` ${first.count} times. ` +
+    'If it should do that, look for a deny rule in your settings, or approve it there.';
+  return [{ kind: 'denied-permission', agent: name, message, command: null }];
 }
 
 function allowCommands({ name, refusals }: AgentWithFile): Advice[] {
@@ -127,7 +154,8 @@ function neededBeside({ fields }: AgentSummary, used: Map<string, number>): stri
 }
 
 function neverPicked(subject: AgentWithFile, context: AdviceContext): Advice[] {
-  const { name, origin, file, runs } = subject;
+  const { name, origin, file, runs, stoppedStarts } = subject;
+  if (stoppedStarts > 0) return [];
   const isInReach = ({ isHere }: { isHere: boolean }): boolean => isHere || origin === 'user';
   const { sessions, runs: allRuns } = context.history;
   if (runs.length > 0 || allRuns.some((run) => isInReach(run) && !run.agent)) return [];

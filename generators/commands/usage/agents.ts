@@ -2,9 +2,10 @@
 
 import type { AgentSummary } from '../../check/inspect.ts';
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
-import { addToGroup } from '../../shared/collections.ts';
+import { addToGroup, groupBy } from '../../shared/collections.ts';
 import type { Project } from './project.ts';
-import { groupRefusals, type Refusal } from './refusals.ts';
+import { countDenials, type Denial, groupRefusals, type Refusal } from './refusals.ts';
+import type { History } from './transcripts/history.ts';
 import type { AgentRun } from './transcripts/run.ts';
 import { type Definition, type RunTotals, summarize } from './transcripts/summary.ts';
 
@@ -21,12 +22,15 @@ export interface AgentUsage {
   runs: AgentRun[];
   summary: RunTotals;
   refusals: Refusal[];
+  denials: Denial[];
+  /** How often Claude picked it, and the start check did not let it start. */
+  stoppedStarts: number;
 }
 
 /** The agents of `files`, and every other that ran. The most used come first. */
 export function usageByAgent(
   files: AgentSummary[],
-  runs: AgentRun[],
+  { runs, stoppedStarts }: History,
   project: Project,
 ): AgentUsage[] {
   const fileByName = new Map<string, AgentSummary>();
@@ -39,6 +43,8 @@ export function usageByAgent(
   for (const run of runs) {
     if (run.agent !== undefined) addToGroup(runsByName, run.agent, run);
   }
+  const stops = groupBy([...stoppedStarts.values()], ({ agent }) => agent);
+  for (const name of stops.keys()) runsByName.set(name, runsByName.get(name) ?? []);
   const agents = [...runsByName].map(([name, own]): AgentUsage => {
     const file = fileByName.get(name);
     return {
@@ -48,6 +54,8 @@ export function usageByAgent(
       runs: own,
       summary: summarize(own, file && definitionOf(file)),
       refusals: groupRefusals(name, file, own, project),
+      denials: countDenials(own, project),
+      stoppedStarts: stops.get(name)?.length ?? 0,
     };
   });
   return agents.sort(

@@ -3,11 +3,11 @@ import { clipped, color, count, escapeControls, wrap } from '../../shared/termin
 import type { AgentUsage, Origin } from './agents.ts';
 import { chart, exact, perRun } from './figures.ts';
 import { localDate, type Period } from './period.ts';
-import type { Refusal } from './refusals.ts';
+import type { Denial, Refusal } from './refusals.ts';
 
 const LABEL_WIDTH = 14;
 const CHART_WIDTH = 30;
-const MAX_REFUSALS = 15;
+const MAX_CALLS = 15;
 
 const ORIGINS: Record<Origin, string> = {
   project: "this project's",
@@ -25,11 +25,12 @@ const TODAY: Record<Refusal['today'], string> = {
 };
 
 export function detail(agent: AgentUsage, period: Period): string {
-  const { name, origin, summary, refusals } = agent;
+  const { name, origin, summary, refusals, denials, stoppedStarts } = agent;
   const lines = [`${color.bold(escapeControls(name))} ${color.dim(`(${ORIGINS[origin]})`)}`];
   const add = (label: string, text: string): void => {
     lines.push(wrap(color.dim(`  ${label}`.padEnd(LABEL_WIDTH)) + text, LABEL_WIDTH));
   };
+  if (stoppedStarts > 0) add('Not started', `${count(stoppedStarts, 'time')}, by the start check`);
   const last = summary.times.at(-1);
   if (last === undefined) {
     add('Runs', `none ${period.text}`);
@@ -57,16 +58,16 @@ export function detail(agent: AgentUsage, period: Period): string {
   if (summary.unfinished > 0) {
     add('Unfinished', `${count(summary.unfinished, 'run')}: interrupted, failed or still at work`);
   }
-  for (const [index, refusal] of refusals.slice(0, MAX_REFUSALS).entries()) {
-    const remark = TODAY[refusal.today] && color.dim(` (${TODAY[refusal.today]})`);
-    add(
-      index === 0 ? 'Refused' : '',
-      `${refusal.count} × ${clipped(refusal.command, 120)}${remark}`,
-    );
-  }
-  if (refusals.length > MAX_REFUSALS) {
-    add('', `and ${refusals.length - MAX_REFUSALS} more, in --json`);
-  }
+  const addCalls = (label: string, calls: (Denial & Partial<Refusal>)[]): void => {
+    for (const [index, call] of calls.slice(0, MAX_CALLS).entries()) {
+      const today = TODAY[call.today ?? 'unknown'];
+      const remark = today && color.dim(` (${today})`);
+      add(index === 0 ? label : '', `${call.count} × ${clipped(call.command, 120)}${remark}`);
+    }
+    if (calls.length > MAX_CALLS) add('', `and ${calls.length - MAX_CALLS} more, in --json`);
+  };
+  addCalls('Refused', refusals);
+  addCalls('Denied', denials);
   return lines.join('\n');
 }
 

@@ -27,7 +27,7 @@ export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): 
   const { root, checkouts, recordOf, targetFor } = project;
   const folder = join(userFolder(env), 'projects');
   const history = readHistory({ folder, checkouts, allProjects, since: period.since });
-  const chosen = named(usageByAgent(inspect({ cwd, env }).agents, history.runs, project), names);
+  const chosen = named(usageByAgent(inspect({ cwd, env }).agents, history, project), names);
 
   const isOwn = ({ file, origin }: AgentUsage): boolean =>
     file !== undefined || (allProjects && origin === 'elsewhere');

@@ -3,6 +3,7 @@ import { clipped, color, count, escapeControls, wrap } from '../../shared/termin
 import type { AgentUsage } from './agents.ts';
 import { chart, modelName, perRun, short } from './figures.ts';
 import type { Period } from './period.ts';
+import type { Denial } from './refusals.ts';
 import type { Report } from './report.ts';
 
 const WIDTH = 80;
@@ -14,11 +15,19 @@ const MAX_NAMES = 8;
 
 export function overview({ agents, others, period }: Report): string[] {
   const ran = agents.filter(({ runs }) => runs.length > 0);
-  const idle = agents.filter(({ runs }) => runs.length === 0);
+  const idle = agents.filter(({ runs, stoppedStarts }) => runs.length + stoppedStarts === 0);
+  const stopped = [...agents, ...others].filter(({ stoppedStarts }) => stoppedStarts > 0);
+  const othersRan = others.filter(({ runs }) => runs.length > 0);
   const own = rowsOf(ran, MAX_ROWS, period);
-  if (ran.length + others.length > 0) own.unshift(...header());
+  if (ran.length + othersRan.length > 0) own.unshift(...header());
+  if (stopped.length > 0) {
+    const stops = stopped.map(
+      ({ name, stoppedStarts }) => `${escapeControls(name)} ×${stoppedStarts}`,
+    );
+    own.push(wrap(color.yellow(`Stopped by the start check: ${listed(stops, MAX_NAMES)}`), 2));
+  }
   if (idle.length > 0) own.push(namesLine('Never ran:', idle));
-  if (others.length === 0) return [own.join('\n')];
+  if (othersRan.length === 0) return [own.join('\n')];
 
   const titles = {
     'built-in': 'built in',
@@ -26,10 +35,10 @@ export function overview({ agents, others, period }: Report): string[] {
     elsewhere: 'not in this project now',
   };
   const kinds = Object.entries(titles)
-    .filter(([origin]) => others.some((agent) => agent.origin === origin))
+    .filter(([origin]) => othersRan.some((agent) => agent.origin === origin))
     .map(([, title]) => title);
   const title = color.dim(kinds.join(', ').toUpperCase());
-  return [own.join('\n'), [title, ...rowsOf(others, MAX_OTHER_ROWS, period)].join('\n')];
+  return [own.join('\n'), [title, ...rowsOf(othersRan, MAX_OTHER_ROWS, period)].join('\n')];
 }
 
 function header(): string[] {
@@ -79,7 +88,7 @@ function figuresOf({ name, summary }: AgentUsage, period: Period): string {
   return color.bold(shownName) + line.slice(shownName.length).replace(bars, color.cyan(bars));
 }
 
-function notesOf({ summary, refusals }: AgentUsage): string[] {
+function notesOf({ summary, refusals, denials }: AgentUsage): string[] {
   const facts = [
     listed([...summary.models.keys()].map(modelName), 2),
     listed(
@@ -92,13 +101,20 @@ function notesOf({ summary, refusals }: AgentUsage): string[] {
 
   const troubles: string[] = [];
   if (summary.cutShort > 0) troubles.push(`${count(summary.cutShort, 'run')} cut short`);
-  if (refusals.length > 0) {
-    const total = refusals.reduce((sum, refusal) => sum + refusal.count, 0);
-    const commands = refusals.map((refusal) => `${clipped(refusal.command, 30)} ×${refusal.count}`);
-    troubles.push(`${total} refused: ${listed(commands, 2)}`);
-  }
+  if (refusals.length > 0) troubles.push(describeCalls('refused', refusals));
   if (troubles.length > 0) lines.push(color.yellow(clipped(`  ${troubles.join(' · ')}`, WIDTH)));
+  if (denials.length > 0) {
+    lines.push(
+      color.yellow(clipped(`  ${describeCalls('denied by permissions', denials)}`, WIDTH)),
+    );
+  }
   return lines;
+}
+
+function describeCalls(outcome: string, calls: Denial[]): string {
+  const total = calls.reduce((sum, call) => sum + call.count, 0);
+  const commands = calls.map((call) => `${clipped(call.command, 30)} ×${call.count}`);
+  return `${total} ${outcome}: ${listed(commands, 2)}`;
 }
 
 function namesLine(label: string, agents: AgentUsage[]): string {

@@ -31,12 +31,19 @@ export function reportJson(report: Report): object {
       tokens: unattributed.tokens,
       outputIsLowerBound: !unattributed.isOutputExact,
     },
-    unreadable: { lines: history.unreadableLines, files: history.unreadableFiles },
+    unreadable: { lines: history.unreadableLines, files: history.unreadableFiles.size },
     advice,
   };
 }
 
-function agentJson({ name, origin, summary, refusals }: AgentUsage): object {
+function agentJson({
+  name,
+  origin,
+  summary,
+  refusals,
+  denials,
+  stoppedStarts,
+}: AgentUsage): object {
   const byDay: Record<string, number> = {};
   for (const day of summary.times.map(localDate)) byDay[day] = (byDay[day] ?? 0) + 1;
   return {
@@ -53,6 +60,8 @@ function agentJson({ name, origin, summary, refusals }: AgentUsage): object {
     unusedTools: summary.unusedTools,
     cutShort: summary.cutShort,
     unfinished: summary.unfinished,
+    stoppedStarts,
+    denials,
     refusals: refusals.map(({ command, count, allowWith }) => ({
       command,
       count,

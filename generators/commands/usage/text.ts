@@ -51,7 +51,8 @@ function caveats({ agents, others, unattributed, history }: Report): string {
   }
   const { unreadableLines, unreadableFiles } = history;
   if (unreadableLines > 0) lines.push(`${count(unreadableLines, 'line')} could not be read.`);
-  if (unreadableFiles > 0) lines.push(`${count(unreadableFiles, 'file')} could not be read.`);
+  if (unreadableFiles.size > 0)
+    lines.push(`${count(unreadableFiles.size, 'file')} could not be read.`);
   return lines.map((line) => color.dim(wrap(line))).join('\n');
 }
 

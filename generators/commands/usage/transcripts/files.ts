@@ -22,7 +22,7 @@ export interface LaunchFolder {
   path: string;
   sessions: { path: string; changed: number }[];
   agents: TranscriptFile[];
-  unreadableFolders: number;
+  unreadableFolders: string[];
 }
 
 /** The name that Claude Code gives to a launch folder's transcripts. Two paths can share one. */
@@ -68,12 +68,12 @@ export function launchFolders(top: string): string[] {
 
 /** Lists the files that were written to at or after `since`. */
 export function listLaunchFolder(path: string, since: number): LaunchFolder {
-  const found: LaunchFolder = { path, sessions: [], agents: [], unreadableFolders: 0 };
+  const found: LaunchFolder = { path, sessions: [], agents: [], unreadableFolders: [] };
   const entriesOf = (folder: string): Dirent[] => {
     try {
       return readdirSync(folder, { withFileTypes: true });
     } catch {
-      found.unreadableFolders++;
+      found.unreadableFolders.push(folder);
       return [];
     }
   };

@@ -15,7 +15,7 @@ import {
 } from './files.ts';
 import { firstCwd, parseRow, stringOf } from './rows.ts';
 import { type AgentRun, addTurns, newRun } from './run.ts';
-import { type Delegations, readDelegations, readMessageIds } from './session.ts';
+import { type Delegations, readDelegations, readMessageIds, readStoppedStarts } from './session.ts';
 import { readTranscript, type ToolCall, type Transcript, type Turn } from './transcript.ts';
 
 /** Older versions used ids of seven digits, which two sessions can share by chance. */
@@ -34,8 +34,10 @@ export interface History {
   runs: AgentRun[];
   /** `changed` is when a session was last written to. */
   sessions: { changed: number; isHere: boolean }[];
+  /** By the id of the call, since a forked session repeats its parent's calls. */
+  stoppedStarts: Map<unknown, { agent: string; isHere: boolean }>;
   unreadableLines: number;
-  unreadableFiles: number;
+  unreadableFiles: Set<string>;
 }
 
 interface Meta {
@@ -52,7 +54,13 @@ export function readHistory(options: HistoryOptions): History {
 }
 
 class HistoryReader {
-  readonly history: History = { runs: [], sessions: [], unreadableLines: 0, unreadableFiles: 0 };
+  readonly history: History = {
+    runs: [],
+    sessions: [],
+    stoppedStarts: new Map(),
+    unreadableLines: 0,
+    unreadableFiles: new Set(),
+  };
   private readonly countedMessages = new Set<string>();
   private readonly runsById = new Map<string, AgentRun>();
   private readonly sessionsCounted = new Set<string>();
@@ -64,10 +72,14 @@ class HistoryReader {
     const mayBeHere = this.mayBeHere(path);
     if (!mayBeHere && !this.options.allProjects) return;
     const folder = listLaunchFolder(path, this.options.since);
-    this.history.unreadableFiles += folder.unreadableFolders;
+    for (const unreadable of folder.unreadableFolders) this.history.unreadableFiles.add(unreadable);
     for (const { path: session, changed } of folder.sessions) {
       const isHere = mayBeHere && this.isHere(folder, this.attempt(firstCwd, session));
-      if (isHere || this.options.allProjects) this.history.sessions.push({ changed, isHere });
+      if (!isHere && !this.options.allProjects) continue;
+      this.history.sessions.push({ changed, isHere });
+      for (const { callId, agent, time } of this.attempt(readStoppedStarts, session) ?? []) {
+        if (time >= this.options.since) this.history.stoppedStarts.set(callId, { agent, isHere });
+      }
     }
     const files = folder.agents.map((file) => ({ file, meta: readMeta(file.path) }));
     // A fork repeats its parent's messages, so the parent has to claim them first.
@@ -154,7 +166,7 @@ class HistoryReader {
       return read(file);
     } catch (error) {
       if (!isSystemError(error)) throw error;
-      this.history.unreadableFiles++;
+      this.history.unreadableFiles.add(file);
       return undefined;
     }
   }

@@ -18,7 +18,7 @@ export interface TranscriptRow {
   isSidechain?: unknown;
   attributionAgent?: unknown;
   toolDenialKind?: unknown;
-  permissionDecision?: { source?: unknown };
+  permissionDecision?: { source?: unknown; decision?: unknown };
   parentToolUseID?: unknown;
   data?: { agentId?: unknown };
   toolUseResult?: { agentId?: unknown; agentType?: unknown; status?: unknown };
@@ -72,6 +72,21 @@ export function forEachLine(file: string, onLine: (line: Buffer) => void): void 
       }
       if (added === 0) return;
       kept = filled.copy(buffer, 0, start);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Searches a file's bytes, which is much faster than splitting it into lines. */
+export function holdsText(file: string, text: string): boolean {
+  const descriptor = openSync(file, 'r');
+  try {
+    // The chunks overlap, so that no text is cut in two.
+    for (let position = 0; ; position += buffer.length - text.length) {
+      const length = readSync(descriptor, buffer, 0, buffer.length, position);
+      if (buffer.subarray(0, length).includes(text)) return true;
+      if (length < buffer.length) return false;
     }
   } finally {
     closeSync(descriptor);

@@ -1,5 +1,6 @@
 import { currentName } from '../../../claude/tools.ts';
-import { noTokens, type Tokens, type ToolCall, type Turn } from './transcript.ts';
+import { addTokens, noTokens, type Tokens } from './tokens.ts';
+import type { ToolCall, Turn } from './transcript.ts';
 
 /** One delegation, with all its resumptions. */
 export interface AgentRun {
@@ -12,13 +13,18 @@ export interface AgentRun {
   isHere: boolean;
   turns: number;
   models: string[];
+  advisorModels: string[];
+  /** Its own, and those of its advisors. */
   tokens: Tokens;
   isOutputExact: boolean;
   /** Tokens that its context grew by after its first turn. */
   readTokens: number;
   reportCharacters: number;
   tools: Map<string, number>;
+  /** By a hook. */
   refused: ToolCall[];
+  /** By a permission rule, by the user, or for want of an approval. */
+  denied: ToolCall[];
   /**
    * For each time that it stopped after a tool call, with no report: the turns that it had taken.
    */
@@ -38,23 +44,18 @@ export function newRun(facts: Pick<AgentRun, 'agent' | 'time' | 'changed' | 'isH
     isHere,
     turns: 0,
     models: [],
+    advisorModels: [],
     tokens: noTokens(),
     isOutputExact: true,
     readTokens: 0,
     reportCharacters: 0,
     tools: new Map(),
     refused: [],
+    denied: [],
     stops: [],
     endsInCall: false,
     isCompleted: false,
   };
-}
-
-export function addTokens(sum: Tokens, more: Tokens): void {
-  sum.input += more.input;
-  sum.output += more.output;
-  sum.cacheRead += more.cacheRead;
-  sum.cacheWrite += more.cacheWrite;
 }
 
 export function addCount<Key>(counts: Map<Key, number>, key: Key, amount: number = 1): void {
@@ -69,11 +70,16 @@ export function addTurns(run: AgentRun, turns: Turn[]): void {
     addTokens(run.tokens, turn.tokens);
     run.isOutputExact &&= turn.isOutputFinal;
     if (turn.model && !run.models.includes(turn.model)) run.models.push(turn.model);
+    for (const [model, tokens] of turn.advisors ?? []) {
+      addTokens(run.tokens, tokens);
+      if (!run.advisorModels.includes(model)) run.advisorModels.push(model);
+    }
     // A context shrinks when it is compacted. What was read before still counts.
     run.readTokens += Math.max(0, contextOf(turn) - contextOf(turns[index - 1] ?? turn));
     for (const call of turn.calls) {
       addCount(run.tools, currentName(call.tool));
-      if (call.isRefused) run.refused.push(call);
+      if (call.stoppedBy === 'hook') run.refused.push(call);
+      if (call.stoppedBy === 'permissions') run.denied.push(call);
     }
 
     const isLast = index === turns.length - 1;

@@ -1,15 +1,27 @@
-// What a session's own transcript says about its subagents. It is large, so it is read only for
-// runs whose own files leave a question open.
+// What a session's own transcript says about its subagents. It is large, so it is parsed only
+// where the subagents' own files leave a question open.
 import {
   AGENT_TOOLS,
   blocksOf,
   forEachLine,
+  holdsText,
   parseRow,
   stringOf,
   type TranscriptRow,
 } from './rows.ts';
 
 const NOTIFICATION = /<task-id>([^<]+)<\/task-id>.{0,2000}?<status>(\w+)<\/status>/gs;
+/** Claude Code's words when the command of a preloaded skill fails or is not permitted. */
+const SKILL_FAILURE = 'failed for pattern';
+const START_CHECK_FAILURE = /failed for pattern .*subagent-guard/;
+const NOTIFIED_CALL = /<tool-use-id>([^<]+)<\/tool-use-id>/;
+
+/** A delegation that the start check stopped. It leaves no transcript of its own. */
+export interface StoppedStart {
+  callId: unknown;
+  agent: string;
+  time: number;
+}
 
 export interface Delegations {
   /** By agent id. */
@@ -50,6 +62,26 @@ export function readDelegations(file: string): Delegations {
     }
   });
   return { types, completed };
+}
+
+export function readStoppedStarts(file: string): StoppedStart[] {
+  if (!holdsText(file, SKILL_FAILURE)) return [];
+  const started = new Map<unknown, StoppedStart>();
+  const stopped = new Set<unknown>();
+  forEachLine(file, (line) => {
+    const text = line.toString();
+    const isFailure = START_CHECK_FAILURE.test(text);
+    if (!isFailure && !text.includes('"subagent_type"')) return;
+    const row = parseRow(text);
+    for (const { type, id, input, is_error, tool_use_id } of blocksOf(row?.message?.content)) {
+      const agent = type === 'tool_use' ? stringOf(input?.subagent_type) : undefined;
+      if (agent) started.set(id, { callId: id, agent, time: Date.parse(`${row?.timestamp}`) });
+      if (isFailure && is_error === true) stopped.add(tool_use_id);
+    }
+    // In the background, the call succeeds and a notification brings the failure.
+    if (isFailure && text.includes('<status>failed<')) stopped.add(NOTIFIED_CALL.exec(text)?.[1]);
+  });
+  return [...started.values()].filter(({ callId }) => stopped.has(callId));
 }
 
 /** The ids of the main thread's messages, which a fork's transcript may repeat. */

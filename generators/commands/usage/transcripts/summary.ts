@@ -1,5 +1,5 @@
-import { type AgentRun, addCount, addTokens } from './run.ts';
-import { noTokens, type Tokens } from './transcript.ts';
+import { type AgentRun, addCount } from './run.ts';
+import { addTokens, noTokens, type Tokens } from './tokens.ts';
 
 /** What an agent's file says today. */
 export interface Definition {
@@ -47,7 +47,8 @@ export function summarize(runs: AgentRun[], definition: Definition | undefined):
     summary.readTokens += run.readTokens;
     summary.reportCharacters += run.reportCharacters;
     summary.mostTurns = Math.max(summary.mostTurns, run.turns);
-    for (const model of run.models) addCount(summary.models, model);
+    for (const model of new Set([...run.models, ...run.advisorModels]))
+      addCount(summary.models, model);
     for (const [tool, calls] of run.tools) addCount(summary.tools, tool, calls);
     // Claude Code calls a run completed when it is cut short, whatever the limit was at the time.
     const wasCut = run.endsInCall && run.isCompleted;

@@ -1,4 +1,6 @@
 // Reads one subagent's transcript into its turns. No prompt, report or tool output is kept.
+
+import { groupBy } from '../../../shared/collections.ts';
 import {
   AGENT_TOOLS,
   type Block,
@@ -8,10 +10,14 @@ import {
   stringOf,
   type TranscriptRow,
 } from './rows.ts';
+import { addTokens, larger, noTokens, readTokens, type Tokens } from './tokens.ts';
 
 const HEAD_BYTES = 640;
 /** The text of a tool's result starts within this distance of its type. */
 const RESULT_START_BYTES = 160;
+/** A denial is marked after the result's text, within this distance of the row's end. */
+const TAIL_BYTES = 4096;
+const DENIAL_KEY = Buffer.from('"toolDenialKind"');
 const CLOSING_BRACE = 125;
 /** Inside a JSON string a quote is escaped, so the first of these is the row's own. */
 const ROW_KIND =
@@ -20,20 +26,14 @@ const ROW_KIND =
 const REFUSAL_START = /^(?:PreToolUse:|Refused: )/;
 const MAY_BE_REFUSAL = /PreToolUse:|Refused: |is_error":true/;
 
-export interface Tokens {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-}
-
 export interface ToolCall {
   id: unknown;
   tool: string;
   /** The command line, or the path of a file to edit. */
   subject?: string;
   cwd?: string;
-  isRefused: boolean;
+  /** What kept it from running: a hook, or a permission rule or prompt. */
+  stoppedBy?: 'hook' | 'permissions';
 }
 
 /** One answer of the model. Claude Code writes a row for each of its blocks. */
@@ -42,6 +42,8 @@ export interface Turn {
   timestamp?: string;
   model?: string;
   tokens: Tokens;
+  /** What advisors used for it, by their model. `tokens` leaves that out. */
+  advisors?: Map<string, Tokens>;
   /** False if its rows were written while streaming, when the output count was still too low. */
   isOutputFinal: boolean;
   calls: ToolCall[];
@@ -100,7 +102,7 @@ export function readTranscript(file: string): Transcript {
       if (block.type === 'tool_result') turn.isAnswered = true;
       else turn.isPromptNext = true;
       const call = calls.get(block.tool_use_id);
-      if (call && isHookRefusal(row, block)) call.isRefused = true;
+      if (call) call.stoppedBy ??= findStopper(row, block);
     }
   };
 
@@ -132,6 +134,7 @@ function bulkKindOf(line: Buffer): string | undefined {
   const found = ROW_KIND.exec(head);
   if (!found?.[1]) return undefined;
   if (!found[1].endsWith('tool_result')) return found[1];
+  if (line.includes(DENIAL_KEY, -TAIL_BYTES)) return undefined;
   const result = head.slice(found.index);
   const showsItsStart = result.length > RESULT_START_BYTES || head.length === line.length;
   return showsItsStart && !MAY_BE_REFUSAL.test(head) ? found[1] : undefined;
@@ -152,28 +155,25 @@ function newTurn(id: string, row: TranscriptRow): Turn {
   };
 }
 
-export function noTokens(): Tokens {
-  return { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-}
-
 /** Each row of a turn repeats the counts as they stood when it was written. */
 function addUsage(turn: Turn, { message }: TranscriptRow): void {
-  const { tokens } = turn;
   const usage = message?.usage;
-  tokens.input = larger(tokens.input, usage?.input_tokens);
-  tokens.output = larger(tokens.output, usage?.output_tokens);
-  tokens.cacheRead = larger(tokens.cacheRead, usage?.cache_read_input_tokens);
-  tokens.cacheWrite = larger(tokens.cacheWrite, usage?.cache_creation_input_tokens);
-  if (usage && message.stop_reason) turn.isOutputFinal = true;
-}
-
-function larger(known: number, value: unknown): number {
-  return Number.isSafeInteger(value) ? Math.max(known, Number(value)) : known;
+  if (!usage) return;
+  turn.tokens = larger(turn.tokens, readTokens(usage));
+  if (message.stop_reason) turn.isOutputFinal = true;
+  if (!Array.isArray(usage.iterations)) return;
+  const advice = usage.iterations.filter((iteration) => iteration?.type === 'advisor_message');
+  for (const [model, iterations] of groupBy(advice, ({ model }) => stringOf(model) ?? 'advisor')) {
+    const tokens = noTokens();
+    for (const iteration of iterations) addTokens(tokens, readTokens(iteration));
+    turn.advisors ??= new Map();
+    turn.advisors.set(model, larger(turn.advisors.get(model) ?? tokens, tokens));
+  }
 }
 
 function newCall({ id, input }: Block, tool: string, row: TranscriptRow): ToolCall {
   const subject = stringOf(input?.command ?? input?.file_path ?? input?.notebook_path);
-  return { id, tool, subject, cwd: stringOf(row.cwd), isRefused: false };
+  return { id, tool, subject, cwd: stringOf(row.cwd) };
 }
 
 function reportLength({ input }: Block): number {
@@ -183,9 +183,14 @@ function reportLength({ input }: Block): number {
   return lengths.reduce((sum, length) => sum + length, 0);
 }
 
-/** As opposed to a denial by the user or a permission rule. Older versions say it only in text. */
-function isHookRefusal(row: TranscriptRow, block: Block): boolean {
-  if (block.is_error !== true) return false;
-  if (row.permissionDecision) return row.permissionDecision.source === 'hook';
-  return REFUSAL_START.test(stringOf(blocksOf(block.content)[0]?.text) ?? '');
+/** Older versions name a hook only in the result's text. */
+function findStopper(row: TranscriptRow, block: Block): ToolCall['stoppedBy'] {
+  if (block.is_error !== true) return undefined;
+  const text = stringOf(blocksOf(block.content)[0]?.text) ?? '';
+  const { permissionDecision, toolDenialKind } = row;
+  const isHook = permissionDecision
+    ? permissionDecision.source === 'hook'
+    : REFUSAL_START.test(text);
+  if (isHook && permissionDecision?.decision !== 'accept') return 'hook';
+  return toolDenialKind === undefined ? undefined : 'permissions';
 }
