@@ -3,6 +3,7 @@ import { Command, CommanderError, type OptionValues } from 'commander';
 import { version } from '../../package.json';
 import { create } from '../commands/create/command.ts';
 import type { CommandSpec } from '../commands/define.ts';
+import { refuseOtherName } from '../commands/other-names.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { isFolder } from '../shared/paths.ts';
@@ -36,6 +37,7 @@ export async function runCommandLine(
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
+    if (error.code === 'commander.unknownOption') refuseOtherName(args[0] ?? '');
     if (error.exitCode !== 0) throw usageError(error, args);
   }
   return outcome;

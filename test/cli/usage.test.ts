@@ -65,6 +65,14 @@ test("npm's own settings are not taken for swallowed flags", () => {
   );
 });
 
+test("another tool's name for a command points to ours, unless a template has it", () => {
+  const own = project({ 'team/registry/doctor.yaml': 'extends: builtin:researcher\n' });
+  fails(own.run(['doctor']), 2, 'no command "doctor"', '`npx create-subagent check`');
+  fails(own.run(['doctor', '--fix']), 2, '`npx create-subagent check`');
+  fails(own.run(['uninstall', 'reviewer']), 2, '`npx create-subagent remove');
+  succeeds(own.run(['doctor', '--from', 'team', '--no-probe']));
+});
+
 test('a closed pipe neither crashes nor stops the work', async () => {
   const own = project();
   const child = spawn(process.execPath, [CLI, 'reviewer', '--no-probe'], {

@@ -8,6 +8,7 @@ import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { warning } from '../../shared/terminal/text.ts';
 import { loadTemplates, offersOf, type TemplateOffer } from '../../subagent/offers.ts';
 import type { Target } from '../../wiring/target.ts';
+import { refuseOtherName } from '../other-names.ts';
 
 export interface Selection {
   chosen: { template: Template; isRecommended: boolean }[];
@@ -23,6 +24,8 @@ export async function selectTemplates(
   target: Target,
   { cwd, commandNames }: Context,
 ): Promise<Selection> {
+  const [first = ''] = ids;
+  if (!templateRefs.some(({ id }) => id === first)) refuseOtherName(first);
   const named = [...new Set(ids)].map((id) => findTemplate(id, templateRefs, commandNames).load());
   const chosen = named.map((template) => ({ template, isRecommended: false }));
   if (named.length > 0 && !recommended) return { chosen, installed: [] };
