@@ -1,5 +1,6 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
+import type { Values } from '../shared/values.ts';
 import { namesIn, walk } from '../shared/walk.ts';
 import { splitAtSpaces } from '../shared/words.ts';
 import { type Fields, readFrontmatter, splitFrontmatter } from './frontmatter.ts';
@@ -21,12 +22,15 @@ export interface Skill {
   isUserOnly: boolean;
 }
 
+type SkillFile = Pick<Skill, 'file' | 'names'>;
+
 /** The skills and commands of a `.claude` folder, or of a plugin, whose manifest may add places. */
-export function skillsIn(
-  disk: Disk,
-  folder: string,
-  manifest: Record<string, unknown> = {},
-): Skill[] {
+export function skillsIn(disk: Disk, folder: string, manifest: Values = {}): Skill[] {
+  return skillFiles(disk, folder, manifest).flatMap((found) => readSkill(disk, found) ?? []);
+}
+
+/** Where those skills would lie. A folder may lack its SKILL.md. */
+export function skillFiles(disk: Disk, folder: string, manifest: Values): SkillFile[] {
   const placesOf = (key: string): string[] => {
     const listed = [manifest[key]].flat().filter((place) => typeof place === 'string');
     return [...new Set([key, ...listed].map((place) => resolve(folder, place)))];
@@ -40,31 +44,23 @@ export function skillsIn(
 }
 
 /** A place that a plugin's manifest lists may be a skill's own folder. */
-function skillsAt(disk: Disk, place: string, isListed: boolean): Skill[] {
+function skillsAt(disk: Disk, place: string, isListed: boolean): SkillFile[] {
   if (disk.kind(place) !== 'folder') return [];
   const folders = namesIn(disk, place).map((name) => join(place, name));
   if (isListed) folders.push(place);
-  return folders.flatMap(
-    (folder) => readSkill(disk, join(folder, 'SKILL.md'), [basename(folder)]) ?? [],
-  );
+  return folders.map((folder) => ({ file: join(folder, 'SKILL.md'), names: [basename(folder)] }));
 }
 
-function commandsAt(disk: Disk, place: string): Skill[] {
-  if (disk.kind(place) === 'file') {
-    const command = readSkill(disk, place, [basename(place, '.md')]);
-    return command ? [command] : [];
-  }
-  const skills: Skill[] = [];
-  for (const { path } of walk(disk, place, () => true)) {
-    if (!path.endsWith('.md')) continue;
+function commandsAt(disk: Disk, place: string): SkillFile[] {
+  if (disk.kind(place) === 'file') return [{ file: place, names: [basename(place, '.md')] }];
+  const files = walk(disk, place, () => true).filter(({ path }) => path.endsWith('.md'));
+  return files.map(({ path }) => {
     const fullName = relative(place, path).slice(0, -'.md'.length).replaceAll(sep, ':');
-    const command = readSkill(disk, path, [fullName, basename(path, '.md')]);
-    if (command) skills.push(command);
-  }
-  return skills;
+    return { file: path, names: [fullName, basename(path, '.md')] };
+  });
 }
 
-function readSkill(disk: Disk, file: string, names: string[]): Skill | undefined {
+function readSkill(disk: Disk, { file, names }: SkillFile): Skill | undefined {
   const text = disk.text(file);
   if (text === undefined) return undefined;
   const { fields, isUserOnly } = parseSkill(text);
