@@ -13,6 +13,7 @@ const LAYERS = [
   ['install', 'rehearsal'],
   ['check', 'catalog'],
   ['agent'],
+  ['repo'],
   ['lock'],
   ['wiring'],
   ['claude'],

@@ -1,8 +1,8 @@
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import { parseSkill } from '../../claude/skills.ts';
+import { Folder, mapAt } from '../../repo/folder.ts';
+import type { Repo } from '../../repo/repo.ts';
 import { startCheckSkill } from '../../wiring/start-check.ts';
-import { Folder, mapAt } from './folder.ts';
-import type { Repo } from './repo.ts';
 
 const SKILLS = `${CONFIG_FOLDER}/skills`;
 

@@ -1,10 +1,10 @@
+import { effectsOf } from '../../repo/effects.ts';
+import { Folder, mapAt } from '../../repo/folder.ts';
+import { pathIn, type Repo } from '../../repo/repo.ts';
+import { tasksIn } from '../../repo/tasks.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { fromRoot, onlyChecks } from './commands/candidate.ts';
-import { effectsOf } from './commands/effects.ts';
-import { tasksIn } from './commands/tasks.ts';
 import type { Candidate } from './detector.ts';
-import { Folder, mapAt } from './folder.ts';
-import { pathIn, type Repo } from './repo.ts';
 
 interface Checker {
   program: string;

@@ -1,5 +1,5 @@
+import { isBelow, parentOf, type Repo, upFrom } from '../../repo/repo.ts';
 import type { Candidate } from './detector.ts';
-import { isBelow, parentOf, type Repo, upFrom } from './repo.ts';
 
 const MAX_FILES_READ = 3000;
 const MAX_CANDIDATES = 8;

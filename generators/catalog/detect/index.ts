@@ -1,10 +1,10 @@
+import { Repo } from '../../repo/repo.ts';
 import { displayPath, projectRoot } from '../../shared/paths.ts';
 import { testCommands } from './commands/index.ts';
 import { contentFolders } from './content.ts';
 import { contentChecks } from './content-checks.ts';
 import type { Candidate, DetectorName } from './detector.ts';
 import { docsFolders, planFiles, readmes, sqliteFiles } from './paths.ts';
-import { Repo } from './repo.ts';
 import { testFileGlobs } from './test-files.ts';
 
 interface Request {

@@ -1,6 +1,6 @@
+import { pathIn, type Repo } from '../../repo/repo.ts';
 import { MARKDOWN } from './content.ts';
 import type { Candidate } from './detector.ts';
-import { pathIn, type Repo } from './repo.ts';
 
 const USUAL_DOCS = ['docs', 'doc', 'documentation', 'website/docs', 'src/content/docs'];
 const PLAN_NAMES = ['roadmap', 'plan', 'backlog', 'todo'];

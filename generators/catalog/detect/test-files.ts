@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { editGlobProblem } from '../../guard/index.ts';
+import { isBelow, parentOf, type Repo, upFrom } from '../../repo/repo.ts';
 import type { Candidate } from './detector.ts';
-import { isBelow, parentOf, type Repo, upFrom } from './repo.ts';
 
 const MOST_SIBLINGS_BY_NAME = 3;
 const CODE =

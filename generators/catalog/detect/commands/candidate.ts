@@ -1,7 +1,7 @@
 import { askGuard, exactEntry, presetPolicy, runEntryProblem } from '../../../guard/index.ts';
+import { effectsOf } from '../../../repo/effects.ts';
+import type { Folder } from '../../../repo/folder.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
-import type { Folder } from '../folder.ts';
-import { effectsOf } from './effects.ts';
 
 /** The command as it is run from the repo root. */
 export function fromRoot(command: string, { path }: Folder): string {

@@ -1,10 +1,10 @@
+import { type Folder, valueAt } from '../../../repo/folder.ts';
+import { pathIn } from '../../../repo/repo.ts';
+import { findTask } from '../../../repo/tasks.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
-import { type Folder, valueAt } from '../folder.ts';
-import { pathIn } from '../repo.ts';
 import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
 import { lacksPythonTests, pythonChecks, pythonTests } from './python.ts';
 import { swiftTests } from './swift.ts';
-import { findTask } from './tasks.ts';
 
 /** How projects of one kind run their tests. Commands are for the project's own folder. */
 export interface Ecosystem {

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
+import { withoutRemarks } from '../../../repo/effects.ts';
+import { Folder } from '../../../repo/folder.ts';
+import { isBelow, type Repo } from '../../../repo/repo.ts';
+import { type Task, tasksIn } from '../../../repo/tasks.ts';
 import { onOneLine } from '../../../shared/words.ts';
 import type { Candidate } from '../detector.ts';
-import { Folder } from '../folder.ts';
-import { isBelow, type Repo } from '../repo.ts';
 import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
 import { checkCommand, isCheckName } from './checks.ts';
 import { ECOSYSTEMS, type Ecosystem } from './ecosystems.ts';
-import { withoutRemarks } from './effects.ts';
 import { refuseBrokenManifest } from './node.ts';
-import { type Task, tasksIn } from './tasks.ts';
 import { workflowLines } from './workflows.ts';
 
 const MAX_DEPTH = 4;

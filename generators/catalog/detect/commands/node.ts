@@ -1,11 +1,16 @@
 import picomatch from 'picomatch';
+import {
+  effectsOf,
+  RUNS_ONCE,
+  WATCHES_OUTSIDE_CI,
+  WATCHES_WITHOUT_FLAG,
+} from '../../../repo/effects.ts';
+import { type Folder, stringsAt } from '../../../repo/folder.ts';
+import { managerOf } from '../../../repo/managers.ts';
+import { tasksIn } from '../../../repo/tasks.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { normalized, readText } from '../../../shared/read.ts';
-import { type Folder, stringsAt } from '../folder.ts';
 import { isCheckName } from './checks.ts';
-import { effectsOf, RUNS_ONCE, WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG } from './effects.ts';
-import { managerOf } from './managers.ts';
-import { tasksIn } from './tasks.ts';
 
 /** In order of preference. The later ones stand in where `test` is missing or watches. */
 const MAIN_SCRIPTS = [

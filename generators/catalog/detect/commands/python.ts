@@ -1,7 +1,7 @@
-import type { Folder } from '../folder.ts';
-import { ruffFixes } from './effects.ts';
-import { pythonPrefix } from './managers.ts';
-import { findTask } from './tasks.ts';
+import { ruffFixes } from '../../../repo/effects.ts';
+import type { Folder } from '../../../repo/folder.ts';
+import { pythonPrefix } from '../../../repo/managers.ts';
+import { findTask } from '../../../repo/tasks.ts';
 
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|.*requirements.*\.(txt|in))$/;
 const PROJECT_FILES = ['pytest.ini', 'manage.py', 'tox.ini', 'tox.toml', 'noxfile.py'];

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { Folder, mapAt, stringsAt } from '../folder.ts';
-import type { Repo } from '../repo.ts';
+import { Folder, mapAt, stringsAt } from '../../../repo/folder.ts';
+import type { Repo } from '../../../repo/repo.ts';
 
 const WORKFLOWS = '.github/workflows';
 

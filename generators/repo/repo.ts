@@ -2,8 +2,8 @@ import { join, posix } from 'node:path';
 import fs from 'fs-extra';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { errorCode } from '../../shared/errors.ts';
-import { normalizedInput } from '../../shared/read.ts';
+import { errorCode } from '../shared/errors.ts';
+import { normalizedInput } from '../shared/read.ts';
 
 const MAX_FOLDERS = 5000;
 const MAX_FILES = 50_000;

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { Folder } from '../folder.ts';
+import type { Folder } from './folder.ts';
 import { type Task, tasksIn } from './tasks.ts';
 
 const CALLS_TASKS =

@@ -1,4 +1,4 @@
-import type { Folder } from '../folder.ts';
+import type { Folder } from './folder.ts';
 
 const LOCKFILES = {
   'pnpm-lock.yaml': 'pnpm',

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { splitAtSpaces } from '../../../shared/words.ts';
-import { type Folder, mapAt, stringsAt } from '../folder.ts';
-import { pathIn } from '../repo.ts';
+import { splitAtSpaces } from '../shared/words.ts';
+import { type Folder, mapAt, stringsAt } from './folder.ts';
 import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
+import { pathIn } from './repo.ts';
 
 /** A named job that a project defines: a script, a target, a recipe or a session. */
 export interface Task {

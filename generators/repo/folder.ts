@@ -1,7 +1,7 @@
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseDocument } from 'yaml';
-import { isMap, type Values } from '../../shared/values.ts';
+import { isMap, type Values } from '../shared/values.ts';
 import { pathIn, type Repo, upFrom } from './repo.ts';
 
 /**
