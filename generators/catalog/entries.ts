@@ -51,6 +51,7 @@ function loadEntry(source: Source, id: string, path: string): Template {
     id,
     source,
     place: file.place,
+    base,
     summary: entry.summary ?? base?.summary ?? '',
     core: entry.core ?? replaced?.core,
     suits: entry.suits ?? replaced?.suits,

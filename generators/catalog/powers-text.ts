@@ -1,5 +1,6 @@
 import { EDIT_TOOLS, SHELL_TOOLS } from '../claude/tools.ts';
 import type { Policy, RunEntry } from '../guard/index.ts';
+import { codeSpan, wrapProse } from './render/markdown.ts';
 
 const READING =
   'Your shell can read, with commands like `git diff`, `git log`, `gh pr view`, grep, find, ls, cat and jq, alone or in pipes.';
@@ -21,7 +22,7 @@ export function powersForPrompt(policy: Policy | undefined, tools: string[]): st
   const edit = has(EDIT_TOOLS) ? policy.edit : [];
   // `memory` brings the editing tools with it, whatever the allowlist says.
   if (edit.length > 0 || policy.memory) paragraphs.push(editParagraph(edit, policy));
-  return paragraphs.join('\n\n');
+  return wrapProse(paragraphs.join('\n\n'));
 }
 
 function shellParagraphs({ shell, run }: Policy): string[] {
@@ -50,8 +51,4 @@ function editParagraph(globs: string[], { memory }: Policy): string {
 
 function commandOf(entry: RunEntry): string {
   return typeof entry === 'string' ? entry : entry.exact;
-}
-
-function codeSpan(text: string): string {
-  return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
 }

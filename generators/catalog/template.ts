@@ -14,6 +14,8 @@ export interface Template {
   source: Source;
   /** Where the entry, or a value in it, stands: `file:line`. */
   place: (path: DataPath) => string;
+  /** The built-in template that it extends. */
+  base?: Template;
   summary: string;
   /** Its place among the core templates, if it is one. */
   core?: number;

@@ -19,6 +19,26 @@ test("a source's EJS sees nothing of the process", () => {
   assert.match(repo.read('.claude/agents/checker.md'), /^(undefined,){7}undefined$/m);
 });
 
+test('an entry that extends ours gives our EJS only data, and its own stays in the sandbox', () => {
+  const entry = {
+    extends: 'builtin:docs-writer',
+    questions: [{ name: 'readme', default: '<%= process.pid %>.md' }],
+    frontmatter: { description: 'Sees <%= typeof process %>. Use when asked.' },
+  };
+  const repo = project();
+  succeeds(install(repo, scratchFolder({ 'registry/checker.yaml': JSON.stringify(entry) })));
+  assert.match(repo.read('.claude/agents/checker.md'), 'Sees undefined.');
+  assert.match(repo.read('.claude/agents/checker.md'), '`<%= process.pid %>.md`');
+});
+
+test('a template leaves no variable to the next one of its source', () => {
+  const files = checker({ prompt: 'Left: <%= typeof seen %><% seen = 1 %>' });
+  const folder = scratchFolder({ ...files, 'registry/next.yaml': files['registry/checker.yaml'] });
+  const repo = project();
+  create(repo, 'checker', 'next', '--from', folder);
+  assert.match(repo.read('.claude/agents/next.md'), 'Left: undefined');
+});
+
 for (const [name, prompt, cause] of [
   [
     'a look at the environment',

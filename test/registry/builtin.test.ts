@@ -1,5 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { partsOf } from '../../generators/agent/frontmatter.ts';
+import { formatPrompt } from '../../generators/catalog/render/markdown.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { create, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
@@ -47,11 +49,16 @@ test('every template passes check --strict', () => {
   );
 });
 
-test('the sandbox renders the built-in templates to the same bytes', () => {
+test('the sandbox renders the built-in prompts as we do', () => {
   const sandboxed = project(NODE_PROJECT);
   create(sandboxed, ...everything, '--from', packagePath());
-  const withoutLock = ({ root }) => ({ ...snapshot(root), '.claude/subagents.lock.yaml': '' });
-  assert.equal(withoutLock(sandboxed), withoutLock(repo));
+  const agentsIn = ({ path }) => Object.values(snapshot(path('.claude/agents'))).map(partsOf);
+  // Only our own prompts are laid out for markdownlint.
+  const laidOut = agentsIn(sandboxed).map((parts) => ({
+    ...parts,
+    rest: `\n\n${formatPrompt(parts.rest)}\n`,
+  }));
+  assert.equal(laidOut, agentsIn(repo));
 });
 
 test('our own registry passes registry check, with examples for every hook', () => {

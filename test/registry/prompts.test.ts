@@ -17,7 +17,9 @@ async function render(template, answers, overrides = {}) {
   const all = { ...sampleAnswers(template.questions), ...template.examples[0], ...answers };
   const { record } = await renderAgent({ template, answers: all, overrides }, 'project');
   const { policy } = record.hook ? parsePolicy(record.files[record.hook.file] ?? '') : {};
-  return { id: template.id, text: record.text, prompt: record.text.split('\n---\n')[1], policy };
+  const prompt = record.text.split('\n---\n')[1];
+  const words = prompt.replace(/\s+/g, ' ');
+  return { id: template.id, text: record.text, prompt, words, policy };
 }
 
 /** Each template with each of its examples, and with nothing found. */
@@ -83,7 +85,7 @@ test('a prompt says what its agent can do, exactly if that is guarded', () => {
 });
 
 test('what a prompt says about its shell follows the flags', async () => {
-  const promptWith = async (overrides) => (await render(withId('reviewer'), {}, overrides)).prompt;
+  const promptWith = async (overrides) => (await render(withId('reviewer'), {}, overrides)).words;
   assert.match(await promptWith({}), 'you cannot run tests');
   const widened = await promptWith({ allowCommands: ['npm test'] });
   assert.match(widened, '- `npm test`');
@@ -93,7 +95,7 @@ test('what a prompt says about its shell follows the flags', async () => {
 
 test('no sentence of a prompt forbids what its guard allows', async () => {
   const promptOf = async (id, overrides, answers) =>
-    (await render(withId(id), answers, overrides)).prompt;
+    (await render(withId(id), answers, overrides)).words;
   const memory = { fields: { memory: 'project' } };
   assert.match(await promptOf('reviewer', memory), 'can change only your own memory folder.');
   assert.match(await promptOf('docs-writer', memory), '`README.md`, and your own memory folder.');
@@ -104,7 +106,7 @@ test('no sentence of a prompt forbids what its guard allows', async () => {
 
 test("the test-runner's form has a place for a flaky test and for a command without tests", async () => {
   const testCommand = ['npm test', 'npm run lint'];
-  const { prompt } = await render(withId('test-runner'), { testCommand });
+  const { words: prompt } = await render(withId('test-runner'), { testCommand });
   assert.match(prompt, 'only lints or checks types');
   assert.match(prompt.split('## Report')[1], 'Flaky:');
 });

@@ -15,5 +15,12 @@ export const ejsOptions = (): ejs.Options & { async: false } => ({
   },
 });
 
+const compiled = new Map<string, ejs.TemplateFunction>();
+
 /** For the built-in templates alone: EJS that runs here can reach the whole process. */
-export const trustedEngine: Engine = (template, data) => ejs.render(template, data, ejsOptions());
+export const trustedEngine: Engine = (template, data) => {
+  const render =
+    compiled.get(template) ?? (ejs.compile(template, ejsOptions()) as ejs.TemplateFunction);
+  compiled.set(template, render);
+  return render(data);
+};

@@ -5,6 +5,7 @@ import type { DataPath } from '../../shared/yaml-file.ts';
 import { BUILTIN } from '../sources/address.ts';
 import type { Template, TemplateFile } from '../template.ts';
 import { type Engine, trustedEngine } from './engine.ts';
+import { formatPrompt } from './markdown.ts';
 
 /** Renders the parts of one template, naming the file and line of a failure. */
 export interface Renderer {
@@ -16,8 +17,10 @@ export interface Renderer {
 const MEND = `Mend the template; ${inlineCommand('registry check')} tests it.`;
 
 export async function rendererFor(template: Template): Promise<Renderer> {
-  const engine = await engineFor(template);
+  const isBuiltin = builtinTest(template);
+  const foreignEngine = await foreignEngineFor(template, isBuiltin);
   const text = (source: string, data: object, place: (line: number) => string): string => {
+    const engine = isBuiltin(source) ? trustedEngine : foreignEngine;
     try {
       return source.includes('<%') ? engine(source, data) : source;
     } catch (error) {
@@ -43,18 +46,39 @@ export async function rendererFor(template: Template): Promise<Renderer> {
   };
   return {
     value: value as Renderer['value'],
-    file: (file, data) => text(file.text, data, (line) => `${file.path}:${line}`),
+    file(file, data) {
+      const prompt = text(file.text, data, (line) => `${file.path}:${line}`);
+      return isBuiltin(file.text) ? formatPrompt(prompt) : prompt;
+    },
   };
 }
 
-async function engineFor(template: Template): Promise<Engine> {
-  const { source, plain, frontmatter, hook, prompts } = template;
+type TextTest = (text: string) => boolean;
+
+/**
+ * Tells the EJS that we wrote, which needs no sandbox, from a team's. Whatever a team wrote reaches
+ * ours only as data.
+ */
+function builtinTest({ source, base }: Template): TextTest {
+  if (source.label === BUILTIN) return () => true;
+  const inherited = new Set(base && ejsTexts(base));
+  return (text) => inherited.has(text);
+}
+
+async function foreignEngineFor(template: Template, isBuiltin: TextTest): Promise<Engine> {
   // Starting the sandbox costs more than all the rest of rendering.
-  const hasTags = JSON.stringify([frontmatter, hook, prompts]).includes('<%');
-  if (plain || !hasTags) return (text) => text;
-  if (source.label === BUILTIN) return trustedEngine;
+  if (template.plain || ejsTexts(template).every(isBuiltin)) return (text) => text;
   const { sandboxEngine } = await import('./sandbox.ts');
-  return sandboxEngine();
+  return sandboxEngine(template.source);
+}
+
+function ejsTexts({ frontmatter, hook, prompts }: Template): string[] {
+  const strings = (item: unknown): string[] => {
+    if (typeof item === 'string') return [item];
+    return Array.isArray(item) || isMap(item) ? Object.values(item).flatMap(strings) : [];
+  };
+  const texts = strings([frontmatter, hook, prompts.map(({ text }) => text)]);
+  return texts.filter((text) => text.includes('<%'));
 }
 
 /**
