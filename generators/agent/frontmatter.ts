@@ -1,20 +1,8 @@
-import {
-  Document,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  type Pair,
-  parseDocument,
-  Scalar,
-  visit,
-  type YAMLMap,
-} from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
 import { type Fields, splitFrontmatter } from '../claude/frontmatter.ts';
 import { loadAgent } from '../claude/loader.ts';
 import { unicodeEscape } from '../shared/terminal/text.ts';
 import { identifyCommand } from '../wiring/identify.ts';
-import { carryComments } from './edit/comments.ts';
 
 // Claude Code ends the frontmatter at `---` anywhere, and YAML parsers disagree on these characters
 // when raw.
@@ -75,80 +63,12 @@ export function fieldsOf(text: string): Fields {
   return agent.loads ? agent.fields : {};
 }
 
-/**
- * An agent file as its frontmatter, ending in a line break, and all that follows the closing
- * dashes.
- */
-export interface AgentParts {
-  frontmatter: string;
-  rest: string;
+/** The file up to and including the dashes that close its frontmatter. */
+export function headOf(text: string): string {
+  return text.slice(0, (splitFrontmatter(text)?.end ?? 0) + '---'.length);
 }
 
-export function partsOf(text: string): AgentParts {
-  const end = splitFrontmatter(text)?.end;
-  if (!end) return { frontmatter: '\n', rest: '' };
-  // From the first line break, so that blank lines at the top stay.
-  const frontmatter = text.slice(text.indexOf('\n') + 1, end);
-  const rest = text.slice(end + '---'.length);
-  return { frontmatter: frontmatter.endsWith('\n') ? frontmatter : `${frontmatter}\n`, rest };
-}
-
-export function joinParts({ frontmatter, rest }: AgentParts): string {
-  return `---\n${frontmatter}---${rest}`;
-}
-
-/**
- * Puts new YAML in the place of some fields, or none for ''. Every other line stays as it is, and
- * so do comments. `current` is how Claude Code reads the frontmatter: one that is not a plain list
- * of keys is rewritten from that.
- */
-export function spliceFields(
-  frontmatter: string,
-  current: Fields,
-  replacements: Map<string, string>,
-): string {
-  if (replacements.size === 0) return frontmatter;
-  const map = editableMap(frontmatter);
-  if (!map) {
-    const comments = frontmatter.replaceAll(FORMATTER_MARK, '').match(/^#.*\n/gm) ?? [];
-    return spliceFields(comments.join('') + frontmatterOf(current), current, replacements);
-  }
-  const pending = new Map(replacements);
-  let text = frontmatter;
-  for (const pair of map.items.toReversed()) {
-    const key = pair.key as Scalar.Parsed;
-    const name = String(key.value);
-    if (!replacements.has(name)) continue;
-    const valueEnd = (isNode(pair.value) && pair.value.range?.[1]) || key.range[1];
-    const end = text.indexOf('\n', valueEnd - 1) + 1;
-    let field = pending.get(name) ?? '';
-    if (isSeq(pair.value) && !pair.value.flow) field = inLines(field);
-    let above = text.slice(0, key.range[0]);
-    if (field === '' && above.trimEnd().endsWith(FORMATTER_MARK.trimEnd())) {
-      above = above.slice(0, above.lastIndexOf(FORMATTER_MARK));
-    }
-    text = above + carryComments(text.slice(key.range[0], end), field) + text.slice(end);
-    pending.delete(name);
-  }
-  return text + [...pending.values()].map(withFormatterMark).join('');
-}
-
-/**
- * A list stays in the form that its author chose. A field with conflict markers is left as it is.
- */
-function inLines(field: string): string {
-  const document = parseDocument(field);
-  const isYaml = document.errors.length === 0 && isMap(document.contents);
-  return isYaml ? yamlOf(document.toJS(), 'lines') : field;
-}
-
-function editableMap(frontmatter: string): YAMLMap | undefined {
-  const { contents, errors } = parseDocument(frontmatter, { uniqueKeys: false });
-  const startsLine = ({ key }: Pair): boolean =>
-    isScalar(key) &&
-    key.value !== '<<' &&
-    (frontmatter[(key.range?.[0] ?? 0) - 1] ?? '\n') === '\n';
-  return errors.length === 0 && isMap(contents) && contents.items.every(startsLine)
-    ? contents
-    : undefined;
+/** A new agent file. */
+export function agentText(fields: Fields, prompt: string): string {
+  return `---\n${frontmatterOf(fields)}---\n\n${prompt}\n`;
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isSameContent } from '../agent/sameness.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { type AgentRecord, readLock } from '../lock/lock.ts';
 import { digest } from '../shared/digest.ts';
 import { UserError } from '../shared/errors.ts';
 import { changeTo, deletionOf, type FileChange, type Plan } from '../shared/plan/plan.ts';
-import { normalized, readText } from '../shared/read.ts';
+import { readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
@@ -39,7 +40,7 @@ export function obsolete(target: Target, agent: string, file: string, generated?
   const deletion = deletionOf(join(target.folder, file));
   const { path, before } = deletion;
   if (before === undefined) return [];
-  if (normalized(before) === generated) return [deletion];
+  if (generated !== undefined && isSameContent(path, before, generated)) return [deletion];
   if (file !== policyFile(agent) && file !== pointerFile(agent)) return [];
   const aside = `${path}.${digest(before).slice(0, 8)}.old`;
   return [{ path: aside, before: readText(aside), after: before }, deletion];

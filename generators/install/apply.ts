@@ -1,12 +1,13 @@
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { settingsFiles } from '../claude/settings.ts';
-import { type Lock, readLock } from '../lock/lock.ts';
+import type { Lock } from '../lock/lock.ts';
 import { commitPlan } from '../shared/plan/commit.ts';
 import { actionOf, type FileChange, type Plan, StalePlanError } from '../shared/plan/plan.ts';
 import type { Target } from '../wiring/target.ts';
 import type { AgentChange } from './agent-change.ts';
 import { editedSharedFiles, overwrittenEdits } from './guard.ts';
+import { readRecords } from './installed.ts';
 import { isHookNeededOnBranch, planWithHookFiles } from './plan.ts';
 
 /** All worktrees of a repo share the local settings of its main checkout. */
@@ -27,7 +28,7 @@ export async function applyInstall(
 ): Promise<Plan> {
   const isNeededOnBranch = await isHookNeededOnBranch(target, changes);
   const planAgain = (): Plan => {
-    const lock = readLock(target.folder);
+    const lock = readRecords(target);
     refuseChangedRecords(lock, changes);
     const { plan } = planWithHookFiles(target, changes, isNeededOnBranch);
     const edits = [...overwrittenEdits(target, lock, changes), ...editedSharedFiles(target, lock)];

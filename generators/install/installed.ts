@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import type { AgentRecord, Lock } from '../lock/lock.ts';
+import { type AgentRecord, type Lock, readLock } from '../lock/lock.ts';
 import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
@@ -9,6 +9,7 @@ import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
+import { fromFormat2 } from './adopt/give-back.ts';
 import { foldersOf, presentAgents } from './agent-files.ts';
 
 /** A generated or adopted agent as its lock has it. */
@@ -24,6 +25,14 @@ export interface Installed {
   namesakes: string[];
   /** The target's other agent files whose hooks need its policy or script. */
   borrowers: string[];
+}
+
+/** The target's lock, with every record in the present format. */
+export function readRecords(target: Target): Lock {
+  const lock = readLock(target.folder);
+  const agents: Lock['agents'] = Object.create(null);
+  for (const [name, record] of Object.entries(lock.agents)) agents[name] = fromFormat2(record);
+  return { ...lock, agents };
 }
 
 /** The agents with these names, or all for none. */

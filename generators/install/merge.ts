@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { diff3Merge } from 'node-diff3';
-import { fieldsOf, fieldText, joinParts, partsOf, spliceFields } from '../agent/frontmatter.ts';
+import { replaceFieldText, setField } from '../agent/edit/fields.ts';
+import { fieldsOf, fieldText, headOf } from '../agent/frontmatter.ts';
 import {
   findHookEntry,
   withHookEntry,
@@ -12,21 +12,17 @@ import type { Fields } from '../claude/frontmatter.ts';
 import { toolList } from '../claude/tools.ts';
 import type { HookEntry } from '../wiring/hook-entries.ts';
 import { startCheckIn, withoutStartCheck, withStartCheck } from '../wiring/start-check.ts';
+import {
+  type Merged,
+  mergeLines,
+  mergeList,
+  PROMPT,
+  type Side,
+  settle,
+  type Versions,
+} from './merge-lines.ts';
 
-export type Side = 'local' | 'template';
-
-/** A text as it was generated, as it is on disk, and as the template gives it now. */
-export interface Versions {
-  base: string;
-  local: string;
-  template: string;
-}
-
-export interface Merged {
-  /** Holds conflict markers if there are conflicts. */
-  text: string;
-  conflicts: string[];
-}
+const LIST_FIELDS = [...TOOL_FIELDS, 'skills'];
 
 export interface AgentMergeOptions {
   prefer?: Side;
@@ -36,47 +32,17 @@ export interface AgentMergeOptions {
   entries?: { base?: HookEntry; template?: HookEntry };
 }
 
-export function hasConflictMarkers(text: string): boolean {
-  return /^(<{7}|>{7})( |$)/m.test(text);
-}
-
-export function mergeLines(
-  { base, local, template }: Versions,
-  what: string,
-  prefer?: Side,
-): Merged {
-  if (local === base) return { text: template, conflicts: [] };
-  if (template === base) return { text: local, conflicts: [] };
-  const regions = diff3Merge(linesOf(local), linesOf(base), linesOf(template), {
-    excludeFalseConflicts: true,
-  });
-  const text = regions.map(({ ok = [], conflict }) =>
-    conflict ? settle(conflict.a.join(''), conflict.b.join(''), prefer) : ok.join(''),
-  );
-  const isSettled = prefer !== undefined || regions.every(({ conflict }) => !conflict);
-  return { text: text.join(''), conflicts: isSettled ? [] : [what] };
-}
-
-function linesOf(text: string): string[] {
-  return text.replace(/\n?$/, '\n').match(/[^\n]*\n/g) ?? [];
-}
-
 /**
  * Merges the frontmatter field by field, in the local file's layout, and the prompt line by line.
  */
 export function mergeAgent(versions: Versions, options: AgentMergeOptions = {}): Merged {
   if (versions.local === versions.base) return { text: versions.template, conflicts: [] };
-  const frontmatter = mergeFrontmatter(versions, options);
-  const prompts = {
-    base: partsOf(versions.base).rest,
-    local: partsOf(versions.local).rest,
-    template: partsOf(versions.template).rest,
-  };
-  const prompt = mergeLines(prompts, 'the prompt', options.prefer);
-  return {
-    text: joinParts({ frontmatter: frontmatter.text, rest: prompt.text }),
-    conflicts: [...frontmatter.conflicts, ...prompt.conflicts],
-  };
+  const { base, local, template } = versions;
+  const afterHead = (text: string): string => text.slice(headOf(text).length);
+  const head = mergeFrontmatter(versions, options);
+  const prompts = { base: afterHead(base), local: afterHead(local), template: afterHead(template) };
+  const prompt = mergeLines(prompts, PROMPT, options.prefer);
+  return { text: head.text + prompt.text, conflicts: [...head.conflicts, ...prompt.conflicts] };
 }
 
 function mergeFrontmatter(
@@ -113,27 +79,42 @@ function mergeFrontmatter(
     return staysList ? toolList(value) : value;
   };
 
-  const replacements = new Map<string, string>();
+  let text = headOf(versions.local);
   const conflicts: string[] = [];
   for (const key of Object.keys({ ...template, ...base })) {
-    const side = forced.includes(key) ? 'template' : (winner(key, base, local, template) ?? prefer);
-    const values = { local: written(key, local[key]), template: written(key, template[key]) };
-    if (side === undefined) {
-      conflicts.push(`the field ${key}`);
-      replacements.set(key, settle(fieldText(key, values.local), fieldText(key, values.template)));
-    } else if (!isSame(key, current[key], values[side])) {
-      replacements.set(key, fieldText(key, values[side]));
-    }
+    const values = { base: base[key], local: local[key], template: template[key] };
+    const merged = forced.includes(key)
+      ? { value: template[key] }
+      : mergeField(key, values, prefer);
+    if (!merged) conflicts.push(key);
+    const value = merged && written(key, merged.value);
+    if (merged && !isSame(key, current[key], value)) text = setField(text, key, value);
   }
-  const text = spliceFields(partsOf(versions.local).frontmatter, current, replacements);
-  return { text, conflicts };
+  // Markers come last, since no field can be set in a file that does not load.
+  for (const key of conflicts) {
+    const show = (side: Fields): string => fieldText(key, written(key, side[key]));
+    text = replaceFieldText(text, key, settle(show(local), show(template)));
+  }
+  return { text, conflicts: conflicts.map((key) => `the field ${key}`) };
 }
 
-function winner(key: string, base: Fields, local: Fields, template: Fields): Side | undefined {
-  if (isSame(key, base[key], template[key]) || isSame(key, local[key], template[key])) {
-    return 'local';
+/** Undefined for a conflict. */
+function mergeField(
+  key: string,
+  values: Versions<unknown>,
+  prefer: Side | undefined,
+): { value: unknown } | undefined {
+  const { base, local, template } = values;
+  if (isSame(key, base, template) || isSame(key, local, template)) return { value: local };
+  if (isSame(key, base, local)) return { value: template };
+  const isList = (value: unknown): boolean =>
+    Array.isArray(value) || (TOOL_FIELDS.includes(key) && typeof value === 'string');
+  if (!LIST_FIELDS.includes(key) || ![base, local, template].every(isList)) {
+    return prefer && { value: values[prefer] };
   }
-  return isSame(key, base[key], local[key]) ? 'template' : undefined;
+  const lists = { base: toolList(base), local: toolList(local), template: toolList(template) };
+  const merged = mergeList(lists);
+  return { value: Array.isArray(local) || merged.length === 0 ? merged : merged.join(', ') };
 }
 
 /** A tool list means the same as a string or a list, in any order. */
@@ -142,9 +123,4 @@ function isSame(key: string, a: unknown, b: unknown): boolean {
     return isDeepStrictEqual(a, b);
   }
   return isDeepStrictEqual(toolList(a).toSorted(), toolList(b).toSorted());
-}
-
-function settle(local: string, template: string, prefer?: Side): string {
-  if (prefer) return { local, template }[prefer];
-  return `<<<<<<< local\n${local}=======\n${template}>>>>>>> template\n`;
 }

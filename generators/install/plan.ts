@@ -1,5 +1,5 @@
 import { settingsFiles } from '../claude/settings.ts';
-import { type Lock, lockChange, readLock } from '../lock/lock.ts';
+import { type Lock, lockChange } from '../lock/lock.ts';
 import { actionOf, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { refuseHiddenFiles } from '../shared/plan/sparse.ts';
 import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
@@ -9,6 +9,7 @@ import type { SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
 import type { AgentChange } from './agent-change.ts';
 import { installedParts, partsFor, planSharedFiles } from './guard.ts';
+import { readRecords } from './installed.ts';
 import { neededAfter, type StillNeeded } from './still-needed.ts';
 
 /** The whole plan: the agents' own files, and the guard, settings and lock that agents share. */
@@ -42,7 +43,7 @@ export function planWithHookFiles(
   isNeededOnBranch: boolean,
 ): { plan: Plan; hookFiles: Plan } {
   if (changes.length === 0) return { plan: [], hookFiles: [] };
-  const lock = readLock(target.folder);
+  const lock = readRecords(target);
   const records = recordsAfter(lock, changes);
   const agents = changes.map(({ agent }) => agent);
   const names = changes.map(({ name }) => name);

@@ -4,7 +4,7 @@ import { ALL_HOOK_KINDS, SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
 import { startCheckFiles } from '../wiring/start-check.ts';
 import { TARGET_KINDS } from '../wiring/target.ts';
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 export const AGENT_NAME = /^[a-z0-9][a-z0-9-]*$/;
 /** The one name outside the rule: it has to match the built-in agent that it replaces. */
@@ -51,8 +51,10 @@ const hookSchema = v.object({
 const adoptionSchema = v.object({
   /** Where the agent's file was last seen, from the target's folder. */
   file: v.pipe(v.string(), v.regex(AGENT_PATH, 'must be a path under agents/')),
-  /** Its frontmatter as its author wrote it, with the dashes around it. */
+  /** The fields that gave it its powers before adoption, as an agent file without a prompt. */
   original: v.string(),
+  /** The lines of the fields that adoption rewrites, as its author wrote them. Not in format 2. */
+  lines: v.optional(v.string()),
   /** The policy that it had already, having been wired by hand. */
   policy: v.optional(v.string()),
   /** Its job seemed to be reading, so it was proposed no editing tool. */
@@ -69,12 +71,12 @@ export const recordSchema = v.object({
   hook: v.optional(hookSchema),
   /** The agent's other files as generated, by path from the target's folder. */
   files: v.optional(v.record(hookPath, v.string())),
-  /** The agent's file as generated. For an adopted agent, only its frontmatter. */
+  /** The agent's file as generated. For an adopted agent, only what decides its powers. */
   text: v.string(),
 });
 
 export const headSchema = v.object({
-  version: v.picklist([1, FORMAT]),
+  version: v.picklist([1, 2, FORMAT]),
   guard: v.optional(v.record(v.union([hookPath, skillPath]), v.string())),
   agents: v.custom<Record<string, unknown>>(isMap, 'must be a map of agents'),
 });

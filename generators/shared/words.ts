@@ -15,11 +15,3 @@ export function onOneLine(text: string): string {
 export function splitAtSpaces(text: string): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
-
-/**
- * Markdown without what a formatter changes: white space, list and emphasis marks, escapes, and
- * Prettier's pragma.
- */
-export function withoutLayout(markdown: string): string {
-  return markdown.replace('<!-- @format -->', '').replace(/[\s*_\\-]+/g, '');
-}

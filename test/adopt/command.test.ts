@@ -110,6 +110,13 @@ test('update and remove keep later edits, and an edited prompt is no drift', () 
   assert.equal(snapshot(repo.root), { [`${AGENTS}/moved/y.md`]: expected });
 });
 
+test('remove merges an edited list with the original one, entry by entry', () => {
+  const repo = adoptedRepo('tools: Read, Bash(git log:*), Grep, Agent');
+  edit(repo, 'Bash, Grep', 'Bash, WebFetch');
+  assert.match(run(repo, ['remove', 'fixer']).stdout, 'with your later edits: fixer');
+  assert.is(repo.read(FIXER), agentText('fixer', 'tools: Read, Bash(git log:*), Agent, WebFetch'));
+});
+
 test('status sees a guard that is taken out, and update puts it back', () => {
   const repo = adoptedRepo();
   const adopted = snapshot(repo.root);

@@ -4,7 +4,8 @@ import { gainedPowers } from '../../generators/agent/powers/compare.ts';
 import { buildPowers } from '../../generators/agent/powers/powers.ts';
 import { hooksIn } from '../../generators/claude/hooks.ts';
 import { loadAgent } from '../../generators/claude/loader.ts';
-import { restored, withGuard } from '../../generators/install/adopt/frontmatter.ts';
+import { withGuard } from '../../generators/install/adopt/frontmatter.ts';
+import { restored } from '../../generators/install/adopt/give-back.ts';
 import { identifyCommand } from '../../generators/wiring/identify.ts';
 import { agentFiles } from '../claude/generate.ts';
 import { fixture } from '../support/project.ts';
@@ -67,23 +68,23 @@ test('edits to the fields that adoption changed outlast it', () => {
   const before = agentText('a', `tools: Bash(ls)\nskills:\n  - a\n${OWN_HOOK}`);
   const edit = (text) =>
     text
-      .replace(/tools: .*/, 'tools: Bash, Read')
+      .replace(/tools: .*/, '$&, Read')
       .replace('  - a\n', '  - b # new\n')
       .replace('./mine.sh', './other.sh');
-  const { text, heads } = adoptText(before);
-  assert.is(restored(edit(text), 'a', heads), edit(before));
+  const { text, record } = adoptText(before);
+  assert.is(restored(edit(text), record), edit(before));
 });
 
 test('a checkout with other line endings is given back in those', () => {
   const before = agentText('a', `allowed-tools:\n  - Bash(ls)\n${OWN_HOOK}`);
   const withCrlf = (text) => text.replaceAll('\n', '\r\n');
-  const { text, heads } = adoptText(before);
-  assert.is(restored(withCrlf(text), 'a', heads), withCrlf(before));
+  const { text, record } = adoptText(before);
+  assert.is(restored(withCrlf(text), record), withCrlf(before));
 });
 
 function assertRoundTrip(before) {
   const was = loadAgent(before);
-  const { text, heads, policy } = adoptText(before);
+  const { text, record, policy } = adoptText(before);
   const now = loadAgent(text);
   const context = JSON.stringify(before);
   assert.equal([now.name, now.description, now.body], [was.name, was.description, was.body]);
@@ -93,12 +94,12 @@ function assertRoundTrip(before) {
   );
   assert.equal(others, hooksIn(was.fields.hooks), context);
   if (policy) assert.is(withGuard(text, was.name, 'project', true), text, context);
-  assert.is(restored(text, was.name, heads), before, context);
+  assert.is(restored(text, record), before, context);
 
   // With a later edit to the frontmatter, each field has to be put back on its own.
   const edit = (file) => file.replace(/\r?\n/, (newline) => `${newline}# edited${newline}`);
   if (!loadAgent(edit(text)).loads) return;
-  assert.is(restored(edit(text), was.name, heads), edit(before), context);
+  assert.is(restored(edit(text), record), edit(before), context);
 }
 
 test('any generated file that loads keeps its prompt, gains nothing and comes back whole', () => {

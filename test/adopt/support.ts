@@ -1,7 +1,9 @@
 import * as assert from 'uvu/assert';
-import { headOf } from '../../generators/agent/edit/fields.ts';
 import { fieldsOf } from '../../generators/agent/frontmatter.ts';
 import { policyOf } from '../../generators/catalog/render/policy.ts';
+import { toolList } from '../../generators/claude/tools.ts';
+import { withGuard, withTools } from '../../generators/install/adopt/frontmatter.ts';
+import { keepOriginal } from '../../generators/install/adopt/give-back.ts';
 import { adoptedRecord } from '../../generators/install/adopt/record.ts';
 
 export const AGENTS = '.claude/agents';
@@ -14,15 +16,13 @@ export function agentText(name, lines = '', prompt = 'Do the work.') {
 
 /** Adopts a text without touching the disk. */
 export function adoptText(text, overrides = {}, more = {}) {
-  const original = headOf(text);
-  const adopted = { file: 'agents/a.md', original, ...more };
-  const record = adoptedRecord({ name: fieldsOf(text).name, adopted, overrides }, 'project');
-  return {
-    text: record.text + text.slice(original.length),
-    fields: fieldsOf(record.text),
-    policy: policyOf(record),
-    heads: { original, adopted: record.text },
-  };
+  const { name } = fieldsOf(text);
+  const adopted = { file: 'agents/a.md', ...keepOriginal(text), ...more };
+  const record = adoptedRecord({ name, adopted, overrides }, 'project');
+  const listed = withTools(text, toolList(fieldsOf(record.text).tools));
+  const startCheck = overrides.startCheck !== false;
+  const edited = record.hook ? withGuard(listed, name, 'project', startCheck) : listed;
+  return { text: edited, fields: fieldsOf(edited), policy: policyOf(record), record };
 }
 
 /** Runs the real command, and expects this exit code. */

@@ -20,7 +20,7 @@ test('a final * that was saved as a glob stays one, from a flag, an answer or an
   const repo = project(fixture('lock-1.json'));
   // Creating another agent rewrites the lock before the old one is updated.
   create(repo, 'researcher');
-  assert.match(repo.read('.claude/subagents.lock.yaml'), /^version: 2$/m);
+  assert.match(repo.read('.claude/subagents.lock.yaml'), /^version: 3$/m);
   edit(
     repo,
     'team/registry/checker.yaml',

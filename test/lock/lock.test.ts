@@ -49,7 +49,7 @@ for (const [name, from, to, cause] of [
     /lock.yaml:\d+: the lock has merge conflict markers/,
   ],
   ['nothing in it', /[\s\S]*/, '', 'is empty'],
-  ['a newer format', 'version: 2', 'version: 3', 'newer'],
+  ['a newer format', 'version: 3', 'version: 4', 'newer'],
   [
     'a broken record',
     'answers: {}',

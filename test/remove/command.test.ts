@@ -114,4 +114,20 @@ test('an edited policy that no longer applies is set aside, so that it judges no
   assert.ok(Object.values(snapshot(repo.root)).includes(edited));
 });
 
+test('status and remove agree on what is an edit', () => {
+  const file = '.claude/agents/reviewer.md';
+  for (const [change, isEdit] of [
+    [(text) => `${text}\n`, false],
+    [(text) => text.replace('name: reviewer', "name: 'reviewer'").replaceAll('\n', '\r\n'), false],
+    [(text) => text.replace('name: reviewer', '$& # ours'), true],
+    [(text) => `${text}Be brief.\n`, true],
+  ]) {
+    const repo = project();
+    create(repo, 'reviewer');
+    repo.write({ [file]: change(repo.read(file)) });
+    assert.is(repo.run(['status', '--json']).json.agents[0].status, isEdit ? 'edited' : 'current');
+    assert.is(repo.run(['remove', 'reviewer']).status, isEdit ? 1 : 0);
+  }
+});
+
 test.run();

@@ -76,7 +76,7 @@ test("the user's own layout and comments survive a change to the same field's va
   assert.equal(conflicts, []);
   assert.is(
     text,
-    agent('description: >-\n  Old.\n\n# for search\ntools:\n  - Read\nmodel: sonnet # cheap\n'),
+    agent('description: >-\n  Old.\n\ntools:\n  # for search\n  - Read\nmodel: sonnet # cheap\n'),
   );
 });
 
@@ -92,7 +92,7 @@ test('a comment stays on its list item when the list changes around it', () => {
     {},
   );
   const skills = 'skills:\n  - z\n  - b # the slow one\n  # first of all\n  - a\n';
-  assert.is(text, agent(`description: D.\n${skills}tools:\n  - Grep\n  - Read # always\n`));
+  assert.is(text, agent(`description: D.\n${skills}tools:\n  - Read # always\n  - Grep\n`));
 });
 
 test('our hook is reworded where it stands, with its timeout and the comments around it', () => {
@@ -117,6 +117,61 @@ test('a frontmatter that loads only on a retry still merges into one that loads'
   });
   assert.equal([fieldsOf(text).description, fieldsOf(text).color], ['Use when: asked.', 'red']);
   assert.match(text, '# note');
+});
+
+test('a field is changed without touching a line that loads only on a retry', () => {
+  const local = 'description: Use when: asked.\ntools:  Read,Grep\n';
+  const { text } = mergeAgent({
+    base: agent('description: Old.\ntools: Read, Grep\nmodel: haiku\n'),
+    local: agent(`${local}model: haiku\n`),
+    template: agent('description: Old.\ntools: Read, Grep\nmodel: opus\n'),
+  });
+  assert.is(text, agent(`${local}model: opus\n`));
+});
+
+test('lists that both sides changed merge by entry', () => {
+  const lists = (tools, skills) => agent(`description: D.\ntools: ${tools}\nskills: [${skills}]\n`);
+  const merged = mergeAgent({
+    base: lists('Read, Grep, Bash', 'a, b'),
+    local: lists('Read, Grep, Bash, WebFetch', 'b'),
+    template: lists('Read, Grep, Glob', 'a, b, c'),
+  });
+  assert.equal(merged, { text: lists('Read, Grep, WebFetch, Glob', 'b, c'), conflicts: [] });
+});
+
+/** Each letter is a line. */
+function mergePrompts(base, local, template) {
+  const file = (lines) => agent('description: D.\n', [...lines, ''].join('\n'));
+  const merged = mergeAgent({ base: file(base), local: file(local), template: file(template) });
+  return merged.conflicts.length > 0 ? 'conflict' : merged.text.split('---')[2].replace(/\n/g, '');
+}
+
+for (const [title, base, local, template, expected] of [
+  ['a line added after one that the template changed', 'abc', 'abcX', 'abC', 'abCX'],
+  ['a line added before one that the template changed', 'abc', 'Xabc', 'Abc', 'XAbc'],
+  ['a line added after one that the template removed', 'abc', 'abcX', 'ab', 'abX'],
+  ['a line added after a block that the template rewrote', 'abc', 'abcX', 'aBCD', 'aBCDX'],
+  ['a line added between two that the template changed', 'abcd', 'abXcd', 'aBCd', 'aBXCd'],
+  ['a line that the template added after one that was edited', 'abc', 'abC', 'abcY', 'abCY'],
+  ['lines that both sides added at the end', 'abc', 'abcX', 'abcY', 'abcYX'],
+  ['an added line that the template now has too', 'abc', 'abcXZ', 'abcX', 'abcXZ'],
+  ['an added line that the template has in a changed block', 'abc', 'abcX', 'abCX', 'abCX'],
+  ['a line that both sides changed', 'abc', 'abXZ', 'abY', 'conflict'],
+  ['a line added inside a block that the template removed', 'abcd', 'abXcd', 'ad', 'conflict'],
+]) {
+  test(`the prompt with ${title} gives ${expected}`, () => {
+    assert.is(mergePrompts(base, local, template), expected);
+  });
+}
+
+test('lines added at the start or the end never conflict, whatever the template does', () => {
+  const template = fc.uniqueArray(fc.constantFrom(...'abcdABCD'), { minLength: 1 });
+  const property = fc.property(template, (lines) => {
+    const changed = lines.join('');
+    assert.is(mergePrompts('abcd', 'abcdX', changed), `${changed}X`);
+    assert.is(mergePrompts('abcd', 'Xabcd', changed).replace('X', ''), changed);
+  });
+  fc.assert(property, { seed: 3, numRuns: 300 });
 });
 
 test.run();

@@ -78,7 +78,7 @@ function anchorsIn(yaml: string): Anchor[] {
   return anchors;
 }
 
-function commentsIn(yaml: string): Comment[] {
+export function commentsIn(yaml: string): Comment[] {
   const comments: Comment[] = [];
   const collect = (token: unknown): void => {
     if (typeof token !== 'object' || token === null) return;

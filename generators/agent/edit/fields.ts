@@ -1,42 +1,65 @@
-// Changes one field of an agent file and nothing else. Each way to do it is tried in turn, the
-// least intrusive first, until Claude Code would read the result as intended.
-
+// The one editor of frontmatter. It changes one field and nothing else: each way to do that is
+// tried in turn, the least intrusive first, until Claude Code would read the result as intended.
 import { isDeepStrictEqual } from 'node:util';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { TESTED_VERSIONS } from '../../claude/versions.ts';
 import { UserError } from '../../shared/errors.ts';
+import { normalized } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { fieldsOf } from '../frontmatter.ts';
+import { carryComments } from './comments.ts';
 import {
+  findEntries,
   findEntry,
   type Style,
   splitLines,
   withNewEntry,
+  withoutEntry,
   withSpanReplaced,
   withValue,
 } from './lines.ts';
 
-/** The file up to and including the dashes that close its frontmatter. */
-export function headOf(text: string): string {
-  return text.slice(0, (splitFrontmatter(text)?.end ?? 0) + '---'.length);
-}
-
-/** Undefined removes the field. If `model` is a file with this value, its lines are used. */
-export function setField(text: string, key: string, value: unknown, model = ''): string {
+/**
+ * Undefined removes the field. `written` holds frontmatter lines to reuse, if they give the field
+ * this value.
+ */
+export function setField(text: string, key: string, value: unknown, written: string = ''): string {
   const fields = fieldsOf(text);
   if (isDeepStrictEqual(fields[key], value)) return text;
   const wanted = { ...fields, [key]: value };
-  for (const lines of editsOf(text, key, value, model)) {
+  for (const edited of reusingLines(text, key, written)) {
+    if (readsAs(edited, wanted, text)) return edited;
+  }
+  for (const lines of editsOf(text, key, value)) {
     const edited = withFrontmatter(text, lines);
-    if (readsAs(edited, wanted, text) && loadsWherever(edited, [text, model || text])) {
-      return edited;
-    }
+    if (readsAs(edited, wanted, text) && loadsWherever(edited, text)) return edited;
   }
   throw new UserError(
     `Its "${key}" cannot be changed without changing how Claude Code reads another field.`,
     `Write its frontmatter as plain YAML, one "key: value" to a line. ${inlineCommand('check --fix')} may do that.`,
   );
+}
+
+/** Gives the file exactly these fields. */
+export function setFields(text: string, fields: Fields): string {
+  const keys = Object.keys({ ...fieldsOf(text), ...fields });
+  return keys.reduce((edited, key) => setField(edited, key, fields[key]), text);
+}
+
+/** Puts any text, such as conflict markers, in the place of a field. The result may not load. */
+export function replaceFieldText(text: string, key: string, replacement: string): string {
+  const lines = frontmatterLines(text);
+  const span = findEntry(lines, key) ?? { start: lines.length, end: lines.length };
+  const old = lines.slice(span.start, span.end).join('');
+  return withFrontmatter(text, withSpanReplaced(lines, span, [carryComments(old, replacement)]));
+}
+
+/** The lines that set these fields, as they are written but with LF. */
+export function writtenLines(text: string, keys: string[]): string {
+  const lines = frontmatterLines(normalized(text));
+  const entries = findEntries(lines).filter(({ key }) => keys.includes(key));
+  return entries.flatMap(({ start, end }) => lines.slice(start, end)).join('');
 }
 
 /** Gives the text back as it is if the key cannot be renamed. */
@@ -51,23 +74,29 @@ export function renameField(text: string, from: string, to: string): string {
   return readsAs(edited, wanted, text) ? edited : text;
 }
 
-function* editsOf(text: string, key: string, value: unknown, model: string): Generator<string[]> {
+/** The texts that result from putting back the lines in which a field was once written. */
+export function reusingLines(text: string, key: string, written: string): string[] {
+  const style = styleOf(text);
+  const lines = frontmatterLines(text);
+  const reused = splitLines(written).map((line) => line.replace('\n', style.newline));
+  const present = findEntries(lines).filter((entry) => entry.key === key);
+  const earlier = findEntries(reused).filter((entry) => entry.key === key);
+  const [span, source] = [present.at(-1), earlier.at(-1)];
+  if (!span || !source) return [];
+  const edits = [withSpanReplaced(lines, span, reused.slice(source.start, source.end))];
+  // The key may have been added a second time, as `editsOf` does in the end.
+  if (present.length > earlier.length) edits.unshift(withoutEntry(lines, span, style));
+  return edits.map((edit) => withFrontmatter(text, edit));
+}
+
+function* editsOf(text: string, key: string, value: unknown): Generator<string[]> {
   const lines = frontmatterLines(text);
   const old = fieldsOf(text)[key];
-  const newline = /^[^\n]*\r\n/.test(text) ? '\r\n' : '\n';
-  const style: Style = { newline, comments: 'beside' };
-
-  const span = findEntry(lines, key);
-  const modelLines = frontmatterLines(model).map((line) => line.replace(/\r?\n/, newline));
-  const modelSpan = findEntry(modelLines, key);
-  if (span && modelSpan && isDeepStrictEqual(fieldsOf(model)[key], value)) {
-    // The key may have been added a second time, as below.
-    const isSingleInModel = !findEntry(withSpanReplaced(modelLines, modelSpan, []), key);
-    if (isSingleInModel) yield withValue(lines, key, old, undefined, style);
-    yield withSpanReplaced(lines, span, modelLines.slice(modelSpan.start, modelSpan.end));
-  }
+  const style = styleOf(text);
   yield withValue(lines, key, old, value, style);
-  yield withValue(lines, key, old, value, { newline, comments: 'above' });
+  // Without the old value the whole entry is written anew, which a reordered list needs.
+  yield withValue(lines, key, undefined, value, style);
+  yield withValue(lines, key, old, value, { ...style, comments: 'above' });
   yield [inBraces(lines.join(''), key, old, value)];
   if (value === undefined) return;
 
@@ -84,6 +113,10 @@ function inBraces(frontmatter: string, key: string, old: unknown, value: unknown
   const isDone = value === undefined || isDeepStrictEqual(fieldsOf(`---\n${bare}---`)[key], value);
   if (isDone || !/^(\s*#.*\n)*\s*\{/.test(bare)) return bare;
   return bare.replace(/(?=,?\s*\}\s*$)/, () => pairOf(value));
+}
+
+function styleOf(text: string): Style {
+  return { newline: /^[^\n]*\r\n/.test(text) ? '\r\n' : '\n', comments: 'beside' };
 }
 
 function frontmatterLines(text: string): string[] {
@@ -104,11 +137,10 @@ function readsAs(edited: string, wanted: Fields, text: string): boolean {
   return Object.keys({ ...agent.fields, ...wanted }).every(hasValue);
 }
 
-/** Whether `edited` loads in each version of Claude Code that loads all of `others`. */
-function loadsWherever(edited: string, others: string[]): boolean {
+/** Whether `edited` loads in each version of Claude Code that loads `text`. */
+function loadsWherever(edited: string, text: string): boolean {
   return TESTED_VERSIONS.every(
-    (version) =>
-      loadAgent(edited, version).loads || others.some((text) => !loadAgent(text, version).loads),
+    (version) => loadAgent(edited, version).loads || !loadAgent(text, version).loads,
   );
 }
 

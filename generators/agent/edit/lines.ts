@@ -29,10 +29,15 @@ export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-/** The entry with this key in the lines of a map. Of several, the last one counts. */
+/** The entries in the lines of a map. */
+export function findEntries(lines: string[]): (Span & { key: string })[] {
+  const spans = spansOf(lines, (line) => !ITEM.test(line) && !/^\s*[\]}]/.test(line));
+  return spans.map((span) => ({ ...span, key: KEY.exec(lines[span.start] ?? '')?.[2] ?? '' }));
+}
+
+/** Of several entries with this key, the last one counts. */
 export function findEntry(lines: string[], key: string): Span | undefined {
-  const entries = spansOf(lines, (line) => !ITEM.test(line) && !/^\s*[\]}]/.test(line));
-  return entries.findLast(({ start }) => KEY.exec(lines[start] ?? '')?.[2] === key);
+  return findEntries(lines).findLast((entry) => entry.key === key);
 }
 
 /** The lines of a map, with the value of one key changed from `old`. Undefined removes the key. */
@@ -45,13 +50,16 @@ export function withValue(
 ): string[] {
   const span = findEntry(lines, key);
   if (!span) return withNewEntry(lines, key, value, style, 'end');
+  if (value === undefined) return withoutEntry(lines, span, style);
   const entry = lines.slice(span.start, span.end);
-  if (value !== undefined) {
-    return withSpanReplaced(lines, span, editedEntry(entry, key, old, value, style));
-  }
-  // The formatter's mark above the entry goes with it.
-  if (lines[span.start - 1]?.trim() === FORMATTER_MARK.trim()) span.start--;
-  return withSpanReplaced(lines, span, commentsOf(entry, style));
+  return withSpanReplaced(lines, span, editedEntry(entry, key, old, value, style));
+}
+
+/** The entry's comments stay, and the formatter's mark above it goes. */
+export function withoutEntry(lines: string[], { start, end }: Span, style: Style): string[] {
+  const comments = rewritten(lines.slice(start, end), '', style);
+  const isMarked = lines[start - 1]?.trim() === FORMATTER_MARK.trim();
+  return withSpanReplaced(lines, { start: isMarked ? start - 1 : start, end }, comments);
 }
 
 export function withNewEntry(
@@ -95,12 +103,17 @@ function editedEntry(
   if (isBlockList && Array.isArray(old) && Array.isArray(value) && value.length > 0) {
     return [first, ...editedList(below, old, value, style)];
   }
-  const indent = indentOf(first);
-  const text = fieldText(key, value);
-  if (style.comments === 'above') {
-    return commentsOf(entry, style).concat(indented(text, indent, style));
-  }
-  return indented(carryComments(unindented(entry), text), indent, style);
+  const text = isBlockList ? yamlOf({ [key]: value }, 'lines') : fieldText(key, value);
+  return rewritten(entry, text, style);
+}
+
+/** `text` at the indent of `old`, and with its comments. */
+function rewritten(old: string[], text: string, style: Style): string[] {
+  const commented =
+    style.comments === 'above'
+      ? carryComments(unindented(old), '') + text
+      : carryComments(unindented(old), text);
+  return indented(commented, indentOf(old[0]), style);
 }
 
 function editedMap(lines: string[], old: Fields, map: Fields, style: Style): string[] {
@@ -125,14 +138,14 @@ function editedList(lines: string[], old: unknown[], list: unknown[], style: Sty
   }
   const listText = added.length > 0 ? yamlOf({ list: added }, 'lines') : '';
   const itemsText = unindented(splitLines(listText).slice(1));
-  const newLines = indented(itemsText, indentOf(lines.find(hasContent)), style);
-  if (gone.length === 0) return lines.concat(newLines);
+  const indent = indentOf(lines.find(hasContent));
+  if (gone.length === 0) return lines.concat(indented(itemsText, indent, style));
 
   let edited = lines;
   for (const span of gone.toReversed()) {
-    const kept = commentsOf(lines.slice(span.start, span.end), style);
-    if (span === gone[0]) kept.push(...newLines);
-    edited = withSpanReplaced(edited, span, kept);
+    const item = lines.slice(span.start, span.end);
+    const replacement = span === gone[0] ? itemsText : '';
+    edited = withSpanReplaced(edited, span, rewritten(item, replacement, style));
   }
   return edited;
 }
@@ -148,11 +161,6 @@ function spansOf(lines: string[], opens: (line: string) => boolean): Span[] {
     else if (last) last.end = index + 1;
   }
   return spans;
-}
-
-/** The comments in these lines, each on a line of its own. */
-function commentsOf(lines: string[], style: Style): string[] {
-  return indented(carryComments(unindented(lines), ''), indentOf(lines[0]), style);
 }
 
 function hasContent(line: string): boolean {

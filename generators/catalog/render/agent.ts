@@ -1,15 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
-import {
-  fieldsOf,
-  fieldText,
-  frontmatterOf,
-  joinParts,
-  partsOf,
-  spliceFields,
-} from '../../agent/frontmatter.ts';
+import { setFields } from '../../agent/edit/fields.ts';
+import { agentText } from '../../agent/frontmatter.ts';
 import { TOOL_FIELDS } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
 import { AGENT_NAME, type AgentRecord, EXPLORE, type Overrides } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -86,8 +78,8 @@ export async function renderAgent(
   }
 
   const promptData = { policy, powers: powersForPrompt(policy, tools), ...data };
+  refuseBadDescription(fields.description);
   const text = textOf(request, complete, render, promptData);
-  refuseAlteredDescription(text, fields.description);
   const record: AgentRecord = {
     template: template.id,
     source: template.source.label,
@@ -117,9 +109,9 @@ function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: o
 
 function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: object): string {
   const { plain } = request.template;
-  if (plain) return editedCopy(plain.text, fields);
-  const rest = `\n\n${promptOf(request, render, data)}\n`;
-  return joinParts({ frontmatter: frontmatterOf(fields), rest });
+  // A plain agent file keeps its author's layout and comments.
+  if (plain) return setFields(plain.text, fields);
+  return agentText(fields, promptOf(request, render, data));
 }
 
 /**
@@ -160,21 +152,7 @@ function promptOf({ template, overrides }: AgentRequest, render: Renderer, data:
     .trimEnd();
 }
 
-/**
- * A plain agent file keeps its author's layout and comments: only fields that differ are rewritten.
- */
-function editedCopy(text: string, fields: Fields): string {
-  const current = fieldsOf(text);
-  const changed = Object.keys({ ...current, ...fields }).filter(
-    (key) => !isDeepStrictEqual(current[key], fields[key]),
-  );
-  if (changed.length === 0) return text;
-  const { frontmatter, rest } = partsOf(text);
-  const replacements = new Map(changed.map((key) => [key, fieldText(key, fields[key])]));
-  return joinParts({ frontmatter: spliceFields(frontmatter, current, replacements), rest });
-}
-
-function refuseAlteredDescription(text: string, description: unknown): void {
+function refuseBadDescription(description: unknown): void {
   if (typeof description !== 'string') return;
   if (description.trim() === '') {
     throw new UserError('The description is empty.', 'Say what the agent does and when to use it.');
@@ -185,8 +163,7 @@ function refuseAlteredDescription(text: string, description: unknown): void {
       'Type it again without that.',
     );
   }
-  const agent = loadAgent(text);
-  if (agent.loads && agent.description !== description) {
+  if (description.includes('\\n')) {
     const hint = 'Write a real line break, or use forward slashes in paths.';
     throw new UserError(
       'Claude Code would turn the backslash and "n" in the description into a line break.',

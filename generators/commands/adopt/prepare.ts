@@ -1,9 +1,13 @@
 import { join } from 'node:path';
-import { headOf } from '../../agent/edit/fields.ts';
-import { withoutOwnHandlers } from '../../catalog/render/hook-entry.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
-import { adoptedChange, headsOf } from '../../install/adopt/change.ts';
-import { isUnedited, restored } from '../../install/adopt/frontmatter.ts';
+import { adoptedChange } from '../../install/adopt/change.ts';
+import {
+  type Adopted,
+  isUnedited,
+  isWired,
+  keepOriginal,
+  restored,
+} from '../../install/adopt/give-back.ts';
 import { hasReadingJob } from '../../install/adopt/intent.ts';
 import {
   type AdoptRequest,
@@ -42,9 +46,9 @@ export function prepareAdoption(
   const adopted: Adoption = {
     file: displayPath(file, target.folder),
     // Adopting again accepts the edits that were made to the frontmatter since.
-    original: headOf(earlier ? restored(text, name, headsOf(earlier)) : text),
+    ...keepOriginal(earlier ? restored(text, earlier as Adopted) : text),
   };
-  const policy = earlier ? earlier.adopted?.policy : ownPolicy(agent, target);
+  const policy = earlier ? earlier.adopted?.policy : ownPolicy(name, text, target);
   if (policy !== undefined) adopted.policy = policy;
   const readsOnly = inventory.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
   if (earlier ? earlier.adopted?.readsOnly : readsOnly) adopted.readsOnly = true;
@@ -61,9 +65,8 @@ export function prepareAdoption(
 }
 
 /** The policy of an agent that was wired by hand, as a renamed copy of a generated one is. */
-function ownPolicy({ name, fields }: FoundAgent, target: Target): string | undefined {
-  const isWired = withoutOwnHandlers(fields.hooks, name) !== fields.hooks;
-  const text = isWired ? readText(join(target.folder, policyFile(name))) : undefined;
+function ownPolicy(name: string, agentText: string, target: Target): string | undefined {
+  const text = isWired(agentText) ? readText(join(target.folder, policyFile(name))) : undefined;
   return policyIn(text) ? text : undefined;
 }
 
@@ -72,7 +75,7 @@ function ownPolicy({ name, fields }: FoundAgent, target: Target): string | undef
  */
 function savedOverrides(name: string, earlier: AgentRecord, text: string): Overrides {
   const { overrides = {}, adopted } = earlier;
-  if (!adopted || isUnedited(text, 'tools', headsOf(earlier))) return overrides;
+  if (!adopted || isUnedited(text, 'tools', earlier)) return overrides;
   const { fields: _, ...others } = overrides;
   if (overrides.hook) return others;
   const { run, edit } = rulesOf({ name, adopted, overrides });

@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
+import { contentDigest } from '../../agent/sameness.ts';
 import { AGENTS_FOLDER } from '../../claude/folders.ts';
-import { splitFrontmatter } from '../../claude/frontmatter.ts';
-import { readYaml } from '../../claude/yaml.ts';
 import {
   type ExportRecord,
   exportRecordChange,
@@ -18,7 +17,6 @@ import {
   type Plan,
 } from '../../shared/plan/plan.ts';
 import { normalized, readBinary, readText } from '../../shared/read.ts';
-import { withoutLayout } from '../../shared/words.ts';
 import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
 import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';
@@ -55,7 +53,7 @@ export function planExport(
   const { folder, jsonFile } = target;
   const earlier = readExportRecord(folder);
   const wanted = exportedFiles(target, agents);
-  const content = contentDigest(wanted);
+  const content = exportDigest(wanted);
   const isRepeat = content === earlier.content;
   const { writes, files, usersReadme } = planWrites(folder, wanted, earlier, { force, isRepeat });
   const record: ExportRecord = { files, json: undefined, content };
@@ -160,7 +158,7 @@ function losesEdit({ change, recorded }: RecordedChange): boolean {
   return digestOf(path, { text: before, binary }) !== recorded;
 }
 
-function contentDigest(files: ExportedFiles): string {
+function exportDigest(files: ExportedFiles): string {
   const texts = Object.entries(files).map(([path, { text, binary }]) => [
     path,
     binary ? text : normalized(text),
@@ -172,16 +170,5 @@ function contentDigest(files: ExportedFiles): string {
 function digestOf(path: string, { text, binary }: ExportedFile): string {
   if (binary) return digest(text);
   const isStartCheck = startCheckIn(basename(dirname(path))) !== undefined;
-  return isStartCheck ? sharedDigest(path, text) : digest(unformatted(path, normalized(text)));
-}
-
-/** What stays the same when a formatter has been over the file. */
-function unformatted(path: string, text: string): string {
-  if (path.endsWith('.json')) return text.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1');
-  if (!path.endsWith('.md')) return text;
-  const parts = splitFrontmatter(text);
-  if (!parts) return withoutLayout(text);
-  const yaml = readYaml(parts.frontmatter);
-  const fields = 'value' in yaml ? yaml.value : parts.frontmatter;
-  return JSON.stringify([fields, withoutLayout(parts.body)]);
+  return isStartCheck ? sharedDigest(path, text) : contentDigest(path, text);
 }

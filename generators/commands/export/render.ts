@@ -1,7 +1,7 @@
 // From portable agents to the text of a target's files.
 
 import fs from 'fs-extra';
-import { frontmatterOf, joinParts } from '../../agent/frontmatter.ts';
+import { agentText } from '../../agent/frontmatter.ts';
 import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -47,7 +47,7 @@ export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): Ex
   add('hooks/.gitattributes', {
     text: '*.sh text eol=lf\n/subagent-guard/** linguist-generated=true\n',
   });
-  for (const agent of agents) add(agentPath(agent), { text: agentText(agent, target) });
+  for (const agent of agents) add(agentPath(agent), { text: pluginAgentText(agent, target) });
   add(README, { text: readme(target, agents) });
   return files;
 }
@@ -71,9 +71,9 @@ function skillsOf(agent: PortableAgent, target: ExportTarget): string[] | undefi
 }
 
 /** The frontmatter is written anew: in a plugin, YAML that does not parse would give every tool. */
-function agentText(agent: PortableAgent, target: ExportTarget): string {
+function pluginAgentText(agent: PortableAgent, target: ExportTarget): string {
   const fields: Fields = { ...agent.fields, skills: skillsOf(agent, target) };
-  return joinParts({ frontmatter: frontmatterOf(fields), rest: `\n\n${agent.prompt}\n` });
+  return agentText(fields, agent.prompt);
 }
 
 /** `id` is `plugin@marketplace`. */

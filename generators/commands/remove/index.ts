@@ -1,16 +1,22 @@
 import { join, resolve } from 'node:path';
+import { isSameContent } from '../../agent/sameness.ts';
 import { restorationOf } from '../../install/adopt/change.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { applyInstall } from '../../install/apply.ts';
 import { confirmLoss } from '../../install/consent.ts';
 import type { WriteFlags } from '../../install/flags.ts';
 import { editedSharedFiles, usesGuard } from '../../install/guard.ts';
-import { type Installed, installedAgents, localText } from '../../install/installed.ts';
+import {
+  type Installed,
+  installedAgents,
+  localText,
+  readRecords,
+} from '../../install/installed.ts';
 import { previewInstall } from '../../install/plan.ts';
 import { notProbed } from '../../install/probe.ts';
 import { proposalRemovals } from '../../install/proposals.ts';
 import { writtenJson } from '../../install/report.ts';
-import { type Lock, lockFile, readLock } from '../../lock/lock.ts';
+import { type Lock, lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -30,7 +36,7 @@ async function remove(names: string[], flags: WriteFlags, context: Context): Pro
   const { cwd } = context;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   await refuseIfHidden(lockFile(target.folder));
-  const lock = readLock(target.folder);
+  const lock = readRecords(target);
   const agents = installedAgents(target, lock, names);
   refuseIfBorrowed(agents, cwd);
   const agentChanges = agents.map(removalOf);
@@ -76,7 +82,8 @@ function summaryOf(agents: Installed[]): string {
   const generated = agents.filter(({ record }) => !record.adopted);
   return paragraphs([
     generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
-    adopted.length > 0 && wrap(`Given back as before adoption: ${namesOf(adopted)}.`),
+    adopted.length > 0 &&
+      wrap(`Given back as before adoption, with your later edits: ${namesOf(adopted)}.`),
   ]);
 }
 
@@ -119,7 +126,7 @@ function editsOf({ file, record, target }: Installed): FileChange[] {
   const edits: FileChange[] = [];
   for (const [name, generated] of Object.entries({ [file]: record.text, ...record.files })) {
     const text = localText(target, name);
-    if (text === undefined || text === generated) continue;
+    if (text === undefined || isSameContent(name, text, generated)) continue;
     edits.push({ path: resolve(target.folder, name), before: generated, after: text });
   }
   return edits;

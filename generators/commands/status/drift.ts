@@ -1,15 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
 import { comparePowers } from '../../agent/powers/compare.ts';
+import { isSameContent } from '../../agent/sameness.ts';
 import { hasHookEntry, ownEntry } from '../../catalog/render/hook-entry.ts';
-import { policyIn } from '../../catalog/render/policy.ts';
 import type { Fault } from '../../check/verdict/fault.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { loadAgent } from '../../claude/loader.ts';
+import { redactedAgent } from '../../install/adopt/redact.ts';
 import { type Installed, localText } from '../../install/installed.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { normalized, readText } from '../../shared/read.ts';
-import { withoutLayout } from '../../shared/words.ts';
+import { readText } from '../../shared/read.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /** Gravest first. `unknown`: the source could not be reached. A `note` changes no state. */
@@ -36,7 +35,9 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
   if (loaded.name !== name) return [missing(`its file loads as "${loaded.name}"`)];
 
   const policyText = record.hook && localText(target, record.hook.file);
-  const changes = comparePowers(recordedPowers(record), recordedPowers(record, text, policyText));
+  const comparable = record.adopted ? redactedAgent(loaded.fields) : text;
+  const powers = recordedPowers(record, comparable, policyText);
+  const changes = comparePowers(recordedPowers(record), powers);
   const drift = changes.filter(({ wider }) => wider).map((change) => weakened(change.text));
   const entry = ownEntry(record);
   if (entry && !hasHookEntry(loaded.fields.hooks, entry)) {
@@ -48,35 +49,17 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
   }
   drift.push(...fileDrift(agent), ...protectionDrift(protection));
   // An adopted agent's file is its user's, and only its powers are watched.
-  if (!record.adopted && !isSameAgent(normalized(text), record.text)) {
+  if (!record.adopted && !isSameContent(agent.file, text, record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
   }
   return drift;
-}
-
-/**
- * A formatter's work is no edit: it changes quotes in the frontmatter, and white space and list
- * marks below.
- */
-function isSameAgent(text: string, generated: string): boolean {
-  if (text === generated) return true;
-  const [left, right] = [text, generated].map((each) => {
-    const { fields, body } = loadAgent(each);
-    return { fields, words: withoutLayout(body) };
-  });
-  return isDeepStrictEqual(left, right);
-}
-
-function isSamePolicy(text: string | undefined, generated: string): boolean {
-  const policy = policyIn(generated);
-  return policy !== undefined && isDeepStrictEqual(policyIn(text), policy);
 }
 
 function fileDrift({ record: { files = {}, hook }, target }: Installed): Drift[] {
   const drift: Drift[] = [];
   for (const [file, generated] of Object.entries(files)) {
     const text = localText(target, file);
-    if (text === generated || isSamePolicy(text, generated)) continue;
+    if (text !== undefined && isSameContent(file, text, generated)) continue;
     // A policy and a stub are the user's to edit. A template's script is not.
     const isUsers = file === hook?.file && hookKindOf(hook).installs !== 'script';
     if (text === undefined) drift.push(weakened(`${file} is gone`));

@@ -6,9 +6,9 @@ import type { Source } from '../../catalog/sources/source.ts';
 import { inspect } from '../../check/inspect.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { foldersOf } from '../../install/agent-files.ts';
-import { type Installed, installedAgents } from '../../install/installed.ts';
+import { type Installed, installedAgents, readRecords } from '../../install/installed.ts';
 import { renderAgain, templateIn } from '../../install/render-again.ts';
-import { type Lock, lockFile, readLock } from '../../lock/lock.ts';
+import { type Lock, lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { asUserError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -60,7 +60,7 @@ export async function run(
 async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   const { cwd } = sources.context;
   await refuseIfHidden(lockFile(target.folder));
-  const lock = readLock(target.folder);
+  const lock = readRecords(target);
   if (!existsSync(lockFile(target.folder)) && existsSync(join(target.folder, GUARD_SCRIPT))) {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;
     throw new UserError(message, 'Restore it from git, or create the agents again.');

@@ -1,11 +1,13 @@
 import { adoptedChange } from '../../install/adopt/change.ts';
+import { withoutStaleLines } from '../../install/adopt/give-back.ts';
 import { adoptedRecord, refuseListsWithoutTools } from '../../install/adopt/record.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
-import type { Side } from '../../install/merge.ts';
+import type { Side } from '../../install/merge-lines.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { UsageError } from '../../shared/errors.ts';
+import { readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
@@ -22,7 +24,9 @@ export function adoptedUpdate(
   const { name, target } = agent;
   refuseOtherFlags(name, typed);
   const overrides = combinedOverrides(agent.record.overrides ?? {}, typed);
-  const record = adoptedRecord({ name, adopted, overrides }, target.kind);
+  const text = readText(agent.file);
+  const kept = text === undefined ? adopted : withoutStaleLines(adopted, text);
+  const record = adoptedRecord({ name, adopted: kept, overrides }, target.kind);
   refuseListsWithoutTools(record, typed);
   return adoptedChange(agent, record, { setsTools: typed.fields?.tools !== undefined, prefer });
 }

@@ -3,7 +3,7 @@ import { Sources } from '../../catalog/sources/open.ts';
 import type { Template } from '../../catalog/template.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import type { Installed } from '../../install/installed.ts';
-import type { Side } from '../../install/merge.ts';
+import type { Side } from '../../install/merge-lines.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
 import { templateIn } from '../../install/render-again.ts';
 import { refusedAgent, type SkippedAgent } from '../../install/report.ts';

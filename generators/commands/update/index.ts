@@ -1,11 +1,11 @@
 import { showFindings } from '../../check/show.ts';
 import { applyInstall } from '../../install/apply.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
-import { installedAgents } from '../../install/installed.ts';
+import { installedAgents, readRecords } from '../../install/installed.ts';
 import { previewInstall } from '../../install/plan.ts';
 import { probeWritten } from '../../install/probe.ts';
 import { showSkipped, writtenJson } from '../../install/report.ts';
-import { lockFile, readLock } from '../../lock/lock.ts';
+import { lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { retryIfStale } from '../../shared/plan/commit.ts';
 import { effective } from '../../shared/plan/plan.ts';
@@ -27,7 +27,7 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
   const { dryRun = false, trust } = flags;
   const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
   await refuseIfHidden(lockFile(target.folder));
-  const agents = installedAgents(target, readLock(target.folder), names);
+  const agents = installedAgents(target, readRecords(target), names);
   const isNamed = names.length > 0;
   const { updates, refused } = await gatherUpdates(target, agents, isNamed, flags, context);
 

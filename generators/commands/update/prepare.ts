@@ -9,7 +9,7 @@ import { entryKey, exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import { type Installed, localText } from '../../install/installed.ts';
-import type { Side } from '../../install/merge.ts';
+import type { Side } from '../../install/merge-lines.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { renderAgain } from '../../install/render-again.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';

@@ -3,14 +3,14 @@ import { ownEntry } from '../../catalog/render/hook-entry.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
+import { mergeAgent } from '../../install/merge.ts';
 import {
   hasConflictMarkers,
   type Merged,
-  mergeAgent,
   mergeLines,
   type Side,
   type Versions,
-} from '../../install/merge.ts';
+} from '../../install/merge-lines.ts';
 import { mergePolicy } from '../../install/policy-merge.ts';
 import {
   isEdited,

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { headOf } from '../../agent/edit/fields.ts';
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
-import { type Adoption, type AgentRecord, readLock } from '../../lock/lock.ts';
+import { type AgentRecord, readLock } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';
-import type { Side } from '../merge.ts';
+import { mergeList, type Side } from '../merge-lines.ts';
 import { mergePolicy } from '../policy-merge.ts';
-import { type Heads, restored, withGuard, withoutGuard, withTools } from './frontmatter.ts';
+import { withGuard, withTools } from './frontmatter.ts';
+import { type Adopted, restored, withoutGuard } from './give-back.ts';
 
 /** An agent file, and its record if it has been adopted. */
 export interface Adoptee {
@@ -64,11 +64,7 @@ function restoredFile(agent: Adoptee, record: AgentRecord): FileChange {
   const isOthers =
     loaded.name !== agent.name && loaded.name in readLock(agent.target.folder).agents;
   if (isOthers) return { path: agent.file, before, after: before };
-  return { path: agent.file, before, after: restored(before, agent.name, headsOf(record)) };
-}
-
-export function headsOf({ adopted, text }: AgentRecord): Heads {
-  return { original: (adopted as Adoption).original, adopted: text };
+  return { path: agent.file, before, after: restored(before, record as Adopted) };
 }
 
 function loadableText(agent: Adoptee): string {
@@ -100,16 +96,12 @@ function editedText(
   record: AgentRecord,
   { setsTools }: ChangeOptions,
 ): string {
-  const head = headOf(text);
-  const isUnedited = head === headsOf(record).original || head === earlier?.text;
-  if (isUnedited) return record.text + text.slice(head.length);
-
   const tools = earlier && !setsTools ? mergedTools(text, earlier, record) : toolsIn(record.text);
   const listed = withTools(text, tools);
   if (record.hook) {
     return withGuard(listed, name, target.kind, record.overrides?.startCheck !== false);
   }
-  return earlier?.hook ? withoutGuard(listed, name, headsOf(earlier)) : listed;
+  return earlier?.hook ? withoutGuard(listed, earlier as Adopted) : listed;
 }
 
 /** Keeps what the user added to the list or took from it, and applies what the record did. */
@@ -117,10 +109,9 @@ function mergedTools(text: string, earlier: AgentRecord, record: AgentRecord): s
   const base = toolsIn(earlier.text);
   const local = toolsIn(text);
   const fresh = toolsIn(record.text);
-  const isReverted = local.join() === toolsIn(headsOf(earlier).original).join();
+  const isReverted = local.join() === toolsIn(earlier.adopted?.original ?? '').join();
   if (isReverted || fieldsOf(text).tools === undefined) return fresh;
-  const kept = local.filter((tool) => fresh.includes(tool) || !base.includes(tool));
-  return [...kept, ...fresh.filter((tool) => !base.includes(tool) && !kept.includes(tool))];
+  return mergeList({ base, local, template: fresh });
 }
 
 function toolsIn(text: string): string[] {

@@ -1,7 +1,7 @@
-// The three fields that adoption changes, and how each change is undone.
+// The three fields that adoption changes.
 
 import { isDeepStrictEqual } from 'node:util';
-import { headOf, renameField, setField } from '../../agent/edit/fields.ts';
+import { renameField, setField } from '../../agent/edit/fields.ts';
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import {
   findHookEntry,
@@ -46,56 +46,9 @@ export function withGuard(
   return setField(checked, 'hooks', withHookEntry(others, withUserKeys(entry, userKeys), position));
 }
 
-/** `original` and `adopted` are the file's frontmatter before and after adoption. */
-export interface Heads {
-  original: string;
-  adopted: string;
-}
-
-/**
- * The file without the guard's hook and start check. Where it can, it uses the original's lines.
- */
-export function withoutGuard(text: string, name: string, heads: Heads): string {
-  const { hooks, skills } = fieldsOf(text);
-  const bare = {
-    hooks: withoutOwnHandlers(hooks, name),
-    skills: inFormOf(skills, withoutStartCheck(skills)),
-  };
-  let edited = text;
-  for (const [key, value] of Object.entries(bare)) {
-    const wanted = isUnedited(text, key, heads) ? fieldsOf(heads.original)[key] : value;
-    edited = setField(edited, key, wanted, heads.original);
-  }
-  return edited;
-}
-
-/** The file as it was before adoption, with the edits that were made to it since. */
-export function restored(text: string, name: string, heads: Heads): string {
-  const head = headOf(text);
-  const prompt = text.slice(head.length);
-  if (head === heads.adopted) return heads.original + prompt;
-  // A checkout may have changed the line endings, so the rest goes field by field.
-  const unguarded = withoutGuard(text, name, heads);
-  return isUnedited(text, 'tools', heads) ? withOriginalTools(unguarded, heads) : unguarded;
-}
-
-function withOriginalTools(text: string, { original, adopted }: Heads): string {
-  const fields = fieldsOf(original);
-  const misspelt = misspeltKey(fields, 'tools');
-  if (misspelt === undefined || misspelt in fieldsOf(adopted)) {
-    return setField(text, 'tools', fields.tools, original);
-  }
-  const model = renameField(original, misspelt, 'tools');
-  return renameField(setField(text, 'tools', fields[misspelt], model), 'tools', misspelt);
-}
-
-export function isUnedited(text: string, key: string, { adopted }: Heads): boolean {
-  return isDeepStrictEqual(fieldsOf(text)[key], fieldsOf(adopted)[key]);
-}
-
 /** Names that their author separated by commas stay so. */
-function inFormOf(old: unknown, list: unknown): unknown {
-  return typeof old === 'string' && Array.isArray(list) ? list.join(', ') : list;
+export function inFormOf(old: unknown, list: unknown): unknown {
+  return typeof old === 'string' && Array.isArray(list) && list.length > 0 ? list.join(', ') : list;
 }
 
 function haveSameItems(left: string[], right: string[]): boolean {
