@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { entryKey } from '../../generators/catalog/render/policy.ts';
+import { entryKey } from '../../generators/guard/index.ts';
 import { rehearse } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { policy } from '../support/expect.ts';
