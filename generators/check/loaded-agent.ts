@@ -33,6 +33,7 @@ export function summaryOf(agent: LoadedAgent): AgentSummary {
     guard: guardFrom(protection),
     hooks: [...agent.hooks, ...inSettings],
     absentTools: absentMcpTools(agent),
+    project: agentFolder.scope === 'project' ? agentFolder.root : agent.cwd,
   });
   return {
     file,

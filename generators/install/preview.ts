@@ -34,8 +34,8 @@ function hookName(record: AgentRecord): string {
   return run.length + edit.length > 0 ? hookLabel(record) : (record.hook?.kind ?? 'none');
 }
 
-export function showPowers(agent: RenderedAgent): string {
-  return showRows(color.bold(agent.name), previewRows(agent));
+export function showPowers(agent: RenderedAgent, project: string): string {
+  return showRows(color.bold(agent.name), previewRows(agent, project));
 }
 
 export function showRows(heading: string, rows: PowerRow[]): string {
@@ -46,8 +46,8 @@ export function showRows(heading: string, rows: PowerRow[]): string {
   return [wrap(heading, 2), ...lines].join('\n');
 }
 
-export function previewRows({ record }: RenderedAgent): PowerRow[] {
-  const { rows } = describePowers(recordedPowers(record));
+export function previewRows({ record }: RenderedAgent, project: string): PowerRow[] {
+  const { rows } = describePowers({ ...recordedPowers(record), project });
   return record.source === BUILTIN ? rows : [{ label: 'from', text: record.source }, ...rows];
 }
 

@@ -3,7 +3,12 @@ import type { Folder } from './folder.ts';
 import { type Task, tasksIn } from './tasks.ts';
 
 const CALLS_TASKS =
-  /(?:\b(?:npm|pnpm|yarn|bun|nr|run-[sp]|npm-run-all2?|concurrently|make|MAKE|just|task|composer|tox|nox|turbo)\b)([^&|;\n]*)/g;
+  /\b(npm|pnpm|yarn|bun|nr|run-[sp]|npm-run-all2?|concurrently|turbo|nx|lerna|make|MAKE|just|(?:deno )?task|composer|tox|nox)\b([^&|;\n]*)/g;
+/** The other programs run the scripts of package.json. */
+const OWN_TASKS = /^(make|MAKE|just|(deno )?task|composer|tox|nox)$/;
+
+const CALLS_OTHER_PACKAGE =
+  /\b(npm\b[^&|;\n]* (-w|--workspace|--prefix)|(pnpm|bun)\b[^&|;\n]* --filter)[ =]\S+[^&|;\n]*/g;
 
 const PUBLISHES = [
   /(?<![\w./-]|migrate )(publish|deploy)(?![\w./])/,
@@ -20,20 +25,12 @@ const WATCHES = [
 export const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
 export const WATCHES_WITHOUT_FLAG = /\bng test\b/;
 export const RUNS_ONCE = /watch(All)?[= ]false|--no-watch|\bCI=/;
-const REWRITES = [
-  /--(fix|write|apply(-unsafe)?|update-?[sS]napshots?|snapshot-update|autocorrect)(?![\w-]|=false)/,
-  /\b(jest|vitest|playwright)\b[^&|;\n]* -u\b|\b(gofmt|gofumpt|goimports|prettier)\b[^&|;\n]* -w\b/,
-  /(?<!--profile )\b(black|isort|ruff format|(cargo|deno|go) fmt|mix format|php-cs-fixer fix|pint)(?![\w-])(?![^&|;\n]*--(check|diff|dry-run|test))/,
-  /\bpre-commit run\b|\blint-staged\b/,
-];
-const RUFF_AS_CONFIGURED = /\bruff check\b(?![^&|;\n]*--(no-fix|diff))/;
 
 /** What running a command comes to, as far as the project's own files tell. */
 export interface Effects {
   publishes: boolean;
   /** It waits for changes or for a person, and so never ends. */
   watches: boolean;
-  rewrites: boolean;
   /** Its own line, and those of every task that it starts. */
   text: string;
 }
@@ -44,35 +41,32 @@ export function effectsOf(command: string, folder: Folder): Effects {
   const reached = new Set(own.length > 0 ? own : tasksCalled(command, tasks));
   for (const { runner, needs, body } of reached) {
     const needed = tasks.filter((task) => task.runner === runner && needs.includes(task.name));
-    for (const task of [...needed, ...tasksCalled(withoutRemarks(body), tasks)]) reached.add(task);
+    const calls = withoutRemarks(body).replace(CALLS_OTHER_PACKAGE, '');
+    for (const task of [...needed, ...tasksCalled(calls, tasks)]) reached.add(task);
   }
-  const lines = [...reached].map(({ name, body }) => `${name}\n${withoutRemarks(body)}`);
-  const text = [command, ...lines].join('\n');
-  const matches = (patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(text));
+  const text = [command, ...[...reached].map(({ body }) => withoutRemarks(body))].join('\n');
+  const names = [...reached].map(({ name }) => name).join('\n');
+  const matches = (patterns: RegExp[]): boolean =>
+    patterns.some((pattern) => pattern.test(text) || pattern.test(names));
   return {
     publishes: matches(PUBLISHES),
     watches:
       matches(WATCHES) ||
       (matches([WATCHES_OUTSIDE_CI, WATCHES_WITHOUT_FLAG]) && !RUNS_ONCE.test(text)),
-    rewrites: matches(REWRITES) || (RUFF_AS_CONFIGURED.test(text) && ruffFixes(folder)),
     text,
   };
 }
 
-/** Whether the project's settings make a plain `ruff check` rewrite files. */
-export function ruffFixes(start: Folder): boolean {
-  const files = ['pyproject.toml', 'ruff.toml', '.ruff.toml'];
-  return start.upward().some((folder) => folder.mentions(/^fix *= *true/m, ...files));
-}
-
 /** Any word after a task runner may name a task, or several as in `run-s test:*`. */
 function tasksCalled(text: string, tasks: Task[]): Task[] {
-  const words = [...text.matchAll(CALLS_TASKS)].flatMap(
-    ([, rest = '']) => rest.replaceAll('npm:', '').match(/(?<![\w-])\w[\w:./*-]*/g) ?? [],
-  );
-  if (words.length === 0) return [];
-  const isCalled = picomatch(words);
-  return tasks.filter(({ name }) => isCalled(name));
+  const called = tasks.filter(({ runner, name }) => runner === 'shell' && text.includes(name));
+  for (const [, program = '', rest = ''] of text.matchAll(CALLS_TASKS)) {
+    const runner = OWN_TASKS.test(program) ? program.toLowerCase().split(' ')[0] : 'package';
+    const words = rest.replaceAll('npm:', '').match(/(?<![\w-])\w[\w:./*-]*/g) ?? [];
+    const isCalled = picomatch(words.map((word) => (word === 't' ? 'test' : word)));
+    called.push(...tasks.filter((task) => task.runner === runner && isCalled(task.name)));
+  }
+  return called;
 }
 
 export function withoutRemarks(body: string): string {

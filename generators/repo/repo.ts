@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { errorCode } from '../shared/errors.ts';
+import { projectRoot } from '../shared/paths.ts';
 import { normalizedInput } from '../shared/read.ts';
 
 const MAX_FOLDERS = 5000;
@@ -143,6 +144,19 @@ export class Repo {
     }
     return listings;
   }
+}
+
+const repos = new Map<string, Repo>();
+
+/**
+ * The repo that `cwd` lies in. It is scanned at most once, and only when something asks for its
+ * files.
+ */
+export function repoAt(cwd: string): Repo {
+  const root = projectRoot(cwd);
+  const repo = repos.get(root) ?? new Repo(root);
+  repos.set(root, repo);
+  return repo;
 }
 
 export function pathIn(folder: string, name: string): string {

@@ -11,11 +11,12 @@ import type { CreateState } from './state.ts';
 /** What the agents will be. A dry run also shows their text, and all that a real run would do. */
 export function preview(state: CreateState): string {
   const { agents, grants, flags, context } = state;
-  if (!flags.dryRun) return paragraphs([...agents.map(showPowers), grants, showRemarks(state)]);
+  const powers = agents.map((agent) => showPowers(agent, context.cwd));
+  if (!flags.dryRun) return paragraphs([...powers, grants, showRemarks(state)]);
   const replaced = replacedFiles(state);
   const needsForce = replaced.length > 0 && !flags.force;
   return paragraphs([
-    ...agents.flatMap((agent) => [showFile(agent.record.text), showPowers(agent)]),
+    ...agents.flatMap((agent, index) => [showFile(agent.record.text), powers[index] ?? '']),
     grants,
     showRemarks(state),
     showDiffs(replaced, context.cwd),

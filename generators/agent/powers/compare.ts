@@ -4,7 +4,8 @@ import { commandOf, type Hook } from '../../claude/hooks.ts';
 import { inlineServers, OPTIONAL_TOOLS, READING_TOOLS } from '../../claude/tools.ts';
 import { entryKey, opensEverything, parseEntry } from '../../guard/index.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
-import { holds, type Powers } from './powers.ts';
+import { describeRewrites } from './describe.ts';
+import { findEntryRewrites, holds, type Powers } from './powers.ts';
 
 export interface PowerChange {
   /** The field that changed, or a part of the guard: `hook`, `startCheck` or `allow`. */
@@ -146,8 +147,10 @@ function runChanges(before: Powers, after: Powers): PowerChange[] {
   for (const change of changes) {
     const { item = '', wider } = change;
     if (!wider) continue;
+    const rewrites = findEntryRewrites(after, item);
     if (runKeys(before).includes(`${parseEntry(item).line} *`)) change.wider = false;
     else if (opensEverything(item)) change.text += ', which can run any program';
+    else if (rewrites.length > 0) change.text += `, which ${describeRewrites(rewrites, item)}`;
   }
   return changes;
 }

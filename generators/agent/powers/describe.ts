@@ -1,8 +1,15 @@
 import { RAISED_MODES } from '../../claude/fields.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { entryText } from '../../guard/index.ts';
+import type { Rewrite } from '../../repo/rewrites.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import { heldAmong, matchesEveryFile, openingEntries, type Powers } from './powers.ts';
+import {
+  findEntryRewrites,
+  heldAmong,
+  matchesEveryFile,
+  openingEntries,
+  type Powers,
+} from './powers.ts';
 
 /** One fact about an agent, in the user's terms. */
 export interface PowerRow {
@@ -26,7 +33,9 @@ export interface PowersText {
 }
 
 export function describePowers(powers: Powers): PowersText {
-  const [runs, edits, others] = [runsRow(powers), editsRow(powers), otherRows(powers)];
+  const runs = runsRow(powers);
+  const edits = addRewrites(editsRow(powers), powers);
+  const others = otherRows(powers);
   const { label, policy } = powers.guard;
   const tools = toolsText(powers);
   const inFull = powers.all ? 'every tool, since there is no allowlist' : tools;
@@ -104,6 +113,27 @@ function editsRow(powers: Powers): PowerRow {
   if (places.length === 0) return { label, text: 'nothing' };
   if (isWholeProject) return { label, text: listed(places), isUnrestricted: true };
   return { label, text: `only ${listed(places)}` };
+}
+
+/** An allowed command can change files too, whatever the editing tools may do. */
+function addRewrites(row: PowerRow, powers: Powers): PowerRow {
+  if (row.isUnrestricted || heldAmong(powers, SHELL_TOOLS).length === 0) return row;
+  const rewritten = (powers.guard.policy?.run ?? []).flatMap((entry) => {
+    const rewrites = findEntryRewrites(powers, entry);
+    if (rewrites.length === 0) return [];
+    return [`\`${entryText(entry)}\` ${describeRewrites(rewrites, entryText(entry))}`];
+  });
+  if (rewritten.length === 0) return row;
+  const own = row.text === 'nothing' ? 'through its commands:' : `${row.text}; also,`;
+  return { ...row, text: `${own} ${rewritten.join('; ')}` };
+}
+
+/** As in "rewrites snapshots with `jest -u`". */
+export function describeRewrites(rewrites: Rewrite[], command: string): string {
+  const files = new Set(rewrites.map((rewrite) => rewrite.files));
+  const steps = new Set(rewrites.filter(({ step }) => step !== command).map(({ step }) => step));
+  const shown = [...steps].map((step) => `\`${step}\``);
+  return `rewrites ${listed([...files])}${steps.size > 0 ? ` with ${listed(shown)}` : ''}`;
 }
 
 function rowWithoutPolicy(label: string, { guard, hooks }: Powers, unguarded: string): PowerRow {

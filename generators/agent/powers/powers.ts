@@ -9,7 +9,14 @@ import {
   toolList,
   toolsNamedIn,
 } from '../../claude/tools.ts';
-import { entryText, opensEverything, type Policy } from '../../guard/index.ts';
+import {
+  entryText,
+  opensEverything,
+  type Policy,
+  parseEntry,
+  type RunEntry,
+} from '../../guard/index.ts';
+import { findRewritesFromRoot, type Rewrite } from '../../repo/rewrites.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { withoutStartCheck } from '../../wiring/start-check.ts';
 
@@ -35,6 +42,8 @@ export interface PowerSources {
   hooks?: Hook[];
   /** MCP tools that the agent lists, but whose server is not defined here. */
   absentTools?: string[];
+  /** A folder of the project whose scripts its commands start. */
+  project?: string;
 }
 
 /** What an agent can really do. Its `tools` are those of any machine with a POSIX shell. */
@@ -43,6 +52,7 @@ export interface Powers extends EffectiveTools {
   version?: string;
   /** The tools to show the user: those that the agent gets on this machine. */
   toolsHere: string[];
+  project?: string;
   absentTools: string[];
   denied: string[];
   model: string;
@@ -66,6 +76,7 @@ export function buildPowers(sources: PowerSources): Powers {
     ...anywhere,
     fields,
     version,
+    project: sources.project,
     toolsHere: here.tools.filter((tool) => !absentTools.includes(tool)),
     absentTools,
     denied: toolsNamedIn(fields.disallowedTools),
@@ -101,4 +112,9 @@ export function matchesEveryFile(glob: string): boolean {
 /** The allowed commands with which an agent can run any program, such as `bash *`. */
 export function openingEntries(policy: Policy | undefined): string[] {
   return policy?.run.filter((entry) => opensEverything(entry)).map(entryText) ?? [];
+}
+
+/** The steps with which an allowed command changes the project's own files. */
+export function findEntryRewrites({ project }: Powers, entry: RunEntry): Rewrite[] {
+  return project === undefined ? [] : findRewritesFromRoot(parseEntry(entry).line, project);
 }

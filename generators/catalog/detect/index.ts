@@ -1,11 +1,13 @@
-import { Repo } from '../../repo/repo.ts';
-import { displayPath, projectRoot } from '../../shared/paths.ts';
+import { type Repo, repoAt } from '../../repo/repo.ts';
+import { displayPath } from '../../shared/paths.ts';
 import { testCommands } from './commands/index.ts';
 import { contentFolders } from './content.ts';
 import { contentChecks } from './content-checks.ts';
 import type { Candidate, DetectorName } from './detector.ts';
 import { docsFolders, planFiles, readmes, sqliteFiles } from './paths.ts';
 import { testFileGlobs } from './test-files.ts';
+
+export { repoAt };
 
 interface Request {
   cwd: string;
@@ -27,19 +29,6 @@ const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidat
   planFile: planFiles,
   sqliteFile: sqliteFiles,
 };
-
-const repos = new Map<string, Repo>();
-
-/**
- * The repo that `cwd` lies in. It is scanned at most once, and only when something asks for its
- * files.
- */
-export function repoAt(cwd: string): Repo {
-  const root = projectRoot(cwd);
-  const repo = repos.get(root) ?? new Repo(root);
-  repos.set(root, repo);
-  return repo;
-}
 
 /** What the project suggests, the selected candidates first. */
 export function detect(

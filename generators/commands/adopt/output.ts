@@ -35,7 +35,7 @@ export function agentJson(proposal: AdoptionProposal, target: Target, cwd: strin
 
 export function showProposal(proposal: AdoptionProposal, target: Target, cwd: string): string {
   const { name, agent } = proposal.change;
-  const rows = describePowers(proposedPowers(proposal)).rows.filter(
+  const rows = describePowers({ ...proposedPowers(proposal), project: cwd }).rows.filter(
     ({ label }) => label !== 'model',
   );
   const lost = lostTools(proposal);

@@ -1,4 +1,5 @@
 import { describePowers } from '../../agent/powers/describe.ts';
+import type { Powers } from '../../agent/powers/powers.ts';
 import { relabelled } from '../../catalog/sources/open.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { ask, choose } from '../../shared/terminal/ask.ts';
@@ -14,7 +15,7 @@ import {
   withoutUnusedPowers,
 } from '../questions/powers.ts';
 import type { AgentQuestion } from '../questions/question.ts';
-import type { CreateOptions, CreateState, PlannedAgent } from '../state.ts';
+import type { CreateOptions, CreateState } from '../state.ts';
 import { showAgent } from './summary.ts';
 
 // No agent's name has a space in it.
@@ -44,7 +45,10 @@ export async function askForChange(state: CreateState): Promise<Partial<CreateOp
   for (const [position, question] of questions.entries()) {
     const prompt = await question.prompt(draft, state);
     if (!prompt) continue;
-    const note = currentValue(question, prompt, agent);
+    const note = currentValue(question, prompt, {
+      ...recordedPowers(agent.record),
+      project: state.context.cwd,
+    });
     choices.push({ value: String(position), label: question.label, note });
   }
   if (agents.length === 1) choices.push(...scopeChoices(state));
@@ -63,8 +67,8 @@ function changeableQuestions({ template }: Draft): AgentQuestion[] {
   return questions;
 }
 
-function currentValue(question: AgentQuestion, prompt: Prompt, agent: PlannedAgent): string {
-  const { runs, edits } = describePowers(recordedPowers(agent.record));
+function currentValue(question: AgentQuestion, prompt: Prompt, powers: Powers): string {
+  const { runs, edits } = describePowers(powers);
   if (question === runQuestion) return runs.text;
   if (question === editQuestion) return edits.text;
   if (typeof prompt.default === 'boolean') return prompt.default ? 'yes' : 'no';

@@ -36,7 +36,7 @@ export function showSummary(state: CreateState, rows: number): string {
   if (agents.length === 1) return screen(inFull);
 
   const briefly = (firstRow?: (agent: PlannedAgent) => PowerRow): string =>
-    agents.map((agent) => showBriefly(agent, firstRow?.(agent))).join('\n');
+    agents.map((agent) => showBriefly(agent, state.context.cwd, firstRow?.(agent))).join('\n');
   const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
   return screen([inFull, briefly(whenRow), briefly(triggerRow)].find(fits) ?? briefly());
 }
@@ -44,12 +44,12 @@ export function showSummary(state: CreateState, rows: number): string {
 /** One agent's own screen. */
 export function showAgent(agent: PlannedAgent, { context }: CreateState): string {
   const file = { label: 'file', text: displayPath(agent.change.agent.path, context.cwd) };
-  const rows = [whenRow(agent), ...previewRows(agent), file];
+  const rows = [whenRow(agent), ...previewRows(agent, context.cwd), file];
   return showRows(color.bold(agent.name), rows);
 }
 
-function showBriefly(agent: PlannedAgent, firstRow: PowerRow | undefined): string {
-  const powers = recordedPowers(agent.record);
+function showBriefly(agent: PlannedAgent, project: string, firstRow: PowerRow | undefined): string {
+  const powers = { ...recordedPowers(agent.record), project };
   const { tools, runs, edits } = describePowers(powers);
   const facts = `model ${powers.model} · tools ${tools}`;
   const may: PowerRow = {

@@ -1,6 +1,7 @@
 import { askGuard, exactEntry, presetPolicy, runEntryProblem } from '../../../guard/index.ts';
 import { effectsOf } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
+import { rewritesNothing } from '../../../repo/rewrites.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
 
 /** The command as it is run from the repo root. */
@@ -29,5 +30,5 @@ export function canBeOffered(command: string, folder: Folder): boolean {
  * As `canBeOffered`, for a command beyond a project's main one: it must also leave the files alone.
  */
 export function onlyChecks(command: string, folder: Folder): boolean {
-  return !effectsOf(command, folder).rewrites && canBeOffered(command, folder);
+  return rewritesNothing(command, folder) && canBeOffered(command, folder);
 }

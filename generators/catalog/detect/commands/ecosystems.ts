@@ -1,5 +1,6 @@
 import { type Folder, valueAt } from '../../../repo/folder.ts';
 import { pathIn } from '../../../repo/repo.ts';
+import { preferNoRewrites } from '../../../repo/rewrites.ts';
 import { findTask } from '../../../repo/tasks.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
 import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
@@ -17,6 +18,8 @@ export interface Ecosystem {
   lacksTests?(folder: Folder): boolean;
   /** Tests are projects of their own, so one in a `tests` folder is a main project. */
   hasTestProjects?: true;
+  /** Its tasks start the tools of other ecosystems, which can also be run directly. */
+  wrapsOthers?: true;
   /** One command for all members of a workspace that has no test command of its own. */
   workspaceTests?(folder: Folder): string | undefined;
   /** Linters, type checkers and further tests that need no script. */
@@ -69,9 +72,15 @@ function ifHas(file: string, command: string): Ecosystem['tests'] {
 }
 
 function taskRunner(name: string): Ecosystem {
-  const tests = (folder: Folder): string | undefined =>
-    (findTask(folder, name, 'test') ?? findTask(folder, name, 'tests'))?.command;
-  return { name, tests, covers: always };
+  return { name, tests: (folder) => testTask(folder, name), covers: always, wrapsOthers: true };
+}
+
+/** The task `test`. A narrower one stands in only where that rewrites files. */
+function testTask(folder: Folder, runner: string): string | undefined {
+  const find = (name: string): string | undefined => findTask(folder, runner, name)?.command;
+  const main = find('test') ?? find('tests');
+  const narrower = ['test-unit', 'test:unit', 'unit-test', 'unit', 'test-only'].map(find);
+  return main && preferNoRewrites([main, ...narrower], folder);
 }
 
 function isCargoWorkspace(folder: Folder): boolean {
@@ -136,8 +145,10 @@ function rubyChecks(folder: Folder): string[] {
 
 function phpTests(folder: Folder): string | undefined {
   if (!folder.has('composer.json')) return undefined;
-  const script = findTask(folder, 'composer', 'test') ?? findTask(folder, 'composer', 'tests');
-  if (script) return script.command;
+  return preferNoRewrites([testTask(folder, 'composer'), phpRunner(folder)], folder);
+}
+
+function phpRunner(folder: Folder): string | undefined {
   // `artisan test` came with Laravel 7.
   const isOldLaravel = folder.mentions(/laravel\\?\/framework": *"\D*[56]\./, 'composer.json');
   if (folder.has('artisan') && !isOldLaravel) return 'php artisan test';
@@ -150,8 +161,8 @@ function phpTests(folder: Folder): string | undefined {
 
 function denoTests(folder: Folder): string | undefined {
   if (!folder.has('deno.json', 'deno.jsonc')) return undefined;
-  const task = findTask(folder, 'deno', 'test');
-  if (task) return task.command;
+  const task = testTask(folder, 'deno');
+  if (task) return task;
   // A Node package may have a deno.json only to be published on JSR.
   const isNodePackage = folder.upward().some((above) => findTask(above, 'package', 'test'));
   return isNodePackage ? undefined : 'deno test';

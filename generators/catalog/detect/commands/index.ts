@@ -1,8 +1,11 @@
 import { join } from 'node:path';
-import { withoutRemarks } from '../../../repo/effects.ts';
+import { effectsOf, withoutRemarks } from '../../../repo/effects.ts';
 import { Folder } from '../../../repo/folder.ts';
 import { isBelow, type Repo } from '../../../repo/repo.ts';
+import { findRewrites, rewritesNothing } from '../../../repo/rewrites.ts';
 import { type Task, tasksIn } from '../../../repo/tasks.ts';
+import { packagesReached } from '../../../repo/workspace.ts';
+import { listed } from '../../../shared/terminal/text.ts';
 import { onOneLine } from '../../../shared/words.ts';
 import type { Candidate } from '../detector.ts';
 import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
@@ -48,10 +51,11 @@ export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
   const main = mainProjects(projects, workingFolder);
 
   const candidates = new Map<string, Candidate>();
-  for (const { folder, ecosystem, command } of main) {
-    const value = fromRoot(command, folder);
+  for (const project of main) {
+    const value = fromRoot(project.command, project.folder);
     const evidence = `found \`${value}\``;
-    candidates.set(value, { value, reason: `${ecosystem.name} tests`, selected: true, evidence });
+    const reason = describeTests(project);
+    candidates.set(value, { value, reason, selected: true, evidence });
   }
   for (const { command, folder, reason } of otherCommands(repo, projects, main)) {
     if (candidates.size >= MAX_CANDIDATES) break;
@@ -61,6 +65,12 @@ export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
     }
   }
   return [...candidates.values()];
+}
+
+function describeTests({ folder, ecosystem, command }: TestedProject): string {
+  const files = new Set(findRewrites(command, folder).map((rewrite) => rewrite.files));
+  const tests = `${ecosystem.name} tests`;
+  return files.size > 0 ? `${tests}; rewrites ${listed([...files])}` : tests;
 }
 
 function projectsOf(ecosystem: Ecosystem, folders: Folder[]): TestedProject[] {
@@ -79,7 +89,8 @@ function mainProjects(projects: TestedProject[], workingFolder: string): TestedP
   const own = projects.filter(
     (project) => project.folder.path === workingFolder || !isSideProject(project, projects),
   );
-  const among = own.length > 0 ? own : projects;
+  const all = own.length > 0 ? own : projects;
+  const among = all.filter((project) => !hasFormWithoutRewrites(project, all));
   const main: TestedProject[] = [];
   for (const project of among) {
     if (main.length < MAX_SELECTED && !main.some((outer) => covers(outer, project))) {
@@ -87,6 +98,21 @@ function mainProjects(projects: TestedProject[], workingFolder: string): TestedP
     }
   }
   return main;
+}
+
+/** Whether a command rewrites files, and other commands run the same tests without doing so. */
+function hasFormWithoutRewrites(project: TestedProject, projects: TestedProject[]): boolean {
+  const { folder, ecosystem, command } = project;
+  if (rewritesNothing(command, folder)) return false;
+  const reached = packagesReached(folder, effectsOf(command, folder).text).map(({ path }) => path);
+  const others = projects.filter((other) => {
+    if (other === project || !isBelow(other.folder.path, folder.path)) return false;
+    return ecosystem.wrapsOthers
+      ? !other.ecosystem.wrapsOthers
+      : reached.includes(other.folder.path);
+  });
+  const fit = others.length > 0 && others.length <= MAX_SELECTED;
+  return fit && others.every((other) => rewritesNothing(other.command, other.folder));
 }
 
 function isSideProject({ folder, ecosystem }: TestedProject, projects: TestedProject[]): boolean {

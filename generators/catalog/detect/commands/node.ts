@@ -1,16 +1,18 @@
-import picomatch from 'picomatch';
 import {
   effectsOf,
   RUNS_ONCE,
   WATCHES_OUTSIDE_CI,
   WATCHES_WITHOUT_FLAG,
 } from '../../../repo/effects.ts';
-import { type Folder, stringsAt } from '../../../repo/folder.ts';
+import type { Folder } from '../../../repo/folder.ts';
 import { managerOf } from '../../../repo/managers.ts';
+import { preferNoRewrites, rewritesNothing } from '../../../repo/rewrites.ts';
 import { tasksIn } from '../../../repo/tasks.ts';
+import { packageMatcher, workspaceGlobs } from '../../../repo/workspace.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { normalized, readText } from '../../../shared/read.ts';
 import { isCheckName } from './checks.ts';
+import { runsTests, stepsWithoutRewrites } from './script-steps.ts';
 
 /** In order of preference. The later ones stand in where `test` is missing or watches. */
 const MAIN_SCRIPTS = [
@@ -26,8 +28,6 @@ const MAIN_SCRIPTS = [
 ];
 // These need a browser or a service, or run no tests.
 const NEEDS_MORE = /\b(e2e|integration|browser|visual|(es)?lint|types|format)\b/;
-const PICKS_PACKAGES =
-  /(?:\s(?:-w|--workspace|--filter|-F|--prefix|-C|--dir|--cwd)[ =]|\b(?:cd|workspace) )['"]?([^\s'"]+)/g;
 
 export function nodeTests(folder: Folder): string | undefined {
   if (!folder.has('package.json')) return undefined;
@@ -35,46 +35,40 @@ export function nodeTests(folder: Folder): string | undefined {
   const scripts = tasksIn(folder).filter(({ runner }) => runner === 'package');
   const usual = MAIN_SCRIPTS.flatMap((name) => scripts.filter((script) => script.name === name));
   const others = scripts.filter(({ name }) => name.startsWith('test:') && !NEEDS_MORE.test(name));
-  for (const { name, command, body } of usual.concat(others)) {
-    if (!isCheckName(name) || /no test specified/i.test(body)) continue;
-    const once = runningOnce(command, body, manager);
-    const { watches, publishes } = effectsOf(once, folder);
-    if (!watches && !publishes) return once;
+  const testScripts = usual
+    .concat(others)
+    .filter(({ name, body }) => isCheckName(name) && !/no test specified/i.test(body));
+  const commands = testScripts
+    .map((script) => ({ script, once: runningOnce(script.command, script.body) }))
+    .filter(({ once }) => {
+      const { watches, publishes } = effectsOf(once, folder);
+      return !watches && !publishes;
+    });
+  const [first] = commands;
+  if (first && rewritesNothing(first.once, folder)) return first.once;
+  if (first) {
+    const steps = stepsWithoutRewrites(first.script, folder) ?? [];
+    const alone = steps.map((step) => runningOnce(step, step)).join(' && ') || undefined;
+    // One script is the plainer choice, but it may hold only some of the tests.
+    const whole = steps.filter(runsTests).length > 1 ? alone : undefined;
+    const named = commands.filter(({ script }) => usual.includes(script)).map(({ once }) => once);
+    const rest = commands.map(({ once }) => once);
+    return preferNoRewrites([first.once, whole, ...named, alone, ...rest], folder);
   }
   const hasBunTests = manager === 'bun' && folder.find(/^bun\.lockb?$/).length > 0;
   return hasBunTests && workspaceGlobs(folder).length === 0 ? 'bun test' : undefined;
 }
 
-function runningOnce(command: string, body: string, manager: string): string {
+function runningOnce(command: string, body: string): string {
   if (RUNS_ONCE.test(body)) return command;
   if (WATCHES_OUTSIDE_CI.test(body)) return `CI=true ${command}`;
   if (!WATCHES_WITHOUT_FLAG.test(body)) return command;
-  return manager === 'npm' ? `${command} -- --watch=false` : `${command} --watch=false`;
+  return command.startsWith('npm ') ? `${command} -- --watch=false` : `${command} --watch=false`;
 }
 
 /** Whether the test command of `outer` also runs the tests of the package in `inner`. */
 export function nodeCovers(outer: Folder, command: string, inner: Folder): boolean {
-  const path = outer.path === '' ? inner.path : inner.path.slice(outer.path.length + 1);
-  const picked = [...effectsOf(command, outer).text.matchAll(PICKS_PACKAGES)]
-    .map(([, name = '']) => name.replace(/^\.\/|\/$|\.\.\.$|[{}]/g, ''))
-    .filter((name) => /^[^\d!-]/.test(name));
-  if (picked.length > 0) {
-    const names = [path, ...stringsAt(inner.json('package.json'), 'name')];
-    return names.some((name) => picomatch.isMatch(name, picked, { bash: true }));
-  }
-  const globs = workspaceGlobs(outer);
-  return globs.length > 0 && picomatch.isMatch(path, globs);
-}
-
-function workspaceGlobs(folder: Folder): string[] {
-  const manifest = folder.json('package.json');
-  const globs = [
-    ...stringsAt(manifest, 'workspaces'),
-    ...stringsAt(manifest, 'workspaces', 'packages'),
-    ...stringsAt(folder.yaml('pnpm-workspace.yaml'), 'packages'),
-    ...stringsAt(folder.json('lerna.json'), 'packages'),
-  ];
-  return globs.map((glob) => glob.replace(/^\.\/|\/$/g, '')).filter((glob) => /^[^!]/.test(glob));
+  return packageMatcher(outer, effectsOf(command, outer).text)(inner);
 }
 
 /**

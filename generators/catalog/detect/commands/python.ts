@@ -1,6 +1,6 @@
-import { ruffFixes } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
 import { pythonPrefix } from '../../../repo/managers.ts';
+import { preferNoRewrites, ruffFixes } from '../../../repo/rewrites.ts';
 import { findTask } from '../../../repo/tasks.ts';
 
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|.*requirements.*\.(txt|in))$/;
@@ -22,11 +22,17 @@ export function pythonTests(folder: Folder): string | undefined {
   const hasConftest = folder.has('conftest.py', 'tests/conftest.py');
   if (folder.has('manage.py') && !hasConftest) return `${prefix}python manage.py test`;
   // The project does not install pytest itself, so it may only be in these tools' environments.
-  const task =
-    findTask(folder, 'tox', 'test') ??
-    findTask(folder, 'nox', 'tests') ??
-    findTask(folder, 'nox', 'test');
-  if (task) return task.command;
+  const tasks = [
+    findTask(folder, 'tox', 'test'),
+    findTask(folder, 'tox', 'test-py'),
+    findTask(folder, 'nox', 'tests'),
+    findTask(folder, 'nox', 'test'),
+  ];
+  const task = preferNoRewrites(
+    tasks.map((found) => found?.command),
+    folder,
+  );
+  if (task) return task;
   const hasTests = hasConftest || (manifests.length > 0 && ownTestFiles(folder).length > 0);
   return hasTests ? `${prefix}pytest` : undefined;
 }
