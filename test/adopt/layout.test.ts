@@ -22,7 +22,7 @@ const OWN_HOOK = `hooks:
 const LAYOUTS = {
   'a comment stays beside its list': [
     'tools: Read,Bash(ls:*)  # few\nmodel:   haiku',
-    'tools: Read, Bash # few\nmodel:   haiku',
+    'tools: Read, Bash  # few\nmodel:   haiku',
   ],
   'items that stay keep their lines': [
     "tools:\n- 'Read'   # a\n- Bash(ls:*) # b\n# c\n- Bash(make)\n-   Grep",

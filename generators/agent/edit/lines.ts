@@ -3,7 +3,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { isMap } from '../../shared/values.ts';
+import { isMap, isText } from '../../shared/values.ts';
 import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../frontmatter.ts';
 import { carryComments } from './comments.ts';
 
@@ -23,6 +23,8 @@ export interface Style {
 const KEY = /^[ \t]*(["']?)([^\s"'#][^:]*?)\1[ \t]*:(?=\s|$)/;
 const ITEM = /^[ \t]*-(?=\s|$)/;
 const KEY_ALONE = /^[^#:]+:\s*(?:\s#.*\s*)?$/;
+/** Text that reads the same with either kind of quotes around it, or none. */
+const PLAIN_TEXT = /^\w(?:[\w ,()*/.-]|:(?=\S))*$/;
 
 /** Each line keeps its ending. */
 export function splitLines(text: string): string[] {
@@ -94,6 +96,11 @@ function editedEntry(
   style: Style,
 ): string[] {
   const [first = '', ...below] = entry;
+  if (below.length === 0 && isText(old) && isText(value) && PLAIN_TEXT.test(value)) {
+    // The line keeps its quotes and spacing.
+    const at = first.indexOf(old, first.indexOf(':'));
+    if (old !== '' && at > 0) return [first.slice(0, at) + value + first.slice(at + old.length)];
+  }
   const firstBelow = below.find(hasContent) ?? '';
   const isNested = KEY_ALONE.test(first);
   if (isNested && KEY.test(firstBelow) && isMap(old) && isMap(value)) {
