@@ -71,7 +71,7 @@ function checkSqlite(args: Arg[]): void {
       'Use .tables, .schema or .indexes.',
     );
   }
-  checkOneQuery(queries, 'sqlite', way);
+  for (const query of queries) checkQuery(query, 'sqlite');
 }
 
 function checkPsql(args: Arg[]): void {
@@ -91,14 +91,5 @@ function checkPsql(args: Arg[]): void {
       "Use -c '\\dt' or -c '\\d table'.",
     );
   }
-  checkOneQuery(queries, 'postgres', way);
-}
-
-function checkOneQuery(
-  [query, ...more]: string[],
-  dialect: 'sqlite' | 'postgres',
-  way: string,
-): void {
-  if (more.length > 0) refuse('there is more than one query', way);
-  if (query !== undefined) checkQuery(query, dialect);
+  for (const query of queries) checkQuery(query, 'postgres');
 }

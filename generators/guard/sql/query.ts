@@ -3,7 +3,7 @@ import { SQL_CALLABLE } from './functions.ts';
 
 export type Dialect = 'sqlite' | 'postgres';
 
-const QUERY_WAY = 'Send one SELECT, WITH ... SELECT or EXPLAIN, using built-in functions only.';
+const QUERY_WAY = 'Send SELECT, WITH ... SELECT or EXPLAIN, using built-in functions only.';
 
 /**
  * Space, line comment, quoted name, word and number. A number must end clearly: `1.e1into` is two
@@ -42,10 +42,18 @@ const CALLS_AS_COLUMN = [
   /\. "?pg_(terminate|cancel|advisory|try_|sleep|read_|ls_|drop_|create_|stat_reset|promote|log_)/,
 ];
 
+/** Accepts statements that only read, one or several. */
 export function checkQuery(sql: string, dialect: Dialect): void {
-  const tokens = tokensOf(sql, dialect);
-  if (tokens.at(-1) === ';') tokens.pop();
-  if (tokens.includes(';')) refuse('there is more than one statement', QUERY_WAY);
+  const statements: string[][] = [[]];
+  for (const token of tokensOf(sql, dialect)) {
+    if (token === ';') statements.push([]);
+    else statements.at(-1)?.push(token);
+  }
+  if (statements.length > 1 && statements.at(-1)?.length === 0) statements.pop();
+  for (const tokens of statements) checkStatement(tokens, sql, dialect);
+}
+
+function checkStatement(tokens: string[], sql: string, dialect: Dialect): void {
   const text = tokens.join(' ');
   const inspections = dialect === 'sqlite' ? READING_PRAGMAS : [/^show [\w. ]+$/];
   if (inspections.some((form) => form.test(text))) return;
