@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { editGlobProblem, runEntryProblem } from './allow.ts';
 import { isKnownWriter } from './commands/breadth.ts';
-import { entryText, exactEntry } from './commands/entries.ts';
+import { entryText, exactEntry, stepsOf } from './commands/entries.ts';
+import { filterExamples } from './commands/examples.ts';
 import type { Context } from './context.ts';
 import { decide } from './decide.ts';
 import type { Policy } from './policy.ts';
@@ -53,6 +54,13 @@ export function askGuard(question: GuardQuestion): GuardRefusal | undefined {
     command: refusal.call && callText(refusal.call),
     allowWith,
   };
+}
+
+/** Commands that run only some of the tests of an allowed command, in forms that the guard accepts. */
+export function suggestFilters(entry: string, root: string): string[] {
+  const start = realPath(root);
+  const last = stepsOf(entry).at(-1);
+  return last ? filterExamples(last, { root: start, start, cwd: start }) : [];
 }
 
 /** Adds one entry for each refusal in turn, until the call passes or no entry helps. */

@@ -6,7 +6,7 @@ export {
   editGlobProblem,
   runEntryProblem,
 } from './allow.ts';
-export { askGuard, type GuardQuestion, type GuardRefusal } from './ask.ts';
+export { askGuard, type GuardQuestion, type GuardRefusal, suggestFilters } from './ask.ts';
 export { opensEverything } from './commands/breadth.ts';
 export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
 export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';

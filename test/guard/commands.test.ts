@@ -161,6 +161,21 @@ const TABLES = {
 - python manage.py flush
 - python ../manage.py test`,
   'gradle check': '+ ./gradlew :app:check --offline\n- gradle :app:publish',
+  './gradlew test --offline': `
++ ./gradlew app:testFreeDebugUnitTest :core:model:test --offline --continue
+- ./gradlew testDebugUnitTest publish --offline
+- ./gradlew :app:connectedDebugAndroidTest --offline`,
+  'gradle build -x publish': '- gradle build -x publish :app:publish',
+  'go vet ./...':
+    '+ go vet -tags=e2e ./pkg/...\n- go vet -run Foo ./...\n- go vet -vettool=x ./...',
+  'dotnet test App.sln': `
++ dotnet test --project pkg/x --filter-class '*Cart' -c:Release '-l:console;verbosity=normal'
+- dotnet test --project ../other
+- dotnet test -l:trx`,
+  'pytest --cov': `
++ pytest --cov --cov=shop.orders.models
+- pytest --cov --cov=scripts.deploy.main
+- pytest --cov --cov=antigravity.x`,
   nox: '+ nox -s tests-3.12\n- nox -s release\n- nox -s tests release\n- nox -s tests -- x',
   'just test unit': '- just unit test\n- just test unit deploy',
   'flutter test': `

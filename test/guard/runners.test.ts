@@ -64,7 +64,7 @@ const SCRIPTS = {
 for (const [script, start] of Object.entries(SCRIPTS)) {
   posixTest(`with "${script}", the filter that a refusal shows runs one test of two`, () => {
     const repo = withRunner(script, start);
-    const example = repo.ask('npm test -- --config x').way.split('at most: ')[1];
+    const example = repo.ask('npm test -- --config x').way.split('as in: ')[1];
     assert.is(repo.ask(example), undefined);
     const { status, stdout, stderr } = repo.shell(example);
     assert.is(status, 0, stderr);

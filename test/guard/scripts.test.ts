@@ -373,4 +373,41 @@ test('composer, deno and tox are followed too', () => {
   );
 });
 
+test('the steps of an allowed test script may run alone', () => {
+  const scripts = {
+    pretest: 'npm run build',
+    test: 'run-s lint:* && tsc --noEmit && vitest run',
+    posttest: 'npm run deploy',
+    'lint:js': 'eslint .',
+    'lint:style': 'prettier . -c',
+    'lint:js:fix': 'eslint --fix .',
+    build: 'node build.js',
+    deploy: 'node deploy.js',
+    clean: 'rm -rf lib',
+  };
+  assertRuns(
+    withScripts(scripts),
+    'pnpm test',
+    `
++ pnpm build; pnpm lint:js; npm run lint:style
++ pnpm exec tsc --noEmit --pretty=false
++ npx prettier --check test/a.test.js; npx eslint test/a.test.js
+- pnpm exec tsc
+- pnpm exec tsc --noEmit --generateTrace lib
+- pnpm build lib
+- pnpm lint:js --fix
+- pnpm lint:js:fix
+- pnpm run deploy
+- pnpm clean
+- npx prettier --check --write lib
+- npx prettier --check --plugin ./wipe.js lib`,
+  );
+  assertRuns(
+    workspace('pnpm -F legacy run reset && jest'),
+    'pnpm test',
+    '+ pnpm -F legacy run reset\n- pnpm -r run reset\n- pnpm run reset',
+  );
+  assertRuns(withScripts({ ship: 'npm run build', build: 'x' }), 'npm run ship', '- npm run build');
+});
+
 test.run();

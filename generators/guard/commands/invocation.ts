@@ -1,5 +1,6 @@
 // Reads a simple command as a script or a known runner, behind whatever launches it.
 import path from 'node:path';
+import { BUILD_TOOLS } from '../runners/build-tools.ts';
 import { CHECKERS } from '../runners/checkers.ts';
 import { JAVASCRIPT_RUNNERS } from '../runners/javascript.ts';
 import { OTHER_RUNNERS } from '../runners/others.ts';
@@ -9,7 +10,13 @@ import type { Arg } from '../types.ts';
 import { type ManagerCall, parseManagerCall } from './managers.ts';
 import { scriptLines, selectedPackages } from './packages.ts';
 
-const RUNNERS = [...JAVASCRIPT_RUNNERS, ...PYTHON_RUNNERS, ...CHECKERS, ...OTHER_RUNNERS];
+const RUNNERS = [
+  ...JAVASCRIPT_RUNNERS,
+  ...PYTHON_RUNNERS,
+  ...CHECKERS,
+  ...BUILD_TOOLS,
+  ...OTHER_RUNNERS,
+];
 
 /** Each starts the command after it, and hands on all its arguments. */
 const LAUNCHERS = [

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Policy } from '../policy.ts';
 import { checkReader, isReader } from '../programs/readers.ts';
 import { ownPath } from '../project.ts';
@@ -8,9 +7,9 @@ import { checkScript } from '../shell/walk.ts';
 import { checkSqlCall } from '../sql/clients.ts';
 import type { Call, CallCheck, Project } from '../types.ts';
 import { parseEntry, type Step, stepsOf, stepsOfEntry } from './entries.ts';
-import { lineOf, type RunnerInvocation, readInvocation } from './invocation.ts';
+import { filterWay, runnersStartedBy } from './examples.ts';
+import { lineOf, readInvocation } from './invocation.ts';
 import { acceptsOtherScript } from './other-scripts.ts';
-import { reachedBy } from './scripts.ts';
 import { putsCargoOnPath, switchesEnvironment } from './spellings.ts';
 import { acceptsCall } from './steps.ts';
 
@@ -87,38 +86,10 @@ function preparesRunner(
   if (putsCargoOnPath(words)) return steps.some((step) => step.words[0]?.text === 'cargo');
   return (
     switchesEnvironment(words, { root: project.root, folder }) &&
-    steps.some((step) => runnersOf(step, project).some(({ runner }) => runner.family === 'python'))
+    steps.some((step) =>
+      runnersStartedBy(step, project).some(
+        ({ invocation }) => invocation.runner.family === 'python',
+      ),
+    )
   );
-}
-
-function runnersOf(step: Step, { root }: Project): RunnerInvocation[] {
-  const own = readInvocation(step.words, path.resolve(root, ...step.moves));
-  if (!own) return [];
-  const all = own.runner ? [own] : reachedBy(own, []).map(({ invocation }) => invocation);
-  return all.filter((invocation) => invocation.runner !== undefined);
-}
-
-/** Shows the filters of the runner behind a step, in a form that the guard was seen to accept. */
-function filterWay(step: Step, project: Project): string {
-  const folder = path.resolve(project.root, ...step.moves);
-  const written = sourceOf([...step.settings, ...step.words]);
-  const isAccepted = (line: string): boolean => {
-    const [call] = stepsOf(line);
-    return call !== undefined && acceptsCall(step, { ...call, folder, wrapped: false }, project);
-  };
-  const runners = unlessRefused(() => runnersOf(step, project)) ?? [];
-  const example = runners
-    .filter(({ runner }) => runner.example !== '')
-    .reverse()
-    .flatMap((found) => exampleForms(written, found))
-    .find((line) => unlessRefused(() => isAccepted(line)));
-  if (example === undefined) return `Run it with nothing added: ${step.entry}`;
-  const moves = step.moves.map((move) => `cd ${/\s/.test(move) ? `"${move}"` : move} && `);
-  return `Run it as allowed, with filters at most: ${moves.join('')}${example}`;
-}
-
-function exampleForms(written: string, { runner, name }: RunnerInvocation): string[] {
-  const direct = name === 'node' ? 'node --test' : name.replace(/^tsx$/, 'tsx --test');
-  const launcher = runner.family === 'node' && name !== 'node' ? 'npx ' : '';
-  return [written, `${written} --`, launcher + direct].map((start) => `${start} ${runner.example}`);
 }

@@ -1,11 +1,12 @@
 // Follows a package's scripts: to where added arguments land, and to the runners that they start.
 import path from 'node:path';
+import { matchesGlob } from '../paths/globs.ts';
 import { quoted, refuse } from '../refusal.ts';
 import { checkFilters, startsWithWords } from '../runners/filters.ts';
 import { MISSING_TEST_SCRIPT } from '../runners/javascript.ts';
-import { isWord, sourceOf } from '../shell/args.ts';
+import { exactArg, isWord, sourceOf } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
-import { lastStepOf, stepsOf } from './entries.ts';
+import { lastStepOf, type Step, stepsOf } from './entries.ts';
 import {
   type Invocation,
   lineOf,
@@ -15,7 +16,7 @@ import {
   workingFolders,
 } from './invocation.ts';
 import { type ManagerCall, needsDashes } from './managers.ts';
-import { nearestPackage, scriptLines, selectedPackages } from './packages.ts';
+import { nearestPackage, type Package, scriptLines, selectedPackages } from './packages.ts';
 
 const MAX_SCRIPT_DEPTH = 8;
 /** These load variables from a file, which a command spelt otherwise would lack. */
@@ -83,7 +84,11 @@ export function reachedBy(
     const key = `${found.folder} ${script}`;
     if (seen.has(key)) continue;
     seen.add(key);
-    for (const step of scriptLines(call.manager, found, script).flatMap(stepsOf)) {
+    const lines = [`pre${script}`, script, `post${script}`].flatMap((name) =>
+      scriptLines(call.manager, found, name),
+    );
+    const steps = lines.flatMap(stepsOf).flatMap((step) => expandRunAll(step, call.manager, found));
+    for (const step of steps) {
       // The steps after it depend on variables that the guard cannot see.
       if (/^(source|\.) /.test(lineOf(step.words))) break;
       const invocation = readInvocation(step.words, path.resolve(found.folder, ...step.moves));
@@ -94,6 +99,21 @@ export function reachedBy(
     }
   }
   return reached;
+}
+
+/** `run-s lint test:*` stands for a step that runs each of those scripts. */
+function expandRunAll(step: Step, manager: string, { manifest }: Package): Step[] {
+  if (!/^(run-[sp]|npm-run-all2?) /.test(lineOf(step.words))) return [step];
+  const patterns = step.words.slice(1).map((word) => (word.exact ? word.text : word.source));
+  // In these patterns a colon parts a name as a slash parts a path.
+  const asPath = (name: string): string => name.replaceAll(':', '/');
+  const isNamed = (name: string): boolean =>
+    patterns.some((pattern) =>
+      pattern.includes('*') ? matchesGlob(asPath(pattern), asPath(name)) : pattern === name,
+    );
+  return Object.keys(manifest.scripts ?? {})
+    .filter(isNamed)
+    .map((name) => ({ ...step, words: [manager, 'run', name].map((word) => exactArg(word)) }));
 }
 
 /** The variables that a launcher such as cross-env sets. */

@@ -6,8 +6,14 @@ import { startsWithWords } from '../runners/filters.ts';
 import { sourceOf } from '../shell/args.ts';
 import type { Arg, Call, Place, Project } from '../types.ts';
 import type { Step } from './entries.ts';
-import { type Invocation, readInvocation, selectionOf, workingFolders } from './invocation.ts';
-import { runsSameScripts } from './managers.ts';
+import {
+  type Invocation,
+  readInvocation,
+  type ScriptInvocation,
+  selectionOf,
+  workingFolders,
+} from './invocation.ts';
+import { readsPackageJson, runsSameScripts } from './managers.ts';
 import { selectsByRelation } from './packages.ts';
 import { checkPrefixes, neededSettings } from './prefixes.ts';
 import {
@@ -70,16 +76,34 @@ export function acceptsCall(step: Step, call: Call, project: Project): boolean {
  */
 function matchesOf(own: Invocation, given: Invocation, settings: Arg[]): Reached[] {
   if (startsTheSame(own, given)) return [{ invocation: own, settings }];
-  const canStandAlone = given.runner
-    ? given.runner.operands !== 'none'
-    : isTestScript(given.script);
-  if (own.runner || !canStandAlone) return [];
+  const mayRunAnywhere = runsTestsOrChecks(given);
+  if (own.runner || !(mayRunAnywhere || isTestScript(own.script))) return [];
   // The script may also run in each package that `given` works in.
   const unselected = { ...own.call, selectors: [], allPackages: false };
   const inPackages = workingFolders(given).map((folder) => ({ ...own, call: unselected, folder }));
   return [...inPackages, own]
     .flatMap((start) => reachedBy(start, settings))
-    .filter(({ invocation }) => startsTheSame(invocation, given));
+    .filter(({ invocation }) => startsTheSame(withManager(invocation, own), given))
+    .filter(({ invocation }) => mayRunAnywhere || repeatsStep(invocation, given));
+}
+
+/** A script may say `npm run lint` in a project whose manager is another. */
+function withManager(step: Invocation, { call }: ScriptInvocation): Invocation {
+  if (step.call?.manager !== 'npm' || !readsPackageJson(call)) return step;
+  return { ...step, call: { ...step.call, manager: call.manager } };
+}
+
+/** Tests, and checks that take files, may run wherever the allowed command may. */
+function runsTestsOrChecks({ runner, script }: Invocation): boolean {
+  return runner ? runner.operands !== 'none' : isTestScript(script);
+}
+
+/** Any other step of a test script, such as `pnpm lint`, may run alone where the script runs it. */
+function repeatsStep(step: Invocation, given: Invocation): boolean {
+  // Such a step is meant to run only after the tests have passed.
+  if (/deploy|publish|release/.test(given.script ?? '')) return false;
+  const folders = workingFolders(step);
+  return workingFolders(given).every((folder) => folders.includes(folder));
 }
 
 function startsTheSame(own: Invocation, given: Invocation): boolean {

@@ -112,6 +112,7 @@ function checkListing(name: string, args: Arg[], own: string): void {
   const lists = hasOption(
     parsed,
     '-l',
+    '-n',
     '--list',
     '--contains',
     '--no-contains',

@@ -1,4 +1,4 @@
-import type { Runner } from './runner.ts';
+import { NO_FILTERS, type Runner } from './runner.ts';
 
 const CHECKER = {
   options: '--quiet --verbose --no-color',
@@ -9,12 +9,12 @@ const CHECKER = {
   example: './',
 } as const;
 
-/** Programs that only read the files that they are given. */
+/** Programs that check the files that they are given. */
 export const CHECKERS: Runner[] = [
   {
     ...CHECKER,
     start:
-      /^(markdownlint(-cli2?)?|cspell( lint)?|alex|textlint|write-good|eslint|oxlint|stylelint|biome (check|lint|ci)|prettier (--check|-c))( |$)/,
+      /^(markdownlint(-cli2?)?|cspell( lint)?|alex|textlint|write-good|eslint|oxlint|stylelint|biome (check|lint|ci|format)|xo|standard|dprint check)( |$)/,
     family: 'node',
   },
   {
@@ -23,6 +23,15 @@ export const CHECKERS: Runner[] = [
       /^(codespell|proselint|ruff check|ruff format --check|black --check|mypy|pyright|flake8|yamllint)( |$)/,
     family: 'python',
   },
+  {
+    ...CHECKER,
+    start: /^prettier(?=.* (--check|-c|--list-different|-l)( |$))/,
+    family: 'node',
+    options: `${CHECKER.options} -c -l --check --list-different`,
+    optional: /^(-[cl]|--check|--list-different|--cache)$/,
+  },
+  { ...NO_FILTERS, start: /^(vue-)?tsc( |$)/, family: 'node', options: '--noEmit --pretty?' },
+  { ...NO_FILTERS, start: /^(knip|publint|attw|tsd|svelte-check)( |$)/, family: 'node' },
   { ...CHECKER, start: /^rubocop( |$)/, family: 'ruby' },
   { ...CHECKER, start: /^(vale|lychee|typos|shellcheck)( |$)/ },
 ];

@@ -107,6 +107,8 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
     if (own) {
       if (isOperand) keptOperands.push(arg);
       index += own.words.length;
+    } else if (isOperand && isPartOfOwnTask(arg, allowed)) {
+      index += 1;
     } else if (isOperand) {
       if (openList) refuse(`${quoted(arg.source)} would be a value of ${quoted(openList.text)}`);
       checkOperand(arg, run);
@@ -174,7 +176,7 @@ function joinTexts(args: Arg[]): string {
 /** Removes and returns the part that these words start with. Operands keep their order. */
 function takeOwnPart(unused: OwnPart[], upcoming: Arg[], runner: Runner): OwnPart | undefined {
   const nextOperand = unused.find((part) => part.isOperand && part.required);
-  const task = upcoming[0]?.exact ? runner.projectTask?.exec(upcoming[0].text)?.[1] : undefined;
+  const task = wholeTask(upcoming[0], runner);
   const part = unused.find((candidate) => {
     if (candidate.isOperand && candidate.required && candidate !== nextOperand) return false;
     if (task && isWord(candidate.words[0], task)) return true;
@@ -182,6 +184,29 @@ function takeOwnPart(unused: OwnPart[], upcoming: Arg[], runner: Runner): OwnPar
   });
   if (part) unused.splice(unused.indexOf(part), 1);
   return part;
+}
+
+/** The task of which a word names a part: `test` for `:app:testDebugUnitTest`. */
+function wholeTask(word: Arg | undefined, { taskPart }: Runner): string | undefined {
+  return word?.exact && taskPart ? word.text.replace(taskPart, '') : undefined;
+}
+
+function isPartOfOwnTask(word: Arg, { runner, args }: AllowedRun): boolean {
+  const task = wholeTask(word, runner);
+  return (
+    task !== undefined &&
+    args.some((own, index) => isWord(own, task) && !args[index - 1]?.text.startsWith('-'))
+  );
+}
+
+/** Parts the allowed arguments into the files and folders that it runs, and the rest. */
+export function splitOwnArguments(
+  allowed: AllowedRun,
+  place: Place,
+): { targets: Arg[]; kept: Arg[] } {
+  const parts = ownParts(allowed, place);
+  const targets = parts.flatMap((part) => (part.isOperand && !part.required ? part.words : []));
+  return { targets, kept: allowed.args.filter((arg) => !targets.includes(arg)) };
 }
 
 function ownParts({ runner, args, inScript }: AllowedRun, place: Place): OwnPart[] {
@@ -193,7 +218,8 @@ function ownParts({ runner, args, inScript }: AllowedRun, place: Place): OwnPart
     const takesNext = !isOperand && next && !next.text.startsWith('-') && !standsAlone(arg, runner);
     const words = takesNext ? [arg, next] : [arg];
     let required: boolean;
-    if (isOperand) required = !isLoose && !isTarget(arg, runner, place);
+    if (runner.optional?.test(arg.text)) required = false;
+    else if (isOperand) required = !isLoose && !isTarget(arg, runner, place);
     else if (isLoose) required = limitsRun(arg, runner);
     else required = runner.operands === 'none' || !OPTIONAL.test(arg.text);
     parts.push({ words, isOperand, required });
@@ -256,7 +282,7 @@ function checkValues({ options }: Parsed, runner: Runner, place: Place): void {
   for (const { name, value } of options) {
     if (!value) continue;
     const text = exactText(value);
-    if (runner.values?.[name]?.test(text) === false) {
+    if (runner.values?.[name]?.test(text, place.folder) === false) {
       refuse(`${quoted(text)} is not an accepted value of ${name}`);
     }
     if (runner.pathOptions?.includes(name)) readOperand(value, place);

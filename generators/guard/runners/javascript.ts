@@ -157,5 +157,6 @@ export const JAVASCRIPT_RUNNERS: Runner[] = [
     operands: 'none',
     example: '--filter=package-name',
   },
-  { ...NO_FILTERS, start: /^nx( |$)/, family: 'node' },
+  { ...NO_FILTERS, start: /^nx( |$)/, family: 'node', options: '--nxBail?false --skip-nx-cache' },
+  { ...NO_FILTERS, start: /^lerna run( |$)/, family: 'node', options: '--no-bail --stream' },
 ];

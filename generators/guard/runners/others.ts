@@ -43,51 +43,22 @@ export const OTHER_RUNNERS: Runner[] = [
     example: '-p name',
   },
   {
-    start: /^go (test|vet)( |$)/,
+    start: /^go vet( |$)/,
+    options: '-v -json -tags= --tags=',
+    noClusters: true,
+    operands: 'packages',
+    selector: /\.\.\.$/,
+    example: './pkg/...',
+  },
+  {
+    start: /^go test( |$)/,
     options: `-v -short -race -failfast -cover -json -benchmem -fullpath -run= -skip= -list= -bench=
       -benchtime= -count= -cpu= -timeout= -parallel= -p= -tags= -shuffle= -vet=off -covermode=
       -coverpkg= --run= --count= --timeout= --tags= --race --short`,
     noClusters: true,
     operands: 'packages',
     selector: /\.\.\.$/,
-    example: '-run TestName -v',
-  },
-  {
-    start: /^mvnw?( |$)/,
-    family: 'jvm',
-    options: `-q -B -e -o -am -ntp -fae -pl= --quiet --batch-mode --errors --offline --also-make
-      --projects= --no-transfer-progress -Dtest? -Dit.test? -Dgroups? -DexcludedGroups?
-      -DfailIfNoTests?false -Dsurefire.failIfNoSpecifiedTests?false -DtrimStackTrace?false
-      -Dsurefire.useFile?false -Dstyle.color?never`,
-    noClusters: true,
-    operands: 'none',
-    example: '-Dtest=ClassName -q',
-  },
-  {
-    start: /^gradlew?( |$)/,
-    family: 'jvm',
-    options: `-q -i --tests= --quiet --info --stacktrace --fail-fast --continue --offline --no-daemon
-      --rerun --rerun-tasks --no-build-cache --console=plain --warning-mode=`,
-    noClusters: true,
-    projectTask: /^(?::[\w.-]+)*:([\w-]+)$/,
-    operands: 'none',
-    example: "--tests 'ClassName'",
-  },
-  {
-    start: /^dotnet test( |$)/,
-    options: `-v= -c= -f= -l= --filter= --verbosity= --configuration= --framework= --logger=
-      --no-build --no-restore --nologo --list-tests`,
-    values: {
-      '-l': /^console(;verbosity=\w+)?$/,
-      '--logger': /^console(;verbosity=\w+)?$/,
-      '-c': /^\w+$/,
-      '--configuration': /^\w+$/,
-      '-f': /^[\w.-]+$/,
-      '--framework': /^[\w.-]+$/,
-    },
-    noClusters: true,
-    operands: 'paths',
-    example: "--filter 'Name'",
+    example: '-run TestName -v ./pkg/...',
   },
   {
     start: /^rspec( |$)/,
@@ -151,7 +122,10 @@ export const OTHER_RUNNERS: Runner[] = [
     values: { '-only-testing': /^\w/, '-skip-testing': /^\w/ },
     noClusters: true,
     operands: 'none',
-    example: '-only-testing:Target/Class/testName -quiet',
+    example: (command) =>
+      /\stest(\s|-without|$)/.test(command)
+        ? `${command} -only-testing:Target/Class/testName`
+        : undefined,
   },
   {
     start: /^make( |$)/,
@@ -160,8 +134,8 @@ export const OTHER_RUNNERS: Runner[] = [
     pathOptions: ['-C'],
     words: /^-j\d+$/,
     operands: 'none',
-    example: '-s',
+    example: '',
   },
   { ...NO_FILTERS, start: /^rake( |$)/, family: 'ruby' },
-  { ...NO_FILTERS, start: /^(just|task|sbt|ant)( |$)/ },
+  { ...NO_FILTERS, start: /^(cargo fmt|just|task|sbt|ant)( |$)/ },
 ];

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isFolder } from '../project.ts';
 import type { Arg } from '../types.ts';
 import type { Runner } from './runner.ts';
 import { pytestSearch } from './searches.ts';
@@ -22,8 +23,7 @@ const PYTEST: Runner = {
     --benchmark-disable --randomly-seed=`,
   optionalValues: /^--cov$/,
   values: {
-    // For a dotted name, coverage would import the module before the dot.
-    '--cov': /^(\.|(\.\/)?[\w/-]+)$/,
+    '--cov': { test: isCoverageSource },
     '--cov-report': /^(term(-missing)?(:skip-covered)?)?$/,
     '-p': /^no:[\w-]+$/,
     '-o': /^(addopts=|log_cli=\w+)$/,
@@ -34,7 +34,7 @@ const PYTEST: Runner = {
   operands: 'files',
   selector: /::.*/s,
   search: pytestSearch,
-  example: "tests/test_a.py -k 'name' -q",
+  example: "tests/test_a.py -k 'name'",
 };
 
 export const PYTHON_RUNNERS: Runner[] = [
@@ -53,7 +53,9 @@ export const PYTHON_RUNNERS: Runner[] = [
     },
     pathOptions: ['-s', '-t', '--start-directory', '--top-level-directory'],
     operands: 'modules',
-    example: "tests.test_a -k 'name'",
+    // After `discover`, an operand is the folder to search.
+    example: (command) =>
+      `${command}${/ discover\b/.test(command) ? '' : ' tests.test_a'} -k 'name'`,
   },
   {
     start: /^manage\.py test( |$)/,
@@ -70,7 +72,8 @@ export const PYTHON_RUNNERS: Runner[] = [
     values: { '-e': TEST_ENVIRONMENTS },
     operands: 'none',
     passesTo: toxTarget,
-    example: '-e py',
+    example: (command, folder) =>
+      toxTarget(folder, []) && `${command} -- tests/test_a.py -k 'name'`,
   },
   {
     start: /^nox( |$)/,
@@ -85,9 +88,20 @@ export const PYTHON_RUNNERS: Runner[] = [
       '--python': /^[\d.]+$/,
     },
     operands: 'none',
-    example: '-s tests',
+    example: '',
   },
 ];
+
+/** For a dotted name, coverage imports all that comes before the last dot: packages, at most. */
+function isCoverageSource(value: string, folder: string): boolean {
+  if (/^(\.|(\.\/)?[\w/-]+)$/.test(value)) return true;
+  if (!/^\w+(\.\w+)+$/.test(value)) return false;
+  const parents = value.split('.').slice(0, -1);
+  const roots = ['', 'src', 'lib'].map((name) => path.join(folder, name));
+  const isModule = (root: string): boolean =>
+    parents.some((_, end) => fs.existsSync(`${path.join(root, ...parents.slice(0, end + 1))}.py`));
+  return roots.some((root) => isFolder(path.join(root, ...parents))) && !roots.some(isModule);
+}
 
 /**
  * tox puts its arguments wherever `{posargs}` stands, so each such line that could run must be

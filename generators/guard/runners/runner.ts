@@ -21,10 +21,10 @@ export interface Runner extends Grammar {
   selector?: RegExp;
   /** How it searches a folder, given its arguments. Undefined if it takes only tests' names. */
   search?: (args: string, folder: string) => Search | undefined;
-  /** Accepted filters, for refusals. */
-  example: string;
+  /** Filters to show as an example, or a function that adds them to a command if it takes any. */
+  example: string | ((command: string, folder: string) => string | undefined);
   /** Options whose value must have this form. */
-  values?: Record<string, RegExp>;
+  values?: Record<string, { test(value: string, folder: string): boolean }>;
   /** Options whose value must be a path in the project. */
   pathOptions?: string[];
   /** Whole words that are accepted, in forms that `options` cannot state. */
@@ -35,8 +35,10 @@ export interface Runner extends Grammar {
   reportsCoverage?: boolean;
   /** All its options that take the next word, where it matters which word is the first operand. */
   optionsWithValue?: RegExp;
-  /** A task of one sub-project, with the task's own name as the first group. */
-  projectTask?: RegExp;
+  /** What narrows a task to a part of it, as `:app:` does in `:app:test`. */
+  taskPart?: RegExp;
+  /** Arguments of the allowed command that may be left out, since others can do their job. */
+  optional?: RegExp;
   /** Options of the allowed command that would take an added path for their value. */
   listOptions?: RegExp;
   /** With one of these in the allowed command, it changes the files that it is given. */

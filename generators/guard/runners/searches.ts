@@ -1,7 +1,5 @@
 // Runners that execute files of a folder even if those are not named like tests.
-import fs from 'node:fs';
-import path from 'node:path';
-import { foldersUpFrom } from '../project.ts';
+import { readConfigs } from './configs.ts';
 
 /** How a runner looks for files, with the options and configuration at hand. */
 export interface Search {
@@ -62,15 +60,4 @@ export function pytestSearch(args: string, folder: string): Search | undefined {
 function listSetting(config: string, key: string): string[] {
   const setting = new RegExp(String.raw`^${key} *= *(\[[^\]]*|.*(\r?\n[ \t]+.*)*)`, 'm');
   return setting.exec(config)?.[1]?.match(/[^\s"',[\]]+/g) ?? [];
-}
-
-/** The text of these files, in the nearest folder that has any of them. */
-function readConfigs(start: string, names: string[]): string {
-  for (const folder of foldersUpFrom(start)) {
-    const files = names
-      .map((name) => path.resolve(folder, name))
-      .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
-    if (files.length > 0) return files.map((file) => fs.readFileSync(file, 'utf8')).join('\n');
-  }
-  return '';
 }
