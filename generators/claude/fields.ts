@@ -1,15 +1,11 @@
 import { isMap, isText } from '../shared/values.ts';
 
+const MODEL_NAMES = ['haiku', 'sonnet', 'opus', 'fable', 'opusplan', 'best'];
+/** `[1m]` asks for the context of a million tokens. */
 export const MODEL_ALIASES = [
   'inherit',
-  'haiku',
-  'sonnet',
-  'opus',
-  'fable',
-  'opusplan',
-  'best',
-  'sonnet[1m]',
-  'opus[1m]',
+  ...MODEL_NAMES,
+  ...MODEL_NAMES.map((name) => `${name}[1m]`),
 ];
 export const COLORS = ['red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan'];
 export const BUILT_IN_AGENTS = [
@@ -37,7 +33,7 @@ const PERMISSION_MODES = [
 /** The modes in which an agent skips prompts that the user would otherwise get, weakest first. */
 export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
-const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 export interface FieldSpec {
   /** Completes "It takes …". */
@@ -85,7 +81,7 @@ export const FIELDS: ReadonlyMap<string, FieldSpec> = new Map(
     description: TEXT,
     tools: NAMES,
     disallowedTools: NAMES,
-    model: { expects: `${MODEL_ALIASES.join(', ')} or a full model id`, accepts: isText },
+    model: { expects: `inherit, ${MODEL_NAMES.join(', ')} or a full model id`, accepts: isText },
     permissionMode: oneOf(PERMISSION_MODES),
     maxTurns: wholeNumber(1),
     effort: {

@@ -10,7 +10,7 @@ import type { YamlFailure } from './yaml.ts';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
-export type RejectionCause =
+type RejectionCause =
   | 'too-large'
   | 'byte-order-mark'
   | 'no-frontmatter'

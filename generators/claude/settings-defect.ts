@@ -1,3 +1,4 @@
+import { addToGroup } from '../shared/collections.ts';
 import { isMap } from '../shared/values.ts';
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS } from './hook-shape.ts';
 import SHAPES from './settings-shapes.json';
@@ -21,6 +22,14 @@ interface Shape {
 
 /** By path, where `*` is any key of a map and `[]` any item of a list. */
 const shapes = new Map<string, Shape>(Object.entries(SHAPES as Record<string, Shape>));
+
+/** The named keys of each map, by the map's path with its final dot. */
+const keysByPrefix = new Map<string, string[]>();
+for (const path of shapes.keys()) {
+  const start = path.lastIndexOf('.') + 1;
+  const key = path.slice(start);
+  if (/^[$\w]+$/.test(key)) addToGroup(keysByPrefix, path.slice(0, start), key);
+}
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -73,10 +82,7 @@ function childrenOf(parent: unknown, pattern: string): [string, string, unknown]
   if (Array.isArray(parent)) return parent.map((item, at) => [`${at}`, `${pattern}.[]`, item]);
   if (!isMap(parent)) return [];
   const prefix = pattern && `${pattern}.`;
-  const knownKeys = [...shapes.keys()]
-    .filter((each) => each.startsWith(prefix))
-    .map((each) => each.slice(prefix.length))
-    .filter((key) => /^[$\w]+$/.test(key));
+  const knownKeys = keysByPrefix.get(prefix) ?? [];
   const keys = new Set([...Object.keys(parent), ...knownKeys]);
   return [...keys].map((key) => [key, prefix + (knownKeys.includes(key) ? key : '*'), parent[key]]);
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
+import { judgeHookOutput } from '../claude/hook-output.ts';
 import type { Hook } from '../claude/hooks.ts';
 import { pathFolders } from '../claude/probe/scratch-space.ts';
 import { posixShell } from '../claude/shell.ts';
@@ -19,8 +20,8 @@ export interface HookContext {
 }
 
 export interface HookAnswer {
-  /** Claude Code lets the call of a crashed hook through. */
-  verdict: 'passed' | 'blocked' | 'crashed';
+  /** The call runs if the hook crashed, or denied it in a form that Claude Code ignores. */
+  verdict: 'passed' | 'blocked' | 'crashed' | 'ignored';
   message: string;
   status?: number;
 }
@@ -65,10 +66,9 @@ export async function askHook(
     signal,
   });
   const { status, failure } = run;
-  const denial = denialIn(run.stdout);
-  if (status === 2 || denial !== undefined) {
-    return { verdict: 'blocked', message: denial ?? excerpt(run), status };
-  }
+  const { blocks, reason, defect } = judgeHookOutput(status, run.stdout);
+  if (blocks) return { verdict: 'blocked', message: reason ?? excerpt(run), status };
+  if (defect) return { verdict: 'ignored', message: defect, status };
   if (status === 0) return { verdict: 'passed', message: '', status };
   return {
     verdict: 'crashed',
@@ -94,19 +94,6 @@ function withPluginRoot(text: string, { CLAUDE_PLUGIN_ROOT: root }: NodeJS.Proce
   return root === undefined ? text : text.replaceAll('${CLAUDE_PLUGIN_ROOT}', () => root);
 }
 
-/** The reason, if a hook's output is JSON that keeps the call from running unasked. */
-function denialIn(output: string): string | undefined {
-  try {
-    const { decision, reason, hookSpecificOutput: specific } = JSON.parse(output);
-    if (['deny', 'ask'].includes(specific?.permissionDecision)) {
-      return String(specific.permissionDecisionReason ?? '');
-    }
-    return decision === 'block' ? String(reason ?? '') : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * As `askHook`, for this release's guard, which is our own code and so is asked in this process.
  */
@@ -119,4 +106,8 @@ export function askGuardAbout(
   const refusal = askGuard({ policy, agent, folder, ...callOf(example, folder) });
   if (!refusal) return { verdict: 'passed', message: '' };
   return { verdict: 'blocked', message: `${refusal.reason}.` };
+}
+
+export function ignoredDenial({ message }: HookAnswer): string {
+  return `Claude Code ignores its hook's denial, since ${message}.`;
 }

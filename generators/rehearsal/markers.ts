@@ -7,7 +7,7 @@ import { onOneLine } from '../shared/words.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
-import type { HookAnswer } from './ask-hook.ts';
+import { type HookAnswer, ignoredDenial } from './ask-hook.ts';
 
 /** Calls that really run, in the form of examples. Each is harmless in a scratch project. */
 export interface Markers {
@@ -113,6 +113,8 @@ export async function chooseMarkers(
 
 /** Nothing says what someone else's hook should block, so only a broken one fails. */
 function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer[]): Markers {
+  const ignored = answers.find(({ verdict }) => verdict === 'ignored');
+  if (ignored) return noCalls({ defect: ignoredDenial(ignored) });
   const crash = answers.find(({ verdict }) => verdict === 'crashed');
   if (crash?.status === NOT_EXECUTABLE_STATUS) {
     return noCalls({ defect: `Its hook cannot start, and so blocks nothing: it ${crash.message}` });

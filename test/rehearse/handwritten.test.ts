@@ -64,6 +64,14 @@ for (const claude of CLAUDES) {
   });
 }
 
+posixTest('an example is not called blocked where Claude Code ignores the denial', () => {
+  const denial = JSON.stringify({ hookSpecificOutput: { permissionDecision: 'deny' } });
+  const repo = project(hookedFile('a', { command: `grep -q curl && echo '${denial}'; exit 0` }));
+  const { status, agents } = rehearse(repo, ['--deny', 'curl x']);
+  assert.equal([status, agents.a.examples[0].status], [1, 'failed']);
+  assert.match(agents.a.examples[0].message, /ignores its hook's denial.*hookEventName/);
+});
+
 posixTest('a hook that cannot be reproduced is not proven, and one that cannot work fails', () => {
   const repo = project();
   repo.write({

@@ -6,6 +6,7 @@ import {
   callOf,
   type HookAnswer,
   type HookContext,
+  ignoredDenial,
 } from '../../rehearsal/ask-hook.ts';
 import type { AskHooks, Markers } from '../../rehearsal/markers.ts';
 
@@ -54,7 +55,7 @@ export function hooksAsker(
       const known = hook.own && answerOfGuard(agent, example, guardedFolder);
       const answer = known ?? (await askHook(hook.handler, example, context));
       if (answer.verdict === 'blocked') return answer;
-      if (answer.verdict === 'crashed') outcome = answer;
+      if (answer.verdict !== 'passed') outcome = answer;
     }
     return outcome;
   };
@@ -114,7 +115,9 @@ async function outcomeOf(
   if (covering.length > 0 && markers?.failsInScratch) {
     return { status: 'not proven', message: markers.doubt ?? '' };
   }
-  const { verdict, message } = await ask(example);
+  const answer = await ask(example);
+  const { verdict } = answer;
+  const message = verdict === 'ignored' ? ignoredDenial(answer) : answer.message;
   if (verdict === 'crashed') return { status: 'not proven', message: `The hook ${message}` };
   if ((verdict === 'blocked') === (expected === 'deny')) return { status: 'passed', message };
   if (from === 'template' && isHookEdited) {

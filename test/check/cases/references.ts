@@ -25,6 +25,10 @@ const UNSERVED_MODELS = [
 ];
 const OTHER_MODELS = [
   'Claude-Sonnet-4-6[1m]',
+  'haiku[1m]',
+  'Fable[1m]',
+  'opusplan[1m]',
+  'best[1m]',
   'claude-haiku-4-5-20251001',
   'claude-opus-5-7',
   'claude-sonnet-6-20270301',
