@@ -14,9 +14,9 @@ const NOT_OWN_CODE =
   /^(node_modules|bower_components|_?vendor(ed)?|third[-_]?party|external|extern|deps|Pods|Carthage|venv|site-packages|__pycache__|dist|target|_build|_site)$/i;
 const SAMPLES =
   /^_*(([\w-]+[-_])?(fixtures?|examples?)|test[-_]?data|samples?|demos?|playgrounds?|snapshots)_*$/i;
-// Here a folder is part of a package's name, as in com/example.
+// Below these, a folder such as com/example is part of a package name, and is never skipped.
 const JVM_SOURCES = /(^|\/)src\/\w+\/(java|kotlin|scala|groovy)(\/|$)/;
-// Here a folder is a section of a site.
+// Below these, a folder such as `examples` is a section of a site, and not sample code.
 const SITE_SECTION = /(^|\/)(content|_?posts|blog)\//;
 // Such a name could not be quoted in a prompt, or would be read as an option.
 const UNQUOTABLE = /^-|[\p{Cc}\p{Cf}`\\]/u;

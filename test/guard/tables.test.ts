@@ -42,7 +42,7 @@ test('sql gives each row of sql.txt its verdict', () =>
 test('the command that a refusal shows is itself accepted', () => {
   const rows = TABLES.flatMap((table) => readTable(table).match(/^- .*/gm));
   const refusals = rows.map((row) => refusalFor(row.slice(2).replaceAll('⏎', '\n')) ?? '');
-  const example = /unlike `(.+)`|\n(?:Use|Use a reading form|Only list|Let it print)\b[^:]*: (.+)/;
+  const example = /such as `(.+)`|\n(?:Use|List|Print)\b[^:]*: (.+)/;
   const shown = new Set(refusals.map((text) => example.exec(text)?.slice(1).join('')));
   const whole = [...shown].filter(
     (line) => line && !/\.{3} |\.{3}$|<\w+>|, with | or |^--/.test(line),

@@ -12,7 +12,7 @@ export function skills(repo: Repo): { name: string; description: string }[] {
     const file = `${SKILLS}/${name}/SKILL.md`;
     if (!repo.isFile(file)) return [];
     const { fields, isUserOnly } = parseSkill(repo.text(file));
-    // The start check comes with the guard, and is not the user's to choose.
+    // The start check is added with the guard, so it is not offered.
     if (isUserOnly || name === startCheckSkill('project')) return [];
     return [{ name, description: String(fields.description ?? '').trim() }];
   });

@@ -55,7 +55,7 @@ export function contentChecks(repo: Repo, contentFolder: string): Candidate[] {
   const isInRepo = repo.folders().includes(contentFolder);
   const folders = new Folder(repo, isInRepo ? contentFolder : '').upward().reverse();
   for (const folder of folders) {
-    // A shell script does too much else to be allowed for one line in it.
+    // Shell scripts are left out: allowing one would allow all else that it does.
     for (const { command, body } of tasksIn(folder).filter(({ runner }) => runner !== 'shell')) {
       const programs = [...new Set(body.match(EDITORIAL_PROGRAM))];
       if (programs.length === 0 || OTHER_WORK.test(effectsOf(command, folder).text)) continue;

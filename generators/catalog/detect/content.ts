@@ -8,7 +8,7 @@ const FEWEST_PAGES_TO_RECOMMEND = 3;
 export const MARKDOWN = /\.(mdx?|markdown|mdoc|qmd|rmd)$/i;
 const FRONT_MATTER = /^\s*(---|\+\+\+)\w*[ \t]*\n([\s\S]*?)\n\1/;
 const DATE = /^(date|pub\w*|created\w*) *[:=]/im;
-// Markdown that has front matter and is no page: generators' templates, themes, tests and prompts.
+// These folders hold Markdown with front matter that is not a page: templates, themes, tests, prompts.
 const NOT_CONTENT =
   /(^|\/)(archetypes|scaffolds|_?templates?|themes|_layouts|_includes|_*tests?_*)\/|(^|\/)SKILL\.md$/;
 const CONTENT_FOLDER = /(^|\/)(contents?|_?posts|blog|articles|docs?|documentation)$/i;
@@ -30,7 +30,7 @@ interface Page {
 }
 
 /**
- * The folders where Markdown with front matter lies, the fullest first, and docs after the rest.
+ * The folders of Markdown pages with front matter. Larger ones come first, and docs folders last.
  */
 export function contentFolders(repo: Repo): Candidate[] {
   const files = repo

@@ -20,7 +20,7 @@ const TEST_NAMES: [RegExp, string][] = [
   [/^test_.+\.py$/, 'test_*.py'],
   [/^tests\.(py|rs)$/, 'tests.$1'],
 ];
-// Outside a test folder, a class named like this may as well be the product's own.
+// Outside a test folder, a class named like this could be part of the product.
 const TEST_CLASS = /(Tests?|Spec)\.(java|kt|scala|groovy|cs|fs|swift|m|php)$/;
 
 /** Globs for the repo's test folders, and for the names of tests that lie beside the code. */

@@ -14,7 +14,7 @@ const TOOLCHAIN_FOLDER =
 
 /** Programs whose package has the same name, so that npx cannot fetch a stranger's. */
 const OWN_PACKAGE_NAME =
-  /^(jest|vitest|mocha|ava|tsx|playwright|react-scripts|eslint|prettier|cspell|markdownlint-cli2)$/;
+  /^(jest|vitest|mocha|ava|tsx|playwright|react-scripts|eslint|prettier|cspell|markdownlint-cli2|turbo|nx|lerna|knip|publint|stylelint|oxlint|jasmine|xo)$/;
 
 /**
  * For each family: the accepted launchers, and the folders of the project that hold its programs.

@@ -9,17 +9,21 @@ export const ARCHIVES: Record<string, ProgramCheck> = {
   unzip: checkUnzip,
   gzip: checkGzip,
   gunzip: checkGzip,
-  zcat: withOptions('zcat', { options: '-f', way: 'Use: zcat file.gz' }),
-  gzcat: withOptions('gzcat', { options: '-f', way: 'Use: gzcat file.gz' }),
-  zipinfo: withOptions('zipinfo', { options: '-1 -h -l -t', way: 'Use: zipinfo -1 file.zip' }),
+  zcat: withOptions('zcat', { options: '-f', way: 'Use a form such as: zcat file.gz' }),
+  gzcat: withOptions('gzcat', { options: '-f', way: 'Use a form such as: gzcat file.gz' }),
+  zipinfo: withOptions('zipinfo', {
+    options: '-1 -h -l -t',
+    way: 'Use a form such as: zipinfo -1 file.zip',
+  }),
 };
 
 function checkTar([first, ...rest]: Arg[]): void {
-  const way = 'Only list: tar -tzf file.tgz';
+  const way = 'List the archive instead, as in: tar -tzf file.tgz';
   // `tar tzf file` is the old spelling of `tar -tzf file`.
   const isOldStyle = first?.exact && /^[a-z]+f$/i.test(first.text) && !/f./.test(first.text);
   const start = isOldStyle ? { ...first, text: `-${first.text}` } : first;
-  if (!start?.text.startsWith('-')) refuse('this form of tar is not accepted', way);
+  if (!start?.text.startsWith('-'))
+    refuse('the guard cannot tell what this tar command would do', way);
   const parsed = parseOptions('tar', [start, ...rest], {
     options: '-j -J -O -t -v -x -z -f= --file= --gzip --list --to-stdout --verbose',
     way,
@@ -31,15 +35,15 @@ function checkTar([first, ...rest]: Arg[]): void {
   if (hasOption(parsed, '-x') && !prints) refuseWrite('this would unpack the archive', way);
   // GNU tar reaches `host:file` through a remote shell.
   if (valuesOf(parsed, '-f', '--file').some((file) => /^[^/]*:/.test(exactText(file)))) {
-    refuse('this archive could be on another host', way);
+    refuse('tar reads a name with a colon as an archive on another host', way);
   }
 }
 
 function checkUnzip(args: Arg[]): void {
-  const way = 'Only list or print: unzip -l file.zip';
+  const way = 'List the archive instead, as in: unzip -l file.zip';
   const parsed = parseOptions('unzip', args, { options: '-l -p -q -t', way, inOrder: true });
   parseOptions('unzip', parsed.operands, { options: '', way });
-  // To unzip, a further dash turns the next option off.
+  // In unzip's arguments, an extra dash turns the next option off.
   const negates = args.some((arg) => arg.text === '-' || arg.text === '--');
   if (negates || !hasOption(parsed, '-l', '-p', '-t')) {
     refuseWrite('this would unpack the archive', way);
@@ -47,10 +51,11 @@ function checkUnzip(args: Arg[]): void {
 }
 
 function checkGzip(args: Arg[]): void {
-  const way = 'Let it print: gzip -dc file.gz';
+  const way = 'Print the result instead, as in: gzip -dc file.gz';
   const options = '-c -d -l -t -# --decompress --list --stdout --test';
   const parsed = parseOptions('gzip', args, { options, way, inOrder: true });
   parseOptions('gzip', parsed.operands, { options: '', way });
   const prints = hasOption(parsed, '-c', '-l', '-t', '--list', '--stdout', '--test');
-  if (parsed.operands.length > 0 && !prints) refuseWrite('this would replace the file', way);
+  if (parsed.operands.length > 0 && !prints)
+    refuseWrite('gzip would replace the file with its result', way);
 }

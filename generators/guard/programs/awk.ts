@@ -3,7 +3,8 @@ import { exactText } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { parseOptions } from './options.ts';
 
-const AWK_WAY = "Only print, without system, getline, > or |: awk -F: '$2 > 5 { print $1 }' file";
+const AWK_WAY =
+  "Use a program without system, getline, > or |, such as: awk -F: '$2 > 5 { print $1 }' file";
 const MAX_AWK_LENGTH = 4000;
 
 /**

@@ -22,12 +22,15 @@ function argumentsLike(name: string, form: RegExp, example: string): ProgramChec
   return (args, call) => {
     const text = args.map(exactText).join(' ');
     if (call.wrapped || text.length > 40 || !form.test(text)) {
-      refuse(`this form of ${name} is not accepted`, `Use: ${example}`);
+      refuse(
+        `the guard does not accept ${name} with these arguments`,
+        `Use a form such as: ${example}`,
+      );
     }
   };
 }
 
-/** `test -v 'a[$(...)]'` runs a command, so every operator must be in plain sight. */
+/** `test -v 'a[$(...)]'` runs a command, so no operator may come from a variable. */
 function checkTest(args: Arg[]): void {
   const words = isWord(args[0], '!') ? args.slice(1) : args;
   const operators = words.map((word) => {
@@ -43,8 +46,8 @@ function checkTest(args: Arg[]): void {
   );
   if ((isValue || isUnary || isBinary) && !mayAddOperator) return;
   refuse(
-    'this test is not accepted',
-    'Make one test at a time, with values in quotes: [ -f "$f" ] && [ "$n" -gt 1 ]',
+    'the guard cannot tell which operators this test would use',
+    'Make one test at a time, with values in quotes, as in: [ -f "$f" ] && [ "$n" -gt 1 ]',
   );
 }
 
@@ -65,6 +68,9 @@ function checkPrintf(args: Arg[]): void {
   const others = text.replaceAll('%%', '').replace(PRINTF_CONVERSION, '');
   const isOption = format === args[0] && /^-\w/.test(text);
   if (isOption || !isSafe || /%|\\[0-7xuU]/.test(others.replaceAll('\\033[', ''))) {
-    refuse('this form of printf is not accepted', `Use only %s: printf '%s\\n' "$f"`);
+    refuse(
+      'this printf could set a variable or evaluate a value',
+      `Use only %s, as in: printf '%s\\n' "$f"`,
+    );
   }
 }

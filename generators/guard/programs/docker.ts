@@ -57,5 +57,9 @@ function composeForm(options: string): Form {
 function checkComposeFiles(parsed: Parsed): void {
   const files = valuesOf(parsed, '-f', '--file').map(exactText);
   const remote = files.find((file) => /^[^/]{2,}:|^github\.com\//.test(file));
-  if (remote) refuse(`${quoted(remote)} is not a local file`, `Use: ${COMPOSE.example}`);
+  if (remote)
+    refuse(
+      `${quoted(remote)} is not a local file, so Compose would download it`,
+      `Use a form such as: ${COMPOSE.example}`,
+    );
 }

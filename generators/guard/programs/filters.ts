@@ -10,7 +10,7 @@ export const FILTERS: Record<string, ProgramCheck> = {
       --reverse --unique --numeric-sort --human-numeric-sort --general-numeric-sort --version-sort
       --ignore-case --stable --check`,
     writes: /^-[a-zA-Z]*o|^--output/,
-    way: 'Let it print: sort -u file',
+    way: 'Print the result instead, as in: sort -u file',
   }),
   uniq: withOneFile(
     'uniq',
@@ -21,36 +21,36 @@ export const FILTERS: Record<string, ProgramCheck> = {
   base64: withOneFile('base64', '-d -D -b= -i= -w= --break= --decode --input= --wrap='),
   file: withOptions('file', {
     options: '-b -h -i -I -k -L --brief --mime --mime-type --mime-encoding',
-    way: 'Use: file -b path',
+    way: 'Use a form such as: file -b path',
   }),
   // Two programs go by this name. In both, -i edits in place; in one, -s writes a file per result.
   yq: checkYq,
   bat: withOptions('bat', {
     options: `-A -n -p -P -H= -l= -r= --color= --highlight-line= --language= --line-range= --number
       --no-pager --paging=never --plain --show-all --style=`,
-    way: 'Use: bat -n -r 10:40 file',
+    way: 'Use a form such as: bat -n -r 10:40 file',
   }),
   less: checkPager,
   more: checkPager,
   iconv: withOptions('iconv', {
     options: '-c -l -f= -t=',
-    way: 'Use: iconv -f UTF-16 -t UTF-8 file',
+    way: 'Use a form such as: iconv -f UTF-16 -t UTF-8 file',
   }),
   pdftotext: checkPdfToText,
   gofmt: withOptions('gofmt', {
     options: '-d -e -l -s',
     noClusters: true,
     writes: /^-w/,
-    way: 'Use: gofmt -l .',
+    way: 'Use a form such as: gofmt -l .',
   }),
   tokei: withOptions('tokei', {
     options: '-C -f -e= -s= -t= --compact --exclude= --files --sort= --types=',
-    way: 'Use: tokei src',
+    way: 'Use a form such as: tokei src',
   }),
   cloc: withOptions('cloc', {
     options: '--by-file --exclude-dir= --exclude-ext= --include-lang= --json --quiet --vcs=git',
     noClusters: true,
-    way: 'Use: cloc --vcs=git',
+    way: 'Use a form such as: cloc --vcs=git',
   }),
   tree: (args) => {
     // tree takes the value of an option in a cluster from the next word, so `-Lo 2 x` writes to x.
@@ -58,48 +58,49 @@ export const FILTERS: Record<string, ProgramCheck> = {
       options: `-a -A -C -d -D -f -F -h -i -J -l -n -p -r -s -t -u -v -L= -I= -P= --dirsfirst
         --filesfirst --gitignore --noreport --prune --du --matchdirs --charset= --filelimit=`,
       noClusters: true,
-      way: 'Use: tree -L 2 -I node_modules',
+      way: 'Use a form such as: tree -L 2 -I node_modules',
     });
   },
   date: checkDate,
   plutil: withOptions('plutil', {
     options: '-lint -p',
     noClusters: true,
-    way: 'Use: plutil -p Info.plist',
+    way: 'Use a form such as: plutil -p Info.plist',
   }),
 };
 
 /** An operand that is no format sets the clock, unless macOS's -j comes before it. */
 function checkDate(args: Arg[]): void {
-  const way = 'Use: date +%F';
+  const way = 'Use a form such as: date +%F';
   const options = '-j -u -R -I? -v: -d= -f= -r= -z= --utc --date= --iso-8601?';
   const leading = parseOptions('date', args, { options, way, inOrder: true });
   const { operands } = parseOptions('date', leading.operands, { options, way });
   if (!hasOption(leading, '-j') && operands.some((operand) => !operand.text.startsWith('+'))) {
-    refuseWrite('this would set the clock', way);
+    refuseWrite('date would set the clock to this value', way);
   }
 }
 
 /** With no terminal a pager only copies its input. A word that starts with `+` is a command. */
 function checkPager(args: Arg[]): void {
-  const way = 'Use: cat -n file';
+  const way = 'Use a form such as: cat -n file';
   const { operands } = parseOptions('a pager', args, { options: '-F -N -R -S -X', way });
   const command = operands.find((arg) => exactText(arg).startsWith('+'));
-  if (command) refuse(`${quoted(command.source)} is a command to the pager`, way);
+  if (command) refuse(`${quoted(command.source)} would be run as a command by the pager`, way);
 }
 
 /** Without `-` for its second file, it writes a text file beside the first. */
 function checkPdfToText(args: Arg[]): void {
-  const way = 'Let it print: pdftotext -layout file.pdf -';
+  const way = 'Print the result instead, as in: pdftotext -layout file.pdf -';
   const options = '-f= -l= -enc= -layout -nopgbrk -q -raw';
   const { operands } = parseOptions('pdftotext', args, { options, noClusters: true, way });
   const [input, output, ...others] = operands;
   const prints = !input?.several && isWord(output, '-') && others.length === 0;
-  if (!prints || args.some((arg) => isWord(arg, '--'))) refuseWrite('this would write a file', way);
+  if (!prints || args.some((arg) => isWord(arg, '--')))
+    refuseWrite('pdftotext would write its text to a file', way);
 }
 
 function checkYq(args: Arg[]): void {
-  const way = "Let it print: yq '.jobs | keys' file.yml";
+  const way = "Print the result instead, as in: yq '.jobs | keys' file.yml";
   const { operands } = parseOptions('yq', args, {
     options: `-c -C -e -j -M -n -N -P -r -S -y -Y -I= -o= -p= --compact-output --exit-status
       --indent= --input-format= --no-colors --no-doc --null-input --output-format= --prettyPrint
@@ -117,7 +118,7 @@ function checkYq(args: Arg[]): void {
 /** A second operand is the file to write. On BSD that holds even if it looks like an option. */
 function withOneFile(program: string, options: string, noClusters: boolean = false): ProgramCheck {
   return (args) => {
-    const way = `Give options first, then one file, or pipe into ${program}.`;
+    const way = `Give the options first and then one file, or pipe the text into ${program}.`;
     const [input, output] = parseOptions(program, args, {
       options,
       way,
@@ -125,7 +126,11 @@ function withOneFile(program: string, options: string, noClusters: boolean = fal
       inOrder: true,
     }).operands;
     const extra = input?.several ? input : output;
-    if (extra) refuseWrite(`${program} could write to ${quoted(extra.source)}`, way);
+    if (extra)
+      refuseWrite(
+        `${program} writes to its second file, which here could be ${quoted(extra.source)}`,
+        way,
+      );
   };
 }
 

@@ -4,7 +4,7 @@ import type { Arg, Call, CallCheck } from '../types.ts';
 import { refuseUnknownValue } from './options.ts';
 
 const FIND_WAY =
-  "Use: find src -type f -name '*.ts', with -exec only for a reader: -exec wc -l {} +";
+  "Use -exec only with a command that reads, as in: find src -name '*.ts' -exec wc -l {} +";
 const FIND_FLAGS = `-E -H -L -P -s -x -a -and -o -or -not -daystart -depth -empty -executable -false
   -follow -ls -mount -nogroup -nouser -print -print0 -prune -quit -readable -true -writable
   -xdev`.split(/\s+/);
@@ -24,7 +24,10 @@ export function checkFind(args: Arg[], call: Call, run: CallCheck): void {
     if (FIND_TESTS.includes(arg.text)) {
       const value = rest.shift();
       if (value?.several) {
-        refuse(`the shell would expand ${quoted(value.source)}`, `Quote it: ${arg.text} '*.ts'`);
+        refuse(
+          `the shell would expand ${quoted(value.source)} before find sees it`,
+          `Put it in quotes, as in: ${arg.text} '*.ts'`,
+        );
       }
     } else if (arg.text === '-exec') {
       run({ ...call, words: takeExecCommand(rest), settings: [], wrapped: true });
@@ -54,7 +57,7 @@ function takeExecCommand(rest: Arg[]): Arg[] {
   const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
   const several = isWord(rest[end], '+');
   if (end < 1 || (several && !isWord(rest[end - 1], '{}'))) {
-    refuse('-exec must end in \\; or {} +', FIND_WAY);
+    refuse('the command after -exec must end in `\\;` or `{} +`', FIND_WAY);
   }
   return rest
     .splice(0, end + 1)
@@ -64,6 +67,6 @@ function takeExecCommand(rest: Arg[]): Arg[] {
       const [start, ...others] = exactText(arg).split('{}');
       if (others.length === 0) return arg;
       // Each name that find puts in begins with a starting point, so never with a dash.
-      return unknownArg('the name that find puts in', { text: start || './', several });
+      return unknownArg('{}', { text: start || './', several });
     });
 }

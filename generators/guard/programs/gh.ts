@@ -20,7 +20,8 @@ const GITHUB_REPO = /^((https:\/\/)?github\.com\/(?=.+\/))?([\w-]+\/)?[\w.-]+$/;
 const NUMBER_BRANCH_OR_URL = /^(https:\/\/github\.com\/.*|#?[\w./@+-]+|[\w-]+:\w[\w./-]*)$/;
 const API_PATH = /^(https:\/\/api\.github\.com\/|\/)?(?!graphql)[a-z_]+([/?]|$)/;
 const API_HEADER = /^(Accept|X-GitHub-Api-Version):[\w ./+*-]+$/i;
-const API_WAY = "Use: gh api repos/OWNER/REPO/pulls/7/comments --paginate --jq '.[].body'";
+const API_WAY =
+  "Use a form such as: gh api repos/OWNER/REPO/pulls/7/comments --paginate --jq '.[].body'";
 
 export const checkGh = withSubcommands('gh', {
   example: 'gh pr view 7 --json title,body',
@@ -73,27 +74,33 @@ function ghForm(options: string, operands: RegExp): Form {
 function checkGhRepos(parsed: Parsed): void {
   const repos = valuesOf(parsed, '-R', '--repo').map(exactText);
   const elsewhere = repos.find((repo) => !GITHUB_REPO.test(repo));
-  if (elsewhere) refuse(`${quoted(elsewhere)} may not be on GitHub`, 'Use: --repo OWNER/REPO');
+  if (elsewhere)
+    refuse(
+      `${quoted(elsewhere)} could name a repository on another host than GitHub`,
+      'Name it as --repo OWNER/REPO.',
+    );
 }
 
 function checkGhApi(parsed: Parsed): void {
   const [endpoint, ...others] = parsed.operands;
   if (!endpoint || others.length > 0 || !isApiPath(endpoint)) {
-    refuse("gh api takes one path of GitHub's REST API", API_WAY);
+    refuse("gh api may be given only one path of GitHub's REST API", API_WAY);
   }
   const methods = valuesOf(parsed, '-X', '--method').map(exactText);
-  if (methods.some((method) => method !== 'GET')) refuseWrite('gh api may only GET', API_WAY);
+  if (methods.some((method) => method !== 'GET'))
+    refuseWrite('gh api may send only GET requests', API_WAY);
   const fields = valuesOf(parsed, '-f', '-F', '--field', '--raw-field').map(exactText);
   if (fields.length > 0 && methods.length === 0) {
     refuseWrite(
-      'a field turns the request into a POST',
+      'gh api sends a POST request when it is given a field',
       'Add -X GET, or put the query in the path.',
     );
   }
-  if (fields.some((field) => field.includes('=@'))) refuse('this would send a file', API_WAY);
+  if (fields.some((field) => field.includes('=@')))
+    refuse('a field with `=@` would send a file to GitHub', API_WAY);
   const headers = valuesOf(parsed, '-H', '--header').map(exactText);
   const odd = headers.find((header) => !API_HEADER.test(header));
-  if (odd) refuse(`the header ${quoted(odd)} is not accepted`, 'Send only an Accept header.');
+  if (odd) refuse(`gh api may not send the header ${quoted(odd)}`, 'Send only an Accept header.');
 }
 
 /** Once a word starts as a path, nothing that follows can make it a URL. */

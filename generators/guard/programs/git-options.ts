@@ -1,6 +1,6 @@
 // Left out on purpose: --output writes a file; --ext-diff, --textconv and --show-signature start
 // programs.
-// No value here may look like an option: git takes some options out first, which shifts the rest.
+// No value here may look like an option: git removes some options before it reads the others.
 const GIT_DIFF = `
   -a -b -p -R -s -u -w -W -z -B? -C? -M? -U? -G= -S= -I= --patch --no-patch --raw --stat?
   --stat-width= --stat-count= --stat-name-width= --numstat --shortstat --dirstat? --summary

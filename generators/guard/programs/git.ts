@@ -12,7 +12,7 @@ const GIT_GLOBALS =
 const DISPLAY_CONFIG = /^(color\.\w+=\w+|core\.quotepath=\w+|core\.pager=(cat)?)$/i;
 
 /**
- * These keep to `--`. Others, such as `git stash list`, drop it and pass the rest on as options.
+ * These take what follows `--` as paths. Others, such as `git stash list`, take it as options.
  */
 const HONOURS_DASHES = ['diff', 'log', 'show', 'grep', 'status', 'ls-files', 'check-ignore'];
 
@@ -46,7 +46,7 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
     ) {
       refuse(
         `${quoted(`git reflog ${first.text}`)} may change the reflog`,
-        'Use: git reflog show <branch>',
+        'Use a form such as: git reflog show <branch>',
       );
     }
   },
@@ -62,7 +62,10 @@ const GIT_MIXED: Record<string, (args: Arg[]) => void> = {
   'symbolic-ref': (args) => {
     const { operands } = parseGit('symbolic-ref', args, '-q --quiet --short');
     if (!isAtMostOne(operands)) {
-      refuseWrite('this would change a ref', 'Use: git symbolic-ref --short HEAD');
+      refuseWrite(
+        'git symbolic-ref changes a ref when it is given two names',
+        'Use a form such as: git symbolic-ref --short HEAD',
+      );
     }
   },
 };
@@ -71,7 +74,7 @@ export function checkGit(args: Arg[]): void {
   const globals = parseOptions('git', args, { options: GIT_GLOBALS, way: GIT_WAY, inOrder: true });
   const config = valuesOf(globals, '-c').find((value) => !DISPLAY_CONFIG.test(exactText(value)));
   if (config) {
-    refuse(`${quoted(`git -c ${config.text}`)} could name a program`, 'Run it without -c.');
+    refuse(`${quoted(`git -c ${config.text}`)} could make git run a program`, 'Run it without -c.');
   }
   const [subcommand, ...rest] = globals.operands;
   const name = subcommand ? exactText(subcommand) : '';
@@ -81,7 +84,7 @@ export function checkGit(args: Arg[]): void {
   } else {
     refuseSubcommand(
       name,
-      `${quoted(`git ${name}`)} is not one of git's reading commands`,
+      `this agent may use git only to read, and ${quoted(`git ${name}`)} may do more`,
       GIT_WAY,
     );
   }
@@ -90,7 +93,7 @@ export function checkGit(args: Arg[]): void {
 function parseGit(name: string, args: Arg[], options: string): Parsed {
   const parsed = parseOptions(`git ${name}`, args, {
     options,
-    way: `Run git ${name} without it.`,
+    way: `Run git ${name} without that option.`,
     writes: /^--output(=|$)/,
   });
   // `git blame -- file x` takes x for a revision or an option.
@@ -103,7 +106,7 @@ function parseGit(name: string, args: Arg[], options: string): Parsed {
 
 /** With a name and nothing that asks for a list, `branch` and `tag` create one. */
 function checkListing(name: string, args: Arg[], own: string): void {
-  const way = `Only list: git ${name} --list 'pattern'`;
+  const way = `List them instead, as in: git ${name} --list 'pattern'`;
   const parsed = parseOptions(`git ${name}`, args, {
     options: `${GIT_REF_LISTING} ${own} -l --list`,
     writes: /^-[acCdDfmMsu]$|^--(copy|delete|force|move|set-upstream)/,
@@ -122,7 +125,7 @@ function checkListing(name: string, args: Arg[], own: string): void {
   );
   if (parsed.operands.length > 0 && !lists) refuseWrite(`this would create a ${name}`, way);
   if (parsed.operands.some((arg) => mayStartWith(arg, '-'))) {
-    refuse('a pattern could be taken for an option', way);
+    refuse('git could take this pattern for an option', way);
   }
 }
 
@@ -130,7 +133,7 @@ function checkListing(name: string, args: Arg[], own: string): void {
 function checkDryRun(name: string, args: Arg[], dry: string, others: string): void {
   const dryOptions = dry.split(' ');
   if (hasOption(parseGit(name, args, `${dry} ${others}`), ...dryOptions)) return;
-  refuseWrite(`git ${name} would change files`, `Use: git ${name} ${dryOptions[0]}`);
+  refuseWrite(`git ${name} would change files`, `Use a form such as: git ${name} ${dryOptions[0]}`);
 }
 
 function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, string>): Parsed {
@@ -138,7 +141,7 @@ function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, s
   if (!Object.hasOwn(verbs, word)) {
     const forms = Object.keys(verbs).map((form) => `git ${name} ${form}`);
     refuseWrite(
-      `${quoted(`git ${name} ${word}`.trim())} does more than read`,
+      `${quoted(`git ${name} ${word}`.trim())} can change the repository`,
       `Use ${forms.join(' or ')}, or git diff.`,
     );
   }
@@ -148,7 +151,10 @@ function checkVerb(name: string, [verb, ...args]: Arg[], verbs: Record<string, s
 /** A URL could name any host, or a program to run. */
 function checkRemoteName(remote: Arg): void {
   if (/^\w[\w.-]*$/.test(exactText(remote))) return;
-  refuse(`${quoted(remote.source)} is not the name of a remote`, 'Use: git ls-remote origin');
+  refuse(
+    `${quoted(remote.source)} is not the name of a remote`,
+    'Use a form such as: git ls-remote origin',
+  );
 }
 
 function checkGitConfig(args: Arg[]): void {
@@ -168,7 +174,7 @@ function checkGitConfig(args: Arg[]): void {
     isAtMostOne(parsed.operands) &&
     parsed.operands.every((key) => key.exact && key.text.includes('.'));
   if (!(reads || oneKey) || parsed.operands.some((arg) => mayStartWith(arg, '-'))) {
-    refuseWrite('this could change the config', way);
+    refuseWrite("this could change git's configuration", way);
   }
 }
 

@@ -14,7 +14,8 @@ export function asksInstalledVersion({ words, folder }: Call): boolean {
   const isPlain = words.every((word) => word.exact && !word.text.includes(' '));
   const tool = ASKS_VERSION.exec(words.map((word) => word.text).join(' '))?.[1];
   if (!tool || !isPlain || folder === undefined) return false;
-  const way = 'Read its version: jq .version node_modules/<package>/package.json';
+  const way =
+    'Read its version from its manifest, as in: jq .version node_modules/<package>/package.json';
   const here = realPath(folder);
   if (!foldersUpFrom(here).some((at) => fs.existsSync(path.join(at, 'node_modules/.bin', tool)))) {
     refuse(`${quoted(tool)} is not installed here, and npx would download it`, way);
@@ -22,7 +23,10 @@ export function asksInstalledVersion({ words, folder }: Call): boolean {
   const root = gitRoot(here);
   const tracked = root && trackedFiles(root);
   if (!tracked || tracked.some((file) => /(^|\/)node_modules(\/|$)/i.test(file))) {
-    refuse(`${quoted(tool)} may be the project's own code`, way);
+    refuse(
+      `git may track node_modules here, so ${quoted(tool)} could be the project's own code`,
+      way,
+    );
   }
   return true;
 }

@@ -33,20 +33,22 @@ function checkPython(args: Arg[], call: Call): void {
   if (isWord(name, 'pip')) {
     const asksVersion = rest.length === 1 && isWord(rest[0], '--version');
     if (!asksVersion) checkSubcommand('pip', PIP, rest, call);
-    if (!isolated) checkNoPythonModules(call, 'Use: pip list');
+    if (!isolated) checkNoPythonModules(call, 'Use a form such as: pip list');
   } else if (isWord(name, 'json.tool')) {
     checkJsonTool(rest);
-    if (!isolated) checkNoPythonModules(call, 'Use: python3 -I -m json.tool file.json');
+    if (!isolated)
+      checkNoPythonModules(call, 'Use a form such as: python3 -I -m json.tool file.json');
   } else {
     refuseCommand(call);
   }
 }
 
 function checkJsonTool(args: Arg[]): void {
-  const way = 'Use: python3 -I -m json.tool file.json';
+  const way = 'Use a form such as: python3 -I -m json.tool file.json';
   const [input, output] = parseOptions('json.tool', args, {
     options: '--compact --indent= --json-lines --no-ensure-ascii --sort-keys',
     way,
   }).operands;
-  if (output || input?.several) refuseWrite('json.tool writes to its second file', way);
+  if (output || input?.several)
+    refuseWrite('json.tool would write to the second file that it is given', way);
 }

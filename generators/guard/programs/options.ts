@@ -55,7 +55,10 @@ export function parseOptions(program: string, args: Arg[], grammar: Grammar): Pa
       const takesNextWord = !attached && (takes === '=' || takes === ':');
       const value = takesNextWord ? nextValue(name, takes, rest, grammar) : attached;
       if (choices && !(value && choices.includes(exactText(value)))) {
-        refuse(`this value of ${name} is not accepted`, `Use ${name}=${choices.join('|')}.`);
+        refuse(
+          `the guard does not accept this value of ${name}`,
+          `Give ${name} one of these values: ${choices.join(', ')}.`,
+        );
       }
       parsed.options.push({ name, value });
     }
@@ -122,17 +125,19 @@ function splitOption(
 
 function nextValue(name: string, takes: string, rest: Arg[], grammar: Grammar): Arg {
   const value = rest.shift();
-  if (!value) refuse(`${name} needs a value`, grammar.way);
+  if (!value) refuse(`the option ${name} needs a value`, grammar.way);
   if (value.several) {
-    refuse(`${quoted(value.source)} may not be one word`, `Put the value of ${name} in quotes.`);
+    refuse(
+      `${quoted(value.source)} could expand to several words`,
+      `Put the value of ${name} in quotes.`,
+    );
   }
-  // On a system where this option takes no value, the next word would be an option that nobody
-  // judged.
+  // Where this option takes no value, as on another system, the next word would be an option.
   const isNumeric = value.exact ? /^-\d*$/.test(value.text) : value.numeric;
   if (takes === '=' && mayStartWith(value, '-') && !isNumeric) {
     refuse(
       `the value of ${name} could be taken for an option`,
-      `Attach it: ${name}${name.length > 2 ? '=' : ''}value.`,
+      `Attach the value to the option, as in ${name}${name.length > 2 ? '=' : ''}value.`,
     );
   }
   return value;

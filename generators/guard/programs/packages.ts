@@ -65,7 +65,7 @@ const YARN: Tool = {
   },
 };
 
-// bun runs the script of that name for a subcommand that it lacks, and every version has `pm`.
+// For a subcommand that it lacks, bun runs the script of that name. Every version has `pm`.
 const BUN: Tool = { example: 'bun pm ls', forms: { 'pm ls': '--all', 'pm bin': '-g' } };
 
 const PIP_FORMS = {
@@ -184,7 +184,11 @@ function lockedForm(options: string, guards: string[], example: string): Form {
   return {
     options,
     check: (parsed) => {
-      if (!hasOption(parsed, ...guards)) refuse('this could write the lockfile', `Use: ${example}`);
+      if (!hasOption(parsed, ...guards))
+        refuse(
+          'this command may update the lockfile before it answers',
+          `Use a form such as: ${example}`,
+        );
     },
   };
 }
@@ -193,7 +197,11 @@ function lockedForm(options: string, guards: string[], example: string): Form {
 function checkPnpmSelectors(parsed: Parsed): void {
   const selectors = valuesOf(parsed, '-F', '--filter').map(exactText);
   const byChange = selectors.find((selector) => selector.includes('['));
-  if (byChange) refuse(`pnpm would hand ${quoted(byChange)} to git`, 'Use: pnpm --filter web list');
+  if (byChange)
+    refuse(
+      `pnpm passes the brackets of ${quoted(byChange)} to git, where they could write a file`,
+      'Use a form such as: pnpm --filter web list',
+    );
 }
 
 /** With no script named, `npm run` lists them. */

@@ -49,7 +49,7 @@ export function checkLoadsNoProjectCode(program: string, call: Call): void {
   for (const [name, pattern] of Object.entries(CODE_LOADERS[program] ?? {})) {
     if (filesAbove(name, call).some((file) => pattern.test(fs.readFileSync(file, 'utf8')))) {
       refuse(
-        `${name} makes ${program} run the project's own code`,
+        `the file ${name} makes ${program} run the project's own code`,
         'Read the manifest and the lockfile instead.',
       );
     }
@@ -82,7 +82,11 @@ export function checkNoPythonModules(call: Call, way: string): void {
   const found = fs
     .readdirSync(folder)
     .find((name) => !UNIMPORTED_MODULES.test(name) && isModule(name));
-  if (found) refuse(`python -m could import ${quoted(found)} from this folder`, way);
+  if (found)
+    refuse(
+      `python -m could import ${quoted(found)} from this folder, and so run the project's code`,
+      way,
+    );
 }
 
 /** Each file of this name in the call's folder or above it. */
@@ -96,6 +100,6 @@ function knownFolder({ folder }: Call): string {
   if (folder !== undefined && isFolder(folder)) return folder;
   refuse(
     'the guard cannot tell in which folder this would run',
-    'Write the folder out: cd packages/web && ...',
+    'Name the folder without variables, as in: cd packages/web && ...',
   );
 }

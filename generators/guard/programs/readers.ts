@@ -53,7 +53,7 @@ const DEVELOPER_TOOLS: Record<string, ProgramCheck> = {
   gh: checkGh,
 };
 
-/** Where the system and its package manager put programs. A project has no say in these folders. */
+/** Where the system and its package manager put programs. A project cannot put files there. */
 const SYSTEM_FOLDER = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
 export function isReader(name: string): boolean {

@@ -31,12 +31,15 @@ export const SEARCHERS: Record<string, ProgramCheck> = {
   grep: checkGrep,
   egrep: checkGrep,
   fgrep: checkGrep,
-  rg: withOptions('rg', { options: RIPGREP_OPTIONS, way: "Use: rg -n -g '*.ts' -e 'pattern' src" }),
+  rg: withOptions('rg', {
+    options: RIPGREP_OPTIONS,
+    way: "Use a form such as: rg -n -g '*.ts' -e 'pattern' src",
+  }),
   fd: withOptions('fd', {
     options: `-0 -1 -a -F -g -H -i -I -L -p -s -u -d= -e= -E= -t= --hidden --no-ignore --glob
       --full-path --absolute-path --type= --extension= --exclude= --max-depth= --max-results=
       --changed-within= --color=`,
-    way: 'Use: fd -e ts pattern src',
+    way: 'Use a form such as: fd -e ts pattern src',
   }),
 };
 
@@ -45,7 +48,7 @@ function checkGrep(args: Arg[], call: Call): void {
   const trustsNames = call.wrapped && !systemGrepIsUgrep(call.words[0]?.text ?? 'grep');
   parseOptions('grep', trustsNames ? args.map(asFileName) : args, {
     options: GREP_OPTIONS,
-    way: "Use: grep -rn --include='*.ts' -e 'pattern' src",
+    way: "Use a form such as: grep -rn --include='*.ts' -e 'pattern' src",
   });
 }
 

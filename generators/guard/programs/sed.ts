@@ -3,7 +3,7 @@ import { exactText } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { parseOptions, valuesOf } from './options.ts';
 
-const SED_WAY = "Print, without -i, w or e: sed -n '10,40p' file, or sed 's/old/new/g' file";
+const SED_WAY = "Use sed only to print, without -i, w or e, as in: sed -n '10,40p' file";
 const SED_FLAGS = '-n -E -r -s -u -z --quiet --silent --regexp-extended';
 const SED_IN_PLACE = /^-[nErsuz]*[iI]|^--in-place/;
 const SED_DELIMITERS = ['/', '\\|', '#', ',', ':', '@', '!', '%', '~'];
@@ -24,7 +24,10 @@ export function checkSed(args: Arg[]): void {
   while (command.lastIndex < script.length) {
     const from = command.lastIndex;
     if (!command.test(script)) {
-      refuse(`the sed command ${quoted(script.slice(from))} is not accepted`, SED_WAY);
+      refuse(
+        `the guard cannot tell that the sed command ${quoted(script.slice(from))} only prints`,
+        SED_WAY,
+      );
     }
   }
 }

@@ -37,14 +37,15 @@ export function checkSubcommand(program: string, tool: Tool, args: Arg[], call: 
   const way = `Use a reading form, such as: ${tool.example}`;
   const noClusters = tool.noClusters ?? false;
   // Several of these tools hand what follows `--` to another program.
-  if (args.some((arg) => isWord(arg, '--'))) refuse(`\`--\` is not accepted for ${program}`, way);
+  if (args.some((arg) => isWord(arg, '--')))
+    refuse(`${program} could pass what follows \`--\` to another program`, way);
   const options = tool.globals ?? '';
   const globals = parseOptions(program, args, { options, way, noClusters, inOrder: true });
   const found = findForm(tool, globals.operands);
   if (!found) {
-    // With no way of its own, the refusal goes on to show the commands that the agent is allowed.
+    // No advice is given here, so that the refusal's second line lists the allowed commands.
     const line = quoted([program, ...args.map((arg) => arg.source)].join(' '));
-    const why = `${line} is not a command that this agent may run, unlike \`${tool.example}\``;
+    const why = `this agent may not run ${line}, although it may run commands that only read, such as \`${tool.example}\``;
     refuseSubcommand(verbOf(tool, globals.operands), why);
   }
   const { name, form } = found;
@@ -56,7 +57,11 @@ export function checkSubcommand(program: string, tool: Tool, args: Arg[], call: 
   });
   const pattern = form.operands;
   const odd = pattern && parsed.operands.find((operand) => !matchesOperand(pattern, operand));
-  if (odd) refuse(`${quoted(odd.source)} is not accepted after ${program} ${name}`, way);
+  if (odd)
+    refuse(
+      `the guard does not accept ${quoted(odd.source)} as an argument of ${program} ${name}`,
+      way,
+    );
   const withGlobals = { ...parsed, options: [...globals.options, ...parsed.options] };
   tool.check?.(withGlobals, call);
   form.check?.(withGlobals, call);

@@ -11,16 +11,16 @@ export const SYSTEM_LISTINGS: Record<string, ProgramCheck> = {
   ss: withOptions('ss', {
     options: `-4 -6 -a -e -H -l -n -o -p -s -t -u -w -x --all --listening --numeric --processes
       --tcp --udp`,
-    way: 'Use: ss -ltnp',
+    way: 'Use a form such as: ss -ltnp',
   }),
   netstat: withOptions('netstat', {
     options: `-4 -6 -a -b -e -f -i -l -n -o -p -r -s -t -u -v -W -x --all --listening --numeric
       --program --tcp --udp`,
-    way: 'Use: netstat -an',
+    way: 'Use a form such as: netstat -an',
   }),
   pgrep: withOptions('pgrep', {
     options: '-a -c -f -i -l -n -o -v -x -d= -P= -u= -U= --count --exact --full --list-full',
-    way: 'Use: pgrep -fl node',
+    way: 'Use a form such as: pgrep -fl node',
   }),
   top: withOperands('top', '-b -c -H -d= -l= -n= -o= -p= -s= -u=', NO_OPERANDS, 'top -b -n 1'),
   // With an operand, these set what they otherwise print.
@@ -39,7 +39,7 @@ export const SYSTEM_LISTINGS: Record<string, ProgramCheck> = {
   journalctl: withOptions('journalctl', {
     options: `-b -e -f -k -q -r -x -g= -n= -o= -p= -t= -u= --grep= --lines= --no-pager --output=
       --priority= --since: --unit= --until: --user`,
-    way: 'Use: journalctl -u nginx -n 50 --no-pager',
+    way: 'Use a form such as: journalctl -u nginx -n 50 --no-pager',
   }),
   systemctl: withSubcommands('systemctl', {
     example: 'systemctl status nginx',
@@ -58,16 +58,17 @@ function withOperands(
   example: string,
 ): ProgramCheck {
   return (args) => {
-    const way = `Use: ${example}`;
+    const way = `Use a form such as: ${example}`;
     const { operands } = parseOptions(program, args, { options, way });
     const odd = operands.find((operand) => !pattern.test(exactText(operand)));
-    if (odd) refuse(`${quoted(odd.source)} is not accepted after ${program}`, way);
+    if (odd)
+      refuse(`the guard does not accept ${quoted(odd.source)} as an argument of ${program}`, way);
   };
 }
 
 /** lsof also has options that start with `+`, and its -D writes a cache. */
 function checkLsof(args: Arg[]): void {
-  const way = 'Use: lsof -nP -i :3000';
+  const way = 'Use a form such as: lsof -nP -i :3000';
   const { operands } = parseOptions('lsof', args, {
     options: '-a -l -n -P -t -U -w -c= -d= -F? -i? -p= -s? -u=',
     way,

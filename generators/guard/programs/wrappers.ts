@@ -27,14 +27,15 @@ export const WRAPPERS: Record<string, ProgramCheck> = {
     });
   },
   timeout: (args, call, run) => {
-    const way = 'Use: timeout 120 <command>';
+    const way = 'Use a form such as: timeout 120 <command>';
     const options = '-k= -s= --kill-after= --signal= --foreground --preserve-status';
     const [limit, ...words] = parseOptions('timeout', args, {
       options,
       way,
       inOrder: true,
     }).operands;
-    if (!limit || !/^[\d.]+[smh]?$/.test(exactText(limit))) refuse('timeout needs a duration', way);
+    if (!limit || !/^[\d.]+[smh]?$/.test(exactText(limit)))
+      refuse('timeout needs a duration before the command', way);
     runWrapped(words, call, run);
   },
   xargs: checkXargs,
@@ -48,7 +49,7 @@ function runWrapped(words: Arg[], call: Call, run: CallCheck): void {
 function checkXargs(args: Arg[], call: Call, run: CallCheck): void {
   const parsed = parseOptions('xargs', args, {
     options: '-0 -r -t -d= -I= -L= -n= -P= --null --no-run-if-empty --delimiter= --max-args=',
-    way: 'Use: ... | xargs wc -l, or ... | xargs grep -n pattern',
+    way: 'Use a form such as: git ls-files | xargs wc -l',
     inOrder: true,
   });
   const marks = valuesOf(parsed, '-I').map(exactText);

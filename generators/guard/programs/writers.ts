@@ -3,8 +3,8 @@ import { sourceOf } from '../shell/args.ts';
 import type { Call } from '../types.ts';
 
 /*
- * Nothing is accepted for being absent here. These lists only tell a call that is known to change
- * something from one that is merely unknown, which a user may well want to allow.
+ * These lists decide nothing: the call is refused either way. They only mark the refusal as one of
+ * a known write, so that no report advises the user to allow that command.
  */
 
 const WRITING_PROGRAMS =
@@ -16,7 +16,7 @@ const WRITING_SUBCOMMANDS = `add am apply cancel checkout cherry-pick ci clean c
   publish pull push ready rebase remove reopen rerun reset restart restore revert review rm rmi set
   start stop switch sync tidy uninstall up update update-ref upgrade`.split(/\s+/);
 
-/** Refuses a command that no reader covers. The refusal goes on to show what the agent may run. */
+/** Refuses a command that no reader covers. Its second line will list the allowed commands. */
 export function refuseCommand(call: Call): never {
   const line = quoted(sourceOf(call.words));
   const program = call.words[0]?.text.split('/').at(-1) ?? '';

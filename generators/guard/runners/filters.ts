@@ -27,7 +27,7 @@ export interface AllowedRun {
   /** The runner's name, for refusals. */
   name: string;
   args: Arg[];
-  /** A script has them, so the user never chose them as limits. */
+  /** They come from a script, so the user did not choose them to limit the agent. */
   inScript?: boolean | undefined;
 }
 
@@ -42,7 +42,10 @@ interface OwnPart {
 export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): void {
   const { runner, name } = allowed;
   const writing = allowed.args.find((arg) => runner.writingOptions?.test(arg.text));
-  if (writing) refuse(`with ${quoted(writing.source)}, ${quoted(name)} changes files`);
+  if (writing)
+    refuse(
+      `${quoted(name)} changes files because of ${quoted(writing.source)}, so nothing may be added to it`,
+    );
   const last = allowed.args.at(-1)?.text ?? '';
   if (AWAITS_OUTPUT_PATH.test(last) && !last.startsWith('--no-')) {
     refuse(`an added path would be the value of ${quoted(last)}, and could be overwritten`);
@@ -52,7 +55,8 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
     (arg) =>
       arg.text.startsWith('@') && fs.existsSync(path.resolve(place.folder, arg.text.slice(1))),
   );
-  if (fromFile) refuse(`${quoted(fromFile.source)} would read arguments from a file`);
+  if (fromFile)
+    refuse(`${quoted(fromFile.source)} would make the runner read more arguments from a file`);
 
   const [ownBefore, ownAfter] = splitAtDashes(allowed.args);
   const [before, after] = splitAtDashes(args);
@@ -69,7 +73,7 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
       refuse(`the guard cannot tell where ${quoted(name)} puts what follows \`--\``);
     }
   } else {
-    // Some runners drop the `--`. Others take all that follows it for files, an option's value too.
+    // Some runners ignore `--`. Others take every word after it as a file, so both are checked.
     checkArguments({ ...allowed, args: [...ownBefore, ...ownAfter] }, [...before, ...after], place);
     const added = after.filter((arg) => !ownAfter.some((own) => sameWord(own, arg)));
     const files = runner.operands === 'names' ? [] : added.filter((arg) => !mayStartWith(arg, '-'));
@@ -110,20 +114,26 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
     } else if (isOperand && isPartOfOwnTask(arg, allowed)) {
       index += 1;
     } else if (isOperand) {
-      if (openList) refuse(`${quoted(arg.source)} would be a value of ${quoted(openList.text)}`);
+      if (openList)
+        refuse(
+          `${quoted(name)} would take ${quoted(arg.source)} as one more value of ${quoted(openList.text)}`,
+        );
       checkOperand(arg, run);
       index += 1;
     } else {
       index += checkOption(upcoming, allowed, place);
     }
     if (!own && !isOperand && hasOperand && runner.inOrder) {
-      refuse(`after a file, ${quoted(name)} would take ${quoted(arg.source)} for another file`);
+      refuse(
+        `${quoted(name)} takes options only before the files, and ${quoted(arg.source)} comes after one`,
+      );
     }
     hasOperand ||= isOperand;
     if (!isOperand) openList = runner.listOptions?.test(arg.text) ? arg : undefined;
   }
   const missing = unused.find((part) => part.required);
-  if (missing) refuse(`the command is allowed only with ${quoted(sourceOf(missing.words))}`);
+  if (missing)
+    refuse(`this command is allowed only if it keeps ${quoted(sourceOf(missing.words))}`);
   if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand)) {
     refuse(`without a file, ${quoted(name)} would run more than the allowed command does`);
   }
@@ -263,7 +273,8 @@ function checkOption(upcoming: Arg[], { runner, name }: AllowedRun, place: Place
   if (option.exact && runner.optionalValues?.test(option.text) && lacksValue) return 1;
   if (option.exact && runner.words?.test(option.text)) return 1;
   if (option.exact && runsTests(runner) && /^--(help|version)$/.test(option.text)) return 1;
-  if (/^--?$/.test(option.text)) refuse(`${quoted(option.source)} is more than a filter`);
+  if (/^--?$/.test(option.text))
+    refuse(`${quoted(option.source)} is not a filter, and only filters may be added`);
   const count = refusalOf(() => parseOptions('', [option], runner)) ? 2 : 1;
   const parsed = parseOptions(quoted(name), upcoming.slice(0, count), runner);
   checkValues(parsed, runner, place);

@@ -84,8 +84,8 @@ const PLAYWRIGHT: Runner = {
 };
 
 /**
- * For a script that does not exist: its package manager will say so, which helps more than a
- * refusal.
+ * Takes the filters of any common runner. It is used for a test script that does not exist, since
+ * the package manager's own error is clearer than a refusal.
  */
 export const MISSING_TEST_SCRIPT: Runner = {
   ...JEST,

@@ -27,7 +27,7 @@ export function canBeOffered(command: string, folder: Folder): boolean {
 }
 
 /**
- * As `canBeOffered`, for a command beyond a project's main one: it must also leave the files alone.
+ * Whether a command can be offered and also rewrites no files.
  */
 export function onlyChecks(command: string, folder: Folder): boolean {
   return rewritesNothing(command, folder) && canBeOffered(command, folder);

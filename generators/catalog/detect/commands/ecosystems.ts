@@ -14,9 +14,9 @@ export interface Ecosystem {
   tests(folder: Folder): string | undefined;
   /** Whether a project's command also tests one further down. Never, if this is missing. */
   covers?(outer: Folder, command: string, inner: Folder): boolean;
-  /** Whether a sub-project plainly has no tests, although its command would run. */
+  /** Whether a sub-project has no test files, so that its command would run nothing. */
   lacksTests?(folder: Folder): boolean;
-  /** Tests are projects of their own, so one in a `tests` folder is a main project. */
+  /** Its tests live in separate projects, so one in a `tests` folder is selected too. */
   hasTestProjects?: true;
   /** Its tasks start the tools of other ecosystems, which can also be run directly. */
   wrapsOthers?: true;
@@ -30,7 +30,7 @@ const MAX_FILES_SEARCHED = 50;
 
 const always = (): boolean => true;
 
-/** The first with a command in a folder gives that folder's first command. */
+/** Where several match one folder, their commands are offered in this order. */
 export const ECOSYSTEMS: Ecosystem[] = [
   { name: 'JavaScript', tests: nodeTests, covers: nodeCovers, workspaceTests },
   { name: 'Python', tests: pythonTests, lacksTests: lacksPythonTests, checks: pythonChecks },

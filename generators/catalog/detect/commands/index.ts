@@ -18,7 +18,7 @@ const MAX_DEPTH = 4;
 const MAX_SELECTED = 12;
 const MAX_CANDIDATES = 40;
 
-/** A project in such a folder serves the others, or needs a device or a running service. */
+/** Folders that hold tooling, or tests that need a device or a running service. */
 const SIDE_PROJECT =
   /(^|\/)(tools?|hack|scripts|build|buildSrc|build-logic|fuzz|xtask|bench(es|marks?)?|perf|docs?|_*tests?_*|spec|[\w-]*e2e[\w-]*|integration([-_]tests?)?)(\/|$)/;
 /** A manifest in such a folder is copied into other projects, and does not run here. */
@@ -44,9 +44,9 @@ export function testCommands(repo: Repo, workingFolder: string): Candidate[] {
   const paths = repo
     .folders()
     .filter((path) => path.split('/').length <= MAX_DEPTH && !SCAFFOLD.test(path));
-  // The folder that the user stands in counts wherever it lies, and comes before its siblings.
+  // The working folder is always searched, however deep it is, and right after the root.
   const folders = [...new Set(['', workingFolder, ...paths])].map((path) => new Folder(repo, path));
-  const projects = ECOSYSTEMS.flatMap((ecosystem) => projectsOf(ecosystem, folders));
+  const projects = ECOSYSTEMS.flatMap((ecosystem) => findProjects(ecosystem, folders));
   projects.sort((a, b) => folders.indexOf(a.folder) - folders.indexOf(b.folder));
   const main = mainProjects(projects, workingFolder);
 
@@ -73,12 +73,12 @@ function describeTests({ folder, ecosystem, command }: TestedProject): string {
   return files.size > 0 ? `${tests}; rewrites ${listed([...files])}` : tests;
 }
 
-function projectsOf(ecosystem: Ecosystem, folders: Folder[]): TestedProject[] {
+function findProjects(ecosystem: Ecosystem, folders: Folder[]): TestedProject[] {
   const projects = folders.flatMap((folder) => {
     const command = ecosystem.tests(folder);
     return command && canBeOffered(command, folder) ? [{ folder, ecosystem, command }] : [];
   });
-  // Too many packages to name one by one, and no command at the root.
+  // A workspace with many packages and no test script at its root gets one command for them all.
   const [root] = folders;
   if (!root || projects[0]?.folder === root || projects.length <= MAX_SELECTED) return projects;
   const command = ecosystem.workspaceTests?.(root);
@@ -131,7 +131,7 @@ function covers(outer: TestedProject, inner: TestedProject): boolean {
   return outer.ecosystem.covers?.(outer.folder, outer.command, inner.folder) ?? false;
 }
 
-/** The likeliest first, since the list is cut short. */
+/** The most useful commands come first, since only MAX_CANDIDATES are offered. */
 function* otherCommands(
   repo: Repo,
   projects: TestedProject[],
@@ -143,7 +143,8 @@ function* otherCommands(
   }
   for (const folder of [new Folder(repo, ''), ...main.map((project) => project.folder)]) {
     for (const task of tasksIn(folder)) {
-      if (isCheckName(task.name)) yield { command: task.command, folder, reason: gistOf(task) };
+      if (isCheckName(task.name))
+        yield { command: task.command, folder, reason: summarizeTask(task) };
     }
   }
   for (const { folder, ecosystem } of main) {
@@ -157,7 +158,7 @@ function* otherCommands(
 }
 
 /** What a task runs, for the user who decides whether to allow it. */
-function gistOf({ runner, body, needs }: Task): string {
+function summarizeTask({ runner, body, needs }: Task): string {
   if (runner === 'shell') return 'a shell script';
   return onOneLine(withoutRemarks(body)) || needs.join(', ');
 }

@@ -26,7 +26,7 @@ const MAIN_SCRIPTS = [
   'unit',
   'test:all',
 ];
-// These need a browser or a service, or run no tests.
+/** Scripts with such a name need a browser or a service, or run no tests. */
 const NEEDS_MORE = /\b(e2e|integration|browser|visual|(es)?lint|types|format)\b/;
 
 export function nodeTests(folder: Folder): string | undefined {
@@ -84,7 +84,7 @@ export function workspaceTests(folder: Folder): string | undefined {
   return commands[managerOf(folder)];
 }
 
-/** The package manager could run nothing here, so passing over the file would hide the cause. */
+/** No script can run with a broken package.json, so the user is told instead of being offered none. */
 export function refuseBrokenManifest(file: string): void {
   const text = readText(file);
   try {

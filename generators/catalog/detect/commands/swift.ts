@@ -17,7 +17,14 @@ export function swiftTests(folder: Folder): string | undefined {
   if (!name || !/\.iOS\(/.test(manifest) || /\.macOS\(/.test(manifest)) return 'swift test';
   const hasSeveralProducts = (manifest.match(/\.(library|executable)\(/g) ?? []).length > 1;
   const scheme = hasSeveralProducts ? `${name}-Package` : name;
-  return shellLine(['xcodebuild', 'test', '-scheme', scheme, '-destination', simulatorOf(folder)]);
+  return shellLine([
+    'xcodebuild',
+    'test',
+    '-scheme',
+    scheme,
+    '-destination',
+    findSimulator(folder),
+  ]);
 }
 
 function xcodeTests(folder: Folder): string | undefined {
@@ -41,7 +48,7 @@ function xcodeTests(folder: Folder): string | undefined {
   const container = folder.has(workspace) ? ['-workspace', workspace] : ['-project', project];
   const isForPhones =
     /\biOS\b/.test(scheme) || (/SDKROOT = iphoneos/.test(settings) && !/mac/i.test(scheme));
-  const destination = isForPhones ? simulatorOf(folder) : 'platform=macOS';
+  const destination = isForPhones ? findSimulator(folder) : 'platform=macOS';
   return shellLine([
     'xcodebuild',
     'test',
@@ -53,7 +60,7 @@ function xcodeTests(folder: Folder): string | undefined {
   ]);
 }
 
-function simulatorOf({ repo }: Folder): string {
+function findSimulator({ repo }: Folder): string {
   const workflows = repo.names('.github/workflows').map((name) => `.github/workflows/${name}`);
   const texts = [...workflows, 'Makefile', 'README.md', 'CONTRIBUTING.md'].map((file) =>
     repo.text(file),

@@ -13,7 +13,7 @@ export interface WorkflowLine {
 export function workflowLines(repo: Repo): WorkflowLine[] {
   const folders = new Map(repo.folders().map((path) => [path, new Folder(repo, path)]));
   const found: WorkflowLine[] = [];
-  for (const { script, start } of stepsOf(repo)) {
+  for (const { script, start } of readSteps(repo)) {
     let path = start;
     for (const part of script.replace(/\s*\\\n\s*/g, ' ').split(/\n|&&/)) {
       const line = part.replace(/(^|\s)#.*/, '').trim();
@@ -25,7 +25,7 @@ export function workflowLines(repo: Repo): WorkflowLine[] {
   return found;
 }
 
-function* stepsOf(repo: Repo): Iterable<{ script: string; start: string }> {
+function* readSteps(repo: Repo): Iterable<{ script: string; start: string }> {
   const workflows = new Folder(repo, WORKFLOWS);
   for (const file of workflows.find(/\.ya?ml$/)) {
     const workflow = workflows.yaml(file);
