@@ -1,6 +1,7 @@
-summary: Reads a failed CI run's logs and reports the cause
+summary: Finds the cause in a failed CI run's logs
+group: Test
 frontmatter:
-  description: Reads the logs of a failed GitHub Actions run through gh, and reports the cause. Use when CI fails on a branch or pull request, or when given the link or number of a failed run.
+  description: Reads the logs of a failed GitHub Actions run through gh, and reports the cause. Use when such a run fails on a branch or pull request, or when given its link or number. It fixes nothing, runs no tests, and cannot read other CI services.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
   maxTurns: 20

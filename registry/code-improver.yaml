@@ -1,6 +1,7 @@
 summary: Suggests simpler, clearer code and never edits
+group: Review
 frontmatter:
-  description: Suggests how to make working code simpler, clearer or faster, without editing it. Use when asked how named files could be improved, or before a refactoring.
+  description: Suggests how working code could be simpler, clearer or faster. Use when asked for such ideas about named files. It does not carry them out, look for bugs or review a change.
   tools: [Read, Grep, Glob]
   model: sonnet
 hook:

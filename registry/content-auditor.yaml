@@ -1,6 +1,8 @@
-summary: Runs editorial checks and reports only the failures
+summary: Runs editorial checks, reports only failures
+group: Review
 core: 4
 suits: { detect: contentDir }
+role: [content audit, content check, docs audit, docs check]
 questions:
   - name: contentDir
     type: text
@@ -13,7 +15,7 @@ questions:
     message: Which commands check the content?
     detect: contentChecks
 frontmatter:
-  description: Runs the editorial checks on <%= contentDir || 'the Markdown files that the task names' %> and reports only the failures. Use after content<%= contentDir && ' there' %> is added or edited, and before publishing.
+  description: Checks <%= contentDir || 'the Markdown files that the task names' %> for broken links, leftovers and what the project's editorial checks find. Use after pages are added or edited, and before publishing. It does not edit, judge tone, or compare the text with the code.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
   maxTurns: 25

@@ -1,4 +1,5 @@
-summary: Your own agent, from a job and a trigger
+summary: Your own, from scratch or from a template
+group: Yours
 questions:
   - name: job
     type: text
@@ -19,6 +20,14 @@ questions:
       - { value: shell, label: "Read files and run commands" }
       - { value: edit, label: "Read and edit files" }
       - { value: edit-shell, label: "Read and edit files, and run commands" }
+  - name: steps
+    type: lines
+    message: Which steps should it follow? (empty for steps that fit its tools)
+    replacedBy: prompt
+  - name: report
+    type: lines
+    message: What should its report hold? (empty for a form that fits its tools)
+    replacedBy: prompt
 frontmatter:
   description: >-
     <%= job.replace(/[^.!?。]$/, '$&.') %>
@@ -41,3 +50,7 @@ template: prompts/custom.md.ejs
 examples:
   - { job: Checks SQL migrations for locks, trigger: after a migration changes, access: shell }
   - { job: Renames symbols, trigger: a rename touches many files, access: edit-shell }
+  - job: Checks translations
+    trigger: a message changes
+    steps: [List the keys of locales/en.json., Compare each other locale with it.]
+    report: [The missing keys of each locale]

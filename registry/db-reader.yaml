@@ -1,4 +1,5 @@
 summary: Answers data questions with read-only SQL
+group: Learn
 questions:
   - name: database
     type: text
@@ -7,7 +8,7 @@ questions:
     ifNotFound: No database was found or given, so the database reader takes it from each task.
     default: ""
 frontmatter:
-  description: Answers questions about the data in a SQLite or PostgreSQL database with reading queries. Use when a task needs real rows, counts or the live schema.
+  description: Answers questions about the data in a SQLite or PostgreSQL database with reading queries. Use when a task needs real rows, counts or the live schema. It does not change data or write migrations.
   tools: [Bash]
   model: sonnet
   maxTurns: 25

@@ -1,4 +1,5 @@
-summary: Keeps the docs in step with the code, and edits only them
+summary: Keeps the docs true, and edits only them
+group: Build
 questions:
   - name: docsDir
     type: text
@@ -11,11 +12,16 @@ questions:
     message: Which file is the README?
     detect: readme
     default: ""
+  - name: checks
+    type: commands
+    message: Which commands check the docs?
+    detect: docsChecks
 frontmatter:
   description: >-
     Writes and updates the documentation <%= docsDir ? 'in ' + docsDir : 'that the task names' %><%= docsDir && readme && ' and the README' %>.
-    Use after a change that users will notice, or when the docs are wrong or missing.
-  tools: [Read, Grep, Glob, Write, Edit]
+    Use after a change that users will notice, or when the docs may be wrong or missing.
+    It does not edit code or the comments in it, and does not proofread.
+  tools: [Read, Grep, Glob, Bash, Write, Edit]
   model: sonnet
 hook:
   kind: paths
@@ -25,8 +31,12 @@ hook:
     - "<%= docsDir ? '' : '**/README.{md,mdx,rst}' %>"
     - "<%= docsDir ? '' : '**/{doc,docs,documentation}/**/*.{md,mdx,rst}' %>"
     - <%= readme %>
+  run:
+    - <%= checks.join('\n') %>
   examples:
     allow:
+      - git diff HEAD
+      - <%= checks.join('\n') %>
       - Write <%= docsDir.replace(/[\\/]+$/, '') || 'docs' %>/guide.md
       - <%= readme && 'Edit ' + readme %>
     deny:
@@ -35,4 +45,4 @@ hook:
       - Write <%= docsDir.replace(/[\\/]+$/, '') || 'docs' %>/../package.json
 template: prompts/docs-writer.md.ejs
 examples:
-  - { docsDir: docs, readme: README.md }
+  - { docsDir: docs, readme: README.md, checks: [npm run lint:md] }

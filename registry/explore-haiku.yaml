@@ -1,8 +1,9 @@
-summary: Replaces the built-in Explore with a cheaper model
+summary: The built-in Explore on a cheaper model
+group: Learn
 frontmatter:
   # It has to match the built-in agent's name exactly to replace it.
   name: Explore
-  description: Finds files, symbols and usages fast, without changing anything. Use when you need to know where something is in the codebase. Say how far to look (quick, medium or thorough).
+  description: Finds files, definitions and usages fast. Use when you need to know where something is in the codebase, and say how far to look (quick, medium or thorough). It does not explain, review or change what it finds.
   tools: [Read, Grep, Glob]
   model: haiku
 hook:

@@ -1,6 +1,8 @@
 summary: Runs the tests and reports only the failures
+group: Test
 core: 2
 suits: { detect: testCommand }
+role: [tester, test runner, run tests, test executor]
 questions:
   - name: testCommand
     type: text
@@ -8,7 +10,7 @@ questions:
     list: testCommands
     detect: testCommand
 frontmatter:
-  description: Runs the project's tests and reports only the failures. Use after changing code, or when asked whether the tests pass.
+  description: Runs the project's tests and reports only the failures, with their likely causes. Use when asked whether the tests pass, why one fails, or whether a change broke anything. It cannot edit, so it is not for fixing failures or updating snapshots.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
   maxTurns: <%= 10 + 5 * testCommands.length %>

@@ -1,4 +1,5 @@
-summary: Writes tests and runs them, and edits nothing else
+summary: Writes and runs tests, and edits nothing else
+group: Test
 questions:
   - name: testCommand
     type: text
@@ -12,7 +13,7 @@ questions:
     detect: testFiles
     ifNotFound: No test files were found or given, so the test writer may create only files that are named like tests, where each task says.
 frontmatter:
-  description: Writes and runs tests for existing code, editing only test files, and reports the bugs that they show. Use when code lacks tests, or to pin down a bug with a failing test.
+  description: Writes and runs new tests for existing code, and reports the bugs that they show. Use when asked to add tests, or for a failing test that reproduces a bug. It edits only test files, so it is not for making failing tests pass.
   tools: [Read, Grep, Glob, Bash, Write, Edit]
   model: sonnet
   maxTurns: 40

@@ -53,6 +53,8 @@ export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
 }
 
 function withFormatterMark(field: string): string {
+  // Prettier would spread a long list over lines, which Biome then flattens.
+  if (/^mcpServers: \[.{68}/.test(field)) return `# prettier-ignore\n${field}`;
   const isNested = /^\S+:\n /.test(field);
   return isNested ? FORMATTER_MARK + field : field;
 }

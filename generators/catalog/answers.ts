@@ -1,5 +1,6 @@
 import { UsageError, UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { onOneLine } from '../shared/words.ts';
 import type { Question } from './schema.ts';
 
 export type Answer = string | boolean | string[];
@@ -21,7 +22,11 @@ export function choicesOf(question: Question): { value: string; label: string }[
 }
 
 export function takesSeveral({ type, list, single }: Question): boolean {
-  return type === 'commands' || type === 'multiselect' || (list !== undefined && !single);
+  return isListType(type) || (list !== undefined && !single);
+}
+
+function isListType(type: Question['type']): boolean {
+  return type === 'commands' || type === 'multiselect' || type === 'lines';
 }
 
 /** Whether its answers are shell commands, which go into a guard's policy. */
@@ -33,6 +38,7 @@ export function isCommandQuestion({ type, detect }: Question): boolean {
 export function parseAnswer(question: Question, given: unknown): Answer {
   const items = [given ?? ''].flat().map((item) => checkedText(question, item));
   if (question.type === 'commands') return items.flatMap(splitCommands);
+  if (question.type === 'lines') return items.flatMap(splitLines);
   if (question.type === 'multiselect') return parseChoices(question, items);
   if (items.length > 1 && !takesSeveral(question)) {
     throw new UsageError(`"${question.name}" takes one answer, not ${items.length}.`, 'Give one.');
@@ -66,8 +72,13 @@ function parseConfirmation({ name }: Question, text: string): boolean {
 
 /** The message for an answer that does not fit, for prompts that validate as the user types. */
 export function answerProblem(question: Question, given: unknown): string | undefined {
+  return problemWith(() => parseAnswer(question, given));
+}
+
+/** What `parse` has against the user's input, if it refuses it. */
+export function problemWith(parse: () => unknown): string | undefined {
   try {
-    parseAnswer(question, given);
+    parse();
     return undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -80,7 +91,7 @@ export function fallbackAnswer(question: Question): Answer | undefined {
   if (question.ifNotFound !== undefined) return parseAnswer(question, '');
   if (question.default !== undefined) return parseAnswer(question, question.default);
   if (question.type === 'confirm') return false;
-  return question.type === 'multiselect' || question.type === 'commands' ? [] : undefined;
+  return isListType(question.type) ? [] : undefined;
 }
 
 /** Defaults that depend on no project, for showing and testing a template. */
@@ -119,12 +130,16 @@ function checkedText({ name }: Question, item: unknown): string {
       'Shorten it.',
     );
   }
-  if (SECRET.test(text)) {
+  if (holdsSecret(text)) {
     const hint =
       'Answers are saved in files that get committed. Keep secrets in the environment, or in ~/.pgpass.';
     throw new UsageError(`The answer to "${name}" holds a password or token.`, hint);
   }
   return text;
+}
+
+export function holdsSecret(text: string): boolean {
+  return SECRET.test(text);
 }
 
 function checkedChoice(question: Question, text: string): string {
@@ -134,6 +149,12 @@ function checkedChoice(question: Question, text: string): string {
     `"${text}" is not a choice for "${question.name}".`,
     didYouMean(text, values),
   );
+}
+
+/** The items of a list that was typed or pasted, without their numbers and bullets. */
+export function splitLines(text: string): string[] {
+  const lines = text.split(/[\r\n]+/).map(onOneLine);
+  return lines.map((line) => line.replace(/^(?:(?:\d+[.)]|[-*+]) )+/, '')).filter(Boolean);
 }
 
 export function splitCommands(text: string): string[] {

@@ -20,6 +20,7 @@ import type { Template } from './template.ts';
 export function promptTypeOf(question: Question): PromptType {
   if (question.type === 'confirm') return 'confirm';
   if (question.type === 'select') return 'list';
+  if (question.type === 'lines') return 'lines';
   if (question.type === 'multiselect' || takesSeveral(question)) return 'checkbox';
   return question.detect === undefined ? 'input' : 'list';
 }
@@ -36,7 +37,7 @@ export function promptFor(
     default: current,
     problem: (reply) => answerProblem(question, reply) ?? commandProblem(question, reply),
   };
-  if (type === 'input' || type === 'confirm') return prompt;
+  if (type === 'input' || type === 'confirm' || type === 'lines') return prompt;
 
   const chosen = [current ?? []].flat().map(String).filter(Boolean);
   if (type === 'checkbox') prompt.default = chosen;
@@ -69,6 +70,7 @@ export function runProblem(commands: string[]): string | undefined {
 
 /** Whether a flag has set the field that the question is there to fill. */
 export function isReplaced({ replacedBy }: Question, overrides: Overrides): boolean {
+  if (replacedBy === 'prompt') return overrides.prompt !== undefined;
   return replacedBy !== undefined && overrides.fields?.[replacedBy] !== undefined;
 }
 

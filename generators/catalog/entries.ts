@@ -53,6 +53,8 @@ function loadEntry(source: Source, id: string, path: string): Template {
     place: file.place,
     base,
     summary: entry.summary ?? base?.summary ?? '',
+    group: entry.group ?? replaced?.group,
+    role: entry.role ?? replaced?.role,
     core: entry.core ?? replaced?.core,
     suits: entry.suits ?? replaced?.suits,
     questions: mergedQuestions(base, entry, ownPrompts[0]?.text ?? ''),

@@ -1,54 +1,85 @@
 import { EDIT_TOOLS, SHELL_TOOLS } from '../claude/tools.ts';
-import type { Policy, RunEntry } from '../guard/index.ts';
+import { managesFiles, type Policy, type RunEntry } from '../guard/index.ts';
 import { codeSpan, wrapProse } from './render/markdown.ts';
 
 const READING =
-  'Your shell can read, with commands like `git diff`, `git log`, `gh pr view`, grep, find, ls, cat and jq, alone or in pipes.';
+  'Use the shell to read, with commands like `git diff`, `git log`, grep, find, ls, cat and jq, alone or in pipes.';
 const SQL =
-  'Your shell can send one reading query at a time to sqlite3 or psql, and cannot change data or schema.';
+  'Use the shell to send one reading query at a time to sqlite3 or psql. Never change data or schema.';
+const WORKING = 'Run what the job needs inside this checkout. Leave these to whoever called you:';
+const NOT_WORK = [
+  '- changing history or discarding work: git commit, reset, restore, clean, rebase, a checkout over changes, dropping a stash or a branch;',
+  '- reaching beyond the checkout: pushing, publishing, deploying, writing through gh, changing containers or a cloud account, sudo.',
+].join('\n');
 const AFTER_A_REFUSAL =
-  'If a refusal shows an accepted way, take it. Otherwise try no other wording, and report what you could not run.';
+  'If a call is refused and the refusal shows an accepted form, use that. Otherwise try no other wording, and report what you could not do.';
 
 /**
- * Tells an agent what its guard lets it do, so that it spends no turns on calls that will be
- * refused.
+ * The policy as orders to the agent. They save it turns on calls that the guard would refuse, and
+ * still hold in a tool that runs no hooks.
  */
 export function powersForPrompt(policy: Policy | undefined, tools: string[]): string {
   if (!policy) return '';
   const has = (names: string[]): boolean =>
     tools.length === 0 || tools.some((tool) => tool === '*' || names.includes(tool));
   const paragraphs: string[] = [];
-  if (has(SHELL_TOOLS)) paragraphs.push(...shellParagraphs(policy));
-  const edit = has(EDIT_TOOLS) ? policy.edit : [];
+  if (has(SHELL_TOOLS)) {
+    paragraphs.push(...(policy.shell === 'work' ? workOrders(policy) : allowlistOrders(policy)));
+    paragraphs.push(...commandList('Never run these:', policy.deny));
+  }
+  const edit = has(EDIT_TOOLS) || managesFiles(policy) ? policy.edit : [];
   // `memory` brings the editing tools with it, whatever the allowlist says.
-  if (edit.length > 0 || policy.memory) paragraphs.push(editParagraph(edit, policy));
-  return wrapProse(paragraphs.join('\n\n'));
+  if (edit.length > 0 || policy.memory) paragraphs.push(editOrders(edit, policy));
+  return wrapProse([...paragraphs, AFTER_A_REFUSAL].join('\n\n'));
 }
 
-function shellParagraphs({ shell, run }: Policy): string[] {
+function workOrders({ run }: Policy): string[] {
+  return [WORKING, NOT_WORK, ...commandList('You may run these all the same:', run)];
+}
+
+function allowlistOrders(policy: Policy): string[] {
+  const { shell, run } = policy;
   const reading = shell === 'sql' ? SQL : READING;
-  const refusing = (what: string): string =>
-    `A guard refuses everything else: you cannot run ${what}, install anything, or write files from the shell, even temporary ones. ${AFTER_A_REFUSAL}`;
+  const files = managesFiles(policy)
+    ? 'Do not write files from the shell, except with mkdir, mv, cp and rm on the files that you may change.'
+    : 'Do not write files from the shell, even temporary ones.';
   if (run.length === 0) {
-    return [reading, refusing('tests, builds, scripts or snippets in any language')];
+    return [
+      `${reading} Do not run tests, builds, scripts or snippets, or install anything. ${files}`,
+    ];
   }
   return [
-    reading,
-    'It can also run these, from the repository root:',
-    run.map((entry) => `- ${codeSpan(commandOf(entry))}`).join('\n'),
-    refusing('other scripts or snippets'),
+    ...commandList(`${reading} You may also run these, from the repository root:`, run),
+    `Pipe long output into tail or grep. Run no other script or snippet, and install nothing. ${files}`,
   ];
 }
 
-function editParagraph(globs: string[], { memory }: Policy): string {
-  const places: string[] = [];
-  if (globs.includes('**')) places.push('any file of this project outside `.claude` and `.git`');
-  else if (globs.length > 0) places.push(`files that match ${globs.map(codeSpan).join(', ')}`);
-  if (memory) places.push('your own memory folder');
-  const only = globs.includes('**') ? '' : 'only ';
-  return `Your editing tools can change ${only}${places.join(', and ')}.`;
+function commandList(heading: string, entries: RunEntry[]): string[] {
+  if (entries.length === 0) return [];
+  const items = entries.map((entry) => {
+    if (typeof entry !== 'string') return `- ${codeSpan(entry.exact)}`;
+    const command = entry.replace(/ \*$/, '');
+    return `- ${codeSpan(command)}${command === entry ? '' : ', with any arguments'}`;
+  });
+  return [heading, items.join('\n')];
 }
 
-function commandOf(entry: RunEntry): string {
-  return typeof entry === 'string' ? entry : entry.exact;
+function editOrders(globs: string[], { memory, denyPaths, shell }: Policy): string {
+  const inCode = (list: string[]): string => list.map(codeSpan).join(', ');
+  const isWholeProject = globs.includes('**');
+  const places: string[] = [];
+  if (isWholeProject) places.push("this project's files");
+  else if (globs.length > 0) places.push(`files that match ${inCode(globs)}`);
+  if (shell === 'work') places.push('the temporary folder');
+  if (memory) places.push('your own memory folder');
+  const orders = [`Change only ${places.join(', and ')}.`];
+  if (isWholeProject) {
+    orders.push(
+      'Leave alone `.git`, `.claude`, secrets such as `.env`, instructions to agents, CI workflows and git hooks.',
+    );
+    const named = globs.filter((glob) => glob !== '**');
+    if (named.length > 0) orders.push(`You may change ${inCode(named)} all the same.`);
+  }
+  if (denyPaths.length > 0) orders.push(`Never change ${inCode(denyPaths)}.`);
+  return orders.join(' ');
 }

@@ -23,8 +23,14 @@ export async function recommend(templates: Template[], cwd: string): Promise<Rec
       recommendations.push({ template, core, suits: false, reason: error.message });
     }
   }
-  const rank = ({ template }: Recommendation): number => template.core ?? Number.MAX_SAFE_INTEGER;
-  return recommendations.sort((a, b) => rank(a) - rank(b) || Number(b.suits) - Number(a.suits));
+  return recommendations.sort(
+    (a, b) => byCore(a.template, b.template) || Number(b.suits) - Number(a.suits),
+  );
+}
+
+/** Sorts the core templates to the front, in their order. */
+export function byCore(a: Template, b: Template): number {
+  return (a.core ?? Number.MAX_SAFE_INTEGER) - (b.core ?? Number.MAX_SAFE_INTEGER);
 }
 
 async function evidenceFor(suits: Suits, cwd: string): Promise<string | undefined> {

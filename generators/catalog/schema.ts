@@ -6,7 +6,8 @@ function optional<S extends v.GenericSchema>(schema: S, description: string) {
   return v.optional(v.pipe(schema, v.description(description)));
 }
 
-const texts = v.array(v.string());
+// A string has one item on each line.
+const texts = v.union([v.array(v.string()), v.string()]);
 const answer = v.union([
   v.string(),
   v.number(),
@@ -30,7 +31,7 @@ const variable = v.pipe(
 const question = v.strictObject({
   name: v.pipe(variable, v.description('The key for --set, and the variable in EJS')),
   type: optional(
-    v.picklist(['text', 'confirm', 'select', 'multiselect', 'commands']),
+    v.picklist(['text', 'confirm', 'select', 'multiselect', 'commands', 'lines']),
     'Default: text',
   ),
   message: optional(v.string(), 'The question as asked'),
@@ -50,7 +51,7 @@ const question = v.strictObject({
   choices: optional(v.array(choice), 'For select and multiselect'),
   replacedBy: optional(
     v.string(),
-    'A frontmatter field; the question is skipped when a flag sets that field',
+    'A frontmatter field, or `prompt`; the question is skipped when a flag sets that',
   ),
 });
 
@@ -67,7 +68,7 @@ const hook = v.strictObject({
   deny: optional(texts, 'Commands that never run, whatever the kind and `run` allow'),
   edit: optional(texts, 'Globs that it may write, one for each line. A first `!` excludes files'),
   script: optional(v.string(), 'Your own PreToolUse script, under templates/'),
-  files: optional(texts, 'More files under templates/ to copy beside the script'),
+  files: optional(v.array(v.string()), 'More files under templates/ to copy beside the script'),
   examples: optional(
     v.strictObject({ allow: v.optional(texts), deny: v.optional(texts) }),
     'Calls that the hook must pass and stop. They are judged, never run',
@@ -91,6 +92,11 @@ export const entrySchema = v.strictObject({
   extends: optional(
     v.pipe(v.string(), v.regex(/^builtin:/, 'must have the form builtin:<id>')),
     'As in builtin:reviewer',
+  ),
+  group: optional(v.string(), 'The job that the picker lists it under, such as Review or Test'),
+  role: optional(
+    v.array(v.string()),
+    'Names for its job, such as "code review". It is not recommended where an agent has that job',
   ),
   core: optional(v.number(), 'Lists the template among the first, in the order of this number'),
   suits: optional(suits, 'When the wizard ticks the template, and --recommended creates it'),

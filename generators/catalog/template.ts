@@ -17,6 +17,10 @@ export interface Template {
   /** The built-in template that it extends. */
   base?: Template;
   summary: string;
+  /** The job that the picker lists it under. */
+  group?: string;
+  /** Names for its job, by which an agent that already does it is known. */
+  role?: string[];
   /** Its place among the core templates, if it is one. */
   core?: number;
   suits?: Suits;

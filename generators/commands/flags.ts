@@ -19,6 +19,12 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
   field: { value: 'key=value', help: 'any other frontmatter field', repeatable: true },
   prompt: { value: 'text', help: 'the system prompt, for the template custom' },
   promptFile: { value: 'file', help: 'the same, from a file' },
+  instruction: { value: 'text', help: 'add a rule of your own to its prompt', repeatable: true },
+  mcpServer: {
+    value: 'server',
+    help: 'an MCP server: name, name=command or name=URL',
+    repeatable: true,
+  },
   set: { value: 'key=value', help: 'answer a question', repeatable: true },
   answers: { value: 'file', help: 'answers from a YAML or JSON file' },
   hook: { value: 'kind', help: 'the PreToolUse hook', choices: SELECTABLE_HOOK_KINDS },

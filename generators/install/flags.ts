@@ -16,6 +16,8 @@ export interface AgentFlags extends WriteFlags {
   field?: string[];
   prompt?: string;
   promptFile?: string;
+  instruction?: string[];
+  mcpServer?: string[];
   set?: string[];
   answers?: string;
   hook?: HookKind;

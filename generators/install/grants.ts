@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf, yamlOf } from '../agent/frontmatter.ts';
 import { comparePowers } from '../agent/powers/compare.ts';
 import { buildPowers } from '../agent/powers/powers.ts';
+import { withServers } from '../catalog/mcp-servers.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { ownEntry, withoutHookEntry } from '../catalog/render/hook-entry.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
@@ -30,7 +32,9 @@ const GRANTING_FIELDS = {
 
 /** What needs consent: all that the record's source grants, less what `earlier` already had. */
 export function newGrants(record: AgentRecord, earlier: AgentRecord | undefined): Grant[] {
-  if (record.source === BUILTIN || record.adopted) return [];
+  if (record.adopted) return [];
+  // Our own scripts and hooks are what the user ran us for. A server is other people's program.
+  if (record.source === BUILTIN) return newFields(record, earlier, ['mcpServers']);
   return [...newScripts(record, earlier), ...newFields(record, earlier)];
 }
 
@@ -48,23 +52,35 @@ function newScripts(
   return grants;
 }
 
-function newFields(record: AgentRecord, earlier: AgentRecord | undefined): Grant[] {
+function newFields(
+  record: AgentRecord,
+  earlier: AgentRecord | undefined,
+  keys: string[] = Object.keys(GRANTING_FIELDS),
+): Grant[] {
   const after = recordedPowers(record);
   const before = earlier ? recordedPowers(earlier) : buildPowers({ fields: {} });
   const gains = comparePowers(before, after).filter(({ gain }) => gain !== undefined);
   const { hooks, mcpServers } = after.fields;
   const values: Fields = {
     hooks: withoutHookEntry(hooks, ownEntry(record)) ?? hooks,
-    mcpServers,
+    mcpServers: withoutTypedServers(mcpServers, record),
     permissionMode: RAISED_MODES.includes(after.mode) ? after.mode : undefined,
   };
   const grants: Grant[] = [];
   for (const [key, what] of Object.entries(GRANTING_FIELDS)) {
     const wasTyped = record.overrides?.fields?.[key] !== undefined;
-    if (wasTyped || !values[key] || !gains.some(({ subject }) => subject === key)) continue;
+    if (!keys.includes(key) || wasTyped) continue;
+    if (!values[key] || !gains.some(({ subject }) => subject === key)) continue;
     grants.push({ what, content: yamlOf({ [key]: values[key] }, 'lines') });
   }
   return grants;
+}
+
+function withoutTypedServers(servers: unknown, { overrides }: AgentRecord): unknown {
+  if (!Array.isArray(servers)) return servers;
+  const typed = [withServers({}, overrides?.servers).mcpServers].flat();
+  const others = servers.filter((server) => !typed.some((own) => isDeepStrictEqual(own, server)));
+  return others.length > 0 ? others : undefined;
 }
 
 export function showGrants(
@@ -72,7 +88,8 @@ export function showGrants(
   grants: Grant[],
 ): string {
   const show = ({ what, content }: Grant): string => {
-    const heading = escapeControls(`${record.source} gives ${name} ${what}:`);
+    const giver = record.source === BUILTIN ? 'The template' : record.source;
+    const heading = escapeControls(`${giver} gives ${name} ${what}:`);
     return `${color.yellow(heading)}\n${showFile(content)}`;
   };
   return grants.map(show).join('\n');

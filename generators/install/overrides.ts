@@ -42,6 +42,8 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
   return normalizedOverrides({
     fields,
     prompt: promptFrom(flags, cwd),
+    instructions: flags.instruction,
+    servers: flags.mcpServer,
     hook: flags.hook,
     allowCommands: flags.allowCommand,
     allowPaths: flags.allowPath,
@@ -63,6 +65,8 @@ export function normalizedOverrides(overrides: Overrides): Overrides {
   return withoutUndefined({
     fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
     prompt,
+    instructions: overrides.instructions?.length ? overrides.instructions : undefined,
+    servers: overrides.servers?.length ? overrides.servers : undefined,
     hook,
     allowCommands: allowCommands?.length ? allowCommands : undefined,
     allowPaths: allowPaths?.length ? allowPaths : undefined,
@@ -78,6 +82,8 @@ export function overrideArguments(overrides: Overrides, promptFile?: string): st
   const args = Object.entries(fields).map(([key, value]) => fieldArgument(key, value));
   if (promptFile !== undefined) args.push(['--prompt-file', promptFile]);
   else if (prompt !== undefined) args.push(['--prompt', prompt]);
+  for (const text of overrides.instructions ?? []) args.push(['--instruction', text]);
+  for (const server of overrides.servers ?? []) args.push(['--mcp-server', server]);
   if (hook) args.push(['--hook', hook]);
   for (const { override, flag } of [...POLICY_LISTS, ...DENY_LISTS]) {
     for (const value of overrides[override] ?? []) args.push([flag, value]);

@@ -63,6 +63,13 @@ export function combinedOverrides(
   };
   if (saved.fields || changed.fields) overrides.fields = { ...saved.fields, ...changed.fields };
 
+  for (const key of ['instructions', 'servers'] as const) {
+    const all = [...(saved[key] ?? []), ...(changed[key] ?? [])];
+    // An empty value drops those before it.
+    const kept = [...new Set(all.slice(all.lastIndexOf('') + 1))];
+    if (kept.length > 0) overrides[key] = kept;
+  }
+
   for (const list of POLICY_LISTS) {
     const added = changed[list.override] ?? [];
     // `--hook` goes back to a preset, which keeps only the list that it is for.

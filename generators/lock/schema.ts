@@ -30,6 +30,10 @@ const overridesSchema = v.object({
   /** null drops a field of the template. */
   fields: v.optional(v.record(v.string(), v.unknown())),
   prompt: v.optional(v.string()),
+  /** Lines for the end of the prompt. */
+  instructions: v.optional(texts),
+  /** MCP servers, as typed after --mcp-server. */
+  servers: v.optional(texts),
   hook: v.optional(v.picklist(SELECTABLE_HOOK_KINDS)),
   allowCommands: v.optional(texts),
   allowPaths: v.optional(texts),

@@ -3,8 +3,6 @@ import { answersFor } from '../catalog/ask.ts';
 import { type AgentRequest, type RenderedAgent, renderAgent } from '../catalog/render/agent.ts';
 import { defaultName, type Template } from '../catalog/template.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { toolPrefixOf } from '../claude/mcp.ts';
-import { toolList } from '../claude/tools.ts';
 import { normalizedOverrides } from '../install/overrides.ts';
 import type { Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
@@ -17,8 +15,8 @@ export interface Draft {
   /** Answers to the template's questions, as typed. The others take what the project suggests. */
   given: Map<string, unknown>;
   overrides: Overrides;
-  /** MCP servers that the user picked. Their tools are added to whatever the allowlist will be. */
-  servers?: string[];
+  /** The user is making an agent of their own, and chose this template to start from. */
+  isOwn?: boolean;
   /** It was offered because it suits the repo, so its suggested answers are known to be good. */
   isRecommended?: boolean;
 }
@@ -31,6 +29,11 @@ interface Place {
 /** The template for agents of the user's own, which is asked about in more detail. */
 export function isCustom({ id }: Template): boolean {
   return id === 'custom';
+}
+
+/** Whether the user is making an agent of their own, from scratch or from a template. */
+export function isUsersOwn({ template, isOwn }: Draft): boolean {
+  return isOwn === true || isCustom(template);
 }
 
 export function nameOf({ template, overrides }: Draft): string {
@@ -47,16 +50,8 @@ export function withField(draft: Draft, key: string, value: unknown): Draft {
 }
 
 export async function requestOf(draft: Draft, place: Place): Promise<AgentRequest> {
-  let complete = draft;
-  if (draft.servers?.length) {
-    const { tools } = await fieldsOfDraft(draft, place);
-    const serverTools = draft.servers.map(toolPrefixOf);
-    const allowlist = new Set([...toolList(tools), ...serverTools]);
-    // Without an allowlist, the agent has every server's tools already.
-    if (tools !== undefined) complete = withField(draft, 'tools', [...allowlist].join(','));
-  }
   const { template, given } = draft;
-  const overrides = normalizedOverrides(complete.overrides);
+  const overrides = normalizedOverrides(draft.overrides);
   const context = { ...place.context, interactive: false };
   return { template, overrides, answers: await answersFor(template, given, overrides, context) };
 }

@@ -25,8 +25,8 @@ function linesOf(raw) {
 test('in a repo with tests, Enter alone creates and probes the three core agents', async () => {
   const repo = project(NODE_PROJECT);
   const wizard = terminal(repo, ['--claude', NEWEST_CLAUDE.path], { rows: 24 });
-  await wizard.answer('◉ test-runner      found `npm test`', enter);
-  await wizard.answer('when   Reviews code changes');
+  await wizard.answer('◉ Test    test-runner        found `npm test`', enter);
+  await wizard.answer('when   Use when asked for a review');
   await wizard.answer('may    run only `npm test` and commands that read; edit nothing');
   await wizard.answer('Create these 3 agents?');
   assert.not.ok(repo.has('.claude'));
@@ -64,7 +64,7 @@ test('a long list says that it scrolls, and four agents still show when they are
   });
   const wizard = wizardIn(repo, ['--recommended']);
   await wizard.answer('(24 choices; the list scrolls)', enter);
-  await wizard.answer('when   Use after writing or changing code, and before a commit or pull…');
+  await wizard.answer('when   Use when asked for a review, or before a finished change is');
   await wizard.answer('Create these 4 agents?', KEY.ctrlC);
   assert.is((await wizard.end()).status, 130);
 });
@@ -73,7 +73,7 @@ test('installed agents are marked and not ticked', async () => {
   const repo = project();
   create(repo, 'reviewer', 'researcher');
   const wizard = wizardIn(repo, []);
-  await wizard.answer('◯ reviewer         installed', enter);
+  await wizard.answer('◯ Review  reviewer           installed', enter);
   await wizard.answer('Pick at least one', KEY.ctrlC);
   assert.is((await wizard.end()).status, 130);
 });
@@ -125,23 +125,35 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   };
   const repo = project(files);
   const wizard = wizardIn(repo, ['custom'], { NO_COLOR: '1' });
+  await wizard.answer('start from?', enter);
   await wizard.answer('Name of', 'fixer', enter);
   await wizard.answer('What does it do', enter);
   await wizard.answer('cannot be empty', "Fixes SQL: it's $HOME's `job`", enter);
   await wizard.answer('When should Claude', 'After a migration changes', enter);
   await wizard.answer('Which tools', up, enter);
+  await wizard.answer('Which steps', 'Read the migration; note its locks', enter);
+  await wizard.answer('2. (empty to finish)', 'Mend it', enter);
+  await wizard.answer('3. (empty to finish)', enter);
+  await wizard.answer('its report hold?', enter);
   await wizard.answer('◉ npm test', up, ' ', enter);
   await wizard.answer('Which others?', 'make lint; gh pr view *', enter);
   await wizard.choose('Which files may it edit?', 'Only');
   await wizard.answer('Separate globs', 'test/**, *.{md,txt}', enter);
   await wizard.answer('MCP server tracker', 'a', enter);
+  await wizard.answer('name=command', 'npx docs', enter);
+  await wizard.answer('is not an MCP server', clear, 'docs=npx -y docs-mcp@1.2.0', enter);
   await wizard.answer('edits  only test/**, *.{md,txt} and its own memory');
   const { screen, raw } = await wizard.finish();
   assert.not.ok(raw.includes('\u001b[32m'));
-  const { description, skills, memory, tools } = fields(repo, 'fixer');
+  const { description, skills, memory, tools, mcpServers } = fields(repo, 'fixer');
   assert.is(description, "Fixes SQL: it's $HOME's `job`. Use after a migration changes.");
   assert.equal([skills, memory], [['ship', 'subagent-guard'], 'project']);
-  assert.match(tools, /Bash, mcp__tracker$/);
+  assert.match(tools, /Bash, mcp__tracker, mcp__docs$/);
+  assert.equal(mcpServers, [{ docs: { command: 'npx', args: ['-y', 'docs-mcp@1.2.0'] } }]);
+  assert.match(
+    repo.read('.claude/agents/fixer.md'),
+    '1. Read the migration; note its locks\n2. Mend it\n\n',
+  );
   assert.equal(allowed(repo, 'fixer'), {
     run: ['npm test', 'make lint', 'gh pr view *'],
     edit: ['test/**', '*.{md,txt}'],
@@ -149,10 +161,40 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   assert.equal(replay(screen, files), snapshot(repo.root));
 });
 
+test("an agent of one's own can start from any template", async () => {
+  const repo = project();
+  const wizard = wizardIn(repo, ['custom']);
+  await wizard.answer('start from?', down, enter);
+  await wizard.answer('my-reviewer', 'api-reviewer', enter);
+  await wizard.answer('when should Claude', clear, 'Reviews the API. Use after it changes.', enter);
+  await wizard.answer("beyond the template's steps?", 'Compare it with openapi.yaml', enter);
+  await wizard.answer('2. (empty to finish)', enter);
+  await wizard.answer('any of these?', enter);
+  const { screen } = await wizard.finish();
+  assert.is(fields(repo, 'api-reviewer').description, 'Reviews the API. Use after it changes.');
+  const text = repo.read('.claude/agents/api-reviewer.md');
+  assert.match(text, /# Reviewer\n.*\n- Compare it with openapi.yaml\n$/s);
+  assert.equal(replay(screen, {}), snapshot(repo.root));
+});
+
+test('the picker shows every template by job in 24 rows, and skips a role that is filled', async () => {
+  const own = '---\nname: code-reviewer\ndescription: Use it.\ntools: Read\n---\nMine.\n';
+  const wizard = wizardIn(project({ '.claude/agents/code-reviewer.md': own }), []);
+  await wizard.answer('◯ Review  reviewer           your code-reviewer does this');
+  await wizard.answer('◉ Learn   researcher');
+  await wizard.answer('◯ Yours   custom');
+  await wizard.answer('submit', KEY.ctrlC);
+  const lines = (await wizard.end()).screen.trim().split('\n');
+  assert.ok(lines.findIndex((line) => line.includes('submit')) < 23);
+  assert.is(lines.filter((line) => /[◉◯]/.test(line)).length, 17);
+});
+
 test('an agent that is to run commands gets none only if the user says so', async () => {
   const repo = project();
   const args = ['custom', '--name', 'a', '--description', 'Use it.', '--set', 'access=shell'];
   const wizard = wizardIn(repo, args);
+  await wizard.answer('Which steps', enter);
+  await wizard.answer('its report hold?', enter);
   await wizard.answer('What else?', enter);
   await wizard.answer('Tick at least one', ' ', enter);
   await wizard.answer('any of these?', enter);
@@ -234,7 +276,7 @@ for (const [name, key] of [
 ]) {
   for (const [args, question] of [
     [[], 'Which agents'],
-    [['custom', '--user'], 'Name of'],
+    [['custom', '--user'], 'start from?'],
     [['reviewer', '--user'], 'Create this agent?'],
   ]) {
     test(`${name} at "${question}" writes nothing and exits 130`, async () => {
@@ -320,7 +362,7 @@ test("it asks for another name where an adopted agent has the template's", async
   const repo = project({ '.claude/agents/researcher.md': own });
   assert.is(repo.run(['adopt', 'researcher', '--yes', '--no-probe']).status, 0);
   const wizard = terminal(repo, ['--no-probe']);
-  await wizard.answer('Which agents', ' ', down, down, ' ', enter);
+  await wizard.answer('Which agents', ' ', ...Array(8).fill(down), ' ', enter);
   await wizard.answer('You have adopted an agent named researcher', 'scout', enter);
   await wizard.answer('Create this agent?', enter);
   assert.is((await wizard.end()).status, 0);

@@ -34,7 +34,7 @@ const agents = await Promise.all(
     );
   }),
 );
-const guarded = agents.filter(({ policy }) => policy);
+const guarded = agents.filter(({ policy }) => policy && policy.shell !== 'work');
 const withId = (id) => templates.find((template) => template.id === id);
 
 const PLACEHOLDERS = {
@@ -86,22 +86,22 @@ test('a prompt says what its agent can do, exactly if that is guarded', () => {
 
 test('what a prompt says about its shell follows the flags', async () => {
   const promptWith = async (overrides) => (await render(withId('reviewer'), {}, overrides)).words;
-  assert.match(await promptWith({}), 'you cannot run tests');
+  assert.match(await promptWith({}), 'Do not run tests');
   const widened = await promptWith({ allowCommands: ['npm test'] });
   assert.match(widened, '- `npm test`');
-  assert.not.match(widened, 'you cannot run tests');
-  assert.not.match(await promptWith({ hook: 'none' }), /guard|Your shell/);
+  assert.not.match(widened, 'Do not run tests');
+  assert.not.match(await promptWith({ hook: 'none' }), /guard|Use the shell/);
 });
 
 test('no sentence of a prompt forbids what its guard allows', async () => {
   const promptOf = async (id, overrides, answers) =>
     (await render(withId(id), answers, overrides)).words;
   const memory = { fields: { memory: 'project' } };
-  assert.match(await promptOf('reviewer', memory), 'can change only your own memory folder.');
+  assert.match(await promptOf('reviewer', memory), 'Change only your own memory folder.');
   assert.match(await promptOf('docs-writer', memory), '`README.md`, and your own memory folder.');
   const widened = await promptOf('docs-writer', { allowPaths: ['CHANGELOG.md'] });
   assert.not.match(widened, '`README.md`, and nothing else');
-  assert.is((await promptOf('custom', {})).match(/refusal|is refused/g).length, 1);
+  assert.is((await promptOf('custom', {})).match(/is refused/g).length, 1);
 });
 
 test("the test-runner's form has a place for a flaky test and for a command without tests", async () => {

@@ -2,7 +2,7 @@ import { RAISED_MODES } from '../../claude/fields.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { entryText } from '../../guard/index.ts';
 import type { Rewrite } from '../../repo/rewrites.ts';
-import { listed } from '../../shared/terminal/text.ts';
+import { count, listed } from '../../shared/terminal/text.ts';
 import {
   findEntryRewrites,
   heldAmong,
@@ -55,9 +55,20 @@ export function describePowers(powers: Powers): PowersText {
   };
 }
 
-function toolsText({ toolsHere, all, denied }: Powers): string {
-  if (!all) return toolsHere.join(', ') || 'none';
-  return denied.length > 0 ? [...toolsHere, 'MCP tools'].join(', ') : 'all';
+function toolsText(powers: Powers): string {
+  const tools = toolNames(powers);
+  if (!powers.all) return tools.join(', ') || 'none';
+  return powers.denied.length > 0 ? [...tools, 'MCP tools'].join(', ') : 'all';
+}
+
+/** A whole MCP server stands for its tools, which would fill the screen. */
+function toolNames({ toolsHere, denied }: Powers): string[] {
+  const isPartOf = (server: string, tool: string): boolean => tool.startsWith(`${server}__`);
+  const names = toolsHere.filter((tool) => !toolsHere.some((server) => isPartOf(server, tool)));
+  return names.map((name) => {
+    const { length } = denied.filter((tool) => isPartOf(name, tool));
+    return length > 0 ? `${name} (less ${count(length, 'tool')})` : name;
+  });
 }
 
 /** Explains a listed tool that the agent does not get here. */
@@ -69,10 +80,11 @@ function shellRemark({ fields, tools, toolsHere, denied }: Powers): string {
   return ['Grep', 'Glob'].some(isDropped) ? ' (Bash does the work of Grep and Glob)' : '';
 }
 
-function otherRows({ skills, toolsHere, absentTools, mode }: Powers): PowerRow[] {
+function otherRows(powers: Powers): PowerRow[] {
+  const { skills, absentTools, mode } = powers;
   const rows: PowerRow[] = [];
   if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
-  const mcpTools = toolsHere.filter((tool) => tool.startsWith('mcp__'));
+  const mcpTools = toolNames(powers).filter((tool) => tool.startsWith('mcp__'));
   mcpTools.push(...absentTools.map((tool) => `${tool} (where that server is defined)`));
   if (mcpTools.length > 0) {
     const text = `no guard checks its calls to ${listed(mcpTools)}`;

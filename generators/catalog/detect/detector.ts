@@ -1,9 +1,12 @@
 export const DETECTOR_NAMES = [
   'testCommand',
   'testFiles',
+  'changeChecks',
+  'securityChecks',
   'contentDir',
   'contentChecks',
   'docsDir',
+  'docsChecks',
   'readme',
   'planFile',
   'sqliteFile',

@@ -1,10 +1,13 @@
 import { type Repo, repoAt } from '../../repo/repo.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { changeChecks } from './change-checks.ts';
 import { testCommands } from './commands/index.ts';
 import { contentFolders } from './content.ts';
 import { contentChecks } from './content-checks.ts';
 import type { Candidate, DetectorName } from './detector.ts';
+import { docsChecks } from './docs-checks.ts';
 import { docsFolders, planFiles, readmes, sqliteFiles } from './paths.ts';
+import { securityChecks } from './security-checks.ts';
 import { testFileGlobs } from './test-files.ts';
 
 export { repoAt };
@@ -19,16 +22,22 @@ const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidat
   testCommand: (repo, { cwd }) =>
     testCommands(repo, displayPath(cwd, repo.root).replace(/^\.$/, '')),
   testFiles: testFileGlobs,
+  changeChecks: (_, { cwd }) => changeChecks(detect('testCommand', cwd)),
+  securityChecks,
   contentDir: contentFolders,
-  contentChecks(repo, { answers, cwd }) {
-    const folder = answers.contentDir ?? detect('contentDir', cwd)[0]?.value ?? '';
-    return contentChecks(repo, String(folder).replace(/^\.\/|\/+$/g, ''));
-  },
+  contentChecks: (repo, request) => contentChecks(repo, chosenFolder('contentDir', request)),
   docsDir: docsFolders,
+  docsChecks: (repo, request) => docsChecks(repo, chosenFolder('docsDir', request)),
   readme: readmes,
   planFile: planFiles,
   sqliteFile: sqliteFiles,
 };
+
+/** The answer to the question of this name, or else what its detector finds. */
+function chosenFolder(name: DetectorName, { answers, cwd }: Request): string {
+  const folder = answers[name] ?? detect(name, cwd)[0]?.value ?? '';
+  return String(folder).replace(/^\.\/|\/+$/g, '');
+}
 
 /** What the project suggests, the selected candidates first. */
 export function detect(

@@ -9,11 +9,13 @@ import { normalized } from '../../shared/read.ts';
 import { agentEntry } from '../../wiring/hook-entries.ts';
 import { withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';
-import { type Answers, answerVariables } from '../answers.ts';
+import { type Answers, answerVariables, splitLines } from '../answers.ts';
+import { withServers } from '../mcp-servers.ts';
 import { powersForPrompt } from '../powers-text.ts';
 import type { Template } from '../template.ts';
 import { resolveHook } from './hook.ts';
 import { withHookEntry, withoutOwnHandlers } from './hook-entry.ts';
+import { formatPrompt } from './markdown.ts';
 import { editNotice } from './policy.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
 
@@ -53,7 +55,10 @@ export async function renderAgent(
   const variables = answerVariables(template.questions, answers);
   const name = nameOf(request, render, variables);
   const ownFields = render.value(template.frontmatter, ['frontmatter'], { name, ...variables });
-  const fields = tidied({ name, ...ownFields, ...overrides.fields }, template);
+  const fields = withServers(
+    tidied({ name, ...ownFields, ...overrides.fields }, template),
+    overrides.servers,
+  );
   const tools = toolList(fields.tools);
   const data = { name, description: fields.description, tools, ...variables };
 
@@ -79,7 +84,7 @@ export async function renderAgent(
 
   const promptData = { policy, powers: powersForPrompt(policy, tools), ...data };
   refuseBadDescription(fields.description);
-  const text = textOf(request, complete, render, promptData);
+  const text = withInstructions(textOf(request, complete, render, promptData), overrides);
   const record: AgentRecord = {
     template: template.id,
     source: template.source.label,
@@ -112,6 +117,13 @@ function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: o
   // A plain agent file keeps its author's layout and comments.
   if (plain) return setFields(plain.text, fields);
   return agentText(fields, promptOf(request, render, data));
+}
+
+function withInstructions(text: string, { instructions = [] }: Overrides): string {
+  const items = instructions.flatMap(splitLines).map((line) => `- ${line}`);
+  if (items.length === 0) return text;
+  const section = ['## Further instructions', '', ...items].join('\n');
+  return `${text.trimEnd()}\n\n${formatPrompt(section)}\n`;
 }
 
 /**

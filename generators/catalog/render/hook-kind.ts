@@ -74,7 +74,7 @@ export function allowsAnyTool(fields: Fields, tools: string[]): boolean {
 }
 
 /** EJS can render one item of a list to several lines, or to none. */
-export function linesOf(items: string[] = []): string[] {
-  const lines = items.flatMap((item) => item.split('\n'));
+export function linesOf(items: string | string[] = []): string[] {
+  const lines = [items].flat().flatMap((item) => item.split('\n'));
   return lines.map((line) => line.trim()).filter(Boolean);
 }

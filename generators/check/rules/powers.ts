@@ -91,11 +91,13 @@ export const inlineServerTools = defineRule({
     for (const server of servers) {
       const whole = `mcp__${server}`;
       const isListed = tools.includes(whole) || tools.includes(`${whole}__*`);
-      if (isListed || !agent.powers.tools.includes(whole)) continue;
+      // Whoever denies some of its tools knows that the rest come along.
+      const isTrimmed = agent.powers.denied.some((tool) => tool.startsWith(`${whole}__`));
+      if (isListed || isTrimmed || !agent.powers.tools.includes(whole)) continue;
       yield {
         at: { key: 'mcpServers', text: server },
         message: `The inline MCP server ${quote(server)} adds all of its tools, although "tools" does not list them.`,
-        hint: `List ${quote(whole)} if that is wanted. If not, define the server in .mcp.json and list single tools.`,
+        hint: `List ${quote(whole)} if that is wanted. If not, put the others under "disallowedTools", or define the server in .mcp.json.`,
       };
     }
   },

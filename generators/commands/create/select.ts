@@ -6,31 +6,55 @@ import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { warning } from '../../shared/terminal/text.ts';
-import { loadTemplates, offersOf, type TemplateOffer } from '../../subagent/offers.ts';
+import { type Draft, isCustom } from '../../subagent/draft.ts';
+import { listOffers, loadTemplates, type TemplateOffer } from '../../subagent/offers.ts';
 import type { Target } from '../../wiring/target.ts';
 import { refuseOtherName } from '../other-names.ts';
 
 export interface Selection {
-  chosen: { template: Template; isRecommended: boolean }[];
+  chosen: Pick<Draft, 'template' | 'isRecommended' | 'isOwn'>[];
   /** What `--recommended` leaves out, because it is there already. */
   installed: Template[];
 }
 
-/** The templates of this run: those named and recommended, or else those that the user picks. */
+/** The templates of this run. In the wizard, `custom` may give way to one that it starts from. */
 export async function selectTemplates(
+  ids: string[],
+  flags: CreateFlags,
+  templateRefs: TemplateRef[],
+  target: Target,
+  context: Context,
+): Promise<Selection> {
+  const selection = await namedOrPicked(ids, flags, templateRefs, target, context);
+  const index = selection.chosen.findIndex(({ template }) => isCustom(template));
+  const { set, answers, description, tools, prompt, promptFile } = flags;
+  const hasBegun = [set, answers, description, tools, prompt, promptFile].some(Boolean);
+  if (index < 0 || hasBegun || !context.interactive) return selection;
+
+  const { pickStartingPoint } = await import('../../subagent/wizard/pick.ts');
+  const { templates } = loadTemplates(distinctBy(templateRefs, ({ id }) => id));
+  const template = await pickStartingPoint(templates);
+  if (template) selection.chosen[index] = { template, isOwn: true };
+  return selection;
+}
+
+/** Those named and recommended, or else those that the user picks. */
+async function namedOrPicked(
   ids: string[],
   { recommended }: CreateFlags,
   templateRefs: TemplateRef[],
   target: Target,
-  { cwd, commandNames }: Context,
+  context: Context,
 ): Promise<Selection> {
   const [first = ''] = ids;
   if (!templateRefs.some(({ id }) => id === first)) refuseOtherName(first);
-  const named = [...new Set(ids)].map((id) => findTemplate(id, templateRefs, commandNames).load());
+  const named = [...new Set(ids)].map((id) =>
+    findTemplate(id, templateRefs, context.commandNames).load(),
+  );
   const chosen = named.map((template) => ({ template, isRecommended: false }));
   if (named.length > 0 && !recommended) return { chosen, installed: [] };
 
-  const offers = await offersOf(usableTemplates(templateRefs), target, cwd);
+  const offers = await listOffers(usableTemplates(templateRefs), target, context);
   const choose = ({ template, suits }: TemplateOffer) => ({ template, isRecommended: suits });
   if (!recommended) {
     const { pickOffers } = await import('../../subagent/wizard/pick.ts');
@@ -38,12 +62,13 @@ export async function selectTemplates(
     return { chosen: picked.map(choose), installed: [] };
   }
 
-  for (const { template, suits, reason } of offers) {
+  for (const { template, suits, reason, filledBy } of offers) {
+    if (filledBy) warn(`${template.id} is left out, since your agent ${filledBy} does that job.`);
     if (!suits && reason) warn(`${template.id} is left out. ${reason}`);
   }
   const isNamed = ({ id }: Template): boolean => named.some((template) => template.id === id);
   const suited = offers.filter(({ suits, template }) => suits && !isNamed(template));
-  if (suited.length + named.length === 0) {
+  if (suited.length + named.length === 0 && !offers.some(({ filledBy }) => filledBy)) {
     throw new UserError(
       'No template is recommended for this repo.',
       `Name the ones that you want. ${inlineCommand('list')} shows them all.`,

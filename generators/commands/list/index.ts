@@ -12,7 +12,7 @@ import { UserError } from '../../shared/errors.ts';
 import { createLine } from '../../shared/terminal/package-manager.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
-import { loadTemplates, offersOf, type TemplateOffer } from '../../subagent/offers.ts';
+import { listOffers, loadTemplates, type TemplateOffer } from '../../subagent/offers.ts';
 import { targetOf } from '../../wiring/target.ts';
 
 const MAX_ID_WIDTH = 24;
@@ -44,7 +44,7 @@ export async function run(
   const { templates: loaded, problems } = loadTemplates(templateRefs);
   const descriptions = new Map<Template, ListedTemplate>();
   await withProgress('Reading templates', async () => {
-    for (const offer of await offersOf(loaded, target, context.cwd)) {
+    for (const offer of await listOffers(loaded, target, context)) {
       if (!offer.suits && offer.reason && !warnings.includes(offer.reason)) {
         warnings.push(offer.reason);
       }

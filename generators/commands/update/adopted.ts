@@ -31,9 +31,10 @@ export function adoptedUpdate(
   return adoptedChange(agent, record, { setsTools: typed.fields?.tools !== undefined, prefer });
 }
 
-function refuseOtherFlags(name: string, { fields = {}, prompt, hook }: Overrides): void {
-  const field = Object.keys(fields).find((key) => key !== 'tools');
-  if (field !== undefined || prompt !== undefined) {
+function refuseOtherFlags(name: string, overrides: Overrides): void {
+  const { fields = {}, prompt, instructions, servers, hook } = overrides;
+  const field = servers ? 'mcpServers' : Object.keys(fields).find((key) => key !== 'tools');
+  if (field !== undefined || prompt !== undefined || instructions) {
     throw new UsageError(
       `${name} is adopted, so its ${field ?? 'prompt'} is yours: update changes only its tools and guard.`,
       'Edit its file.',

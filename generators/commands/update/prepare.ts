@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { comparePowers, type PowerChange } from '../../agent/powers/compare.ts';
 import { splitCommands } from '../../catalog/answers.ts';
+import { withServers } from '../../catalog/mcp-servers.ts';
 import { editNotice } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
 import type { Finding } from '../../check/finding.ts';
@@ -93,15 +94,17 @@ function wasAskedFor(
   request: UpdateRequest,
   isAdopted: boolean,
 ): boolean {
-  const { fields = {}, hook, startCheck } = request.overrides;
+  const { hook, startCheck, servers } = request.overrides;
+  const fields = withServers({ tools: [], ...request.overrides.fields }, servers);
   if (subject === 'hook') return hook !== undefined;
   if (subject === 'startCheck') return startCheck === false;
   if (subject === 'allow') return typedEntries(request).includes(item);
   // An adopted reader gets its editing tools back along with its first path.
   if (isAdopted && request.overrides.allowPaths && EDIT_TOOLS.includes(item)) return true;
   // The template's own `memory` or inline server can add a tool that `--tools` does not name.
-  if (subject === 'tools' && item) return holdsTool({ tools: [], ...fields }, item);
-  return subject in fields;
+  if (subject === 'tools' && item) return holdsTool(fields, item);
+  if (subject === 'mcpServers' && servers) return true;
+  return subject in (request.overrides.fields ?? {});
 }
 
 /** The commands and globs that the flags and answers of this run can put into a policy. */

@@ -1,6 +1,7 @@
 import { clipped, color, escapeControls, wrap } from './text.ts';
 
-export type PromptType = 'input' | 'confirm' | 'list' | 'checkbox';
+/** `lines` asks for one text after another, until one is left empty. */
+export type PromptType = 'input' | 'confirm' | 'list' | 'checkbox' | 'lines';
 export type Reply = string | boolean | string[];
 /** What inquirer has collected, by the name of each of its questions. */
 export type Replies = Record<string, unknown>;
@@ -8,7 +9,9 @@ export type Replies = Record<string, unknown>;
 export interface Choice {
   value: string;
   label: string;
-  /** Shown in a second column. */
+  /** Shown in a column before the label, on the first of the choices that share it. */
+  group?: string;
+  /** Shown after the label. */
   note?: string;
   /** Draws the eye to the note, which is otherwise dim. */
   isHighlighted?: boolean;
@@ -59,6 +62,8 @@ const OTHER = '\0other';
 const CHOICE_MARGIN = 4;
 const LONGEST_MESSAGE_BESIDE_INPUT = 40;
 const ROWS_AROUND_CHOICES = 7;
+const LONGEST_GROUP = 12;
+const MOST_LINES = 20;
 
 /**
  * Turns a prompt into inquirer's questions: the prompt itself, and an input for `other`.
@@ -69,6 +74,7 @@ export function inquirerQuestions(
   type: PromptType,
   promptAfter: (replies: Replies) => Promise<Prompt | undefined>,
 ): InquirerQuestion[] {
+  if (type === 'lines') return lineQuestions(name, promptAfter);
   const isChoice = type === 'list' || type === 'checkbox';
   // inquirer calls `when` before a question's other functions, which then read these.
   let isAsked = false;
@@ -129,8 +135,41 @@ export function inquirerQuestions(
   return [main, typed];
 }
 
+/** inquirer cannot repeat a question, so there is one for each line that may be typed. */
+function lineQuestions(
+  name: string,
+  promptAfter: (replies: Replies) => Promise<Prompt | undefined>,
+): InquirerQuestion[] {
+  let prompt: Prompt | undefined;
+  return lineKeys(name).map((key, index, keys) => ({
+    type: 'input',
+    name: key,
+    async when(replies) {
+      if (index > 0) return Boolean(String(replies[keys[index - 1] ?? ''] ?? '').trim());
+      prompt = await promptAfter(replies);
+      return prompt !== undefined;
+    },
+    message: () =>
+      index === 0 ? `${fitted(prompt?.message ?? '')}\n  1.` : `${index + 1}. (empty to finish)`,
+    default: () => inputDefault([prompt?.default].flat()[index]),
+    prefill: 'editable',
+    validate(text) {
+      const problem = prompt?.problem?.([String(text)]);
+      return problem === undefined || fitted(problem);
+    },
+  }));
+}
+
+function lineKeys(name: string): string[] {
+  return Array.from({ length: MOST_LINES }, (_, index) => `${name}-line-${index}`);
+}
+
 /** Reads back what the questions of `inquirerQuestions` collected, if they were asked. */
 export function replyTo(name: string, type: PromptType, replies: Replies): Reply | undefined {
+  if (type === 'lines') {
+    const lines = lineKeys(name).flatMap((key) => (replies[key] as string | undefined) ?? []);
+    return lines.length > 0 ? lines.filter((line) => line.trim() !== '') : undefined;
+  }
   const picked = replies[name] as Reply | undefined;
   const typed = replies[`${name}-typed`] as string | undefined;
   if (typed === undefined) return picked;
@@ -139,18 +178,24 @@ export function replyTo(name: string, type: PromptType, replies: Replies): Reply
   return typed.trim() === '' ? ticked : [...ticked, typed];
 }
 
-/** Lays choices out in two columns that fit the terminal. */
+/** Lays choices out in columns that fit the terminal. */
 export function inquirerChoices(choices: Choice[]): InquirerChoice[] {
-  const room = (process.stdout.columns || 80) - CHOICE_MARGIN;
+  const groupWidth = Math.max(
+    0,
+    ...choices.map(({ group }) => (group ? Math.min(group.length, LONGEST_GROUP) + 2 : 0)),
+  );
+  const room = (process.stdout.columns || 80) - CHOICE_MARGIN - groupWidth;
   const widths = choices.map(({ label, note }) => (note ? label.length : 0));
   const labelWidth = Math.min(Math.max(...widths), Math.floor(room * 0.6));
-  return choices.map(({ value, label, note, isHighlighted, description }) => {
+  return choices.map(({ value, label, group = '', note, isHighlighted, description }, index) => {
     let name = clipped(label, room);
     if (note && name.length < room - 10) {
       const padded = `${name.padEnd(labelWidth)}  `;
       const paint = isHighlighted ? color.green : color.dim;
       name = padded + paint(clipped(note, room - padded.length));
     }
+    const heading = group === choices[index - 1]?.group ? '' : clipped(group, LONGEST_GROUP);
+    if (groupWidth > 0) name = color.bold(heading.padEnd(groupWidth)) + name;
     const short = value === OTHER ? '…' : escapeControls(label);
     return { value, name, short, description: description && wrap(escapeControls(description)) };
   });

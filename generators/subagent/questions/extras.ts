@@ -1,21 +1,24 @@
+import { problemWith } from '../../catalog/answers.ts';
+import { parseServer } from '../../catalog/mcp-servers.ts';
 import { projectExtras } from '../../catalog/project-extras.ts';
 import { toolList } from '../../claude/tools.ts';
-import type { Choice } from '../../shared/terminal/prompt.ts';
-import { fieldsOfDraft, isCustom, withField } from '../draft.ts';
+import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
+import { fieldsOfDraft, isUsersOwn, withField, withOverrides } from '../draft.ts';
 import { type AgentQuestion, textsOf } from './question.ts';
 
 const MEMORY = 'memory';
 const SKILL = 'skill ';
 const SERVER = 'MCP server ';
 
-/** Memory, and the project's own skills and MCP servers, in one checklist. */
+/** Memory, the project's own skills and MCP servers, and a new server, in one checklist. */
 export const extrasQuestion: AgentQuestion = {
   name: 'extras',
   label: 'Memory, skills and MCP servers',
   type: 'checkbox',
-  isSettled: ({ overrides: { fields = {} } }) =>
+  isSettled: ({ overrides: { fields = {}, servers } }) =>
+    servers !== undefined ||
     ['memory', 'skills', 'mcpServers'].some((key) => fields[key] !== undefined),
-  isEssential: ({ template }) => isCustom(template),
+  isEssential: isUsersOwn,
 
   async prompt(draft, options) {
     const fields = await fieldsOfDraft(draft, options);
@@ -27,14 +30,24 @@ export const extrasQuestion: AgentQuestion = {
     for (const name of new Set([...skills.map((skill) => skill.name), ...ownSkills])) {
       choices.push(choice(SKILL + name, skills.find((skill) => skill.name === name)?.description));
     }
-    for (const name of mcpServers) {
+    const { servers = [] } = draft.overrides;
+    for (const name of new Set([...mcpServers, ...servers])) {
       choices.push(choice(SERVER + name, 'all of its tools, unguarded'));
     }
 
     const ticked = ownSkills.map((name) => SKILL + name);
-    for (const name of draft.servers ?? []) ticked.push(SERVER + name);
+    for (const name of servers) ticked.push(SERVER + name);
     if (fields.memory !== undefined) ticked.unshift(MEMORY);
-    return { message: 'Should it have any of these?', choices, default: ticked };
+    return {
+      message: 'Should it have any of these?',
+      choices,
+      default: ticked,
+      other: {
+        label: `${mcpServers.length > 0 ? 'another' : 'an'} MCP server, which I will type`,
+        message: 'Which? Type name=command or name=URL, as in docs=npx -y docs-mcp@1.2.0',
+      },
+      problem: (reply) => problemWith(() => serversIn(reply).map(parseServer)),
+    };
   },
 
   async apply(draft, reply, options) {
@@ -46,8 +59,7 @@ export const extrasQuestion: AgentQuestion = {
     const removal = (key: string) =>
       draft.template.frontmatter[key] === undefined ? undefined : null;
 
-    let changed = { ...draft };
-    changed.servers = namesAfter(SERVER);
+    let changed = withOverrides(draft, { servers: serversIn(reply) });
     const skills = namesAfter(SKILL);
     if (String(skills.toSorted()) !== String(toolList(fields.skills).toSorted())) {
       changed = withField(changed, 'skills', skills.length > 0 ? skills : removal('skills'));
@@ -60,3 +72,9 @@ export const extrasQuestion: AgentQuestion = {
     return changed;
   },
 };
+
+/** Those that are ticked, and the one that was typed. */
+function serversIn(reply: Reply): string[] {
+  const servers = textsOf(reply).filter((value) => value !== MEMORY && !value.startsWith(SKILL));
+  return servers.map((value) => value.replace(SERVER, '').trim());
+}

@@ -8,7 +8,14 @@ import { displayPath } from '../../shared/paths.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
 import { onOneLine } from '../../shared/words.ts';
 import { agentFile } from '../../wiring/target.ts';
-import { type Draft, fieldsOfDraft, isCustom, nameOf, withField } from '../draft.ts';
+import {
+  type Draft,
+  fieldsOfDraft,
+  isUsersOwn,
+  nameOf,
+  withField,
+  withOverrides,
+} from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
 import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
 
@@ -37,14 +44,17 @@ export const nameQuestion: AgentQuestion = {
   argument: { type: 'input' },
   isSettled: (draft) => hasField(draft, 'name'),
   isEssential: (draft, options) =>
-    isCustom(draft.template) || nameCheck(draft, options)(nameOf(draft)) !== undefined,
+    isUsersOwn(draft) || nameCheck(draft, options)(nameOf(draft)) !== undefined,
   async prompt(draft, options) {
     const check = nameCheck(draft, options);
     const problem = check(nameOf(draft));
     const message = `Name of the ${draft.template.id} agent`;
+    // Under the template's own name, it would replace the agent that it starts from.
+    const suggested =
+      draft.isOwn && !hasField(draft, 'name') ? `my-${draft.template.id}` : nameOf(draft);
     return {
       message: problem ? `${problem} ${message}` : message,
-      default: problem ? undefined : nameOf(draft),
+      default: problem ? undefined : suggested,
       problem: (reply) => check(String(reply).trim()),
     };
   },
@@ -79,7 +89,8 @@ export const descriptionQuestion: AgentQuestion = {
   name: 'description',
   label: 'When Claude hands over',
   type: 'input',
-  isSettled: (draft) => hasField(draft, 'description'),
+  isSettled: (draft) => !draft.isOwn || hasField(draft, 'description'),
+  isEssential: () => true,
   async prompt(draft, options) {
     if (isFilledByQuestion(draft, 'description')) return undefined;
     return {
@@ -93,6 +104,19 @@ export const descriptionQuestion: AgentQuestion = {
     const isUnchanged = text === (await descriptionLine(draft, options));
     return isUnchanged ? draft : withField(draft, 'description', text);
   },
+};
+
+export const instructionsQuestion: AgentQuestion = {
+  name: 'instructions',
+  label: 'Further instructions',
+  type: 'lines',
+  isSettled: ({ isOwn, overrides }) => !isOwn || overrides.instructions !== undefined,
+  isEssential: () => true,
+  prompt: async ({ overrides }) => ({
+    message: "What should it do beyond the template's steps? (empty for nothing)",
+    default: overrides.instructions ?? [],
+  }),
+  apply: (draft, reply) => withOverrides(draft, { instructions: textsOf(reply) }),
 };
 
 export const toolsQuestion: AgentQuestion = {

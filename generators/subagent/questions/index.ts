@@ -12,7 +12,12 @@ import { HOOK_KIND_TABLE } from '../../wiring/hook-kinds.ts';
 import { type Draft, nameOf } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
 import { extrasQuestion } from './extras.ts';
-import { modelQuestion, nameQuestion } from './fields.ts';
+import {
+  descriptionQuestion,
+  instructionsQuestion,
+  modelQuestion,
+  nameQuestion,
+} from './fields.ts';
 import { editQuestion, hookQuestion, runQuestion } from './powers.ts';
 import type { AgentQuestion } from './question.ts';
 import { templateQuestions } from './template.ts';
@@ -24,6 +29,8 @@ export function questionsFor(template: Template): AgentQuestion[] {
   return [
     nameQuestion,
     ...templateQuestions(template),
+    descriptionQuestion,
+    instructionsQuestion,
     hookQuestion,
     runQuestion,
     editQuestion,

@@ -38,6 +38,7 @@ export function templateQuestions({ questions }: Template): AgentQuestion[] {
 }
 
 function argumentOf(question: Question): AgentQuestion['argument'] {
+  if (question.type === 'lines') return undefined;
   if (question.choices) return { type: promptTypeOf(question), choices: choicesOf(question) };
   return { type: question.type === 'confirm' ? 'confirm' : 'input' };
 }

@@ -6,7 +6,7 @@ import { ask, choose } from '../../shared/terminal/ask.ts';
 import type { Choice, Prompt } from '../../shared/terminal/prompt.ts';
 import { targetOf } from '../../wiring/target.ts';
 import type { Draft } from '../draft.ts';
-import { descriptionQuestion, toolsQuestion } from '../questions/fields.ts';
+import { toolsQuestion } from '../questions/fields.ts';
 import { questionsFor } from '../questions/index.ts';
 import {
   editQuestion,
@@ -59,11 +59,11 @@ export async function askForChange(state: CreateState): Promise<Partial<CreateOp
   return { drafts: drafts.with(index, await changedDraft(question, draft, state)) };
 }
 
-/** The generator's questions and two fields more, with the hook after what it enforces. */
+/** The generator's questions and the tools, with the hook after what it enforces. */
 function changeableQuestions({ template }: Draft): AgentQuestion[] {
   const questions = questionsFor(template).filter((question) => question !== hookQuestion);
   questions.splice(questions.indexOf(editQuestion) + 1, 0, hookQuestion);
-  questions.splice(questions.indexOf(runQuestion), 0, descriptionQuestion, toolsQuestion);
+  questions.splice(questions.indexOf(runQuestion), 0, toolsQuestion);
   return questions;
 }
 
