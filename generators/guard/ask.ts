@@ -72,7 +72,8 @@ function widen(
   const refusals = [first];
   const added = { run: [] as string[], edit: [] as string[] };
   for (let refusal = first; refusals.length <= MAX_SUGGESTIONS; refusals.push(refusal)) {
-    const entry = refusal.call && entryFor(refusal.call, context.project.root);
+    const entry = refusal.pattern ?? (refusal.call && entryFor(refusal.call, context.project.root));
+    if (entry && added.run.includes(entry)) break;
     const glob = globFor(input.file_path ?? input.notebook_path, context);
     if (entry) added.run.push(entry);
     else if (glob) added.edit.push(glob);

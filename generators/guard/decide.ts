@@ -1,11 +1,12 @@
-import { entryText } from './commands/entries.ts';
+import { entryText, parseEntry } from './commands/entries.ts';
 import { checkWithProjectCommands } from './commands/match.ts';
 import type { Context } from './context.ts';
 import { checkEdit } from './paths/edits.ts';
 import { memoryFolder } from './paths/memory.ts';
-import type { Policy } from './policy.ts';
+import { managesFiles, type Policy } from './policy.ts';
 import { quoted, refusalOf, refuse } from './refusal.ts';
 import { SQL_WAY } from './sql/clients.ts';
+import { checkForAccidents } from './work/judge.ts';
 
 const MAX_COMMAND_BYTES = 100_000;
 const READING_TOOLS = ['Read', 'Grep', 'Glob'];
@@ -39,8 +40,10 @@ function checkCommandLine(command: string, context: Context): void {
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     refuse('the command is over 100 kB', 'Send a shorter one.');
   }
-  const { policy, project } = context;
-  checkWithProjectCommands(command, policy, project);
+  const { shell, run, deny } = context.policy;
+  const hasPattern = run.some((entry) => parseEntry(entry).takesArguments);
+  if (shell !== 'work') checkWithProjectCommands(command, context);
+  if (shell === 'work' || deny.length > 0 || hasPattern) checkForAccidents(command, context);
 }
 
 function textField(input: Record<string, unknown>, name: string): string {
@@ -59,10 +62,16 @@ function editingWay({ policy: { edit, memory }, agent, project }: Context): stri
 }
 
 /** The second line of a refusal that has no advice of its own. */
-function shellWay({ shell, run, edit }: Policy): string {
+function shellWay(policy: Policy): string {
+  const { shell, run, edit } = policy;
+  if (shell === 'work') {
+    const paths = edit.length > 0 ? `${codeList(edit)} in the project, and ` : '';
+    return `You may change ${paths}files in the temp folder. Leave anything else to your caller.`;
+  }
   const commands = codeList(run.map(entryText));
   if (shell === 'sql') return run.length > 0 ? `${SQL_WAY} Or run ${commands}.` : SQL_WAY;
-  const editing = edit.length > 0 ? 'Change files with Write or Edit. ' : '';
+  let editing = edit.length > 0 ? 'Change files with Write or Edit. ' : '';
+  if (managesFiles(policy)) editing += `Use mkdir, mv, cp and rm only on ${codeList(edit)}. `;
   if (run.length > 0) return `${editing}Run ${commands}, or read with ${READERS}.`;
   if (editing) return `${editing}In Bash, read with ${READERS}.`;
   return `This agent only reads: use ${READERS}.`;

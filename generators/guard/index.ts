@@ -21,3 +21,4 @@ export {
   presetPolicy,
   splitGlobs,
 } from './policy.ts';
+export { canChangeFiles } from './work/changes.ts';

@@ -11,6 +11,8 @@ export class Refusal extends Error {
   writes = false;
   /** The simple command that was refused, if the fault lies in one. */
   call: Call | undefined;
+  /** The entry of `run` that lifts this built-in refusal of `work`, such as `git commit *`. */
+  pattern: string | undefined;
 
   constructor(why: string, way?: string) {
     super(why);

@@ -13,6 +13,16 @@ export interface Arg {
   numeric?: boolean;
   /** It holds only names of files, which this listing prints. */
   listing?: Listing | undefined;
+  /** Every text that it can be, if that can be worked out. Only work/ sets this and the next four. */
+  values?: () => string[] | undefined;
+  /** The value as the text of a script, with an unset variable for each part that is not known. */
+  script?: string | undefined;
+  /** It comes from the network. */
+  downloaded?: boolean | undefined;
+  /** The words of an array, or of `$@`. */
+  items?: Arg[];
+  /** What `<(...)` gives to its reader, or the value of `export NAME=value`. */
+  contents?: Arg | undefined;
   /** As it was typed. */
   source: string;
 }

@@ -162,7 +162,11 @@ test('a pattern that lets any program run is told from one that does not', () =>
 test('running, editing and SQL combine', () => {
   const policy = { shell: 'sql', run: ['make seed'], edit: ['web/**'] };
   assert.is(presetOf(policyWith(policy)), 'sql+commands+paths');
-  assertTable("+ make seed && psql -X -c 'SELECT 1'\n- make drop\n- touch web/b.md", root, policy);
+  assertTable(
+    "+ make seed && psql -X -c 'SELECT 1'\n- make drop\n+ touch web/b.md\n- touch b.md",
+    root,
+    policy,
+  );
   assert.is(ask(policy, 'Write', { file_path: 'web/b.md' }), undefined);
   assert.match(ask(policy, 'Write', { file_path: 'deploy.sh' }).way, 'You may write `web/**`');
 });

@@ -28,7 +28,7 @@ function refusalFor(command, folder = root) {
 for (const [kind, allow] of [
   ['read-only', []],
   ['commands', ['npm test']],
-  ['paths', ['**']],
+  ['paths', ['ui/**']],
 ]) {
   for (const table of TABLES) {
     test(`${kind} gives each row of ${table} its verdict`, () =>

@@ -1,4 +1,4 @@
-// What a command is known to do, for those who show or suggest entries. No decision depends on it.
+// What a command is known to do.
 import { parseEntry, type RunEntry, stepsOf } from './entries.ts';
 
 /** Programs that start the command that follows them. */

@@ -141,7 +141,8 @@ function readRunner(
   };
 }
 
-function launcherLength(words: Arg[]): number {
+/** How many of the first words only start the command after them. */
+export function launcherLength(words: Arg[]): number {
   let length = 0;
   for (;;) {
     const line = commandLineOf(words.slice(length, length + 20));

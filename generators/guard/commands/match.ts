@@ -1,4 +1,5 @@
-import type { Policy } from '../policy.ts';
+import type { Context } from '../context.ts';
+import { managesFiles } from '../policy.ts';
 import { checkReader, isReader } from '../programs/readers.ts';
 import { ownPath } from '../project.ts';
 import { quoted, refusalOf, refuse, unlessRefused } from '../refusal.ts';
@@ -8,18 +9,24 @@ import { checkSqlCall } from '../sql/clients.ts';
 import type { Call, CallCheck, Project } from '../types.ts';
 import { parseEntry, type Step, stepsOf, stepsOfEntry } from './entries.ts';
 import { filterWay, runnersStartedBy } from './examples.ts';
+import { fileCommandCheck } from './file-commands.ts';
 import { lineOf, readInvocation } from './invocation.ts';
 import { acceptsOtherScript } from './other-scripts.ts';
 import { putsCargoOnPath, switchesEnvironment } from './spellings.ts';
 import { acceptsCall } from './steps.ts';
 
 /** Accepts what the policy's shell does, and the allowed commands. */
-export function checkWithProjectCommands(command: string, policy: Policy, project: Project): void {
+export function checkWithProjectCommands(command: string, context: Context): void {
+  const { policy, project } = context;
   const steps = policy.run.flatMap(stepsOfEntry);
   const checkBase: CallCheck =
     policy.shell === 'sql' ? checkSqlCall : (call) => checkReader(call, check);
+  const checkFileCommand = fileCommandCheck(context);
   const check: CallCheck = (call) => {
-    const refusal = refusalOf(() => checkCall(call, steps, project, checkBase));
+    const asOther = refusalOf(() => checkCall(call, steps, project, checkBase));
+    const refusal = managesFiles(policy)
+      ? refusalOf(() => checkFileCommand(call, asOther))
+      : asOther;
     if (!refusal) return;
     refusal.call ??= call;
     throw refusal;

@@ -4,6 +4,7 @@ import type { Policy } from '../policy.ts';
 import { joinAsTyped, nativePath, pathBelow, realPath } from '../project.ts';
 import { LEAVE_TO_CALLER, quoted, refuse } from '../refusal.ts';
 import { hasControlCharacter } from '../text.ts';
+import { isLink } from './disk.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
 import { unnamedSensitivity } from './sensitive.ts';
@@ -30,12 +31,16 @@ export function checkEdit(file: string, context: Context): void {
  * The real paths that a write may reach. `link/..` is one folder to the system, and another to a
  * program that tidies the path first.
  */
-export function landingPlaces(file: string, folder: string): string[] {
+export function landingPlaces(file: string, folder: string, followsLast: boolean = true): string[] {
   const places = [path.resolve(folder, nativePath(file)), joinAsTyped(folder, nativePath(file))];
-  return [...new Set(places.map((place) => realPath(place)))];
+  const resolve = (place: string): string =>
+    followsLast || !isLink(place)
+      ? realPath(place)
+      : path.join(realPath(path.dirname(place)), path.basename(place));
+  return [...new Set(places.map(resolve))];
 }
 
-function checkEditTarget(target: string, context: Context): void {
+export function checkEditTarget(target: string, context: Context): void {
   const { policy, project } = context;
   if (isMemoryNote(target, context)) return;
   if (policy.edit.length === 0) refuse('this agent does not change files');

@@ -44,6 +44,19 @@ export function matchesGlob(entry: string, file: string): boolean {
   });
 }
 
+/** Whether the glob could match a file somewhere in this folder. */
+export function mayMatchBelow(entry: string, folder: string): boolean {
+  return expandBraces(entry).some((glob) => {
+    const names = glob.split('/');
+    return names.some((_, index) => {
+      const start = names.slice(0, index + 1).join('/');
+      const isFolder = index < names.length - 1 || names[index] === '**';
+      // Without a wildcard at its end, a glob would cover all that is below it.
+      return isFolder && matchesGlob(`${start}/*`, `${folder}/_`);
+    });
+  });
+}
+
 export function expandBraces(entry: string): string[] {
   const globs = [entry.trim().normalize().replaceAll('\\', '/')];
   for (let index = 0; index < globs.length && globs.length <= MAX_ALTERNATIVES; ) {

@@ -5,6 +5,7 @@ import { isFolder, joinAsTyped, nativePath } from '../project.ts';
 import { quoted, refuse } from '../refusal.ts';
 import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { exactArg, exactText, isWord, unknownArg } from './args.ts';
+import { eitherWay } from './flow.ts';
 import { checkRedirect } from './redirects.ts';
 import { checkSetting, withVariable } from './variables.ts';
 import { type Expander, expandWord } from './words.ts';
@@ -44,10 +45,6 @@ export function wordsOf(command: Command, expander: Expander): { words: Arg[]; s
       part.type === 'Assignment' ? settingOf(part, expander) : [],
     ),
   };
-}
-
-export function eitherWay(...states: State[]): Ends {
-  return { ok: states, failed: states };
 }
 
 function settingOf(assignment: Assignment, expander: Expander): Arg {

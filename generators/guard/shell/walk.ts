@@ -1,35 +1,37 @@
-import type {
-  AndOr,
-  Case,
-  CompoundList,
-  For,
-  If,
-  ParsedScript,
-  Pipeline,
-  PipelineNode,
-  TestCommand,
-  While,
-} from 'unbash';
+import type { Case, For, ParsedScript, Pipeline, PipelineNode, TestCommand, While } from 'unbash';
 import { parse } from 'unbash';
 import { quoted, refuse } from '../refusal.ts';
 import { hasControlCharacter } from '../text.ts';
 import type { Arg, CallCheck, Ends, State } from '../types.ts';
 import { isWord } from './args.ts';
 import { checkCondition, MATCH_VARIABLES } from './conditions.ts';
+import {
+  allStates,
+  distinct,
+  eitherWay,
+  type Flow,
+  mergeEnds,
+  type Node,
+  refuseSize,
+  refuseUnparsed,
+  runAndOr,
+  runFrom,
+  runIf,
+  runList,
+} from './flow.ts';
 import { isUndisturbed, listingOf, stepsOfPipe } from './listings.ts';
 import { outputOf } from './outputs.ts';
 import { checkRedirect } from './redirects.ts';
-import { eitherWay, runSimple } from './simple.ts';
+import { runSimple } from './simple.ts';
 import { withoutVariable, withVariable } from './variables.ts';
 import { asLoopItem, type Expander, expandWord } from './words.ts';
 
 /** In characters of commands judged: a loop's body counts once for each state. */
 const MAX_WORK = 2_000_000;
 const WORK_PER_STEP = 100;
-const MAX_STATES = 300;
 const PLAIN_SYNTAX = 'Use plain commands joined by |, && or ;, or a for loop.';
 
-interface Walk {
+interface Walk extends Flow {
   source: string;
   check: CallCheck;
   work: number;
@@ -38,11 +40,7 @@ interface Walk {
   inSubstitution: boolean;
 }
 
-/**
- * Follows every way through a script, and hands each program that could run to `check`.
- * A state is the working folder and the variables. Each step gives the states in which it can
- * succeed or fail.
- */
+/** Follows every way through a script, and hands each program that could run to `check`. */
 export function checkScript(source: string, folder: string | undefined, check: CallCheck): void {
   if (hasControlCharacter(source.replace(/[\t\n]/g, ''))) {
     refuse('the command holds a control character', 'Send it as plain text.');
@@ -50,37 +48,30 @@ export function checkScript(source: string, folder: string | undefined, check: C
   if (/\S\\\n/.test(source)) {
     refuse('a line is continued inside a word', 'Put a space before the backslash.');
   }
-  const walk = { source, check, work: 0, jumps: [], inSubstitution: false };
+  const walk: Walk = {
+    source,
+    check,
+    work: 0,
+    jumps: [],
+    inSubstitution: false,
+    runNode: (node, state) => runNode(node, state, walk),
+    runStatement: ({ command, background }, states) => {
+      if (background) refuse('`&` leaves a command running', 'Run it in the foreground.');
+      return runFrom(states, command, walk);
+    },
+    // It is judged all the same, knowing nothing.
+    runUnreached: (node) => runNode(node, { folder: undefined, variables: {} }, walk),
+  };
   runScript(parse(source), { folder, variables: {} }, walk);
 }
 
 function runScript(script: ParsedScript | undefined, state: State, walk: Walk): ParsedScript {
-  if (!script || script.errors?.length) {
-    refuse(
-      `the command does not parse (${script?.errors?.[0]?.message ?? 'too deeply nested'})`,
-      'Check its quotes and brackets.',
-    );
-  }
+  if (!script || script.errors?.length) refuseUnparsed(script);
   runList(script, [state], walk);
   return script;
 }
 
-function runList(list: CompoundList | ParsedScript, states: State[], walk: Walk): Ends {
-  let ends = eitherWay(...states);
-  for (const statement of list.commands) {
-    if (statement.background) refuse('`&` leaves a command running', 'Run it in the foreground.');
-    ends = runFrom(allStates(ends), statement.command, walk);
-  }
-  return ends;
-}
-
-function runFrom(states: State[], node: PipelineNode | AndOr, walk: Walk): Ends {
-  // A branch that seems out of reach is judged all the same, knowing nothing.
-  if (states.length === 0) runNode(node, { folder: undefined, variables: {} }, walk);
-  return mergeEnds(states.map((state) => runNode(node, state, walk)));
-}
-
-function runNode(node: PipelineNode | AndOr, state: State, walk: Walk): Ends {
+function runNode(node: Node, state: State, walk: Walk): Ends {
   walk.work += WORK_PER_STEP + (node.type === 'Command' ? node.end - node.pos : 0);
   if (walk.work > MAX_WORK) refuseSize();
   const expander = expanderFor(state, walk);
@@ -151,30 +142,6 @@ function afterCondition(node: TestCommand, state: State, walk: Walk): State {
   return matches ? MATCH_VARIABLES.reduce(withoutVariable, state) : state;
 }
 
-function runAndOr({ commands, operators }: AndOr, state: State, walk: Walk): Ends {
-  let ends: Ends = { ok: [state], failed: [] };
-  for (const [index, command] of commands.entries()) {
-    const onFailure = operators[index - 1] === '||';
-    const skipped = onFailure ? { ok: ends.ok, failed: [] } : { ok: [], failed: ends.failed };
-    ends = mergeEnds([skipped, runFrom(onFailure ? ends.failed : ends.ok, command, walk)]);
-  }
-  return ends;
-}
-
-function runIf(node: If, state: State, walk: Walk): Ends {
-  const branches: Ends[] = [];
-  let remaining = [state];
-  for (const branch of [node, ...node.elif]) {
-    const tested = runList(branch.clause, remaining, walk);
-    branches.push(runList(branch.then, tested.ok, walk));
-    remaining = tested.failed;
-  }
-  return mergeEnds([
-    ...branches,
-    node.else ? runList(node.else, remaining, walk) : eitherWay(...remaining),
-  ]);
-}
-
 /** Goes round until no new state turns up. */
 function runLoop(node: For | While, state: State, walk: Walk): Ends {
   const enter = loopEntry(node, state, walk);
@@ -217,33 +184,7 @@ function runCase(node: Case, state: State, walk: Walk): Ends {
   return mergeEnds([...branches, eitherWay(state)]);
 }
 
-function refuseNode(node: PipelineNode | AndOr, walk: Walk): never {
+function refuseNode(node: Node, walk: Walk): never {
   const text = walk.source.slice(node.pos, node.end);
   refuse(`the syntax of ${quoted(text)} is not accepted`, PLAIN_SYNTAX);
-}
-
-function mergeEnds(all: Ends[]): Ends {
-  return {
-    ok: distinct(all.flatMap((ends) => ends.ok)),
-    failed: distinct(all.flatMap((ends) => ends.failed)),
-  };
-}
-
-function allStates({ ok, failed }: Ends): State[] {
-  return distinct([...ok, ...failed]);
-}
-
-function distinct(states: State[]): State[] {
-  const objects = [...new Set(states)];
-  if (objects.length < 2) return objects;
-  const unique = [...new Map(objects.map((state) => [JSON.stringify(state), state])).values()];
-  if (unique.length > MAX_STATES) refuseSize();
-  return unique;
-}
-
-function refuseSize(): never {
-  refuse(
-    'the command has too many steps to follow',
-    'Split it into several calls, and put `cd` in a loop inside ( ).',
-  );
 }
