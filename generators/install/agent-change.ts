@@ -1,15 +1,23 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import { isSameContent } from '../agent/sameness.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
-import { type AgentRecord, readLock } from '../lock/lock.ts';
+import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { digest } from '../shared/digest.ts';
 import { UserError } from '../shared/errors.ts';
-import { changeTo, deletionOf, type FileChange, type Plan } from '../shared/plan/plan.ts';
+import {
+  actionOf,
+  changeTo,
+  deletionOf,
+  effective,
+  type FileChange,
+  type Plan,
+} from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
+import type { Snapshot } from './snapshot.ts';
 
 /** What is to become of one agent. */
 export interface AgentChange {
@@ -26,6 +34,24 @@ export interface AgentChange {
    * written.
    */
   cleanup?: Plan;
+  /** The user's text that the change overwrites or deletes, as changes to show. */
+  lostEdits?: Plan;
+  /** Its file is written anew, so what was wrong with the old one excuses nothing. */
+  replaces?: boolean;
+}
+
+export function changesFiles({ earlier, agent, files, cleanup = [] }: AgentChange): boolean {
+  return !earlier || effective([agent, ...files, ...cleanup]).length > 0;
+}
+
+export function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents'] {
+  // No prototype, since an adopted agent may be called "__proto__".
+  const records: Lock['agents'] = Object.assign(Object.create(null), lock.agents);
+  for (const { name, record } of changes) {
+    if (record) records[name] = record;
+    else delete records[name];
+  }
+  return records;
 }
 
 export function ownFilesOf({ agent, files }: AgentChange): Plan {
@@ -47,12 +73,10 @@ export function obsolete(target: Target, agent: string, file: string, generated?
 }
 
 /** Writes a rendered agent over whatever is there. Only a stub stays, since it is the user's. */
-export function replacementOf(
-  { name, record }: RenderedAgent,
-  earlier: AgentRecord | undefined,
-  target: Target,
-): AgentChange {
-  refuseToReplaceAdopted(name, target);
+export function planReplacement({ name, record }: RenderedAgent, snapshot: Snapshot): AgentChange {
+  const { target } = snapshot;
+  const earlier = snapshot.lock.agents[name];
+  refuseToReplaceAdopted(name, snapshot);
   const files: Plan = [];
   for (const file of Object.keys({ ...earlier?.files, ...record.files })) {
     const path = join(target.folder, file);
@@ -65,7 +89,9 @@ export function replacementOf(
   }
   const path = agentFile(target, name);
   const agent = changeTo(path, readText(path), record.text);
-  return { name, earlier, record: withKeptStub(record, earlier, target), files, agent };
+  const lostEdits = [...files, agent].filter((file) => actionOf(file) === 'change');
+  const kept = withKeptStub(record, earlier, target);
+  return { name, earlier, record: kept, files, agent, lostEdits, replaces: true };
 }
 
 /** A stub is never rewritten, so the lock keeps the text that it started from, to tell edits by. */
@@ -77,13 +103,13 @@ export function withKeptStub(
   const { hook, files } = record;
   if (!hook || hookKindOf(hook).installs !== 'starter') return record;
   const original = earlier?.files?.[hook.file];
-  if (original === undefined || !existsSync(join(target.folder, hook.file))) return record;
+  if (original === undefined || !fs.existsSync(join(target.folder, hook.file))) return record;
   return { ...record, files: { ...files, [hook.file]: original } };
 }
 
 /** The lock has no copy of an adopted agent's prompt, so not even --force may write over it. */
-function refuseToReplaceAdopted(name: string, target: Target): void {
-  for (const [other, { adopted }] of Object.entries(readLock(target.folder).agents)) {
+function refuseToReplaceAdopted(name: string, { target, lock }: Snapshot): void {
+  for (const [other, { adopted }] of Object.entries(lock.agents)) {
     if (!adopted) continue;
     const hasItsFile = join(target.folder, adopted.file) === agentFile(target, name);
     if (other !== name && !hasItsFile) continue;

@@ -75,22 +75,8 @@ function refuseForeignSkill(target: Target, lock: Lock): void {
   );
 }
 
-/** The shared files whose local edits are lost when these agents are installed. */
-export function overwrittenEdits(
-  target: Target,
-  lock: Lock,
-  changes: { record: AgentRecord | undefined }[],
-): Plan {
-  const records = changes.map(({ record }) => record);
-  return editsIn(planSharedFiles(target, lock, partsFor(target, records)).files, lock);
-}
-
-/** The installed shared files that have local edits. */
-export function editedSharedFiles(target: Target, lock: Lock): Plan {
-  return editsIn(planSharedFiles(target, lock, [], SHARED_PARTS).files, lock);
-}
-
-function editsIn(plan: Plan, lock: Lock): Plan {
+/** The changes to shared files that overwrite or delete a local edit. */
+export function findLostEdits(plan: Plan, lock: Lock): Plan {
   const installed = Object.values(lock.guard);
   return plan.filter(({ path, before, after }) => {
     if (before === undefined || before === after) return false;

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { type AgentRecord, type Lock, readLock } from '../lock/lock.ts';
+import type { AgentRecord } from '../lock/lock.ts';
 import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
@@ -9,8 +9,8 @@ import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { HOOK_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
-import { fromFormat2 } from './adopt/give-back.ts';
 import { foldersOf, presentAgents } from './agent-files.ts';
+import type { Snapshot } from './snapshot.ts';
 
 /** A generated or adopted agent as its lock has it. */
 export interface Installed {
@@ -27,21 +27,9 @@ export interface Installed {
   borrowers: string[];
 }
 
-/** The target's lock, with every record in the present format. */
-export function readRecords(target: Target): Lock {
-  const lock = readLock(target.folder);
-  const agents: Lock['agents'] = Object.create(null);
-  for (const [name, record] of Object.entries(lock.agents)) agents[name] = fromFormat2(record);
-  return { ...lock, agents };
-}
-
 /** The agents with these names, or all for none. */
-export function installedAgents(
-  target: Target,
-  { agents }: Lock,
-
-  names: string[] = [],
-): Installed[] {
+export function installedAgents({ target, lock }: Snapshot, names: string[] = []): Installed[] {
+  const { agents } = lock;
   const filesByName = new Map<string | undefined, string[]>();
   const filesByHookPath = new Map<string | undefined, string[]>();
   for (const { file, name, hookPaths } of presentAgents(target, foldersOf(target, agents))) {
@@ -71,13 +59,15 @@ export function installedAgents(
   });
 }
 
+/** Where the agent's file was written, or last seen. */
+export function recordedFile(target: Target, name: string, { adopted }: AgentRecord): string {
+  return adopted ? join(target.folder, adopted.file) : agentFile(target, name);
+}
+
 /** `named` are the files that load under this name. */
 function currentFile(target: Target, name: string, record: AgentRecord, named: string[]): string {
-  if (record.adopted) {
-    const lastSeen = join(target.folder, record.adopted.file);
-    return named.includes(lastSeen) ? lastSeen : (named[0] ?? lastSeen);
-  }
-  const written = agentFile(target, name);
+  const written = recordedFile(target, name, record);
+  if (record.adopted) return named.includes(written) ? written : (named[0] ?? written);
   if (fs.existsSync(written)) return written;
   // A package's agent of this name is someone else's.
   return named.find((file) => isWithin(file, agentsFolder(target))) ?? written;

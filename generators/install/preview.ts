@@ -3,6 +3,8 @@ import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { hookLabel, policyOf } from '../catalog/render/policy.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { AgentRecord } from '../lock/lock.ts';
+import { commandLine } from '../shared/terminal/package-manager.ts';
+import { shellLine } from '../shared/terminal/shell.ts';
 import {
   color,
   escapeControls,
@@ -54,4 +56,13 @@ export function previewRows({ record }: RenderedAgent, project: string): PowerRo
 export function showFile(text: string): string {
   const lines = escapeControlsInLines(text).trimEnd().split('\n');
   return quoted(lines.map((line) => wrap(line, 0, 2)).join('\n'));
+}
+
+const MOST_NAMES_IN_A_HINT = 3;
+
+export function rehearseHint(names: string[]): string {
+  const words = ['rehearse'];
+  if (names.length <= MOST_NAMES_IN_A_HINT) words.push(...names);
+  const its = names.length > 1 ? 'their' : 'its';
+  return `To prove ${its} tools and guard for no tokens:\n  ${commandLine(shellLine(words))}`;
 }

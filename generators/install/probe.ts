@@ -20,21 +20,12 @@ export function notProbed(reason: string): ProbeReport {
   return { json: { status: 'skipped', reason }, text: '', failed: false };
 }
 
-export async function probeWritten(
-  agentChanges: AgentChange[],
-  flags: AgentFlags,
-  { cwd, env }: Context,
-): Promise<ProbeReport> {
-  if (flags.dryRun || agentChanges.length === 0) return notProbed('Nothing was written.');
-  const expected = agentChanges.map(({ name, agent, record }) => ({
-    name,
-    file: agent.path,
-    settings: record?.hook && settingsFilesFor(agent.path, cwd, env),
-  }));
-  return probeExpected(expected, flags, { cwd, env });
+export function expectedAgent({ name, agent, record }: AgentChange, context: Context): Expected {
+  const settings = record?.hook && settingsFilesFor(agent.path, context.cwd, context.env);
+  return { name, file: agent.path, settings };
 }
 
-export async function probeExpected(
+export async function probeAgents(
   expected: Expected[],
   flags: AgentFlags,
   { cwd, env }: Pick<Context, 'cwd' | 'env'>,

@@ -13,8 +13,8 @@ export interface ProposedMerge {
 }
 
 /** Outside the agents folder, where Claude Code would load a merge that is still to be resolved. */
-function proposalFolder({ target, name }: Installed): string {
-  return join(target.folder, 'merges', name);
+export function proposalFolder(targetFolder: string, name: string): string {
+  return join(targetFolder, 'merges', name);
 }
 
 function tagOf(text: string): string {
@@ -31,12 +31,15 @@ export function proposalPath(
   conflicted: string,
   template: string,
 ): string {
-  return join(proposalFolder(agent), tagOf(conflicted) + tagOf(template) + basename(file));
+  return join(
+    proposalFolder(agent.target.folder, agent.name),
+    tagOf(conflicted) + tagOf(template) + basename(file),
+  );
 }
 
 /** The agent's proposals, or those for one of its files. */
 export function proposalsOf(agent: Installed, file?: string): ProposedMerge[] {
-  const folder = proposalFolder(agent);
+  const folder = proposalFolder(agent.target.folder, agent.name);
   const ending = file === undefined ? '' : `-${basename(file)}`;
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   return names

@@ -3,9 +3,10 @@ import { inspect } from '../check/inspect.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, isFolder, isWithin } from '../shared/paths.ts';
-import { effective, type Plan } from '../shared/plan/plan.ts';
+import type { Plan } from '../shared/plan/plan.ts';
 import { packageFolders } from '../wiring/packages.ts';
 import { targetOf } from '../wiring/target.ts';
+import { type AgentChange, changesFiles } from './agent-change.ts';
 
 // `check` only warns of these, since the agent still runs. A file that we write must not have them
 // at all.
@@ -22,20 +23,50 @@ const REFUSED: RuleId[] = [
 // Notes in `check`. They are warnings here, since the user may not know of them yet.
 const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];
 
-/** What `check` would say of a plan's agents once they are written. */
-export function findingsFor(planned: Plan, context: Context): Finding[] {
-  const files = planned.map(({ path }) => path).filter((path) => path.endsWith('.md'));
-  const lists = Array.from(findingsByAgent(files, planned, context).values());
-  return [...new Set(lists.flat())];
+/**
+ * What `check` would say of the changed agents after the plan, and the error for each agent that
+ * must not be written. What was wrong with a file before is its user's own, and blocks nothing.
+ */
+export function validateChanges(
+  changes: AgentChange[],
+  plan: Plan,
+  context: Context,
+): { findings: Finding[]; errors: Map<string, UserError> } {
+  const checked = changes.filter(
+    (change) => change.record && (change.replaces || changesFiles(change)),
+  );
+  const files = checked.map(({ agent }) => agent.path);
+  const after = findingsByAgent(files, plan, context);
+  let before: Map<string, Finding[]> | undefined;
+  const findings = new Set<Finding>();
+  const errors = new Map<string, UserError>();
+  for (const { name, agent, record, replaces } of checked) {
+    const all = after.get(agent.path) ?? [];
+    let fresh = all;
+    if (!replaces && all.length > 0 && (record?.adopted || all.some(isError))) {
+      before ??= findingsByAgent(files, [], context);
+      // Findings are compared by message, since a change moves their lines.
+      const known = (before.get(agent.path) ?? []).map(({ message }) => message);
+      fresh = all.filter(({ message }) => !known.includes(message));
+    }
+    if (fresh.some(isError)) errors.set(name, validationError(fresh, context.cwd));
+    for (const finding of record?.adopted ? fresh : all) findings.add(finding);
+  }
+  return { findings: [...findings], errors };
+}
+
+function isError({ severity }: Finding): boolean {
+  return severity === 'error';
 }
 
 /** What `check` would say of each of these agent files after a plan. */
-export function findingsByAgent(
+function findingsByAgent(
   files: string[],
   planned: Plan,
   { cwd, env }: Context,
 ): Map<string, Finding[]> {
   const byFile = new Map(files.map((file): [string, Finding[]] => [file, []]));
+  if (files.length === 0) return byFile;
   const all = inspect({ cwd, env, planned }).findings;
   // Claude Code reads a package's agents only when it starts in that package.
   for (const { root, folder } of packageFolders(targetOf('project', cwd, env), files)) {
@@ -50,38 +81,17 @@ export function findingsByAgent(
   return byFile;
 }
 
-/** As `findingsByAgent`, less what each file has already. */
-export function newFindings(
-  files: string[],
-  planned: Plan,
-  context: Context,
-): Map<string, Finding[]> {
-  if (effective(planned).length === 0) return new Map();
-  const before = findingsByAgent(files, [], context);
-  const after = findingsByAgent(files, planned, context);
-  for (const [file, findings] of after) {
-    after.set(file, withoutKnown(findings, before.get(file)));
-  }
-  return after;
-}
-
-/** Findings are compared by message, since a change moves their lines. */
-export function withoutKnown(findings: Finding[], known: Finding[] = []): Finding[] {
-  const messages = new Set(known.map(({ message }) => message));
-  return findings.filter(({ message }) => !messages.has(message));
-}
-
 function severityOf({ rule, severity }: Finding): Severity {
   if (REFUSED.includes(rule)) return 'error';
   return WARNED.includes(rule) ? 'warning' : severity;
 }
 
 export function refuseErrors(findings: Finding[], cwd: string): void {
-  if (findings.some(({ severity }) => severity === 'error')) throw validationError(findings, cwd);
+  if (findings.some(isError)) throw validationError(findings, cwd);
 }
 
-export function validationError(findings: Finding[], cwd: string): UserError {
-  const errors = findings.filter(({ severity }) => severity === 'error');
+function validationError(findings: Finding[], cwd: string): UserError {
+  const errors = findings.filter(isError);
   const causes = errors.map(({ file, message }) => `${displayPath(file, cwd)}: ${message}`);
   const hints = new Set(errors.map(({ hint }) => hint));
   if (errors.some(({ rule }) => rule.includes('tool'))) hints.add('--tools sets the list.');

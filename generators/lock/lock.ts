@@ -4,7 +4,7 @@ import { Document, Scalar, visit } from 'yaml';
 import type { AgentFolder } from '../claude/folders.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
-import { changeTo, type FileChange } from '../shared/plan/plan.ts';
+import { changeTo, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { isMap } from '../shared/values.ts';
@@ -34,9 +34,13 @@ export {
 
 const LOCK_FILE = 'subagents.lock.yaml';
 const HEADER = '# Written by create-subagent. Commit it: `update` merges your edits against it.\n';
+const PRIVATE_LOCK_FILE = 'subagents.local.yaml';
+const PRIVATE_HEADER =
+  '# Written by create-subagent for agents that git ignores. Do not commit it.\n';
 const RESTORE = 'Restore it from git, or mend that line.';
 
-export interface Lock {
+/** One of a target's two lock files. */
+interface LockFile {
   /** A digest of each shared file as installed, which tells an old one from an altered one. */
   guard: Record<string, string>;
   agents: Record<string, AgentRecord>;
@@ -44,22 +48,37 @@ export interface Lock {
   text?: string;
 }
 
+/** The committed lock, with the agents of the private one among its own. */
+export interface Lock extends LockFile {
+  privateNames: string[];
+  privateText?: string;
+}
+
 export function lockFile(folder: string): string {
   return join(folder, LOCK_FILE);
 }
 
-/** A run reads the lock at several steps, and parsing is most of what that costs. */
+export function privateLockFile(folder: string): string {
+  return join(folder, PRIVATE_LOCK_FILE);
+}
+
+/** Several parts of a run read the lock, and parsing is most of what that costs. */
 let lastRead: Lock | undefined;
 
 /** Do not change what this returns: the next call may return it again. */
 export function readLock(folder: string, disk?: Disk): Lock {
-  const path = lockFile(folder);
-  const text = disk ? disk.text(path) : readText(path);
-  if (!lastRead || lastRead.text !== text) lastRead = parseLock(path, text);
+  const read = (path: string): string | undefined => (disk ? disk.text(path) : readText(path));
+  const text = read(lockFile(folder));
+  const privateText = read(privateLockFile(folder));
+  if (lastRead && lastRead.text === text && lastRead.privateText === privateText) return lastRead;
+  const lock = parseLock(lockFile(folder), text);
+  const { agents } = parseLock(privateLockFile(folder), privateText);
+  Object.assign(lock.agents, agents);
+  lastRead = { ...lock, privateNames: Object.keys(agents), privateText };
   return lastRead;
 }
 
-function parseLock(path: string, text: string | undefined): Lock {
+function parseLock(path: string, text: string | undefined): LockFile {
   // No prototype, since an agent may be called "constructor".
   const agents: Lock['agents'] = Object.create(null);
   if (text === undefined) return { guard: {}, agents };
@@ -94,12 +113,25 @@ function refuseDamaged(path: string, text: string): void {
   );
 }
 
-/**
- * In a fixed order, so that the file does not depend on the order of runs. A lock with nothing in
- * it goes.
- */
-export function lockChange(folder: string, { guard, agents, text: before }: Lock): FileChange {
-  const path = lockFile(folder);
+/** Writes both lock files. The private one is left out of the plan where there is none. */
+export function planLock(folder: string, lock: Lock): Plan {
+  const { agents, privateNames, privateText } = lock;
+  const select = (isPrivate: boolean): Lock['agents'] =>
+    Object.fromEntries(
+      Object.entries(agents).filter(([name]) => privateNames.includes(name) === isPrivate),
+    );
+  const committed = lockChange(lockFile(folder), HEADER, { ...lock, agents: select(false) });
+  if (privateNames.length === 0 && privateText === undefined) return [committed];
+  const hidden = { guard: {}, agents: select(true), text: privateText };
+  const local = lockChange(privateLockFile(folder), PRIVATE_HEADER, hidden);
+  // A record that moves is written to its new file first, so that a kill does not lose it.
+  const grows = (local.after ?? '').length > (privateText ?? '').length;
+  return grows ? [local, committed] : [committed, local];
+}
+
+/** The order is fixed, so that it does not depend on that of runs. An empty lock is deleted. */
+function lockChange(path: string, header: string, lock: LockFile): FileChange {
+  const { guard, agents, text: before } = lock;
   const sorted = Object.keys(agents)
     .sort()
     .map((name) => [name, v.parse(recordSchema, agents[name])] as const);
@@ -120,7 +152,7 @@ export function lockChange(folder: string, { guard, agents, text: before }: Lock
   return changeTo(
     path,
     before,
-    HEADER + document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true }),
+    header + document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true }),
   );
 }
 

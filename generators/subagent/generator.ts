@@ -1,80 +1,107 @@
+import { stripVTControlCharacters } from 'node:util';
+import fs from 'fs-extra';
 import type { CustomActionFunction, NodePlopAPI, PlopGenerator, PromptQuestion } from 'node-plop';
-import { asUserError } from '../shared/errors.ts';
+import { applyChanges } from '../install/apply.ts';
+import { asUserError, UserError } from '../shared/errors.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import type { Replies } from '../shared/terminal/prompt.ts';
 import { escapeControls, escapeControlsInLines } from '../shared/terminal/text.ts';
-import { consent, probe, render, review, validate, write } from './actions.ts';
-import { promptsFor } from './questions/index.ts';
-import { nextSteps, preview } from './report.ts';
-import { type CreateOptions, type CreateState, newState } from './state.ts';
+import { agentsFolder } from '../wiring/target.ts';
+import { answeredDrafts, promptsFor } from './questions/index.ts';
+import { type Creation, showNextSteps, showPreview, showWritten } from './report.ts';
+import { type CreateOptions, type CreateState, planCreation } from './state.ts';
 
-/** An action returns the text to print for it. */
-type GeneratorAction = (state: CreateState, replies: Replies) => string | Promise<string>;
-/** Returns the reason to skip an action, if there is one. */
-type SkipRule = (state: CreateState) => string | false;
-
-// A template's questions are named like variables, so none can have this name.
-const STATE_KEY = 'subagent-state';
-
-const inDryRun: SkipRule = ({ flags }) => flags.dryRun === true && 'this is a dry run';
-const withoutWizard: SkipRule = ({ context }) => !context.interactive && 'there is no wizard';
-const afterReview: SkipRule = ({ context, flags }) =>
-  context.interactive && !flags.dryRun && 'the summary has shown it';
-const withoutProbe: SkipRule = (state) =>
-  inDryRun(state) || (state.flags.probe === false && 'the probe is turned off');
+/** One run's steps. Each starts from the value of the one before, and runs once. */
+interface Steps {
+  render: () => Promise<CreateState>;
+  apply: () => Promise<Creation>;
+}
 
 /**
- * The generator's actions, in order. They are types of our own, because plop's `add` would run an
- * agent's text through Handlebars, and could not write all files or none.
+ * The generator's actions, in order, each giving the text to print. They are types of our own,
+ * because plop's `add` would run an agent's text through Handlebars, and could not write all files
+ * or none.
  */
-const ACTIONS: { type: string; run: GeneratorAction; skip?: SkipRule }[] = [
-  { type: 'subagent:render', run: render },
-  { type: 'subagent:validate', run: validate },
-  { type: 'subagent:review', run: review, skip: withoutWizard },
-  { type: 'subagent:preview', run: preview, skip: afterReview },
-  { type: 'subagent:consent', run: consent, skip: inDryRun },
-  { type: 'subagent:write', run: write, skip: inDryRun },
-  { type: 'subagent:probe', run: probe, skip: withoutProbe },
-  { type: 'subagent:next-steps', run: nextSteps, skip: inDryRun },
-];
+const ACTIONS: Record<string, (steps: Steps) => Promise<string>> = {
+  'subagent:render': async ({ render }) => showPreview(await render()),
+  'subagent:apply': async ({ apply }) => showWritten(await apply()),
+  'subagent:next-steps': async ({ apply }) => {
+    const creation = await apply();
+    const { failed, text } = creation.applied.probe;
+    if (failed) throw new UserError(stripVTControlCharacters(text), 'The files were written.');
+    return showNextSteps(creation);
+  },
+};
 
 /**
  * Defines the generator that creates these agents. The command line and the plop pack both run it.
- * Afterwards, `state` tells what it did.
+ * plop keeps only the text of an action's result or error, so `outcome` gives either one whole.
  */
 export function defineGenerator(
   plop: NodePlopAPI,
   name: string,
   options: CreateOptions,
-): { generator: PlopGenerator; state: CreateState } {
-  const state = newState(options);
-  for (const { type, run } of ACTIONS) plop.setActionType(type, plopAction(run));
-  const data = { [STATE_KEY]: state };
-  const actions = ACTIONS.map(({ type, skip }) => ({ type, data, skip: () => skip?.(state) }));
+): { generator: PlopGenerator; outcome: (replies: Replies) => Promise<Creation> } {
+  const runs = new WeakMap<Replies, Steps>();
+  const stepsFor = (replies: Replies): Steps => {
+    const steps = runs.get(replies) ?? defineSteps(options, replies);
+    runs.set(replies, steps);
+    return steps;
+  };
+  for (const type of Object.keys(ACTIONS)) plop.setActionType(type, runAction);
   const generator = plop.setGenerator(name, {
     description: options.drafts.map(({ template }) => escapeControls(template.summary)).join('; '),
     prompts: promptsFor(options) as PromptQuestion[],
-    actions,
+    actions: Object.entries(ACTIONS).map(([type, action]) => ({
+      type,
+      run: (replies: Replies) => action(stepsFor(replies)),
+    })),
   });
-  return { generator, state };
+  return { generator, outcome: (replies) => stepsFor(replies).apply() };
 }
 
-/** plop hands an action the replies, merged with the action's own data. */
-function plopAction(run: GeneratorAction): CustomActionFunction {
-  return async (data) => {
-    const state: CreateState = data[STATE_KEY];
-    try {
-      const text = await run(state, data);
-      // plop prints the action's type first, which would push a table's first row aside.
-      return text && `\n${text}`;
-    } catch (error) {
-      state.error = error;
-      throw plopError(error);
-    }
-  };
-}
+const runAction: CustomActionFunction = async (replies, { run }) => {
+  try {
+    const text: string = await run(replies);
+    // plop prints the action's type first, which would push a table's first row aside.
+    return text && `\n${text}`;
+  } catch (error) {
+    throw plopError(error);
+  }
+};
 
 /** plop prints only an error's message, so the hint goes there too. */
 export function plopError(error: unknown): Error {
   const { message, hint } = asUserError(error);
   return new Error(escapeControlsInLines(`${message}\n${hint}`));
+}
+
+function defineSteps(options: CreateOptions, replies: Replies): Steps {
+  const render = once(() => renderAgents(options, replies));
+  return { render, apply: once(async () => writeAgents(await render())) };
+}
+
+function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
+  let result: Promise<Value> | undefined;
+  return () => (result ??= work());
+}
+
+async function renderAgents(options: CreateOptions, replies: Replies): Promise<CreateState> {
+  const state = await planCreation({ ...options, drafts: await answeredDrafts(options, replies) });
+  if (!options.context.interactive) return state;
+  const { reviewAgents } = await import('./wizard/review.ts');
+  return reviewAgents(state);
+}
+
+async function writeAgents(state: CreateState): Promise<Creation> {
+  const { planned, grants, flags, target, context } = state;
+  const isNewFolder = !fs.existsSync(agentsFolder(target));
+  const exist = planned.lostEdits.length === 1 ? 'exists and differs' : 'exist and differ';
+  const refusal = (names: string): UserError =>
+    new UserError(
+      `Nothing was written: ${names} already ${exist}.`,
+      `--dry-run shows the difference and --force replaces it. ${inlineCommand('update')} keeps your edits.`,
+    );
+  const applied = await applyChanges(planned, { grants, loss: { refusal } }, flags, context);
+  return { state, applied, isNewFolder };
 }

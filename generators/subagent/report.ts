@@ -1,42 +1,62 @@
 import { showFindings } from '../check/show.ts';
+import type { Applied } from '../install/apply.ts';
 import { NEEDS_CONSENT } from '../install/grants.ts';
-import { showFile, showPowers } from '../install/preview.ts';
-import { rehearseHint } from '../install/report.ts';
+import { rehearseHint, showFile, showPowers } from '../install/preview.ts';
+import { effective } from '../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../shared/plan/show.ts';
 import { paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
-import { replacedFiles } from './plan-agents.ts';
 import type { CreateState } from './state.ts';
 
+/** What a run of the generator did. */
+export interface Creation {
+  state: CreateState;
+  applied: Applied;
+  isNewFolder: boolean;
+}
+
 /** What the agents will be. A dry run also shows their text, and all that a real run would do. */
-export function preview(state: CreateState): string {
-  const { agents, grants, flags, context } = state;
+export function showPreview({ agents, grants, planned, flags, context }: CreateState): string {
+  // The wizard's summary has shown it.
+  if (context.interactive && !flags.dryRun) return '';
+  const { plan, lostEdits, warnings, findings } = planned;
   const powers = agents.map((agent) => showPowers(agent, context.cwd));
-  if (!flags.dryRun) return paragraphs([...powers, grants, showRemarks(state)]);
-  const replaced = replacedFiles(state);
-  const needsForce = replaced.length > 0 && !flags.force;
+  const remarks = [grants, warnings.map(warning).join('\n'), showFindings(findings, context.cwd)];
+  if (!flags.dryRun) return paragraphs([...powers, ...remarks]);
+  const needsForce = lostEdits.length > 0 && !flags.force;
   return paragraphs([
     ...agents.flatMap((agent, index) => [showFile(agent.record.text), powers[index] ?? '']),
-    grants,
-    showRemarks(state),
-    showDiffs(replaced, context.cwd),
-    showPlan(state.plan, context.cwd),
+    ...remarks,
+    showDiffs(lostEdits, context.cwd),
+    showPlan(plan, context.cwd),
     grants !== '' && !flags.trust && NEEDS_CONSENT,
     needsForce && 'Replacing files that differ needs a yes at the prompt, or --force.',
     DRY_RUN,
   ]);
 }
 
-function showRemarks({ notices, findings, context }: CreateState): string {
-  return paragraphs([notices.map(warning).join('\n'), showFindings(findings, context.cwd)]);
+export function showWritten({ state, applied: { plan, probe } }: Creation): string {
+  const { agents, flags, context } = state;
+  if (flags.dryRun) return '';
+  // The wizard's summary has named the other files, and should stay on the screen.
+  const agentFiles = plan.filter(({ path }) =>
+    agents.some(({ change }) => change.agent.path === path),
+  );
+  return paragraphs([
+    showPlan(context.interactive ? agentFiles : plan, context.cwd),
+    effective(plan).length === 0 && 'Nothing to change.',
+    probe.text,
+  ]);
 }
 
-export async function nextSteps(state: CreateState): Promise<string> {
+export async function showNextSteps({ state, applied, isNewFolder }: Creation): Promise<string> {
+  if (state.flags.dryRun) return '';
+  const answered = { ...state, flags: { ...state.flags, ...applied.answered } };
   const names = state.agents.map(({ name }) => name);
   const it = names.length > 1 ? 'one' : 'it';
 
   const steps: string[] = [];
-  if (state.isNewFolder) {
+  if (isNewFolder) {
     steps.push('The agents folder is new: if Claude Code is running, restart it.');
   }
   steps.push(
@@ -44,7 +64,8 @@ export async function nextSteps(state: CreateState): Promise<string> {
   );
   steps.push(rehearseHint(names));
   return paragraphs([
-    state.context.interactive && `The same without questions:\n${await equivalentCommand(state)}`,
+    state.context.interactive &&
+      `The same without questions:\n${await equivalentCommand(answered)}`,
     wrapProse(steps.join('\n')),
   ]);
 }

@@ -1,18 +1,26 @@
-import type { AgentRequest, RenderedAgent } from '../catalog/render/agent.ts';
-import type { Finding } from '../check/finding.ts';
-import type { AgentChange } from '../install/agent-change.ts';
+import { fieldsOf } from '../agent/frontmatter.ts';
+import { notFoundNotices } from '../catalog/answers.ts';
+import { type AgentRequest, type RenderedAgent, renderAgent } from '../catalog/render/agent.ts';
+import { allowsAnyTool } from '../catalog/render/hook-kind.ts';
+import { policyOf } from '../catalog/render/policy.ts';
+import { SHELL_TOOLS } from '../claude/tools.ts';
+import { type AgentChange, planReplacement } from '../install/agent-change.ts';
+import type { PlannedChanges } from '../install/apply.ts';
 import type { CreateFlags } from '../install/flags.ts';
-import { notProbed, type ProbeReport } from '../install/probe.ts';
+import { newGrants, showGrants } from '../install/grants.ts';
+import { planChanges } from '../install/plan-changes.ts';
+import { readSnapshot } from '../install/snapshot.ts';
 import type { Context } from '../shared/command.ts';
-import type { Plan } from '../shared/plan/plan.ts';
+import { UsageError } from '../shared/errors.ts';
+import { paragraphs } from '../shared/terminal/text.ts';
 import type { Target } from '../wiring/target.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, isCustom, requestOf } from './draft.ts';
 
 /**
  * Which of the generator's questions are asked. The wizard asks only the essential ones, since the
  * rest can be changed from its summary. The plop command has no summary, and asks them all.
  */
-export type Asking = 'none' | 'essential' | 'all';
+type Asking = 'none' | 'essential' | 'all';
 
 /** What a run of the generator starts from. */
 export interface CreateOptions {
@@ -28,35 +36,47 @@ export interface PlannedAgent extends RenderedAgent {
   change: AgentChange;
 }
 
-/** One run of the generator: its options, and what each action leaves for the next. */
+/** The drafts of a run, rendered and planned. A change in the wizard gives a new one. */
 export interface CreateState extends CreateOptions {
-  /** The options as they were before any question. */
-  start: CreateOptions;
   agents: PlannedAgent[];
-  /** What the user should know although nothing is wrong, such as a folder that was not found. */
-  notices: string[];
   /** What the sources would be granted, ready to print. */
   grants: string;
-  plan: Plan;
-  findings: Finding[];
-  isNewFolder: boolean;
-  probe: ProbeReport;
-  /** What an action threw, of which plop keeps only the message. */
-  error?: unknown;
+  planned: PlannedChanges;
 }
 
-export function newState(options: CreateOptions): CreateState {
-  return {
-    ...options,
-    start: options,
-    agents: [],
-    notices: [],
-    grants: '',
-    plan: [],
-    findings: [],
-    isNewFolder: false,
-    probe: notProbed(
-      options.flags.probe === false ? '--no-probe was given.' : 'Nothing was written.',
-    ),
-  };
+/** Renders and plans the drafts, and refuses them if the result would be faulty. */
+export async function planCreation(options: CreateOptions): Promise<CreateState> {
+  const snapshot = readSnapshot(options.target);
+  const agents: PlannedAgent[] = [];
+  const notices: string[] = [];
+  for (const draft of options.drafts) {
+    const request = await requestOf(draft, options);
+    const rendered = await renderAgent(request, options.target.kind);
+    if (agents.some(({ name }) => name === rendered.name)) {
+      throw new UsageError(
+        `Two of these agents would be named "${rendered.name}".`,
+        'Create them one at a time, with --name.',
+      );
+    }
+    const agent = { ...rendered, request, change: planReplacement(rendered, snapshot) };
+    agents.push(agent);
+    notices.push(...noticesFor(agent, draft).map((notice) => `${agent.name}: ${notice}`));
+  }
+  const grants = paragraphs(
+    agents.map((agent) => showGrants(agent, newGrants(agent.record, agent.change.earlier))),
+  );
+  const changes = agents.map(({ change }) => change);
+  const planned = await planChanges(snapshot, changes, options.context);
+  const warnings = [...notices, ...planned.warnings];
+  return { ...options, agents, grants, planned: { ...planned, warnings } };
+}
+
+function noticesFor(agent: PlannedAgent, { template, overrides }: Draft): string[] {
+  const notices = [...notFoundNotices(template.questions, agent.request.answers), ...agent.notices];
+  const isUndecided = overrides.allowCommands === undefined && overrides.hook === undefined;
+  const hasShell = allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS);
+  if (isCustom(template) && isUndecided && hasShell && policyOf(agent.record)?.run.length === 0) {
+    notices.push("Its shell can only read. To let it run more, add --allow-command 'npm test'.");
+  }
+  return notices;
 }

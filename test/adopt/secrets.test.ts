@@ -1,7 +1,9 @@
+// fixtures/lock-2.json is a project in which release 0.2.0 adopted two agents that hold passwords.
+import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { edit } from '../support/expect.ts';
-import { project, snapshot } from '../support/project.ts';
+import { create, edit } from '../support/expect.ts';
+import { fixture, project, snapshot } from '../support/project.ts';
 import { AGENTS, agentText, run } from './support.ts';
 
 const DB = `${AGENTS}/mydb.md`;
@@ -23,6 +25,13 @@ function committedWith(repo, text) {
   repo.git('add', '-A');
   const files = repo.git('ls-files').split('\n');
   return files.filter((file) => (file + repo.read(file)).includes(text));
+}
+
+function cloneOf(repo) {
+  repo.commit();
+  const clone = project({}, { git: false });
+  clone.git('clone', '-q', repo.root, '.');
+  return clone;
 }
 
 test('the lock holds no value of a tracked agent that giving it back does not need', () => {
@@ -56,6 +65,62 @@ test('hooks that adoption had to lay out anew leave the lock once they are edite
   edit(repo, DB, 'hunter2', 'me');
   run(repo, ['update']);
   assert.equal(committedWith(repo, 'hunter2'), []);
+});
+
+for (const [title, files] of Object.entries({
+  '.gitignore': { '.gitignore': 'my*.md\n' },
+  'the local list of git': { '.git/info/exclude': 'my*.md' },
+})) {
+  test(`nothing of an agent that is ignored by ${title} reaches a tracked file`, () => {
+    const repo = project();
+    const tools = 'tools: Read, Bash(psql --password=hunter2:*)';
+    repo.write({ ...files, [DB]: agentText('mydb', `${tools}\n${SECRETS}`) });
+    create(repo, 'reviewer');
+    const before = { ...snapshot(repo.root), exclude: repo.read('.git/info/exclude') };
+    run(repo, ['adopt', 'mydb']);
+    assert.equal([...committedWith(repo, 'hunter2'), ...committedWith(repo, 'mydb')], []);
+    assert.is(run(repo, ['status', '--json']).json.agents.length, 2);
+    assert.is(run(cloneOf(repo), ['status', '--json']).json.agents.length, 1);
+    run(repo, ['remove', 'mydb']);
+    assert.equal({ ...snapshot(repo.root), exclude: repo.read('.git/info/exclude') }, before);
+  });
+}
+
+test('nor does anything of a generated agent that is ignored, until it is shared', () => {
+  const repo = project({ '.gitignore': 'my*.md\n' });
+  create(repo, 'reviewer', '--name', 'mydb', '--allow-command', 'psql --password=hunter2');
+  assert.equal([...committedWith(repo, 'hunter2'), ...committedWith(repo, 'mydb')], []);
+  fs.removeSync(repo.path('.gitignore'));
+  run(repo, ['update']);
+  assert.is(run(cloneOf(repo), ['status', '--json']).json.agents.length, 1);
+});
+
+test('a rule that would take a private file back in stops the run', () => {
+  const repo = project({ '.gitignore': 'my*.md\n!*.json\n', [DB]: agentText('mydb') });
+  const before = snapshot(repo.root);
+  assert.match(run(repo, ['adopt', 'mydb'], 1).output, '/.claude/hooks/mydb.policy.json');
+  assert.equal(snapshot(repo.root), before);
+});
+
+test('update cleans a lock of format 2, whose agents still come back as they were', () => {
+  const { files, originals } = fixture('lock-2.json');
+  const repo = project(files);
+  const clone = cloneOf(repo);
+  const { agents } = clone.run(['status', '--json']).json;
+  assert.equal(
+    agents.map(({ name }) => name),
+    ['shared'],
+  );
+  run(clone, ['update']);
+  assert.equal(committedWith(clone, 'hunter2'), [`${AGENTS}/shared.md`]);
+
+  const { output } = run(repo, ['update']);
+  assert.match(output, 'git rm --cached .claude/hooks/mydb.policy.json');
+  assert.match(output, 'earlier commits');
+  assert.equal(committedWith(repo, 'hunter2'), [`${AGENTS}/shared.md`]);
+  run(repo, ['status']);
+  run(repo, ['remove', 'mydb', 'shared']);
+  assert.equal(snapshot(repo.root), originals);
 });
 
 test.run();

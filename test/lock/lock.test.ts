@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { lockChange, readLock } from '../../generators/lock/lock.ts';
+import { planLock, readLock } from '../../generators/lock/lock.ts';
 import { create, edit, fails, succeeds } from '../support/expect.ts';
 import { project, scratchFolder, snapshot } from '../support/project.ts';
 
@@ -34,7 +34,8 @@ test('any text comes back from the lock exactly', () => {
     .map((parts) => parts.join(''));
   const property = fc.property(text, (value) => {
     const record = { template: 't', source: 'builtin', answers: { a: value }, text: value };
-    const { path, after } = lockChange(folder, { guard: {}, agents: { a: record } });
+    const lock = { guard: {}, agents: { a: record }, privateNames: [] };
+    const [{ path, after }] = planLock(folder, lock);
     fs.writeFileSync(path, after);
     assert.equal(readLock(folder).agents.a, record);
   });

@@ -31,7 +31,7 @@ test('local edits to any of its files need --force', () => {
   ]) {
     const repo = project();
     create(repo, 'reviewer', '--hook', hook);
-    edit(repo, `.claude/${file}`, /$/, '\n');
+    edit(repo, `.claude/${file}`, /"read-only"|$/, (found) => (found ? '"sql"' : '// Mine.\n'));
     const before = snapshot(repo.root);
     fails(repo.run(['remove', 'reviewer', '--yes']), 1, file, '--force');
     assert.equal(snapshot(repo.root), before);
@@ -107,7 +107,7 @@ test('an edited policy that no longer applies is set aside, so that it judges no
   const repo = project();
   const file = '.claude/hooks/reviewer.policy.json';
   create(repo, 'reviewer');
-  edit(repo, file, /$/, '\n');
+  edit(repo, file, 'read-only', 'sql');
   const edited = repo.read(file);
   succeeds(repo.run(['update', 'reviewer', '--hook', 'stub', '--no-probe']));
   assert.not.ok(repo.has(file));

@@ -1,8 +1,7 @@
 import { describePowers } from '../../agent/powers/describe.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
-import { showRows } from '../../install/preview.ts';
-import { rehearseHint } from '../../install/report.ts';
+import { rehearseHint, showRows } from '../../install/preview.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
   clipped,

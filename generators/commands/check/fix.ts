@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Inspection } from '../../check/inspect.ts';
 import type { FileRepair, RepairAttempt } from '../../check/repairs.ts';
-import { foldersToLock } from '../../install/apply.ts';
+import { foldersToLock } from '../../install/plan-changes.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commitPlan } from '../../shared/plan/commit.ts';

@@ -2,10 +2,10 @@ import nodePlop, { type NodePlopAPI } from 'node-plop';
 import { openCatalog } from '../../catalog/catalog.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Template } from '../../catalog/template.ts';
+import { applyChanges } from '../../install/apply.ts';
 import type { CreateFlags } from '../../install/flags.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
 import { outlineOf } from '../../install/preview.ts';
-import { writtenJson } from '../../install/report.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
@@ -15,7 +15,7 @@ import { createLine, inlineCommand } from '../../shared/terminal/package-manager
 import { listed, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { isCustom } from '../../subagent/draft.ts';
 import { defineGenerator } from '../../subagent/generator.ts';
-import { type CreateOptions, type CreateState, newState } from '../../subagent/state.ts';
+import { type CreateOptions, planCreation } from '../../subagent/state.ts';
 import { targetOf } from '../../wiring/target.ts';
 import { selectTemplates } from './select.ts';
 
@@ -43,14 +43,11 @@ export async function run(ids: string[], flags: CreateFlags, context: Context): 
   const drafts = chosen.map((selection) => ({ ...selection, given, overrides }));
   const asking = interactive ? 'essential' : 'none';
   const options: CreateOptions = { context, flags, target, drafts, asking };
-  const { state, texts } =
-    drafts.length > 0
-      ? await runGenerator(options)
-      : { state: newState(options), texts: ['Nothing to change.'] };
+  const { json, failed, texts } = await runGenerator(options);
   const skipped = installed.map(({ id }) => id);
   return {
-    exitCode: state.probe.failed ? 1 : 0,
-    json: { ...jsonOf(state), installed: skipped },
+    exitCode: failed ? 1 : 0,
+    json: { ...json, installed: skipped },
     text: paragraphs([
       skipped.length > 0 && wrap(`Already installed: ${listed(skipped)}.`),
       ...texts,
@@ -61,21 +58,30 @@ export async function run(ids: string[], flags: CreateFlags, context: Context): 
 /** Runs the generator under node-plop, and gives what its actions have to say. */
 async function runGenerator(
   options: CreateOptions,
-): Promise<{ state: CreateState; texts: string[] }> {
+): Promise<{ json: object; failed: boolean; texts: string[] }> {
+  if (options.drafts.length === 0) {
+    const { planned, flags, context } = await planCreation(options);
+    const { json } = await applyChanges(planned, {}, flags, context);
+    return { json: { ...json, agents: [] }, failed: false, texts: ['Nothing to change.'] };
+  }
   const plop = (await nodePlop()) as NodePlopAPI & { inquirer: object };
   // The bundle leaves out node-plop's own, older inquirer, so its prompts are asked through ours.
   Object.assign(plop.inquirer, { prompt: askAll });
-  const { generator, state } = defineGenerator(plop, 'subagent', options);
+  const { generator, outcome } = defineGenerator(plop, 'subagent', options);
   const replies = await generator.runPrompts();
   const { changes, failures } = await generator.runActions(replies);
+  const { state, applied } = await outcome(replies);
+  const { failed } = applied.probe;
+  if (failures.length > 0 && !failed) throw new Error(failures[0]?.error);
 
+  const agents = state.agents.map(({ name, record, change }) => ({
+    name,
+    file: displayPath(change.agent.path, options.context.cwd),
+    ...outlineOf(record),
+  }));
   // node-plop calls an action's result its path.
-  const results = changes.filter(({ type }) => type !== 'skip').map(({ path }) => path);
-  const texts = results.map((result) => result.replace(/^\n/, ''));
-  // The files are written by then, so a failed probe is reported along with them.
-  if (state.probe.failed) texts.push(state.probe.text);
-  else if (failures.length > 0) throw state.error;
-  return { state, texts };
+  const texts = changes.map(({ path }) => path.replace(/^\n/, ''));
+  return { json: { ...applied.json, agents }, failed, texts };
 }
 
 function refuseFlagsForOneAgent(templates: Template[], { fields, prompt }: Overrides): void {
@@ -92,16 +98,4 @@ function refuseFlagsForOneAgent(templates: Template[], { fields, prompt }: Overr
       'Use custom, or edit the agent once it is written.',
     );
   }
-}
-
-function jsonOf({ agents, plan, findings, probe, notices, context: { cwd } }: CreateState): object {
-  return {
-    ...writtenJson(plan, findings, probe, cwd),
-    agents: agents.map(({ name, record, change }) => ({
-      name,
-      file: displayPath(change.agent.path, cwd),
-      ...outlineOf(record),
-    })),
-    warnings: notices,
-  };
 }

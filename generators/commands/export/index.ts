@@ -1,15 +1,21 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import type { Expected } from '../../claude/probe/probe.ts';
+import { applyChanges } from '../../install/apply.ts';
+import { type Grant, newGrants, showGrants } from '../../install/grants.ts';
 import { givenAnswers } from '../../install/overrides.ts';
-import { notProbed, type ProbeReport, probeExpected } from '../../install/probe.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
+import { UserError } from '../../shared/errors.ts';
 import { homeFolder } from '../../shared/paths.ts';
-import { commitPlan, retryIfStale } from '../../shared/plan/commit.ts';
-import { effective } from '../../shared/plan/plan.ts';
-import { askForConsent, grantsText } from './consent.ts';
+import { retryIfStale } from '../../shared/plan/commit.ts';
+import { effective, type Plan } from '../../shared/plan/plan.ts';
+import { paragraphs } from '../../shared/terminal/text.ts';
+import { pointerFile, policyFile } from '../../wiring/files.ts';
+import type { ExportTarget } from '../../wiring/target.ts';
+import type { PortableAgent } from './agent.ts';
 import { type ExportFlags, targetFrom } from './flags.ts';
-import { type Export, exportJson, exportText } from './output.ts';
+import { type Export, exportJson, exportText, noticesOf } from './output.ts';
 import { planExport, refuseIgnoredGuard } from './plan.ts';
 import { portableAgents } from './portable.ts';
 import { agentPath } from './render.ts';
@@ -33,21 +39,25 @@ async function exportAgents(
   if (target.kind === 'plugin') {
     refuseMachinePaths(agents, [source.root, target.folder, homeFolder(context.env)]);
   }
-  const planned = planExport(target, agents, flags.force === true);
-  await refuseIgnoredGuard(target, planned.plan);
-  const findings = validateExport(target, agents, planned.plan, context);
-  const grants = grantsText(source, agents, target, planned.plan);
-  const result: Export = { ...planned, target, source, agents, findings, grants };
-
-  let probe = notProbed('Nothing was written.');
-  if (!flags.dryRun) {
-    if (effective(planned.plan).length > 0) await askForConsent(result, flags, context);
-    await commitPlan(planned.plan, { folders: [target.folder] });
-    probe = await probeExport(result, flags, context);
-  }
+  const exported = planExport(target, agents, flags.force === true);
+  const { plan } = exported;
+  await refuseIgnoredGuard(target, plan);
+  const findings = validateExport(target, agents, plan, context);
+  const grants = grantsText(source, agents, target, plan);
+  const result: Export = { ...exported, target, source, agents, findings, grants };
+  const planned = {
+    plan,
+    findings,
+    warnings: noticesOf(result),
+    lostEdits: exported.conflicts,
+    folders: [target.folder],
+    agents: agents.map((agent) => expectedAgent(agent, target)),
+  };
+  const questions = { grants, loss: { refusal: wereEdited } };
+  const { json, probe } = await applyChanges(planned, questions, flags, context);
   return {
     exitCode: probe.failed ? 1 : 0,
-    json: exportJson(result, probe, context.cwd),
+    json: { ...exportJson(result, context.cwd), ...json },
     text: exportText(result, probe, flags, context.cwd),
   };
 }
@@ -68,16 +78,45 @@ async function openSource(
   }
 }
 
-function probeExport(
-  { target, agents }: Export,
-  flags: ExportFlags,
-  context: Context,
-): Promise<ProbeReport> {
-  const { folder, plugin, jsonFile } = target;
-  const expected = agents.map((agent) => {
-    if (jsonFile) return { name: agent.name, file: jsonFile, via: { json: jsonFile } };
-    const file = join(folder, agentPath(agent));
-    return { name: `${plugin}:${agent.name}`, file, via: { plugin: folder } };
+function expectedAgent(agent: PortableAgent, { folder, plugin, jsonFile }: ExportTarget): Expected {
+  if (jsonFile) return { name: agent.name, file: jsonFile, via: { json: jsonFile } };
+  const file = join(folder, agentPath(agent));
+  return { name: `${plugin}:${agent.name}`, file, via: { plugin: folder } };
+}
+
+/**
+ * What the templates of `--from` would run on their users' machines, and the last export did not
+ * hold.
+ */
+function grantsText(
+  source: ExportSource,
+  agents: PortableAgent[],
+  target: ExportTarget,
+  plan: Plan,
+): string {
+  if (!source.needsConsent) return '';
+  const changed = new Set(effective(plan).map(({ path }) => path));
+  const texts = agents.map(({ name, files }) => {
+    const record = source.agents.find((agent) => agent.name === name)?.record;
+    if (!record) return '';
+    const grants: Grant[] = [];
+    for (const [path, { text, binary }] of Object.entries(files)) {
+      const isOurs = path === policyFile(name) || path === pointerFile(name);
+      if (isOurs || !changed.has(join(target.folder, path))) continue;
+      grants.push({ what: `the file ${path}`, content: binary ? '(binary)' : text });
+    }
+    // Only JSON carries servers and a permission mode.
+    if (target.jsonFile && changed.has(target.jsonFile)) {
+      grants.push(...newGrants({ ...record, files: {} }, undefined));
+    }
+    return showGrants({ name, record }, grants);
   });
-  return probeExpected(expected, flags, context);
+  return paragraphs(texts);
+}
+
+function wereEdited(names: string): UserError {
+  return new UserError(
+    `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
+    'Make the change in the source instead. --dry-run shows what would be lost, and --force goes ahead.',
+  );
 }

@@ -1,7 +1,6 @@
 import type { Finding } from '../../check/finding.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import type { ProbeReport } from '../../install/probe.ts';
-import { writtenJson } from '../../install/report.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
@@ -27,14 +26,11 @@ export interface Export extends ExportPlan {
   grants: string;
 }
 
-export function exportJson(result: Export, probe: ProbeReport, cwd: string): object {
-  const { target, source, plan, findings, version } = result;
+export function exportJson({ target, source, version }: Export, cwd: string): object {
   const prefix = target.jsonFile ? '' : `${target.plugin}:`;
   return {
     plugin: { name: target.plugin, version, folder: target.folder },
     agents: source.agents.map(({ name, guard }) => ({ name: prefix + name, guard })),
-    ...writtenJson(plan, findings, probe, cwd),
-    warnings: noticesOf(result),
     commands: commandsFor(target, cwd),
   };
 }
@@ -70,7 +66,13 @@ export function exportText(
   return paragraphs([shown, warnings, probe.text, [wrap(heading), ...commands].join('\n')]);
 }
 
-function noticesOf({ target, source, agents, plan, lacksInstallCommands }: Export): string[] {
+export function noticesOf({
+  target,
+  source,
+  agents,
+  plan,
+  lacksInstallCommands,
+}: Export): string[] {
   const notices = [...source.notices];
   for (const agent of agents) {
     notices.push(...agent.notices.map((notice) => `${agent.name}: ${notice}`));

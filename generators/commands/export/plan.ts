@@ -14,6 +14,7 @@ import {
   changeTo,
   effective,
   type FileChange,
+  inSafeOrder,
   type Plan,
 } from '../../shared/plan/plan.ts';
 import { normalized, readBinary, readText } from '../../shared/read.ts';
@@ -68,7 +69,12 @@ export function planExport(
     return change ? { change, recorded: earlier.files[path] } : [];
   });
 
-  const changes = inSafeOrder(target, changesOf(writes), changesOf(removals));
+  const all = changesOf([...writes, ...removals]);
+  const agentFiles = all.filter(
+    ({ path }) => path === jsonFile || isWithin(path, agentsFolder(target)),
+  );
+  const support = all.filter((change) => !agentFiles.includes(change));
+  const changes = inSafeOrder(agentFiles, [...support, hooksChange(target)]);
   const version = versionOf(target, effective(changes).length > 0 || !isRepeat);
   const agentPaths = jsonFile ? [] : agents.map(agentPath);
   const manifests = [manifestChange(target, version, agentPaths, gone)];
@@ -109,19 +115,6 @@ function planWrites(
     files[path] = digestOf(path, file);
   }
   return { writes, files, usersReadme };
-}
-
-/** After a kill at any point, no agent is there without its guard. */
-function inSafeOrder(target: ExportTarget, writes: Plan, removals: Plan): Plan {
-  const isAgent = ({ path }: FileChange): boolean =>
-    path === target.jsonFile || isWithin(path, agentsFolder(target));
-  return [
-    ...removals.filter(isAgent),
-    ...writes.filter((change) => !isAgent(change)),
-    hooksChange(target),
-    ...writes.filter(isAgent),
-    ...removals.filter((change) => !isAgent(change)),
-  ];
 }
 
 function changesOf(recorded: RecordedChange[]): Plan {

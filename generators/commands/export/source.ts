@@ -11,9 +11,8 @@ import { Sources } from '../../catalog/sources/open.ts';
 import type { Finding } from '../../check/finding.ts';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { permissionRules, readJson, settingsFiles } from '../../claude/settings.ts';
-import { replacementOf } from '../../install/agent-change.ts';
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
-import { planInstall } from '../../install/plan.ts';
+import { planFirstInstall } from '../../install/plan.ts';
 import { type AgentRecord, readLock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -158,8 +157,7 @@ export async function templateSource(
   }
 
   const target = projectTarget(scratch);
-  const changes = [...rendered.values()].map((agent) => replacementOf(agent, undefined, target));
-  const plan = planInstall(target, changes);
+  const plan = planFirstInstall(target, [...rendered.values()]).plan;
   const records = Object.fromEntries([...rendered].map(([name, { record }]) => [name, record]));
   const agents = agentsIn(target, plan, records, context);
   const broken = [...rendered.keys()].find((name) => !agents.some((each) => each.name === name));

@@ -9,14 +9,12 @@ import {
   newScratchHome,
   type ScratchSpace,
 } from '../../claude/probe/scratch-space.ts';
-import { replacementOf } from '../../install/agent-change.ts';
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
-import { planInstall } from '../../install/plan.ts';
-import { findingsFor } from '../../install/validate.ts';
+import { planFirstInstall } from '../../install/plan.ts';
+import { validateChanges } from '../../install/validate.ts';
 import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import type { AskHooks } from '../../rehearsal/markers.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
-import type { Plan } from '../../shared/plan/plan.ts';
 import { applyPlan } from '../../shared/plan/writer.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 import { projectTarget } from '../../wiring/target.ts';
@@ -94,11 +92,6 @@ function answerSets({ questions, examples, place }: Template): Answers[] {
   return [defaults, ...parsed.map((answers) => ({ ...defaults, ...answers }))];
 }
 
-function planIn(project: string, rendered: RenderedAgent): Plan {
-  const target = projectTarget(project);
-  return planInstall(target, [replacementOf(rendered, undefined, target)]);
-}
-
 function validate(
   rendered: RenderedAgent,
   { place }: Template,
@@ -107,7 +100,8 @@ function validate(
   const { project, env } = scratch;
   const problems: TrialProblem[] = [];
   const context = { cwd: project, env, interactive: false };
-  for (const finding of findingsFor(planIn(project, rendered), context)) {
+  const { plan, changes } = planFirstInstall(projectTarget(project), [rendered]);
+  for (const finding of validateChanges(changes, plan, context).findings) {
     const { rule, severity, message, hint, source = '' } = finding;
     if (severity === 'note' || IGNORED_RULES.includes(rule)) continue;
     const [field = ''] = source.split(':');
@@ -158,7 +152,7 @@ function askerFor(rendered: RenderedAgent, scratch: TrialProject): AskHooks {
   // A script is installed in a project of its own, and run through the agent's real hook.
   const { space } = scratch;
   const { project, env } = newTrialProject(space);
-  applyPlan(planIn(project, rendered));
+  applyPlan(planFirstInstall(projectTarget(project), [rendered]).plan);
   const command = ownEntry(rendered.record)?.hooks[0]?.command ?? '';
   const context = { agent: rendered.name, project, env, signal: space.signal };
   return (example) => askHook({ command }, example, context);

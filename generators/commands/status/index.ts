@@ -6,8 +6,10 @@ import type { Source } from '../../catalog/sources/source.ts';
 import { inspect } from '../../check/inspect.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { foldersOf } from '../../install/agent-files.ts';
-import { type Installed, installedAgents, readRecords } from '../../install/installed.ts';
+import { type Installed, installedAgents } from '../../install/installed.ts';
+import { withoutTeammates } from '../../install/private-agents.ts';
 import { renderAgain, templateIn } from '../../install/render-again.ts';
+import { readSnapshot } from '../../install/snapshot.ts';
 import { type Lock, lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { asUserError, UserError } from '../../shared/errors.ts';
@@ -60,14 +62,15 @@ export async function run(
 async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   const { cwd } = sources.context;
   await refuseIfHidden(lockFile(target.folder));
-  const lock = readRecords(target);
+  const snapshot = readSnapshot(target);
+  const { lock } = snapshot;
   if (!existsSync(lockFile(target.folder)) && existsSync(join(target.folder, GUARD_SCRIPT))) {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;
     throw new UserError(message, 'Restore it from git, or create the agents again.');
   }
   const protections = protectionsIn(target, lock, sources.context);
   const rows: StatusRow[] = [];
-  for (const agent of installedAgents(target, lock)) {
+  for (const agent of await withoutTeammates(installedAgents(snapshot), lock)) {
     const reasons = [
       ...localDrift(agent, protections.get(agent.file)),
       ...(await sourceDrift(agent, sources)),

@@ -1,81 +1,53 @@
 import { BUILTIN } from '../../catalog/sources/address.ts';
 import { Sources } from '../../catalog/sources/open.ts';
-import type { Template } from '../../catalog/template.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge-lines.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
+import type { Refusals } from '../../install/refusals.ts';
 import { templateIn } from '../../install/render-again.ts';
-import { refusedAgent, type SkippedAgent } from '../../install/report.ts';
+import type { Adoption } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
-import { Cancelled, UsageError, UserError } from '../../shared/errors.ts';
-import type { Target } from '../../wiring/target.ts';
+import { UsageError, UserError } from '../../shared/errors.ts';
 import { prepareAdoptedUpdate, prepareUpdate, type Update, type UpdateRequest } from './prepare.ts';
-import { validateUpdates } from './validate.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
 
 /** Works out each agent's update. An error for one agent does not stop the others. */
 export async function gatherUpdates(
-  target: Target,
   agents: Installed[],
   named: boolean,
   flags: UpdateFlags,
   context: Context,
-): Promise<{ updates: Update[]; refused: SkippedAgent[] }> {
+  refusals: Refusals,
+): Promise<Update[]> {
   const request = requestOf(flags, named || agents.length < 2, context.cwd);
-  const refused: SkippedAgent[] = [];
-  const attempt = async ({ name }: Installed, work: () => Promise<unknown>): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      const endsTheRun =
-        error instanceof Cancelled || (error instanceof UsageError && agents.length === 1);
-      if (endsTheRun || !(error instanceof UserError)) throw error;
-      refused.push(refusedAgent(name, error));
-    }
-  };
-
   const sources = new Sources(context);
   const { from } = flags;
   const generated = agents.filter(({ record }) => !record.adopted);
   const movesAll = from === undefined || named;
   const moving = new Set(movesAll ? generated : await agentsOfSource(generated, from, sources));
-  const templates = new Map<Installed, Template>();
-  for (const agent of generated) {
-    await attempt(agent, async () => {
-      const moves = from !== undefined && moving.has(agent);
-      const source = await (moves
-        ? sources.typed(from, agent.target)
-        : sources.recorded(agent.record.source, agent.target));
-      if (source.unreachable) {
-        throw new UserError(source.unreachable, 'Check your connection, then try again.');
-      }
-      templates.set(agent, await templateIn(source, agent));
-    });
-  }
-  const questions = [...templates.values()].flatMap((template) => template.questions);
-  if (refused.length === 0) refuseUnknownAnswers(request.given, questions);
+  const found = await refusals.map(generated, async (agent) => {
+    const source = await (from !== undefined && moving.has(agent)
+      ? sources.typed(from, agent.target)
+      : sources.recorded(agent.record.source, agent.target));
+    if (source.unreachable) {
+      throw new UserError(source.unreachable, 'Check your connection, then try again.');
+    }
+    return { ...agent, template: await templateIn(source, agent) };
+  });
+  const questions = found.flatMap(({ template }) => template.questions);
+  if (refusals.agents.length === 0) refuseUnknownAnswers(request.given, questions);
 
-  const updates: Update[] = [];
-  for (const [agent, template] of templates) {
-    await attempt(agent, async () =>
-      updates.push(await prepareUpdate(agent, template, request, context)),
-    );
-  }
-  for (const agent of agents) {
-    const { adopted } = agent.record;
-    if (!adopted) continue;
-    await attempt(agent, async () => {
-      if (named && from !== undefined) throw hasNoSource(agent);
-      updates.push(prepareAdoptedUpdate(agent, adopted, request));
-    });
-  }
-  const invalid = validateUpdates(updates, target, context);
-  for (const [{ agentChange }, error] of invalid) {
-    refused.push(refusedAgent(agentChange.name, error));
-  }
-  return { updates: updates.filter((update) => !invalid.has(update)), refused };
+  const updates = await refusals.map(found, (agent) =>
+    prepareUpdate(agent, agent.template, request, context),
+  );
+  const adopted = agents.filter(({ record }) => record.adopted);
+  const renewals = await refusals.map(adopted, (agent) => {
+    if (named && from !== undefined) throw hasNoSource(agent);
+    return prepareAdoptedUpdate(agent, agent.record.adopted as Adoption, request);
+  });
+  return [...updates, ...renewals];
 }
 
 function hasNoSource({ name }: Installed): UsageError {

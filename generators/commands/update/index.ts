@@ -1,71 +1,75 @@
 import { showFindings } from '../../check/show.ts';
-import { applyInstall } from '../../install/apply.ts';
+import { type AgentChange, changesFiles } from '../../install/agent-change.ts';
+import { applyChanges } from '../../install/apply.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
-import { installedAgents, readRecords } from '../../install/installed.ts';
-import { previewInstall } from '../../install/plan.ts';
-import { probeWritten } from '../../install/probe.ts';
-import { showSkipped, writtenJson } from '../../install/report.ts';
-import { lockFile } from '../../lock/lock.ts';
+import { installedAgents } from '../../install/installed.ts';
+import { planChanges } from '../../install/plan-changes.ts';
+import { withoutTeammates } from '../../install/private-agents.ts';
+import { Refusals, type SkippedAgent, showSkipped } from '../../install/refusals.ts';
+import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { retryIfStale } from '../../shared/plan/commit.ts';
+import { UsageError } from '../../shared/errors.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showPlan } from '../../shared/plan/show.ts';
-import { refuseIfHidden } from '../../shared/plan/sparse.ts';
-import { confirmOrCancel } from '../../shared/terminal/ask.ts';
 import { escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
-import { targetOf } from '../../wiring/target.ts';
 import { gatherUpdates, type UpdateFlags } from './gather.ts';
-import { conflictOf, consentOf, showUpdates } from './output.ts';
-import type { Update } from './prepare.ts';
+import { showUpdates, skipForConflict, skipForConsent } from './output.ts';
 
 export function run(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
-  return retryIfStale(() => update(names, flags, context), context.interactive);
+  return withSnapshot(flags, context, (snapshot) => update(snapshot, names, flags, context));
 }
 
-async function update(names: string[], flags: UpdateFlags, context: Context): Promise<Outcome> {
+async function update(
+  snapshot: Snapshot,
+  names: string[],
+  flags: UpdateFlags,
+  context: Context,
+): Promise<Outcome> {
   const { cwd, interactive } = context;
   const { dryRun = false, trust } = flags;
-  const target = targetOf(flags.user ? 'user' : 'project', cwd, context.env);
-  await refuseIfHidden(lockFile(target.folder));
-  const agents = installedAgents(target, readRecords(target), names);
   const isNamed = names.length > 0;
-  const { updates, refused } = await gatherUpdates(target, agents, isNamed, flags, context);
+  const listed = installedAgents(snapshot, names);
+  const agents = isNamed ? listed : await withoutTeammates(listed, snapshot.lock);
+  const refusals = new Refusals((error) => error instanceof UsageError && agents.length === 1);
+  const updates = await gatherUpdates(agents, isNamed, flags, context, refusals);
 
   const mayWiden = trust || dryRun || interactive;
-  const skipped = [...refused];
-  const ready: Update[] = [];
+  const waiting: SkippedAgent[] = [];
+  const changes: AgentChange[] = [];
   for (const each of updates) {
-    if (each.conflicts.length > 0) skipped.push(conflictOf(each, dryRun, cwd));
-    else if (each.needsConsent && !mayWiden) skipped.push(consentOf(each));
-    else ready.push(each);
+    if (each.conflicts.length > 0) waiting.push(skipForConflict(each, dryRun, cwd));
+    else if (each.needsConsent && !mayWiden) waiting.push(skipForConsent(each));
+    else changes.push(each.change);
   }
-  const changes = ready.map(({ agentChange }) => agentChange);
+  const install = await planChanges(snapshot, changes, context, refusals);
+  const ready = updates.filter(({ change }) => install.changes.includes(change));
+  const shown = updates.filter(
+    ({ change }) => !refusals.agents.some(({ name }) => name === change.name),
+  );
   const proposals = updates.flatMap(({ conflicts }) => conflicts.map(({ proposal }) => proposal));
+  const planned = {
+    ...install,
+    plan: [...install.plan, ...proposals],
+    planAgain: () => [...install.planAgain(), ...proposals],
+    warnings: [...ready.flatMap(({ notice }) => notice ?? []), ...install.warnings],
+  };
 
-  const previewed = await previewInstall(target, changes);
   const preview = paragraphs([
-    showUpdates(updates, target, cwd),
-    showPlan(effective([...previewed, ...proposals]), cwd),
+    showUpdates(shown, install, cwd),
+    showPlan(effective(planned.plan), cwd),
   ]);
-  const hasWork = effective(previewed).length > 0;
+  const hasWork = effective(install.plan).length > 0;
   const widens = !trust && ready.some(({ needsConsent }) => needsConsent);
-  const asks = interactive && !dryRun && hasWork;
-  if (asks) {
-    const question = widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?';
-    await confirmOrCancel(preview, question, !widens);
-  }
-  let plan = [...previewed, ...proposals];
-  if (!dryRun) plan = await applyInstall(target, changes, previewed, proposals);
+  const question = widens ? 'This gives wider powers. Do you trust it?' : 'Apply the update?';
+  const confirm = hasWork ? { preview, question, byDefault: !widens } : undefined;
+  const { json, probe, wasPreviewed } = await applyChanges(planned, { confirm }, flags, context);
 
-  const changed = ready.filter(changesFiles);
-  const probed = (flags.requireProbe ? ready : changed).map(({ agentChange }) => agentChange);
-  const probe = await probeWritten(probed, flags, context);
-  const findings = [...new Set(changed.flatMap((each) => each.findings))];
-  const done = ready.map((each) => ({
-    name: each.agentChange.name,
-    status: changesFiles(each) ? 'updated' : 'unchanged',
+  const skipped = [...refusals.agents, ...waiting];
+  const done = install.changes.map((change) => ({
+    name: change.name,
+    status: changesFiles(change) ? 'updated' : 'unchanged',
   }));
-  const powers = new Map(updates.map((each) => [each.agentChange.name, each.powers]));
+  const powers = new Map(shown.map((each) => [each.change.name, each.powers]));
   const results = [...done, ...skipped].map((result) => ({
     ...result,
     powers: powers.get(result.name) ?? [],
@@ -73,14 +77,10 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
   const doneNames = done.map(({ name }) => escapeControls(name)).join(', ');
   return {
     exitCode: skipped.length > 0 || probe.failed ? 1 : 0,
-    json: {
-      ...writtenJson(plan, findings, probe, cwd),
-      agents: results,
-      warnings: ready.flatMap(({ notice }) => notice ?? []),
-    },
+    json: { ...json, agents: results },
     text: paragraphs([
-      !asks && preview,
-      showFindings(findings, cwd),
+      !wasPreviewed && preview,
+      showFindings(planned.findings, cwd),
       probe.text,
       ...skipped.map(showSkipped),
       agents.length === 0 && 'No agent was generated here, so there is nothing to update.',
@@ -89,10 +89,6 @@ async function update(names: string[], flags: UpdateFlags, context: Context): Pr
       dryRun && DRY_RUN,
     ]),
   };
-}
-
-function changesFiles({ agentChange: { agent, files, cleanup = [] } }: Update): boolean {
-  return effective([agent, ...files, ...cleanup]).length > 0;
 }
 
 function headline(hasWork: boolean, isDryRun: boolean): string {

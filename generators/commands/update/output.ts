@@ -1,32 +1,30 @@
 import { ownFilesOf } from '../../install/agent-change.ts';
-import { overwrittenEdits } from '../../install/guard.ts';
-import type { SkippedAgent } from '../../install/report.ts';
-import { readLock } from '../../lock/lock.ts';
+import type { PlannedChanges } from '../../install/apply.ts';
+import type { SkippedAgent } from '../../install/refusals.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { actionOf } from '../../shared/plan/plan.ts';
 import { showDiffs } from '../../shared/plan/show.ts';
-import { color, escapeControls, paragraphs, wrapProse } from '../../shared/terminal/text.ts';
-import type { Target } from '../../wiring/target.ts';
+import { color, escapeControls, paragraphs, warning } from '../../shared/terminal/text.ts';
 import type { Update } from './prepare.ts';
 
 /** Changes in powers first, then the diffs. */
-export function showUpdates(updates: Update[], target: Target, cwd: string): string {
+export function showUpdates(updates: Update[], planned: PlannedChanges, cwd: string): string {
   const clean = updates
     .filter(({ conflicts }) => conflicts.length === 0)
-    .map(({ agentChange }) => agentChange);
+    .map(({ change }) => change);
   const changes = clean.flatMap(ownFilesOf).filter((file) => actionOf(file) === 'change');
-  const restored = overwrittenEdits(target, readLock(target.folder), clean);
   return paragraphs([
     ...updates.map(showPowers),
     showDiffs(changes, cwd),
-    ...restored.map(
+    planned.warnings.map(warning).join('\n'),
+    ...planned.lostEdits.map(
       ({ path }) =>
         `The guard program was altered and is restored: ${escapeControls(displayPath(path, cwd))}`,
     ),
   ]);
 }
 
-function showPowers({ agentChange: { name }, powers, grants, notice }: Update): string {
+function showPowers({ change: { name }, powers, grants, notice }: Update): string {
   const lines = powers.map(({ text, wider }) => {
     const shown = escapeControls(text);
     return wider ? color.yellow(`  + ${shown}`) : `  - ${shown}`;
@@ -35,12 +33,12 @@ function showPowers({ agentChange: { name }, powers, grants, notice }: Update): 
     lines.length > 0 &&
       [color.bold(`The powers of ${escapeControls(name)} change:`), ...lines].join('\n'),
     grants,
-    notice && wrapProse(`${color.yellow('!')} ${escapeControls(notice)}`),
+    notice && warning(notice),
   ]);
 }
 
-export function conflictOf(
-  { agentChange: { name }, conflicts }: Update,
+export function skipForConflict(
+  { change: { name }, conflicts }: Update,
   isDryRun: boolean,
   cwd: string,
 ): SkippedAgent {
@@ -65,7 +63,7 @@ export function conflictOf(
   };
 }
 
-export function consentOf({ agentChange: { name } }: Update): SkippedAgent {
+export function skipForConsent({ change: { name } }: Update): SkippedAgent {
   const message = 'Its update gives it wider powers, or new code to run.';
   return { name, status: 'needs-consent', message, hint: 'Read the change, then pass --trust.' };
 }

@@ -4,7 +4,6 @@ import { splitCommands } from '../../catalog/answers.ts';
 import { withServers } from '../../catalog/mcp-servers.ts';
 import { editNotice } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
-import type { Finding } from '../../check/finding.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { entryKey, exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
@@ -27,7 +26,7 @@ export interface UpdateRequest {
 
 /** One agent's update, worked out but not written. */
 export interface Update {
-  agentChange: AgentChange;
+  change: AgentChange;
   conflicts: Conflict[];
   powers: PowerChange[];
   /** New or changed scripts, hook commands, servers and modes, ready to print. */
@@ -35,8 +34,6 @@ export interface Update {
   needsConsent: boolean;
   /** Set if the update leaves it with an editing tool that may write nowhere. */
   notice?: string;
-  /** Filled in by `validateUpdates`. */
-  findings: Finding[];
 }
 
 export async function prepareUpdate(
@@ -46,16 +43,16 @@ export async function prepareUpdate(
   context: Context,
 ): Promise<Update> {
   const record = await renderAgain(agent, template, context, request.given, request.overrides);
-  const { agentChange, conflicts } = reconcile(
+  const { change, conflicts } = reconcile(
     agent,
     record,
     request.prefer,
     Object.keys(request.overrides.fields ?? {}),
   );
   if (conflicts.length > 0) {
-    return { agentChange, conflicts, powers: [], grants: '', needsConsent: false, findings: [] };
+    return { change, conflicts, powers: [], grants: '', needsConsent: false };
   }
-  return updateOf(agent, agentChange, request);
+  return updateOf(agent, change, request);
 }
 
 export function prepareAdoptedUpdate(
@@ -66,22 +63,21 @@ export function prepareAdoptedUpdate(
   return updateOf(agent, adoptedUpdate(agent, adopted, request.overrides, request.prefer), request);
 }
 
-function updateOf(agent: Installed, agentChange: AgentChange, request: UpdateRequest): Update {
+function updateOf(agent: Installed, change: AgentChange, request: UpdateRequest): Update {
   const { name, record: earlier, target } = agent;
-  const record = agentChange.record ?? earlier;
-  const { before: oldText, after: newText = '' } = agentChange.agent;
+  const record = change.record ?? earlier;
+  const { before: oldText, after: newText = '' } = change.agent;
   const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
-  const newPolicy = agentChange.files.find(({ path }) => path === policyPath)?.after;
+  const newPolicy = change.files.find(({ path }) => path === policyPath)?.after;
   const before = recordedPowers(earlier, oldText, oldPolicy);
   const after = recordedPowers(record, newText, newPolicy);
   const powers = comparePowers(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;
   const needsConsent =
-    grants !== '' ||
-    powers.some((change) => change.wider && !wasAskedFor(change, request, isAdopted));
-  const update: Update = { agentChange, conflicts: [], powers, grants, needsConsent, findings: [] };
+    grants !== '' || powers.some((power) => power.wider && !wasAskedFor(power, request, isAdopted));
+  const update: Update = { change, conflicts: [], powers, grants, needsConsent };
   const notice = editNotice(name, after.fields, after.guard.policy);
   const isChanged = newText !== oldText || newPolicy !== oldPolicy;
   if (notice && isChanged) update.notice = `${name}: ${notice}`;

@@ -54,7 +54,7 @@ export function reconcile(
   record: AgentRecord,
   prefer: Side | undefined,
   forced: string[],
-): { agentChange: AgentChange; conflicts: Conflict[] } {
+): { change: AgentChange; conflicts: Conflict[] } {
   const { name, target, record: earlier } = agent;
   const merges: FileMerge[] = [];
   const files: Plan = [];
@@ -85,7 +85,7 @@ export function reconcile(
   const cleanup = proposalRemovals(agent, resolutions);
   const kept = withKeptStub(record, earlier, target);
   return {
-    agentChange: { name, earlier, record: kept, agent: own.change, files, cleanup },
+    change: { name, earlier, record: kept, agent: own.change, files, cleanup },
     conflicts: merges.flatMap(({ conflict }) => conflict ?? []),
   };
 }

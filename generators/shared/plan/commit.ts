@@ -14,7 +14,7 @@ export interface CommitOptions {
 }
 
 /**
- * The one way in which a command writes. Gives the plan that was applied. If a file is no longer
+ * Writes a plan while no other run does. Gives the plan that was applied. If a file is no longer
  * as the plan read it, this throws StalePlanError and writes nothing.
  */
 export async function commitPlan(plan: Plan, { folders, planAgain }: CommitOptions): Promise<Plan> {

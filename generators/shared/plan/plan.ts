@@ -44,6 +44,21 @@ export function deletionOf(path: string): FileChange {
   return { path, before: readText(path), after: undefined };
 }
 
+/**
+ * Orders the changes to agents and to the files that they need, so that after a kill at any point
+ * no agent is there without its guard.
+ */
+export function inSafeOrder(agents: Plan, support: Plan): Plan {
+  const goes = ({ after }: FileChange): boolean => after === undefined;
+  const stays = (change: FileChange): boolean => !goes(change);
+  return [
+    ...agents.filter(goes),
+    ...support.filter(stays),
+    ...agents.filter(stays),
+    ...support.filter(goes),
+  ];
+}
+
 /** Something that a plan was made from has changed since. */
 export class StalePlanError extends UserError {
   constructor(what: string) {

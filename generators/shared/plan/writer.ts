@@ -22,9 +22,19 @@ export function applyPlan(plan: Plan): void {
   for (const { path, after } of changes) if (after === undefined) pruneEmpty(dirname(path));
 }
 
+/** Whether a file is no longer as the plan read it. */
+export function isStale(plan: Plan): boolean {
+  return plan.some((change) => readNow(change) !== change.before);
+}
+
+function readNow({ path, binary }: FileChange): string | undefined {
+  return binary ? readBinary(path) : readText(path);
+}
+
 /** False if the file is already as the plan wants it. */
-function isPending({ path, before, after, binary }: FileChange): boolean {
-  const now = binary ? readBinary(path) : readText(path);
+function isPending(change: FileChange): boolean {
+  const { path, before, after } = change;
+  const now = readNow(change);
   if (now === after) return false;
   if (now === before) return true;
   throw new StalePlanError(path);

@@ -3,25 +3,31 @@ import { choose } from '../../shared/terminal/ask.ts';
 import { showInPages } from '../../shared/terminal/pager.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
 import { warning } from '../../shared/terminal/text.ts';
-import { planAgents, renderDrafts } from '../plan-agents.ts';
-import type { CreateState } from '../state.ts';
+import { type CreateState, planCreation } from '../state.ts';
 import { askForChange } from './change.ts';
 import { showSummary } from './summary.ts';
 
 // The question, its three choices, and two lines of keys.
 const MENU_ROWS = 7;
 
-/** Sums the agents up until the user confirms them. Changes are made in `state`. */
-export async function reviewAgents(state: CreateState): Promise<void> {
+/** Sums the agents up until the user confirms them, and gives them with the user's changes. */
+export async function reviewAgents(start: CreateState): Promise<CreateState> {
+  let state = start;
   let complaint = '';
   for (;;) {
     const summary = showSummary(state, (process.stdout.rows || 24) - MENU_ROWS);
     process.stdout.write(`\n${summary}\n\n${complaint}`);
     complaint = '';
     const step = await chooseStep(state);
-    if (step === 'confirm') return;
-    if (step === 'read') await readAgent(state);
-    else complaint = await changeOneThing(state);
+    if (step === 'confirm') return state;
+    try {
+      if (step === 'read') await readAgent(state);
+      else state = await planCreation({ ...state, ...(await askForChange(state)) });
+    } catch (error) {
+      // A change that would give a faulty agent is left out.
+      if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
+      complaint = `${warning(`That change was not made. ${error.message.replaceAll('\n', ' ')}`)}\n\n`;
+    }
   }
 }
 
@@ -40,18 +46,4 @@ async function readAgent({ agents }: CreateState): Promise<void> {
   const name = agents.length > 1 ? await choose('Read which?', choices) : agents[0]?.name;
   const agent = agents.find((candidate) => candidate.name === name);
   if (agent) await showInPages(agent.record.text);
-}
-
-/** A change that would give a faulty agent is left out. Returns what to tell the user then. */
-async function changeOneThing(state: CreateState): Promise<string> {
-  try {
-    const changed = { ...state, ...(await askForChange(state)) };
-    await renderDrafts(changed);
-    await planAgents(changed);
-    Object.assign(state, changed);
-    return '';
-  } catch (error) {
-    if (!(error instanceof UserError) || error instanceof Cancelled) throw error;
-    return `${warning(`That change was not made. ${error.message.replaceAll('\n', ' ')}`)}\n\n`;
-  }
 }

@@ -75,14 +75,14 @@ function triggerRow(agent: PlannedAgent): PowerRow {
 }
 
 /** Without excerpts and notes, which would push the agents off the screen. `check` has those. */
-function showWarnings({ notices, findings }: CreateState): string {
+function showWarnings({ planned: { warnings: notices, findings } }: CreateState): string {
   const warnings = findings.filter(({ severity }) => severity === 'warning');
   const texts = warnings.map(({ file, message, hint }) => `${basename(file)}: ${message} ${hint}`);
   return [...notices, ...texts].map(warning).join('\n');
 }
 
 /** The plan in a line or two, in which a folder stands for its files if it has several. */
-function showFiles({ plan, target, context }: CreateState): string {
+function showFiles({ planned: { plan }, target, context }: CreateState): string {
   const changes = effective(plan);
   if (changes.length === 0) return 'Every file is already as it would be written.';
   const folder = displayPath(target.folder, context.cwd);
