@@ -151,7 +151,8 @@ function checkFormatted(place: string, formats: RegExp | undefined, rules: FileR
   }
   const top = isGlob ? target.replace(/[^/\\]*[*{].*/, '') : target;
   const below = pathBelow(context.project.root, top);
-  if (below === undefined) checkPlace(path.join(top, SOME_NAME), rules);
+  if (below === undefined || reach === 'paths')
+    checkNewFolder(path.join(top, below ? '' : SOME_NAME), rules);
   else checkNotOwnFile(top, context);
   const { edit, denyPaths } = context.policy;
   if (below === undefined || (reach !== 'paths' && edit.includes('**') && denyPaths.length === 0))
