@@ -13,6 +13,8 @@ export interface LintContext {
   version: string;
   /** The rules marked `onlyInAudit` run too. */
   audit?: boolean;
+  /** Further projects and plugins, which lie below the folders that are checked. */
+  packages?: string[];
 }
 
 /** A file that has been read. */
@@ -32,10 +34,7 @@ export interface LoadedAgent extends AgentSource, Omit<AgentFacts, 'loaded'> {
   protection: Protection;
 }
 
-/**
- * Whether a hook stands between the agent and this tool. One that is broken has an error of its
- * own.
- */
+/** Whether a hook judges the agent's calls of this tool. A broken hook has its own finding. */
 export function isGuarded({ protection }: LoadedAgent, tool: string): boolean {
   return covers(protection, tool);
 }

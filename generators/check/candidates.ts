@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Place } from '../agent/references/find.ts';
 import {
   AGENTS_FOLDER,
   type AgentFolder,
@@ -31,26 +32,27 @@ export interface FoundFiles {
   candidates: CandidateFile[];
   /** The plugins that were met, with agents or without. */
   pluginRoots: string[];
+  /** The `.claude` folders and plugins that are checked as a whole, skills and settings included. */
+  places: Place[];
 }
 
 interface Search extends LintContext {
   inReach: AgentFolder[];
   pluginRoots: Set<string>;
+  places: Place[];
 }
 
 const LIKE_AGENTS_FOLDER = /^(?:\.?agents?|sub[-_]?agents?)$/i;
 const NOT_IN_COLLECTIONS = ['node_modules', CONFIG_FOLDER, '.github'];
 
-/**
- * The files that `paths` name or, without paths, all that Claude Code would read and the plugin
- * here.
- */
+/** Without `paths`, these are the files that Claude Code would read, and the plugin here. */
 export function findCandidates(context: LintContext, paths: string[]): FoundFiles {
   const { disk, cwd, env } = context;
   const inReach = agentFoldersFrom(disk, cwd, env);
-  const search: Search = { ...context, inReach, pluginRoots: new Set() };
+  const search: Search = { ...context, inReach, pluginRoots: new Set(), places: [] };
   const candidates = paths.length === 0 ? allInReach(search) : namedWithNeighbours(search, paths);
-  return { candidates, pluginRoots: [...search.pluginRoots] };
+  const places = distinctBy(search.places, ({ folder }) => folder);
+  return { candidates, pluginRoots: [...search.pluginRoots], places };
 }
 
 function allInReach(search: Search): CandidateFile[] {
@@ -60,11 +62,23 @@ function allInReach(search: Search): CandidateFile[] {
   const misplaced = projects.flatMap((project) => misplacedFiles(search, project));
   const pluginRoot = pluginRootAround(disk, cwd, env);
   const ofPlugin = pluginRoot && projectOrPluginAt(search, pluginRoot);
-  return distinct(read.concat(misplaced, ofPlugin || []));
+  // A worktree may borrow the main checkout's agents, but those files are not the ones checked.
+  for (const project of projects) if (isWithin(cwd, project.root)) addPlace(search, project);
+  return distinct(read.concat(misplaced, ofPlugin || [], inPackages(search)));
+}
+
+function inPackages(search: Search): CandidateFile[] {
+  return (search.packages ?? []).flatMap((root) => projectOrPluginAt(search, root) ?? []);
+}
+
+function addPlace({ disk, places }: Search, { scope, folder }: AgentFolder): void {
+  const place = dirname(folder);
+  if (disk.kind(place)) places.push({ kind: scope === 'user' ? 'user' : 'project', folder: place });
 }
 
 function namedWithNeighbours(search: Search, paths: string[]): CandidateFile[] {
   const named = paths.flatMap((path) => candidatesAt(search, existing(search, path)));
+  named.push(...inPackages(search));
   const touched = new Map<string, AgentFolder>();
   for (const { agentFolder } of named) {
     if (agentFolder.scope !== 'folder') touched.set(agentFolder.folder, agentFolder);
@@ -134,13 +148,19 @@ function candidatesAt(search: Search, path: string): CandidateFile[] {
   const enclosing = enclosingAgentFolder(search, path);
   if (enclosing) return filesIn(search, enclosing, path);
   const user = userAgentFolder(search.env);
-  if (path === user.root) return filesIn(search, user);
+  if (path === user.root) {
+    addPlace(search, user);
+    return filesIn(search, user);
+  }
 
   const claudeFolder = ancestors(path).find((folder) => basename(folder) === CONFIG_FOLDER);
   if (claudeFolder) {
     const project = projectAgentFolder(dirname(claudeFolder));
     const misplaced = misplacedFiles(search, project).filter((file) => isWithin(file.path, path));
-    if (claudeFolder === path) return [...filesIn(search, project), ...misplaced];
+    if (claudeFolder === path) {
+      addPlace(search, project);
+      return [...filesIn(search, project), ...misplaced];
+    }
     if (misplaced.length > 0) return misplaced;
   }
   const loose: AgentFolder = { scope: 'folder', folder: path, root: path };
@@ -152,9 +172,11 @@ function candidatesAt(search: Search, path: string): CandidateFile[] {
 function projectOrPluginAt(search: Search, root: string): CandidateFile[] | undefined {
   const project = projectAgentFolder(root);
   const files = [...filesIn(search, project), ...misplacedFiles(search, project)];
+  addPlace(search, project);
   const pluginFolders = pluginAgentFolders(search.disk, root);
   if (!pluginFolders) return files.length > 0 ? files : undefined;
   search.pluginRoots.add(root);
+  search.places.push({ kind: 'plugin', folder: root });
   return [...files, ...pluginFolders.flatMap((agentFolder) => filesIn(search, agentFolder))];
 }
 

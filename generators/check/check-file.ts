@@ -1,15 +1,18 @@
 import { isUtf8 } from 'node:buffer';
-import { basename, dirname, relative, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { buildPowers } from '../agent/powers/powers.ts';
+import { referencesInText } from '../agent/references/find.ts';
+import type { Reference } from '../agent/references/reference.ts';
 import { modelOf } from '../claude/fields.ts';
 import type { AgentFolder } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { type LoadResult, loadAgent, loadPluginAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
+import { MAX_FILE_BYTES } from '../claude/loader.ts';
 import type { Settings } from '../claude/settings.ts';
 import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
 import type { CandidateFile } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { loadedAgent, summaryOf } from './loaded-agent.ts';
+import { load } from './lookup.ts';
 import { rejectionViolation } from './rejection.ts';
 import { FileRepair, isTextFix, type TextResult } from './repairs.ts';
 import type { Violation } from './rule.ts';
@@ -64,18 +67,17 @@ export function checkFile(
   const result = checkText(source);
   const { agent } = result;
   const summary = agent ? summaryOf(agent) : unloadedSummary(candidate, loaded.fields);
+  const references = agent && candidate.selected ? referencesOf(agent) : [];
   if (!candidate.selected || !result.violations.some(isTextFix)) {
-    return { candidate, text, summary, violations: result.violations };
+    return { candidate, text, summary, references, violations: result.violations };
   }
   const repair = new FileRepair(source, result, (repaired) =>
     checkText({ ...source, text: repaired, loaded: load(repaired, candidate, context.version) }),
   );
-  return { candidate, text, summary, violations: repair.confirmed(), repair };
+  return { candidate, text, summary, references, violations: repair.confirmed(), repair };
 }
 
-/**
- * Plugins keep notes with a name and a description directly in `.claude`, so there it takes more.
- */
+/** Some plugins keep notes with a name and a description in `.claude`. Those are no agents. */
 function looksLikeAgent({ path, agentFolder }: CandidateFile, fields: Fields): boolean {
   if (!('name' in fields && 'description' in fields)) return false;
   const isInClaudeFolder = dirname(path) === dirname(agentFolder.folder);
@@ -88,12 +90,13 @@ function headOf(bytes: Buffer): string {
   return bytes.toString('utf8', 0, closing < 0 ? bytes.length : closing + PROMPT_BYTES_DECODED);
 }
 
-function load(text: string, { path, agentFolder }: CandidateFile, version: string): LoadResult {
-  const { plugin, folder } = agentFolder;
-  if (plugin === undefined) return loadAgent(text, version);
-  const below = path === folder ? '' : relative(folder, dirname(path));
-  const namespace = [plugin, ...below.split(sep).filter(Boolean)];
-  return loadPluginAgent(text, namespace, basename(path, '.md'), version);
+/** A `subagent_type` in the prompt of an agent that cannot delegate is only text. */
+function referencesOf(agent: LoadedAgent): Reference[] {
+  const { file, bytes, text, agentFolder, audit, powers } = agent;
+  if (!audit || agentFolder.scope === 'folder') return [];
+  const delegates = powers.tools.includes('Agent') && bytes.includes('subagent_type');
+  const references = referencesInText(file, delegates ? bytes.toString() : text, 'agent');
+  return references.filter(({ kind }) => delegates || kind !== 'delegation');
 }
 
 function violationsOf(agent: LoadedAgent): Violation[] {

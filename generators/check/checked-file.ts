@@ -1,4 +1,5 @@
 import type { Powers } from '../agent/powers/powers.ts';
+import type { Reference } from '../agent/references/reference.ts';
 import type { AgentScope } from '../claude/folders.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import type { CandidateFile } from './candidates.ts';
@@ -37,6 +38,8 @@ export interface CheckedFile {
   /** Absent for a folder or a link that cannot be followed. */
   summary?: AgentSummary;
   violations: Violation[];
+  /** The other agents that it names. */
+  references?: Reference[];
   /** Set if `--fix` can change its text, with consent or without. */
   repair?: FileRepair;
 }

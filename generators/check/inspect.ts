@@ -9,9 +9,12 @@ import type { Plan } from '../shared/plan/plan.ts';
 import type { LintContext } from './agent.ts';
 import { findCandidates } from './candidates.ts';
 import { checkFile } from './check-file.ts';
+import { checkNames } from './check-names.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
 import { type Finding, toFinding } from './finding.ts';
+import { mergeItems } from './merge.ts';
 import { type FileRepair, isTextFix } from './repairs.ts';
+import type { Violation } from './rule.ts';
 import { RULES } from './rules/index.ts';
 import { checkManifest } from './rules/plugins.ts';
 import { settingsProblems } from './rules/settings.ts';
@@ -23,14 +26,14 @@ export type { AgentSummary };
 export interface InspectOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /**
-   * Files, folders, projects or plugins. By default, all that Claude Code would read from `cwd`.
-   */
+  /** Files, folders, projects or plugins. By default, all that Claude Code reads from `cwd`. */
   paths?: string[];
+  /** Further projects and plugins to check. */
+  packages?: string[];
   claudeVersion?: string;
   /** The tree is judged as if this had been applied. */
   planned?: Plan;
-  /** Runs the rules marked `onlyInAudit` too. */
+  /** As `check` does: runs every rule, resolves the names of agents, and merges like findings. */
   audit?: boolean;
   /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
   readsIgnoreComments?: boolean;
@@ -54,6 +57,7 @@ export function inspect(options: InspectOptions): Inspection {
     env,
     version: claudeVersion,
     audit: options.audit,
+    packages: options.packages,
   };
 
   // The key is a project's root, or '' for agents that belong to no project.
@@ -71,15 +75,23 @@ export function inspect(options: InspectOptions): Inspection {
     return settings;
   };
 
-  const { candidates, pluginRoots } = findCandidates(context, paths);
+  const { candidates, pluginRoots, places } = findCandidates(context, paths);
   const files = candidates.flatMap((candidate) => checkFile(context, candidate, settingsOf) ?? []);
   const aboutManifests = pluginRoots.flatMap((root) => checkPlugin(context, root, files));
   checkTree(files, cwd);
   withdrawClashingRepairs(files);
+  const aboutNames = options.audit ? checkNames(context, files, places, settingsOf) : [];
 
   const selected = files.filter(({ candidate }) => candidate.selected);
-  if (options.readsIgnoreComments) for (const file of selected) silence(file);
-  const findings = [...aboutManifests, ...selected.flatMap(findingsOf)];
+  const findings = [...aboutManifests];
+  for (const { candidate, text, violations } of selected) {
+    findings.push(...findingsIn({ file: candidate.path, text }, violations, options));
+  }
+  for (const [file, violations] of aboutNames) {
+    findings.push(
+      ...findingsIn({ file, text: violations[0]?.elsewhere?.text }, violations, options),
+    );
+  }
   for (const [root, settings] of settingsByRoot) {
     if (!root && paths.length > 0) continue;
     findings.push(...settingsProblems(settings).map((violation) => toFinding(violation)));
@@ -122,16 +134,21 @@ function withdrawClashingRepairs(files: CheckedFile[]): void {
   }
 }
 
-function silence(file: CheckedFile): void {
-  if (!file.text?.includes('create-subagent-ignore')) return;
-  const frontmatter = splitFrontmatter(file.text)?.frontmatter ?? '';
-  const ruleIds = RULES.map(({ id }) => id);
-  file.violations = applyIgnoreComments(file.violations, frontmatter, ruleIds);
-}
-
-function findingsOf({ candidate, text, violations }: CheckedFile): Finding[] {
-  const agent = { file: candidate.path, text };
-  return violations.map((violation) => toFinding(violation, agent)).sort(byPosition);
+function findingsIn(
+  source: { file: string; text?: string },
+  violations: Violation[],
+  { readsIgnoreComments, audit }: InspectOptions,
+): Finding[] {
+  let kept = violations;
+  if (readsIgnoreComments && source.text?.includes('create-subagent-ignore')) {
+    const frontmatter = splitFrontmatter(source.text)?.frontmatter ?? '';
+    const ruleIds = RULES.map(({ id }) => id);
+    kept = applyIgnoreComments(violations, frontmatter, ruleIds);
+  }
+  // The commands that write compare findings before and after a change, so they need each item.
+  return (audit ? mergeItems(kept) : kept)
+    .map((violation) => toFinding(violation, source))
+    .sort(byPosition);
 }
 
 function byPosition(left: Finding, right: Finding): number {

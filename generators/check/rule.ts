@@ -16,6 +16,18 @@ export interface Problem {
   hint: string;
   /** A repair exists for this kind of problem. It is tried on the file before it is promised. */
   fixable?: boolean;
+  /** Set where one agent can have this problem with several items, which make one finding. */
+  several?: Several;
+}
+
+export interface Several {
+  item: string;
+  /** What to write in its place. */
+  replacement?: string;
+  /** The message for all of them. `items` are quoted and listed. */
+  message: (items: string) => string;
+  /** The hint for those without a replacement, if the problem's own does not fit several. */
+  hint?: string;
 }
 
 export interface Violation extends Problem {
@@ -41,6 +53,14 @@ export interface Rule<Id extends string = string> {
 /** Every rule that a file in rules/ exports is run, listed and documented under its id. */
 export function defineRule<Id extends string>(rule: Rule<Id>): Rule<Id> {
   return rule;
+}
+
+/** For a message that reads the same for one item and for several. */
+export function about(
+  item: string,
+  message: Several['message'],
+): Pick<Problem, 'message' | 'several'> {
+  return { message: message(quote(item)), several: { item, message } };
 }
 
 /** Quotes a user's text in a message, cut short if it is long. */

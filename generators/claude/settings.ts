@@ -192,3 +192,8 @@ export function deniedBy({ files }: Settings, agent: string): SettingsFile | und
     permissionRules(file, 'deny').some((rule) => forbidding.includes(rule)),
   );
 }
+
+export function enablesPlugins({ files }: Settings): boolean {
+  const switches = files.map(({ values }) => values.enabledPlugins).filter(isMap);
+  return Object.values(Object.assign({}, ...switches)).some(Boolean);
+}

@@ -19,6 +19,7 @@ const REFUSED: RuleId[] = [
   'unknown-model',
   'description-cut',
   'frontmatter-cut',
+  'worktree-hides-changes',
 ];
 // Notes in `check`. They are warnings here, since the user may not know of them yet.
 const WARNED: RuleId[] = ['shadows', 'replaces-built-in', 'no-trigger'];

@@ -108,6 +108,40 @@ posixTest('a change behind a link is seen', () => {
   assert.deepEqual(changes(repo), ['! a gains Edit', '! b gains Write']);
 });
 
+const STRICT = ['check', '--strict', '--base', 'main'];
+
+test('a gain in a package, a plugin or an ignored file fails --strict, unless it is trusted', () => {
+  const repo = project({
+    [A]: agent(),
+    'old/.claude/agents/old.md': agent('tools: Read', 'old'),
+    '.gitignore': 'build\n',
+    'build/.claude/agents/copy.md': 'Does not load.',
+  });
+  branched(repo).git('rm', '-rq', 'old');
+  succeeds(repo.run(STRICT));
+  repo.write({
+    'vendor/é/.claude/agents/open.md': agent('tools: Bash', 'open'),
+    'kit/.claude-plugin/plugin.json': '{"name":"kit"}',
+    'kit/agents/b.md': agent('tools: Write', 'b'),
+    [file('draft')]: agent('tools: Edit', 'draft'),
+    '.claude/subagents.config.yaml': `ignore: [${file('draft')}]`,
+  });
+  assert.deepEqual(
+    changes(repo).map((line) => line.replace(/, with.*/, '')),
+    ['! draft is new', '! kit:b is new', '! open is new', '  old no longer loads'],
+  );
+  fails(repo.run(STRICT), 1, /^open \(vendor\/é\)/m, /gained power.*--trust/);
+  succeeds(repo.run([...STRICT, '--trust']));
+  assert.equal(repo.run(['check', 'open', '--json']).json.agents.length, 1);
+});
+
+posixTest('a new link to agents that the base already held is a gain', () => {
+  const repo = branched(project({ [A]: agent(), 'stash/agents/b.md': agent('tools: Bash', 'b') }));
+  fs.ensureDirSync(repo.path('api'));
+  fs.symlinkSync('../stash', repo.path('api/.claude'));
+  assert.match(changes(repo).join(), /^! b is new/);
+});
+
 test('a base that is not there is an error, and is never taken for an option', () => {
   const repo = branched(project({ [A]: agent() }));
   for (const ref of ['absent', '--output=x', ''])

@@ -104,7 +104,11 @@ test('a folder may be a project, its .claude, a collection or a marketplace', ()
     'market/kit/commands/go.md': '---\ndescription: A command.\n---\n',
     'market/kit/agents/deep/b.md': agent('tools: Read', 'b'),
   });
-  for (const path of ['.', '.claude', '.claude/agents'])
+  assert.deepEqual(names(repo.run(['check', '.', '--json'])), [
+    `${A} a`,
+    'market/kit/agents/deep/b.md kit:deep:b',
+  ]);
+  for (const path of ['.claude', '.claude/agents'])
     assert.deepEqual(names(repo.run(['check', path, '--json'])), [`${A} a`]);
   assert.deepEqual(names(repo.run(['check', 'market', '--json'])), [
     'market/kit/agents/deep/b.md kit:deep:b',

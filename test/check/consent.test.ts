@@ -117,8 +117,7 @@ test('what was called fixable is gone, and nothing is left to promise', () => {
 
 test('a finding says what its repair would add, and how to consent', () => {
   const { stdout } = repoWith({ [A]: agent('tools: Read, bash, write') }).run(['check']);
-  assert.match(stdout, /4:14 warning unknown-tool \(a repair would add Bash\)/);
-  assert.match(stdout, /4:20 warning unknown-tool \(a repair would add Write\)/);
+  assert.match(stdout, /4:14 warning unknown-tool \(a repair would add Bash, Write\)/);
   assert.match(stdout, /--fix --trust/);
 });
 

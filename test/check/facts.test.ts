@@ -15,7 +15,8 @@ import { packagePath } from '../../generators/shared/paths.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { fixture } from '../support/project.ts';
-import { agent, inspected, repoWith, settings } from './support.ts';
+import { DENIALS } from './cases/purpose.ts';
+import { agent, hooked, inspected, repoWith, settings } from './support.ts';
 
 /** The quoted words on the line of a typings file that holds `declaration`. */
 function wordsInTypings(file, declaration) {
@@ -100,7 +101,7 @@ const SKILL_FILES = {
 };
 
 /** Delegates once to each agent. Gives each one's request, and the session's opening event. */
-async function requestsOf(claude, repo, names) {
+async function requestsOf(claude, repo, names, callsOf = () => []) {
   const mock = createMock();
   const bodies = [];
   const recording = (request, response) => {
@@ -110,7 +111,7 @@ async function requestsOf(claude, repo, names) {
     });
     mock.handler(request, response);
   };
-  const conversations = names.map(() => mock.addConversation([]));
+  const conversations = names.map((name) => mock.addConversation(callsOf(name)));
   const main = mock.addConversation(
     names.map((name, index) => ({
       tool: 'Agent',
@@ -129,6 +130,8 @@ async function requestsOf(claude, repo, names) {
       '--output-format',
       'stream-json',
       '--verbose',
+      '--allowedTools',
+      'Bash',
     ];
     const stdio = ['ignore', 'pipe', 'inherit'];
     const child = spawn(claude.path, args, { cwd: repo.root, env, stdio, timeout: 120_000 });
@@ -165,6 +168,52 @@ for (const claude of CLAUDES) {
       MANIFESTS.filter((_, n) => list.some(({ name }) => name?.endsWith(`:a${n}`)));
     assert.ok(loading(real).length > 10);
     assert.deepEqual(loading(agents), loading(real));
+  });
+
+  test(`Claude Code ${claudeVersion} ignores the denials that check says it does`, async () => {
+    const repo = repoWith({});
+    const names = DENIALS.map((_, n) => `a${n}`);
+    for (const [n, name] of names.entries()) {
+      const text = hooked({ command: `sh ${name}.sh` }).replace('name: a', `name: ${name}`);
+      repo.write({ [`${name}.sh`]: DENIALS[n][0], [`.claude/agents/${name}.md`]: text });
+    }
+    const touch = (name) => [{ tool: 'Bash', input: { command: `touch ${name}.ran` } }];
+    const { requests } = await requestsOf(claude, repo, names, touch);
+    assert.ok(requests.every(({ model }) => model));
+    assert.deepEqual(
+      DENIALS.map(([script], n) => [script, repo.has(`a${n}.ran`)]),
+      DENIALS,
+    );
+  });
+
+  test(`Claude Code ${claudeVersion} resolves the names that check says it does`, async () => {
+    const types = ['code-checker', 'Code Checker', 'file-name', 'own', 'KIT:own', 'explore'];
+    const matchers = ['code-checker', 'Code-Checker', 'code', '^code', 'own', 'own$', 'kit:own'];
+    const entries = matchers.map((matcher, n) => ({
+      matcher,
+      hooks: [{ type: 'command', command: `touch ${n}.fired` }],
+    }));
+    const repo = repoWith({
+      '.claude/agents/file-name.md': agent('tools: Read', 'code-checker'),
+      '.claude/commands/go.md': types.map((type) => `subagent_type: "${type}"`).join('\n'),
+      'kit/.claude-plugin/plugin.json': '{"name":"kit"}',
+      'kit/agents/own.md': agent('tools: Read', 'own'),
+      ...settings({ hooks: { SubagentStart: entries } }),
+    });
+    const { requests } = await requestsOf(claude, repo, types);
+    const { findings } = inspected(repo, { audit: true, packages: [repo.path('kit')] });
+    const reportedIn = (ending) =>
+      findings
+        .filter(({ file }) => file.endsWith(ending))
+        .map(({ message }) => /"(.*?)"/.exec(message)[1]);
+    assert.deepEqual(
+      reportedIn('go.md'),
+      types.filter((_, n) => !requests[n].model),
+    );
+    assert.deepEqual(
+      reportedIn('settings.json'),
+      matchers.filter((_, n) => !repo.has(`${n}.fired`)),
+    );
   });
 
   test(`Claude Code ${claudeVersion} gives the skills, servers and models that check says`, async () => {

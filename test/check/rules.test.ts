@@ -9,11 +9,20 @@ import { fixture, project } from '../support/project.ts';
 import { FIELD_CASES } from './cases/fields.ts';
 import { HOOK_CASES } from './cases/hooks.ts';
 import { LOADING_CASES } from './cases/loading.ts';
+import { NAME_CASES } from './cases/names.ts';
+import { PURPOSE_CASES } from './cases/purpose.ts';
 import { REFERENCE_CASES } from './cases/references.ts';
 import { A, agent, inspected, repoWith, rulesIn } from './support.ts';
 
 /** What the case shows; one agent's text, or several files; every finding; and any options. */
-const CASES = [...LOADING_CASES, ...FIELD_CASES, ...REFERENCE_CASES, ...HOOK_CASES];
+const CASES = [
+  ...LOADING_CASES,
+  ...FIELD_CASES,
+  ...REFERENCE_CASES,
+  ...HOOK_CASES,
+  ...NAME_CASES,
+  ...PURPOSE_CASES,
+];
 
 for (const [title, files, expected, options] of CASES) {
   test(title, () => {
@@ -35,15 +44,38 @@ test('a finding points at the word, also with CRLF, and suggests the likely one'
   assert.deepEqual([line, column, source, hint], [6, 5, '  - Grepp', 'Did you mean "Grep"?']);
 });
 
+test('one cause in one agent is one finding, and the count names a file that does not load', () => {
+  const repo = project({
+    [A]: agent('tools: Read, LS, grep, MultiEdit, Zzyzx, NotebookRead'),
+    '.claude/agents/open.md': agent('model: opus', 'open'),
+    '.claude/agents/broken.md': '---\nname: broken\n---\n',
+  });
+  const { findings } = repo.run(['check', '--json']).json;
+  assert.deepEqual(
+    findings.map(({ rule }) => rule),
+    ['retired-tool', 'unknown-tool', 'missing-description', 'unguarded-shell'],
+  );
+  assert.match(findings[0].message, /"LS", "MultiEdit" and "NotebookRead"/);
+  assert.match(findings[1].hint, /^Write "Grep" for "grep"\. Remove/);
+  assert.match(findings[3].message, /runs.*changes.*every tool/);
+  assert.match(repo.run(['check']).stdout, /^2 of 3 files load: .*broken\.md does not load\.$/m);
+});
+
+const AWAITING_RULES =
+  /^(?:main-thread-agent|model-forced|readonly-mcp-named|settings-deny-all|settings-memory|skill-fork)/;
 const RANK = { note: 1, warning: 2, error: 3 };
 
-for (const report of [...fixture('reports.json'), ...fixture('reports-2.json')]) {
+for (const report of ['reports.json', 'reports-2.json', 'reports-3.json'].flatMap(fixture)) {
+  if (AWAITING_RULES.test(report.id)) continue;
   // Windows has no executable bit.
   const define = report.id === 'hook-not-executable' ? posixTest : test;
   define(`public report: ${report.id}`, () => {
     const repo = repoWith(report.files);
     for (const file of report.executable) fs.chmodSync(repo.path(file), 0o755);
-    const findings = findingsJson(inspected(repo, { paths: report.paths }).findings, repo.root);
+    const findings = findingsJson(
+      inspected(repo, { paths: report.paths, audit: true }).findings,
+      repo.root,
+    );
     for (const { file, atLeast, atMost = 'error', mentions } of report.expect) {
       const own = findings.filter((finding) => finding.file === file);
       const fits = ({ severity, message, hint }) =>

@@ -3,7 +3,10 @@ description: Checks a repo's subagents, annotates what is wrong, and shows which
 
 inputs:
   strict:
-    description: Fail on warnings, and on agents that are behind their template.
+    description: Fail on warnings, on more power than at the base, and on agents that are behind their template.
+    default: "false"
+  trust:
+    description: Accept more power than at the base. It is still annotated.
     default: "false"
   config:
     description: Team rules to use in place of the repo's, as a source or a file.
@@ -37,6 +40,7 @@ runs:
       working-directory: ${{ inputs.directory }}
       env:
         STRICT: ${{ inputs.strict }}
+        TRUST: ${{ inputs.trust }}
         CONFIG: ${{ inputs.config }}
         BASE: ${{ inputs.base }}
         TOKEN: ${{ inputs.token }}
@@ -52,6 +56,7 @@ runs:
         if [ -n "$BASE" ]; then
           BASE=$(find_base)
           check+=("--base=$BASE")
+          [ "$TRUST" != true ] || check+=(--trust)
         fi
         unset TOKEN
         # The second run gives the same exit code, after its annotations.

@@ -63,6 +63,12 @@ export const unknownField = defineRule({
         message: `${quote(key)} is not an agent field, so it is ignored.`,
         hint: isFree ? `Did you mean "${likely}"?` : 'Remove it, or move it under "metadata".',
         fixable: field !== undefined,
+        several: {
+          item: key,
+          replacement: isFree ? likely : undefined,
+          message: (keys) => `${keys} are not agent fields, so they are ignored.`,
+          hint: 'Move keys of your own under "metadata".',
+        },
       };
     }
   },

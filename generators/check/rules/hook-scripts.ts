@@ -1,17 +1,17 @@
 import { type HookScript, readHookCommand } from '../../claude/hook-command.ts';
+import { findIgnoredDenial, type IgnoredDenial } from '../../claude/hook-denial.ts';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
-import type { Hook } from '../../claude/hooks.ts';
+import { commandOf, type Hook } from '../../claude/hooks.ts';
+import { isText } from '../../shared/values.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import type { LoadedAgent } from '../agent.ts';
-import { defineRule, type Problem, quote } from '../rule.ts';
+import { about, defineRule, type Problem } from '../rule.ts';
+import { fileOf } from '../verdict/scripts.ts';
 
 const FROM_ROOT =
   'Start the command with: cd "$(git rev-parse --show-toplevel)" || exit 2; and give the path from there.';
 
-/**
- * The agent's hooks that create-subagent did not write, in its frontmatter and in the project's
- * settings.
- */
+/** The hooks that we did not write, in the agent's frontmatter and in the project's settings. */
 function writtenByHand({ hooks, protection }: LoadedAgent): Hook[] {
   const inSettings = protection.hooks.filter(
     ({ settings }) => settings && settings.layer !== 'user',
@@ -34,8 +34,9 @@ export const hookRelativePath = defineRule({
   *check(agent) {
     for (const [{ base, text }, { event }, at] of scriptsOf(agent)) {
       if (base === 'working') {
-        const message = `The path ${quote(text)} is relative, so the script is not found once Claude Code is in another folder.`;
-        yield { at, message, hint: FROM_ROOT };
+        const message = (paths: string): string =>
+          `Once Claude Code is in another folder, it does not find ${paths}, because the path is relative.`;
+        yield { at, ...about(text, message), hint: FROM_ROOT };
       }
       if (base === 'launch' && agent.agentFolder.scope !== 'user' && GUARD_EVENTS.includes(event)) {
         const message =
@@ -84,3 +85,38 @@ function failsOpen(hook: Hook): boolean {
   const { scripts, failsClosed } = readHookCommand(hook);
   return scripts.length > 0 && !failsClosed && hook.handler.onFailure !== 'block';
 }
+
+const DENY_PROPERLY = 'To block a call, print the reason on standard error and exit 2.';
+
+const IGNORED_DENIALS: Record<IgnoredDenial, string> = {
+  'no-event-name': 'its JSON lacks "hookEventName": "PreToolUse"',
+  'not-nested': 'its "permissionDecision" is not inside "hookSpecificOutput"',
+  'decision-deny': 'its "decision" is not "block"',
+  'permission-block': 'its "permissionDecision" is not "deny"',
+  'on-stderr': 'it prints its JSON on standard error',
+  'exit-code': 'it exits with another code than 2',
+};
+
+export const hookDenialIgnored = defineRule({
+  id: 'hook-denial-ignored',
+  severity: 'warning',
+  summary: 'A guard says no in a way that Claude Code ignores',
+  *check(agent) {
+    for (const hook of writtenByHand(agent)) {
+      // With `onFailure: block`, a wrong exit code and invalid JSON do block.
+      if (hook.event !== 'PreToolUse' || hook.handler.onFailure === 'block') continue;
+      const { scripts, failsClosed } = readHookCommand(hook);
+      const texts = scripts.map((script) => agent.disk.text(fileOf(script, agent) ?? ''));
+      if (!texts.every(isText)) continue;
+      const mistake = findIgnoredDenial([commandOf(hook), ...texts], failsClosed);
+      if (!mistake) continue;
+      const script = scripts[0]?.text.split('/').at(-1);
+      const subject = script ? `The hook ${script}` : 'The hook';
+      yield {
+        at: { key: 'hooks', text: script },
+        message: `${subject} tries to deny a call, but ${IGNORED_DENIALS[mistake]}, so Claude Code runs the call anyway.`,
+        hint: DENY_PROPERLY,
+      };
+    }
+  },
+});

@@ -5,11 +5,13 @@ import * as hookScripts from './hook-scripts.ts';
 import * as hooks from './hooks.ts';
 import * as loading from './loading.ts';
 import * as models from './models.ts';
+import * as names from './names.ts';
 import * as openAccess from './open-access.ts';
 import * as placement from './placement.ts';
 import * as plugins from './plugins.ts';
 import * as powers from './powers.ts';
 import * as protection from './protection.ts';
+import * as purpose from './purpose.ts';
 import * as references from './references.ts';
 import * as settings from './settings.ts';
 import * as syntax from './syntax.ts';
@@ -27,6 +29,8 @@ const EXPORTS = [
   plugins,
   tools,
   references,
+  names,
+  purpose,
   powers,
   openAccess,
   hooks,

@@ -7,7 +7,7 @@ import { behaviourOf } from '../../claude/versions.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import { isGuarded, type LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
-import { defineRule, type Problem, quote } from '../rule.ts';
+import { about, defineRule, type Problem, quote } from '../rule.ts';
 
 function held({ powers }: LoadedAgent, tools: string[]): string[] {
   return tools.filter((tool) => powers.tools.includes(tool));
@@ -93,7 +93,11 @@ export const guardAllowsAnything = defineRule({
     for (const entry of openingEntries(protection.policy)) {
       yield {
         at: { key: 'hooks' },
-        message: `Its guard allows ${quote(entry)}, which can run any program and so opens everything.`,
+        ...about(
+          entry,
+          (entries) =>
+            `The guard allows ${entries}, which can run any program and so opens everything.`,
+        ),
         hint: 'In its policy, name the script or sub-command too, as in "git log *".',
       };
     }

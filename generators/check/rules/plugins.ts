@@ -11,7 +11,7 @@ import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LintContext } from '../agent.ts';
-import { defineRule, quote, type Violation } from '../rule.ts';
+import { about, defineRule, quote, type Violation } from '../rule.ts';
 
 export const pluginIgnoresField = defineRule({
   id: 'plugin-ignores-field',
@@ -26,10 +26,14 @@ export const pluginIgnoresField = defineRule({
       yield {
         severity: losesGuard ? 'error' : 'warning',
         at: { key },
-        message: `"${key}" is ignored in a plugin's agent${losesGuard ? ', so its guard never fires' : ''}.`,
+        ...about(
+          key,
+          (keys) =>
+            `Claude Code ignores ${keys} in a plugin's agent${losesGuard ? ', so its guard never fires' : ''}.`,
+        ),
         hint: losesGuard
           ? `Keep the agent in .claude/agents, and make the plugin with ${inlineCommand('export')}.`
-          : 'Remove it, or install the agent in .claude/agents instead.',
+          : 'Remove what is ignored, or install the agent in .claude/agents instead.',
       };
     }
   },

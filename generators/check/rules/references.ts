@@ -2,6 +2,7 @@
 
 import { splitFrontmatter } from '../../claude/frontmatter.ts';
 import { isProvidedElsewhere, isToolOf, serverPartOf, toolPrefixOf } from '../../claude/mcp.ts';
+import { enablesPlugins } from '../../claude/settings.ts';
 import { BUNDLED_SKILLS } from '../../claude/skills.ts';
 import {
   currentName,
@@ -15,8 +16,8 @@ import { displayPath } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
-import { orderedTools } from '../prompt-orders.ts';
-import { defineRule, type Problem, quote } from '../rule.ts';
+import { orderedTools } from '../prose.ts';
+import { about, defineRule, type Problem, quote } from '../rule.ts';
 import { manifestAround, serversAround, skillsAround } from '../surroundings.ts';
 
 function settingValues({ settings }: LoadedAgent, key: string): unknown[] {
@@ -63,24 +64,31 @@ function skillProblem(agent: LoadedAgent, name: string): Problem | undefined {
   if (!likely && mayUseOtherPlugins(agent)) {
     return {
       severity: 'note',
-      message: `Unless an installed plugin has the skill ${quote(name)}, the agent starts without it.`,
+      ...about(
+        name,
+        (skills) =>
+          `The agent starts without ${skills}, unless an installed plugin has a skill of that name.`,
+      ),
       hint: 'Write a plugin\'s skill as "plugin:skill", which says where it comes from.',
     };
   }
   const where = plugin ? '' : ' under .claude';
+  const hint = `Add skills/<name>/SKILL.md${where}, or write another plugin's skill as "plugin:skill".`;
   return {
     message: `There is no skill ${quote(name)}, ${outcome}.`,
-    hint: likely
-      ? `Did you mean "${likely}"?`
-      : `Add skills/<name>/SKILL.md${where}, or write another plugin's as "plugin:skill".`,
+    hint: likely ? `Did you mean "${likely}"?` : hint,
+    several: {
+      item: name,
+      replacement: likely,
+      message: (skills) => `There are no skills ${skills}, so the agent starts without them.`,
+      hint,
+    },
   };
 }
 
 /** Claude Code also finds another plugin's skill by its bare name. */
 function mayUseOtherPlugins(agent: LoadedAgent): boolean {
-  if (manifestAround(agent).dependencies) return true;
-  const switches = settingValues(agent, 'enabledPlugins').filter(isMap);
-  return Object.values(Object.assign({}, ...switches)).some(Boolean);
+  return Boolean(manifestAround(agent).dependencies) || enablesPlugins(agent.settings);
 }
 
 export const missingMcpServer = defineRule({
@@ -158,6 +166,12 @@ function serverProblem(
     severity: project.length > 0 ? 'warning' : 'note',
     message,
     hint: 'Define it in .mcp.json, so that everyone who uses the agent has it.',
+    several: {
+      item: server,
+      message: (servers) =>
+        `The MCP servers ${servers} are not defined here, so the agent does not get their tools.`,
+      hint: 'Define them in .mcp.json, so that everyone who uses the agent has them.',
+    },
   };
 }
 
@@ -180,6 +194,11 @@ export const promptNeedsTool = defineRule({
         elsewhere: { file, text },
         at: { offset },
         message: `The prompt tells the agent to use ${name}, which it does not get.`,
+        several: {
+          item: name,
+          message: (tools) => `The prompt tells the agent to use ${tools}, which it does not get.`,
+          hint: 'Change the prompt, or give the agent those of them that a subagent can have.',
+        },
         hint:
           kind === 'usable'
             ? `${remedy}, or change the prompt.`

@@ -14,7 +14,7 @@ import { closest } from '../../shared/terminal/suggest.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
-import { defineRule, quote } from '../rule.ts';
+import { about, defineRule, quote, type Several } from '../rule.ts';
 
 interface ListEntry {
   /** As written, with any parentheses. */
@@ -60,6 +60,15 @@ function spellingHint(tool: string): string {
   return 'Remove it. An MCP tool is written mcp__server or mcp__server__tool.';
 }
 
+function unknownAmong(tool: string, outcome: string): Several {
+  return {
+    item: tool,
+    replacement: likelyTool(tool),
+    message: (tools) => `There are no tools ${tools}, so ${outcome}.`,
+    hint: 'Remove the names that mean no tool. An MCP tool is written mcp__server or mcp__server__tool.',
+  };
+}
+
 /** The tool that the agent keeps because this entry of `disallowedTools` misspells it. */
 function keptTool({ powers }: LoadedAgent, misspelt: string): string | undefined {
   const likely = likelyTool(misspelt);
@@ -72,13 +81,19 @@ export const unknownTool = defineRule({
   summary: 'No tool has this name',
   *check(agent) {
     for (const { tool, at } of entriesOf(agent, 'tools', 'unknown')) {
-      const message = `There is no tool ${quote(tool)}, so it is dropped.`;
-      yield { at, message, hint: spellingHint(tool), fixable: intendedTool(tool) !== undefined };
+      yield {
+        at,
+        message: `There is no tool ${quote(tool)}, so it is dropped.`,
+        hint: spellingHint(tool),
+        fixable: intendedTool(tool) !== undefined,
+        several: unknownAmong(tool, 'they are dropped'),
+      };
     }
     for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'unknown')) {
       if (keptTool(agent, tool)) continue;
       const message = `There is no tool ${quote(tool)}, so this takes nothing away.`;
-      yield { at, message, hint: spellingHint(tool) };
+      const several = unknownAmong(tool, 'these take nothing away');
+      yield { at, message, hint: spellingHint(tool), several };
     }
   },
 });
@@ -92,7 +107,8 @@ export const ineffectiveDisallow = defineRule({
       const kept = keptTool(agent, tool);
       if (!kept) continue;
       const message = `There is no tool ${quote(tool)}, so the agent keeps ${kept}.`;
-      yield { at, message, hint: `Did you mean "${kept}"?`, fixable: true };
+      const several = unknownAmong(tool, 'the agent keeps the tools that were meant');
+      yield { at, message, hint: `Did you mean "${kept}"?`, fixable: true, several };
     }
   },
 });
@@ -109,11 +125,26 @@ export const retiredTool = defineRule({
         message: `The tool ${quote(tool)} no longer exists, so it is dropped.`,
         hint: successor ? `Use "${successor}".` : 'Remove it.',
         fixable: true,
+        several: {
+          item: tool,
+          replacement: successor,
+          message: (tools) => `The tools ${tools} no longer exist, so they are dropped.`,
+          hint: 'Remove those that have no successor.',
+        },
       };
     }
     for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'retired')) {
-      const message = `The tool ${quote(tool)} no longer exists, so this takes nothing away.`;
-      yield { severity: 'note', at, message, hint: 'Remove it.' };
+      yield {
+        severity: 'note',
+        at,
+        message: `The tool ${quote(tool)} no longer exists, so this takes nothing away.`,
+        hint: 'Remove it from the list.',
+        several: {
+          item: tool,
+          message: (tools) => `The tools ${tools} no longer exist, so these take nothing away.`,
+          hint: 'Remove them from the list.',
+        },
+      };
     }
   },
 });
@@ -124,8 +155,8 @@ export const neverGivenTool = defineRule({
   summary: 'A subagent never gets this tool',
   *check(agent) {
     for (const { tool, at } of entriesOf(agent, 'tools', 'never-given')) {
-      const message = `A subagent never gets ${quote(tool)}, so it is dropped.`;
-      yield { at, message, hint: 'Remove it.' };
+      const hint = 'Leave what it cannot get out of "tools".';
+      yield { at, hint, ...about(tool, (tools) => `A subagent never gets ${tools}.`) };
     }
   },
 });
@@ -138,8 +169,12 @@ export const backgroundDroppedTool = defineRule({
     for (const { tool, at } of entriesOf(agent, 'tools', 'foreground-only')) {
       yield {
         at,
-        message: `Subagents run in the background by default, and there ${quote(tool)} is dropped.`,
-        hint: 'Remove it, and leave that step to the main thread.',
+        ...about(
+          tool,
+          (tools) =>
+            `Subagents run in the background by default, and there they do not get ${tools}.`,
+        ),
+        hint: 'Leave that work to the main thread, and shorten "tools".',
       };
     }
   },
@@ -153,14 +188,18 @@ export const toolSpecifier = defineRule({
     const allowed = entriesOf(agent, 'tools', 'usable', 'mcp');
     for (const { entry, tool, at } of allowed) {
       if (!hasSpecifier(entry)) continue;
-      // Agent(a, b) does count in a main thread, and a tool that is also listed whole hides
-      // nothing.
+      // Agent(a, b) works in a main thread. A tool that is also listed whole is no surprise.
       const isHarmless = tool === 'Agent' || allowed.some((other) => other.entry === tool);
       const canBeGuarded = tool === 'Bash' || EDIT_TOOLS.includes(tool);
       yield {
         severity: isHarmless ? 'warning' : 'error',
         at,
         message: `A subagent ignores the part in parentheses: ${quote(entry)} grants all of ${tool}.`,
+        several: {
+          item: entry,
+          message: (entries) =>
+            `A subagent ignores the parts in parentheses: ${entries} each grant a whole tool.`,
+        },
         hint: canBeGuarded
           ? adoptHint(agent)
           : `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
@@ -172,6 +211,11 @@ export const toolSpecifier = defineRule({
         severity: 'warning',
         at,
         message: `The part in parentheses is ignored: ${quote(entry)} removes all of ${tool}.`,
+        several: {
+          item: entry,
+          message: (entries) =>
+            `The parts in parentheses are ignored: ${entries} each remove a whole tool.`,
+        },
         hint: 'To forbid only some calls, use a guard or "permissions.deny" in the settings.',
       };
     }

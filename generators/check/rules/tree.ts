@@ -26,7 +26,11 @@ export function checkTree(files: CheckedFile[], cwd: string): void {
   const inUse = loaded.filter(
     ({ summary, candidate }) => summary.active && candidate.selected && summary.scope !== 'folder',
   );
-  checkBudget(inUse);
+  // Each package and plugin is in other conversations than the rest.
+  const byLaunch = groupBy(inUse, ({ candidate: { agentFolder } }) =>
+    agentFolder.inReach ? '' : agentFolder.root,
+  );
+  for (const together of byLaunch.values()) checkBudget(together);
 }
 
 export const duplicateName = defineRule({

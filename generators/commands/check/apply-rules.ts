@@ -9,10 +9,14 @@ import { displayPath, isFolder } from '../../shared/paths.ts';
 
 type FileTest = (file: string) => boolean;
 
-/** As `inspect`, under the team rules of the project at `root`. */
-export function inspectUnder(rules: TeamRules, root: string, options: InspectOptions): Inspection {
+/** What is left of an inspection under the team rules of the project at `root`. */
+export function applyTeamRules(
+  rules: TeamRules,
+  root: string,
+  options: InspectOptions,
+  inspection: Inspection,
+): Inspection {
   const isIgnored = ignoredBy(rules, root);
-  const inspection = inspect(options);
   const found = inspection.findings.filter(
     ({ file, agentFile = file }) => !isIgnored(file) && !isIgnored(agentFile),
   );
@@ -47,12 +51,14 @@ function missingAgents(
   if (paths.length > 0) {
     // A check of single files says nothing of the others.
     if (!paths.some((path) => isFolder(resolve(cwd, path)))) return [];
-    agents = [...agents, ...inspect({ ...options, cwd: root, paths: [] }).agents];
+    agents = [...agents, ...inspect({ ...options, cwd: root, paths: [], packages: [] }).agents];
   }
-  // The user's own agent is not there for the rest of the team, and an ignored one is not checked.
+  // The user's agents and a package's are not there for everyone. An ignored one is not checked.
   const isIgnored = ignoredBy(rules, root);
+  const inPackages = (options.packages ?? []).map((folder) => projectAgentFolder(folder).folder);
   const present = agents.filter(
-    ({ scope, active, file }) => scope === 'project' && active && !isIgnored(file),
+    ({ scope, active, file, folder }) =>
+      scope === 'project' && active && !isIgnored(file) && !inPackages.includes(folder),
   );
   const missing = [...rules.required].filter(
     ([name]) => !present.some((agent) => agent.name === name),

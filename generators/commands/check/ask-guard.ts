@@ -1,13 +1,14 @@
 // `check NAME --allow CMD --deny CMD`: asks one agent's guard, and runs nothing.
 
 import { resolve } from 'node:path';
-import fs from 'fs-extra';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { allowingCommand } from '../../check/verdict/allow-command.ts';
 import { covers } from '../../check/verdict/verdict.ts';
+import { NEWEST_VERSION } from '../../claude/versions.ts';
 import { askGuard } from '../../guard/index.ts';
 import { callOf } from '../../rehearsal/ask-hook.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commandLine, inlineCommand } from '../../shared/terminal/package-manager.ts';
@@ -16,6 +17,7 @@ import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { color, escapeControls, wrap } from '../../shared/terminal/text.ts';
 import { rootOf } from '../../wiring/target.ts';
 import type { CheckFlags } from './flags.ts';
+import { listAgentsHere } from './packages.ts';
 
 type Agent = AgentSummary & { name: string };
 
@@ -31,13 +33,17 @@ interface AskedCommand extends GuardAnswer {
   expected: 'allow' | 'deny';
 }
 
-export function askAboutCommands(operands: string[], flags: CheckFlags, context: Context): Outcome {
+export async function askAboutCommands(
+  operands: string[],
+  flags: CheckFlags,
+  context: Context,
+): Promise<Outcome> {
   const [operand] = operands;
   if (operand === undefined || operands.length > 1) {
     const hint = `Name it or its file, as in ${inlineCommand('check reviewer --allow "git diff"')}.`;
     throw new UsageError('--allow and --deny ask about one agent.', hint);
   }
-  const agent = findAgent(operand, flags, context);
+  const agent = await findAgent(operand, flags, context);
   const calls: AskedCommand[] = [];
   for (const expected of ['allow', 'deny'] as const) {
     for (const command of flags[expected] ?? []) {
@@ -53,14 +59,16 @@ export function askAboutCommands(operands: string[], flags: CheckFlags, context:
 }
 
 /** A name comes first, since a repo may well have a folder called `test` or `docs`. */
-function findAgent(operand: string, { claudeVersion }: CheckFlags, { cwd, env }: Context): Agent {
-  const inReach = inspect({ cwd, env, claudeVersion }).agents.filter(({ active }) => active);
-  let agent = inReach.find(({ name }) => name === operand);
-  if (!agent && fs.statSync(resolve(cwd, operand), { throwIfNoEntry: false })?.isFile()) {
-    [agent] = inspect({ cwd, env, claudeVersion, paths: [operand] }).agents;
-  }
+async function findAgent(operand: string, flags: CheckFlags, context: Context): Promise<Agent> {
+  const { cwd, env } = context;
+  const { claudeVersion = NEWEST_VERSION } = flags;
+  const known = await listAgentsHere(claudeVersion, context);
+  const paths = known.filter(({ name }) => name === operand).map(({ file }) => file);
+  if (paths.length === 0 && new Disk().kind(resolve(cwd, operand)) === 'file') paths.push(operand);
+  const agents = paths.length > 0 ? inspect({ cwd, env, claudeVersion, paths }).agents : [];
+  const agent = agents.find(({ active }) => active) ?? agents[0];
   if (!agent) {
-    const names = inReach.map(({ name }) => name ?? '');
+    const names = known.map(({ name }) => name);
     const hint = didYouMean(operand, names, `${inlineCommand('check')} lists those that load.`);
     throw new UserError(`No agent "${operand}" loads here.`, hint);
   }

@@ -58,8 +58,10 @@ export async function planBackTo(
     }
   }
   const changedPaths = new Set(changed.map((name) => join(root, name)));
+  const changedLinks = [...changedPaths].filter((path) => disk.kind(path) === 'folder');
   for (const { file } of agents) {
-    if (isWithin(file, root) && changedPaths.has(disk.realPath(file))) paths.add(file);
+    const isBehindNewLink = changedLinks.some((link) => isWithin(file, link));
+    if (isBehindNewLink || changedPaths.has(disk.realPath(file))) paths.add(file);
   }
 
   const files = [...paths].filter((path) => isWithin(path, root) && disk.kind(path) !== 'folder');

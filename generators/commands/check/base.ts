@@ -1,10 +1,13 @@
 import { resolve } from 'node:path';
 import { comparePowers } from '../../agent/powers/compare.ts';
 import { describePowers } from '../../agent/powers/describe.ts';
-import type { AgentSummary, Inspection, InspectOptions } from '../../check/inspect.ts';
+import { type AgentSummary, type InspectOptions, inspect } from '../../check/inspect.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
+import { displayPath, isWithin } from '../../shared/paths.ts';
+import type { Plan } from '../../shared/plan/plan.ts';
 import { planBackTo } from './base-tree.ts';
+import { packagesHolding } from './packages.ts';
 
 export interface ChangeSinceBase {
   agent: string;
@@ -15,11 +18,10 @@ export interface ChangeSinceBase {
   wider: boolean;
 }
 
-/** How the powers of `agents` differ from what `inspect` finds at `ref`. */
+/** How the powers of `agents` differ from those at `ref`. */
 export async function changesSince(
   ref: string,
   agents: AgentSummary[],
-  inspect: (options: InspectOptions) => Inspection,
   options: InspectOptions,
   context: Context,
 ): Promise<ChangeSinceBase[]> {
@@ -28,7 +30,9 @@ export async function changesSince(
   const baseDisk = new Disk(planned);
   const paths = places.filter((place) => baseDisk.kind(place));
   const areAllNew = places.length > 0 && paths.length === 0;
-  const before = byIdentity(areAllNew ? [] : inspect({ ...options, paths, planned }).agents);
+  const packages = [...(options.packages ?? []), ...removedPackages(planned, places, context.cwd)];
+  const atBase = { ...options, paths, packages, planned, audit: false };
+  const before = byIdentity(areAllNew ? [] : inspect(atBase).agents);
   const after = byIdentity(agents);
 
   const changes: ChangeSinceBase[] = [];
@@ -51,9 +55,18 @@ export async function changesSince(
   return changes;
 }
 
-/**
- * Claude Code knows an agent by its name, so a file that only moved within its folder is the same.
- */
+/** The packages that had files at the base. git may no longer list them. */
+function removedPackages(planned: Plan, places: string[], cwd: string): string[] {
+  return (places.length > 0 ? places : [cwd]).flatMap((top) => {
+    const below = planned.filter(({ path }) => isWithin(path, top));
+    return packagesHolding(
+      below.map(({ path }) => displayPath(path, top)),
+      top,
+    );
+  });
+}
+
+/** Claude Code knows an agent by its name, so a file that moved within its folder is the same. */
 function byIdentity(agents: AgentSummary[]): Map<string, AgentSummary> {
   const inUse = agents.filter(({ active, scope }) => active && scope !== 'user');
   return new Map(inUse.map((agent) => [`${agent.folder}\0${agent.name}`, agent]));

@@ -16,9 +16,9 @@ export const check = defineCommand({
   flags: {
     fix: { help: 'make the repairs that have one right answer' },
     dryRun: { help: 'with --fix: show the diff and write nothing' },
-    trust: { help: 'with --fix: consent to repairs that add powers' },
+    trust: { help: 'with --fix or --base: consent to more power' },
     yes: YES_FLAG,
-    strict: { help: 'fail on warnings too' },
+    strict: { help: 'fail on warnings too, and on more power since --base' },
     config: { value: 'file|source', help: "team rules to use in place of the repo's" },
     format: { value: 'format', help: 'print for CI', choices: ['github', 'sarif', 'markdown'] },
     base: { value: 'ref', help: 'show which powers changed since that commit' },

@@ -15,10 +15,7 @@ export interface RulesLocation {
   origin: { file: string } | { typed: string };
 }
 
-/**
- * Which team rules apply to `paths`, if any. This reads none, so that a check without them stays
- * quick.
- */
+/** Finds the team rules for `paths`. The code that reads them is loaded only if there are any. */
 export function findTeamRules(
   paths: string[],
   typed: string | undefined,

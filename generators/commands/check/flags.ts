@@ -33,10 +33,10 @@ export function refuseMisuse(flags: CheckFlags): void {
   if (flags.dryRun && !flags.fix) {
     throw new UsageError('Without --fix, check writes nothing anyway.', 'Pass --fix --dry-run.');
   }
-  if (flags.trust && !flags.fix) {
+  if (flags.trust && !flags.fix && flags.base === undefined) {
     throw new UsageError(
-      '--trust consents to repairs, which only --fix makes.',
-      'Pass --fix --trust.',
+      '--trust consents to more power, which only --fix gives and only --base finds.',
+      'Pass --fix --trust, or --strict --base REF --trust.',
     );
   }
   if (flags.base !== undefined && flags.format === 'sarif') {

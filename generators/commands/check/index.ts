@@ -1,10 +1,12 @@
 import { join, resolve } from 'node:path';
 import type { Finding } from '../../check/finding.ts';
 import { type Inspection, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { mergeUnguardedNotes } from '../../check/merge.ts';
 import { userAgentFolder } from '../../claude/folders.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { isWithin } from '../../shared/paths.ts';
+import { Disk } from '../../shared/disk.ts';
+import { isFolder, isWithin } from '../../shared/paths.ts';
 import { targetOf } from '../../wiring/target.ts';
 import { findTeamRules } from './find-rules.ts';
 import { type CheckFlags, refuseMisuse } from './flags.ts';
@@ -13,7 +15,7 @@ import { humanReport } from './formats/human.ts';
 import { jsonReport } from './formats/json.ts';
 import { markdownReport } from './formats/markdown.ts';
 import { sarifLog } from './formats/sarif.ts';
-import { pathsOf } from './operands.ts';
+import { findPackages, listAgentsHere } from './packages.ts';
 import { type CheckReport, countBySeverity } from './report.ts';
 
 const FORMATS = {
@@ -23,8 +25,8 @@ const FORMATS = {
   markdown: markdownReport,
 };
 
-interface Inspector {
-  inspect: (options: InspectOptions) => Inspection;
+interface AppliedRules {
+  apply: (inspection: Inspection) => Inspection;
   notices: string[];
 }
 
@@ -38,78 +40,105 @@ export async function run(
     const { askAboutCommands } = await import('./ask-guard.ts');
     return askAboutCommands(operands, flags, context);
   }
-  const report = await check(pathsOf(operands, context), flags, context);
+  const report = await check(operands, flags, context);
   const { error, warning } = countBySeverity(report.counted);
   const lacksProbe = flags.requireProbe && report.probe?.json.status === 'skipped';
-  const fails = error > 0 || (flags.strict && warning > 0) || lacksProbe;
+  const fails = error > 0 || (flags.strict && warning > 0) || lacksProbe || report.base?.fails;
   const exitCode = fails ? 1 : 0;
   // For thousands of files, the form that is not printed would take as long as the check.
   if (flags.json) return { exitCode, json: jsonReport(report), text: '' };
   return { exitCode, json: {}, text: FORMATS[flags.format ?? 'human'](report) };
 }
 
-async function check(paths: string[], flags: CheckFlags, context: Context): Promise<CheckReport> {
+async function check(
+  operands: string[],
+  flags: CheckFlags,
+  context: Context,
+): Promise<CheckReport> {
   const { cwd, env } = context;
   const { claudeVersion = NEWEST_VERSION } = flags;
-  // Under --config, nothing in the repo may relax the check.
-  const readsIgnoreComments = flags.config === undefined;
+  const paths = await resolveOperands(operands, claudeVersion, context);
   const options: InspectOptions = {
     cwd,
     env,
     paths,
+    packages: await packagesBelow(paths, context),
     claudeVersion,
     audit: true,
-    readsIgnoreComments,
+    // Under --config, nothing in the repo may relax the check.
+    readsIgnoreComments: flags.config === undefined,
   };
-  const inspector = await inspectorFor(paths, flags, context);
+  const rules = await readTeamRules(options, flags, context);
   const isCounted = countedBy(paths, context);
 
-  let inspection = inspector.inspect(options);
+  let whole = inspect(options);
+  let inspection = rules.apply(whole);
   let repairs: CheckReport['repairs'];
   if (flags.fix) {
     const { fix } = await import('./fix.ts');
     const findings = inspection.findings.filter(isCounted);
     repairs = await fix({ ...inspection, findings }, flags, context);
-    if (repairs.changed) inspection = inspector.inspect(options);
+    if (repairs.changed) {
+      whole = inspect(options);
+      inspection = rules.apply(whole);
+    }
   }
   let probe: CheckReport['probe'];
   if (flags.probe || flags.requireProbe) {
     const { compare } = await import('./compare.ts');
     probe = await compare(options, flags.claude);
   }
-  const { agents } = inspection;
   let base: CheckReport['base'];
   if (flags.base !== undefined) {
     const { changesSince } = await import('./base.ts');
-    const changes = await changesSince(flags.base, agents, inspector.inspect, options, context);
-    base = { ref: flags.base, changes };
+    // Claude Code loads the agents that the team's rules ignore, so they are compared too.
+    const changes = await changesSince(flags.base, whole.agents, options, context);
+    const fails = flags.strict === true && !flags.trust && changes.some(({ wider }) => wider);
+    base = { ref: flags.base, changes, fails };
   }
-  const findings = [...inspection.findings, ...(probe?.findings ?? [])];
+  const { agents } = inspection;
+  const { notices } = rules;
+  const findings = [...mergeUnguardedNotes(inspection.findings), ...(probe?.findings ?? [])];
   const counted = findings.filter(isCounted);
-  return {
-    cwd,
-    claudeVersion,
-    agents,
-    findings,
-    counted,
-    notices: inspector.notices,
-    base,
-    repairs,
-    probe,
-  };
+  return { cwd, claudeVersion, agents, findings, counted, notices, base, repairs, probe };
 }
 
-async function inspectorFor(
-  paths: string[],
+/** The paths to check. An operand that is no path may be an agent's name, as in other commands. */
+async function resolveOperands(
+  operands: string[],
+  version: string,
+  context: Context,
+): Promise<string[]> {
+  const disk = new Disk();
+  const isPath = (operand: string): boolean => Boolean(disk.kind(resolve(context.cwd, operand)));
+  if (operands.every(isPath)) return operands;
+  const agents = await listAgentsHere(version, context);
+  return operands.flatMap((operand) => {
+    const named = isPath(operand) ? [] : agents.filter(({ name }) => name === operand);
+    return named.length > 0 ? named.map(({ file }) => file) : operand;
+  });
+}
+
+async function packagesBelow(paths: string[], context: Context): Promise<string[]> {
+  const tops = paths.length > 0 ? paths.map((path) => resolve(context.cwd, path)) : [context.cwd];
+  const packages: string[] = [];
+  for (const top of tops.filter(isFolder)) packages.push(...(await findPackages(top, context)));
+  return packages;
+}
+
+async function readTeamRules(
+  options: InspectOptions,
   flags: CheckFlags,
   context: Context,
-): Promise<Inspector> {
-  const location = findTeamRules(paths, flags.config, context);
-  if (!location) return { inspect, notices: [] };
+): Promise<AppliedRules> {
+  const location = findTeamRules(options.paths ?? [], flags.config, context);
+  if (!location) return { apply: (inspection) => inspection, notices: [] };
   const { loadTeamRules } = await import('./load-rules.ts');
-  const { inspectUnder } = await import('./apply-rules.ts');
+  const { applyTeamRules } = await import('./apply-rules.ts');
   const { rules, notices } = await loadTeamRules(location, context);
-  return { inspect: (options) => inspectUnder(rules, location.root, options), notices };
+  const apply = (inspection: Inspection): Inspection =>
+    applyTeamRules(rules, location.root, options, inspection);
+  return { apply, notices };
 }
 
 /** Findings in the user's own files count only if those were named, or there is no project. */

@@ -14,8 +14,8 @@ export interface CheckReport {
   counted: Finding[];
   /** Lines to show beside the count. */
   notices: string[];
-  /** With `--base`. */
-  base?: { ref: string; changes: ChangeSinceBase[] };
+  /** With `--base`. It `fails` if an agent has gained power under `--strict`, without `--trust`. */
+  base?: { ref: string; changes: ChangeSinceBase[]; fails: boolean };
   repairs?: FixResult;
   probe?: Comparison;
 }

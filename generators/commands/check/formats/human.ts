@@ -1,13 +1,16 @@
+import { dirname } from 'node:path';
 import { describePowers } from '../../../agent/powers/describe.ts';
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
+import { displayPath, isWithin } from '../../../shared/paths.ts';
 import { createLine } from '../../../shared/terminal/package-manager.ts';
 import {
   clipped,
   color,
   count,
   escapeControls,
+  listed,
   paragraphs,
   table,
   wrap,
@@ -16,23 +19,27 @@ import { type CheckReport, countBySeverity } from '../report.ts';
 
 const NAME_WIDTH = 30;
 const MODEL_WIDTH = 16;
+const FILES_NAMED = 3;
 
 export function humanReport(report: CheckReport): string {
   return paragraphs([
     report.repairs?.text,
-    agentTable(report.agents),
+    agentTable(report),
     changeList(report),
     showFindings(report.findings, report.cwd),
     [...closingLines(report), ...noticeLines(report)].map((line) => wrap(line)).join('\n'),
   ]);
 }
 
-function agentTable(agents: AgentSummary[]): string {
+function agentTable({ agents, cwd }: CheckReport): string {
   const rows: string[][] = [];
   for (const agent of agents) {
     if (agent.name === null) continue;
     const remarks = [];
     if (agent.scope === 'user') remarks.push('user');
+    const home = dirname(dirname(agent.folder));
+    const isInPackage = agent.scope === 'project' && !isWithin(cwd, home);
+    if (isInPackage) remarks.push(clipped(displayPath(home, cwd), NAME_WIDTH));
     if (!agent.active) remarks.push('hidden');
     let label = clipped(agent.name, NAME_WIDTH);
     if (remarks.length > 0) label += color.dim(` (${remarks.join(', ')})`);
@@ -54,19 +61,29 @@ function changeList({ base }: CheckReport): string {
   return [`Powers changed since ${ref} (! is more power):`, ...lines].join('\n');
 }
 
-export function countLine({ agents, counted }: CheckReport): string {
+export function countLine({ agents, counted, cwd }: CheckReport): string {
   const loading = agents.filter(({ name }) => name !== null).length;
   const verb = loading === 1 || agents.length === 1 ? 'loads' : 'load';
   const amounts = Object.entries(countBySeverity(counted))
     .filter(([, amount]) => amount > 0)
     .map(([severity, amount]) => PAINT[severity as Severity](count(amount, severity)));
   const problems = amounts.join(', ') || color.green('no problems');
-  return `${loading} of ${count(agents.length, 'file')} ${verb}: ${problems}.`;
+  return `${loading} of ${count(agents.length, 'file')} ${verb}: ${problems}.${notLoading(agents, cwd)}`;
 }
 
-export function noticeLines({ notices, probe }: CheckReport): string[] {
+function notLoading(agents: AgentSummary[], cwd: string): string {
+  const files = agents.filter(({ name }) => name === null).map(({ file }) => file);
+  if (files.length === 0) return '';
+  const named = files.slice(0, FILES_NAMED).map((file) => escapeControls(displayPath(file, cwd)));
+  if (files.length > FILES_NAMED) named.push(`${files.length - FILES_NAMED} more`);
+  return ` ${listed(named)} ${files.length === 1 ? 'does' : 'do'} not load.`;
+}
+
+export function noticeLines({ notices, probe, base }: CheckReport): string[] {
   const lines = notices.map(escapeControls);
   if (probe) lines.push(probe.text);
+  if (base?.fails)
+    lines.push('An agent has gained power, so --strict fails. If that is meant, pass --trust.');
   return lines;
 }
 

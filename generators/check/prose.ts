@@ -1,4 +1,4 @@
-// Finds where a prompt plainly tells its agent to use a tool. Anything doubtful is left out.
+// Tells what a prompt orders from what it only mentions. Anything doubtful is taken for a mention.
 
 const TOOL_MENTION = /\b([A-Z][A-Za-z]+)[`*]* tool\b/g;
 const CLAUSE_START = String.raw`(?:^[\s\d.)*_#+-]*|[,:;]\**\s+|\b(?:then|and|first|please|always|you (?:must|should|will))\**\s+)`;
@@ -14,6 +14,7 @@ const DOUBT =
   /n['’]t\b|["“❌]|\b(?:not|no|never|cannot|avoid|without|instead|rather|if|unless|otherwise|available|only|or|main|parent|caller|orchestrator|they|their|it (?:to|should|must|can|will)|agents?|subagents?|e\.g)\b/i;
 const DOUBTFUL_HEADING =
   /n['’]t\b|❌|\b(?:not|never|avoid|forbidden|prohibited|anti-?patterns?|examples?|wrong|bad)\b/i;
+const EXAMPLE_LEAD = /n['’]t\b|❌|\b(?:not|never|wrong|instead of|e\.g|examples?|such as)\b/i;
 const MAX_MENTIONS = 200;
 const MAX_LINE_LENGTH = 2000;
 
@@ -40,9 +41,24 @@ function isOrder(prompt: string, index: number): boolean {
   if (/\b(?:if|unless|otherwise|available|tool or)\b/i.test(after)) return false;
 
   const above = prompt.slice(0, lineStart);
-  const isInCodeBlock = (above.match(/^[ \t]*(?:```|~~~)/gm) ?? []).length % 2 === 1;
-  const isInExample = above.lastIndexOf('<example') > above.lastIndexOf('</example');
+  return !endsInCodeBlock(above) && !endsInExample(above);
+}
+
+/** Whether the text at `offset` is shown as an example, or as something not to do. */
+export function isInExample(text: string, offset: number): boolean {
+  const lineStart = text.lastIndexOf('\n', offset) + 1;
+  return (
+    EXAMPLE_LEAD.test(text.slice(lineStart, offset)) || endsInExample(text.slice(0, lineStart))
+  );
+}
+
+export function endsInCodeBlock(text: string): boolean {
+  return (text.match(/^[ \t]*(?:```|~~~)/gm) ?? []).length % 2 === 1;
+}
+
+function endsInExample(text: string): boolean {
+  if (text.lastIndexOf('<example') > text.lastIndexOf('</example')) return true;
   // A list under "Never:" forbids each of its items.
-  const heading = above.match(/^(?:#.*|.*:\**|\*\*.*\*\*)[ \t\r]*$/gm)?.at(-1) ?? '';
-  return !isInCodeBlock && !isInExample && !DOUBTFUL_HEADING.test(heading);
+  const heading = text.match(/^(?:#.*|.*:\**|\*\*.*\*\*)[ \t\r]*$/gm)?.at(-1) ?? '';
+  return DOUBTFUL_HEADING.test(heading);
 }
