@@ -15,10 +15,14 @@ const SAFE_UNQUOTED_IN_BRACKETS = /^[A-Za-z][\w-]*$/;
 // loading. This line protects the map below it. It does not protect a list, so lists are written on
 // one line.
 export const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n';
+// Prettier would spread it over lines, which Biome then flattens.
+const LONG_SERVER_LIST = /^mcpServers: \[.{68}/;
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
 export function frontmatterOf(fields: Fields): string {
   const texts = Object.entries(fields).map(([key, value]) => fieldText(key, value));
+  // Biome makes a heading of a single line between a comment and the closing dashes.
+  if (LONG_SERVER_LIST.test(texts.at(-1) ?? '')) texts.push(...texts.splice(-2, 1));
   return texts.map(withFormatterMark).join('');
 }
 
@@ -53,8 +57,7 @@ export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
 }
 
 function withFormatterMark(field: string): string {
-  // Prettier would spread a long list over lines, which Biome then flattens.
-  if (/^mcpServers: \[.{68}/.test(field)) return `# prettier-ignore\n${field}`;
+  if (LONG_SERVER_LIST.test(field)) return `# prettier-ignore\n${field}`;
   const isNested = /^\S+:\n /.test(field);
   return isNested ? FORMATTER_MARK + field : field;
 }
