@@ -8,7 +8,7 @@ import type { Target } from '../wiring/target.ts';
 import { registryTemplates } from './entries.ts';
 import { BUILTIN } from './sources/address.ts';
 import type { Sources } from './sources/open.ts';
-import { builtinSource, type Source } from './sources/source.ts';
+import { builtinSource, emptySubmodules, type Source, submoduleError } from './sources/source.ts';
 import type { TemplateRef } from './template.ts';
 
 /** The templates that a run can choose from. */
@@ -28,6 +28,14 @@ export async function templatesOf(source: Source): Promise<TemplateRef[]> {
   return agentFileTemplates(source);
 }
 
+/** Those that could hold templates: any in a collection, and in a registry those in its folders. */
+function skippedSubmodules(source: Source): UserError[] {
+  const submodules = emptySubmodules(source).filter(
+    ({ folder }) => !hasRegistry(source) || /^(registry|templates|skills)(\/|$)/.test(folder),
+  );
+  return submodules.map((submodule) => submoduleError(source, submodule));
+}
+
 /**
  * The templates of `from`; without it, those of the sources that the target's lock remembers, then
  * the built-in ones.
@@ -40,6 +48,9 @@ export async function openCatalog(
   const catalog: Catalog = { templateRefs: [], warnings: [] };
   const add = async (source: Source): Promise<void> => {
     catalog.templateRefs.push(...(await templatesOf(source)));
+    for (const { message, hint } of skippedSubmodules(source)) {
+      catalog.warnings.push(`${message} ${hint}`);
+    }
     if (source.unreachable) {
       catalog.warnings.push(`${source.unreachable}. Using the copy from the last fetch.`);
     }
@@ -48,9 +59,12 @@ export async function openCatalog(
     const source = await sources.typed(from, target);
     await add(source);
     if (catalog.templateRefs.length > 0) return catalog;
-    throw new UserError(
-      `${source.label} holds no templates.`,
-      'A source needs registry/*.yaml entries, or agent files.',
+    throw (
+      skippedSubmodules(source)[0] ??
+      new UserError(
+        `${source.label} holds no templates.`,
+        'A source needs registry/*.yaml entries, or agent files.',
+      )
     );
   }
   const lock = readLock(target.folder);

@@ -208,4 +208,31 @@ posixTest('status over many repos fetches each source once', () => {
   assert.is(fs.readFileSync(trace, 'utf8').match(/built-in: git fetch/g).length, 1);
 });
 
+test("a source's submodules are named where their files are missed, and read once cloned", () => {
+  const agent = (name) => `---\nname: ${name}\ndescription: Use it.\ntools: Read\n---\nHi.\n`;
+  const inner = team({ 'inner.md': agent('inner'), 'checker.md.ejs': 'Hi.' });
+  const withSubmodule = (files, folder) => {
+    const source = team(files);
+    source.git('-c', 'protocol.file.allow=always', 'submodule', 'add', inner.url, folder);
+    source.commit();
+    return source;
+  };
+  const repo = project();
+  const collection = withSubmodule({ 'outer.md': agent('outer') }, 'more agents');
+  const listed = (from) => succeeds(repo.run(['list', '--from', from, '--json'])).json;
+  assert.match(listed(collection.url).warnings[0], /^more agents in .* is a git submodule/);
+  const { templates, warnings } = listed(collection.root);
+  assert.equal([templates.map(({ id }) => id), warnings], [['inner', 'outer'], []]);
+
+  const { 'registry/checker.yaml': entry } = checker();
+  const registry = withSubmodule({ 'registry/checker.yaml': entry }, 'templates');
+  fails(
+    repo.run(['checker', '--from', registry.url, '--yes']),
+    1,
+    /checker.yaml:\d+: templates in .* submodule/,
+  );
+  const empty = withSubmodule({ 'README.md': '' }, 'agents');
+  fails(repo.run(['list', '--from', empty.url]), 1, 'submodule', '--recurse-submodules');
+});
+
 test.run();

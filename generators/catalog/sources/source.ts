@@ -1,8 +1,9 @@
 import { join, posix, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
 import { UserError } from '../../shared/errors.ts';
-import { isWithin, packagePath } from '../../shared/paths.ts';
+import { isFolder, isWithin, packagePath } from '../../shared/paths.ts';
 import { normalizedInput, readText } from '../../shared/read.ts';
+import { withoutCredentials } from '../../shared/terminal/credentials.ts';
 import { BUILTIN } from './address.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -42,7 +43,39 @@ function locate(source: Source, path: string): string | undefined {
       'Keep every file of a template inside its repo.',
     );
   }
-  return exists ? real : undefined;
+  if (exists) return real;
+  const submodule = emptySubmodules(source).find(({ folder }) => path.startsWith(`${folder}/`));
+  if (submodule) throw submoduleError(source, submodule);
+  return undefined;
+}
+
+interface Submodule {
+  folder: string;
+  url: string;
+}
+
+/** The submodules whose files are not here. We fetch none, since they may lie on any server. */
+export function emptySubmodules(source: Source): Submodule[] {
+  const file = join(source.folder, '.gitmodules');
+  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isFile()) return [];
+  const sections = (readText(file, MAX_FILE_BYTES) ?? '').split(/^\s*\[submodule\b/m);
+  return sections.flatMap((section) => {
+    const [folder, url = ''] = [
+      /^\s*path\s*=\s*"?(.*?)"?\s*$/m,
+      /^\s*url\s*=\s*"?(.*?)"?\s*$/m,
+    ].map((setting) => setting.exec(section)?.[1]);
+    const path = resolve(source.folder, folder ?? '..');
+    const isEmpty =
+      isWithin(path, source.folder) && isFolder(path) && fs.readdirSync(path).length === 0;
+    return folder && isEmpty ? { folder, url } : [];
+  });
+}
+
+export function submoduleError(source: Source, { folder, url }: Submodule): UserError {
+  return new UserError(
+    `${folder} in ${source.label} is a git submodule (${withoutCredentials(url)}), and its files are left out.`,
+    'Clone the source with `git clone --recurse-submodules`, and pass that folder to --from.',
+  );
 }
 
 export function readSourceFile(source: Source, path: string): string | undefined {
