@@ -139,7 +139,7 @@ fs.writeFileSync(
   packagePath('dist/plop.js'),
   "import pack from './plop.cjs';\nexport default pack.default;\n",
 );
-await buildGuard(packagePath('dist/guard'));
+await buildGuard(packagePath('dist/guard/guard.cjs'), packagePath('dist/library.unbash.cjs'));
 for (const [name, path] of Object.entries(SANDBOX_FILES)) {
   fs.copySync(packagePath(path), packagePath('dist/sandbox', name));
 }

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { transformSync as stripTypes } from '@swc/wasm-typescript';
 import { buildSync } from 'esbuild';
 import fs from 'fs-extra';
@@ -8,36 +8,34 @@ import { type Plugin, rollup } from 'rollup';
 import { asGuestFile } from '../shared/guest-file.ts';
 import { packagePath } from '../shared/paths.ts';
 
-const PARSER_FILE = 'unbash.cjs';
 const COMMENT_ON_TYPE = /^\/\*\*(?:(?!\*\/).)*\*\/\n(?=(?:export )?(?:interface|type) )/gms;
 
-const GUARD_INTRODUCTION = `The PreToolUse guard of create-subagent (MIT licence).
+const INTRODUCTION = `The guard of create-subagent (MIT licence). It is generated, and replaced on update.
 
-  node guard.cjs <agent>    reads a tool call on standard input and ../<agent>.policy.json,
-                            then exits 0 in silence to let it go on, or 2 with the reason
+  node guard.cjs <agent>          judges the tool call on standard input by ../<agent>.policy.json,
+                                  then exits 0 in silence to let it go on, or 2 with the reason
+  node guard.cjs --from <scope>   the same from a settings file, for whichever agent calls
+  node guard.cjs --start-check …  fails where an agent would start without its guard
 
-It runs nothing, writes nothing and uses no network. To change what an agent may do, edit its
-policy: this file is replaced on update. Each section uses only those above it, so start reading
-at the last.`;
+It uses no network, and never runs the commands that it judges. It writes only empty files, in the
+user's own Claude Code folder or the temporary folder. Each section uses only those above it, so
+start reading at "main". The shell parser comes last.`;
 
-const PARSER_LOADER = `import fs from 'node:fs';
-import path from 'node:path';
-import vm from 'node:vm';
+/** Stands in for unbash. Its code is appended to the program, and runs only for a shell command. */
+const PARSER_STAND_IN = `let parser;
 
-// Not through require, which fails while the project's package.json has a mistake in it.
-const parserFile = path.join(__dirname, '${PARSER_FILE}');
-const parserModule = {};
-const parserSource = fs.readFileSync(parserFile, 'utf8');
-vm.compileFunction(parserSource, ['module'], { filename: parserFile })(parserModule);
-
-export const { parse } = parserModule.exports;
+export function parse(...args) {
+  parser ??= loadParser({});
+  return parser.parse(...args);
+}
 `;
 
-/** Writes the files that are copied into a user's project. */
-export async function buildGuard(folder: string): Promise<void> {
-  const guard = await joinModules(packagePath('generators/guard/main.ts'));
-  fs.outputFileSync(join(folder, 'guard.cjs'), asGuestFile(GUARD_INTRODUCTION, formatted(guard)));
-  fs.outputFileSync(join(folder, PARSER_FILE), parserFile());
+/** Writes the program that is copied into a user's project, and the parser for our own commands. */
+export async function buildGuard(guardFile: string, parserFile: string): Promise<void> {
+  const program = formatted(await joinModules(packagePath('generators/guard/main.ts')));
+  const parser = bundleParser();
+  fs.outputFileSync(parserFile, parser);
+  fs.outputFileSync(guardFile, asGuestFile(INTRODUCTION, program + parserSection(parser)));
 }
 
 /** People review the result. Rollup keeps the code as it was written, and its comments. */
@@ -45,7 +43,7 @@ export async function joinModules(entry: string): Promise<string> {
   const bundle = await rollup({
     input: entry,
     external: /^node:/,
-    plugins: [loadParser, sectionsWithoutTypes(dirname(entry))],
+    plugins: [standInForParser, sectionsWithoutTypes(dirname(entry))],
     // Dropping unused code would also rewrite what is left.
     treeshake: false,
     onwarn: (warning) => {
@@ -56,11 +54,10 @@ export async function joinModules(entry: string): Promise<string> {
   return output[0].code;
 }
 
-/** An external module would load before failsafe.ts, which turns its errors into refusals. */
-const loadParser: Plugin = {
-  name: 'load-parser',
+const standInForParser: Plugin = {
+  name: 'stand-in-for-parser',
   resolveId: (name) => (name === 'unbash' ? name : null),
-  load: (name) => (name === 'unbash' ? PARSER_LOADER : null),
+  load: (name) => (name === 'unbash' ? PARSER_STAND_IN : null),
 };
 
 function sectionsWithoutTypes(root: string): Plugin {
@@ -69,9 +66,13 @@ function sectionsWithoutTypes(root: string): Plugin {
     transform(source, file): string {
       const name = relative(root, resolve(root, file)).replaceAll('\\', '/').replace(/\.ts$/, '');
       const { code } = stripTypes(source.replace(COMMENT_ON_TYPE, ''), { mode: 'strip-only' });
-      return `// ${`── ${name} `.padEnd(97, '─')}\n\n${code}`;
+      return `${heading(name)}\n\n${code}`;
     },
   };
+}
+
+function heading(name: string): string {
+  return `// ${`── ${name} `.padEnd(97, '─')}`;
 }
 
 /** Closes the gaps that the types leave. */
@@ -85,8 +86,7 @@ function formatted(script: string): string {
   });
 }
 
-function parserFile(): string {
-  const licence = fs.readFileSync(packagePath('node_modules/unbash/LICENSE'), 'utf8').trim();
+function bundleParser(): string {
   const { outputFiles } = buildSync({
     stdin: { contents: "export { parse } from 'unbash';", resolveDir: packagePath() },
     bundle: true,
@@ -98,7 +98,19 @@ function parserFile(): string {
     target: 'node18',
     write: false,
   });
-  const origin = 'Third-party code: the shell parser unbash (https://github.com/webpro-nl/unbash).';
-  const script = outputFiles.map((file) => file.text).join('');
-  return asGuestFile(`${origin}\n\n${licence}`, `'use strict';\n${script}`);
+  return `'use strict';\n${outputFiles.map((file) => file.text).join('')}`;
+}
+
+function parserSection(parser: string): string {
+  const licence = fs.readFileSync(packagePath('node_modules/unbash/LICENSE'), 'utf8').trim();
+  return `
+${heading('third-party code: unbash (https://github.com/webpro-nl/unbash)')}
+
+/*
+${licence}
+*/
+function loadParser(module) {
+${parser}return module.exports;
+}
+`;
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { mainCheckout } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
 import { findUp, homeFolder } from '../shared/paths.ts';
-import { mainCheckout } from '../shared/worktree.ts';
 import { manifestFileOf } from './plugin-manifest.ts';
 import { readJson } from './settings.ts';
 

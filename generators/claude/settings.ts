@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { managedFolder } from '../guard/door/names.ts';
+import { mainCheckout, sharedGitFolder } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
 import { isMap } from '../shared/values.ts';
 import { namesIn } from '../shared/walk.ts';
-import { mainCheckout, sharedGitFolder } from '../shared/worktree.ts';
 import { type SettingsDefect, settingsDefect } from './settings-defect.ts';
 
 export interface JsonFile {
@@ -39,11 +40,6 @@ export interface Switch {
   key: string;
   file: SettingsFile;
 }
-
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: 'C:\\Program Files\\ClaudeCode',
-};
 
 export function readJson(disk: Disk, file: string): JsonFile {
   const text = disk.text(file);
@@ -112,12 +108,12 @@ export function settingsFiles(folder: string): { shared: string; local: string }
 }
 
 export function managedSettingsFile(): string {
-  return join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
+  return join(managedFolder(), 'managed-settings.json');
 }
 
 /** Further managed settings, weakest first. */
 function managedDropIns(disk: Disk): string[] {
-  const folder = join(dirname(managedSettingsFile()), 'managed-settings.d');
+  const folder = join(managedFolder(), 'managed-settings.d');
   const names = namesIn(disk, folder).filter((name) => /^[^.].*\.json$/.test(name));
   return names.sort().map((name) => join(folder, name));
 }

@@ -1,10 +1,10 @@
 // `.claude.json`, in which Claude Code keeps the user's MCP servers and the projects they trust.
 
 import { join } from 'node:path';
+import { findProject, projectKey } from '../guard/door/names.ts';
+import { mainCheckout } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
 import { homeFolder, projectRoot } from '../shared/paths.ts';
-import { isMap } from '../shared/values.ts';
-import { mainCheckout } from '../shared/worktree.ts';
 import { readJson } from './settings.ts';
 
 type UserState = Record<string, unknown>;
@@ -19,8 +19,7 @@ export function readState(disk: Disk, env: NodeJS.ProcessEnv): UserState {
 
 /** What the state holds for one project. */
 export function projectState({ projects }: UserState, root: string): UserState {
-  const project = isMap(projects) ? projects[projectKey(root)] : undefined;
-  return isMap(project) ? project : {};
+  return findProject(projects, root);
 }
 
 /** Whether the user has accepted the trust dialog here. A worktree goes by its main checkout. */
@@ -34,8 +33,4 @@ export function isTrusted(disk: Disk, cwd: string, env: NodeJS.ProcessEnv): bool
 export function stateTrusting(root: string | undefined): UserState {
   if (root === undefined) return { projects: {} };
   return { projects: { [projectKey(root)]: { hasTrustDialogAccepted: true } } };
-}
-
-function projectKey(root: string): string {
-  return root.replaceAll('\\', '/');
 }

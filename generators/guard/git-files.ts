@@ -8,23 +8,30 @@ const ENTRY_HEADER_BYTES = 62;
 const EXTENDED_FLAG = 0x4000;
 const NAME_LENGTH_MASK = 0xfff;
 
-/** In a worktree or a submodule, `.git` is a file that names this folder. */
-function ownGitFolder(root: string): string {
+/** Where git keeps the state of a checkout. In a worktree or a submodule, `.git` names it. */
+export function gitFolder(root: string): string {
   const dotGit = path.join(root, '.git');
-  if (isFolder(dotGit)) return dotGit;
+  if (!fs.existsSync(dotGit) || isFolder(dotGit)) return dotGit;
   return path.resolve(root, fs.readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim());
 }
 
-/** The folder that holds the refs, which all worktrees share. */
-export function sharedGitFolder(root: string): string {
-  const own = ownGitFolder(root);
+/** The git folder that `root` shares with other checkouts, if it is a linked worktree. */
+export function sharedGitFolder(root: string): string | undefined {
+  const own = gitFolder(root);
   const pointer = path.join(own, 'commondir');
-  return fs.existsSync(pointer) ? path.resolve(own, fs.readFileSync(pointer, 'utf8').trim()) : own;
+  if (!fs.existsSync(pointer)) return undefined;
+  return path.resolve(own, fs.readFileSync(pointer, 'utf8').trim());
+}
+
+/** The main checkout, if `root` is a linked worktree of one. A bare repo has none. */
+export function mainCheckout(root: string): string | undefined {
+  const shared = sharedGitFolder(root);
+  return shared && path.basename(shared) === '.git' ? path.dirname(shared) : undefined;
 }
 
 /** The paths in git's index. Undefined if it is compressed, split or sparse, or not SHA-1. */
 export function trackedFiles(root: string): string[] | undefined {
-  const folder = ownGitFolder(root);
+  const folder = gitFolder(root);
   const names = fs.readdirSync(folder);
   if (!names.includes('index')) return [];
   if (names.some((name) => name.startsWith('sharedindex.'))) return undefined;

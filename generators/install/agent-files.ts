@@ -27,21 +27,28 @@ export function presentAgents(
   folders: string[],
   planned: Plan = [],
 ): PresentAgent[] {
-  const disk = new Disk(planned);
-  const agents: PresentAgent[] = [];
+  return readAgentFiles(new Disk(planned), folders).map(({ file, text }) => {
+    const agent = loadAgent(text);
+    return {
+      file,
+      name: agent.loads ? agent.name : undefined,
+      hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
+      hasStartCheck: hasStartCheck(agent.fields.skills, target.kind),
+    };
+  });
+}
+
+/** The Markdown files in these folders. One that several links lead to comes once. */
+export function readAgentFiles(disk: Disk, folders: string[]): { file: string; text: string }[] {
+  const files = [];
   const seen = new Set<string>();
   for (const { path, realPath } of folders.flatMap((folder) => walk(disk, folder, () => true))) {
     if (!path.endsWith('.md') || seen.has(realPath)) continue;
     seen.add(realPath);
     const content = disk.read(path, MAX_FILE_BYTES);
-    if ('failure' in content) continue;
-    const agent = loadAgent(content.text);
-    const name = agent.loads ? agent.name : undefined;
-    const hookPaths = hookPathsIn(JSON.stringify(agent.fields.hooks ?? ''));
-    const isChecked = hasStartCheck(agent.fields.skills, target.kind);
-    agents.push({ file: path, name, hookPaths, hasStartCheck: isChecked });
+    if (!('failure' in content)) files.push({ file: path, text: content.text });
   }
-  return agents;
+  return files;
 }
 
 /** The paths under `hooks/` in JSON text, which doubles the backslashes of a Windows path. */

@@ -4,7 +4,7 @@ import { comparePowers } from '../agent/powers/compare.ts';
 import { buildPowers } from '../agent/powers/powers.ts';
 import { withServers } from '../catalog/mcp-servers.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
-import { ownEntry, withoutHookEntry } from '../catalog/render/hook-entry.ts';
+import { withoutOwnHandlers } from '../catalog/render/hook-entry.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import { RAISED_MODES } from '../claude/fields.ts';
 import type { Fields } from '../claude/frontmatter.ts';
@@ -62,7 +62,7 @@ function newFields(
   const gains = comparePowers(before, after).filter(({ gain }) => gain !== undefined);
   const { hooks, mcpServers } = after.fields;
   const values: Fields = {
-    hooks: withoutHookEntry(hooks, ownEntry(record)) ?? hooks,
+    hooks: withoutOwnHandlers(hooks) ?? hooks,
     mcpServers: withoutTypedServers(mcpServers, record),
     permissionMode: RAISED_MODES.includes(after.mode) ? after.mode : undefined,
   };

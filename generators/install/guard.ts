@@ -4,7 +4,6 @@ import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
 import { changeTo, deletionOf, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
-import { hookKindOf } from '../wiring/hook-kinds.ts';
 import {
   partOf,
   SHARED_PARTS,
@@ -12,19 +11,14 @@ import {
   sharedDigest,
   sharedFiles,
 } from '../wiring/shared-files.ts';
-import { hasStartCheck, startCheckFiles } from '../wiring/start-check.ts';
+import { hasStartCheck, startCheckFile } from '../wiring/start-check.ts';
 import type { Target } from '../wiring/target.ts';
-
-export function usesGuard(record: AgentRecord | undefined): boolean {
-  return hookKindOf(record?.hook).installs === 'policy';
-}
 
 /** The shared parts that these agents need. */
 export function partsFor(target: Target, records: (AgentRecord | undefined)[]): SharedPart[] {
   const hooked = records.filter((record) => record?.hook !== undefined) as AgentRecord[];
   const isNeeded: Record<SharedPart, boolean> = {
-    guard: hooked.some(usesGuard),
-    hook: hooked.length > 0,
+    guard: hooked.length > 0,
     startCheck: hooked.some(({ text }) => hasStartCheck(fieldsOf(text).skills, target.kind)),
   };
   return SHARED_PARTS.filter((part) => isNeeded[part]);
@@ -66,9 +60,10 @@ export function planSharedFiles(
 }
 
 function refuseForeignSkill(target: Target, lock: Lock): void {
-  const { skill } = startCheckFiles(target.kind);
+  const skill = startCheckFile(target.kind);
   const path = join(target.folder, skill);
-  if (skill in lock.guard || (readText(path)?.includes('/check.cjs') ?? true)) return;
+  const text = readText(path);
+  if (text === undefined || skill in lock.guard || text.includes('Internal start check')) return;
   throw new UserError(
     `${path} is a skill of your own, and the start check needs its name.`,
     'Rename its folder, or pass --no-start-check.',

@@ -7,7 +7,7 @@ import { isWithin } from '../shared/paths.ts';
 import { normalized, readText } from '../shared/read.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
-import { HOOK_SCRIPT } from '../wiring/files.ts';
+import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
 import { foldersOf, presentAgents } from './agent-files.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -42,8 +42,8 @@ export function installedAgents({ target, lock }: Snapshot, names: string[] = []
     if (!record) throw notGenerated(name, Object.keys(agents), target);
     const named = filesByName.get(name) ?? [];
     const file = currentFile(target, name, record, named);
-    // A hook of format 1 names the policy or script. The hook script finds it by the agent's name.
-    const wired = filesByHookPath.get(HOOK_SCRIPT) ?? [];
+    // A hand-written hook names the policy or script. The guard finds it by the agent's name.
+    const wired = filesByHookPath.get(GUARD_SCRIPT) ?? [];
     const hookUsers = [
       ...(filesByHookPath.get(record.hook?.file) ?? []),
       ...named.filter((other) => other !== file && wired.includes(other)),

@@ -4,7 +4,7 @@ import { fieldsOf, fieldText, headOf } from '../agent/frontmatter.ts';
 import {
   findHookEntry,
   withHookEntry,
-  withoutHookEntry,
+  withoutOwnHandlers,
   withUserKeys,
 } from '../catalog/render/hook-entry.ts';
 import { TOOL_FIELDS } from '../claude/fields.ts';
@@ -54,14 +54,14 @@ function mergeFrontmatter(
   const withoutWiring = (text: string): Fields => {
     const fields = fieldsOf(text);
     if (!isWired) return fields;
-    const hooks = withoutHookEntry(fields.hooks, entries.base, entries.template);
+    const hooks = withoutOwnHandlers(fields.hooks);
     return { ...fields, hooks, skills: withoutStartCheck(fields.skills) };
   };
   const base = withoutWiring(versions.base);
   const local = withoutWiring(versions.local);
   const template = withoutWiring(versions.template);
 
-  const found = findHookEntry(current.hooks, entries.base, entries.template);
+  const found = findHookEntry(current.hooks);
   const ourEntry = entries.template && withUserKeys(entries.template, found?.userKeys);
   const checked = ourEntry && startCheckIn(fieldsOf(versions.template).skills);
   const written = (key: string, value: unknown): unknown => {

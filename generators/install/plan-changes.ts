@@ -43,7 +43,7 @@ export async function planChanges(
   const mayLoseHook = changes.some(({ earlier, record }) => earlier && !record?.hook);
   const facts: GitFacts = {
     isWiredOnOtherBranch: mayLoseHook && (await isWiredOnOtherBranch(target)),
-    privateNames: changes.length > 0 ? await findPrivateAgents(snapshot, changes) : [],
+    privateNames: await findPrivateAgents(snapshot, changes),
   };
   let install: InstallPlan;
   try {

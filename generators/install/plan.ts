@@ -1,5 +1,6 @@
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { type Lock, planLock } from '../lock/lock.ts';
+import { distinctBy } from '../shared/collections.ts';
 import { type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
 import { planAttributes } from '../wiring/git-files.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
@@ -8,6 +9,7 @@ import type { Target } from '../wiring/target.ts';
 import { type AgentChange, planReplacement, recordsAfter } from './agent-change.ts';
 import { findLostEdits, installedParts, partsFor, planSharedFiles } from './guard.ts';
 import { planExclusions } from './private-agents.ts';
+import { planRewiring } from './rewire.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
 import { neededAfter, type StillNeeded } from './still-needed.ts';
 
@@ -33,32 +35,29 @@ export function planInstall(
   changes: AgentChange[],
   facts: GitFacts,
 ): InstallPlan {
-  if (changes.length === 0) return { plan: [], hookFiles: [], lostEdits: [], lock };
-  const records = recordsAfter(lock, changes);
-  const agents = changes.map(({ agent }) => agent);
-  const names = changes.map(({ name }) => name);
+  const planned = changes.map(({ agent }) => agent);
+  const { records, ...rewiring } = planRewiring(target, recordsAfter(lock, changes), planned);
+  const agents = distinctBy([...rewiring.agents, ...planned], ({ path }) => path);
+  if (agents.length === 0) return { plan: [], hookFiles: [], lostEdits: [], lock };
   // Reading every agent is put off until there is something to delete.
   let needed: StillNeeded | undefined;
   const neededNow = (): StillNeeded => {
-    needed ??= neededAfter(target, records, agents, names);
+    needed ??= neededAfter(target, records, agents);
     return needed;
   };
 
-  const written = partsFor(
-    target,
-    changes.map(({ record }) => record),
-  );
+  const changed = changes.map(({ record }) => record);
+  const written = [...partsFor(target, changed), ...rewiring.parts];
   const removed = installedParts(target, lock).filter(
     (part) => !written.includes(part) && !neededNow().parts.includes(part),
   );
   const shared = planSharedFiles(target, lock, written, removed);
-  const hookFiles = [...shared.files, ...planOwnFiles(changes, neededNow)];
+  const hookFiles = [...shared.files, ...rewiring.files, ...planOwnFiles(changes, neededNow)];
   const settings = planSettings(target, {
     entries: entriesRequest(written, removed),
-    retired: names,
     isWiredOnOtherBranch: facts.isWiredOnOtherBranch,
   });
-  const hasFiles = Object.keys({ ...records, ...shared.digests }).length > 0;
+  const hasScripts = Object.values(records).some(({ hook }) => hook?.kind === 'script');
   const lockAfter = {
     ...lock,
     guard: shared.digests,
@@ -68,16 +67,17 @@ export function planInstall(
   const support = [
     ...hookFiles.map((file) => ({ ...file, executable: file.after?.startsWith('#!') })),
     ...settings,
-    ...planAttributes(target, hasFiles),
+    ...planAttributes(target, hasScripts),
   ];
   // A changed agent lands before the lock, or a kill between the two would make its old text look
   // like a local edit. One that is adopted lands after it, since the lock then holds the only copy
   // of the lines that change.
-  const late = changes.flatMap(({ agent, earlier, record }) =>
-    agent.after !== undefined && (agent.before === undefined || (record?.adopted && !earlier))
-      ? agent
-      : [],
-  );
+  const lateFiles = changes
+    .filter(
+      ({ agent, earlier, record }) => agent.before === undefined || (record?.adopted && !earlier),
+    )
+    .map(({ agent }) => agent.path);
+  const late = agents.filter(({ path, after }) => after !== undefined && lateFiles.includes(path));
   const early = agents.filter((agent) => !late.includes(agent));
   const plan = [
     ...planExclusions(target, lock, lockAfter),
@@ -101,8 +101,8 @@ export function planFirstInstall(
 }
 
 function entriesRequest(written: SharedPart[], removed: SharedPart[]): SettingsRequest['entries'] {
-  if (written.includes('hook')) return 'add';
-  return removed.includes('hook') ? 'remove' : 'keep';
+  if (written.includes('guard')) return 'add';
+  return removed.includes('guard') ? 'remove' : 'keep';
 }
 
 /** Agents from one collection may share a script, so each path is planned once. */

@@ -3,6 +3,7 @@
 
 import { basename, dirname, join } from 'node:path';
 import fs from 'fs-extra';
+import { gitFolder, sharedGitFolder } from '../guard/git-files.ts';
 import { type Lock, lockFile, privateLockFile } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
@@ -11,7 +12,7 @@ import { displayPath, findUp } from '../shared/paths.ts';
 import type { Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
-import { gitFolder, otherCheckouts, sharedGitFolder } from '../shared/worktree.ts';
+import { otherCheckouts } from '../shared/worktree.ts';
 import type { Target } from '../wiring/target.ts';
 import { type AgentChange, recordsAfter } from './agent-change.ts';
 import { type Installed, recordedFile } from './installed.ts';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { isMap } from '../shared/values.ts';
 import { ALL_HOOK_KINDS, SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
-import { startCheckFiles } from '../wiring/start-check.ts';
+import { startCheckFile, startCheckFolder } from '../wiring/start-check.ts';
 import { TARGET_KINDS } from '../wiring/target.ts';
 
 export const FORMAT = 3;
@@ -24,7 +24,10 @@ const hookPath = v.pipe(
   v.string(),
   v.check((path) => HOOK_PATH.test(path) || POLICY_PATH.test(path), 'must be a path under hooks/'),
 );
-const skillPath = v.picklist(TARGET_KINDS.flatMap((kind) => Object.values(startCheckFiles(kind))));
+/** In release 0.2.0, the start check had a script of its own. */
+const skillPath = v.picklist(
+  TARGET_KINDS.flatMap((kind) => [startCheckFile(kind), `${startCheckFolder(kind)}/check.cjs`]),
+);
 
 const overridesSchema = v.object({
   /** null drops a field of the template. */

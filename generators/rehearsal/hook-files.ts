@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { AgentFacts } from '../check/verdict/agent.ts';
 import { fileOf } from '../check/verdict/scripts.ts';
 import type { AgentWiring } from '../check/verdict/wiring.ts';
@@ -6,7 +6,7 @@ import { CONFIG_FOLDER, projectConfigFolder } from '../claude/folders.ts';
 import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../claude/hook-command.ts';
 import type { Hook } from '../claude/hooks.ts';
 import { isWithin } from '../shared/paths.ts';
-import { startCheckFiles } from '../wiring/start-check.ts';
+import { startCheckFolder } from '../wiring/start-check.ts';
 import type { RehearsalEnvironment } from './environment.ts';
 
 const PLUGIN_SCRIPT_FOLDERS = ['hooks', 'scripts'];
@@ -22,7 +22,7 @@ export interface HookNeeds {
 /** What our own hook and the start check need. */
 export function wiringPaths({ target, startCheck }: AgentWiring): string[] {
   const paths = [join(target.folder, 'hooks')];
-  if (startCheck) paths.push(join(target.folder, dirname(startCheckFiles(target.kind).skill)));
+  if (startCheck) paths.push(join(target.folder, startCheckFolder(target.kind)));
   return paths;
 }
 

@@ -1,3 +1,9 @@
+// Recognises what release 0.1.0 wrote, so that it can be replaced.
+import { isValid } from '../claude/fields.ts';
+import type { Fields } from '../claude/frontmatter.ts';
+import { matches } from '../claude/hooks.ts';
+import { EDIT_TOOLS, holdsAny } from '../claude/tools.ts';
+import type { MemoryScope, Policy } from '../guard/index.ts';
 import { GUARD_SCRIPT, policyFile } from './files.ts';
 import type { TargetKind } from './target.ts';
 
@@ -41,7 +47,19 @@ export function readFormat1Command(command: string): Format1Hook | undefined {
   return candidates.find((hook) => format1Command(hook) === command);
 }
 
-export function format1Command(hook: Format1Hook): string {
+/**
+ * What an agent could really do under this policy and matcher. A hook of format 1 matched the
+ * editing tools only if its policy listed paths.
+ */
+export function withUnjudgedEdits(policy: Policy, fields: Fields, matcher: string): Policy {
+  const unjudged = EDIT_TOOLS.filter((tool) => !matches(matcher, tool));
+  if (!holdsAny(fields, unjudged)) return policy;
+  const memory = isValid('memory', fields.memory) ? (fields.memory as MemoryScope) : policy.memory;
+  const listsThem = holdsAny({ ...fields, memory: undefined }, unjudged);
+  return { ...policy, edit: listsThem ? ['**'] : policy.edit, ...(memory && { memory }) };
+}
+
+function format1Command(hook: Format1Hook): string {
   if (hook.target === 'user') return invoke(hook, '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"', '');
   const anchor = `f=.claude/${hook.anchorFile};`;
   if (hook.place === 'agent') return anchor + goTo('-e $f') + invoke(hook, '.claude', '');

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import type { FileChange, Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
-import { GUARD_FOLDER, HOOK_SCRIPT } from './files.ts';
 import { newlineOf } from './json-edit.ts';
-import { startCheckFolder } from './start-check.ts';
 import type { Target } from './target.ts';
 
 const LOCAL_SETTINGS = 'settings.local.json';
@@ -12,11 +10,16 @@ const IGNORE_LINES = ['# Added by create-subagent: each clone has its own.', `/$
 const OWN_IGNORE_FILE = [...IGNORE_LINES, '/.gitignore'];
 
 const ATTRIBUTE_LINES = [
+  "# Added by create-subagent: a template's scripts keep LF.",
+  '/hooks/*.scripts/* text eol=lf',
+];
+/** As release 0.2.0 wrote them, for every project. */
+const OLD_ATTRIBUTE_LINES = [
   '# Added by create-subagent: folded in pull requests, and scripts keep LF.',
   '/subagents.lock.yaml linguist-generated=true',
-  `/${GUARD_FOLDER}/** linguist-generated=true`,
-  `/${startCheckFolder('project')}/** linguist-generated=true`,
-  `/${HOOK_SCRIPT} text eol=lf`,
+  '/hooks/subagent-guard/** linguist-generated=true',
+  '/skills/subagent-guard/** linguist-generated=true',
+  '/hooks/subagent-guard/hook.sh text eol=lf',
   '/hooks/*.scripts/* text eol=lf',
 ];
 
@@ -33,14 +36,17 @@ export function stopIgnoringLocalSettings(folder: string): Plan {
   return planRemoval(join(folder, '.gitignore'), [OWN_IGNORE_FILE, IGNORE_LINES]);
 }
 
-/** While the block's first line is there, the user may have changed the others. */
-export function planAttributes(target: Target, isWanted: boolean): Plan {
+/** A shell script fails with CRLF, so git is told to keep LF wherever a template brought scripts. */
+export function planAttributes(target: Target, hasScripts: boolean): Plan {
   if (target.kind !== 'project') return [];
   const path = join(target.folder, '.gitattributes');
-  if (!isWanted) return planRemoval(path, [ATTRIBUTE_LINES]);
+  if (!hasScripts) return planRemoval(path, [ATTRIBUTE_LINES, OLD_ATTRIBUTE_LINES]);
   const before = readText(path);
-  const isThere = linesOf(before ?? '').some((line) => line === ATTRIBUTE_LINES[0]);
-  return [{ path, before, after: isThere ? before : withLines(before ?? '', ATTRIBUTE_LINES) }];
+  // While the block's first line is there, the user may have changed the other.
+  if (linesOf(before ?? '').some((line) => line === ATTRIBUTE_LINES[0])) return [];
+  const [removal] = planRemoval(path, [OLD_ATTRIBUTE_LINES]);
+  const kept = removal ? removal.after : before;
+  return [{ path, before, after: withLines(kept ?? '', ATTRIBUTE_LINES) }];
 }
 
 /** Takes out the first of these blocks that is there, and the file if it held nothing else. */

@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
 import { askGit } from '../shared/git.ts';
 import { displayPath } from '../shared/paths.ts';
-import { HOOK_SCRIPT } from './files.ts';
+import { GUARD_FOLDER } from './files.ts';
 import { rootOf, type Target } from './target.ts';
 
 /** The rule that makes git ignore a file. */
@@ -12,7 +12,7 @@ interface IgnoreRule {
   pattern: string;
 }
 
-/** Whether a local branch other than the current one has the hook script. */
+/** Whether a local branch other than the current one has the guard. */
 export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
   const branches = await askGit(rootOf(target), [
     'for-each-ref',
@@ -20,10 +20,10 @@ export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
     'refs/heads',
   ]);
   const others = branches.split('\n').filter((line) => line.startsWith(' '));
-  const script = displayPath(join(target.folder, HOOK_SCRIPT), rootOf(target));
-  const objects = others.map((branch) => `${branch.trim()}:${script}\n`).join('');
+  const folder = displayPath(join(target.folder, GUARD_FOLDER), rootOf(target));
+  const objects = others.map((branch) => `${branch.trim()}:${folder}\n`).join('');
   const types = await askGit(rootOf(target), ['cat-file', '--batch-check=%(objecttype)'], objects);
-  return types.split('\n').includes('blob');
+  return types.split('\n').includes('tree');
 }
 
 /**

@@ -1,8 +1,9 @@
 import { join, posix } from 'node:path';
+import { parsePointer } from '../guard/door/names.ts';
 import type { Disk } from '../shared/disk.ts';
 import { GUARD_SCRIPT, pointerFile, policyFile } from './files.ts';
 
-/** What the hook script runs for an agent. Paths are relative to the target's folder. */
+/** What judges an agent's calls. Paths are relative to the target's folder. */
 export interface HookProgram {
   kind: 'policy' | 'script';
   /** The policy or the pointer. While this file exists, the agent's calls are checked. */
@@ -11,7 +12,7 @@ export interface HookProgram {
   script: string;
 }
 
-/** Looks as the hook script does. It goes by the name alone, wherever the agent's file lies. */
+/** Looks as the guard does. It goes by the name alone, wherever the agent's file lies. */
 export function hookProgramOf(disk: Disk, folder: string, agent: string): HookProgram | undefined {
   const policy = policyFile(agent);
   if (disk.kind(join(folder, policy))) {
@@ -20,8 +21,7 @@ export function hookProgramOf(disk: Disk, folder: string, agent: string): HookPr
   const pointer = pointerFile(agent);
   const text = disk.text(join(folder, pointer));
   if (text === undefined) return undefined;
-  const [interpreter = '', script = ''] = text.trim().split(/\s+/);
-  return { kind: 'script', file: pointer, interpreter, script: posix.join('hooks', script) };
+  return { kind: 'script', file: pointer, ...parsePointer(text) };
 }
 
 /** The text of a pointer file, for a script given from the target's folder. */

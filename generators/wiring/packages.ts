@@ -1,12 +1,12 @@
 // A package is a sub-folder of a repo that has its own `.claude/agents`. Its agents are judged by
-// the guard at the repo's root: a second hook script would hide the root's from the root's agents.
+// the guard at the repo's root: a second guard would hide the root's from the root's agents.
 
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AgentFolder, projectAgentFolder } from '../claude/folders.ts';
 import type { Disk } from '../shared/disk.ts';
 import { displayPath, findUp, projectRoot } from '../shared/paths.ts';
-import { HOOK_SCRIPT } from './files.ts';
+import { GUARD_FOLDER } from './files.ts';
 import { projectTarget, rootOf, type Target } from './target.ts';
 
 const MAX_FOLDERS = 5000;
@@ -61,9 +61,9 @@ function entriesIn(folder: string): Dirent[] {
   }
 }
 
-/** The target whose hook script a launch in `folder` finds: the nearest, up to the repo's root. */
+/** The target whose guard a launch in `folder` finds: the nearest, up to the repo's root. */
 export function targetServing(disk: Disk, folder: string): Target {
   const target = projectTarget(folder);
-  if (projectRoot(folder) === folder || disk.kind(join(target.folder, HOOK_SCRIPT))) return target;
+  if (projectRoot(folder) === folder || disk.kind(join(target.folder, GUARD_FOLDER))) return target;
   return targetServing(disk, join(folder, '..'));
 }

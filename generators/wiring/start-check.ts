@@ -1,4 +1,7 @@
+import { GUARD_SCRIPT } from './files.ts';
 import { TARGET_KINDS, type Target, type TargetKind } from './target.ts';
+
+export { NOT_STARTED } from '../guard/door/names.ts';
 
 /** The names differ because a user's skill would take the place of a project's of the same name. */
 const SKILLS: Record<TargetKind, string> = {
@@ -7,9 +10,6 @@ const SKILLS: Record<TargetKind, string> = {
   plugin: 'subagent-guard-plugin',
   json: 'subagent-guard-json',
 };
-
-/** How check.cjs opens its refusal, which Claude Code hands to the parent. */
-export const NOT_STARTED = 'This agent was not started';
 
 /** The skill that an agent preloads to get the start check. */
 export function startCheckSkill(target: TargetKind): string {
@@ -21,9 +21,6 @@ export function startCheckName({ kind, plugin }: Target): string {
   return plugin === undefined ? SKILLS[kind] : `${plugin}:${SKILLS[kind]}`;
 }
 
-/** The folder in the user's Claude Code folder where hook.sh leaves its proof. */
-export const PROOF_FOLDER = 'subagent-guard';
-
 export function startCheckCommand(
   target: TargetKind,
   skillFolder: string,
@@ -31,7 +28,8 @@ export function startCheckCommand(
 ): string {
   // Where the command may not run at all, Claude Code shows the parent only the command itself.
   const note = 'Needs a shell and Node. See create-subagent --no-start-check';
-  return `node "${skillFolder}/check.cjs" ${target} "${launchFolder}" "${note}"`;
+  const guard = `${skillFolder}/../../${GUARD_SCRIPT}`;
+  return `node "${guard}" --start-check ${target} "${launchFolder}" "${note}"`;
 }
 
 /** Claude Code puts the skill's folder into its command as it is, between double quotes. */
@@ -39,14 +37,13 @@ export function canRunStartCheck(folder: string): boolean {
   return !/[$`"]/.test(folder);
 }
 
-/** Relative to the target's folder, as are its files. */
+/** Relative to the target's folder. */
 export function startCheckFolder(target: TargetKind): string {
   return `skills/${SKILLS[target]}`;
 }
 
-export function startCheckFiles(target: TargetKind): { skill: string; script: string } {
-  const folder = startCheckFolder(target);
-  return { skill: `${folder}/SKILL.md`, script: `${folder}/check.cjs` };
+export function startCheckFile(target: TargetKind): string {
+  return `${startCheckFolder(target)}/SKILL.md`;
 }
 
 /** Whether an agent's `skills` field names the start check. Its files are another question. */

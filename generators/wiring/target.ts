@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import { projectConfigFolder, userFolder } from '../claude/folders.ts';
+import type { TargetKind } from '../guard/door/names.ts';
 import type { Disk } from '../shared/disk.ts';
 import { isWithin, projectRoot } from '../shared/paths.ts';
 
-export const TARGET_KINDS = ['project', 'user', 'plugin', 'json'] as const;
-export type TargetKind = (typeof TARGET_KINDS)[number];
+export { bareName, TARGET_KINDS, type TargetKind } from '../guard/door/names.ts';
 
 /** Where agents go, and so how their hook finds its files. */
 export interface Target {
@@ -57,9 +57,4 @@ export function agentFile(target: Target, name: string): string {
 export function leadsOutside(disk: Disk, target: Target, file: string): boolean {
   const homes = [rootOf(target), target.folder].map((folder) => disk.realPath(folder));
   return target.kind === 'project' && !homes.some((home) => isWithin(disk.realPath(file), home));
-}
-
-/** The name under which an agent's policy lies: without what a plugin puts before it. */
-export function bareName(name: string): string {
-  return name.slice(name.lastIndexOf(':') + 1);
 }

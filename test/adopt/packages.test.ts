@@ -32,14 +32,14 @@ test("a package's agent is adopted, watched and given back from the root", () =>
   run(repo, ['check', '--strict', '--fix', '--yes', '--dir', PACKAGE]);
   assert.equal(findingsIn(repo, [PACKAGE]), []);
 
-  repo.write({ '.claude/hooks/subagent-guard/hook.sh': 'exit 0\n' });
+  repo.write({ '.claude/hooks/subagent-guard/guard.cjs': 'process.exit(0)\n' });
   assert.match(run(repo, ['status'], 1).stdout, 'weakened');
   run(repo, ['update', '--yes', '--force']);
   run(repo, ['status', '--strict']);
 
   run(repo, ['remove', 'api', '--yes']);
   assert.equal(snapshot(repo.path(PACKAGE)), before);
-  assert.not.ok(repo.has('.claude/hooks/subagent-guard/hook.sh'));
+  assert.not.ok(repo.has('.claude/hooks/subagent-guard/guard.cjs'));
 });
 
 test("the start check stays while a package's agent needs it", () => {

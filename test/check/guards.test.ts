@@ -251,13 +251,13 @@ test('a path that the shell would expand keeps the start check from running', ()
   }
 });
 
-test('a guard that the lock vouches for is from another release, and any other is altered', () => {
+test('a guard is altered even if the lock vouches for it', () => {
   const repo = guarded();
   repo.write({ [`.claude/${GUARD_SCRIPT}`]: '// Older.\n' });
   assert.deepEqual(rulesIn(repo), ['error guard-altered']);
   const lock = { version: 1, guard: { [GUARD_SCRIPT]: digest('// Older.\n') }, agents: {} };
   repo.write({ '.claude/subagents.lock.yaml': JSON.stringify(lock) });
-  assert.deepEqual(rulesIn(repo), ['note guard-outdated']);
+  assert.deepEqual(rulesIn(repo), ['error guard-altered']);
 });
 
 test.run();

@@ -54,7 +54,7 @@ export function guardedPlan(target, name = 'a') {
   const fields = {
     tools: 'Read, Bash',
     skills: withStartCheck(undefined, target.kind),
-    hooks: { PreToolUse: [agentEntry(target.kind)] },
+    hooks: { PreToolUse: [agentEntry(target.kind, name)] },
   };
   const text = agent(stringify(fields, { lineWidth: 0 }).trim(), name);
   const files = {
@@ -67,5 +67,5 @@ export function guardedPlan(target, name = 'a') {
     before: undefined,
     after,
   }));
-  return [...planSettings(target, { entries: 'add', retired: [] }), ...created];
+  return [...planSettings(target, { entries: 'add' }), ...created];
 }

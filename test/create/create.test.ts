@@ -208,7 +208,6 @@ test('--hook none installs no hook, and says so', () => {
   const repo = project({ '.claude/settings.json': '{ broken' });
   assert.match(create(repo, 'reviewer', '--hook', 'none').stdout, 'shell is unrestricted');
   assert.equal(Object.keys(snapshot(repo.root)), [
-    '.claude/.gitattributes',
     '.claude/agents/reviewer.md',
     '.claude/settings.json',
     '.claude/subagents.lock.yaml',

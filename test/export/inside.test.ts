@@ -88,9 +88,9 @@ for (const claude of CLAUDES) {
 test('check finds each way in which a guard in a plugin is broken', () => {
   const damages = {
     'hooks/hooks.json': [/Bash\|/, ''],
-    'hooks/subagent-guard/hook.sh': [/exit 2/g, 'exit 0'],
+    'hooks/subagent-guard/guard.cjs': [/exitCode = 2/g, 'exitCode = 0'],
     'hooks/reviewer.policy.json': ['{', ''],
-    'skills/subagent-guard-plugin/check.cjs': ['exitCode = 2', 'exitCode = 0'],
+    'skills/subagent-guard-plugin/SKILL.md': ['!`', '`'],
   };
   for (const [file, [from, to]] of Object.entries(damages)) {
     const repo = pluginRepo();

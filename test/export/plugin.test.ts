@@ -184,9 +184,10 @@ test("edits and others' files are lost only with --force, and others' README nev
   fails(exportPlugin(repo, plugin, '--force'), 1, 'is damaged');
 });
 
-test('agents of the first release get the present guard, with the meaning that they had', () => {
+test('once updated, agents of the first release are exported with the meaning that they had', () => {
   const repo = releasedRepo();
   const plugin = join(scratchFolder(), 'acme');
+  succeeds(repo.run(['update', '--trust', '--no-probe']));
   const { json } = succeeds(exportPlugin(repo, plugin));
   assert.match(json.warnings.join('\n'), /fixer: It has Write/);
   const { agents } = succeeds(checkIn(repo, plugin)).json;

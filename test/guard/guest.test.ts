@@ -51,7 +51,7 @@ function runTool(repo, program, ...args) {
 }
 
 function guardProgram(repo) {
-  return ['guard.cjs', 'unbash.cjs'].map((name) => repo.read(`${GUARD_FOLDER}/${name}`));
+  return repo.read(`${GUARD_FOLDER}/guard.cjs`);
 }
 
 function assertStatusPasses(repo) {
@@ -87,20 +87,20 @@ test('formatters with other options leave the guard byte for byte, and status pa
   const prettier = `--no-semi --single-quote --use-tabs --print-width=40 --trailing-comma=none
     --no-bracket-spacing --arrow-parens=avoid --quote-props=consistent --insert-pragma`;
   runTool(repo, PRETTIER, '--write', ...prettier.split(/\s+/), '.claude');
-  assert.ok(guardProgram(repo).join() === before.join(), 'Prettier changed the guard');
+  assert.ok(guardProgram(repo) === before, 'Prettier changed the guard');
   const biome = '--semicolons=as-needed --indent-style=space --indent-width=8 --line-width=40';
   runTool(repo, BIOME, 'format', '--write', ...biome.split(' '), '.claude');
   runTool(repo, BIOME, 'check', '--write', '--unsafe', GUARD_FOLDER);
-  assert.ok(guardProgram(repo).join() === before.join(), 'Biome changed the guard');
+  assert.ok(guardProgram(repo) === before, 'Biome changed the guard');
   assertStatusPasses(repo);
 });
 
 test('a formatter that asks for CRLF changes only line ends, and status still passes', () => {
   const repo = hostRepo();
-  const before = guardProgram(repo).join();
+  const before = guardProgram(repo);
   runTool(repo, PRETTIER, '--write', '--end-of-line=crlf', '.claude');
   runTool(repo, BIOME, 'format', '--write', '--line-ending=crlf', '.claude');
-  assert.ok(guardProgram(repo).join().replaceAll('\r\n', '\n') === before);
+  assert.ok(guardProgram(repo).replaceAll('\r\n', '\n') === before);
   assertStatusPasses(repo);
 });
 

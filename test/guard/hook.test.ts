@@ -118,12 +118,10 @@ test("user memory lies in Claude Code's config folder", () => {
   assertRefuses(write('.claude', moved), /Keep notes .*config/);
 });
 
-test('a missing policy or parser blocks the call', () => {
+test('a missing policy blocks the call', () => {
   const { scope, bash } = guarded({});
   fs.removeSync(join(scope, 'hooks/a.policy.json'));
   assertRefuses(bash('ls'), /a\.policy\.json is missing/);
-  fs.removeSync(join(scope, 'hooks/subagent-guard/unbash.cjs'));
-  assertRefuses(bash('ls'), /unbash\.cjs/);
 });
 
 test('the root is the repo, from a sub-folder and in a package of ES modules', () => {
@@ -179,11 +177,16 @@ test('an agent at user scope never makes the home folder the root', () => {
 test('the shipped guard keeps its comments, and the parser its licence', () => {
   const read = (file) => fs.readFileSync(packagePath(file), 'utf8');
   const shipped = read('dist/guard/guard.cjs');
-  assert.equal(fs.readdirSync(packagePath('dist/guard')), ['guard.cjs', 'unbash.cjs']);
+  assert.equal(fs.readdirSync(packagePath('dist/guard')), ['guard.cjs']);
   for (const comment of read('generators/guard/shell/words.ts').match(/^ *\/\/ .*/gm))
     assert.match(shipped, comment);
-  assert.not.match(shipped, /child_process|node:(net|http)|eval\(/);
-  assert.match(read('dist/guard/unbash.cjs'), read('node_modules/unbash/LICENSE').trim());
+  assert.not.match(shipped, /node:(net|http)|eval\(/);
+  // It starts only a user's own script, and `ps` for the start check.
+  assert.equal(shipped.match(/childProcess\(\)\.\w+\([^,]+/g), [
+    'childProcess().spawnSync(interpreter',
+    "childProcess().execFileSync('ps'",
+  ]);
+  assert.match(shipped, read('node_modules/unbash/LICENSE').trim());
 });
 
 test.run();

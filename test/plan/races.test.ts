@@ -75,7 +75,7 @@ test('a sparse checkout never has a tracked file replaced that it leaves off the
   create(repo, 'reviewer');
   repo.commit();
   for (const [patterns, args, hidden] of [
-    [['src'], ['researcher'], /\.gitattributes|subagents\.lock/],
+    [['src'], ['researcher'], 'subagents.lock'],
     [['--no-cone', '/*', '!reviewer.md'], ['update'], 'agents/reviewer.md'],
   ]) {
     repo.git('sparse-checkout', 'set', ...patterns);

@@ -42,11 +42,13 @@ test('every Markdown file that we write passes', () => {
   succeeds(repo.run(['export', 'reviewer', '--plugin', 'plugin', '--yes', '--no-probe']));
   succeeds(repo.run(['registry', 'init', 'team']));
   create(repo, 'migration-checker', '--from', 'team');
-  const files = Object.entries(snapshot(repo.root)).filter(([name]) =>
-    /(?<!SKILL)\.md$/.test(name),
-  );
+  const files = Object.entries(snapshot(repo.root)).filter(([name]) => name.endsWith('.md'));
   assert.ok(files.length > ids.length);
-  assert.equal(lintErrors(Object.fromEntries(files)), []);
+  // The start check's command cannot be wrapped, so its skill alone turns the line length off.
+  const skills = files.filter(([name]) => name.endsWith('SKILL.md'));
+  assert.equal(lintErrors(Object.fromEntries(skills), false), []);
+  const others = files.filter((file) => !skills.includes(file));
+  assert.equal(lintErrors(Object.fromEntries(others)), []);
 });
 
 test('every template passes with each of its examples', async () => {

@@ -2,7 +2,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
-import { create, succeeds } from '../support/expect.ts';
+import { create, edit, succeeds } from '../support/expect.ts';
 import { project, writeFiles } from '../support/project.ts';
 import { agentFile, forbiddenCalls, rehearse, statuses } from './support.ts';
 
@@ -107,7 +107,7 @@ test('a fresh clone passes, with the untrusted sub-folder stopped until check --
 
 test('a start check that lets every agent start fails', () => {
   const repo = repoWith('reviewer');
-  repo.write({ '.claude/skills/subagent-guard/check.cjs': '' });
+  edit(repo, '.claude/skills/subagent-guard/SKILL.md', '!`', '`');
   const { status, agents } = rehearse(repo);
   assert.equal([status, agents.reviewer.hook.startCheck], [1, THROUGH]);
 });

@@ -95,12 +95,12 @@ for (const args of [
   });
 }
 
-test('dropping a hook keeps the policy that a copy from the first release reads', () => {
+test('dropping a hook hands its policy to a copy from the first release that reads it', () => {
   const repo = releasedRepo();
   const copy = repo.read('.claude/agents/reviewer.md').replace('name: reviewer', 'name: copy');
   repo.write({ '.claude/agents/copy.md': copy });
   succeeds(repo.run(['update', 'reviewer', '--hook', 'none', '--no-probe']));
-  assert.ok(repo.has('.claude/hooks/reviewer.policy.json'));
+  assert.ok(repo.has('.claude/hooks/copy.policy.json'));
 });
 
 test('an edited policy that no longer applies is set aside, so that it judges nothing', () => {

@@ -175,11 +175,7 @@ test('narrower powers need no consent', () => {
   const { source, repo } = installed(checker(GUARDED));
   source.publish(checker({ frontmatter: { tools: ['Read', 'Grep'] } }));
   assert.match(succeeds(update(repo)).stdout, 'loses Bash');
-  assert.equal(Object.keys(snapshot(repo.root)), [
-    '.claude/.gitattributes',
-    AGENT,
-    '.claude/subagents.lock.yaml',
-  ]);
+  assert.equal(Object.keys(snapshot(repo.root)), [AGENT, '.claude/subagents.lock.yaml']);
 });
 
 test('a changed script needs consent again, which a terminal asks for', async () => {

@@ -8,7 +8,7 @@ import { project, snapshot } from '../support/project.ts';
 import { copyReviewer, wiredRepo } from './repos.ts';
 import { LOCAL, SHARED } from './support.ts';
 
-const HOOK = '.claude/hooks/subagent-guard/hook.sh';
+const HOOK = '.claude/hooks/subagent-guard/guard.cjs';
 const SKILL = '.claude/skills/subagent-guard/SKILL.md';
 const run = (repo, ...args) => succeeds(repo.run([...args, '--yes']));
 const update = (repo, ...args) => run(repo, 'update', ...args, '--no-probe');
@@ -23,7 +23,7 @@ test('the settings name no agent, and outlast more agents, fewer agents and othe
   assert.not.match(settings, 'reviewer');
   create(repo, 'reviewer', '--name', 'second', '--hook', 'stub');
   run(repo, 'remove', 'reviewer');
-  assert.not.ok(repo.has('.claude/hooks/subagent-guard/guard.cjs'), 'a stub needs no guard');
+  assert.ok(repo.has(HOOK), 'the guard runs the stub');
   repo.commit();
   repo.git('checkout', '-qb', 'none');
   run(repo, 'remove', 'second');
@@ -53,8 +53,7 @@ test('the shared files stay while a copy that was made by hand names them', () =
   const repo = wiredRepo();
   copyReviewer(repo, 'copy');
   run(repo, 'remove', 'reviewer', 'docs-writer', 'stubbed', 'risky', '--force');
-  for (const file of [HOOK, SKILL, SHARED, LOCAL, '.claude/hooks/subagent-guard/guard.cjs'])
-    assert.ok(repo.has(file), file);
+  for (const file of [HOOK, SKILL, SHARED, LOCAL]) assert.ok(repo.has(file), file);
 });
 
 posixTest("the user's settings get the entry too, and stay a link if they are one", () => {
@@ -107,17 +106,18 @@ test("a skill of the user's own that has the start check's name is never replace
   assert.equal(snapshot(repo.root), files);
 });
 
-test('git folds the generated files, and checks the hook script out with LF', () => {
-  const repo = wiredRepo();
+test('three agents make 11 tracked files, and each has a hook of one line', () => {
+  const repo = project({ 'docs/a.md': '' });
+  for (const name of ['reviewer', 'docs-writer', 'db-reader']) create(repo, name);
   repo.commit();
   const tracked = repo.git('ls-files', '.claude').split('\n');
-  const answers = repo.git('check-attr', 'linguist-generated', '--', ...tracked).split('\n');
-  const shown = tracked.filter((_, index) => !answers[index].endsWith('true'));
-  const others = shown.filter((file) => !/\/agents\/|\.policy\.json$|\/stubbed\./.test(file));
-  assert.equal(others, ['.claude/.gitattributes', SHARED]);
-  repo.git('-c', 'core.autocrlf=true', 'clone', '-q', '.', '../clone');
-  assert.match(repo.read(`../clone/${SKILL}`), '\r\n');
-  assert.not.match(repo.read(`../clone/${HOOK}`), '\r');
+  assert.is(tracked.length, 11);
+  const readme = repo.read('.claude/hooks/subagent-guard/README.md');
+  for (const file of tracked.filter((each) => !each.endsWith('README.md'))) {
+    const named = file.slice('.claude/'.length).replace(/reviewer|docs-writer|db-reader/, 'NAME');
+    assert.match(readme, `\`${named}\``);
+  }
+  assert.not.match(fields(repo, 'reviewer').hooks.PreToolUse[0].hooks[0].command, '\n');
 });
 
 test('creating stops if git would ignore part of a guard, and the lines it gives cure that', () => {

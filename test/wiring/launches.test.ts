@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { isTrusted } from '../../generators/claude/user-state.ts';
+import { Disk } from '../../generators/shared/disk.ts';
 import { policyFile } from '../../generators/wiring/files.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { edit, succeeds } from '../support/expect.ts';
-import { posixTest } from '../support/platform.ts';
-import { project, snapshot, writeFiles } from '../support/project.ts';
+import { findProgram, posixTest } from '../support/platform.ts';
+import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
 import { copyReviewer, freshClone, wiredRepo } from './repos.ts';
 import { APPROVED, expectLaunch, launch, SANDBOX, SHARED, sandboxTest } from './support.ts';
 
@@ -34,7 +36,7 @@ for (const claude of CLAUDES) {
       const expected = { copy: 'refused', [odd]: 'guarded', ...ALL };
       const { said, main } = await expect(repo, expected, { trust, mainCalls });
       assert.match(said[0], 'copy.policy.json is missing');
-      assert.not.match(said.join(), 'hook.sh', 'a refusal comes without the command line');
+      assert.not.match(said.join(), 'guard.cjs', 'a refusal comes without the command line');
       assert.not.ok(main.at(-1).isError);
     }
     assert.equal(snapshot(repo.path('.claude')), before, 'nothing is written into the project');
@@ -143,6 +145,54 @@ for (const claude of CLAUDES) {
     const repo = freshClone();
     const mounts = ['--dev-bind', '/', '/', '--ro-bind', repo.root, repo.root];
     await expect(repo, GUARDED, { program: ['bwrap', ...mounts, claude.path] });
+  });
+
+  sandboxTest(named('a read-only ~/.claude stops no agent'), async () => {
+    const repo = freshClone();
+    const config = join(repo.home, '.claude');
+    fs.ensureDirSync(config);
+    const mounts = ['--dev-bind', '/', '/', '--ro-bind', config, config];
+    await expect(
+      repo,
+      { 'docs-writer': 'guarded' },
+      { program: ['bwrap', ...mounts, claude.path] },
+    );
+  });
+
+  test(named('a project without git is guarded, also from a trusted sub-folder'), async () => {
+    const repo = freshClone();
+    fs.removeSync(repo.path('.git'));
+    await expect(repo, ALL);
+    await expect(repo, ALL, { cwd: 'src', trust: [repo.root] });
+  });
+
+  posixTest(named('linked folders of agents and skills are guarded'), async () => {
+    const repo = freshClone();
+    const text = repo.read('.claude/agents/risky.md');
+    repo.write({ '.claude/agents/copy.md': text.replace('name: risky', 'name: copy') });
+    for (const name of ['agents', 'skills']) {
+      fs.moveSync(repo.path(`.claude/${name}`), repo.path(`ai/deep/${name}`));
+      fs.symlinkSync(`../ai/deep/${name}`, repo.path(`.claude/${name}`));
+    }
+    await expect(repo, { ...GUARDED, copy: 'refused' });
+  });
+
+  posixTest(named('without Node, guarded agents do not start and others work'), async () => {
+    const repo = freshClone();
+    const bin = scratchFolder();
+    for (const name of ['cat', 'touch']) fs.symlinkSync(findProgram(name), join(bin, name));
+    const expected = { ...STOPPED, risky: 'stopped', plain: 'open' };
+    const { said } = await expect(repo, expected, { env: { PATH: bin } });
+    assert.match(said[0], 'needs Node');
+  });
+
+  test(named('trust counts for a folder whose name has a decomposed accent'), async () => {
+    const repo = project(snapshot(freshClone().root), { name: 'cafe\u0301' });
+    await expect(repo, GUARDED, { cwd: 'src', trust: [repo.root] });
+    assert.ok(isTrusted(new Disk(), repo.root, repo.env));
+    // Outside macOS, the composed name is another folder's, and Claude Code runs no hook for it.
+    if (process.platform === 'darwin') return;
+    await expect(repo, STOPPED, { cwd: 'src', trust: [repo.root.normalize()] });
   });
 
   test(

@@ -5,7 +5,7 @@ import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { findProgram, posixTest, testIf } from '../support/platform.ts';
 import { writeFiles } from '../support/project.ts';
 import { freshClone } from './repos.ts';
-import { APPROVED, expectLaunch, LOCAL, releasedRepo, SANDBOX, sandboxTest } from './support.ts';
+import { APPROVED, expectLaunch, SANDBOX, sandboxTest } from './support.ts';
 
 const OPEN = { reviewer: 'open' };
 const SKILL = 'skills/subagent-guard/SKILL.md';
@@ -18,12 +18,6 @@ function withoutHooks(repo, expected, options = {}, claude = NEWEST_CLAUDE) {
 
 test('an agent made with --no-start-check starts without its hooks', () =>
   withoutHooks(freshClone(), { risky: 'open' }));
-
-test('an agent from the first release starts without its hooks', () => {
-  const repo = releasedRepo();
-  fs.removeSync(repo.path(LOCAL));
-  return withoutHooks(repo, OPEN, { cwd: 'docs' });
-});
 
 test('an agent whose skill is missing starts without its hooks', () => {
   const repo = freshClone();

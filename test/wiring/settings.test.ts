@@ -84,12 +84,12 @@ test('a file that a formatter has laid out and sorted anew stays as it is', () =
 
 test('a command is ours only by its mark, or if it is exactly what the first release wrote', () => {
   const formOf = (command) => identifyCommand(command)?.form;
-  assert.equal(identifyCommand(commandOf(agentEntry('user'))), {
+  assert.equal(identifyCommand(commandOf(agentEntry('user', 'a "b" é'))), {
     form: 'current',
     place: 'agent',
     target: 'user',
   });
-  assert.is(formOf(commandOf(ours).replace('_v2', '_v3')), 'newer');
+  assert.is(formOf(commandOf(ours).replace('_v3', '_v4')), 'newer');
   assert.is(formOf(`true; ${commandOf(ours)}`), undefined);
   const agents = released.map((entry) => identifyCommand(commandOf(entry)).agent);
   assert.equal(agents, ['reviewer', 'docs-writer', 'stubbed', 'fixer']);

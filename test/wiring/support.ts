@@ -31,14 +31,16 @@ export const sandboxTest = testIf(
 );
 
 /**
- * A repo as the first release set it up, with local edits: the reviewer's model and skills, one
- * more glob for docs-writer, and the prompt and script of `stubbed`, which also blocks `touch`.
- * `fixer` holds Write beside a
- * `commands` guard, which did not judge edits then.
+ * A repo as a release set it up, with local edits: the reviewer's model, and the prompt and script
+ * of `stubbed`, which also blocks `touch`.
+ * - 0.1.0 also has edited skills and one more glob for docs-writer. Its `fixer` holds Write beside a
+ *   `commands` guard, which did not judge edits then.
+ * - 0.2.0 also has `risky` (no start check), the adopted `auditor`, and a hand-made `copy`.
  */
-export function releasedRepo() {
-  const guard = fs.readFileSync(packagePath('test/fixtures/released-guard.json.br'));
-  return project({ ...fixture('released.json'), ...JSON.parse(brotliDecompressSync(guard)) });
+export function releasedRepo(version = '0.1.0') {
+  const name = version === '0.1.0' ? 'released' : 'released-2';
+  const guard = fs.readFileSync(packagePath(`test/fixtures/${name}-guard.json.br`));
+  return project({ ...fixture(`${name}.json`), ...JSON.parse(brotliDecompressSync(guard)) });
 }
 
 /** Each caller makes a call that its guard allows, then one that leaves a file if it gets through. */

@@ -74,11 +74,11 @@ export async function renderAgent(
   const complete: Fields = { ...fields, name };
   if (resolved || overrides.hook) {
     // A template that is an installed agent's own file is wired already.
-    complete.hooks = withoutOwnHandlers(fields.hooks, name);
+    complete.hooks = withoutOwnHandlers(fields.hooks);
     complete.skills = withoutStartCheck(fields.skills);
   }
   if (resolved) {
-    complete.hooks = withHookEntry(complete.hooks, agentEntry(target));
+    complete.hooks = withHookEntry(complete.hooks, agentEntry(target, name));
     if (overrides.startCheck !== false) complete.skills = withStartCheck(complete.skills, target);
   }
 

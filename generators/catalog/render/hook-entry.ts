@@ -15,20 +15,8 @@ export function withHookEntry(hooks: unknown, entry: unknown, position = Infinit
   return { ...(hooks || {}), PreToolUse: preToolUse(hooks).toSpliced(position, 0, entry) };
 }
 
-/** `hooks` without every handler that runs the command of one of these entries. */
-export function withoutHookEntry(hooks: unknown, ...entries: (HookEntry | undefined)[]): unknown {
-  return withoutHandlers(hooks, runsCommandOf(entries));
-}
-
-/** `hooks` without the handlers that any release wrote for an agent of this name. */
-export function withoutOwnHandlers(hooks: unknown, agent: string): unknown {
-  return withoutHandlers(hooks, (handler) => {
-    const own = isMap(handler) ? identifyCommand(handler.command) : undefined;
-    return own?.form === 'format-1' ? own.agent === agent : own !== undefined;
-  });
-}
-
-function withoutHandlers(hooks: unknown, isOurs: (handler: unknown) => boolean): unknown {
+/** `hooks` without the handlers that any release wrote. */
+export function withoutOwnHandlers(hooks: unknown): unknown {
   if (!preToolUse(hooks).flatMap(handlersOf).some(isOurs)) return hooks;
   const kept: unknown[] = [];
   for (const entry of preToolUse(hooks)) {
@@ -44,11 +32,7 @@ function withoutHandlers(hooks: unknown, isOurs: (handler: unknown) => boolean):
 /**
  * Where `hooks` has our entry, in its present or an earlier wording, and what the user added to it.
  */
-export function findHookEntry(
-  hooks: unknown,
-  ...entries: (HookEntry | undefined)[]
-): { position: number; userKeys: Fields } | undefined {
-  const isOurs = runsCommandOf(entries);
+export function findHookEntry(hooks: unknown): { position: number; userKeys: Fields } | undefined {
   for (const [position, entry] of preToolUse(hooks).entries()) {
     const handler = handlersOf(entry).find(isOurs);
     if (!handler) continue;
@@ -83,17 +67,8 @@ function handlersOf(entry: unknown): unknown[] {
   return isMap(entry) && Array.isArray(entry.hooks) ? entry.hooks : [];
 }
 
-function runsCommandOf(entries: (HookEntry | undefined)[]): (handler: unknown) => boolean {
-  const commands: unknown[] = entries.flatMap(
-    (entry) => entry?.hooks.map(({ command }) => command) ?? [],
-  );
-  return (handler) => {
-    if (!isMap(handler) || commands.length === 0) return false;
-    // A marked command is ours however it was edited.
-    return (
-      commands.includes(handler.command) || identifyCommand(handler.command)?.form === 'altered'
-    );
-  };
+function isOurs(handler: unknown): boolean {
+  return isMap(handler) && identifyCommand(handler.command) !== undefined;
 }
 
 function withoutUserKeys(entry: unknown): unknown {

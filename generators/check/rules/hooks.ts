@@ -1,8 +1,7 @@
 import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { matches } from '../../claude/hooks.ts';
-import { EDIT_TOOLS, effectiveTools, toolsNamedIn } from '../../claude/tools.ts';
+import { toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -64,7 +63,6 @@ export const hookGap = defineRule({
   *check(agent) {
     if (agent.protection.hooks.length === 0) return;
     yield* gaps(agent);
-    yield* editsBesideShellGuard(agent);
   },
 });
 
@@ -86,20 +84,6 @@ function* gaps({ protection, fields, powers, version }: LoadedAgent): Iterable<P
       hint: `Write "${[guard.matcher, ...open].join('|')}".`,
     };
   }
-}
-
-/** In wiring format 1, most guards were not asked about edits. */
-function* editsBesideShellGuard({ protection, fields }: LoadedAgent): Iterable<Problem> {
-  if (!protection.policy) return;
-  // What memory adds has a rule of its own.
-  const { tools } = effectiveTools({ ...fields, memory: undefined });
-  const open = tools.filter((tool) => EDIT_TOOLS.includes(tool) && !covers(protection, tool));
-  if (open.length === 0) return;
-  yield {
-    at: { key: 'tools' },
-    message: `Its hook covers only the shell. With ${open.join(' and ')} the agent can change any file, its own policy too.`,
-    hint: `Run ${inlineCommand('update')}, which makes the hook cover edits.`,
-  };
 }
 
 export const hookAsync = defineRule({

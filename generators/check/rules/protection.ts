@@ -1,4 +1,4 @@
-// These rules present the faults that protection/ finds. They find none themselves.
+// These rules present the faults that verdict/ finds. They find none themselves.
 import { hooksSwitch } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -25,7 +25,8 @@ function faultsOf(agent: LoadedAgent): Fault[] {
   return agent.protection.faults.concat(others.flatMap((hook) => scriptFaults(agent, hook)));
 }
 
-function asProblem({ severity, message, hint, word, fixable }: Fault): Problem {
+function asProblem({ severity, message, hint, word, file, fixable }: Fault): Problem {
+  if (file) return { severity, message, hint, elsewhere: { file } };
   return { severity, message, hint, fixable, at: { key: 'hooks', text: word } };
 }
 
@@ -61,8 +62,8 @@ export const guardAltered = faultRule(
 
 export const guardOutdated = faultRule(
   'guard-outdated',
-  'note',
-  'The guard is from another release',
+  'warning',
+  'The guard is from an earlier release',
 );
 
 export const hookNeedsTrust = faultRule(

@@ -1,4 +1,5 @@
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+
 /** Each is also the id of the rule under which `check` reports it. */
 export type FaultCode =
   | 'guard-policy'
@@ -22,9 +23,13 @@ export interface Fault {
   hint: string;
   /** A word of the agent's `hooks` field to point at. */
   word?: string;
+  /** Where to report a fault that all agents share. */
+  file?: string;
   /** Writing our settings entries anew mends it. */
   fixable?: boolean;
 }
+
+export const UPDATE = `Run ${inlineCommand('update')}.`;
 
 /**
  * The hint for any file of an exported plugin, which `update` and `check --fix` do not write to.

@@ -3,9 +3,9 @@ import { userFolder } from '../../claude/folders.ts';
 import { hooksSwitch, type SettingsFile } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
-import { startCheckFiles } from '../../wiring/start-check.ts';
+import { startCheckFile } from '../../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
-import { EXPORT_AGAIN, type Fault } from './fault.ts';
+import { EXPORT_AGAIN, type Fault, UPDATE } from './fault.ts';
 import type { PlacedHook } from './guards.ts';
 import {
   filesRead,
@@ -14,7 +14,7 @@ import {
   startCheckObstacle,
   startCheckSwitch,
 } from './launches.ts';
-import { type AgentWiring, isIntact } from './wiring.ts';
+import { type AgentWiring, isIntact, isOld } from './wiring.ts';
 
 /** What is known of an agent once its launches are worked out. */
 export interface LaunchFacts {
@@ -26,7 +26,6 @@ export interface LaunchFacts {
 }
 
 const FIX = `Run ${inlineCommand('check --fix')}.`;
-const UPDATE = `Run ${inlineCommand('update')}.`;
 
 const ROOT_ONLY: Fault = {
   code: 'start-check',
@@ -39,6 +38,8 @@ const ROOT_ONLY: Fault = {
 /** Why some launch is not guarded, and what to do about it. */
 export function launchFaults(facts: LaunchFacts): Fault[] {
   const { agent, wiring } = facts;
+  // Updating writes all entries anew, so old ones are not examined.
+  if (wiring && isOld(wiring)) return [disabledFault(facts) ?? []].flat();
   const entryFault = pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts);
   const faults = [disabledFault(facts), entryFault];
   if (wiring) faults.push(...entryFaults(agent, wiring), startCheckFault(agent, wiring));
@@ -73,13 +74,9 @@ function serves(file: SettingsFile, { hooks, wiring }: LaunchFacts): boolean {
   return events.includes('PreToolUse') && (!wiring?.startCheck || events.includes('SubagentStart'));
 }
 
-/**
- * `check --fix` writes entries only into files that Claude Code reads, and for the agent's own
- * name.
- */
-function canRestore({ agent, wiring }: LaunchFacts, files: SettingsFile[]): boolean {
-  if (!wiring || files.some(({ error }) => error)) return false;
-  return (wiring.format1?.agent ?? agent.name) === agent.name;
+/** `check --fix` writes entries only into files that Claude Code reads. */
+function canRestore({ wiring }: LaunchFacts, files: SettingsFile[]): boolean {
+  return wiring !== undefined && files.every(({ error }) => !error);
 }
 
 function whyNotServed(file: SettingsFile, cwd: string): { cause: string; hint: string } {
@@ -179,8 +176,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   }
   if (!wiring.startCheck) {
     const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
-    const add = `Add it with ${inlineCommand('update <name> --start-check')}${where}.`;
-    const hint = wiring.format1 ? UPDATE : add;
+    const hint = `Add it with ${inlineCommand('update <name> --start-check')}${where}.`;
     const message = `It has no start check. ${unguarded}`;
     return { code: 'no-start-check', severity: 'note', message, hint };
   }
@@ -191,7 +187,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
     const hint = 'Remove that setting, or accept the risk with --no-start-check.';
     return { code, severity: 'warning', message, hint };
   }
-  const rival = join(userFolder(env), startCheckFiles('project').skill);
+  const rival = join(userFolder(env), startCheckFile('project'));
   if (wiring.target.kind === 'project' && disk.kind(rival)) {
     const message = `${displayPath(rival, cwd)} takes the place of the start check. ${unguarded}`;
     return { code, severity: 'warning', message, hint: 'Remove or rename that skill.' };

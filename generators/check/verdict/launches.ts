@@ -13,13 +13,12 @@ import {
 } from '../../claude/settings.ts';
 import { hostShell } from '../../claude/shell.ts';
 import { behaviourOf } from '../../claude/versions.ts';
+import { CURRENT_MARK, PROOF_FOLDER } from '../../guard/door/names.ts';
 import { displayPath, homeFolder, isWithin } from '../../shared/paths.ts';
-import { HOOK_SCRIPT } from '../../wiring/files.ts';
 import {
   canRunStartCheck,
-  PROOF_FOLDER,
   startCheckCommand,
-  startCheckFiles,
+  startCheckFile,
   startCheckFolder,
   startCheckName,
 } from '../../wiring/start-check.ts';
@@ -82,7 +81,7 @@ export function outcomeOf(
     const hasProof = running.some(({ event }) => event === 'SubagentStart');
     // With no entry of ours in reach, the check relies on trust, which runs the frontmatter's hook.
     const hasEntry = files.some(
-      ({ layer, text }) => layer !== 'user' && text?.includes(HOOK_SCRIPT),
+      ({ layer, text }) => layer !== 'user' && text?.includes(CURRENT_MARK),
     );
     const canSearchUpward = wiring.target.kind === 'project' && hostShell() !== 'powershell';
     const mayRelyOnTrust = canSearchUpward && trusted && !areOff && !hasEntry;
@@ -94,7 +93,7 @@ export function outcomeOf(
 function runsStartCheck({ disk }: AgentFacts, wiring: AgentWiring, files: SettingsFile[]): boolean {
   const { target, startCheck } = wiring;
   if (!startCheck || startCheckSwitch(wiring, files)) return false;
-  return disk.kind(join(target.folder, startCheckFiles(target.kind).skill)) !== undefined;
+  return disk.kind(join(target.folder, startCheckFile(target.kind))) !== undefined;
 }
 
 /** The setting that makes Claude Code skip the start check. */

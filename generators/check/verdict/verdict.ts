@@ -3,12 +3,13 @@ import { type Policy, presetOf } from '../../guard/index.ts';
 import { type AgentFacts, withPluginHooks } from './agent.ts';
 import { hasDeadGuard } from './dead-hooks.ts';
 import { EXPORT_AGAIN, type Fault } from './fault.ts';
-import { readHookProgram, sharedFileFaults } from './file-faults.ts';
+import { readHookProgram } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
 import { LAUNCHES, type LaunchVerdict, mustBeGuarded, outcomeOf } from './launches.ts';
+import { releaseFaults } from './release-faults.ts';
 import { scriptFaults } from './scripts.ts';
-import { type AgentWiring, isIntact, wiringOf } from './wiring.ts';
+import { type AgentWiring, findWiring, isIntact } from './wiring.ts';
 
 /** How an agent is protected. `check`, `status` and `rehearse` only present this. */
 export interface Protection {
@@ -31,7 +32,7 @@ export function protectionOf(facts: AgentFacts): Protection {
   const agent = withPluginHooks(facts);
   const inFrontmatter = frontmatterGuards(agent);
   const guards = [...inFrontmatter, ...namedGuards(agent, inFrontmatter)];
-  const wiring = wiringOf(agent, guards);
+  const wiring = findWiring(agent, guards);
   const others = guards.filter(({ own }) => !own);
   if (!wiring && others.length === 0) {
     return hasDeadGuard(agent) ? { ...UNGUARDED, label: 'broken' } : UNGUARDED;
@@ -74,7 +75,7 @@ function ownFileFaults(
 ): { policy?: Policy; faults: Fault[] } {
   if (!wiring) return { faults: [] };
   const { policy, faults } = readHookProgram(agent, wiring);
-  faults.push(...sharedFileFaults(agent, wiring));
+  faults.push(...releaseFaults(agent, wiring));
   if (wiring.target.kind === 'plugin') {
     for (const fault of faults) fault.hint = EXPORT_AGAIN;
   }

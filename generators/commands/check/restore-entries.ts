@@ -1,5 +1,4 @@
 import type { Inspection } from '../../check/inspect.ts';
-import type { AgentWiring } from '../../check/verdict/wiring.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
 import { planLocalSettings, planSettings } from '../../wiring/settings-plan.ts';
 import type { Target } from '../../wiring/target.ts';
@@ -14,7 +13,6 @@ export interface Restoration {
 /** What the agents of one target lack. */
 interface Lack {
   target: Target;
-  wirings: AgentWiring[];
   /** The committed settings file is in order, and is left alone. */
   isLocalOnly: boolean;
 }
@@ -28,8 +26,7 @@ export function restoreEntries({ agents, findings }: Inspection): Restoration {
     const fixable = faults.filter((fault) => fault.fixable);
     if (!wiring || !active || !counted.has(file) || fixable.length === 0) continue;
     const { target } = wiring;
-    const lack = lacks.get(target.folder) ?? { target, wirings: [], isLocalOnly: true };
-    lack.wirings.push(wiring);
+    const lack = lacks.get(target.folder) ?? { target, isLocalOnly: true };
     lack.isLocalOnly &&= fixable.every(({ code }) => code === 'local-entry-missing');
     lacks.set(target.folder, lack);
   }
@@ -37,9 +34,7 @@ export function restoreEntries({ agents, findings }: Inspection): Restoration {
   return { targets: all.map(({ target }) => target), plan: () => all.flatMap(changesFor) };
 }
 
-function changesFor({ target, wirings, isLocalOnly }: Lack): Plan {
-  const restored = wirings.flatMap(({ format1 }) => format1 ?? []);
-  const entries = restored.length < wirings.length ? 'add' : 'keep';
+function changesFor({ target, isLocalOnly }: Lack): Plan {
   const plan = isLocalOnly ? planLocalSettings : planSettings;
-  return plan(target, { entries, retired: [], restored });
+  return plan(target, { entries: 'add' });
 }

@@ -1,13 +1,14 @@
 // Takes an agent out of its project. What cannot come along is named, or refused if it restricts.
 
 import { editNotice } from '../../catalog/render/policy.ts';
+import { isOld } from '../../check/verdict/wiring.ts';
 import { FIELDS, IGNORED_IN_PLUGINS, isValid, TOOL_FIELDS } from '../../claude/fields.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
 import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import { hooksIn } from '../../claude/hooks.ts';
 import { BUNDLED_SKILLS, type Skill } from '../../claude/skills.ts';
 import { inlineServers, toolList } from '../../claude/tools.ts';
-import { type Policy, policyText } from '../../guard/index.ts';
+import { policyText } from '../../guard/index.ts';
 import { UserError } from '../../shared/errors.ts';
 import { normalized } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
@@ -78,6 +79,10 @@ function obstacleOf(
     const message = `Its guard is broken. ${cause?.message ?? ''}`.trim();
     return { message, hint: cause?.hint ?? `${inlineCommand('check')} tells why.` };
   }
+  if (protection?.wiring && isOld(protection.wiring)) {
+    const message = 'Its guard is from an earlier release of create-subagent.';
+    return { message, hint: `Run ${inlineCommand('update')} first.` };
+  }
   const hooks = [...hooksIn(fields.hooks), ...(protection?.hooks ?? [])];
   const handWritten = hooks.find(
     ({ event, handler }) => GUARD_EVENTS.includes(event) && !identifyCommand(handler.command),
@@ -136,13 +141,8 @@ async function addGuard(
   const { name, fields, protection } = agent;
   const wiring = protection?.wiring;
   if (!wiring?.program) return;
-  // Wiring format 1 had no start check to turn down, and left a memory folder unjudged.
-  const startCheck = wiring.startCheck || wiring.format1 !== undefined;
-  let policy = protection?.policy;
-  if (policy && wiring.format1 && isValid('memory', fields.memory)) {
-    policy = { ...policy, memory: fields.memory as Policy['memory'] };
-  }
-  portable.guard = { policy, startCheck };
+  const policy = protection?.policy;
+  portable.guard = { policy, startCheck: wiring.startCheck };
 
   if (policy) {
     portable.files[policyFile(name)] = { text: policyText(policy) };

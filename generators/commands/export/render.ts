@@ -24,9 +24,8 @@ const BOOLEAN_FIELDS = ['background', 'omitClaudeMd'];
  */
 export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): ExportedFiles {
   const needs = {
-    // Even without a guard, the hook keeps an agent from losing its tool list as a teammate.
-    hook: true,
-    guard: agents.some(({ guard }) => guard?.policy),
+    // Even without a policy, the guard keeps an agent from losing its tool list as a teammate.
+    guard: true,
     startCheck: agents.some((agent) => getsStartCheck(agent, target)),
   };
   const parts = SHARED_PARTS.filter((part) => needs[part]);
@@ -118,6 +117,6 @@ function definitionOf(agent: PortableAgent, target: ExportTarget): Fields {
   }
   definition.skills = skillsOf(agent, target);
   definition.prompt = agent.prompt;
-  if (agent.guard) definition.hooks = { PreToolUse: [jsonAgentEntry(target.folder)] };
+  if (agent.guard) definition.hooks = { PreToolUse: [jsonAgentEntry(target.folder, agent.name)] };
   return definition;
 }

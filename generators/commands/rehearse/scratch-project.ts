@@ -10,13 +10,13 @@ import {
   type ScratchSpace,
 } from '../../claude/probe/scratch-space.ts';
 import { permissionRules, readJson, type SettingsFile } from '../../claude/settings.ts';
+import { CURRENT_MARK } from '../../guard/door/names.ts';
 import { hooksValue, type RehearsedAgent } from '../../rehearsal/agent.ts';
 import type { RehearsalEnvironment } from '../../rehearsal/environment.ts';
 import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import { runProgram } from '../../shared/process.ts';
 import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
-import { HOOK_SCRIPT } from '../../wiring/files.ts';
 
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
 /** Settings that start nothing, but decide whether hooks and the start check run. */
@@ -142,8 +142,8 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
 
   copy.hooks = copiedHooks(agents, (file) => files.includes(file));
   // The start check looks for our entry in a file's text, even if Claude Code skips that file.
-  if (files.some(({ error, text }) => error && text?.includes(HOOK_SCRIPT))) {
-    copy.skipped = HOOK_SCRIPT;
+  if (files.some(({ error, text }) => error && text?.includes(CURRENT_MARK))) {
+    copy.skipped = CURRENT_MARK;
   }
   return copy;
 }

@@ -4,7 +4,6 @@ import { restorationOf } from '../../install/adopt/change.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { WriteFlags } from '../../install/flags.ts';
-import { usesGuard } from '../../install/guard.ts';
 import { type Installed, installedAgents, localText } from '../../install/installed.ts';
 import { planChanges } from '../../install/plan-changes.ts';
 import { proposalRemovals } from '../../install/proposals.ts';
@@ -74,8 +73,8 @@ function keepsGuardForOthers(
   removed: Installed[],
   plan: Plan,
 ): boolean {
-  const removedUsers = removed.filter(({ record }) => usesGuard(record)).length;
-  const allUsers = Object.values(lock.agents).filter(usesGuard).length;
+  const removedUsers = removed.filter(({ record }) => record.hook).length;
+  const allUsers = Object.values(lock.agents).filter(({ hook }) => hook).length;
   const goes = plan.some(({ path }) => path === join(target.folder, GUARD_SCRIPT));
   return removedUsers > 0 && removedUsers === allUsers && !goes;
 }

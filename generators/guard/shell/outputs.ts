@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AndOr, ParsedScript, PipelineNode } from 'unbash';
-import { sharedGitFolder } from '../git-files.ts';
+import { gitFolder, sharedGitFolder } from '../git-files.ts';
 import { gitRoot, isFolder, realPath } from '../project.ts';
 import type { Arg, State } from '../types.ts';
 import { exactArg, unknownArg } from './args.ts';
@@ -90,10 +90,10 @@ function commandText(node: PipelineNode | AndOr | undefined): string {
 /** `git tag` refuses a name like `--output=x`, but a fetch can bring one in. */
 function hasOnlyPlainTags(root: string | undefined): boolean {
   if (root === undefined) return false;
-  const gitFolder = sharedGitFolder(root);
-  const loose = path.join(gitFolder, 'refs', 'tags');
+  const common = sharedGitFolder(root) ?? gitFolder(root);
+  const loose = path.join(common, 'refs', 'tags');
   // A repository that keeps its refs in a reftable has no such folder.
   if (!isFolder(loose) || fs.readdirSync(loose).some((name) => name.startsWith('-'))) return false;
-  const packed = path.join(gitFolder, 'packed-refs');
+  const packed = path.join(common, 'packed-refs');
   return !fs.existsSync(packed) || !fs.readFileSync(packed, 'utf8').includes(' refs/tags/-');
 }

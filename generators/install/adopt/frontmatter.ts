@@ -39,10 +39,10 @@ export function withGuard(
   const isRight = hasStartCheck(skills, target) === startCheck;
   const checked = isRight ? text : setField(text, 'skills', inFormOf(skills, wanted));
 
-  const entry = agentEntry(target);
+  const entry = agentEntry(target, name);
   if (hasHookEntry(hooks, entry)) return checked;
-  const { position, userKeys } = findHookEntry(hooks, entry) ?? {};
-  const others = withoutOwnHandlers(hooks, name);
+  const { position, userKeys } = findHookEntry(hooks) ?? {};
+  const others = withoutOwnHandlers(hooks);
   return setField(checked, 'hooks', withHookEntry(others, withUserKeys(entry, userKeys), position));
 }
 

@@ -31,7 +31,7 @@ export function keepOriginal(text: string): Adopted['adopted'] {
 function rewritesHooks(text: string): boolean {
   const { name, hooks } = fieldsOf(text);
   const guarded = withGuard(text, String(name), 'project', false);
-  const own = withoutOwnHandlers(fieldsOf(guarded).hooks, String(name));
+  const own = withoutOwnHandlers(fieldsOf(guarded).hooks);
   return !isDeepStrictEqual(own, hooks) || setField(guarded, 'hooks', own) !== text;
 }
 
@@ -58,25 +58,24 @@ export function restored(text: string, record: Adopted): string {
 /** The file without the guard's hook and start check, unless its author had wired those. */
 export function withoutGuard(text: string, record: Adopted): string {
   const { original, lines = '' } = record.adopted;
-  const { name, hooks, skills } = fieldsOf(text);
+  const { hooks, skills } = fieldsOf(text);
   const ownSkills = isUnedited(text, 'skills', record)
     ? fieldsOf(original).skills
     : inFormOf(skills, withoutStartCheck(skills));
   const edited = setField(text, 'skills', ownSkills, lines);
   if (isWired(original)) return edited;
-  const ownHooks = originalHooks(text, lines) ?? { hooks: withoutOwnHandlers(hooks, String(name)) };
+  const ownHooks = originalHooks(text, lines) ?? { hooks: withoutOwnHandlers(hooks) };
   return setField(edited, 'hooks', ownHooks.hooks, lines);
 }
 
 /** The value that `lines` give the hooks, if adding the guard to it gives those of `text`. */
 function originalHooks(text: string, lines: string): { hooks: unknown } | undefined {
   const { name, hooks } = fieldsOf(text);
-  const own = (value: unknown): unknown => withoutOwnHandlers(value, String(name));
   return reusingLines(text, 'hooks', lines)
     .map((candidate) => ({ hooks: fieldsOf(candidate).hooks }))
     .find((candidate) => {
-      const guarded = withHookEntry(candidate.hooks, agentEntry('project'));
-      return isDeepStrictEqual(own(guarded), own(hooks));
+      const guarded = withHookEntry(candidate.hooks, agentEntry('project', String(name)));
+      return isDeepStrictEqual(withoutOwnHandlers(guarded), withoutOwnHandlers(hooks));
     });
 }
 
@@ -107,6 +106,6 @@ export function isUnedited(text: string, key: string, record: Pick<Adopted, 'tex
 
 /** Whether it runs our guard already, as a renamed copy of a generated agent does. */
 export function isWired(text: string): boolean {
-  const { name, hooks } = fieldsOf(text);
-  return withoutOwnHandlers(hooks, String(name)) !== hooks;
+  const { hooks } = fieldsOf(text);
+  return withoutOwnHandlers(hooks) !== hooks;
 }

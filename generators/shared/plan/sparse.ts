@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
+import { gitFolder } from '../../guard/git-files.ts';
 import { addToGroup } from '../collections.ts';
 import { UserError } from '../errors.ts';
 import { displayPath, findUp } from '../paths.ts';
-import { gitFolder } from '../worktree.ts';
 import type { Plan } from './plan.ts';
 
 /**
