@@ -11,36 +11,37 @@ frontmatter:
     - Read
     - Grep
     - Glob
-    - mcp__playwright__browser_navigate
-    - mcp__playwright__browser_navigate_back
-    - mcp__playwright__browser_snapshot
-    - mcp__playwright__browser_click
-    - mcp__playwright__browser_hover
-    - mcp__playwright__browser_type
-    - mcp__playwright__browser_select_option
-    - mcp__playwright__browser_press_key
-    - mcp__playwright__browser_handle_dialog
-    - mcp__playwright__browser_wait_for
-    - mcp__playwright__browser_tabs
-    - mcp__playwright__browser_resize
-    - mcp__playwright__browser_take_screenshot
-    - mcp__playwright__browser_console_messages
-    - mcp__playwright__browser_network_requests
+    - mcp__playwright-tester__browser_navigate
+    - mcp__playwright-tester__browser_navigate_back
+    - mcp__playwright-tester__browser_snapshot
+    - mcp__playwright-tester__browser_click
+    - mcp__playwright-tester__browser_hover
+    - mcp__playwright-tester__browser_type
+    - mcp__playwright-tester__browser_select_option
+    - mcp__playwright-tester__browser_press_key
+    - mcp__playwright-tester__browser_handle_dialog
+    - mcp__playwright-tester__browser_wait_for
+    - mcp__playwright-tester__browser_tabs
+    - mcp__playwright-tester__browser_resize
+    - mcp__playwright-tester__browser_take_screenshot
+    - mcp__playwright-tester__browser_console_messages
+    - mcp__playwright-tester__browser_network_requests
   # An inline server gives all of its tools, whatever `tools` says. These are the rest of this version's.
   disallowedTools:
-    - mcp__playwright__browser_run_code_unsafe
-    - mcp__playwright__browser_evaluate
-    - mcp__playwright__browser_file_upload
-    - mcp__playwright__browser_drop
-    - mcp__playwright__browser_drag
-    - mcp__playwright__browser_network_request
-    - mcp__playwright__browser_emulate_media
-    - mcp__playwright__browser_fill_form
-    - mcp__playwright__browser_find
-    - mcp__playwright__browser_close
+    - mcp__playwright-tester__browser_run_code_unsafe
+    - mcp__playwright-tester__browser_evaluate
+    - mcp__playwright-tester__browser_file_upload
+    - mcp__playwright-tester__browser_drop
+    - mcp__playwright-tester__browser_drag
+    - mcp__playwright-tester__browser_network_request
+    - mcp__playwright-tester__browser_emulate_media
+    - mcp__playwright-tester__browser_fill_form
+    - mcp__playwright-tester__browser_find
+    - mcp__playwright-tester__browser_close
   model: sonnet
   mcpServers:
-    - playwright:
+    # Not `playwright`: a project's own server of that name would be used in its place.
+    - playwright-tester:
         # The server saves files in its working folder, under any name that the model gives. So it
         # starts in a temporary one, and --ignore-roots keeps it there.
         command: node

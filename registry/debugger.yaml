@@ -13,7 +13,7 @@ hook:
   kind: work
   examples:
     allow:
-      - git diff
+      - node -e 'console.log(1)'
       - Edit src/parse.js
     deny:
       - git checkout -- .

@@ -13,7 +13,7 @@ hook:
   kind: work
   examples:
     allow:
-      - git diff
+      - mkdir -p src/export
       - Write src/export/csv.js
     deny:
       - git reset --hard

@@ -59,7 +59,7 @@ async function delegate(claude, repo, calls) {
   const mock = createMock();
   const api = await listen(mock.handler);
   const agent = mock.addConversation(
-    calls.map(([name, input]) => ({ tool: `mcp__playwright__browser_${name}`, input })),
+    calls.map(([name, input]) => ({ tool: `mcp__playwright-tester__browser_${name}`, input })),
   );
   const input = { subagent_type: 'browser-tester', description: 'Test', prompt: agent.prompt };
   const main = mock.addConversation([
@@ -73,7 +73,7 @@ async function delegate(claude, repo, calls) {
     '-p',
     main.prompt,
     '--allowedTools',
-    'mcp__playwright',
+    'mcp__playwright-tester',
     '--verbose',
     '--output-format',
     'stream-json',
@@ -119,7 +119,13 @@ for (const claude of CLAUDES) {
         url === '/' ? PAGE : '<h1>Ordered</h1><script>console.error("No stock")</script>',
       );
     });
-    const repo = project({ 'app.js': 'mine\n' });
+    // The project's own Playwright server, which may write files, must not stand in for ours.
+    const playwright = { command: 'node', args: [join(SERVER, 'cli.js'), '--headless'] };
+    const repo = project({
+      'app.js': 'mine\n',
+      '.mcp.json': JSON.stringify({ mcpServers: { playwright } }),
+      '.claude/settings.json': '{ "enableAllProjectMcpServers": true }',
+    });
     create(repo, 'browser-tester', '--trust');
     const before = snapshot(repo.root);
     const { tools, results } = await delegate(claude, repo, [

@@ -34,7 +34,7 @@ const agents = await Promise.all(
     );
   }),
 );
-const guarded = agents.filter(({ policy }) => policy && policy.shell !== 'work');
+const guarded = agents.filter(({ policy }) => policy);
 const withId = (id) => templates.find((template) => template.id === id);
 
 const PLACEHOLDERS = {
