@@ -169,9 +169,12 @@ export function canChangeFiles(entry: RunEntry): boolean {
   const run = { ...last, words: started, folder: undefined, wrapped: false };
   const { words } = withoutGitOptions({ ...run, stdin: undefined, variables: {} });
   const line = `${[baseName(words[0]), ...texts(words.slice(1))].join(' ')} `;
+  return isWriter(line) || CHANGES_CHECKOUT.test(line) || isFormatter(line);
+}
+
+export function isWriter(line: string): boolean {
   const commands = Object.keys(WRITERS).flatMap((key) => key.split('|'));
-  const isWriter = commands.some((command) => line.startsWith(`${command} `));
-  return isWriter || CHANGES_CHECKOUT.test(line) || isFormatter(line);
+  return commands.some((command) => `${line} `.startsWith(`${command} `));
 }
 
 function each(action: Change['action'], targets: Arg[]): Change[] {

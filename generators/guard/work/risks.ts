@@ -37,15 +37,17 @@ const RISKS: [effect: string, commands: RegExp][] = [
     RELEASES,
     /^(npm|pnpm|yarn( npm)?|bun) (publish|unpublish|deprecate|dist-tag (add|rm)|owner (add|rm)|access) |^(cargo|gem) yank |^(dotnet nuget|pod trunk|prisma db|mix hex\S*|dart pub|flutter pub) (push|publish) |^(prisma migrate deploy|mix hex\.publish|mkdocs gh-deploy|lerna version|eas (submit|update|build)) |^(semantic-release|release-it|standard-version|np|gh-pages|surge|fastlane|ansible(-playbook)?|cap|kamal|goreleaser(?! (check|build))) /,
   ],
+  ['installs hooks in .git', /^(pre-commit|lefthook|husky) (un)?install /],
   [
     'changes history',
-    /^(jj|hg|svn|gt|sl) (commit|ci|push|git push|submit|revert|abandon|rebase) |^(cz|git-cz) /,
+    /^(jj|hg|svn|gt|sl) (commit|ci|push|git push|submit|revert|abandon|rebase) |^(cz|git-cz|bd sync) /,
   ],
 ];
 
 /** The options of package managers that take a value, which is then no subcommand. */
 const MANAGER_VALUES = '-w -F -C --workspace --filter --prefix --dir --cwd --registry --loglevel';
-const TASK_RUNNER = /^(g?make|just|task|rake|mvnw?|gradlew?|turbo|nx|lerna|invoke|mage|sbt)$/;
+const TASK_RUNNER =
+  /^(g?make|just|task|rake|mvnw?|gradlew?|turbo|nx|lerna|invoke|mage|sbt|mise|poe)$/;
 const SHIPPING_VERB = /^(deploy|publish|release|push|upload)$/;
 
 /** Undefined for a command that is only local work, as far as its words tell. */

@@ -1,14 +1,18 @@
 // What a program goes on to run: another program, a script given as text, or a script's file.
 import path from 'node:path';
-import { launcherLength } from '../commands/invocation.ts';
+import { launcherLength, readInvocation } from '../commands/invocation.ts';
 import { hasOption, valuesOf } from '../programs/options.ts';
+import { isReader } from '../programs/readers.ts';
+import { unlessRefused } from '../refusal.ts';
 import { exactArg, isWord, unknownArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { resolveFolder } from './builtins.ts';
+import { isWriter } from './changes.ts';
 import { foundByFind } from './listings.ts';
 import { baseName, splitOptions, texts } from './options.ts';
 import { joinWords } from './outputs.ts';
 import { projectScripts } from './project-scripts.ts';
+import { isService } from './services.ts';
 import type { Run, Started } from './types.ts';
 import { eachLine, lazyArg, possibleValues } from './values.ts';
 
@@ -28,6 +32,9 @@ const WRAPPERS: Record<string, string> = {
   'asdf exec|pyenv exec|rbenv exec|volta run|git bisect run': '',
 };
 
+const WRAPPED_PROGRAM =
+  /^(git|gh|sudo|rm|mv|(ba|z)?sh|p?npm|npx|yarn|bun|make|cargo|curl|docker|kubectl|helm|terraform|aws|gcloud)$/;
+const BEFORE_COMMAND = /^(-.*|\d+\w?|run|exec|proxy)$/;
 const SHELL = /^((ba|z|da|k|a|fi)?sh)$/;
 const INTERPRETER = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
 /** With one of these options, an interpreter takes its program from the command line. */
@@ -92,8 +99,9 @@ function afterOptions(args: Arg[], withValue: string): Arg[] {
 }
 
 /** `node deploy.js` is judged as `deploy.js` is. */
-function startedScript(name: string, { words }: Run): Started[] {
-  if (!INTERPRETER.test(name)) return [];
+function startedScript(name: string, run: Run): Started[] {
+  const { words } = run;
+  if (!INTERPRETER.test(name)) return startedByUnknown(name, run);
   const parsed = splitOptions(words.slice(1), `${INLINE_CODE} -r --require --import`, true);
   const runsFile = parsed.options.every(
     ({ name }) => !/^-([ceEmp]|-eval|-print|-check|-test)$/.test(name),
@@ -101,6 +109,20 @@ function startedScript(name: string, { words }: Run): Started[] {
   return runsFile && /\.\w+$/.test(parsed.operands[0]?.text ?? '')
     ? [{ words: parsed.operands }]
     : [];
+}
+
+/** A wrapper that the guard has never heard of, as in `retry 3 git push` or `op run -- git push`. */
+function startedByUnknown(name: string, { words, folder }: Run): Started[] {
+  const start = words.findIndex(
+    (word, index) => index > 0 && WRAPPED_PROGRAM.test(word.source) && index < words.length - 1,
+  );
+  if (start < 0 || isReader(name) || isWriter(name) || isService(name)) return [];
+  const before = texts(words.slice(1, start));
+  const leadsToCommand =
+    before.at(-1) === '--' || before.every((word) => BEFORE_COMMAND.test(word));
+  const takesNames =
+    /^(man|tldr|help|hash)$/.test(name) || unlessRefused(() => readInvocation(words, folder ?? ''));
+  return leadsToCommand && !takesNames ? [{ words: words.slice(start) }] : [];
 }
 
 function startedByShell(args: Arg[], { stdin }: Run): Started[] {
