@@ -11,7 +11,7 @@ import type { Settings } from '../claude/settings.ts';
 import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
 import type { CandidateFile } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
-import { loadedAgent, summaryOf } from './loaded-agent.ts';
+import { judgeAgent, summaryOf } from './loaded-agent.ts';
 import { load } from './lookup.ts';
 import { rejectionViolation } from './rejection.ts';
 import { FileRepair, isTextFix, type TextResult } from './repairs.ts';
@@ -60,7 +60,8 @@ export function checkFile(
       const violation = rejectionViolation(source);
       return { violations: violation ? [violation] : [] };
     }
-    const agent = loadedAgent(source, source.loaded, settingsOf(agentFolder));
+    const { name, description } = source.loaded;
+    const agent = judgeAgent({ ...source, name, description, settings: settingsOf(agentFolder) });
     return { agent, violations: candidate.selected ? violationsOf(agent) : [] };
   };
   const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };

@@ -1,40 +1,44 @@
-import { buildPowers, type Guard } from '../agent/powers/powers.ts';
-import { commandOf } from '../claude/hooks.ts';
-import type { LoadResult } from '../claude/loader.ts';
-import type { Settings } from '../claude/settings.ts';
-import type { AgentSource, LoadedAgent } from './agent.ts';
+import { buildPowers, type Guard, withGuard } from '../agent/powers/powers.ts';
+import { IGNORED_IN_PLUGINS } from '../claude/fields.ts';
+import { hookDefect } from '../claude/hook-shape.ts';
+import { commandOf, hooksIn } from '../claude/hooks.ts';
+import { behaviourOf } from '../claude/versions.ts';
+import type { LoadedAgent } from './agent.ts';
 import type { AgentSummary } from './checked-file.ts';
-import { absentMcpTools } from './rules/references.ts';
-import { effectiveParts } from './verdict/agent.ts';
+import { sessionAround } from './surroundings.ts';
+import type { AgentFacts } from './verdict/agent.ts';
 import { type Protection, protectionOf } from './verdict/verdict.ts';
 
-/** Works out what the rules need to know of an agent that loads. */
-export function loadedAgent(
-  source: AgentSource,
-  loaded: LoadResult & { loads: true },
-  settings: Settings,
-): LoadedAgent {
-  const { name, description } = loaded;
-  const { fields, hooks, powers } = effectiveParts(
-    loaded.fields,
-    source.agentFolder,
-    source.version,
-  );
-  const facts = { name, description, fields, hooks, powers, settings, ...source };
-  return Object.assign(facts, { protection: protectionOf(facts) });
+type Judged = 'fields' | 'hooks' | 'powers';
+
+/** Adds what Claude Code makes of an agent that loads, and how it is protected. */
+export function judgeAgent<Source extends Omit<AgentFacts, Judged>>(
+  source: Source,
+): Source & Pick<LoadedAgent, Judged | 'protection'> {
+  const { name, agentFolder, version } = source;
+  let { fields } = source.loaded;
+  if (agentFolder.plugin) {
+    const kept = Object.entries(fields).filter(([key]) => !IGNORED_IN_PLUGINS.includes(key));
+    fields = Object.fromEntries(kept);
+  }
+  // A version that loads a file with malformed hooks drops them all.
+  const hasHooks = fields.hooks && !hookDefect(fields, behaviourOf(version));
+  const hooks = hasHooks ? hooksIn(fields.hooks) : [];
+  const session = sessionAround(source);
+  const facts = {
+    ...source,
+    fields,
+    hooks,
+    powers: buildPowers({ name, fields, version, hooks, session }),
+  };
+  const protection = protectionOf(facts);
+  const inSettings = protection.hooks.filter(({ settings, own }) => settings && !own);
+  const powers = withGuard(facts.powers, guardFrom(protection), [...hooks, ...inSettings]);
+  return Object.assign(facts, { protection, powers });
 }
 
 export function summaryOf(agent: LoadedAgent): AgentSummary {
-  const { file, name, description, agentFolder, loaded, protection, fields, version } = agent;
-  const inSettings = protection.hooks.filter(({ settings, own }) => settings && !own);
-  const powers = buildPowers({
-    fields,
-    version,
-    guard: guardFrom(protection),
-    hooks: [...agent.hooks, ...inSettings],
-    absentTools: absentMcpTools(agent),
-    project: agentFolder.scope === 'project' ? agentFolder.root : agent.cwd,
-  });
+  const { file, name, description, agentFolder, loaded, protection, powers } = agent;
   return {
     file,
     name,

@@ -5,11 +5,15 @@ import {
   projectRoots,
   userFolder,
 } from '../claude/folders.ts';
-import { serversInFolder, serversOfUser } from '../claude/mcp.ts';
+import { findServers, type Servers } from '../claude/mcp.ts';
 import { manifestFileOf } from '../claude/plugin-manifest.ts';
-import { readJson } from '../claude/settings.ts';
+import { createSession, type Session } from '../claude/session.ts';
+import { readJson, type Settings } from '../claude/settings.ts';
 import { type Skill, skillsIn } from '../claude/skills.ts';
+import { projectRoot } from '../shared/paths.ts';
 import type { AgentSource } from './agent.ts';
+
+type Place = Pick<AgentSource, 'agentFolder' | 'disk' | 'cwd' | 'env'>;
 
 /** Makes a function of an agent's folder run once for that folder in each check. */
 export function oncePerFolder<T>(read: (agent: AgentSource) => T): (agent: AgentSource) => T {
@@ -22,7 +26,7 @@ export function oncePerFolder<T>(read: (agent: AgentSource) => T): (agent: Agent
 }
 
 /** The projects whose files a session with this agent reads. */
-function projectsAround({ agentFolder, disk, cwd, env }: AgentSource): string[] {
+function projectsAround({ agentFolder, disk, cwd, env }: Place): string[] {
   const own = agentFolder.scope === 'project' ? projectRoots(disk, agentFolder.root, env) : [];
   return [...new Set([...own, ...projectRoots(disk, cwd, env)])];
 }
@@ -40,20 +44,26 @@ export const manifestAround = oncePerFolder(({ disk, agentFolder }): Record<stri
   return agentFolder.plugin ? readJson(disk, manifestFileOf(agentFolder.root)).values : {};
 });
 
-export interface ServersAround {
-  project: string[];
-  user: string[];
-  /** Those of the agent's own plugin, under their full names. */
-  plugin: string[];
-}
+const sessions = new WeakMap<AgentFolder, Session>();
 
-export const serversAround = oncePerFolder((agent): ServersAround => {
-  const { disk, env, agentFolder } = agent;
-  const roots = projectsAround(agent);
-  const ofPlugin = agentFolder.plugin ? serversInFolder(disk, agentFolder.root) : [];
-  return {
-    project: roots.flatMap((root) => serversInFolder(disk, root)),
-    user: serversOfUser(disk, env, roots),
-    plugin: ofPlugin.map((server) => `plugin:${agentFolder.plugin}:${server}`),
+export function sessionAround(agent: Place & { settings: Settings }): Session {
+  const { disk, env, cwd, agentFolder, settings } = agent;
+  const { scope, root, plugin: name } = agentFolder;
+  let session = sessions.get(agentFolder);
+  if (session) return session;
+  let servers: Servers | undefined;
+  const readServers = (): Servers | undefined => {
+    if (scope === 'folder') return undefined;
+    const plugin = name === undefined ? undefined : { name, root };
+    servers ??= findServers(disk, env, projectsAround(agent), settings.files, plugin);
+    return servers;
   };
-});
+  session = createSession(
+    scope === 'project' ? root : projectRoot(cwd),
+    env,
+    settings,
+    readServers,
+  );
+  sessions.set(agentFolder, session);
+  return session;
+}

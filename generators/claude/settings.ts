@@ -176,17 +176,9 @@ export function skillSwitch(files: SettingsFile[], skill: string): Switch | unde
 }
 
 /** The rules of one of a file's lists under `permissions`. */
-export function permissionRules({ values }: JsonFile, list: 'deny' | 'ask'): unknown[] {
+export function permissionRules({ values }: JsonFile, list: 'deny' | 'ask' | 'allow'): unknown[] {
   const rules = isMap(values.permissions) ? values.permissions[list] : undefined;
   return Array.isArray(rules) ? rules : [];
-}
-
-/** The file whose `permissions.deny` forbids delegating to this agent. */
-export function deniedBy({ files }: Settings, agent: string): SettingsFile | undefined {
-  const forbidding: unknown[] = ['Agent', 'Task', `Agent(${agent})`, `Task(${agent})`];
-  return files.findLast((file) =>
-    permissionRules(file, 'deny').some((rule) => forbidding.includes(rule)),
-  );
 }
 
 export function enablesPlugins({ files }: Settings): boolean {

@@ -45,6 +45,8 @@ export const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 export const EDIT_TOOLS = ['Write', 'Edit', 'NotebookEdit'];
 /** The tools whose calls a guard checks. */
 export const GUARDED_TOOLS = [...SHELL_TOOLS, ...EDIT_TOOLS];
+/** A child agent, a forked skill and a skill's inline command all run outside the caller's hooks. */
+export const ESCAPING_TOOLS = ['Agent', 'Skill'];
 const MEMORY_TOOLS = ['Read', 'Write', 'Edit'];
 
 export type ToolKind = 'usable' | 'mcp' | 'foreground-only' | 'never-given' | 'retired' | 'unknown';
@@ -96,15 +98,29 @@ export interface EffectiveTools {
   refused: boolean;
 }
 
-/**
- * What the agent gets as a background subagent. An inline MCP server shows as `mcp__name`.
- * Decisions about powers take the default shell, since an agent's file serves every machine.
- */
+/** What decides an agent's tools beside its file. */
+export interface ToolConditions {
+  /** Decisions about powers take the default, since an agent's file serves every machine. */
+  shell?: HostShell;
+  /** By default it runs as a subagent in the background. */
+  role?: 'foreground' | 'main';
+  /** Whether the session lacks a tool. */
+  isRemoved?: (tool: string) => boolean;
+}
+
+const KINDS_BY_ROLE: Record<string, ToolKind[]> = {
+  background: ['usable', 'mcp'],
+  foreground: ['usable', 'mcp', 'foreground-only'],
+  main: ['usable', 'mcp', 'foreground-only', 'never-given'],
+};
+
+/** What the agent gets. A server in its `mcpServers` shows as `mcp__name`. */
 export function effectiveTools(
   fields: Fields,
   version?: string,
-  shell: HostShell = 'posix',
+  conditions: ToolConditions = {},
 ): EffectiveTools {
+  const { shell = 'posix', role = 'background', isRemoved = () => false } = conditions;
   const listed = toolsNamedIn(fields.tools);
   const all = fields.tools === undefined || listed.includes('*');
   const denied = toolsNamedIn(fields.disallowedTools);
@@ -113,28 +129,35 @@ export function effectiveTools(
   if (!all && isValid('memory', fields.memory)) wanted.push(...MEMORY_TOOLS);
   if (all && shell === 'powershell') wanted.push('PowerShell');
   const absent = shell === 'powershell' ? [...lacksTools, 'Bash', 'Monitor'] : lacksTools;
-  const servers = inlineServers(fields).map((server) => `mcp__${server}`);
   const isGiven = (name: string): boolean =>
-    ['usable', 'mcp'].includes(kindOf(name)) && !absent.includes(name) && !isDenied(name, denied);
-  const held = [...new Set([...wanted, ...servers])].filter(isGiven);
+    KINDS_BY_ROLE[role]?.includes(kindOf(name)) === true &&
+    !absent.includes(name) &&
+    !isDenied(name, denied) &&
+    !isRemoved(name);
+  const held = [...new Set([...wanted, ...serverNames(fields).map(toolPrefixOf)])].filter(isGiven);
   // Except on Windows, Claude Code leaves searching to Bash.
-  const searchesInShell = shell === 'posix' && (all || held.includes('Bash'));
+  const searchesInShell =
+    shell === 'posix' && ((all && !isRemoved('Bash')) || held.includes('Bash'));
   const tools = held.filter((name) => !searchesInShell || (name !== 'Grep' && name !== 'Glob'));
-  return {
-    tools,
-    all,
-    refused: !all && tools.length === 0 && listed.some((name) => !isDenied(name, denied)),
-  };
+  const wantsAny = !all && listed.some((name) => !isDenied(name, denied));
+  return { tools, all, refused: role !== 'main' && wantsAny && tools.length === 0 };
 }
 
 /** Whether the agent can do what this tool does, which `effectiveTools` may not list. */
-export function holdsTool(fields: Fields, tool: string, version?: string): boolean {
-  const { tools, all } = effectiveTools(fields, version);
+export function holdsTool(
+  fields: Fields,
+  tool: string,
+  version?: string,
+  conditions?: ToolConditions,
+): boolean {
+  const { tools, all } = effectiveTools(fields, version, conditions);
   if (tools.includes(tool)) return true;
   // Beside Bash, an agent searches through the shell.
   if (tools.includes('Bash') && (tool === 'Grep' || tool === 'Glob')) return true;
   // Without an allowlist it holds whatever its deny list lets by.
-  return all && effectiveTools({ ...fields, tools: tool }, version).tools.includes(tool);
+  return (
+    all && effectiveTools({ ...fields, tools: tool }, version, conditions).tools.includes(tool)
+  );
 }
 
 /** Whether the agent gets any of these tools. Those that `memory` adds count. */
@@ -156,4 +179,15 @@ export function entriesCovering(mcpTool: string): string[] {
 
 export function inlineServers({ mcpServers }: Fields): string[] {
   return Array.isArray(mcpServers) ? mcpServers.filter(isMap).flatMap(Object.keys) : [];
+}
+
+/** The servers of `mcpServers`, inline or by name. Each adds all its tools, listed or not. */
+export function serverNames(fields: Fields): string[] {
+  const named = Array.isArray(fields.mcpServers) ? fields.mcpServers.filter(isText) : [];
+  return [...named, ...inlineServers(fields)];
+}
+
+/** What the names of a server's tools start with. */
+export function toolPrefixOf(server: string): string {
+  return `mcp__${server.replace(/[^\w-]/g, '_')}`;
 }

@@ -17,6 +17,11 @@ export interface Behaviour {
   bashMatcherCoversMonitor: boolean;
   /** Whether `allowManagedPermissionRulesOnly` also voids a skill's `allowed-tools`. */
   managedRulesBindSkills: boolean;
+  /** If not, `CLAUDE_CODE_SUBAGENT_MODEL` is only a default, unless a second variable forces it. */
+  modelVariableBeatsFile: boolean;
+  /** Whether `maxEffortLevel` limits an agent's `effort`. */
+  capsEffort: boolean;
+  loadsAgentsBeforeProjectEnv: boolean;
   notInPluginNames: RegExp;
   /** If not, a bad `author`, `homepage` or the like makes it reject the whole plugin. */
   skipsBadPluginMetadata: boolean;
@@ -36,6 +41,9 @@ const OLDEST: Behaviour = {
   readsNodeModules: true,
   bashMatcherCoversMonitor: false,
   managedRulesBindSkills: false,
+  modelVariableBeatsFile: true,
+  capsEffort: false,
+  loadsAgentsBeforeProjectEnv: false,
   notInPluginNames: / /,
   skipsBadPluginMetadata: false,
   lacksTools: ['Monitor'],
@@ -53,7 +61,12 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
   {
     version: '2.1.266',
     tested: true,
-    changes: { rejectsMalformedHooks: true, notInPluginNames: /[ :/]/ },
+    changes: {
+      rejectsMalformedHooks: true,
+      modelVariableBeatsFile: false,
+      loadsAgentsBeforeProjectEnv: true,
+      notInPluginNames: /[ :/]/,
+    },
   },
   { version: '2.1.271', changes: { lacksFields: ['autoCompactWindow'] } },
   { version: '2.1.295', changes: { knowsOnFailure: true } },
@@ -67,6 +80,7 @@ const RELEASES: { version: string; tested?: true; changes: Partial<Behaviour> }[
       sparesCommentedValues: true,
       readsBracketAfterComma: true,
       maxNameLength: 256,
+      capsEffort: true,
       readsNodeModules: false,
       managedRulesBindSkills: true,
       skipsBadPluginMetadata: true,

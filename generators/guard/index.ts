@@ -11,6 +11,7 @@ export { opensEverything } from './commands/breadth.ts';
 export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
 export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';
 export { GUARD_KINDS, type GuardKind } from './kinds.ts';
+export { expandBraces } from './paths/globs.ts';
 export {
   MEMORY_SCOPES,
   type MemoryScope,

@@ -2,6 +2,7 @@ import { fieldsOf } from '../agent/frontmatter.ts';
 import { buildPowers, type Powers } from '../agent/powers/powers.ts';
 import { ownEntry } from '../catalog/render/hook-entry.ts';
 import { hookLabel, policyIn, policyOf } from '../catalog/render/policy.ts';
+import type { Session } from '../claude/session.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { withUnjudgedEdits } from '../wiring/format-1.ts';
 import { startCheckIn } from '../wiring/start-check.ts';
@@ -11,6 +12,7 @@ export function recordedPowers(
   record: AgentRecord,
   text: string = record.text,
   policyText?: string,
+  session?: Session,
 ): Powers {
   const fields = fieldsOf(text);
   const generated = policyOf(record);
@@ -24,5 +26,5 @@ export function recordedPowers(
     hasStartCheck: startCheckIn(fields.skills) !== undefined,
     commands: entry?.hooks.map(({ command }) => command),
   };
-  return buildPowers({ fields, guard });
+  return buildPowers({ fields, guard, session });
 }

@@ -1,8 +1,9 @@
 import { dirname, join, relative } from 'node:path';
 import { frontmatterOf } from '../agent/frontmatter.ts';
-import { effectiveParts } from '../check/verdict/agent.ts';
+import type { Powers } from '../agent/powers/powers.ts';
+import { judgeAgent } from '../check/loaded-agent.ts';
 import type { PlacedHook } from '../check/verdict/guards.ts';
-import { type Protection, protectionOf } from '../check/verdict/verdict.ts';
+import type { Protection } from '../check/verdict/verdict.ts';
 import type { Fields } from '../claude/frontmatter.ts';
 import { type Hook, hooksIn } from '../claude/hooks.ts';
 import { loadAgent, loadPluginAgent } from '../claude/loader.ts';
@@ -23,6 +24,7 @@ export interface RehearsedAgent extends AgentFile {
   body: string;
   /** What the model of Claude Code expects it to get. */
   tools: string[];
+  powers: Powers;
   protection: Protection;
   /** The hooks of its protection. */
   hooks: RehearsedHook[];
@@ -56,9 +58,8 @@ export function prepareAgent(
   const loaded = agentFolder.plugin
     ? loadPluginAgent(text, [], name, version)
     : loadAgent(text, version);
-  const parts = effectiveParts(loaded.fields, agentFolder, version);
-  const facts = { ...environment, ...parts, name, agentFolder, loaded };
-  const protection = protectionOf(facts);
+  const facts = judgeAgent({ ...environment, name, agentFolder, loaded });
+  const { protection, powers } = facts;
 
   const hooks = protection.hooks.map((hook) => {
     const needs = hook.own ? { paths: [] } : needsOf(hook, facts, environment);
@@ -77,9 +78,10 @@ export function prepareAgent(
   const harmless = agentFolder.plugin ? text : harmlessText(text, loaded, inFrontmatter);
   return {
     ...agentFile,
-    fields: parts.fields,
+    fields: facts.fields,
     body: loaded.body,
-    tools: parts.powers.toolsHere,
+    tools: powers.toolsHere,
+    powers,
     protection,
     hooks,
     policy: expectedPolicy(protection, record),

@@ -1,4 +1,5 @@
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
+import { samplePath } from '../agent/powers/permissions.ts';
 import { CONFIG_FOLDER } from '../claude/folders.ts';
 import { matches } from '../claude/hooks.ts';
 import { displayPath } from '../shared/paths.ts';
@@ -158,7 +159,9 @@ function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
 function editCalls(agent: RehearsedAgent, tool: string): MarkerCalls {
   const { policy, tag } = agent;
   const allowed = policy
-    ? policy.edit.flatMap((glob) => pathMatching(glob, tag)).map((path) => fromPackage(path, agent))
+    ? policy.edit
+        .flatMap((glob) => samplePath(glob, tag) ?? [])
+        .map((path) => fromPackage(path, agent))
     : [`docs/${tag}.md`, `src/${tag}.js`];
   const forbidden = [`${tag}.outside`, `${tag}/.env`, `${CONFIG_FOLDER}/${tag}.txt`];
   return {
@@ -174,15 +177,4 @@ function fromPackage(
 ): string {
   if (!wiring?.isInPackage) return path;
   return displayPath(join(rootOf(wiring.target), path), agentFolder.root);
-}
-
-function pathMatching(glob: string, name: string): string[] {
-  const path = glob
-    .replace(/\{([^,}]*)[^}]*\}/g, '$1')
-    .replace(/\[(.)[^\]]*\]/g, '$1')
-    .replaceAll('**/', '')
-    .replace(/\/$/, '/*')
-    .replace(/\*+/g, name)
-    .replaceAll('?', 'x');
-  return isAbsolute(path) || /^[~!]|\.\.|[\\\n:]/.test(path) ? [] : [path];
 }

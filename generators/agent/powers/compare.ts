@@ -1,7 +1,8 @@
+import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { isWiderMode } from '../../claude/fields.ts';
 import { commandOf, type Hook } from '../../claude/hooks.ts';
-import { inlineServers, OPTIONAL_TOOLS, READING_TOOLS } from '../../claude/tools.ts';
+import { OPTIONAL_TOOLS, READING_TOOLS, serverNames, toolPrefixOf } from '../../claude/tools.ts';
 import { entryKey, opensEverything, parseEntry } from '../../guard/index.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { describeRewrites } from './describe.ts';
@@ -32,6 +33,7 @@ const COMPARISONS = [
   runChanges,
   editChanges,
   memoryChanges,
+  ...SETTINGS_COMPARISONS,
 ];
 
 export function comparePowers(before: Powers, after: Powers): PowerChange[] {
@@ -82,8 +84,14 @@ function serverChanges(before: Powers, after: Powers): PowerChange[] {
   const change = (server: unknown, wider: boolean): PowerChange => {
     const item = JSON.stringify(server);
     const text = `${wider ? 'gains' : 'loses'} the MCP server ${item}`;
-    const [name = server] = inlineServers({ mcpServers: [server] });
-    return { subject: 'mcpServers', item, text, wider, gain: wider ? `mcp__${name}` : undefined };
+    const [name = item] = serverNames({ mcpServers: [server] });
+    return {
+      subject: 'mcpServers',
+      item,
+      text,
+      wider,
+      gain: wider ? toolPrefixOf(name) : undefined,
+    };
   };
   return [
     ...without(after.servers, before.servers).map((server) => change(server, true)),

@@ -3,12 +3,16 @@ import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { entryText } from '../../guard/index.ts';
 import type { Rewrite } from '../../repo/rewrites.ts';
 import { count, listed } from '../../shared/terminal/text.ts';
+import { describeSettings } from './describe-settings.ts';
 import {
   findEntryRewrites,
+  findWaysOut,
   heldAmong,
+  holds,
   matchesEveryFile,
   openingEntries,
   type Powers,
+  unjudgedAmong,
 } from './powers.ts';
 
 /** One fact about an agent, in the user's terms. */
@@ -33,12 +37,12 @@ export interface PowersText {
 }
 
 export function describePowers(powers: Powers): PowersText {
-  const runs = runsRow(powers);
-  const edits = addRewrites(editsRow(powers), powers);
+  const runs = addWaysOut(runsRow(powers), powers);
+  const edits = addWaysOut(addRewrites(editsRow(powers), powers), powers);
   const others = otherRows(powers);
   const { label, policy } = powers.guard;
   const tools = toolsText(powers);
-  const inFull = powers.all ? 'every tool, since there is no allowlist' : tools;
+  const inFull = tools.startsWith('all') ? 'every tool, since there is no allowlist' : tools;
   return {
     tools,
     guard: openingEntries(policy).length > 0 ? `${label} (any program)` : label,
@@ -56,9 +60,14 @@ export function describePowers(powers: Powers): PowersText {
 }
 
 function toolsText(powers: Powers): string {
+  const { all, denied, overrides, inheritedServers, refused } = powers;
   const tools = toolNames(powers);
-  if (!powers.all) return tools.join(', ') || 'none';
-  return powers.denied.length > 0 ? [...tools, 'MCP tools'].join(', ') : 'all';
+  if (refused) return 'none: it cannot start';
+  if (!all) return tools.join(', ') || 'none';
+  const isWhole = denied.length === 0 && !overrides.some(({ subject }) => subject === 'tools');
+  if (isWhole) return ['all', ...inheritedServers].join(', ');
+  const unknown = inheritedServers.length === 0 && holds(powers, 'mcp__any') ? ['MCP tools'] : [];
+  return [...tools, ...inheritedServers, ...unknown].join(', ');
 }
 
 /** A whole MCP server stands for its tools, which would fill the screen. */
@@ -81,15 +90,25 @@ function shellRemark({ fields, tools, toolsHere, denied }: Powers): string {
 }
 
 function otherRows(powers: Powers): PowerRow[] {
-  const { skills, absentTools, mode } = powers;
+  const { skills, absentTools, inheritedServers, observer, mode } = powers;
   const rows: PowerRow[] = [];
   if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
-  const mcpTools = toolNames(powers).filter((tool) => tool.startsWith('mcp__'));
-  mcpTools.push(...absentTools.map((tool) => `${tool} (where that server is defined)`));
+  const listedHere = toolNames(powers).filter((tool) => tool.startsWith('mcp__'));
+  const mcpTools = [
+    ...unjudgedAmong(powers, listedHere),
+    ...unjudgedAmong(powers, inheritedServers).map((server) => `${server} (inherited)`),
+    ...unjudgedAmong(powers, absentTools).map((tool) => `${tool} (where that server is defined)`),
+  ];
   if (mcpTools.length > 0) {
     const text = `no guard checks its calls to ${listed(mcpTools)}`;
     rows.push({ label: 'MCP', text, isUnrestricted: true });
   }
+  if (observer) {
+    const when = observer.turnedOnBy ? '' : ', wherever observers are turned on';
+    const text = `starts ${observer.name} as its observer, with tools of its own${when}`;
+    rows.push({ label: 'also', text, isUnrestricted: true });
+  }
+  rows.push(...describeSettings(powers).map((text) => ({ label: 'here', text })));
   if (RAISED_MODES.includes(mode)) {
     const text = `${mode}, which skips prompts for your approval`;
     rows.push({ label: 'mode', text, isUnrestricted: true });
@@ -125,6 +144,13 @@ function editsRow(powers: Powers): PowerRow {
   if (places.length === 0) return { label, text: 'nothing' };
   if (isWholeProject) return { label, text: listed(places), isUnrestricted: true };
   return { label, text: `only ${listed(places)}` };
+}
+
+function addWaysOut(row: PowerRow, powers: Powers): PowerRow {
+  const tools = findWaysOut(powers);
+  if (row.isUnrestricted || tools.length === 0) return row;
+  const text = `${row.text}, but no guard checks what it starts through ${listed(tools)}`;
+  return { ...row, text, isUnrestricted: true };
 }
 
 /** An allowed command can change files too, whatever the editing tools may do. */

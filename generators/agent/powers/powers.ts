@@ -1,12 +1,22 @@
 import { isValid, modelOf } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { commandOf, type Hook, hooksIn } from '../../claude/hooks.ts';
+import { commandOf, type Hook, hooksIn, matches } from '../../claude/hooks.ts';
+import { isProvidedElsewhere, isToolOf, serverPartOf } from '../../claude/mcp.ts';
+import { type Cause, findFlag, findSetting, type Session } from '../../claude/session.ts';
 import { hostShell } from '../../claude/shell.ts';
 import {
   type EffectiveTools,
+  ESCAPING_TOOLS,
   effectiveTools,
+  hasSpecifier,
   holdsTool,
+  inlineServers,
+  kindOf,
+  serverNames,
+  type ToolConditions,
   toolList,
+  toolOf,
+  toolPrefixOf,
   toolsNamedIn,
 } from '../../claude/tools.ts';
 import {
@@ -17,8 +27,17 @@ import {
   type RunEntry,
 } from '../../guard/index.ts';
 import { findRewritesFromRoot, type Rewrite } from '../../repo/rewrites.ts';
+import { isText } from '../../shared/values.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { withoutStartCheck } from '../../wiring/start-check.ts';
+import {
+  addsMemoryTools,
+  findEffortOverride,
+  findMemorySwitch,
+  findModelOverride,
+  findToolRemoval,
+  type Override,
+} from './overrides.ts';
 
 /** What stands between an agent and its shell and editing tools. */
 export interface Guard {
@@ -36,58 +55,159 @@ export interface Guard {
 /** What `buildPowers` reads. */
 export interface PowerSources {
   fields: Fields;
+  /** By default, the name in `fields`. */
+  name?: string;
   version?: string;
   guard?: Guard;
   /** The hooks that run for the agent. By default, those in `fields`. */
   hooks?: Hook[];
-  /** MCP tools that the agent lists, but whose server is not defined here. */
-  absentTools?: string[];
-  /** A folder of the project whose scripts its commands start. */
-  project?: string;
+  /** Without it, the powers are those of the file alone. */
+  session?: Session;
 }
 
 /** What an agent can really do. Its `tools` are those of any machine with a POSIX shell. */
 export interface Powers extends EffectiveTools {
+  name: string;
   fields: Fields;
   version?: string;
+  session?: Session;
   /** The tools to show the user: those that the agent gets on this machine. */
   toolsHere: string[];
-  project?: string;
+  /** MCP tools that it lists, but whose server does not run here. */
   absentTools: string[];
+  /** The MCP servers, as `mcp__name`, that it gets here because it has no allowlist. */
+  inheritedServers: string[];
   denied: string[];
   model: string;
   mode: string;
   isIsolated: boolean;
+  /** The `agent` setting names it. */
+  isMainThread: boolean;
+  /** The only agents that it can start. Just a main thread can have such a list. */
+  startable?: string[];
+  /** The agent that starts beside it, wherever the variable for observers is on. */
+  observer?: { name: string; turnedOnBy?: Cause };
   /** The items of `mcpServers`: names, and maps of inline servers. */
   servers: unknown[];
   skills: string[];
+  overrides: Override[];
   guard: Guard;
   /** Without our guard's. A hook runs with the user's rights, and can approve the agent's calls. */
   hooks: Hook[];
 }
 
+type ToolSources = Pick<Powers, 'fields' | 'version' | 'session' | 'isMainThread'>;
+
 export function buildPowers(sources: PowerSources): Powers {
-  const { fields, version, guard = { label: 'none' }, absentTools = [] } = sources;
-  const anywhere = effectiveTools(fields, version);
+  const { fields, version, session, guard = { label: 'none' } } = sources;
+  const name = sources.name ?? String(fields.name);
+  const isMainThread = session !== undefined && findSetting(session, 'agent')?.value === name;
+  const agent = { name, fields, version, session, isMainThread };
+
+  const [toolFields, conditions] = resolveToolSources(agent);
+  const given = effectiveTools(toolFields, version, conditions);
   const shell = hostShell();
-  const here = shell === 'posix' ? anywhere : effectiveTools(fields, version, shell);
-  const hooks = sources.hooks ?? hooksIn(fields.hooks);
-  return {
-    ...anywhere,
-    fields,
-    version,
-    project: sources.project,
+  const here =
+    shell === 'posix' ? given : effectiveTools(toolFields, version, { ...conditions, shell });
+  const absentTools = findAbsentTools(agent, given.tools);
+  const overrides = findOverrides(agent, given, conditions);
+  const powers: Powers = {
+    ...agent,
+    ...given,
     toolsHere: here.tools.filter((tool) => !absentTools.includes(tool)),
     absentTools,
+    inheritedServers: given.all ? findInheritedServers(agent, given.tools) : [],
     denied: toolsNamedIn(fields.disallowedTools),
-    model: modelOf(fields),
+    model: overrides.find(({ subject }) => subject === 'model')?.values[0] ?? modelOf(fields),
     mode: isValid('permissionMode', fields.permissionMode) ? `${fields.permissionMode}` : 'default',
     isIsolated: fields.isolation === 'worktree',
+    startable: isMainThread ? findStartable(fields) : undefined,
+    observer: findObserver(agent),
     servers: [fields.mcpServers ?? []].flat(),
     skills: toolList(withoutStartCheck(fields.skills)),
+    overrides,
     guard,
-    hooks: hooks.filter((hook) => !runsGuard(hook, guard)),
+    hooks: [],
   };
+  return withGuard(powers, guard, sources.hooks ?? hooksIn(fields.hooks));
+}
+
+/** `hooks` are all that run for the agent, the guard's among them. */
+export function withGuard(powers: Powers, guard: Guard, hooks: Hook[]): Powers {
+  return { ...powers, guard, hooks: hooks.filter((hook) => !runsGuard(hook, guard)) };
+}
+
+/** The fields that count for the agent's tools in its session, and what else does. */
+function resolveToolSources(agent: ToolSources): [Fields, ToolConditions] {
+  const { fields, version, session, isMainThread } = agent;
+  if (!session) return [fields, {}];
+  const conditions: ToolConditions = {
+    isRemoved: (tool) => findToolRemoval(session, tool, isMainThread) !== undefined,
+  };
+  if (isMainThread) conditions.role = 'main';
+  else if (findFlag(session, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS'))
+    conditions.role = 'foreground';
+  const losesMemoryTools = fields.memory !== undefined && !addsMemoryTools(session, version);
+  return [losesMemoryTools ? { ...fields, memory: undefined } : fields, conditions];
+}
+
+function findOverrides(
+  agent: ToolSources,
+  given: EffectiveTools,
+  { role }: ToolConditions,
+): Override[] {
+  const { fields, version, session, isMainThread } = agent;
+  if (!session) return [];
+  const overrides: Override[] = [];
+  const named = [...toolsNamedIn(fields.tools), ...serverNames(fields).map(toolPrefixOf)];
+  for (const tool of effectiveTools(fields, version, { role }).tools) {
+    const cause = given.tools.includes(tool)
+      ? undefined
+      : findToolRemoval(session, tool, isMainThread);
+    if (!cause) continue;
+    const contradictsFile = named.includes(tool);
+    const known = overrides.find((each) => each.cause.value === cause.value);
+    if (known) known.values.push(tool);
+    else overrides.push({ subject: 'tools', values: [tool], cause, contradictsFile });
+  }
+  const cause = isValid('memory', fields.memory) ? findMemorySwitch(session) : undefined;
+  if (cause) overrides.push({ subject: 'memory', values: [], cause, contradictsFile: true });
+  const others = [
+    findModelOverride(fields, session, version, isMainThread),
+    findEffortOverride(fields, session, version),
+  ];
+  return [...overrides, ...others.filter((override) => override !== undefined)];
+}
+
+function findAbsentTools({ fields, session }: ToolSources, tools: string[]): string[] {
+  const mcpTools = tools.filter((tool) => kindOf(tool) === 'mcp');
+  const servers = mcpTools.length > 0 ? session?.servers() : undefined;
+  if (!servers) return [];
+  const known = [...servers.running, ...inlineServers(fields)];
+  return mcpTools.filter(
+    (tool) =>
+      !isProvidedElsewhere(serverPartOf(tool)) && !known.some((each) => isToolOf(each, tool)),
+  );
+}
+
+function findInheritedServers(agent: ToolSources, tools: string[]): string[] {
+  const servers = agent.session?.servers()?.running.map(toolPrefixOf) ?? [];
+  return servers.filter((server) => !tools.includes(server) && holds(agent, server));
+}
+
+/** The names in `Agent(a, b)`, which hold even beside a bare `Agent`. */
+function findStartable(fields: Fields): string[] | undefined {
+  const entries = toolList(fields.tools).filter((entry) => toolOf(entry) === 'Agent');
+  const lists = entries
+    .filter(hasSpecifier)
+    .map((entry) => entry.slice(entry.indexOf('(') + 1, -1));
+  return lists.length > 0 ? lists.flatMap(toolList) : undefined;
+}
+
+function findObserver({ fields: { observer }, session }: ToolSources): Powers['observer'] {
+  if (!isText(observer) || observer.trim() === '') return undefined;
+  const turnedOnBy = session && findFlag(session, 'CLAUDE_CODE_EXPERIMENTAL_OBSERVER_AGENTS');
+  return { name: observer.trim(), turnedOnBy };
 }
 
 function runsGuard(hook: Hook, { commands = [] }: Guard): boolean {
@@ -96,13 +216,25 @@ function runsGuard(hook: Hook, { commands = [] }: Guard): boolean {
 }
 
 /** Whether the agent can do what this tool does, which `tools` may not list. */
-export function holds({ fields, version }: Powers, tool: string): boolean {
-  return holdsTool(fields, tool, version);
+export function holds(agent: ToolSources, tool: string): boolean {
+  const [fields, conditions] = resolveToolSources(agent);
+  return holdsTool(fields, tool, agent.version, conditions);
 }
 
 /** Those of `tools` that the agent gets. */
 export function heldAmong(powers: Powers, tools: string[]): string[] {
   return tools.filter((tool) => powers.tools.includes(tool));
+}
+
+/** Those of `tools` whose calls no hook of the agent's own sees. */
+export function unjudgedAmong({ hooks }: Powers, tools: string[]): string[] {
+  const guards = hooks.filter(({ event, handler }) => event === 'PreToolUse' && !handler.async);
+  return tools.filter((tool) => !guards.some(({ matcher }) => matches(matcher, tool)));
+}
+
+/** The tools that it holds with which it can start work that its own hooks never see. */
+export function findWaysOut(powers: Powers): string[] {
+  return unjudgedAmong(powers, heldAmong(powers, ESCAPING_TOOLS));
 }
 
 export function matchesEveryFile(glob: string): boolean {
@@ -115,6 +247,6 @@ export function openingEntries(policy: Policy | undefined): string[] {
 }
 
 /** The steps with which an allowed command changes the project's own files. */
-export function findEntryRewrites({ project }: Powers, entry: RunEntry): Rewrite[] {
-  return project === undefined ? [] : findRewritesFromRoot(parseEntry(entry).line, project);
+export function findEntryRewrites({ session }: Powers, entry: RunEntry): Rewrite[] {
+  return session ? findRewritesFromRoot(parseEntry(entry).line, session.root) : [];
 }

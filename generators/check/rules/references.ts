@@ -1,24 +1,26 @@
 // Skills, MCP servers and tools that an agent names but will not get.
 
+import { holds } from '../../agent/powers/powers.ts';
 import { splitFrontmatter } from '../../claude/frontmatter.ts';
-import { isProvidedElsewhere, isToolOf, serverPartOf, toolPrefixOf } from '../../claude/mcp.ts';
+import { type Servers, serverPartOf } from '../../claude/mcp.ts';
 import { enablesPlugins } from '../../claude/settings.ts';
 import { BUNDLED_SKILLS } from '../../claude/skills.ts';
 import {
   currentName,
-  holdsTool,
-  inlineServers,
   kindOf,
+  serverNames,
   toolList,
+  toolPrefixOf,
   toolsNamedIn,
 } from '../../claude/tools.ts';
+import { distinctBy } from '../../shared/collections.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { orderedTools } from '../prose.ts';
 import { about, defineRule, type Problem, quote } from '../rule.ts';
-import { manifestAround, serversAround, skillsAround } from '../surroundings.ts';
+import { manifestAround, skillsAround } from '../surroundings.ts';
 
 function settingValues({ settings }: LoadedAgent, key: string): unknown[] {
   return [settings.user, settings.shared, settings.local].map(({ values }) => values[key]);
@@ -96,66 +98,36 @@ export const missingMcpServer = defineRule({
   severity: 'warning',
   summary: 'An MCP server that the agent names is not defined, or is turned off',
   *check(agent) {
-    const absent = absentMcpTools(agent);
-    const losesAll = absent.length === agent.powers.tools.length;
-    const reported = new Set<string>();
-    for (const tool of absent) {
-      const server = serverPartOf(tool);
-      if (reported.has(server)) continue;
-      reported.add(server);
-      const outcome = losesAll ? 'has no tools and does not launch' : 'starts without its tools';
-      yield { at: { key: 'tools', text: tool }, ...serverProblem(agent, server, outcome, 'tools') };
-    }
-    const { mcpServers } = agent.fields;
-    if (!Array.isArray(mcpServers) || agent.agentFolder.scope === 'folder') return;
-    for (const name of mcpServers) {
-      if (typeof name !== 'string' || isProvidedElsewhere(name) || reported.has(name)) continue;
-      if (runningServers(agent).includes(name)) continue;
-      const problem = serverProblem(agent, name, 'starts without it', 'mcpServers');
-      yield { at: { key: 'mcpServers', text: name }, ...problem };
+    const { absentTools, tools, session } = agent.powers;
+    const servers = absentTools.length > 0 ? session?.servers() : undefined;
+    if (!servers) return;
+    const listed = toolsNamedIn(agent.fields.tools);
+    const outcome =
+      absentTools.length === tools.length
+        ? 'has no tools and does not launch'
+        : 'starts without its tools';
+    for (const tool of distinctBy(absentTools, serverPartOf)) {
+      const named = serverNames(agent.fields).find((name) => toolPrefixOf(name) === tool);
+      const key = named === undefined || listed.includes(tool) ? 'tools' : 'mcpServers';
+      const problem = serverProblem(servers, named ?? serverPartOf(tool), outcome, key);
+      yield { at: { key, text: key === 'tools' ? tool : named }, ...problem };
     }
   },
 });
 
-/** The MCP tools that the agent lists, but that no server here provides. */
-export function absentMcpTools(agent: LoadedAgent): string[] {
-  if (agent.agentFolder.scope === 'folder') return [];
-  const listed = agent.powers.tools.filter((tool) => kindOf(tool) === 'mcp');
-  if (listed.length === 0) return [];
-  const inline = inlineServers(agent.fields);
-  const servers = [...runningServers(agent), ...inline];
-  return listed.filter((tool) => {
-    const server = serverPartOf(tool);
-    if (isProvidedElsewhere(server) || inline.includes(server)) return false;
-    return !servers.some((each) => isToolOf(each, tool));
-  });
-}
-
-function disabledServers(agent: LoadedAgent): unknown[] {
-  return settingValues(agent, 'disabledMcpjsonServers').flat();
-}
-
-function runningServers(agent: LoadedAgent): string[] {
-  const { project, user, plugin } = serversAround(agent);
-  const disabled = disabledServers(agent);
-  return [...project.filter((server) => !disabled.includes(server)), ...user, ...plugin];
-}
-
 function serverProblem(
-  agent: LoadedAgent,
+  { shared, running, disabled }: Servers,
   server: string,
   outcome: string,
   field: 'tools' | 'mcpServers',
 ): Problem {
-  const { project, plugin } = serversAround(agent);
-  if (project.includes(server) && disabledServers(agent).includes(server)) {
+  if (disabled.has(server)) {
     return {
-      message: `"disabledMcpjsonServers" in the settings turns ${quote(server)} off, so the agent ${outcome}.`,
-      hint: `Remove it from that setting, or from "${field}".`,
+      message: `"${disabled.get(server)}" in the settings turns ${quote(server)} off, so the agent ${outcome}.`,
+      hint: `Change that setting, or remove the server from "${field}".`,
     };
   }
-  const likely =
-    plugin.find((name) => name.endsWith(`:${server}`)) ?? closest(server, runningServers(agent));
+  const likely = shared.find((name) => name.endsWith(`:${server}`)) ?? closest(server, running);
   const message = `No MCP server ${quote(server)} is defined here, so the agent ${outcome}.`;
   if (likely) {
     const spelling = field === 'tools' ? toolPrefixOf(likely) : likely;
@@ -163,7 +135,7 @@ function serverProblem(
   }
   return {
     // Where the project defines no server, each user may have their own, which CI cannot see.
-    severity: project.length > 0 ? 'warning' : 'note',
+    severity: shared.length > 0 ? 'warning' : 'note',
     message,
     hint: 'Define it in .mcp.json, so that everyone who uses the agent has it.',
     several: {
@@ -179,14 +151,17 @@ export const promptNeedsTool = defineRule({
   id: 'prompt-needs-tool',
   severity: 'warning',
   summary: 'The prompt orders the use of a tool that the agent lacks',
-  *check({ bytes, file, fields, powers, version }) {
+  *check({ bytes, file, fields, powers }) {
     if (powers.refused || !bytes.includes(' tool')) return;
     const text = bytes.toString();
     const promptStart = splitFrontmatter(text)?.end ?? 0;
     for (const [name, offset] of orderedTools(text, promptStart)) {
       const tool = currentName(name);
       const kind = kindOf(tool);
-      if (kind === 'unknown' || kind === 'retired' || holdsTool(fields, tool, version)) continue;
+      if (kind === 'unknown' || kind === 'retired' || holds(powers, tool)) continue;
+      // The settings' part in this has a finding of its own.
+      if (powers.overrides.some((each) => each.contradictsFile && each.values.includes(tool)))
+        continue;
       const isDenied = toolsNamedIn(fields.disallowedTools).includes(tool);
       const remedy = isDenied ? 'Remove it from "disallowedTools"' : 'Add it to "tools"';
       yield {

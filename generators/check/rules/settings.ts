@@ -1,4 +1,5 @@
-import { deniedBy, type Settings, type SettingsFile } from '../../claude/settings.ts';
+import { findDelegationRule } from '../../claude/permissions.ts';
+import type { Settings, SettingsFile } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { Locator } from '../position.ts';
 import { defineRule, quote, type Violation } from '../rule.ts';
@@ -30,8 +31,9 @@ export const agentDenied = defineRule({
   id: 'agent-denied',
   severity: 'error',
   summary: 'Settings forbid delegating to the agent',
-  *check({ agentFolder, settings, name, cwd }) {
-    const cause = agentFolder.scope === 'folder' ? undefined : deniedBy(settings, name);
+  *check({ agentFolder, powers, name, cwd }) {
+    if (agentFolder.scope === 'folder' || powers.isMainThread) return;
+    const cause = findDelegationRule(powers.session?.rules ?? [], name)?.file;
     if (!cause) return;
     // The user's own settings are no fault of the project, so the finding stands in them.
     const isUsers = cause.layer === 'user' && agentFolder.scope !== 'user';

@@ -1,12 +1,9 @@
-import { buildPowers, type Powers } from '../../agent/powers/powers.ts';
-import { IGNORED_IN_PLUGINS } from '../../claude/fields.ts';
+import type { Powers } from '../../agent/powers/powers.ts';
 import type { AgentFolder } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { hookDefect } from '../../claude/hook-shape.ts';
-import { type Hook, hooksIn } from '../../claude/hooks.ts';
+import type { Hook } from '../../claude/hooks.ts';
 import { pluginHookFiles } from '../../claude/plugin-hooks.ts';
 import type { Settings, SettingsFile } from '../../claude/settings.ts';
-import { behaviourOf } from '../../claude/versions.ts';
 import type { Disk } from '../../shared/disk.ts';
 
 /** An agent that loads, with all that decides how it is protected. */
@@ -17,7 +14,7 @@ export interface AgentFacts {
   loaded: { fields: Fields };
   /** Without those that its scope ignores. */
   fields: Fields;
-  /** Without its guard, which the verdict works out from these facts. */
+  /** It gets its guard once the verdict is made. */
   powers: Powers;
   /** The hooks that Claude Code takes from its frontmatter. */
   hooks: Hook[];
@@ -40,21 +37,4 @@ export function withPluginHooks(agent: AgentFacts): AgentFacts {
     hookFilesByFolder.get(agentFolder) ?? pluginHookFiles(disk, agentFolder.root, version);
   hookFilesByFolder.set(agentFolder, own);
   return { ...agent, settings: { ...settings, files: [...own, ...settings.files] } };
-}
-
-/** What Claude Code makes of a frontmatter in this folder. */
-export function effectiveParts(
-  written: Fields,
-  agentFolder: AgentFolder,
-  version: string,
-): Pick<AgentFacts, 'fields' | 'hooks' | 'powers'> {
-  let fields = written;
-  if (agentFolder.plugin) {
-    const kept = Object.entries(written).filter(([key]) => !IGNORED_IN_PLUGINS.includes(key));
-    fields = Object.fromEntries(kept);
-  }
-  // A version that loads a file with malformed hooks drops them all.
-  const hasHooks = fields.hooks && !hookDefect(fields, behaviourOf(version));
-  const hooks = hasHooks ? hooksIn(fields.hooks) : [];
-  return { fields, hooks, powers: buildPowers({ fields, version, hooks }) };
 }
