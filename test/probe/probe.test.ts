@@ -163,4 +163,48 @@ test('creating a guarded agent fails the probe if Claude Code skips its settings
   assert.match(json.probe.missing[0].reason, 'extraKnownMarketplaces');
 });
 
+/** A manager that knows its programs only with the user's own home folder, as the real ones do. */
+function fakeManager(name, home, program) {
+  const path = join(scratchFolder(), name);
+  const script = `[ "$HOME" = '${home}' ] && [ "$*" = 'which claude' ] && echo '${program}' && exit
+echo 'claude is not a valid shim' >&2; exit 1`;
+  fs.writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return path;
+}
+
+const SHIMS = {
+  mise: (manager, shim) => fs.symlinkSync(manager, shim),
+  volta(manager, shim) {
+    fs.copySync(manager, `${manager}-shim`);
+    fs.symlinkSync(`${manager}-shim`, shim);
+  },
+  asdf: (_, shim) => fs.writeFileSync(shim, '#!/bin/sh\nexec asdf exec "claude" "$@"\n'),
+  nodenv: (manager, shim) =>
+    fs.writeFileSync(shim, `#!/bin/sh\nexec "${manager}" exec claude "$@"\n`),
+};
+
+function probeThroughShim(name, repo, program, home = repo.home) {
+  const manager = fakeManager(name, home, program);
+  const shims = scratchFolder();
+  SHIMS[name](manager, join(shims, 'claude'));
+  const env = { ...repo.env, PATH: [shims, dirname(manager), repo.env.PATH].join(delimiter) };
+  return probe({ cwd: repo.root, env, expected: expecting('a') });
+}
+
+for (const name of Object.keys(SHIMS)) {
+  posixTest(`a shim of ${name} leads to the real Claude Code, which stays isolated`, async () => {
+    const repo = project({ '.claude/agents/a.md': agent('a') });
+    assert.is((await probeThroughShim(name, repo, NEWEST_CLAUDE.path)).status, 'listed');
+    assert.equal(snapshot(repo.home), {});
+  });
+}
+
+posixTest('a shim that leads nowhere, or into the project, is not followed', async () => {
+  const repo = project({ '.claude/agents/a.md': agent('a'), 'bin/claude': '' });
+  const inside = await probeThroughShim('mise', repo, repo.path('bin/claude'));
+  assert.match(inside.reason, 'a file of this project');
+  const nowhere = await probeThroughShim('mise', repo, NEWEST_CLAUDE.path, '/elsewhere');
+  assert.match(nowhere.reason, /leads to no program.*not a valid shim/);
+});
+
 test.run();

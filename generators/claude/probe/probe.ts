@@ -53,7 +53,7 @@ export async function probe(
   options: ProbeOptions & { expected: Expected[] },
 ): Promise<ProbeResult> {
   const { cwd, env } = options;
-  const claude = findClaude(cwd, env, options.claude);
+  const claude = await findClaude(cwd, env, options.claude);
   if ('reason' in claude) return { status: 'skipped', ...claude };
   try {
     return await withScratchSpace(env, (space) => ask(space, claude, options.expected, cwd));
