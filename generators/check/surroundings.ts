@@ -46,14 +46,14 @@ export const manifestAround = oncePerFolder(({ disk, agentFolder }): Record<stri
 
 const sessions = new WeakMap<AgentFolder, Session>();
 
-export function sessionAround(agent: Place & { settings: Settings }): Session {
+/** Undefined for a loose folder of agents, which are meant for projects that are not known. */
+export function sessionAround(agent: Place & { settings: Settings }): Session | undefined {
   const { disk, env, cwd, agentFolder, settings } = agent;
   const { scope, root, plugin: name } = agentFolder;
   let session = sessions.get(agentFolder);
-  if (session) return session;
+  if (session || scope === 'folder') return session;
   let servers: Servers | undefined;
-  const readServers = (): Servers | undefined => {
-    if (scope === 'folder') return undefined;
+  const readServers = (): Servers => {
     const plugin = name === undefined ? undefined : { name, root };
     servers ??= findServers(disk, env, projectsAround(agent), settings.files, plugin);
     return servers;

@@ -20,6 +20,10 @@ export function isToolOf(server: string, tool: string): boolean {
   return tool === prefix || tool.startsWith(`${prefix}__`);
 }
 
+export function isWholeServer(tool: string): boolean {
+  return tool.startsWith('mcp__') && (tool.split('__')[2] ?? '*') === '*';
+}
+
 /** The server that an MCP tool's name seems to refer to. */
 export function serverPartOf(tool: string): string {
   return tool.split('__')[1] ?? '';

@@ -22,8 +22,8 @@ export interface Session {
   /** Weakest first. */
   files: SettingsFile[];
   rules: PermissionRule[];
-  /** Read on demand. Undefined for an agent whose project is not known. */
-  servers: () => Servers | undefined;
+  /** Read on demand. */
+  servers: () => Servers;
 }
 
 /** They choose a model or an effort, and start nothing. */

@@ -76,3 +76,9 @@ export function parseSkill(text: string): { fields: Fields; isUserOnly: boolean 
   const { fields = {} } = readFrontmatter(splitFrontmatter(text)?.frontmatter ?? '', behaviourOf());
   return { fields, isUserOnly: String(fields['disable-model-invocation']) === 'true' };
 }
+
+/** The commands that run as a skill loads: !`command`, and each block fenced with ```!. */
+export function inlineCommands(text: string): string[] {
+  const found = text.matchAll(/(?<!\S)!`([^`]+)`|```!\s*\n([^]*?)```/g);
+  return [...found].map(([, inline, block = '']) => (inline ?? block).trim());
+}

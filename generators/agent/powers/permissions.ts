@@ -1,7 +1,7 @@
 // Claude Code asks its permission rules after the guard has let a call pass.
 
 import { isAbsolute, resolve } from 'node:path';
-import { isToolOf, serverPartOf } from '../../claude/mcp.ts';
+import { isToolOf, isWholeServer, serverPartOf } from '../../claude/mcp.ts';
 import {
   findCommandRule,
   findEditRule,
@@ -104,7 +104,7 @@ export function bearsOn(rule: PermissionRule, powers: Powers): boolean {
   if (rule.tool.startsWith('mcp__')) {
     const held = [...powers.tools, ...powers.inheritedServers];
     const isOfServer = (tool: string): boolean =>
-      isToolOf(serverPartOf(tool), rule.tool) && /^mcp__(?:(?!__).)+(?:__\*)?$/.test(tool);
+      isWholeServer(tool) && isToolOf(serverPartOf(tool), rule.tool);
     return held.some((tool) => namesTool(rule, tool) || isOfServer(tool));
   }
   if (rule.tool === 'Edit') return editApprovals(powers).length > 0;

@@ -191,7 +191,7 @@ function findAbsentTools({ fields, session }: ToolSources, tools: string[]): str
 }
 
 function findInheritedServers(agent: ToolSources, tools: string[]): string[] {
-  const servers = agent.session?.servers()?.running.map(toolPrefixOf) ?? [];
+  const servers = agent.session?.servers().running.map(toolPrefixOf) ?? [];
   return servers.filter((server) => !tools.includes(server) && holds(agent, server));
 }
 

@@ -2,7 +2,8 @@
 import {
   EDIT_TOOLS,
   GUARDED_TOOLS,
-  inlineServers,
+  serverNames,
+  toolPrefixOf,
   SHELL_TOOLS,
   toolsNamedIn,
 } from '../../claude/tools.ts';
@@ -33,7 +34,7 @@ function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
 }
 
 /** Where the file presents the agent as one that cannot write. */
-function readOnlyClaim(agent: LoadedAgent): Locator | undefined {
+export function readOnlyClaim(agent: LoadedAgent): Locator | undefined {
   const phrase = SAYS_READ_ONLY.exec(agent.description)?.[0];
   if (phrase) return { key: 'description', text: phrase };
   const denied = listed(agent, 'disallowedTools');
@@ -66,15 +67,20 @@ export const agentToolEscape = defineRule({
   summary: 'A restricted agent can start one that is not',
   *check(agent) {
     if (unguardedTools(agent, ['Agent']).length === 0) return;
-    const isRestricted =
-      hasReadOnlyList(agent) || allGuards(agent).length > 0 || readOnlyClaim(agent);
+    const { isMainThread, startable } = agent.powers;
+    // A main thread's list of agents holds, and to delegate is the very job of one with few tools.
+    if (startable) return;
+    const hasFewTools = hasReadOnlyList(agent) && !isMainThread;
+    const isRestricted = hasFewTools || allGuards(agent).length > 0 || readOnlyClaim(agent);
     if (!isRestricted) return;
     const message =
       "With the Agent tool it can start a child that has Bash and Write, outside this agent's limits and hooks.";
     if (agent.powers.all) {
       yield { at: { key: 'name' }, message, hint: 'Add Agent to "disallowedTools".' };
     } else {
-      const hint = 'Remove Agent (or Task) from "tools".';
+      const hint = isMainThread
+        ? 'Name the agents that it may start, as in Agent(reviewer).'
+        : 'Remove Agent (or Task) from "tools".';
       yield { at: { key: 'tools', text: 'Agent' }, message, hint };
     }
   },
@@ -83,21 +89,21 @@ export const agentToolEscape = defineRule({
 export const inlineServerTools = defineRule({
   id: 'inline-server-tools',
   severity: 'warning',
-  summary: 'An inline MCP server adds tools to a read-only list',
+  summary: 'A server under mcpServers adds tools to a read-only list',
   *check(agent) {
-    const servers = inlineServers(agent.fields);
+    const servers = serverNames(agent.fields);
     if (servers.length === 0 || !hasReadOnlyList(agent)) return;
     const tools = listed(agent, 'tools');
     for (const server of servers) {
-      const whole = `mcp__${server}`;
+      const whole = toolPrefixOf(server);
       const isListed = tools.includes(whole) || tools.includes(`${whole}__*`);
       // Whoever denies some of its tools knows that the rest come along.
       const isTrimmed = agent.powers.denied.some((tool) => tool.startsWith(`${whole}__`));
-      if (isListed || isTrimmed || !agent.powers.tools.includes(whole)) continue;
+      if (isListed || isTrimmed || !agent.powers.toolsHere.includes(whole)) continue;
       yield {
         at: { key: 'mcpServers', text: server },
-        message: `The inline MCP server ${quote(server)} adds all of its tools, although "tools" does not list them.`,
-        hint: `List ${quote(whole)} if that is wanted. If not, put the others under "disallowedTools", or define the server in .mcp.json.`,
+        message: `The MCP server ${quote(server)} under "mcpServers" adds all of its tools, although "tools" does not list them.`,
+        hint: `List ${quote(whole)} if that is wanted. If not, put the others under "disallowedTools", or name the server only in .mcp.json.`,
       };
     }
   },

@@ -32,7 +32,7 @@ export const agentDenied = defineRule({
   severity: 'error',
   summary: 'Settings forbid delegating to the agent',
   *check({ agentFolder, powers, name, cwd }) {
-    if (agentFolder.scope === 'folder' || powers.isMainThread) return;
+    if (powers.isMainThread) return;
     const cause = findDelegationRule(powers.session?.rules ?? [], name)?.file;
     if (!cause) return;
     // The user's own settings are no fault of the project, so the finding stands in them.

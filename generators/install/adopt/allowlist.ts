@@ -1,6 +1,8 @@
 import type { Fields } from '../../claude/frontmatter.ts';
 import {
   EDIT_TOOLS,
+  ESCAPING_TOOLS,
+  serverNames,
   EVERY_TOOL,
   effectiveTools,
   entriesCovering,
@@ -12,6 +14,7 @@ import {
   READING_TOOLS,
   toolList,
   toolOf,
+  toolPrefixOf,
   toolsNamedIn,
 } from '../../claude/tools.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -33,9 +36,9 @@ export function proposedTools(fields: Fields, mayEdit: boolean): string[] {
   const denied = misspeltList(fields, 'disallowedTools').filter((entry) => !hasSpecifier(entry));
   const tools = listedTools(fields) ?? usualTools(fields, mayEdit);
   const allowed = tools.filter((entry) => !denied.map(meantTool).includes(toolOf(entry)));
-  if (!needsGuard({ ...fields, tools: allowed })) return allowed;
-  // A child agent runs outside its parent's guard.
-  return allowed.filter((entry) => toolOf(entry) !== 'Agent');
+  // An agent without a guard may be there to delegate. A skill runs commands even without a shell.
+  const dropped = needsGuard({ ...fields, tools: allowed }) ? ESCAPING_TOOLS : ['Skill'];
+  return allowed.filter((entry) => !dropped.includes(toolOf(entry)));
 }
 
 /** The list of `--tools`, if the agent holds all of it already. */
@@ -74,16 +77,8 @@ function withoutRule(entry: string): string {
 
 function usualTools(fields: Fields, mayEdit: boolean): string[] {
   const editors = mayEdit ? EDIT_TOOLS : [];
-  const servers = serverNames(fields).map((server) => `mcp__${server}`);
+  const servers = serverNames(fields).map(toolPrefixOf);
   return [...USUAL_TOOLS, ...editors, ...servers].filter((tool) => holds(fields, tool));
-}
-
-function serverNames({ mcpServers }: Fields): string[] {
-  if (!Array.isArray(mcpServers)) return [];
-  const names = mcpServers.flatMap((each) =>
-    typeof each === 'string' ? each : Object.keys(each ?? {}),
-  );
-  return names.filter((name) => /^[\w-]+$/.test(name));
 }
 
 /** As `holdsTool`, but never a denied tool, and a whole MCP server stands for each of its tools. */
