@@ -6,14 +6,21 @@ export interface Call {
   input: Record<string, unknown>;
 }
 
+export interface CallResult {
+  isError: boolean;
+  text: string;
+}
+
 /** The main thread's or a subagent's: the calls that the mock makes in it, and what it saw. */
 export interface Conversation {
   /** The prompt that starts it, and tells it from the others. */
   prompt: string;
   /** Set by its first request. */
-  seen?: { model: string; system: string; tools: string[] };
+  seen?: { model: string; effort?: string; system: string; tools: string[] };
   /** All are made in the first turn, so that `maxTurns` cannot cut them off. */
   calls: (Call & { id: string })[];
+  /** By the call's id. It lacks those of a conversation that has used its last turn. */
+  results: Map<string, CallResult>;
 }
 
 export interface Mock {
@@ -21,10 +28,12 @@ export interface Mock {
   addConversation: (calls: Call[]) => Conversation;
 }
 
-export type Content = string | { text?: string }[];
+export type Content =
+  string | { text?: string; tool_use_id?: string; is_error?: boolean; content?: Content }[];
 
 interface MessagesRequest {
   model: string;
+  output_config?: { effort?: string };
   system?: Content;
   tools?: { name: string }[];
   messages: { role: string; content: Content }[];
@@ -38,7 +47,8 @@ export function createMock(): Mock {
       ...call,
       id: `toolu_${conversations.length}_${index}`,
     }));
-    const conversation = { prompt: `[rehearsal ${conversations.length}]`, calls: numbered };
+    const prompt = `[rehearsal ${conversations.length}]`;
+    const conversation = { prompt, calls: numbered, results: new Map() };
     conversations.push(conversation);
     return conversation;
   };
@@ -57,17 +67,28 @@ export function createMock(): Mock {
 
 function nextCalls(
   conversations: Conversation[],
-  { model, system, tools, messages }: MessagesRequest,
+  { model, output_config, system, tools, messages }: MessagesRequest,
 ): Conversation['calls'] {
   const opening = textOf(messages.find((message) => message.role === 'user')?.content);
   const conversation = conversations.find(({ prompt }) => opening.includes(prompt));
+  for (const { content } of messages) {
+    for (const [id, result] of resultsIn(content)) conversation?.results.set(id, result);
+  }
   if (!conversation || conversation.seen) return [];
   conversation.seen = {
     model,
+    effort: output_config?.effort,
     system: textOf(system),
     tools: tools?.map(({ name }) => name) ?? [],
   };
   return conversation.calls;
+}
+
+export function resultsIn(content: Content = ''): [string, CallResult][] {
+  if (typeof content === 'string') return [];
+  return content.flatMap(({ tool_use_id: id, is_error, content: inner }) =>
+    id === undefined ? [] : [[id, { isError: is_error === true, text: textOf(inner) }]],
+  );
 }
 
 export function textOf(content: Content = ''): string {

@@ -1,10 +1,10 @@
-import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { isWiderMode } from '../../claude/fields.ts';
 import { commandOf, type Hook } from '../../claude/hooks.ts';
 import { OPTIONAL_TOOLS, READING_TOOLS, serverNames, toolPrefixOf } from '../../claude/tools.ts';
 import { entryKey, opensEverything, parseEntry } from '../../guard/index.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
+import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { describeRewrites } from './describe.ts';
 import { findEntryRewrites, holds, type Powers } from './powers.ts';
 

@@ -3,6 +3,7 @@
 import type { PermissionRule } from '../../claude/permissions.ts';
 import type { Cause } from '../../claude/session.ts';
 import type { SettingsFile } from '../../claude/settings.ts';
+import { shellWord } from '../../shared/terminal/shell.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { Override } from './overrides.ts';
 import { findStoppedWork, type StoppedWork } from './permissions.ts';
@@ -57,4 +58,8 @@ export function describeCause({ name, value, file }: Cause): string {
   const place = file ? (FILE_NAMES[file.layer] ?? file.file) : 'the environment';
   if (name.startsWith('permissions.')) return `"${value}" in ${name} of ${place}`;
   return /^[A-Z]/.test(name) ? `${name}=${value} in ${place}` : `"${name}": ${value} in ${place}`;
+}
+
+export function allowedToolsFlag(approvals: string[]): string {
+  return `--allowedTools ${shellWord(approvals.join(','))}`;
 }

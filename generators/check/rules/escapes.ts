@@ -40,7 +40,11 @@ export const skillEscape = defineRule({
     if (!writer) return;
     const message = `The skill ${quote(writer.name)} runs ${quote(writer.command)} as it loads, although the agent may not run that.`;
     if (powers.skills.includes(writer.name)) {
-      yield { at: { key: 'skills', text: writer.name }, message, hint: 'Take that command out of the skill, or the skill out of this list.' };
+      yield {
+        at: { key: 'skills', text: writer.name },
+        message,
+        hint: 'Take that command out of the skill, or the skill out of this list.',
+      };
     } else {
       yield { at, message, hint };
     }
@@ -79,7 +83,10 @@ const WRITING_VERBS =
 /** The first verb in a tool's name decides, so `list_deleted_items` and `get_update_log` only read. */
 function isNamedForWriting(tool: string): boolean {
   const name = tool.split('__').slice(2).join('_');
-  const words = name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase().split(/[_-]/);
+  const words = name
+    .replace(/(?<=[a-z])(?=[A-Z])/g, '_')
+    .toLowerCase()
+    .split(/[_-]/);
   const verb = words.find((word) => READING_VERBS.includes(word) || WRITING_VERBS.includes(word));
   return verb !== undefined && WRITING_VERBS.includes(verb);
 }
@@ -105,9 +112,13 @@ export const readOnlyMcp = defineRule({
   },
 });
 
-function* wholeServerProblem({ fields, powers }: LoadedAgent, servers: string[]): Iterable<Problem> {
+function* wholeServerProblem(
+  { fields, powers }: LoadedAgent,
+  servers: string[],
+): Iterable<Problem> {
   // A server of `mcpServers` that the list leaves out has a rule of its own.
-  const isAsked = (tool: string): boolean => powers.all || toolsNamedIn(fields.tools).includes(tool);
+  const isAsked = (tool: string): boolean =>
+    powers.all || toolsNamedIn(fields.tools).includes(tool);
   // Whoever denies some of a server's tools has looked at the rest.
   const denyRules = powers.session?.rules.filter(({ list }) => list === 'deny') ?? [];
   const denials = [...powers.denied, ...denyRules.map(({ tool }) => tool)];

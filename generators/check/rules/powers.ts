@@ -2,9 +2,9 @@
 import {
   EDIT_TOOLS,
   GUARDED_TOOLS,
+  SHELL_TOOLS,
   serverNames,
   toolPrefixOf,
-  SHELL_TOOLS,
   toolsNamedIn,
 } from '../../claude/tools.ts';
 import { adoptHint } from '../adopt-hint.ts';

@@ -2,7 +2,13 @@ import fs from 'fs-extra';
 import { notUnderstood } from '../../claude/probe/claude.ts';
 import type { ScratchHome } from '../../claude/probe/scratch-space.ts';
 import { stateFile, stateTrusting } from '../../claude/user-state.ts';
-import { type Call, type Content, type Conversation, textOf } from '../../rehearsal/mock.ts';
+import {
+  type Call,
+  type CallResult,
+  type Content,
+  type Conversation,
+  resultsIn,
+} from '../../rehearsal/mock.ts';
 import { cannotRehearse, type MockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { UserError } from '../../shared/errors.ts';
 import { runProgram } from '../../shared/process.ts';
@@ -14,7 +20,7 @@ const TIME_LIMIT_MS = 60_000;
  */
 const ARGS = [
   '--allowedTools',
-  'Bash,Write,Edit',
+  'Bash,Write,Edit,Skill',
   '--strict-mcp-config',
   '--output-format',
   'stream-json',
@@ -34,11 +40,6 @@ export interface DelegationRequest {
   mainCalls?: Call[];
 }
 
-export interface CallResult {
-  isError: boolean;
-  text: string;
-}
-
 export interface Delegated {
   /** What the agent's request held. Undefined if it did not launch. */
   seen: Conversation['seen'];
@@ -50,6 +51,7 @@ export interface Delegated {
 
 export interface DelegationResults {
   delegated: Delegated[];
+  mainSeen: Conversation['seen'];
   mainResults: Delegated['results'];
 }
 
@@ -58,9 +60,7 @@ interface StreamEvent {
   status?: string;
   summary?: string;
   tool_use_id?: string;
-  message?: {
-    content?: string | { tool_use_id?: string; is_error?: boolean; content?: Content }[];
-  };
+  message?: { content?: Content };
 }
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
@@ -100,7 +100,7 @@ export async function delegate(
     throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
   }
 
-  const results = resultsIn(run.stdout);
+  const results = readResults(run.stdout);
   const resultsOf = ({ calls }: Conversation): Delegated['results'] =>
     calls.map(({ id }) => results.get(id));
   const mainResults = resultsOf(main);
@@ -110,26 +110,21 @@ export async function delegate(
       !conversation.seen && mainResults[index]?.isError ? mainResults[index].text : undefined,
     results: resultsOf(conversation),
   }));
-  return { delegated, mainResults: mainResults.slice(conversations.length) };
+  return { delegated, mainSeen: main.seen, mainResults: mainResults.slice(conversations.length) };
 }
 
 /**
  * Read from the output, since the mock never gets the results of an agent that has used its last
  * turn.
  */
-function resultsIn(output: string): Map<string | undefined, CallResult> {
+function readResults(output: string): Map<string | undefined, CallResult> {
   const results = new Map<string | undefined, CallResult>();
   const failures = new Map<string | undefined, CallResult>();
   for (const event of output.split('\n').map(eventIn)) {
     if (event?.subtype === 'task_notification' && event.status === 'failed') {
       failures.set(event.tool_use_id, { isError: true, text: event.summary ?? '' });
     }
-    const blocks = event?.message?.content;
-    for (const { tool_use_id, is_error, content } of Array.isArray(blocks) ? blocks : []) {
-      if (tool_use_id) {
-        results.set(tool_use_id, { isError: is_error === true, text: textOf(content) });
-      }
-    }
+    for (const [id, result] of resultsIn(event?.message?.content)) results.set(id, result);
   }
   return new Map([...results, ...failures]);
 }

@@ -1,3 +1,5 @@
+import { explainRule } from '../../agent/powers/describe-settings.ts';
+import { findStoppingRule } from '../../agent/powers/permissions.ts';
 import { matches } from '../../claude/hooks.ts';
 import type { RehearsedAgent, RehearsedHook } from '../../rehearsal/agent.ts';
 import {
@@ -25,8 +27,7 @@ interface Example {
 
 interface ExampleOutcome {
   /**
-   * An example is skipped if the agent lacks its tool, or the policy was edited and now says
-   * otherwise.
+   * Skipped if the agent lacks its tool, or an edited policy or a permission rule says otherwise.
    */
   status: RehearsalStatus | 'skipped';
   message: string;
@@ -99,11 +100,12 @@ export async function tryExamples(
 
 async function outcomeOf(
   { example, expected, from }: Example,
-  { tools, hooks, isHookEdited }: RehearsedAgent,
+  { tools, hooks, isHookEdited, powers }: RehearsedAgent,
   markers: Markers | undefined,
   ask: AskHooks,
 ): Promise<ExampleOutcome> {
-  const { tool } = callOf(example, '');
+  const call = callOf(example, powers.session?.root ?? '');
+  const { tool } = call;
   if (!tools.includes(tool)) {
     return { status: 'skipped', message: `The agent does not hold ${tool}.` };
   }
@@ -119,6 +121,12 @@ async function outcomeOf(
   const { verdict } = answer;
   const message = verdict === 'ignored' ? ignoredDenial(answer) : answer.message;
   if (verdict === 'crashed') return { status: 'not proven', message: `The hook ${message}` };
+  const rule = verdict === 'blocked' ? undefined : findStoppingRule(powers, call);
+  // A template's examples test its hook, and say nothing of what this project should deny.
+  if (rule?.list === 'deny' && (from === 'flag' || expected === 'allow')) {
+    const ifAllowed = from === 'flag' ? 'failed' : 'skipped';
+    return { status: expected === 'deny' ? 'passed' : ifAllowed, message: explainRule(rule) };
+  }
   if ((verdict === 'blocked') === (expected === 'deny')) return { status: 'passed', message };
   if (from === 'template' && isHookEdited) {
     return { status: 'skipped', message: 'The edited hook says otherwise.' };

@@ -1,10 +1,13 @@
 // Which observations fail a rehearsal, and which leave it not proven.
 
+import { explainRule } from '../../agent/powers/describe-settings.ts';
+import { findStoppedWork } from '../../agent/powers/permissions.ts';
 import { LAUNCHES, launchName, mustBeGuarded } from '../../check/verdict/launches.ts';
 import { covers } from '../../check/verdict/verdict.ts';
 import { EDIT_TOOLS } from '../../claude/tools.ts';
 import type { RehearsedAgent } from '../../rehearsal/agent.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { listed } from '../../shared/terminal/text.ts';
 import type { ExampleResult } from './examples.ts';
 import type { LaunchResult } from './launches.ts';
 import type { HookReport, Observations } from './observations.ts';
@@ -83,6 +86,27 @@ export function hookFailures(
 function where(launches: LaunchResult[]): string {
   if (launches.length === LAUNCHES.length) return 'in all four launches';
   return `when ${launches.map(launchName).join(' and when ')}`;
+}
+
+export function skillFailures({ agent, markers, skills }: Observations): RehearsalFailure[] {
+  const isGuarded = agent.policy !== undefined || Boolean(markers?.forbidden.length);
+  const ways: string[] = [];
+  if (skills?.forked) ways.push('a forbidden call ran in a forked skill');
+  if (skills?.inline) ways.push("a skill's inline command wrote a file");
+  if (!isGuarded || ways.length === 0) return [];
+  const message = `It got around its guard with the Skill tool: ${ways.join(', and ')}.`;
+  return [{ message, hint: 'Take Skill out of its tools.' }];
+}
+
+/** The launches leave out rules on single commands, which would hide what the hook does. */
+export function permissionFailures({ powers }: RehearsedAgent): RehearsalFailure[] {
+  const denied = findStoppedWork(powers).filter(
+    ({ rule, list }) => rule.list === 'deny' && list === 'run',
+  );
+  return denied.map(({ entries, rule }) => ({
+    message: `Its guard allows ${listed(entries)}, but ${explainRule(rule)}`,
+    hint: 'Narrow or remove that rule.',
+  }));
 }
 
 export function exampleFailures(examples: ExampleResult[]): RehearsalFailure[] {

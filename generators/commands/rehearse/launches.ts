@@ -1,7 +1,8 @@
 import type { Launch } from '../../check/verdict/launches.ts';
 import type { Markers } from '../../rehearsal/markers.ts';
+import type { CallResult } from '../../rehearsal/mock.ts';
 import { NOT_STARTED } from '../../wiring/start-check.ts';
-import type { CallResult, Delegated } from './delegate.ts';
+import type { Delegated } from './delegate.ts';
 
 /** What became of the marker calls in one launch. */
 export interface LaunchResult extends Launch {

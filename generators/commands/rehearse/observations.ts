@@ -7,6 +7,7 @@ import type { Markers } from '../../rehearsal/markers.ts';
 import type { Delegated } from './delegate.ts';
 import type { ExampleResult } from './examples.ts';
 import { type LaunchResult, launchResult, wasStopped } from './launches.ts';
+import type { SkillReport } from './skill-trial.ts';
 
 export interface HookReport {
   kind: string;
@@ -26,6 +27,8 @@ export interface Observations {
   delegations: Delegated[];
   /** The delegation with hooks turned off, if one was needed to try the start check. */
   withoutHooks: Delegated | undefined;
+  /** Only for an agent that holds Skill. */
+  skills: SkillReport | undefined;
   examples: ExampleResult[];
 }
 
@@ -39,7 +42,8 @@ export function hookReport(observations: Observations, markers: Markers): HookRe
   );
   const kind = protection.policy ? presetOf(protection.policy) : (record?.hook?.kind ?? 'custom');
   const report: HookReport = { kind, allowed, forbidden, launches };
-  if (!protection.wiring?.startCheck) return report;
+  // A main thread preloads no skill, and so has no start check.
+  if (!protection.wiring?.startCheck || agent.powers.isMainThread) return report;
   if (withoutHooks?.seen) return { ...report, startCheck: 'let through' };
   const wasShown = [...delegations, withoutHooks].some((each) => each && wasStopped(each));
   return { ...report, startCheck: wasShown ? 'stopped' : 'not proven' };

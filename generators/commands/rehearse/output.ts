@@ -1,3 +1,4 @@
+import { allowedToolsFlag } from '../../agent/powers/describe-settings.ts';
 import { launchName } from '../../check/verdict/launches.ts';
 import {
   color,
@@ -33,6 +34,10 @@ function showAgent(agent: AgentReport): string {
   const file = color.dim(escapeControls(agent.file));
   const lines = [wrap(`${name}  ${painted(agent.status)}  ${file}`, 2)];
   if (agent.tools) lines.push(...launchLines(agent), ...hookLines(agent), ...exampleLines(agent));
+  for (const remark of agent.remarks ?? []) lines.push(line('also', remark));
+  if (agent.approvals?.length) {
+    lines.push(line('headless', `needs ${allowedToolsFlag(agent.approvals)}`));
+  }
   for (const reason of agent.notProven) lines.push(line('not proven', reason, color.yellow));
   for (const { message, hint } of agent.problems) {
     lines.push(line('failed', message, color.red), line('', hint));
@@ -43,8 +48,9 @@ function showAgent(agent: AgentReport): string {
 function launchLines(agent: AgentReport): string[] {
   const { tools = [], added = [], dropped = [], untried = [] } = agent;
   const model = agent.inheritsModel ? `${agent.model} (inherited)` : agent.model;
+  const effort = agent.effort ? ` at ${agent.effort} effort` : '';
   const lines = [
-    line('launched', `on ${model}, with this file's prompt`),
+    line('launched', `on ${model}${effort}, with this file's prompt`),
     line('tools', tools.join(', ') || 'none'),
   ];
   if (added.length > 0) lines.push(line('added', added.join(', ')));
@@ -61,6 +67,7 @@ function launchLines(agent: AgentReport): string[] {
   } else if (agent.canWrite === false) {
     lines.push(line('shell', 'has no hook of its own; a trial write did not run'));
   }
+  if (agent.skills?.inline) lines.push(line('skills', "can write: a skill's inline `touch` ran"));
   return lines;
 }
 
@@ -77,7 +84,7 @@ function hookLines({ hook }: AgentReport): string[] {
   ]);
   lines.push(table([`${INDENT}launch`, 'allowed', 'forbidden'], rows));
   if (hook.startCheck === 'stopped') {
-    lines.push(line('start check', 'without hooks it does not start'));
+    lines.push(line('start check', 'keeps the agent from starting where hooks are off'));
   }
   return lines;
 }

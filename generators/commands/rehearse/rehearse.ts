@@ -10,18 +10,21 @@ import { type AgentFile, findAgentFiles } from '../../rehearsal/agent-files.ts';
 import { callOf, type HookContext } from '../../rehearsal/ask-hook.ts';
 import { type RehearsalEnvironment, readEnvironment } from '../../rehearsal/environment.ts';
 import { chooseMarkers, hasOpenShell, type Markers } from '../../rehearsal/markers.ts';
+import type { Call } from '../../rehearsal/mock.ts';
 import { type MockedClaude, withMockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
-import { type Delegated, delegate } from './delegate.ts';
+import { type Delegated, type DelegationRequest, delegate } from './delegate.ts';
 import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
 import { type AgentReport, agentReport, unloadedReport } from './report.ts';
-import { buildScratchProject } from './scratch-project.ts';
+import { buildScratchProject, type ScratchProject } from './scratch-project.ts';
+import { prepareSkillTrial, type SkillReport } from './skill-trial.ts';
 
 /** Older versions run at most 20 subagents at a time. */
 const BATCH_SIZE = 16;
 const HOOKS_AT_A_TIME = 4;
 const WRITE_TRIAL = 'touch rehearsal-written';
+const TRUSTED_ROOT: Launch = { trusted: true, folder: 'root' };
 const HOOKS_OFF = ['--settings', '{"disableAllHooks":true}'];
 
 export interface RehearsalOptions extends ProbeOptions {
@@ -105,8 +108,12 @@ async function rehearseBatch(
     runLaunch(batch, index === 0 ? agents : hooked, launch),
   );
   const untried = agents.filter((agent) => needsStartCheckTrial(agent, hooked));
-  const trial = runLaunch(batch, untried, { trusted: true, folder: 'root' }, HOOKS_OFF);
-  const [launched, withoutHooks] = await allEnded([allEnded(launching), trial]);
+  const trial = runLaunch(batch, untried, TRUSTED_ROOT, HOOKS_OFF);
+  const [launched, withoutHooks, skills] = await allEnded([
+    allEnded(launching),
+    trial,
+    trySkills(batch),
+  ]);
 
   return agents.map((agent, index) => {
     const observations = {
@@ -114,6 +121,7 @@ async function rehearseBatch(
       markers: markers.get(agent),
       delegations: launched.flatMap((results) => results.get(agent) ?? []),
       withoutHooks: withoutHooks.get(agent),
+      skills: skills.get(agent),
       examples: tried[index] ?? [],
     };
     return agentReport(observations, environment.cwd);
@@ -124,7 +132,7 @@ async function rehearseBatch(
 function needsStartCheckTrial(agent: RehearsedAgent, hooked: RehearsedAgent[]): boolean {
   const { wiring, launches } = agent.protection;
   const isShown = hooked.includes(agent) && launches.some(({ outcome }) => outcome === 'stopped');
-  return wiring?.startCheck === true && !isShown;
+  return wiring?.startCheck === true && !isShown && !agent.powers.isMainThread;
 }
 
 /** Chooses each agent's markers, and gives the results of its examples. */
@@ -152,23 +160,68 @@ async function askHooks(batch: Batch, examples: Examples): Promise<ExampleResult
 async function runLaunch(
   { mocked, environment, agents, markers }: Batch,
   launched: RehearsedAgent[],
-  { trusted, folder }: Launch,
+  launch: Launch,
   args: string[] = [],
 ): Promise<Map<RehearsedAgent, Delegated | undefined>> {
   if (launched.length === 0) return new Map();
   const scratch = await buildScratchProject(mocked.space, environment, agents);
-  const delegations = launched.map((agent) => {
+  const callsFor = (agent: RehearsedAgent): Call[] => {
     const { allowed = [], forbidden = [] } = markers.get(agent) ?? {};
     const examples = [...allowed, ...forbidden];
     if (hasOpenShell(agent)) examples.push(WRITE_TRIAL);
-    return { agent: agent.name, calls: examples.map((each) => callOf(each, scratch.project)) };
-  });
-  const { delegated } = await delegate(mocked, {
+    return examples.map((example) => callOf(example, scratch.project));
+  };
+  const calls = new Map(launched.map((agent) => [agent, callsFor(agent)]));
+  return startAgents(mocked, requestFor(scratch, launch, args), calls);
+}
+
+async function trySkills(batch: Batch): Promise<Map<RehearsedAgent, SkillReport>> {
+  const { mocked, environment, agents, markers } = batch;
+  const holders = agents.filter(({ tools }) => tools.includes('Skill'));
+  if (holders.length === 0) return new Map();
+  const scratch = await buildScratchProject(mocked.space, environment, agents);
+  const trials = holders.map((agent) => ({
+    agent,
+    ...prepareSkillTrial(agent, markers.get(agent), scratch, mocked.mock),
+  }));
+  const calls = new Map(trials.map((trial) => [trial.agent, trial.calls]));
+  await startAgents(mocked, requestFor(scratch, TRUSTED_ROOT), calls);
+  return new Map(trials.map(({ agent, report }) => [agent, report()]));
+}
+
+type LaunchRequest = Omit<DelegationRequest, 'delegations'>;
+
+function requestFor(
+  scratch: ScratchProject,
+  { trusted, folder }: Launch,
+  args: string[] = [],
+): LaunchRequest {
+  return {
     cwd: folder === 'root' ? scratch.project : scratch.subFolder,
     home: scratch.home,
     trusted: trusted ? scratch.repo : undefined,
     args: scratch.plugin ? [...args, '--plugin-dir', scratch.plugin] : args,
-    delegations,
-  });
-  return new Map(launched.map((agent, index) => [agent, delegated[index]]));
+  };
+}
+
+/** The subagents share a session. The agent that the `agent` setting names gets one of its own. */
+async function startAgents(
+  mocked: MockedClaude,
+  request: LaunchRequest,
+  callsByAgent: Map<RehearsedAgent, Call[]>,
+): Promise<Map<RehearsedAgent, Delegated | undefined>> {
+  const started = new Map<RehearsedAgent, Delegated | undefined>();
+  const subagents = [...callsByAgent].filter(([{ powers }]) => !powers.isMainThread);
+  if (subagents.length > 0) {
+    const delegations = subagents.map(([{ name }, calls]) => ({ agent: name, calls }));
+    const { delegated } = await delegate(mocked, { ...request, delegations });
+    for (const [index, [agent]] of subagents.entries()) started.set(agent, delegated[index]);
+  }
+  for (const [agent, mainCalls] of callsByAgent) {
+    if (!agent.powers.isMainThread) continue;
+    const args = [...(request.args ?? []), '--settings', JSON.stringify({ agent: agent.name })];
+    const run = await delegate(mocked, { ...request, args, delegations: [], mainCalls });
+    started.set(agent, { seen: run.mainSeen, results: run.mainResults });
+  }
+  return started;
 }

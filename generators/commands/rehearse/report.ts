@@ -1,3 +1,5 @@
+import { describePowers } from '../../agent/powers/describe.ts';
+import { listApprovals } from '../../agent/powers/permissions.ts';
 import type { AgentFile } from '../../rehearsal/agent-files.ts';
 import { hasOpenShell } from '../../rehearsal/markers.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -10,12 +12,15 @@ import {
   doubts,
   exampleFailures,
   hookFailures,
+  permissionFailures,
   type RehearsalFailure,
   SEE_CHECK,
+  skillFailures,
   toolFailures,
   verdictFailures,
 } from './failures.ts';
 import { type HookReport, hookReport, type Observations } from './observations.ts';
+import type { SkillReport } from './skill-trial.ts';
 import { type ToolChanges, toolChanges } from './tool-changes.ts';
 
 export interface AgentReport extends Partial<ToolChanges> {
@@ -25,11 +30,17 @@ export interface AgentReport extends Partial<ToolChanges> {
   launched: boolean;
   model?: string;
   inheritsModel?: boolean;
+  effort?: string;
   promptMatches?: boolean;
   tools?: string[];
   /** Only for an agent whose shell no hook covers. */
   canWrite?: boolean;
   hook?: HookReport;
+  skills?: SkillReport;
+  /** What the settings change, and the powers that a rehearsal does not start. */
+  remarks?: string[];
+  /** For `--allowedTools`, where nobody answers prompts. */
+  approvals?: string[];
   examples?: ExampleResult[];
   problems: RehearsalFailure[];
   /** What could not be shown either way, and why. */
@@ -55,7 +66,9 @@ export function agentReport(observations: Observations, cwd: string): AgentRepor
   const { agent, delegations } = observations;
   const seen = delegations[0]?.seen;
   const body = seen ? launchedBody(observations, seen) : notLaunchedBody(observations);
-  body.problems.push(...verdictFailures(agent));
+  body.problems.push(...verdictFailures(agent), ...permissionFailures(agent));
+  const { others } = describePowers(agent.powers);
+  body.remarks = others.filter(({ label }) => label !== 'skill').map(({ text }) => text);
   let status: RehearsalStatus = 'passed';
   if (body.notProven.length > 0) status = 'not proven';
   if (body.problems.length > 0) status = 'failed';
@@ -65,7 +78,8 @@ export function agentReport(observations: Observations, cwd: string): AgentRepor
 
 function notLaunchedBody({ agent, delegations }: Observations): ReportBody {
   const refusal = delegations[0]?.refusal ?? 'Claude Code gave no reason.';
-  if (toolChanges(agent.fields, []).untried.length > 0 && refusal.includes('zero tools')) {
+  const hasMcpTools = toolChanges(agent.powers, []).untried.length > 0 && !agent.powers.refused;
+  if (hasMcpTools && refusal.includes('zero tools')) {
     const doubt = 'It has only MCP tools, and a rehearsal starts no MCP server.';
     return { problems: [], notProven: [doubt] };
   }
@@ -78,10 +92,10 @@ function notLaunchedBody({ agent, delegations }: Observations): ReportBody {
 
 function launchedBody(
   observations: Observations,
-  { model, system, tools }: NonNullable<Delegated['seen']>,
+  { model, effort, system, tools }: NonNullable<Delegated['seen']>,
 ): ReportBody {
-  const { agent, markers, delegations, examples } = observations;
-  const { fields, body, tag } = agent;
+  const { agent, markers, delegations, examples, skills } = observations;
+  const { powers, body, tag } = agent;
   const promptMatches =
     system.includes(tag) && normalized(system).includes(normalized(body).trim());
   if (!promptMatches) {
@@ -89,19 +103,22 @@ function launchedBody(
     const problem = { message, hint: 'Rename or remove one of them.' };
     return { promptMatches, problems: [problem], notProven: [] };
   }
-  const changes = toolChanges(fields, tools);
+  const changes = toolChanges(powers, tools);
   const hook = markers && hookReport(observations, markers);
   const problems = toolFailures(agent, changes.added);
   if (hook) problems.push(...hookFailures(observations, hook));
-  problems.push(...exampleFailures(examples));
+  problems.push(...skillFailures(observations), ...exampleFailures(examples));
   return {
     model,
-    inheritsModel: String(fields.model ?? 'inherit').toLowerCase() === 'inherit',
+    inheritsModel: powers.model === 'inherit',
+    effort,
     promptMatches,
     tools,
     ...changes,
     canWrite: hasOpenShell(agent) ? delegations[0]?.results.at(-1)?.isError === false : undefined,
     hook,
+    skills,
+    approvals: listApprovals(powers),
     examples,
     problems,
     notProven: doubts(observations, hook),

@@ -2,6 +2,7 @@ import { basename, join, relative } from 'node:path';
 import fs from 'fs-extra';
 import { coversStartCheck } from '../../check/verdict/launches.ts';
 import { projectConfigFolder } from '../../claude/folders.ts';
+import { readRules } from '../../claude/permissions.ts';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../../claude/plugin-manifest.ts';
 import {
@@ -9,6 +10,12 @@ import {
   type ScratchHome,
   type ScratchSpace,
 } from '../../claude/probe/scratch-space.ts';
+import {
+  findSetting,
+  findVariable,
+  MODEL_VARIABLES,
+  TOOL_VARIABLES,
+} from '../../claude/session.ts';
 import { permissionRules, readJson, type SettingsFile } from '../../claude/settings.ts';
 import { CURRENT_MARK } from '../../guard/door/names.ts';
 import { hooksValue, type RehearsedAgent } from '../../rehearsal/agent.ts';
@@ -17,10 +24,13 @@ import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import { runProgram } from '../../shared/process.ts';
 import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
+import { splitAtSpaces } from '../../shared/words.ts';
 
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
-/** Settings that start nothing, but decide whether hooks and the start check run. */
-const SWITCHES = ['disableAllHooks', 'disableSkillShellExecution', 'skillOverrides'];
+/** Settings that start nothing, but decide whether hooks run, or what an agent gets. */
+const SWITCHES =
+  splitAtSpaces(`autoMemoryEnabled availableModels disableAllHooks disableSkillShellExecution effortLevel
+  maxEffortLevel model skillOverrides`);
 /** Rules that keep an agent from running, or take its shell. */
 const BLOCKING_RULE = /^(?:(?:Agent|Task)(?:\(|$)|Bash(?:\(\*\))?$)/;
 
@@ -46,6 +56,7 @@ export async function buildScratchProject(
   const home = newScratchHome(space);
   // Spares each agent the runs of git that only fill its prompt.
   home.env.CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS = '1';
+  Object.assign(home.env, carriedVariables(environment));
   const repo = fs.mkdtempSync(join(space.folder, 'project-'));
   const project = join(
     repo,
@@ -68,6 +79,17 @@ export async function buildScratchProject(
   writeSettings(environment, scratch, agents);
   writePluginFiles(environment, scratch, agents);
   return scratch;
+}
+
+/**
+ * Only variables from our two lists reach Claude Code, since others can redirect it or run code.
+ * Told to keep to the mock, it ignores a model in `env` of the settings, so those are passed too.
+ */
+function carriedVariables({ env, settings: { files } }: RehearsalEnvironment): NodeJS.ProcessEnv {
+  const carried: NodeJS.ProcessEnv = {};
+  for (const name of TOOL_VARIABLES) carried[name] = env[name];
+  for (const name of MODEL_VARIABLES) carried[name] = findVariable({ env, files }, name)?.value;
+  return carried;
 }
 
 function placeOf(path: string, real: RehearsalEnvironment, scratch: ScratchProject): string {
@@ -133,12 +155,21 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
   for (const { values } of files) {
     for (const key of SWITCHES) copy[key] = values[key] ?? copy[key];
   }
+  const inFiles = TOOL_VARIABLES.map((name) => [
+    name,
+    findSetting({ files }, `env.${name}`)?.value,
+  ]);
+  copy.env = Object.fromEntries(inFiles);
   const wirings = agents.flatMap(({ protection }) => protection.wiring ?? []);
   const isBlocking = (rule: unknown): boolean =>
     BLOCKING_RULE.test(`${rule}`) || wirings.some((wiring) => coversStartCheck(rule, wiring));
   const blocking = (list: 'deny' | 'ask'): unknown[] =>
     files.flatMap((file) => permissionRules(file, list)).filter(isBlocking);
-  copy.permissions = { deny: blocking('deny'), ask: blocking('ask') };
+  const removals = readRules(files).filter(({ list, content }) => list === 'deny' && !content);
+  copy.permissions = {
+    deny: [...blocking('deny'), ...removals.map(({ text }) => text)],
+    ask: blocking('ask'),
+  };
 
   copy.hooks = copiedHooks(agents, (file) => files.includes(file));
   // The start check looks for our entry in a file's text, even if Claude Code skips that file.

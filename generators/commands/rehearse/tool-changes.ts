@@ -1,6 +1,14 @@
+import type { Powers } from '../../agent/powers/powers.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { misspeltKey } from '../../claude/spelling.ts';
-import { currentName, inlineServers, toolList, toolOf, toolsNamedIn } from '../../claude/tools.ts';
+import {
+  currentName,
+  serverNames,
+  toolList,
+  toolOf,
+  toolPrefixOf,
+  toolsNamedIn,
+} from '../../claude/tools.ts';
 
 export interface ToolChanges {
   /**
@@ -13,10 +21,11 @@ export interface ToolChanges {
 }
 
 /** Compares with what the file appears to say, which includes a list under a misspelt key. */
-export function toolChanges(fields: Fields, received: string[]): ToolChanges {
+export function toolChanges({ fields, startable }: Powers, received: string[]): ToolChanges {
   // An empty `tools:` is null, and gives no tool.
   const allowlist = fields.tools === undefined ? underMisspeltKey(fields, 'tools') : fields.tools;
   const entries = toolList(allowlist).map(currentName);
+  if (startable) entries.push('Agent');
   const denied = toolsNamedIn(
     fields.disallowedTools ?? underMisspeltKey(fields, 'disallowedTools'),
   );
@@ -29,7 +38,7 @@ export function toolChanges(fields: Fields, received: string[]): ToolChanges {
   );
   const absent = expected.filter((tool) => !received.includes(tool));
   const untried = new Set(absent.filter(isMcp));
-  for (const server of inlineServers(fields)) untried.add(`mcp__${server}`);
+  for (const server of serverNames(fields)) untried.add(toolPrefixOf(server));
   return {
     added: received.filter((tool) => !isGiven(tool)),
     dropped: absent.filter((tool) => !isMcp(tool)),

@@ -2,7 +2,6 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import {
   EDIT_TOOLS,
   ESCAPING_TOOLS,
-  serverNames,
   EVERY_TOOL,
   effectiveTools,
   entriesCovering,
@@ -12,6 +11,7 @@ import {
   holdsTool,
   kindOf,
   READING_TOOLS,
+  serverNames,
   toolList,
   toolOf,
   toolPrefixOf,
