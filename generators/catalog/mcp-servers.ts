@@ -1,6 +1,5 @@
 import type { Fields } from '../claude/frontmatter.ts';
-import { toolPrefixOf } from '../claude/mcp.ts';
-import { toolList } from '../claude/tools.ts';
+import { toolList, toolPrefixOf } from '../claude/tools.ts';
 import { UsageError } from '../shared/errors.ts';
 import { isMap } from '../shared/values.ts';
 import { holdsSecret } from './answers.ts';

@@ -15,6 +15,7 @@ import { type Finding, toFinding } from './finding.ts';
 import { mergeItems } from './merge.ts';
 import { type FileRepair, isTextFix } from './repairs.ts';
 import type { Violation } from './rule.ts';
+import { checkObservers } from './rules/escapes.ts';
 import { RULES } from './rules/index.ts';
 import { checkManifest } from './rules/plugins.ts';
 import { settingsProblems } from './rules/settings.ts';
@@ -79,6 +80,7 @@ export function inspect(options: InspectOptions): Inspection {
   const files = candidates.flatMap((candidate) => checkFile(context, candidate, settingsOf) ?? []);
   const aboutManifests = pluginRoots.flatMap((root) => checkPlugin(context, root, files));
   checkTree(files, cwd);
+  checkObservers(files);
   withdrawClashingRepairs(files);
   const aboutNames = options.audit ? checkNames(context, files, places, settingsOf) : [];
 

@@ -6,6 +6,11 @@ const ORDER = new RegExp(
   String.raw`${CLAUSE_START}\**(?:use|call|invoke)\** (?:the |your )?[\`*]*$`,
   'i',
 );
+const COMMAND_MENTION = /`([^`\n]+)`/g;
+const RUN_ORDER = new RegExp(
+  String.raw`${CLAUSE_START}\**(?:run|execute)\**(?: [\w ]{1,30} with)?:? $`,
+  'i',
+);
 const MEANS = /\b(?:using|with|via) the [`*]*$/i;
 const STARTS_AS_ORDER =
   /^[\s\d.)*_#+-]*(?:write|save|create|edit|update|read|run|search|fetch|ask|store|record)\b/i;
@@ -20,23 +25,40 @@ const MAX_LINE_LENGTH = 2000;
 
 /** Each tool that the text after `start` orders, with the offset of its first such mention. */
 export function orderedTools(text: string, start: number): Map<string, number> {
+  const isImperative = (before: string): boolean =>
+    ORDER.test(before) || (MEANS.test(before) && STARTS_AS_ORDER.test(before));
+  return findOrders(text, start, TOOL_MENTION, isImperative);
+}
+
+/** The same for each command, as in "Then run `npm test`". */
+export function orderedCommands(text: string, start: number): Map<string, number> {
+  return findOrders(text, start, COMMAND_MENTION, (before) => RUN_ORDER.test(before));
+}
+
+type LeadTest = (before: string) => boolean;
+
+function findOrders(
+  text: string,
+  start: number,
+  mention: RegExp,
+  isImperative: LeadTest,
+): Map<string, number> {
   const orders = new Map<string, number>();
   const prompt = text.slice(start);
   let mentions = 0;
-  for (const { 1: tool = '', index } of prompt.matchAll(TOOL_MENTION)) {
+  for (const { 1: item = '', index } of prompt.matchAll(mention)) {
     if (++mentions > MAX_MENTIONS) break;
-    if (!orders.has(tool) && isOrder(prompt, index)) orders.set(tool, start + index);
+    if (!orders.has(item) && isOrder(prompt, index, isImperative)) orders.set(item, start + index);
   }
   return orders;
 }
 
-function isOrder(prompt: string, index: number): boolean {
+function isOrder(prompt: string, index: number, isImperative: LeadTest): boolean {
   const lineStart = prompt.lastIndexOf('\n', index) + 1;
   if (index - lineStart > MAX_LINE_LENGTH) return false;
   const sentences = prompt.slice(lineStart, index).split(/[.!?]\s+(?=[A-Z])/);
   const before = sentences.at(-1) ?? '';
-  const isImperative = ORDER.test(before) || (MEANS.test(before) && STARTS_AS_ORDER.test(before));
-  if (!isImperative || DOUBT.test(before)) return false;
+  if (!isImperative(before) || DOUBT.test(before)) return false;
   const after = /^.*?(?:[.!?]\s|$)/m.exec(prompt.slice(index, index + MAX_LINE_LENGTH))?.[0] ?? '';
   if (/\b(?:if|unless|otherwise|available|tool or)\b/i.test(after)) return false;
 

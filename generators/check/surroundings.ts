@@ -52,12 +52,9 @@ export function sessionAround(agent: Place & { settings: Settings }): Session | 
   const { scope, root, plugin: name } = agentFolder;
   let session = sessions.get(agentFolder);
   if (session || scope === 'folder') return session;
-  let servers: Servers | undefined;
-  const readServers = (): Servers => {
-    const plugin = name === undefined ? undefined : { name, root };
-    servers ??= findServers(disk, env, projectsAround(agent), settings.files, plugin);
-    return servers;
-  };
+  const plugin = name === undefined ? undefined : { name, root };
+  const readServers = (): Servers =>
+    findServers(disk, env, projectsAround(agent), settings.files, plugin);
   session = createSession(
     scope === 'project' ? root : projectRoot(cwd),
     env,

@@ -1,6 +1,7 @@
 // What surrounds an agent in a session of Claude Code, and can change what its file says.
 
 import { Disk } from '../shared/disk.ts';
+import { projectRoot } from '../shared/paths.ts';
 import { isMap } from '../shared/values.ts';
 import { projectRoots, userFolder } from './folders.ts';
 import { findServers, type Servers } from './mcp.ts';
@@ -50,17 +51,24 @@ export function createSession(
   root: string,
   env: NodeJS.ProcessEnv,
   { files }: Settings,
-  servers: Session['servers'],
+  readServers: Session['servers'],
 ): Session {
+  let known: Servers | undefined;
+  const servers = (): Servers => {
+    known ??= readServers();
+    return known;
+  };
   return { root, env, files, rules: readRules(files), servers };
 }
 
-/** The session that starts in a project, from the files as they are now. */
-export function readSession(root: string, env: NodeJS.ProcessEnv): Session {
+/** The session of the project around `cwd`, from the files as they are now. */
+export function readSession({ cwd, env }: { cwd: string; env: NodeJS.ProcessEnv }): Session {
+  const root = projectRoot(cwd);
   const disk = new Disk();
   const settings = readSettings(disk, root, userFolder(env));
-  const servers = findServers(disk, env, projectRoots(disk, root, env), settings.files);
-  return createSession(root, env, settings, () => servers);
+  const servers = (): Servers =>
+    findServers(disk, env, projectRoots(disk, cwd, env), settings.files);
+  return createSession(root, env, settings, servers);
 }
 
 /** The strongest file's value for a key such as `agent` or `permissions.defaultMode`. */

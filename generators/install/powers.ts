@@ -7,12 +7,17 @@ import type { AgentRecord } from '../lock/lock.ts';
 import { withUnjudgedEdits } from '../wiring/format-1.ts';
 import { startCheckIn } from '../wiring/start-check.ts';
 
-/** The powers of a generated or adopted agent. `text` and `policyText` replace the recorded ones. */
+/** What is known of an agent beyond its record. The texts replace the recorded ones. */
+interface PresentState {
+  text?: string;
+  policyText?: string;
+  session?: Session;
+}
+
+/** The powers of a generated or adopted agent. */
 export function recordedPowers(
   record: AgentRecord,
-  text: string = record.text,
-  policyText?: string,
-  session?: Session,
+  { text = record.text, policyText, session }: PresentState = {},
 ): Powers {
   const fields = fieldsOf(text);
   const generated = policyOf(record);

@@ -2,6 +2,7 @@ import { describePowers, type PowerRow } from '../agent/powers/describe.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { hookLabel, policyOf } from '../catalog/render/policy.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
+import type { Session } from '../claude/session.ts';
 import type { AgentRecord } from '../lock/lock.ts';
 import { commandLine } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
@@ -25,8 +26,8 @@ export interface AgentOutline {
   hook: string;
 }
 
-export function outlineOf(record: AgentRecord): AgentOutline {
-  const { model, toolsHere } = recordedPowers(record);
+export function outlineOf(record: AgentRecord, session?: Session): AgentOutline {
+  const { model, toolsHere } = recordedPowers(record, { session });
   return { model, tools: toolsHere, hook: hookName(record) };
 }
 
@@ -36,8 +37,8 @@ function hookName(record: AgentRecord): string {
   return run.length + edit.length > 0 ? hookLabel(record) : (record.hook?.kind ?? 'none');
 }
 
-export function showPowers(agent: RenderedAgent, project: string): string {
-  return showRows(color.bold(agent.name), previewRows(agent, project));
+export function showPowers(agent: RenderedAgent, session: Session): string {
+  return showRows(color.bold(agent.name), previewRows(agent, session));
 }
 
 export function showRows(heading: string, rows: PowerRow[]): string {
@@ -48,8 +49,8 @@ export function showRows(heading: string, rows: PowerRow[]): string {
   return [wrap(heading, 2), ...lines].join('\n');
 }
 
-export function previewRows({ record }: RenderedAgent, project: string): PowerRow[] {
-  const { rows } = describePowers({ ...recordedPowers(record), project });
+export function previewRows({ record }: RenderedAgent, session: Session): PowerRow[] {
+  const { rows } = describePowers(recordedPowers(record, { session }));
   return record.source === BUILTIN ? rows : [{ label: 'from', text: record.source }, ...rows];
 }
 

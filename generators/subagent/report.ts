@@ -1,10 +1,14 @@
+import { allowedToolsFlag } from '../agent/powers/describe-settings.ts';
+import { listApprovals } from '../agent/powers/permissions.ts';
 import { showFindings } from '../check/show.ts';
+import { readSession } from '../claude/session.ts';
 import type { Applied } from '../install/apply.ts';
 import { NEEDS_CONSENT } from '../install/grants.ts';
+import { recordedPowers } from '../install/powers.ts';
 import { rehearseHint, showFile, showPowers } from '../install/preview.ts';
 import { effective } from '../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../shared/plan/show.ts';
-import { paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
+import { escapeControls, paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
 import { equivalentCommand } from './equivalent.ts';
 import type { CreateState } from './state.ts';
 
@@ -20,7 +24,8 @@ export function showPreview({ agents, grants, planned, flags, context }: CreateS
   // The wizard's summary has shown it.
   if (context.interactive && !flags.dryRun) return '';
   const { plan, lostEdits, warnings, findings } = planned;
-  const powers = agents.map((agent) => showPowers(agent, context.cwd));
+  const session = readSession(context);
+  const powers = agents.map((agent) => showPowers(agent, session));
   const remarks = [grants, warnings.map(warning).join('\n'), showFindings(findings, context.cwd)];
   if (!flags.dryRun) return paragraphs([...powers, ...remarks]);
   const needsForce = lostEdits.length > 0 && !flags.force;
@@ -66,6 +71,15 @@ export async function showNextSteps({ state, applied, isNewFolder }: Creation): 
   return paragraphs([
     state.context.interactive &&
       `The same without questions:\n${await equivalentCommand(answered)}`,
-    wrapProse(steps.join('\n')),
+    wrapProse([...steps, ...headlessStep(state)].join('\n')),
   ]);
+}
+
+function headlessStep({ agents }: CreateState): string[] {
+  const approvals = agents.flatMap(({ record }) => listApprovals(recordedPowers(record)));
+  if (approvals.length === 0) return [];
+  if (agents.length > 1) return ['That also lists the approvals that a headless run needs.'];
+  return [
+    `A headless run, as in CI, also needs:\n  ${escapeControls(allowedToolsFlag(approvals))}`,
+  ];
 }

@@ -61,12 +61,9 @@ test('one cause in one agent is one finding, and the count names a file that doe
   assert.match(repo.run(['check']).stdout, /^2 of 3 files load: .*broken\.md does not load\.$/m);
 });
 
-const AWAITING_RULES =
-  /^(?:main-thread-agent|model-forced|readonly-mcp-named|settings-deny-all|settings-memory|skill-fork)/;
 const RANK = { note: 1, warning: 2, error: 3 };
 
 for (const report of ['reports.json', 'reports-2.json', 'reports-3.json'].flatMap(fixture)) {
-  if (AWAITING_RULES.test(report.id)) continue;
   // Windows has no executable bit.
   const define = report.id === 'hook-not-executable' ? posixTest : test;
   define(`public report: ${report.id}`, () => {

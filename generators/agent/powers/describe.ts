@@ -32,6 +32,8 @@ export interface PowersText {
   edits: PowerRow;
   /** What it has beside its tools, shell and edits. */
   others: PowerRow[];
+  /** Those of `others` that tell what the settings change. */
+  settings: PowerRow[];
   /** The whole of it, a fact to a row. */
   rows: PowerRow[];
 }
@@ -39,7 +41,10 @@ export interface PowersText {
 export function describePowers(powers: Powers): PowersText {
   const runs = addWaysOut(runsRow(powers), powers);
   const edits = addWaysOut(addRewrites(editsRow(powers), powers), powers);
-  const others = otherRows(powers);
+  const settings = describeSettings(powers).map((text) => ({ label: 'here', text }));
+  const skills =
+    powers.skills.length > 0 ? [{ label: 'skill', text: powers.skills.join(', ') }] : [];
+  const others = [...skills, ...unjudgedRows(powers), ...settings];
   const { label, policy } = powers.guard;
   const tools = toolsText(powers);
   const inFull = tools.startsWith('all') ? 'every tool, since there is no allowlist' : tools;
@@ -49,6 +54,7 @@ export function describePowers(powers: Powers): PowersText {
     runs,
     edits,
     others,
+    settings,
     rows: [
       { label: 'model', text: powers.model },
       { label: 'tools', text: inFull + shellRemark(powers) },
@@ -57,6 +63,11 @@ export function describePowers(powers: Powers): PowersText {
       edits,
     ],
   };
+}
+
+/** What a list of its tools does not tell, in clauses that follow its name. */
+export function describeRemarks(powers: Powers): string[] {
+  return [...unjudgedRows(powers).map(({ text }) => text), ...describeSettings(powers)];
 }
 
 function toolsText(powers: Powers): string {
@@ -89,10 +100,9 @@ function shellRemark({ fields, tools, toolsHere, denied }: Powers): string {
   return ['Grep', 'Glob'].some(isDropped) ? ' (Bash does the work of Grep and Glob)' : '';
 }
 
-function otherRows(powers: Powers): PowerRow[] {
-  const { skills, absentTools, inheritedServers, observer, mode } = powers;
+function unjudgedRows(powers: Powers): PowerRow[] {
+  const { absentTools, inheritedServers, observer, mode } = powers;
   const rows: PowerRow[] = [];
-  if (skills.length > 0) rows.push({ label: 'skill', text: skills.join(', ') });
   const listedHere = toolNames(powers).filter((tool) => tool.startsWith('mcp__'));
   const mcpTools = [
     ...unjudgedAmong(powers, listedHere),
@@ -108,7 +118,6 @@ function otherRows(powers: Powers): PowerRow[] {
     const text = `starts ${observer.name} as its observer, with tools of its own${when}`;
     rows.push({ label: 'also', text, isUnrestricted: true });
   }
-  rows.push(...describeSettings(powers).map((text) => ({ label: 'here', text })));
   if (RAISED_MODES.includes(mode)) {
     const text = `${mode}, which skips prompts for your approval`;
     rows.push({ label: 'mode', text, isUnrestricted: true });

@@ -10,7 +10,7 @@ import {
   simpleCommands,
 } from '../../claude/permissions.ts';
 import { EDIT_TOOLS, kindOf } from '../../claude/tools.ts';
-import { askGuard, entryText, expandBraces, parseEntry } from '../../guard/index.ts';
+import { askGuard, entryText, expandBraces, parseEntry, presetPolicy } from '../../guard/index.ts';
 import { heldAmong, type Powers } from './powers.ts';
 
 const WEB_TOOLS = ['WebFetch', 'WebSearch'];
@@ -81,6 +81,24 @@ export function listApprovals(powers: Powers): string[] {
     ...powers.inheritedServers,
   ];
   return [...new Set(approvals)];
+}
+
+/** The same for one call. Claude Code approves commands that only read by itself. */
+export function listApprovalsFor(
+  powers: Powers,
+  { input }: { input: Record<string, unknown> },
+): string[] {
+  if (typeof input.command !== 'string') return editApprovals(powers);
+  const question = {
+    policy: presetPolicy('read-only'),
+    agent: powers.name,
+    folder: powers.session?.root ?? '.',
+  };
+  const needsApproval = ({ text }: { text: string }): boolean =>
+    askGuard({ ...question, tool: 'Bash', input: { command: text } }) !== undefined;
+  return simpleCommands(input.command)
+    .filter(needsApproval)
+    .map(({ text }) => `Bash(${text} *)`);
 }
 
 /** Each ends in `*`, since the guard lets some commands take more arguments, such as a test's name. */

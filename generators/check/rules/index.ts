@@ -1,5 +1,6 @@
 import type { Rule } from '../rule.ts';
 import * as advice from './advice.ts';
+import * as escapes from './escapes.ts';
 import * as fields from './fields.ts';
 import * as hookScripts from './hook-scripts.ts';
 import * as hooks from './hooks.ts';
@@ -7,6 +8,7 @@ import * as loading from './loading.ts';
 import * as models from './models.ts';
 import * as names from './names.ts';
 import * as openAccess from './open-access.ts';
+import * as overrides from './overrides.ts';
 import * as placement from './placement.ts';
 import * as plugins from './plugins.ts';
 import * as powers from './powers.ts';
@@ -32,6 +34,8 @@ const EXPORTS = [
   names,
   purpose,
   powers,
+  escapes,
+  overrides,
   openAccess,
   hooks,
   hookScripts,

@@ -1,4 +1,5 @@
 // Single entries of `tools` and `disallowedTools`.
+import type { Powers } from '../../agent/powers/powers.ts';
 import { intendedTool } from '../../claude/spelling.ts';
 import {
   EDIT_TOOLS,
@@ -155,6 +156,7 @@ export const neverGivenTool = defineRule({
   summary: 'A subagent never gets this tool',
   *check(agent) {
     for (const { tool, at } of entriesOf(agent, 'tools', 'never-given')) {
+      if (agent.powers.isMainThread) continue;
       const hint = 'Leave what it cannot get out of "tools".';
       yield { at, hint, ...about(tool, (tools) => `A subagent never gets ${tools}.`) };
     }
@@ -167,6 +169,7 @@ export const backgroundDroppedTool = defineRule({
   summary: 'A background subagent does not get this tool',
   *check(agent) {
     for (const { tool, at } of entriesOf(agent, 'tools', 'foreground-only')) {
+      if (agent.powers.isMainThread || agent.powers.tools.includes(tool)) continue;
       yield {
         at,
         ...about(
@@ -187,10 +190,9 @@ export const toolSpecifier = defineRule({
   *check(agent) {
     const allowed = entriesOf(agent, 'tools', 'usable', 'mcp');
     for (const { entry, tool, at } of allowed) {
-      if (!hasSpecifier(entry)) continue;
-      // Agent(a, b) works in a main thread. A tool that is also listed whole is no surprise.
+      if (!hasSpecifier(entry) || (tool === 'Agent' && agent.powers.isMainThread)) continue;
+      // Agent(a, b) works under `claude --agent`. A tool that is also listed whole is no surprise.
       const isHarmless = tool === 'Agent' || allowed.some((other) => other.entry === tool);
-      const canBeGuarded = tool === 'Bash' || EDIT_TOOLS.includes(tool);
       yield {
         severity: isHarmless ? 'warning' : 'error',
         at,
@@ -200,9 +202,7 @@ export const toolSpecifier = defineRule({
           message: (entries) =>
             `A subagent ignores the parts in parentheses: ${entries} each grant a whole tool.`,
         },
-        hint: canBeGuarded
-          ? adoptHint(agent)
-          : `Write "${tool}", and put the limit in "permissions.deny" of the settings.`,
+        hint: specifierHint(agent, tool),
       };
     }
     for (const { entry, tool, at } of entriesOf(agent, 'disallowedTools', 'usable', 'mcp')) {
@@ -222,6 +222,19 @@ export const toolSpecifier = defineRule({
   },
 });
 
+function specifierHint(agent: LoadedAgent, tool: string): string {
+  if (tool === 'Bash' || EDIT_TOOLS.includes(tool)) return adoptHint(agent);
+  if (tool === 'Agent') {
+    return 'Keep it if the agent runs as the main thread, where the list holds. For a subagent, put Agent(name) for the others in "permissions.deny" of the settings.';
+  }
+  return `Write "${tool}", and put the limit in "permissions.deny" of the settings.`;
+}
+
+/** The settings are the cause, and have a rule of their own. */
+function losesTools({ overrides }: Powers): boolean {
+  return overrides.some(({ subject }) => subject === 'tools');
+}
+
 const LIST_TOOLS_HINT = 'List tools that a subagent gets, such as Read, Grep, Glob.';
 
 export const noUsableTools = defineRule({
@@ -229,7 +242,7 @@ export const noUsableTools = defineRule({
   severity: 'error',
   summary: 'None of the listed tools reaches the agent',
   *check({ powers }) {
-    if (!powers.refused) return;
+    if (!powers.refused || losesTools(powers)) return;
     yield {
       at: { key: 'tools' },
       message: 'None of the listed tools reaches a subagent, so Claude Code refuses to launch it.',
@@ -244,7 +257,7 @@ export const emptyTools = defineRule({
   severity: 'warning',
   summary: 'The tool list is empty',
   *check({ fields, powers }) {
-    if (powers.refused || powers.all || powers.tools.length > 0) return;
+    if (powers.refused || powers.all || powers.tools.length > 0 || losesTools(powers)) return;
     const isDeliberate = Array.isArray(fields.tools) && fields.tools.length === 0;
     yield {
       severity: isDeliberate ? 'note' : 'warning',

@@ -68,7 +68,7 @@ async function adopt(
   const proposals = distinct.filter(({ change }) => planned.changes.includes(change));
   const changed = proposals.filter(({ change }) => changesFiles(change));
   const preview = paragraphs([
-    ...changed.map((proposal) => showProposal(proposal, target, cwd)),
+    ...changed.map((proposal) => showProposal(proposal, target, context)),
     showFindings(planned.findings, cwd),
     planned.warnings.map(warning).join('\n'),
   ]);
@@ -87,7 +87,7 @@ async function adopt(
   const agents = proposals.map((proposal) => ({
     name: proposal.change.name,
     status: changed.includes(proposal) ? 'adopted' : 'unchanged',
-    ...agentJson(proposal, target, cwd),
+    ...agentJson(proposal, target, context),
   }));
   const folder = displayPath(agentsFolder(target), cwd);
   return {

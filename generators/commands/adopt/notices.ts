@@ -3,6 +3,7 @@
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPowers, holds, type Powers } from '../../agent/powers/powers.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
+import type { Session } from '../../claude/session.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
@@ -11,8 +12,12 @@ import { listed } from '../../shared/terminal/text.ts';
 import type { AdoptionProposal } from './prepare.ts';
 
 /** From the files as they will be, since those on disk may hold edits that the record does not. */
-export function proposedPowers({ record, change }: AdoptionProposal): Powers {
-  return recordedPowers(record, change.agent.after, change.files[0]?.after);
+export function proposedPowers({ record, change }: AdoptionProposal, session?: Session): Powers {
+  return recordedPowers(record, {
+    text: change.agent.after,
+    policyText: change.files[0]?.after,
+    session,
+  });
 }
 
 /** The tools that the agent's own file gives it and that it will not have. */
@@ -45,6 +50,15 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
   if (isProposed && lost.includes('Agent') && wasMeantToDelegate(adopted.original)) {
     notices.push(
       'It can no longer start other agents, since they would run outside its guard. --tools can keep Agent.',
+    );
+  }
+  if (
+    isProposed &&
+    lost.includes('Skill') &&
+    meantTools(fieldsOf(adopted.original)).includes('Skill')
+  ) {
+    notices.push(
+      'It loses Skill, since a skill can run commands and edit files unchecked. To give it one skill, list that under "skills".',
     );
   }
   const lostEditors = lost.filter((tool) => EDIT_TOOLS.includes(tool));

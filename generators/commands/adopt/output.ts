@@ -1,7 +1,9 @@
 import { describePowers } from '../../agent/powers/describe.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
+import { readSession } from '../../claude/session.ts';
 import { rehearseHint, showRows } from '../../install/preview.ts';
+import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import {
   clipped,
@@ -20,11 +22,12 @@ import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
 const MOST_COMMANDS_SHOWN = 8;
 const COMMAND_WIDTH = 76;
 
-export function agentJson(proposal: AdoptionProposal, target: Target, cwd: string): object {
+export function agentJson(proposal: AdoptionProposal, target: Target, context: Context): object {
+  const { cwd } = context;
   const { agent, files } = proposal.change;
   return {
     file: displayPath(agent.path, cwd),
-    tools: proposedPowers(proposal).toolsHere,
+    tools: proposedPowers(proposal, readSession(context)).toolsHere,
     lostTools: lostTools(proposal),
     policy: policyIn(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
@@ -32,9 +35,10 @@ export function agentJson(proposal: AdoptionProposal, target: Target, cwd: strin
   };
 }
 
-export function showProposal(proposal: AdoptionProposal, target: Target, cwd: string): string {
+export function showProposal(proposal: AdoptionProposal, target: Target, context: Context): string {
+  const { cwd } = context;
   const { name, agent } = proposal.change;
-  const rows = describePowers({ ...proposedPowers(proposal), project: cwd }).rows.filter(
+  const rows = describePowers(proposedPowers(proposal, readSession(context))).rows.filter(
     ({ label }) => label !== 'model',
   );
   const lost = lostTools(proposal);

@@ -1,6 +1,12 @@
 // `check NAME --allow CMD --deny CMD`: asks one agent's guard, and runs nothing.
 
 import { resolve } from 'node:path';
+import {
+  allowedToolsFlag,
+  describeOverride,
+  explainRule,
+} from '../../agent/powers/describe-settings.ts';
+import { findStoppingRule, listApprovalsFor } from '../../agent/powers/permissions.ts';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { allowingCommand } from '../../check/verdict/allow-command.ts';
 import { covers } from '../../check/verdict/verdict.ts';
@@ -26,6 +32,8 @@ interface GuardAnswer {
   reason?: string;
   /** The command that would let it through. */
   allowWith?: string;
+  /** What `--allowedTools` must hold for it in a headless run, unless it only reads. */
+  approvals?: string[];
 }
 
 interface AskedCommand extends GuardAnswer {
@@ -47,7 +55,11 @@ export async function askAboutCommands(
   const calls: AskedCommand[] = [];
   for (const expected of ['allow', 'deny'] as const) {
     for (const command of flags[expected] ?? []) {
-      calls.push({ command, expected, ...answerFor(agent, command, context) });
+      calls.push({
+        command,
+        expected,
+        ...withPermission(answerFor(agent, command, context), agent, command),
+      });
     }
   }
   const { name, guard } = agent;
@@ -84,7 +96,11 @@ function seeCheck({ file }: AgentSummary, cwd: string): string {
 function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer {
   const { name, protection, tools } = agent;
   const { tool } = callOf(command, cwd);
-  if (!tools.includes(tool)) return { allowed: false, reason: `The agent does not hold ${tool}.` };
+  if (!tools.includes(tool)) {
+    const removal = agent.powers.overrides.find(({ values }) => values.includes(tool));
+    const fact = removal ? describeOverride(removal) : `does not hold ${tool}`;
+    return { allowed: false, reason: `The agent ${fact}.` };
+  }
   if (agent.guard === 'broken') {
     throw new UserError(
       `The guard of ${name} is broken, so it cannot be asked.`,
@@ -116,15 +132,27 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer
   };
 }
 
+/** Claude Code asks its permission rules once the guard has let a call pass. */
+function withPermission(answer: GuardAnswer, { powers }: Agent, command: string): GuardAnswer {
+  if (!answer.allowed) return answer;
+  const call = callOf(command, powers.session?.root ?? '');
+  const rule = findStoppingRule(powers, call);
+  if (rule) return { allowed: rule.list !== 'deny', reason: explainRule(rule) };
+  const approvals = listApprovalsFor(powers, call);
+  return approvals.length > 0 ? { ...answer, approvals } : answer;
+}
+
 function isAsExpected({ allowed, expected }: AskedCommand): boolean {
   return allowed === (expected === 'allow');
 }
 
 function showCall(call: AskedCommand): string[] {
-  const { command, allowed, reason, allowWith } = call;
+  const { command, allowed, reason, allowWith, approvals } = call;
   const mark = isAsExpected(call) ? color.green('✓') : color.red('✗');
   const lines = [`${mark} ${allowed ? 'allowed' : 'refused'}  ${escapeControls(command)}`];
   if (reason) lines.push(wrap(`  ${escapeControls(reason)}`, 2));
+  if (approvals)
+    lines.push(escapeControls(`  A headless run needs ${allowedToolsFlag(approvals)}`));
   if (allowWith && call.expected === 'allow') lines.push('  To allow it:', `    ${allowWith}`);
   return lines;
 }

@@ -2,6 +2,7 @@ import nodePlop, { type NodePlopAPI } from 'node-plop';
 import { openCatalog } from '../../catalog/catalog.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Template } from '../../catalog/template.ts';
+import { readSession } from '../../claude/session.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { CreateFlags } from '../../install/flags.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
@@ -74,10 +75,11 @@ async function runGenerator(
   const { failed } = applied.probe;
   if (failures.length > 0 && !failed) throw new Error(failures[0]?.error);
 
+  const session = readSession(options.context);
   const agents = state.agents.map(({ name, record, change }) => ({
     name,
     file: displayPath(change.agent.path, options.context.cwd),
-    ...outlineOf(record),
+    ...outlineOf(record, session),
   }));
   // node-plop calls an action's result its path.
   const texts = changes.map(({ path }) => path.replace(/^\n/, ''));

@@ -1,4 +1,4 @@
-import { describePowers } from '../../agent/powers/describe.ts';
+import { describeRemarks } from '../../agent/powers/describe.ts';
 import { listApprovals } from '../../agent/powers/permissions.ts';
 import type { AgentFile } from '../../rehearsal/agent-files.ts';
 import { hasOpenShell } from '../../rehearsal/markers.ts';
@@ -67,8 +67,7 @@ export function agentReport(observations: Observations, cwd: string): AgentRepor
   const seen = delegations[0]?.seen;
   const body = seen ? launchedBody(observations, seen) : notLaunchedBody(observations);
   body.problems.push(...verdictFailures(agent), ...permissionFailures(agent));
-  const { others } = describePowers(agent.powers);
-  body.remarks = others.filter(({ label }) => label !== 'skill').map(({ text }) => text);
+  body.remarks = describeRemarks(agent.powers);
   let status: RehearsalStatus = 'passed';
   if (body.notProven.length > 0) status = 'not proven';
   if (body.problems.length > 0) status = 'failed';

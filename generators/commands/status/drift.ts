@@ -1,6 +1,9 @@
 import { comparePowers } from '../../agent/powers/compare.ts';
+import { describeSettings } from '../../agent/powers/describe-settings.ts';
+import { findWaysOut, type Powers } from '../../agent/powers/powers.ts';
 import { isSameContent } from '../../agent/sameness.ts';
 import { hasHookEntry, ownEntry } from '../../catalog/render/hook-entry.ts';
+import type { AgentSummary } from '../../check/inspect.ts';
 import type { Fault } from '../../check/verdict/fault.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { loadAgent } from '../../claude/loader.ts';
@@ -9,6 +12,7 @@ import { type Installed, localText } from '../../install/installed.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
+import { listed } from '../../shared/terminal/text.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /** Gravest first. `unknown`: the source could not be reached. A `note` changes no state. */
@@ -25,7 +29,7 @@ const missing = (reason: string): Drift => ({ state: 'missing', reason });
 const weakened = (reason: string): Drift => ({ state: 'weakened', reason });
 
 /** How an agent on disk differs from what was generated, and what that does to its protection. */
-export function localDrift(agent: Installed, protection: Protection | undefined): Drift[] {
+export function localDrift(agent: Installed, summary: AgentSummary | undefined): Drift[] {
   const { name, record, target } = agent;
   // As saved, since line endings can decide how Claude Code reads faulty YAML.
   const text = readText(agent.file);
@@ -36,7 +40,7 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
 
   const policyText = record.hook && localText(target, record.hook.file);
   const comparable = record.adopted ? redactedAgent(loaded.fields) : text;
-  const powers = recordedPowers(record, comparable, policyText);
+  const powers = recordedPowers(record, { text: comparable, policyText });
   const changes = comparePowers(recordedPowers(record), powers);
   const drift = changes.filter(({ wider }) => wider).map((change) => weakened(change.text));
   const entry = ownEntry(record);
@@ -47,10 +51,25 @@ export function localDrift(agent: Installed, protection: Protection | undefined)
     const shown = displayPath(file, target.folder);
     drift.push(weakened(`${shown} has the same name, and may load in its place`));
   }
-  drift.push(...fileDrift(agent), ...protectionDrift(protection));
+  drift.push(...fileDrift(agent), ...protectionDrift(summary?.protection));
+  if (summary) drift.push(...surroundingsDrift(summary.powers));
   // An adopted agent's file is its user's, and only its powers are watched.
   if (!record.adopted && !isSameContent(agent.file, text, record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
+  }
+  return drift;
+}
+
+/** What makes the agent's powers differ from those that its file shows. */
+function surroundingsDrift(powers: Powers): Drift[] {
+  const state = powers.refused ? 'missing' : 'note';
+  const drift: Drift[] = describeSettings(powers).map((reason) => ({ state, reason }));
+  const waysOut = powers.guard.policy ? findWaysOut(powers) : [];
+  if (waysOut.length > 0) {
+    drift.push({
+      state: 'note',
+      reason: `no guard checks what it starts through ${listed(waysOut)}`,
+    });
   }
   return drift;
 }

@@ -3,8 +3,7 @@ import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Source } from '../../catalog/sources/source.ts';
-import { inspect } from '../../check/inspect.ts';
-import type { Protection } from '../../check/verdict/verdict.ts';
+import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { foldersOf } from '../../install/agent-files.ts';
 import { type Installed, installedAgents } from '../../install/installed.ts';
 import { withoutTeammates } from '../../install/private-agents.ts';
@@ -68,11 +67,11 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;
     throw new UserError(message, 'Restore it from git, or create the agents again.');
   }
-  const protections = protectionsIn(target, lock, sources.context);
+  const summaries = summariesIn(target, lock, sources.context);
   const rows: StatusRow[] = [];
   for (const agent of await withoutTeammates(installedAgents(snapshot), lock)) {
     const reasons = [
-      ...localDrift(agent, protections.get(agent.file)),
+      ...localDrift(agent, summaries.get(agent.file)),
       ...(await sourceDrift(agent, sources)),
     ];
     const states = STATES.filter(
@@ -93,14 +92,10 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   return rows;
 }
 
-function protectionsIn(
-  target: Target,
-  lock: Lock,
-  { env }: Context,
-): Map<string, Protection | undefined> {
+function summariesIn(target: Target, lock: Lock, { env }: Context): Map<string, AgentSummary> {
   const paths = foldersOf(target, lock.agents).filter((folder) => existsSync(folder));
   const agents = paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths }).agents : [];
-  return new Map(agents.map(({ file, protection }) => [file, protection]));
+  return new Map(agents.map((agent) => [agent.file, agent]));
 }
 
 /** Behind means that `update` would change something, not that the source has a newer commit. */

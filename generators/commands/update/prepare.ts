@@ -70,8 +70,8 @@ function updateOf(agent: Installed, change: AgentChange, request: UpdateRequest)
   const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
   const newPolicy = change.files.find(({ path }) => path === policyPath)?.after;
-  const before = recordedPowers(earlier, oldText, oldPolicy);
-  const after = recordedPowers(record, newText, newPolicy);
+  const before = recordedPowers(earlier, { text: oldText, policyText: oldPolicy });
+  const after = recordedPowers(record, { text: newText, policyText: newPolicy });
   const powers = comparePowers(before, after);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;

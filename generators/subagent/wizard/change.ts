@@ -1,6 +1,7 @@
 import { describePowers } from '../../agent/powers/describe.ts';
 import type { Powers } from '../../agent/powers/powers.ts';
 import { relabelled } from '../../catalog/sources/open.ts';
+import { readSession } from '../../claude/session.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { ask, choose } from '../../shared/terminal/ask.ts';
 import type { Choice, Prompt } from '../../shared/terminal/prompt.ts';
@@ -41,14 +42,12 @@ export async function askForChange(state: CreateState): Promise<Partial<CreateOp
   if (agents.length > 1) process.stdout.write(`${showAgent(agent, state)}\n\n`);
 
   const questions = changeableQuestions(draft);
+  const powers = recordedPowers(agent.record, { session: readSession(state.context) });
   const choices: Choice[] = [];
   for (const [position, question] of questions.entries()) {
     const prompt = await question.prompt(draft, state);
     if (!prompt) continue;
-    const note = currentValue(question, prompt, {
-      ...recordedPowers(agent.record),
-      project: state.context.cwd,
-    });
+    const note = currentValue(question, prompt, powers);
     choices.push({ value: String(position), label: question.label, note });
   }
   if (agents.length === 1) choices.push(...scopeChoices(state));

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import { describePowers, type PowerRow } from '../../agent/powers/describe.ts';
+import { readSession, type Session } from '../../claude/session.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { previewRows, ROW_INDENT, showRows } from '../../install/preview.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -35,8 +36,9 @@ export function showSummary(state: CreateState, rows: number): string {
     paragraphs([text, showWarnings(state), showFiles(state)]);
   if (agents.length === 1) return screen(inFull);
 
+  const session = readSession(state.context);
   const briefly = (firstRow?: (agent: PlannedAgent) => PowerRow): string =>
-    agents.map((agent) => showBriefly(agent, state.context.cwd, firstRow?.(agent))).join('\n');
+    agents.map((agent) => showBriefly(agent, session, firstRow?.(agent))).join('\n');
   const fits = (text: string): boolean => screen(text).split('\n').length <= rows;
   return screen([inFull, briefly(whenRow), briefly(triggerRow)].find(fits) ?? briefly());
 }
@@ -44,13 +46,17 @@ export function showSummary(state: CreateState, rows: number): string {
 /** One agent's own screen. */
 export function showAgent(agent: PlannedAgent, { context }: CreateState): string {
   const file = { label: 'file', text: displayPath(agent.change.agent.path, context.cwd) };
-  const rows = [whenRow(agent), ...previewRows(agent, context.cwd), file];
+  const rows = [whenRow(agent), ...previewRows(agent, readSession(context)), file];
   return showRows(color.bold(agent.name), rows);
 }
 
-function showBriefly(agent: PlannedAgent, project: string, firstRow: PowerRow | undefined): string {
-  const powers = { ...recordedPowers(agent.record), project };
-  const { tools, runs, edits } = describePowers(powers);
+function showBriefly(
+  agent: PlannedAgent,
+  session: Session,
+  firstRow: PowerRow | undefined,
+): string {
+  const powers = recordedPowers(agent.record, { session });
+  const { tools, runs, edits, settings } = describePowers(powers);
   const facts = `model ${powers.model} · tools ${tools}`;
   const may: PowerRow = {
     label: 'may',
@@ -58,7 +64,7 @@ function showBriefly(agent: PlannedAgent, project: string, firstRow: PowerRow | 
     isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
   };
   const heading = `${color.bold(agent.name)} ${color.dim(escapeControls(`· ${facts}`))}`;
-  return showRows(heading, firstRow ? [firstRow, may] : [may]);
+  return showRows(heading, [...(firstRow ? [firstRow] : []), may, ...settings]);
 }
 
 function whenRow({ record }: PlannedAgent): PowerRow {

@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
-import { describePowers } from '../../../agent/powers/describe.ts';
+import { describePowers, describeRemarks } from '../../../agent/powers/describe.ts';
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
+import { groupBy } from '../../../shared/collections.ts';
 import { displayPath, isWithin } from '../../../shared/paths.ts';
 import { createLine } from '../../../shared/terminal/package-manager.ts';
 import {
@@ -25,6 +26,7 @@ export function humanReport(report: CheckReport): string {
   return paragraphs([
     report.repairs?.text,
     agentTable(report),
+    remarkList(report),
     changeList(report),
     showFindings(report.findings, report.cwd),
     [...closingLines(report), ...noticeLines(report)].map((line) => wrap(line)).join('\n'),
@@ -48,6 +50,19 @@ function agentTable({ agents, cwd }: CheckReport): string {
     rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(text.tools)]);
   }
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
+}
+
+/** What the table cannot show, once for all the agents that it holds for. */
+function remarkList({ agents }: CheckReport): string {
+  const remarks = agents.flatMap(({ name, powers }) =>
+    describeRemarks(powers).map((text) => ({ name: name ?? '', text })),
+  );
+  const lines = [...groupBy(remarks, ({ text }) => text)].map(([text, group]) => {
+    const names = group.slice(0, FILES_NAMED).map(({ name }) => name);
+    if (group.length > FILES_NAMED) names.push(`${group.length - FILES_NAMED} more`);
+    return wrap(escapeControls(`${listed(names)}: ${text}`), 2);
+  });
+  return lines.join('\n');
 }
 
 function changeList({ base }: CheckReport): string {

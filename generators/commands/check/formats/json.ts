@@ -1,3 +1,4 @@
+import { listApprovals } from '../../../agent/powers/permissions.ts';
 import { findingsJson } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { storedPolicy } from '../../../guard/index.ts';
@@ -21,7 +22,7 @@ export function jsonReport(report: CheckReport): object {
 }
 
 function agentJson(agent: AgentSummary, cwd: string): object {
-  const { name, scope, active, description, model, tools, allTools, guard } = agent;
+  const { name, scope, active, description, model, tools, allTools, guard, powers } = agent;
   const file = displayPath(agent.file, cwd);
   const policy = agent.protection?.policy;
   return {
@@ -35,5 +36,13 @@ function agentJson(agent: AgentSummary, cwd: string): object {
     allTools,
     guard,
     policy: policy && storedPolicy(policy),
+    mainThread: powers.isMainThread,
+    inheritedServers: powers.inheritedServers,
+    observer: powers.observer?.name,
+    overrides: powers.overrides.map(({ subject, values, cause }) => {
+      const from = cause.file ? displayPath(cause.file.file, cwd) : null;
+      return { subject, values, setting: cause.name, value: cause.value, file: from };
+    }),
+    approvals: listApprovals(powers),
   };
 }
