@@ -79,6 +79,6 @@ export function parseSkill(text: string): { fields: Fields; isUserOnly: boolean 
 
 /** The commands that run as a skill loads: !`command`, and each block fenced with ```!. */
 export function inlineCommands(text: string): string[] {
-  const found = text.matchAll(/(?<!\S)!`([^`]+)`|```!\s*\n([^]*?)```/g);
+  const found = text.matchAll(/(?<!\S)!`([^`]+)`|```!\s*\n(.*?)```/gs);
   return [...found].map(([, inline, block = '']) => (inline ?? block).trim());
 }

@@ -12,6 +12,7 @@ import { LOADING_CASES } from './cases/loading.ts';
 import { NAME_CASES } from './cases/names.ts';
 import { PURPOSE_CASES } from './cases/purpose.ts';
 import { REFERENCE_CASES } from './cases/references.ts';
+import { SURROUNDINGS_CASES } from './cases/surroundings.ts';
 import { A, agent, inspected, repoWith, rulesIn } from './support.ts';
 
 /** What the case shows; one agent's text, or several files; every finding; and any options. */
@@ -22,6 +23,7 @@ const CASES = [
   ...HOOK_CASES,
   ...NAME_CASES,
   ...PURPOSE_CASES,
+  ...SURROUNDINGS_CASES,
 ];
 
 for (const [title, files, expected, options] of CASES) {
