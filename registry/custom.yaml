@@ -19,7 +19,8 @@ questions:
       - { value: web, label: "Read files and the web" }
       - { value: shell, label: "Read files and run commands" }
       - { value: edit, label: "Read and edit files" }
-      - { value: edit-shell, label: "Read and edit files, and run commands" }
+      - { value: work, label: "Edit files and run any command, short of committing or pushing" }
+      - { value: edit-shell, label: "Edit files, and run only the commands that I name" }
   - name: steps
     type: lines
     message: Which steps should it follow? (empty for steps that fit its tools)
@@ -38,11 +39,12 @@ frontmatter:
     - Grep
     - Glob
     - "<%= access === 'web' ? 'WebSearch, WebFetch' : '' %>"
-    - "<%= access.includes('edit') ? 'Write, Edit' : '' %>"
-    - "<%= access.includes('shell') ? 'Bash' : '' %>"
+    - "<%= /edit|work/.test(access) ? 'Write, Edit' : '' %>"
+    - "<%= /shell|work/.test(access) ? 'Bash' : '' %>"
   model: inherit
 hook:
   kind: auto
+  preset: "<%= access === 'work' ? 'work' : '' %>"
   examples:
     allow: ["<%= tools.includes('Bash') ? 'git status' : '' %>"]
     deny: ["<%= tools.includes('Bash') ? 'git reset --hard' : '' %>"]
@@ -50,6 +52,7 @@ template: prompts/custom.md.ejs
 examples:
   - { job: Checks SQL migrations for locks, trigger: after a migration changes, access: shell }
   - { job: Renames symbols, trigger: a rename touches many files, access: edit-shell }
+  - { job: Upgrades a dependency, trigger: a dependency is outdated, access: work }
   - job: Checks translations
     trigger: a message changes
     steps: [List the keys of locales/en.json., Compare each other locale with it.]

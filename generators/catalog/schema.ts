@@ -57,6 +57,7 @@ const question = v.strictObject({
 
 const hook = v.strictObject({
   kind: optional(v.picklist([...ALL_HOOK_KINDS, 'auto']), 'auto picks a guard to fit the tools'),
+  preset: optional(v.string(), 'For the kind auto: EJS that gives `work` to pick that, or nothing'),
   allow: optional(
     texts,
     'Commands for `commands`, globs for `paths`; one for each line, and EJS may be used',

@@ -75,7 +75,9 @@ function noticesFor(agent: PlannedAgent, { template, overrides }: Draft): string
   const notices = [...notFoundNotices(template.questions, agent.request.answers), ...agent.notices];
   const isUndecided = overrides.allowCommands === undefined && overrides.hook === undefined;
   const hasShell = allowsAnyTool(fieldsOf(agent.record.text), SHELL_TOOLS);
-  if (isCustom(template) && isUndecided && hasShell && policyOf(agent.record)?.run.length === 0) {
+  const policy = policyOf(agent.record);
+  const runsNothing = policy?.shell === 'read-only' && policy.run.length === 0;
+  if (isCustom(template) && isUndecided && hasShell && runsNothing) {
     notices.push("Its shell can only read. To let it run more, add --allow-command 'npm test'.");
   }
   return notices;

@@ -161,6 +161,48 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   assert.equal(replay(screen, files), snapshot(repo.root));
 });
 
+test('an agent that edits and runs is offered work first, and can be denied things', async () => {
+  const repo = project();
+  const wizard = wizardIn(repo, ['custom', '--name', 'a', '--description', 'Use it.']);
+  await wizard.answer('Which tools', down, down, down, down, enter);
+  await wizard.answer('Which steps', enter);
+  await wizard.answer('its report hold?', enter);
+  await wizard.answer('Which files may it edit?', enter);
+  await wizard.answer('any of these?', enter);
+  const change = async (what) => {
+    await wizard.choose('Create this agent?', 'Change');
+    await wizard.choose('Change what?', what);
+  };
+  await change('What it may run');
+  await wizard.answer('◯ git commit *', ' ', enter);
+  await change('What it may never run');
+  await wizard.answer('may it never run?', 'a | b', enter);
+  await wizard.answer('cannot be denied', clear, 'npm install *; git stash', enter);
+  await change('What it may never edit');
+  await wizard.answer('may it never change?', 'db/migrations/**', enter);
+  const { screen } = await wizard.finish();
+  assert.equal(JSON.parse(repo.read('.claude/hooks/a.policy.json')), {
+    version: 3,
+    shell: 'work',
+    run: ['git commit *'],
+    deny: ['npm install *', 'git stash'],
+    edit: ['**', '!db/migrations/**'],
+  });
+  assert.not.match(screen, 'can only read');
+  assert.equal(replay(screen, {}), snapshot(repo.root));
+});
+
+test('with tools to edit and to run given by name, Enter chooses work', async () => {
+  const repo = project();
+  const args = ['custom', '--name', 'a', '--description', 'Use it.', '--prompt', 'Fix it.'];
+  const wizard = wizardIn(repo, [...args, '--tools', 'Read,Edit,Bash']);
+  await wizard.answer('The guard for work', enter);
+  await wizard.answer('Which files may it edit?', enter);
+  await wizard.answer('any of these?', enter);
+  await wizard.finish();
+  assert.match(repo.read('.claude/hooks/a.policy.json'), '"shell": "work"');
+});
+
 test("an agent of one's own can start from any template", async () => {
   const repo = project();
   const wizard = wizardIn(repo, ['custom']);

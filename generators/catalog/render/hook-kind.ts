@@ -42,7 +42,9 @@ export function firstTypedList(overrides: Overrides): { flag: string; kind: Hook
   return [...POLICY_LISTS, ...DENY_LISTS].find(({ override }) => overrides[override]?.length);
 }
 
-function declaredKind({ fields, spec: { kind = NO_HOOK }, overrides }: HookRequest): HookKind {
+function declaredKind({ fields, spec, overrides }: HookRequest): HookKind {
+  const { kind = NO_HOOK, preset } = spec;
+  if (kind === 'auto' && preset?.trim() === 'work') return 'work';
   if (kind === 'auto') return allowsAnyTool(fields, EDIT_TOOLS) ? EDIT_LIST.kind : 'read-only';
   // `memory` gives Write and Edit for any file, so a reader that is given it gets a guard.
   const onlyReads = !allowsAnyTool(fields, GUARDED_TOOLS);

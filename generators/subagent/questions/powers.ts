@@ -5,8 +5,14 @@ import { projectExtras } from '../../catalog/project-extras.ts';
 import { allowsAnyTool } from '../../catalog/render/hook-kind.ts';
 import { policyOf } from '../../catalog/render/policy.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
-import { editGlobProblem, entryText, type Policy } from '../../guard/index.ts';
-import type { Choice, Reply } from '../../shared/terminal/prompt.ts';
+import {
+  denyEntryProblem,
+  denyGlobProblem,
+  editGlobProblem,
+  entryText,
+  type Policy,
+} from '../../guard/index.ts';
+import type { Choice, Prompt, Reply } from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { HOOK_KIND_TABLE, NO_HOOK, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';
 import { type Draft, isCustom, renderWithOwnHook, withOverrides } from '../draft.ts';
@@ -17,6 +23,14 @@ const OWN_HOOK = 'default';
 // No command or glob is empty, so this stands for adding none.
 const NOTHING_MORE = '';
 const WHOLE_PROJECT = '**';
+const WORK = 'work';
+/** The refusals of `work` that users most often lift. */
+const OFTEN_LIFTED = ['git commit *', 'git push *', 'gh pr create *', 'docker compose *'];
+
+const OTHER_COMMANDS = {
+  label: 'Others, which I will type',
+  message: 'Which others? Separate them with ; and end one with * to allow any arguments',
+};
 
 /** What there is to guard in an agent, and what the template's own hook allows it. */
 interface DraftPowers {
@@ -26,6 +40,8 @@ interface DraftPowers {
   hasOwnScript: boolean;
   /** Whether the guard checks its calls, after what the user has chosen. */
   isGuarded: boolean;
+  /** Whether that guard has the `work` preset. */
+  doesWork: boolean;
 }
 
 export const hookQuestion: AgentQuestion = {
@@ -37,13 +53,15 @@ export const hookQuestion: AgentQuestion = {
     choices: [OWN_HOOK, ...SELECTABLE_HOOK_KINDS].map((value) => ({ value, label: value })),
   },
   isSettled: ({ overrides }) => overrides.hook !== undefined,
+  isEssential: isUndecidedWorker,
   async prompt(draft, options) {
     const { hasShell, canEdit, ownPolicy, hasOwnScript } = await draftPowers(draft, options);
     if (!hasShell && !canEdit) return undefined;
     const { hook } = draft.overrides;
     // Keeping what the agent has must change nothing, so that choice has the current value.
-    let guard = ownPolicy ? OWN_HOOK : 'read-only';
-    if (hook) guard = HOOK_KIND_TABLE[hook].preset ?? guard;
+    const isOwnWork = ownPolicy?.shell === WORK;
+    let guard = ownPolicy && !isOwnWork ? OWN_HOOK : 'read-only';
+    if (hook && hook !== WORK) guard = HOOK_KIND_TABLE[hook].preset ?? guard;
     // A template without a hook gives none by itself, so the choice needs no flag there.
     const needsFlag = ownPolicy !== undefined || hasOwnScript || hook === NO_HOOK;
     const none = needsFlag ? NO_HOOK : OWN_HOOK;
@@ -60,17 +78,33 @@ export const hookQuestion: AgentQuestion = {
         note: "only Claude Code's own permissions apply",
       },
     ];
+    if (hasShell && (canEdit || isOwnWork || hook === WORK)) {
+      choices.unshift({
+        value: isOwnWork && hook !== WORK ? OWN_HOOK : WORK,
+        label: 'The guard for work',
+        note: 'refuses commits, pushes, deploys and the like',
+      });
+    }
     if (hasOwnScript) choices.unshift({ value: OWN_HOOK, label: "The template's own script" });
     return {
       message: 'What should check its commands and edits?',
       choices,
-      default: hook ?? OWN_HOOK,
+      default: hook ?? ((await isUndecidedWorker(draft, options)) ? WORK : OWN_HOOK),
     };
   },
   apply(draft, reply) {
     const hook = SELECTABLE_HOOK_KINDS.find((kind) => kind === reply);
     if (hook === draft.overrides.hook) return draft;
-    return withOverrides(draft, { hook, allowCommands: undefined, allowPaths: undefined });
+    const row = hook && HOOK_KIND_TABLE[hook];
+    const keepsPolicy = !row || row.installs === 'policy';
+    const { allowPaths, denyCommands, denyPaths } = draft.overrides;
+    return withOverrides(draft, {
+      hook,
+      allowCommands: undefined,
+      allowPaths: row?.keeps ? allowPaths : undefined,
+      denyCommands: keepsPolicy ? denyCommands : undefined,
+      denyPaths: keepsPolicy ? denyPaths : undefined,
+    });
   },
 };
 
@@ -79,10 +113,12 @@ export const runQuestion: AgentQuestion = {
   label: 'What it may run',
   type: 'checkbox',
   isSettled: ({ overrides }) => overrides.allowCommands !== undefined,
-  isEssential: (draft) => leavesOpen(draft, 'run'),
+  isEssential: async (draft, options) =>
+    leavesOpen(draft, 'run') && !(await draftPowers(draft, options)).doesWork,
   async prompt(draft, options) {
-    const { hasShell, isGuarded, ownPolicy } = await draftPowers(draft, options);
+    const { hasShell, isGuarded, doesWork, ownPolicy } = await draftPowers(draft, options);
     if (!hasShell || !isGuarded) return undefined;
+    if (doesWork) return liftPrompt(draft.overrides.allowCommands ?? []);
     const own = ownPolicy?.run.map(entryText) ?? [];
     const { commands } = await projectExtras(options.context.cwd);
     const offered = commands.filter(({ value }) => !own.includes(value));
@@ -99,10 +135,7 @@ export const runQuestion: AgentQuestion = {
       message: `It may run ${listed(always)}. What else?`,
       choices,
       default: ticked,
-      other: {
-        label: 'Others, which I will type',
-        message: 'Which others? Separate them with ; and end one with * to allow any arguments',
-      },
+      other: OTHER_COMMANDS,
       problem(reply) {
         if (mustChoose && textsOf(reply).length === 0) {
           return 'Tick at least one with the space bar.';
@@ -140,19 +173,85 @@ export const editQuestion: AgentQuestion = {
       problem(reply) {
         const globs = globsOf(reply);
         if (globs.length === 0 && own.length === 0) return 'Name at least one.';
-        const bad = globs.find((glob) => editGlobProblem(glob));
-        return bad && `"${bad}" cannot be allowed: ${editGlobProblem(bad)}.`;
+        return firstProblem(globs, editGlobProblem, 'allowed');
       },
     };
   },
   apply: (draft, reply) => withOverrides(draft, { allowPaths: globsOf(reply) }),
 };
 
+export const denyRunQuestion: AgentQuestion = {
+  name: 'deny-run',
+  label: 'What it may never run',
+  type: 'input',
+  isSettled: ({ overrides }) => overrides.denyCommands !== undefined,
+  async prompt(draft, options) {
+    const { hasShell, isGuarded } = await draftPowers(draft, options);
+    if (!hasShell || !isGuarded) return undefined;
+    return {
+      message: 'Which commands may it never run? (as in "npm install *; git stash *")',
+      default: draft.overrides.denyCommands?.join('; '),
+      isEditable: true,
+      problem: (reply) => firstProblem(commandsOf(reply), denyEntryProblem, 'denied'),
+    };
+  },
+  apply: (draft, reply) => withOverrides(draft, { denyCommands: commandsOf(reply) }),
+};
+
+export const denyEditQuestion: AgentQuestion = {
+  name: 'deny-edit',
+  label: 'What it may never edit',
+  type: 'input',
+  isSettled: ({ overrides }) => overrides.denyPaths !== undefined,
+  async prompt(draft, options) {
+    const { canEdit, isGuarded } = await draftPowers(draft, options);
+    if (!canEdit || !isGuarded) return undefined;
+    return {
+      message: 'Which files may it never change? (as in "db/migrations/**, *.lock")',
+      default: draft.overrides.denyPaths?.join(', '),
+      isEditable: true,
+      problem: (reply) => firstProblem(globsOf(reply), denyGlobProblem, 'denied'),
+    };
+  },
+  apply: (draft, reply) => withOverrides(draft, { denyPaths: globsOf(reply) }),
+};
+
+function liftPrompt(current: string[]): Prompt {
+  const choices = OFTEN_LIFTED.map((value) => ({ value, label: value }));
+  return {
+    message: 'It may run anything for local work. Which of these may it run too?',
+    choices: includingCurrent(choices, current),
+    default: current,
+    other: OTHER_COMMANDS,
+    problem: (reply) => runProblem(commandsOf(reply)),
+  };
+}
+
+function firstProblem(
+  entries: string[],
+  findProblem: (entry: string) => string | undefined,
+  verb: string,
+): string | undefined {
+  const bad = entries.find((entry) => findProblem(entry));
+  return bad && `"${bad}" cannot be ${verb}: ${findProblem(bad)}.`;
+}
+
+/** A custom agent that was given tools to edit and to run by name, and no word on its guard. */
+async function isUndecidedWorker(draft: Draft, options: CreateOptions): Promise<boolean> {
+  const { fields, allowCommands } = draft.overrides;
+  const isUndecided = fields?.tools !== undefined && !draft.given.has('access') && !allowCommands;
+  if (!isUndecided || !leavesOpen(draft, 'run')) return false;
+  const { hasShell, canEdit } = await draftPowers(draft, options);
+  return hasShell && canEdit;
+}
+
 /** Takes away what the user allowed for a tool that the agent no longer has. */
 export async function withoutUnusedPowers(draft: Draft, options: CreateOptions): Promise<Draft> {
   const { hasShell, canEdit } = await draftPowers(draft, options);
-  const { allowCommands, allowPaths } = draft.overrides;
+  const { allowCommands, allowPaths, denyCommands, denyPaths } = draft.overrides;
   return withOverrides(draft, {
+    denyCommands: hasShell ? denyCommands : undefined,
+    denyPaths: canEdit ? denyPaths : undefined,
     allowCommands: hasShell ? allowCommands : undefined,
     allowPaths: canEdit ? allowPaths : undefined,
   });
@@ -161,7 +260,8 @@ export async function withoutUnusedPowers(draft: Draft, options: CreateOptions):
 /** Whether only the user can fill this list of the policy, since the template does not. */
 function leavesOpen({ template, overrides, isRecommended }: Draft, list: 'run' | 'edit'): boolean {
   const isOpen = template.hook.kind === 'auto' && template.hook[list] === undefined;
-  return isOpen && overrides.hook === undefined && !isRecommended;
+  const isUnsaid = overrides.hook === undefined || (overrides.hook === WORK && list === 'edit');
+  return isOpen && isUnsaid && !isRecommended;
 }
 
 async function draftPowers(draft: Draft, options: CreateOptions): Promise<DraftPowers> {
@@ -174,6 +274,7 @@ async function draftPowers(draft: Draft, options: CreateOptions): Promise<DraftP
     canEdit: allowsAnyTool(fields, EDIT_TOOLS),
     ownPolicy,
     hasOwnScript: agent.record.hook !== undefined && !ownPolicy,
+    doesWork: (hook ?? ownPolicy?.shell) === WORK,
     isGuarded:
       hook === undefined ? ownPolicy !== undefined : HOOK_KIND_TABLE[hook].installs === 'policy',
   };

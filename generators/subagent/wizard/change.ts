@@ -10,6 +10,8 @@ import type { Draft } from '../draft.ts';
 import { toolsQuestion } from '../questions/fields.ts';
 import { questionsFor } from '../questions/index.ts';
 import {
+  denyEditQuestion,
+  denyRunQuestion,
   editQuestion,
   hookQuestion,
   runQuestion,
@@ -58,10 +60,16 @@ export async function askForChange(state: CreateState): Promise<Partial<CreateOp
   return { drafts: drafts.with(index, await changedDraft(question, draft, state)) };
 }
 
-/** The generator's questions and the tools, with the hook after what it enforces. */
+/** The generator's questions with the tools and denials, and the hook after what it enforces. */
 function changeableQuestions({ template }: Draft): AgentQuestion[] {
   const questions = questionsFor(template).filter((question) => question !== hookQuestion);
-  questions.splice(questions.indexOf(editQuestion) + 1, 0, hookQuestion);
+  questions.splice(
+    questions.indexOf(editQuestion) + 1,
+    0,
+    denyRunQuestion,
+    denyEditQuestion,
+    hookQuestion,
+  );
   questions.splice(questions.indexOf(runQuestion), 0, toolsQuestion);
   return questions;
 }
