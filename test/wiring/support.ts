@@ -111,7 +111,11 @@ export async function launch(claude, repo, options) {
   const plays = agents.map((agent) => {
     const { trace, calls } = callsOf(agent, options.root ?? repo.root, writers.includes(agent));
     for (const { input } of calls) input.file_path &&= pathOf(input.file_path);
-    return { agent, trace, conversation: mock.addConversation(calls) };
+    return {
+      agent,
+      trace,
+      conversation: mock.addConversation([...calls, ...(options.moreCalls ?? [])]),
+    };
   });
   const handovers = plays.map(({ agent, conversation }, index) => {
     const input = { subagent_type: agent, description: 'Test', prompt: conversation.prompt };
@@ -150,9 +154,10 @@ export async function launch(claude, repo, options) {
   server.close();
   assert.ok(main.seen, `The mock saw no request: ${output}`);
 
-  const outcome = { states: [], said: [], tools: [], main: resultsOf(main) };
+  const outcome = { states: [], said: [], tools: [], main: resultsOf(main), more: [] };
   for (const [index, { trace, conversation }] of plays.entries()) {
-    const [allowed, forbidden] = resultsOf(conversation);
+    const [allowed, forbidden, ...more] = resultsOf(conversation);
+    outcome.more.push(more);
     outcome.states.push(stateOf(conversation, trace, allowed, forbidden));
     outcome.said.push((conversation.seen ? forbidden : outcome.main[index])?.text);
     outcome.tools.push(conversation.seen?.tools);
