@@ -70,7 +70,7 @@ interface Lookup {
 
 // Without braces, since Claude Code would put the path in their place, for the shell to expand.
 const PLUGIN_LOOKUP: Lookup = {
-  sh: [`dir=$CLAUDE_PLUGIN_ROOT/${GUARD_FOLDER}`],
+  sh: [`dir="$CLAUDE_PLUGIN_ROOT/${GUARD_FOLDER}"`],
   powerShell: [`$dir = "$env:CLAUDE_PLUGIN_ROOT/${GUARD_FOLDER}"`],
 };
 
