@@ -42,6 +42,7 @@ const PLACEHOLDERS = {
   run: '123',
   job: '456',
   file: 'docs/a.md',
+  folder: 'docs',
   table: 'orders',
   database: 'app',
 };
@@ -49,7 +50,7 @@ const PLACEHOLDERS = {
 /** The lines of shell blocks, and each code span with a space in it, as whole commands. */
 function commandsIn({ prompt, policy }) {
   const blocks = [...prompt.matchAll(/```sh\n([^`]*)```/g)].flatMap(([, block]) =>
-    block.trim().split('\n'),
+    block.trim().split(/(?<!\|)\n/),
   );
   const spans = [...prompt.replace(/```[^`]*```/g, '').matchAll(/`([^`]+)`/g)].map(
     ([, span]) => span,
