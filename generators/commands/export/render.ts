@@ -2,6 +2,7 @@
 
 import fs from 'fs-extra';
 import { agentText } from '../../agent/frontmatter.ts';
+import { wrapProse } from '../../catalog/render/markdown.ts';
 import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -87,7 +88,7 @@ function readme({ plugin, marketplace }: ExportTarget, agents: PortableAgent[]):
   });
   const parts: Record<string, string> = {
     plugin,
-    agents: lines.join('\n'),
+    agents: wrapProse(lines.join('\n')),
     commands: installCommands(`${plugin}@${marketplace}`, './').join('\n'),
   };
   const template = fs.readFileSync(packagePath('templates/plugin/readme.txt'), 'utf8');
