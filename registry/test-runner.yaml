@@ -9,11 +9,13 @@ questions:
     message: Which commands run the tests?
     list: testCommands
     detect: testCommand
+  - { name: testRuns, type: lines, detect: testRuns, derived: true }
+  - { name: testFilters, type: lines, detect: testFilters, derived: true }
 frontmatter:
   description: Runs the project's tests and reports only the failures, with their likely causes. Use when asked whether the tests pass, why one fails, or whether a change broke anything. It cannot edit, so it is not for fixing failures or updating snapshots.
   tools: [Read, Grep, Glob, Bash]
   model: haiku
-  maxTurns: <%= 10 + 5 * testCommands.length %>
+  maxTurns: <%= 10 + 5 * testCommands.length + testRuns.length %>
 hook:
   kind: commands
   allow:
@@ -30,3 +32,6 @@ examples:
   - testCommand: npm test
   - testCommand: uv run pytest
   - testCommand: [make test, go test ./...]
+  - testCommand: pnpm test
+    testRuns: [pnpm run build, pnpm --no-bail -r test]
+    testFilters: [pnpm -C packages/cart test src/a.test.ts -t 'name']

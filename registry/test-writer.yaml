@@ -1,4 +1,4 @@
-summary: Writes and runs tests, and edits nothing else
+summary: Writes and runs tests, editing only test files
 group: Test
 questions:
   - name: testCommand
@@ -6,6 +6,7 @@ questions:
     message: Which commands run the tests?
     list: testCommands
     detect: testCommand
+  - { name: testFilters, type: lines, detect: testFilters, derived: true }
   - name: testFiles
     type: text
     message: Which files are tests? (globs, as in test/**)
@@ -37,5 +38,5 @@ hook:
 template: prompts/test-writer.md.ejs
 examples:
   - { testCommand: npm test, testFiles: ["test/**", "**/*.spec.ts"] }
-  - { testCommand: go test ./..., testFiles: "**/*_test.go" }
+  - { testCommand: go test ./..., testFiles: "**/*_test.go", testFilters: [go test -run TestName ./pkg/...] }
   - { testCommand: uv run pytest, testFiles: "" }

@@ -84,7 +84,8 @@ export async function answersFor(
   const answers: Answers = {};
   for (const question of template.questions) {
     let answer = await settledAnswer(question, given, overrides, context.cwd, answers);
-    if (context.interactive && !given.has(question.name) && !isReplaced(question, overrides)) {
+    const isOpen = !given.has(question.name) && !isReplaced(question, overrides);
+    if (context.interactive && isOpen && !question.derived) {
       const suggestion = await suggestAnswer(question, context.cwd, answers);
       const reply = await ask(promptTypeOf(question), promptFor(question, suggestion, answer));
       answer = parseAnswer(question, reply);

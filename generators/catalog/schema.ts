@@ -40,6 +40,10 @@ const question = v.strictObject({
     v.picklist(DETECTOR_NAMES),
     'Finds the default in the project; `default` is the fallback',
   ),
+  derived: optional(
+    v.boolean(),
+    'Never asked: `detect` works it out from the earlier answers, and again when one is changed',
+  ),
   ifNotFound: optional(
     v.string(),
     'Where `detect` finds nothing, the answer is empty and the run prints this sentence',

@@ -38,12 +38,11 @@ export async function renderAgain(
   changed: Overrides = {},
 ): Promise<AgentRecord> {
   const overrides = combinedOverrides(record.overrides ?? {}, changed, given);
-  const answers = await answersFor(
-    template,
-    new Map([...Object.entries(record.answers), ...given]),
-    overrides,
-    context,
-  );
+  const saved = new Map(Object.entries(record.answers));
+  for (const question of template.questions) {
+    if (question.derived && given.size > 0) saved.delete(question.name);
+  }
+  const answers = await answersFor(template, new Map([...saved, ...given]), overrides, context);
   const rendered = await renderAgent({ template, answers, overrides }, target.kind);
   if (rendered.name === name) return rendered.record;
   // People call the agent by its name, so a template that renames itself does not rename it.

@@ -4,6 +4,8 @@ import { parseDocument } from 'yaml';
 import { isMap, type Values } from '../shared/values.ts';
 import { pathIn, type Repo, upFrom } from './repo.ts';
 
+const LEADING_CD = /^cd +(?:'([^']+)'|"([^"]+)"|(\S+)) *&& */;
+
 /**
  * One folder of a repo, and the questions that detectors ask about it. A file that does not parse
  * is empty.
@@ -68,6 +70,13 @@ export class Folder {
       throw error;
     }
   }
+}
+
+/** Reads a command like `cd web && npm test`, which starts from the repo root. */
+export function splitLeadingCd(line: string, repo: Repo): { folder: Folder; command: string } {
+  const path = LEADING_CD.exec(line)?.slice(1).find(Boolean) ?? '';
+  const folder = new Folder(repo, path.replace(/^\.(\/|$)|\/$/g, ''));
+  return { folder, command: line.replace(LEADING_CD, '') };
 }
 
 export function valueAt(data: unknown, ...keys: string[]): unknown {

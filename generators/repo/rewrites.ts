@@ -1,7 +1,7 @@
 // Which of the project's own files a command changes, as far as its scripts tell.
 import { distinctBy } from '../shared/collections.ts';
 import { effectsOf } from './effects.ts';
-import { Folder } from './folder.ts';
+import { type Folder, splitLeadingCd } from './folder.ts';
 import { repoAt } from './repo.ts';
 import { packagesReached } from './workspace.ts';
 
@@ -32,10 +32,9 @@ const FIXING_FORMS = [
 ];
 /** These rewrite files unless they are told only to check. */
 const FORMATTERS =
-  /(?<!--profile |[\w.-])(black|isort|(ruff|mix|dart|dotnet) format|(cargo|deno|go|dprint) fmt|php-cs-fixer fix|pint|rector|swiftformat)(?![\w.-])/;
+  /(?<!--profile |[\w.-])(black|isort|(ruff|mix|dart|dotnet) format|(cargo|deno|go|dprint) fmt|php-cs-fixer fix|pint|rector|swiftformat|oxfmt)(?![\w.-])/;
 const ONLY_CHECKS = /--(check|diff|dry-run|test|lint|verify-no-changes)|(-o|--output)[ =]none/;
 const RUFF_AS_CONFIGURED = /\bruff check\b(?!.*--(no-fix|diff))/;
-const LEADING_CD = /^cd +(?:'([^']+)'|"([^"]+)"|(\S+)) *&& */;
 
 /** For a command that is run in `folder`. It follows tasks, into workspace packages too. */
 export function findRewrites(command: string, folder: Folder): Rewrite[] {
@@ -54,10 +53,8 @@ export function findRewrites(command: string, folder: Folder): Rewrite[] {
 
 /** For a command of a policy, which starts from the project root. */
 export function findRewritesFromRoot(command: string, root: string): Rewrite[] {
-  const move = LEADING_CD.exec(command);
-  const path = move?.slice(1).find(Boolean) ?? '';
-  const folder = new Folder(repoAt(root), path.replace(/^\.(\/|$)|\/$/g, ''));
-  return findRewrites(command.replace(LEADING_CD, ''), folder);
+  const { folder, command: rest } = splitLeadingCd(command, repoAt(root));
+  return findRewrites(rest, folder);
 }
 
 export function rewritesNothing(command: string, folder: Folder): boolean {

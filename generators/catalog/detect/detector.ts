@@ -1,5 +1,7 @@
 export const DETECTOR_NAMES = [
   'testCommand',
+  'testRuns',
+  'testFilters',
   'testFiles',
   'changeChecks',
   'securityChecks',

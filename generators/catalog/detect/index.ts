@@ -1,7 +1,9 @@
+import { allowProblem } from '../../guard/index.ts';
 import { type Repo, repoAt } from '../../repo/repo.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { changeChecks } from './change-checks.ts';
 import { testCommands } from './commands/index.ts';
+import { completeRuns, testFilters } from './commands/test-forms.ts';
 import { contentFolders } from './content.ts';
 import { contentChecks } from './content-checks.ts';
 import type { Candidate, DetectorName } from './detector.ts';
@@ -21,6 +23,8 @@ interface Request {
 const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidate[]> = {
   testCommand: (repo, { cwd }) =>
     testCommands(repo, displayPath(cwd, repo.root).replace(/^\.$/, '')),
+  testRuns: (repo, { answers }) => completeRuns(repo, chosenTestCommands(answers)),
+  testFilters: (repo, { answers }) => testFilters(repo, chosenTestCommands(answers)),
   testFiles: testFileGlobs,
   changeChecks: (_, { cwd }) => changeChecks(detect('testCommand', cwd)),
   securityChecks,
@@ -32,6 +36,12 @@ const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidat
   planFile: planFiles,
   sqliteFile: sqliteFiles,
 };
+
+/** An answer that the guard cannot allow is left out here, and reported when the policy is built. */
+function chosenTestCommands({ testCommand = [] }: Request['answers']): string[] {
+  const commands = [testCommand].flat().flatMap((answer) => String(answer).split('\n'));
+  return commands.filter((command) => !allowProblem('commands', command));
+}
 
 /** The answer to the question of this name, or else what its detector finds. */
 function chosenFolder(name: DetectorName, { answers, cwd }: Request): string {

@@ -149,7 +149,7 @@ export async function templateSource(
     }
     rendered.set(agent.name, agent);
     const unanswered = template.questions.filter(
-      ({ name, detect }) => detect && `${answers[name]}` === '',
+      ({ name, detect, derived }) => detect && !derived && `${answers[name]}` === '',
     );
     for (const { name } of unanswered) {
       notices.push(`${agent.name}: ${name} is empty. To answer it, pass --set ${name}="…".`);

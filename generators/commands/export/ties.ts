@@ -61,7 +61,8 @@ function repoTies({ guard }: PortableAgent, { record }: SourceAgent): string[] {
 function describesRepo({ source, template }: AgentRecord, answer: string): boolean {
   if (source !== BUILTIN) return true;
   const builtin = registryTemplates(builtinSource()).find(({ id }) => id === template);
-  return builtin?.load().questions.find(({ name }) => name === answer)?.detect !== undefined;
+  const question = builtin?.load().questions.find(({ name }) => name === answer);
+  return question?.detect !== undefined && !question.derived;
 }
 
 function quotedList(values: string[]): string {

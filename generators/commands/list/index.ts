@@ -92,7 +92,7 @@ async function describe(offer: TemplateOffer): Promise<ListedTemplate> {
     tools: tools === undefined ? null : toolList(tools),
     model: String(model),
     hook: hooks && !record.hook ? 'own' : outlineOf(record).hook,
-    questions,
+    questions: questions.filter(({ derived }) => !derived),
     core: offer.core,
     recommended: offer.suits,
     reason: offer.suits ? (offer.reason ?? null) : null,

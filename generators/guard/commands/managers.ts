@@ -46,7 +46,7 @@ const SCRIPT_MANAGERS: Record<string, ManagerSyntax> = {
     all: /^(-r|-w|--recursive|--workspace-root)$/,
     folder: /^(-C|--dir)$/,
     harmless:
-      /^(-s|--(silent|if-present|no-color|no-bail|stream|parallel|sequential|aggregate-output|workspace-concurrency=\d+|reporter=(silent|append-only)))$/,
+      /^(-s|--(silent|if-present|(no-)?color|no-bail|stream|parallel|sequential|aggregate-output|workspace-concurrency=\d+|reporter=(silent|append-only)))$/,
     run: /^run(-script)?$/,
     exec: /^exec$/,
     builtins: /^dlx$/,

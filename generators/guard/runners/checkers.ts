@@ -14,7 +14,7 @@ export const CHECKERS: Runner[] = [
   {
     ...CHECKER,
     start:
-      /^(markdownlint(-cli2?)?|cspell( lint)?|alex|textlint|write-good|eslint|oxlint|stylelint|biome (check|lint|ci|format)|xo|standard|dprint check)( |$)/,
+      /^(markdownlint(-cli2?)?|cspell( lint)?|alex|textlint|write-good|eslint|oxlint|stylelint|biome (check|lint|ci|format)|xo|standard|dprint check|oxfmt --check)( |$)/,
     family: 'node',
   },
   {
@@ -30,7 +30,12 @@ export const CHECKERS: Runner[] = [
     options: `${CHECKER.options} -c -l --check --list-different`,
     optional: /^(-[cl]|--check|--list-different|--cache)$/,
   },
-  { ...NO_FILTERS, start: /^(vue-)?tsc( |$)/, family: 'node', options: '--noEmit --pretty?' },
+  {
+    ...NO_FILTERS,
+    start: /^(tsc|vue-tsc|tsgo)( |$)/,
+    family: 'node',
+    options: '--noEmit --pretty?',
+  },
   { ...NO_FILTERS, start: /^(knip|publint|attw|tsd|svelte-check)( |$)/, family: 'node' },
   { ...CHECKER, start: /^rubocop( |$)/, family: 'ruby' },
   { ...CHECKER, start: /^(vale|lychee|typos|shellcheck)( |$)/ },

@@ -9,7 +9,8 @@ import type { AgentQuestion } from './question.ts';
 
 /** The questions of a template's registry entry. */
 export function templateQuestions({ questions }: Template): AgentQuestion[] {
-  return questions.map((question) => ({
+  const asked = questions.filter(({ derived }) => !derived);
+  return asked.map((question) => ({
     name: question.name,
     // What follows the question mark is advice for typing the answer.
     label: (question.message ?? question.name).replace(/\? .*/, '?'),

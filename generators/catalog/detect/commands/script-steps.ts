@@ -39,7 +39,8 @@ export function scriptSteps(
   ];
   const steps = parts.map((part) => {
     if (typeof part === 'string') return [part];
-    return expands(part) ? scriptSteps(part, folder, expands, depth + 1) : [part.command];
+    const isHook = script.needs.includes(part.name);
+    return isHook || expands(part) ? scriptSteps(part, folder, expands, depth + 1) : [part.command];
   });
   return steps.every((step) => step !== undefined) ? steps.flat() : undefined;
 }
