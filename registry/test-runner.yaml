@@ -32,6 +32,6 @@ examples:
   - testCommand: npm test
   - testCommand: uv run pytest
   - testCommand: [make test, go test ./...]
-  - testCommand: pnpm test
-    testRuns: [pnpm run build, pnpm --no-bail -r test]
+  - testCommand: [pnpm test, cargo test]
+    testRuns: [pnpm --no-bail -r test, cargo test --no-fail-fast]
     testFilters: [pnpm -C packages/cart test src/a.test.ts -t 'name']

@@ -38,5 +38,9 @@ hook:
 template: prompts/test-writer.md.ejs
 examples:
   - { testCommand: npm test, testFiles: ["test/**", "**/*.spec.ts"] }
-  - { testCommand: go test ./..., testFiles: "**/*_test.go", testFilters: [go test -run TestName ./pkg/...] }
+  - {
+      testCommand: go test ./...,
+      testFiles: "**/*_test.go",
+      testFilters: [go test -run TestName ./pkg/...],
+    }
   - { testCommand: uv run pytest, testFiles: "" }

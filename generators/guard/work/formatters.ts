@@ -47,6 +47,12 @@ const FORMATTERS: Formatter[] = [
     options: '--fix',
     settings: /^\.markdownlint/,
   },
+  {
+    start: /^oxfmt /,
+    formats: new RegExp(`${WEB.source}|\\.(mdx?|ya?ml|html|toml)$`),
+    options: '--write',
+    settings: /^(\.oxfmtrc.*|oxfmt\.config\..*)$/,
+  },
   { start: /^(ruff format|black|isort) /, formats: PYTHON, options: '-q --quiet' },
   { start: /^ruff (check )?/, rewrites: /^--fix$/, formats: PYTHON, options: '-q --fix --quiet' },
   { start: /^(gofmt|gofumpt|goimports) /, rewrites: /^-w$/, formats: /\.go$/, options: '-l -s -w' },
