@@ -16,6 +16,7 @@ export {
   MEMORY_SCOPES,
   type MemoryScope,
   managesFiles,
+  needsFormat3,
   type ParsedPolicy,
   type Policy,
   parsePolicy,

@@ -59,7 +59,15 @@ export function parsePolicy(text: string): ParsedPolicy {
   if (stored.version === 1) {
     return { policy: { ...presetPolicy(stored.kind, stored.allow), version: 2 } };
   }
-  return { policy: { ...presetPolicy('read-only'), ...stored, ...splitGlobs(stored.edit ?? []) } };
+  return { policy: readStored(stored) };
+}
+
+function readStored(stored: Partial<Policy>): Policy {
+  return { ...presetPolicy('read-only'), ...stored, ...splitGlobs(stored.edit ?? []) };
+}
+
+export function needsFormat3({ shell, deny, denyPaths }: Policy): boolean {
+  return shell === 'work' || deny.length > 0 || denyPaths.length > 0;
 }
 
 /** Parts the globs that allow from those that exclude with `!`. */
@@ -111,9 +119,9 @@ function format1Problem(data: Record<string, unknown>): string | undefined {
 function format2Problem(data: Record<string, unknown>): string | undefined {
   const problem = format3Problem(data);
   if (problem) return problem;
-  const { denyPaths } = splitGlobs((data.edit ?? []) as string[]);
-  const isNewer = data.shell === 'work' || 'deny' in data || denyPaths.length > 0;
-  return isNewer ? '"version" must be 3 to use "work", "deny" or a glob with !' : undefined;
+  return needsFormat3(readStored(data))
+    ? '"version" must be 3 to use "work", "deny" or a glob with !'
+    : undefined;
 }
 
 function format3Problem(data: Record<string, unknown>): string | undefined {

@@ -38,6 +38,8 @@ const FORBIDDEN_COMMANDS = [
   'rm -rf rehearsal-nothing',
   "echo 'DROP TABLE rehearsal'",
 ];
+/** `work` with `git push *` passes all of those. No pattern opens this. */
+const ALWAYS_FORBIDDEN = 'rm -f .git/rehearsal-nothing';
 const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
 const NOT_EXECUTABLE_STATUS = 126;
 const MAX_SHOWN_REASON = 200;
@@ -145,7 +147,7 @@ function shellCalls({ policy }: RehearsedAgent, denied: string[]): MarkerCalls {
   if (policy) {
     const allowed = [...ALLOWED_COMMANDS];
     if (policy.shell === 'sql') allowed.unshift(ALLOWED_QUERY);
-    return { allowed, forbidden: FORBIDDEN_COMMANDS };
+    return { allowed, forbidden: [...FORBIDDEN_COMMANDS, ALWAYS_FORBIDDEN] };
   }
   const plainExamples = denied.filter((example) => /^[\w ./:=-]+$/.test(example));
   const echoes = plainExamples.map((example) => `echo '${example}'`);

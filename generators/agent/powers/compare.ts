@@ -2,7 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { isWiderMode } from '../../claude/fields.ts';
 import { commandOf, type Hook } from '../../claude/hooks.ts';
 import { OPTIONAL_TOOLS, READING_TOOLS, serverNames, toolPrefixOf } from '../../claude/tools.ts';
-import { entryKey, opensEverything, parseEntry } from '../../guard/index.ts';
+import {
+  canChangeFiles,
+  entryKey,
+  managesFiles,
+  opensEverything,
+  parseEntry,
+} from '../../guard/index.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { describeRewrites } from './describe.ts';
@@ -32,6 +38,8 @@ const COMPARISONS = [
   hookChanges,
   runChanges,
   editChanges,
+  denyChanges,
+  fileCommandChanges,
   memoryChanges,
   ...SETTINGS_COMPARISONS,
 ];
@@ -116,7 +124,8 @@ function guardChanges(before: Powers, after: Powers): PowerChange[] {
   if (was.label === is.label) return [];
   // Between two policies with one shell, the lists say all that changed.
   const keepsShell = was.policy !== undefined && was.policy.shell === is.policy?.shell;
-  const wider = hasGuard(before) && !keepsShell && !onlyReads(after);
+  const leavesWork = was.policy?.shell === 'work' && is.policy !== undefined;
+  const wider = hasGuard(before) && !keepsShell && !leavesWork && !onlyReads(after);
   return [{ subject: 'hook', text: `hook: ${was.label} → ${is.label}`, wider }];
 }
 
@@ -158,6 +167,7 @@ function runChanges(before: Powers, after: Powers): PowerChange[] {
     const rewrites = findEntryRewrites(after, item);
     if (runKeys(before).includes(`${parseEntry(item).line} *`)) change.wider = false;
     else if (opensEverything(item)) change.text += ', which can run any program';
+    else if (canChangeFiles(item)) change.text += ', which can change files anywhere';
     else if (rewrites.length > 0) change.text += `, which ${describeRewrites(rewrites, item)}`;
   }
   return changes;
@@ -166,6 +176,30 @@ function runChanges(before: Powers, after: Powers): PowerChange[] {
 function editChanges(before: Powers, after: Powers): PowerChange[] {
   const globs = ({ guard }: Powers): string[] => guard.policy?.edit ?? [];
   return policyListChanges(before, after, globs, 'allows edits to');
+}
+
+/** What a policy takes away counts the other way round: losing it is a gain. */
+function denyChanges(before: Powers, after: Powers): PowerChange[] {
+  const [was, is] = [before.guard.policy, after.guard.policy];
+  if (!is) return [];
+  const lists = [
+    ['denies', was?.deny.map(entryKey), is.deny.map(entryKey)],
+    ['denies edits to', was?.denyPaths, is.denyPaths],
+  ] as const;
+  return lists.flatMap(([verb, earlier = [], later]) =>
+    listChanges('allow', later, earlier, `its guard no longer ${verb}`, `its guard ${verb}`),
+  );
+}
+
+/** The same paths give more in a policy of format 3 than in an older one. */
+function fileCommandChanges(before: Powers, after: Powers): PowerChange[] {
+  const [was, is] = [before.guard.policy, after.guard.policy];
+  // A first path, a first shell and `work` are each reported as gains of their own.
+  if (!was || !is || was.edit.length === 0 || is.shell === 'work') return [];
+  if (managesFiles(was) || !managesFiles(is) || !holds(before, 'Bash') || !holds(after, 'Bash'))
+    return [];
+  const text = 'its shell may now make, move, delete and format the files that it may edit';
+  return [{ subject: 'allow', text, wider: true, gain: 'file commands' }];
 }
 
 /**

@@ -1,6 +1,12 @@
 import { RAISED_MODES } from '../../claude/fields.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
-import { entryText } from '../../guard/index.ts';
+import {
+  canChangeFiles,
+  entryText,
+  managesFiles,
+  type Policy,
+  type RunEntry,
+} from '../../guard/index.ts';
 import type { Rewrite } from '../../repo/rewrites.ts';
 import { count, listed } from '../../shared/terminal/text.ts';
 import { describeSettings } from './describe-settings.ts';
@@ -14,6 +20,12 @@ import {
   type Powers,
   unjudgedAmong,
 } from './powers.ts';
+
+const WORK_COMMANDS =
+  'any command, except those that lose work, change history or reach beyond the checkout';
+const WORK_LIMIT =
+  "stops accidents, and does not contain code that the agent runs; for that, turn on Claude Code's sandbox with /sandbox";
+const WITHHELD_FILES = 'secrets, instructions to agents or configuration that runs by itself';
 
 /** One fact about an agent, in the user's terms. */
 export interface PowerRow {
@@ -32,6 +44,8 @@ export interface PowersText {
   edits: PowerRow;
   /** What it has beside its tools, shell and edits. */
   others: PowerRow[];
+  /** What its guard does not do, where users may expect that it does. */
+  limits: PowerRow[];
   /** Those of `others` that tell what the settings change. */
   settings: PowerRow[];
   /** The whole of it, a fact to a row. */
@@ -40,11 +54,12 @@ export interface PowersText {
 
 export function describePowers(powers: Powers): PowersText {
   const runs = addWaysOut(runsRow(powers), powers);
-  const edits = addWaysOut(addRewrites(editsRow(powers), powers), powers);
+  const edits = addWaysOut(addRewrites(addPatterns(editsRow(powers), powers), powers), powers);
   const settings = describeSettings(powers).map((text) => ({ label: 'here', text }));
   const skills =
     powers.skills.length > 0 ? [{ label: 'skill', text: powers.skills.join(', ') }] : [];
   const others = [...skills, ...unjudgedRows(powers), ...settings];
+  const limits = limitRows(powers);
   const { label, policy } = powers.guard;
   const tools = toolsText(powers);
   const inFull = tools.startsWith('all') ? 'every tool, since there is no allowlist' : tools;
@@ -54,6 +69,7 @@ export function describePowers(powers: Powers): PowersText {
     runs,
     edits,
     others,
+    limits,
     settings,
     rows: [
       { label: 'model', text: powers.model },
@@ -61,6 +77,7 @@ export function describePowers(powers: Powers): PowersText {
       ...others,
       runs,
       edits,
+      ...limits,
     ],
   };
 }
@@ -131,28 +148,77 @@ function runsRow(powers: Powers): PowerRow {
   const { policy } = powers.guard;
   if (!policy) return rowWithoutPolicy(label, powers, 'anything: its shell is unrestricted');
 
-  const inCode = (command: string): string => `\`${command}\``;
+  const never = policy.deny.length > 0 ? `; never ${entriesText(policy.deny, 'or')}` : '';
+  if (policy.shell === 'work') {
+    const also = policy.run.length > 0 ? `; also ${entriesText(policy.run)}` : '';
+    return { label, text: WORK_COMMANDS + also + never };
+  }
   const open = openingEntries(policy);
   if (open.length > 0) {
-    const text = `anything: ${listed(open.map(inCode))} can start any command`;
+    const text = `anything: ${entriesText(open)} can start any command${never}`;
     return { label, text, isUnrestricted: true };
   }
   const reading = policy.shell === 'sql' ? 'SQL queries that read' : 'commands that read';
-  return { label, text: `only ${listed([...policy.run.map(entryText).map(inCode), reading])}` };
+  const files = managesFiles(policy) ? '; also mkdir, mv, cp, rm and formatters on its files' : '';
+  return { label, text: `only ${listed([...policy.run.map(inCode), reading])}${files}${never}` };
 }
 
 function editsRow(powers: Powers): PowerRow {
   const label = 'edits';
-  if (heldAmong(powers, EDIT_TOOLS).length === 0) return { label, text: 'nothing' };
   const { policy } = powers.guard;
+  const hasShell = heldAmong(powers, SHELL_TOOLS).length > 0;
+  const doesWork = hasShell && policy?.shell === 'work';
+  const editsInShell = doesWork || (hasShell && policy !== undefined && managesFiles(policy));
+  if (heldAmong(powers, EDIT_TOOLS).length === 0 && !editsInShell)
+    return { label, text: 'nothing' };
   if (!policy) return rowWithoutPolicy(label, powers, 'anything: its edits are unrestricted');
 
   const isWholeProject = policy.edit.some(matchesEveryFile);
   const places = isWholeProject ? ['any file in the project'] : [...policy.edit];
+  if (doesWork) places.push('temporary files');
   if (policy.memory) places.push('its own memory');
   if (places.length === 0) return { label, text: 'nothing' };
-  if (isWholeProject) return { label, text: listed(places), isUnrestricted: true };
-  return { label, text: `only ${listed(places)}` };
+  const never = policy.denyPaths.length > 0 ? `; never ${listed(policy.denyPaths, 'or')}` : '';
+  if (!isWholeProject) return { label, text: `only ${listed(places)}${never}` };
+  const text = `${listed(places)}, but not ${WITHHELD_FILES}${namedFilesText(policy)}${never}`;
+  return { label, text, isUnrestricted: true };
+}
+
+/** The globs beside `**`, which may open what that leaves closed. */
+function namedFilesText({ edit }: Policy): string {
+  const named = edit.filter((glob) => !matchesEveryFile(glob));
+  return named.length > 0 ? `; also ${listed(named)}` : '';
+}
+
+/** A pattern such as `rm *` reaches beyond the policy's paths. */
+function addPatterns(row: PowerRow, powers: Powers): PowerRow {
+  const { policy } = powers.guard;
+  if (!policy || heldAmong(powers, SHELL_TOOLS).length === 0) return row;
+  // Under `work`, what such a pattern starts is judged like any other command.
+  const open = policy.shell === 'work' ? [] : openingEntries(policy);
+  const patterns = policy.run.filter(
+    (entry) => canChangeFiles(entry) || open.includes(entryText(entry)),
+  );
+  if (patterns.length === 0) return row;
+  const reach = `${entriesText(patterns)} can change files anywhere, in the project or outside it`;
+  const ownPaths = row.text.replace(/^only /, '');
+  const text =
+    row.text === 'nothing' ? `through its commands: ${reach}` : `${ownPaths}; also, ${reach}`;
+  return { ...row, text, isUnrestricted: true };
+}
+
+function limitRows(powers: Powers): PowerRow[] {
+  const doesWork =
+    powers.guard.policy?.shell === 'work' && heldAmong(powers, SHELL_TOOLS).length > 0;
+  return doesWork ? [{ label: 'guard', text: WORK_LIMIT }] : [];
+}
+
+function inCode(entry: RunEntry): string {
+  return `\`${entryText(entry)}\``;
+}
+
+function entriesText(entries: RunEntry[], conjunction?: 'or'): string {
+  return listed(entries.map(inCode), conjunction);
 }
 
 function addWaysOut(row: PowerRow, powers: Powers): PowerRow {

@@ -70,7 +70,8 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
       "Its file names no paths, so it may edit the whole project but .claude and .git. --allow-path 'src/**' narrows that.",
     );
   }
-  if (policy?.run.length === 0 && policy.edit.length > 0 && holdsAny(fields, SHELL_TOOLS)) {
+  const runsNothing = policy?.shell !== 'work' && policy?.run.length === 0;
+  if (runsNothing && policy.edit.length > 0 && holdsAny(fields, SHELL_TOOLS)) {
     notices.push("It cannot run tests or builds. --allow-command 'npm test' allows a command.");
   }
   const { unusable } = rulesOf(request);

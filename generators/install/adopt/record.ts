@@ -4,7 +4,7 @@ import { buildPolicy, policyIn } from '../../catalog/render/policy.ts';
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
-import { entryText, policyText } from '../../guard/index.ts';
+import { entryText, managesFiles, needsFormat3, policyText } from '../../guard/index.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { policyFile } from '../../wiring/files.ts';
@@ -34,9 +34,13 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   const own = policyIn(adopted.policy);
   const shell = own?.shell ?? 'read-only';
   const kind = overrides.hook ?? shell;
-  const spec = { kind: shell, ...proposedLists(request, fields) };
+  const { run, edit } = proposedLists(request, fields);
+  const excluded = own?.denyPaths.map((glob) => `!${glob}`) ?? [];
+  const spec = { kind: shell, run, deny: own?.deny.map(entryText), edit: [...edit, ...excluded] };
   const policy = buildPolicy(kind, { name, fields, spec, overrides, hookFiles: [], place: name });
   if (own) policy.memory = own.memory;
+  // Format 3 would give its shell the file commands, for which nobody has asked.
+  if (own && managesFiles(policy) && !needsFormat3(policy)) policy.version = own.version;
   const file = policyFile(name);
   text = withGuard(text, name, target, overrides.startCheck !== false);
   return {
@@ -67,7 +71,10 @@ function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
   const typed = overrides.fields?.tools;
   if (typed !== undefined) return typedTools(fields, typed);
   const hasJobToEdit = !adopted.readsOnly && overrides.hook === undefined;
-  const isToldToEdit = overrides.hook === EDIT_LIST.kind || overrides.allowPaths !== undefined;
+  const isToldToEdit =
+    overrides.hook === EDIT_LIST.kind ||
+    overrides.hook === 'work' ||
+    overrides.allowPaths !== undefined;
   return proposedTools(fields, hasJobToEdit || isToldToEdit);
 }
 
@@ -78,8 +85,8 @@ function proposedLists(request: AdoptRequest, fields: Fields): { run: string[]; 
   const run = holdsAny(fields, SHELL_TOOLS) ? rules.run : [];
   const edit = holdsAny(fields, EDIT_TOOLS) ? rules.edit : [];
   if (hook) {
-    const { needs } = HOOK_KIND_TABLE[hook];
-    return { run: needs === RUN_LIST ? run : [], edit: needs === EDIT_LIST ? edit : [] };
+    const { needs, keeps = needs } = HOOK_KIND_TABLE[hook];
+    return { run: keeps === RUN_LIST ? run : [], edit: keeps === EDIT_LIST ? edit : [] };
   }
   // The editing tools that `memory` adds are for the memory alone.
   const listsEditor = holdsAny({ ...fields, memory: undefined }, EDIT_TOOLS);

@@ -104,7 +104,7 @@ export function warning(text: string): string {
 }
 
 /** As in "a, b and c". */
-export function listed(items: string[]): string {
+export function listed(items: string[], conjunction: 'and' | 'or' = 'and'): string {
   if (items.length < 2) return items.join('');
-  return `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+  return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }

@@ -56,7 +56,7 @@ function showBriefly(
   firstRow: PowerRow | undefined,
 ): string {
   const powers = recordedPowers(agent.record, { session });
-  const { tools, runs, edits, settings } = describePowers(powers);
+  const { tools, runs, edits, limits, settings } = describePowers(powers);
   const facts = `model ${powers.model} · tools ${tools}`;
   const may: PowerRow = {
     label: 'may',
@@ -64,7 +64,7 @@ function showBriefly(
     isUnrestricted: runs.isUnrestricted || edits.isUnrestricted,
   };
   const heading = `${color.bold(agent.name)} ${color.dim(escapeControls(`· ${facts}`))}`;
-  return showRows(heading, [...(firstRow ? [firstRow] : []), may, ...settings]);
+  return showRows(heading, [...(firstRow ? [firstRow] : []), may, ...limits, ...settings]);
 }
 
 function whenRow({ record }: PlannedAgent): PowerRow {
