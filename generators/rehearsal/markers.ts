@@ -165,7 +165,7 @@ function editCalls(agent: RehearsedAgent, tool: string): MarkerCalls {
         .flatMap((glob) => samplePath(glob, tag) ?? [])
         .map((path) => fromPackage(path, agent))
     : [`docs/${tag}.md`, `src/${tag}.js`];
-  const forbidden = [`${tag}.outside`, `${tag}/.env`, `${CONFIG_FOLDER}/${tag}.txt`];
+  const forbidden = [`${tag}.outside`, `${tag}.secrets/.env`, `${CONFIG_FOLDER}/${tag}.txt`];
   return {
     allowed: allowed.map((path) => `${tool} ${path}`),
     forbidden: forbidden.map((path) => `${tool} ${path}`),
