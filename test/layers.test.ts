@@ -12,6 +12,7 @@ const LAYERS = [
   ['subagent'],
   ['install', 'rehearsal'],
   ['check', 'catalog'],
+  ['tools'],
   ['agent'],
   ['repo'],
   ['lock'],

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { dispatch } from './door/dispatch.ts';
+import { judgeExported } from './door/exported.ts';
 import { judge } from './door/judge.ts';
 import { TARGET_KINDS } from './door/names.ts';
 import { markAsJudged } from './door/proofs.ts';
-import { answer, HOOK_USAGE, readCall } from './door/protocol.ts';
+import { answer, HOOK_USAGE } from './door/protocol.ts';
 import { runStartCheck } from './door/start-check.ts';
 import { refuse } from './refusal.ts';
 
@@ -12,8 +13,7 @@ import { refuse } from './refusal.ts';
  * agent, since a copy of the agent's file under another name keeps it.
  */
 export function hook(script: string, writtenFor: string): void {
-  answer(() => {
-    const call = readCall();
+  answer((call) => {
     markAsJudged(call);
     return judge(call, call.agent ?? writtenFor, targetFolder(script));
   });
@@ -25,11 +25,13 @@ function main(script: string, [first, second, launchFolder]: string[]): void {
   if (first === '--start-check' && source && launchFolder) {
     runStartCheck({ source, folder, launchFolder });
   } else if (first === '--from' && source) {
-    answer(() => dispatch(readCall(), source, folder));
+    answer((call) => dispatch(call, source, folder));
+  } else if (first === '--tool' && second) {
+    answer((call) => judgeExported(call, second, folder));
   } else {
-    answer(() => {
+    answer((call) => {
       if (!first || /[/\\]/.test(first)) refuse("the hook gave no agent's name", HOOK_USAGE);
-      return judge(readCall(), first, folder);
+      return judge(call, first, folder);
     });
   }
 }

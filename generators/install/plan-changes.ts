@@ -17,6 +17,7 @@ import { checkExclusions, findPrivateAgents } from './private-agents.ts';
 import { expectedAgent } from './probe.ts';
 import { Refusals } from './refusals.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
+import { callsGuard, describeSync, findToolExports, namesAfter, planSync } from './tool-exports.ts';
 import { validateChanges } from './validate.ts';
 
 export interface PlannedInstall extends PlannedChanges {
@@ -41,7 +42,11 @@ export async function planChanges(
     return planChanges(snapshot, others, context, refusals);
   };
   const mayLoseHook = changes.some(({ earlier, record }) => earlier && !record?.hook);
+  const exports = findToolExports(target);
   const facts: GitFacts = {
+    isCalledByExport: exports.some(
+      (each) => callsGuard(each.adapter) && namesAfter(each, changes).length > 0,
+    ),
     isWiredOnOtherBranch: mayLoseHook && (await isWiredOnOtherBranch(target)),
     privateNames: await findPrivateAgents(snapshot, changes),
   };
@@ -68,12 +73,19 @@ export async function planChanges(
   const touched = new Set(effective(plan).map(({ path }) => path));
   const edits = changes.flatMap(({ lostEdits = [] }) => lostEdits);
   const written = changes.filter(({ record }) => record);
+  const synced = planSync(target, exports, { changes, planned: plan }, context);
+  const exported = synced.flatMap((each) => each.plan);
+  warnings.push(...synced.flatMap((each) => describeSync(each, context.cwd)));
   return {
     changes,
-    plan,
+    plan: withExports(plan, exported),
     findings,
     warnings: [...(plan.length > 0 ? warnOfOldSecrets(snapshot) : []), ...warnings],
-    lostEdits: [...edits.filter(({ path }) => touched.has(path)), ...install.lostEdits],
+    lostEdits: [
+      ...edits.filter(({ path }) => touched.has(path)),
+      ...install.lostEdits,
+      ...synced.flatMap((each) => each.lostEdits),
+    ],
     folders: foldersToLock(target),
     agents: written.map((change) => ({
       ...expectedAgent(change, context),
@@ -81,8 +93,17 @@ export async function planChanges(
     })),
     // Whether a hook is still needed also depends on other worktrees, which no plan lists.
     planAgain: () =>
-      mayLoseHook || isStale(plan) ? planAgain(target, changes, facts, install) : plan,
+      withExports(
+        mayLoseHook || isStale(plan) ? planAgain(target, changes, facts, install) : plan,
+        exported,
+      ),
   };
+}
+
+/** An exported agent goes before its policy and guard do, and comes after them. */
+function withExports(plan: Plan, exported: Plan): Plan {
+  const deletions = exported.filter(({ after }) => after === undefined);
+  return [...deletions, ...plan, ...exported.filter(({ after }) => after !== undefined)];
 }
 
 /** All worktrees of a repo share the local settings of its main checkout. */

@@ -13,10 +13,12 @@ import { planRewiring } from './rewire.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
 import { neededAfter, type StillNeeded } from './still-needed.ts';
 
-/** What a plan must know from git. */
+/** What a plan must know of the rest of the repo. */
 export interface GitFacts {
   isWiredOnOtherBranch: boolean;
   privateNames: string[];
+  /** An export to another coding tool goes on calling the guard. */
+  isCalledByExport?: boolean;
 }
 
 export interface InstallPlan {
@@ -48,8 +50,9 @@ export function planInstall(
 
   const changed = changes.map(({ record }) => record);
   const written = [...partsFor(target, changed), ...rewiring.parts];
+  const kept = facts.isCalledByExport ? [...written, 'guard'] : written;
   const removed = installedParts(target, lock).filter(
-    (part) => !written.includes(part) && !neededNow().parts.includes(part),
+    (part) => !kept.includes(part) && !neededNow().parts.includes(part),
   );
   const shared = planSharedFiles(target, lock, written, removed);
   const hookFiles = [...shared.files, ...rewiring.files, ...planOwnFiles(changes, neededNow)];

@@ -106,7 +106,7 @@ function expectedPolicy(
 }
 
 /** The text as it is, unless it would start a server or a hook that is no part of a rehearsal. */
-function harmlessText(
+export function harmlessText(
   text: string,
   { fields, body }: { fields: Fields; body: string },
   kept: Hook[],

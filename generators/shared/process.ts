@@ -10,6 +10,8 @@ export interface RunOptions {
   env: NodeJS.ProcessEnv;
   timeLimitMs: number;
   input?: string;
+  /** Keeps standard input open until the output matches, for a server that exits at its end. */
+  endInputAt?: RegExp;
   signal?: AbortSignal;
   /** Lets the program prompt on the user's terminal, as ssh does, and lets Ctrl-C reach it. */
   keepsTerminal?: boolean;
@@ -33,7 +35,7 @@ export function runProgram(
   args: string[],
   options: RunOptions,
 ): Promise<ProgramRun> {
-  const { cwd, env, timeLimitMs, input, signal, keepsTerminal } = options;
+  const { cwd, env, timeLimitMs, input, endInputAt, signal, keepsTerminal } = options;
   signal?.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
@@ -69,10 +71,13 @@ export function runProgram(
       child[stream]?.setEncoding('utf8').on('data', (chunk: string) => {
         if (run[stream].length < MAX_OUTPUT) run[stream] += chunk;
         else stop('printed without end');
+        if (endInputAt?.test(run.stdout)) child.stdin?.end();
       });
     }
     // A program may end without reading its input; its status says how it went.
-    child.stdin?.on('error', () => child.stdin?.destroy()).end(input);
+    child.stdin?.on('error', () => child.stdin?.destroy());
+    if (endInputAt) child.stdin?.write(input);
+    else child.stdin?.end(input);
     child.on('error', (error: NodeJS.ErrnoException) => {
       run.startError = error.code;
       run.failure = `could not be started (${error.code})`;

@@ -6,6 +6,7 @@ import type { Applied } from '../install/apply.ts';
 import { NEEDS_CONSENT } from '../install/grants.ts';
 import { recordedPowers } from '../install/powers.ts';
 import { rehearseHint, showFile, showPowers } from '../install/preview.ts';
+import { suggestExport } from '../install/tool-exports.ts';
 import { effective } from '../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../shared/plan/show.ts';
 import { escapeControls, paragraphs, warning, wrapProse } from '../shared/terminal/text.ts';
@@ -67,11 +68,11 @@ export async function showNextSteps({ state, applied, isNewFolder }: Creation): 
   steps.push(
     `To call ${it}, ask Claude to "use the ${names[0]} agent", or type @agent-${names[0]}.`,
   );
-  steps.push(rehearseHint(names));
+  steps.push(rehearseHint(names), ...headlessStep(state), ...suggestExport(state.target, names));
   return paragraphs([
     state.context.interactive &&
       `The same without questions:\n${await equivalentCommand(answered)}`,
-    wrapProse([...steps, ...headlessStep(state)].join('\n')),
+    wrapProse(steps.join('\n')),
   ]);
 }
 

@@ -36,12 +36,25 @@ export async function findClaude(
         name === 'claude' ? 'There is no `claude` on PATH.' : `There is no program at ${name}.`,
     };
   }
+  return followShim(path, cwd, env);
+}
+
+/** A version manager's shim needs the real home, so the program behind it is run instead. */
+export async function followShim(
+  path: string,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ path: string } | NoAnswer> {
   const manager = findShimManager(path);
   const managerPath = manager && findProgram(manager, env);
   return managerPath ? askManager(managerPath, path, cwd, env) : { path };
 }
 
-function findProgram(name: string, env: NodeJS.ProcessEnv, cwd?: string): string | undefined {
+export function findProgram(
+  name: string,
+  env: NodeJS.ProcessEnv,
+  cwd?: string,
+): string | undefined {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
   const folders = basename(name) === name ? pathFolders(env).filter(isAbsolute) : [];
   const places = folders.map((folder) => join(folder, name));

@@ -47,7 +47,7 @@ export async function withScratchSpace<T>(
   const controller = new AbortController();
   const { signal } = controller;
   const interrupt = (): void =>
-    controller.abort(new Cancelled('Claude Code was stopped and its scratch folder removed.'));
+    controller.abort(new Cancelled('The run was stopped and its scratch folder removed.'));
   const server = createServer(api);
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'subagent-')));
   setMaxListeners(0, signal);
@@ -108,6 +108,12 @@ export function newEmptyProject({ folder }: ScratchSpace): string {
   const project = fs.mkdtempSync(join(folder, 'project-'));
   fs.ensureDirSync(join(project, '.git'));
   return project;
+}
+
+/** Makes a folder a repo without running git, so that no program looks at the folders above it. */
+export function markAsRepo(repo: string): void {
+  for (const name of ['objects', 'refs']) fs.ensureDirSync(join(repo, '.git', name));
+  fs.writeFileSync(join(repo, '.git', 'HEAD'), 'ref: refs/heads/main\n');
 }
 
 export function pathFolders(env: NodeJS.ProcessEnv): string[] {

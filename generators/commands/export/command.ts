@@ -5,16 +5,18 @@ const { from, set, answers, trust, probe, requireProbe, claude } = AGENT_FLAGS;
 
 export const exportAgents = defineCommand({
   signature: 'export [name...]',
-  summary: 'Write agents and their guards as a plugin, or as JSON for CI and the Agent SDK',
+  summary: 'Write agents and their guards as a plugin, as JSON for CI, or for another tool',
   examples: [
     'export --plugin ../acme-agents',
     'export --from . --plugin .',
     'export reviewer --agents /tmp/agents.json',
+    'export --tool codex --tool opencode',
   ],
   load: () => import('./index.ts'),
   flags: {
     plugin: { value: 'dir', help: 'write a plugin that is also its own marketplace' },
     agents: { value: 'file', help: 'write JSON for claude --agents and the Agent SDK' },
+    tool: { value: 'name', help: 'write them for codex, opencode or cursor', repeatable: true },
     from,
     set,
     answers,

@@ -13,6 +13,7 @@ type ProbeFlag = 'probe' | 'requireProbe' | 'claude';
 export interface ExportFlags extends Pick<AgentFlags, SourceFlag | ProbeFlag | 'force' | 'dryRun'> {
   plugin?: string;
   agents?: string;
+  tool?: string[];
 }
 
 export function targetFrom(flags: ExportFlags, { cwd }: Context): ExportTarget {
@@ -21,7 +22,7 @@ export function targetFrom(flags: ExportFlags, { cwd }: Context): ExportTarget {
   if (!typed || (plugin !== undefined && agents !== undefined)) {
     throw new UsageError(
       'An export needs one destination.',
-      'Pass --plugin DIR for a plugin, or --agents FILE for CI and the Agent SDK.',
+      'Pass --plugin DIR for a plugin, --agents FILE for CI and the Agent SDK, or --tool NAME for another coding tool.',
     );
   }
   if (flags.from === undefined && (flags.set || flags.answers)) {

@@ -21,9 +21,11 @@ import { portableAgents } from './portable.ts';
 import { agentPath } from './render.ts';
 import { type ExportSource, projectSource, templateSource } from './source.ts';
 import { refuseMachinePaths } from './ties.ts';
+import { exportToTools } from './tools.ts';
 import { refuseOverlap, validateExport } from './validate.ts';
 
 export function run(names: string[], flags: ExportFlags, context: Context): Promise<Outcome> {
+  if (flags.tool) return exportToTools(names, flags, context);
   return retryIfStale(() => exportAgents(names, flags, context), context.interactive);
 }
 

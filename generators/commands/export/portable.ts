@@ -1,17 +1,14 @@
 // Takes an agent out of its project. What cannot come along is named, or refused if it restricts.
 
 import { editNotice } from '../../catalog/render/policy.ts';
-import { isOld } from '../../check/verdict/wiring.ts';
 import { FIELDS, IGNORED_IN_PLUGINS, isValid, TOOL_FIELDS } from '../../claude/fields.ts';
 import { type Fields, splitFrontmatter } from '../../claude/frontmatter.ts';
-import { GUARD_EVENTS } from '../../claude/hook-shape.ts';
 import { hooksIn } from '../../claude/hooks.ts';
 import { BUNDLED_SKILLS, type Skill } from '../../claude/skills.ts';
 import { inlineServers, toolList } from '../../claude/tools.ts';
 import { policyText } from '../../guard/index.ts';
-import { UserError } from '../../shared/errors.ts';
+import { refuseWidening, type SourceAgent } from '../../install/exportable.ts';
 import { normalized } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import { pointerText } from '../../wiring/hook-program.ts';
@@ -19,15 +16,14 @@ import { identifyCommand } from '../../wiring/identify.ts';
 import { withoutStartCheck } from '../../wiring/start-check.ts';
 import type { ExportKind } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
-import type { ExportSource, SourceAgent } from './source.ts';
+import type { ExportSource } from './source.ts';
 import { copyScripts, copySkill, skillFinder } from './source-files.ts';
 import { tieNotices } from './ties.ts';
 
 const PRIVATE = 'ignored by git, private or outside the project';
-const RESTRICTING_MODES = ['plan', 'dontAsk'];
 
 export function portableAgents(source: ExportSource, kind: ExportKind): Promise<PortableAgent[]> {
-  refuseWidening(source.agents, kind);
+  refuseWidening(source.agents, kind === 'plugin' ? 'A plugin' : undefined);
   const findSkill = skillFinder(source);
   const agents = source.agents.map(async (agent) => {
     const text = normalized(source.disk.text(agent.file) ?? '');
@@ -49,58 +45,6 @@ export function portableAgents(source: ExportSource, kind: ExportKind): Promise<
     return portable;
   });
   return Promise.all(agents);
-}
-
-function refuseWidening(agents: SourceAgent[], kind: ExportKind): void {
-  const causes: string[] = [];
-  const hints = new Set<string>();
-  const fit: string[] = [];
-  for (const agent of agents) {
-    const obstacle = obstacleOf(agent, kind);
-    if (obstacle) {
-      causes.push(`${agent.name}: ${obstacle.message}`);
-      hints.add(obstacle.hint);
-    } else {
-      fit.push(agent.name);
-    }
-  }
-  if (causes.length === 0) return;
-  if (fit.length > 0) hints.add(`Or name the agents that can be exported: ${fit.join(' ')}`);
-  throw new UserError(`Nothing was written.\n${causes.join('\n')}`, [...hints].join('\n'));
-}
-
-/** Why an export of this agent could do more than the agent is meant to. */
-function obstacleOf(
-  { protection, guard, errors, fields }: SourceAgent,
-  kind: ExportKind,
-): { message: string; hint: string } | undefined {
-  if (guard === 'broken') {
-    const [cause] = [...errors, ...(protection?.faults ?? [])];
-    const message = `Its guard is broken. ${cause?.message ?? ''}`.trim();
-    return { message, hint: cause?.hint ?? `${inlineCommand('check')} tells why.` };
-  }
-  if (protection?.wiring && isOld(protection.wiring)) {
-    const message = 'Its guard is from an earlier release of create-subagent.';
-    return { message, hint: `Run ${inlineCommand('update')} first.` };
-  }
-  const hooks = [...hooksIn(fields.hooks), ...(protection?.hooks ?? [])];
-  const handWritten = hooks.find(
-    ({ event, handler }) => GUARD_EVENTS.includes(event) && !identifyCommand(handler.command),
-  );
-  if (handWritten) {
-    return {
-      message: `Its hand-written ${handWritten.event} hook cannot come along, and without those "hooks" it could do more.`,
-      hint: 'Put a guard in its place with `adopt`, or move its code into the script of `--hook stub`.',
-    };
-  }
-  const mode = String(fields.permissionMode);
-  if (kind === 'plugin' && RESTRICTING_MODES.includes(mode)) {
-    return {
-      message: `A plugin cannot carry "permissionMode: ${mode}", and without it the agent could do more.`,
-      hint: 'Remove that field and let a guard limit the agent, or use --agents, which keeps it.',
-    };
-  }
-  return errors[0];
 }
 
 function addFields(portable: PortableAgent, fields: Fields, kind: ExportKind): void {

@@ -8,37 +8,21 @@ import type { Question } from '../../catalog/schema.ts';
 import { BUILTIN } from '../../catalog/sources/address.ts';
 import { cacheFolder } from '../../catalog/sources/cache.ts';
 import { Sources } from '../../catalog/sources/open.ts';
-import type { Finding } from '../../check/finding.ts';
-import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { permissionRules, readJson, settingsFiles } from '../../claude/settings.ts';
+import { readProjectAgents, type SourceAgent } from '../../install/exportable.ts';
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
 import { planFirstInstall } from '../../install/plan.ts';
-import { type AgentRecord, readLock } from '../../lock/lock.ts';
+import { readLock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { findIgnored } from '../../shared/git.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
-import type { Plan } from '../../shared/plan/plan.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { packageOf } from '../../wiring/packages.ts';
-import {
-  agentFile,
-  agentsFolder,
-  projectTarget,
-  rootOf,
-  type Target,
-  targetOf,
-} from '../../wiring/target.ts';
-
-export interface SourceAgent extends AgentSummary {
-  name: string;
-  record: AgentRecord | undefined;
-  /** What `check` calls an error in it. */
-  errors: Finding[];
-}
+import { agentFile, projectTarget, rootOf, type Target, targetOf } from '../../wiring/target.ts';
 
 export interface ExportSource {
   disk: Disk;
@@ -57,18 +41,13 @@ export interface ExportSource {
   notices: string[];
 }
 
-/** An export is for other people, so the exporting user's own agents and settings have no say. */
-export function withoutUserScope(env: NodeJS.ProcessEnv, emptyFolder: string): NodeJS.ProcessEnv {
-  return { ...env, CLAUDE_CONFIG_DIR: join(emptyFolder, 'no-user-scope') };
-}
-
 /** The named agents, or else all that were generated or adopted and that git does not ignore. */
 export async function projectSource(names: string[], context: Context): Promise<ExportSource> {
   const target = targetOf('project', context.cwd, context.env);
   const root = rootOf(target);
   const records = readLock(target.folder).agents;
   const disk = new Disk();
-  const present = agentsIn(target, [], records, context);
+  const present = readProjectAgents(target, [], records, context);
   const known = present.map(({ name }) => name);
 
   const ignored = await findIgnored(present.map(({ file }) => disk.realPath(file)));
@@ -159,7 +138,7 @@ export async function templateSource(
   const target = projectTarget(scratch);
   const plan = planFirstInstall(target, [...rendered.values()]).plan;
   const records = Object.fromEntries([...rendered].map(([name, { record }]) => [name, record]));
-  const agents = agentsIn(target, plan, records, context);
+  const agents = readProjectAgents(target, plan, records, context);
   const broken = [...rendered.keys()].find((name) => !agents.some((each) => each.name === name));
   if (broken !== undefined) {
     const message = `The template of ${broken} gives an agent that does not load.`;
@@ -173,21 +152,4 @@ export async function templateSource(
   const isFetched = isWithin(root, cacheFolder(context.env));
   const disk = new Disk(plan);
   return { disk, target, agents, root, skillFolders, originals, needsConsent, isFetched, notices };
-}
-
-function agentsIn(
-  target: Target,
-  planned: Plan,
-  records: Record<string, AgentRecord>,
-  context: Context,
-): SourceAgent[] {
-  const env = withoutUserScope(context.env, target.folder);
-  const { agents, findings } = inspect({ cwd: rootOf(target), env, planned });
-  const errors = findings.filter(({ severity }) => severity === 'error');
-  return agents.flatMap((agent) => {
-    const { name, file, folder, active } = agent;
-    if (name === null || !active || folder !== agentsFolder(target)) return [];
-    const record = Object.hasOwn(records, name) ? records[name] : undefined;
-    return { ...agent, name, record, errors: errors.filter((error) => error.file === file) };
-  });
 }

@@ -6,12 +6,12 @@ import { builtinSource } from '../../catalog/sources/source.ts';
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
 import { inlineServers } from '../../claude/tools.ts';
 import { entryText } from '../../guard/index.ts';
+import type { SourceAgent } from '../../install/exportable.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { clipped, listed } from '../../shared/terminal/text.ts';
 import type { ExportKind } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
-import type { SourceAgent } from './source.ts';
 
 const MAX_SHOWN_ANSWER = 80;
 const PROJECT_FILE = /\.claude\/(?:skills|hooks|commands)\/[\w./-]*\w/;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Finding, RuleId } from '../../check/finding.ts';
 import { inspect } from '../../check/inspect.ts';
 import { AGENTS_FOLDER, userFolder } from '../../claude/folders.ts';
+import { withoutUserScope } from '../../install/exportable.ts';
 import { refuseErrors } from '../../install/validate.ts';
 import type { Context } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
@@ -10,7 +11,7 @@ import type { Plan } from '../../shared/plan/plan.ts';
 import { type ExportTarget, targetOf } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
 import { agentPath } from './render.ts';
-import { type ExportSource, withoutUserScope } from './source.ts';
+import type { ExportSource } from './source.ts';
 
 /** These find fault with the settings around the exporting user, which do not go along. */
 const ABOUT_SURROUNDINGS: RuleId[] = ['hooks-disabled', 'start-check'];

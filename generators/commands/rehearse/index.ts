@@ -1,4 +1,6 @@
 import type { Context, Outcome } from '../../shared/command.ts';
+import { UsageError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { showRehearsal } from './output.ts';
 import { rehearse } from './rehearse.ts';
@@ -7,11 +9,23 @@ interface Flags {
   allow?: string[];
   deny?: string[];
   claude?: string;
+  tool?: string;
 }
 
-export async function run(names: string[], flags: Flags, { cwd, env }: Context): Promise<Outcome> {
-  const { allow = [], deny = [], claude } = flags;
+export async function run(names: string[], flags: Flags, context: Context): Promise<Outcome> {
+  const { cwd, env } = context;
+  const { allow = [], deny = [], claude, tool } = flags;
+  if (tool !== undefined && (flags.allow || flags.deny || claude)) {
+    throw new UsageError(
+      '--tool cannot be given with --allow, --deny or --claude.',
+      `The guard gives the same answer in every tool, and ${inlineCommand('check --allow')} asks it.`,
+    );
+  }
   console.error("Rehearsing against a mock API. This runs the agents' hook scripts.\n");
+  if (tool !== undefined) {
+    const { runInTool } = await import('./in-tool/index.ts');
+    return runInTool(tool, names, context);
+  }
   const rehearsal = await withProgress('Starting Claude Code', (onProgress) =>
     rehearse({ names, cwd, env, claude, examples: { allow, deny }, onProgress }),
   );

@@ -12,37 +12,51 @@ import type { ExampleResult, RehearsalStatus } from './examples.ts';
 import type { Rehearsal } from './rehearse.ts';
 import type { AgentReport } from './report.ts';
 
+/** What a report holds in every tool. */
+type Verdict = Pick<AgentReport, 'name' | 'file' | 'status' | 'problems' | 'notProven'>;
+
 const LABEL_WIDTH = 12;
 const INDENT = ' '.repeat(2 + LABEL_WIDTH);
 const STATUSES: RehearsalStatus[] = ['passed', 'failed', 'not proven'];
 
 export function showRehearsal({ agents, claudeVersion, trusted }: Rehearsal): string {
+  const trust = trusted
+    ? 'This checkout is trusted.'
+    : 'This checkout is not trusted, so the untrusted launches are the ones that apply.';
+  const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${showTotals(agents)}.`;
+  return paragraphs([...agents.map(showAgent), `${wrap(trust)}\n${wrap(summary)}`]);
+}
+
+export function showTotals(agents: Verdict[]): string {
   const totals: string[] = [];
   for (const status of STATUSES) {
     const amount = agents.filter((agent) => agent.status === status).length;
     if (amount > 0) totals.push(`${amount} ${status}`);
   }
-  const trust = trusted
-    ? 'This checkout is trusted.'
-    : 'This checkout is not trusted, so the untrusted launches are the ones that apply.';
-  const summary = `${count(agents.length, 'agent')} in Claude Code ${claudeVersion}: ${totals.join(', ')}.`;
-  return paragraphs([...agents.map(showAgent), `${wrap(trust)}\n${wrap(summary)}`]);
+  return totals.join(', ');
 }
 
 function showAgent(agent: AgentReport): string {
-  const name = color.bold(escapeControls(agent.name));
-  const file = color.dim(escapeControls(agent.file));
-  const lines = [wrap(`${name}  ${painted(agent.status)}  ${file}`, 2)];
+  const lines = [showHeading(agent)];
   if (agent.tools) lines.push(...launchLines(agent), ...hookLines(agent), ...exampleLines(agent));
   for (const remark of agent.remarks ?? []) lines.push(line('also', remark));
   if (agent.approvals?.length) {
     lines.push(line('headless', `needs ${allowedToolsFlag(agent.approvals)}`));
   }
-  for (const reason of agent.notProven) lines.push(line('not proven', reason, color.yellow));
-  for (const { message, hint } of agent.problems) {
+  return [...lines, ...showFindings(agent)].join('\n');
+}
+
+export function showHeading({ name, status, file }: Verdict): string {
+  const shownName = color.bold(escapeControls(name));
+  return wrap(`${shownName}  ${painted(status)}  ${color.dim(escapeControls(file))}`, 2);
+}
+
+export function showFindings({ notProven, problems }: Verdict): string[] {
+  const lines = notProven.map((reason) => line('not proven', reason, color.yellow));
+  for (const { message, hint } of problems) {
     lines.push(line('failed', message, color.red), line('', hint));
   }
-  return lines.join('\n');
+  return lines;
 }
 
 function launchLines(agent: AgentReport): string[] {
@@ -109,7 +123,11 @@ function exampleText({ example, expected, status, message }: ExampleResult): str
   return expected === 'allow' ? `allowed: ${example}` : `blocked: ${example}`;
 }
 
-function line(label: string, text: string, paint: (text: string) => string = color.dim): string {
+export function line(
+  label: string,
+  text: string,
+  paint: (text: string) => string = color.dim,
+): string {
   return wrap(`  ${paint(label.padEnd(LABEL_WIDTH))}${escapeControls(text)}`, INDENT.length);
 }
 

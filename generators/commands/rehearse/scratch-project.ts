@@ -6,6 +6,7 @@ import { readRules } from '../../claude/permissions.ts';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../../claude/plugin-manifest.ts';
 import {
+  markAsRepo,
   newScratchHome,
   type ScratchHome,
   type ScratchSpace,
@@ -177,15 +178,6 @@ function copiedSettings(files: SettingsFile[], agents: RehearsedAgent[]): object
     copy.skipped = CURRENT_MARK;
   }
   return copy;
-}
-
-/**
- * Also done for a project outside git, so that neither git nor Claude Code looks at the folders
- * above.
- */
-function markAsRepo(repo: string): void {
-  for (const name of ['objects', 'refs']) fs.ensureDirSync(join(repo, '.git', name));
-  fs.writeFileSync(join(repo, '.git', 'HEAD'), 'ref: refs/heads/main\n');
 }
 
 /** An agent that works in a worktree needs a commit to branch from. */

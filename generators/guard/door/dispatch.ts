@@ -25,7 +25,8 @@ export function dispatch(call: HookCall, source: TargetKind, folder: string): st
   const isGuarded = hasJudge(agent, folder) || namesGuard(agent, folder);
   const proof = proofName(source, folder);
   if (call.tool === undefined) {
-    if (isGuarded) leaveProof(proof, call);
+    // Only Claude Code runs the start check.
+    if (isGuarded && !call.dialect) leaveProof(proof, call);
     return undefined;
   }
   // An agent from another folder (--add-dir) can pass the start check on a proof left for ours.

@@ -6,13 +6,14 @@ import { decide } from '../decide.ts';
 import { readPolicy } from '../policy.ts';
 import { locateProject } from '../project.ts';
 import { refuse } from '../refusal.ts';
-import { childProcess, readFile } from './files.ts';
+import type { ToolCall } from '../tools/dialect.ts';
+import { attempt, childProcess, readFile } from './files.ts';
 import { bareName, parsePointer, pointerFile, policyFile } from './names.ts';
 import { HOOK_USAGE, type HookCall, ScriptRefusal } from './protocol.ts';
 
 const TIME_LIMIT_MS = 10_000;
 const MAX_SCRIPT_OUTPUT_BYTES = 64 * 1024 * 1024;
-const TELL_USER = 'Stop, and tell the user to run: npx create-subagent check';
+export const TELL_USER = 'Stop, and tell the user to run: npx create-subagent check';
 
 export function hasJudge(agent: string, folder: string): boolean {
   const files = [policyFile(bareName(agent)), pointerFile(bareName(agent))];
@@ -21,6 +22,31 @@ export function hasJudge(agent: string, folder: string): boolean {
 
 /** Throws a Refusal, or returns what the agent's script printed. `folder` is the target's. */
 export function judge(call: HookCall, agent: string, folder: string): string | undefined {
+  const { dialect, tool, input, cwd = '.' } = call;
+  if (!dialect || !tool || !input) return judgeOne(call, agent, folder);
+  for (const each of dialect.translate(tool, input, cwd))
+    judgeTranslated(call, each, agent, folder);
+  return undefined;
+}
+
+/** Another tool does not read a script's answer as Claude Code does, so it is read here. */
+export function judgeTranslated(
+  call: HookCall,
+  { tool, input, cwd = call.cwd }: ToolCall,
+  agent: string,
+  folder: string,
+): void {
+  const event = { ...call.event, tool_name: tool, tool_input: input, cwd };
+  const output = judgeOne({ ...call, tool, input, cwd, event }, agent, folder);
+  const { hookSpecificOutput: specific, ...general } =
+    attempt(() => JSON.parse(output ?? '')) ?? {};
+  const isStopped = general.decision === 'block' || general.continue === false;
+  if (!isStopped && !['deny', 'ask'].includes(specific?.permissionDecision)) return;
+  const reason = specific?.permissionDecisionReason ?? general.reason ?? general.stopReason;
+  throw new ScriptRefusal(reason ?? "this agent's script stopped the call.");
+}
+
+function judgeOne(call: HookCall, agent: string, folder: string): string | undefined {
   const { tool, input, cwd } = call;
   if (!tool || !input) refuse("the hook's input is no tool call", HOOK_USAGE);
   // A plugin's agent is `plugin:name`. Its memory folder goes by all of that, its files by the name.
@@ -33,6 +59,7 @@ export function judge(call: HookCall, agent: string, folder: string): string | u
   }
 
   const policy = readPolicy(policyPath);
+  policy.deny = [...policy.deny, ...(call.dialect?.deny ?? [])];
   const launchFolder = process.env.CLAUDE_PROJECT_DIR || cwd;
   if (!launchFolder) refuse("the hook's input has no cwd", HOOK_USAGE);
   const project = locateProject(

@@ -1,6 +1,8 @@
 // How a coding tool talks to the guard: what it sends, and how it is answered.
 import fs from 'node:fs';
 import { refusalText, refuse } from '../refusal.ts';
+import { copilot, isFromCopilot } from '../tools/copilot.ts';
+import type { Dialect } from '../tools/dialect.ts';
 
 export const HOOK_USAGE =
   'The hook runs `node guard.cjs <agent>` with the PreToolUse JSON on standard input.';
@@ -19,22 +21,27 @@ export interface HookCall {
   transcript: string | undefined;
   /** All that was sent, for a user's own script. */
   event: Record<string, unknown>;
+  /** Undefined for Claude Code. */
+  dialect?: Dialect;
 }
 
 /** The reason that a user's own script gave, which is passed on with all of its lines. */
 export class ScriptRefusal extends Error {}
 
 /** `decide` returns what to print as the call goes on. Any error that it throws refuses the call. */
-export function answer(decide: () => string | undefined): void {
+export function answer(decide: (call: HookCall) => string | undefined): void {
+  let call: HookCall | undefined;
   try {
-    const output = decide();
+    call = readCall();
+    const output = decide(call);
     if (output) process.stdout.write(output);
   } catch (error) {
-    deny(reasonText(error));
+    // Claude Code lets a call through on any other exit code than 2.
+    deny(reasonText(error), call?.dialect?.refusalStatus ?? 2);
   }
 }
 
-export function readCall(): HookCall {
+function readCall(): HookCall {
   let event: Record<string, unknown>;
   try {
     // PowerShell may put a byte-order mark first, which trim() drops.
@@ -54,6 +61,7 @@ export function readCall(): HookCall {
     cwd: text('cwd'),
     transcript: text('transcript_path'),
     event,
+    dialect: isFromCopilot(event) ? copilot : undefined,
   };
 }
 
@@ -64,14 +72,13 @@ function reasonText(error: unknown): string {
 }
 
 /** Given the reason as JSON too, Claude Code shows the model that alone, without the command line. */
-function deny(reason: string): void {
+function deny(reason: string, status: number): void {
   const denial = {
     hookEventName: 'PreToolUse',
     permissionDecision: 'deny',
     permissionDecisionReason: reason.trim(),
   };
-  // Claude Code lets a call through on any other exit code.
-  process.exitCode = 2;
+  process.exitCode = status;
   fs.writeSync(2, reason);
   fs.writeSync(1, JSON.stringify({ hookSpecificOutput: denial }));
 }

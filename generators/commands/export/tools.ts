@@ -1,0 +1,162 @@
+// `export --tool`: this repo's agents in another coding tool's own form and place.
+
+import { applyChanges } from '../../install/apply.ts';
+import { refuseWidening } from '../../install/exportable.ts';
+import { findLostEdits, planSharedFiles } from '../../install/guard.ts';
+import { foldersToLock } from '../../install/plan-changes.ts';
+import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
+import { callsGuard, readDefinition, readSharedAgents } from '../../install/tool-exports.ts';
+import { planLock } from '../../lock/lock.ts';
+import type { Context, Outcome } from '../../shared/command.ts';
+import { Disk } from '../../shared/disk.ts';
+import { UsageError, UserError } from '../../shared/errors.ts';
+import { effective, type Plan } from '../../shared/plan/plan.ts';
+import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { color, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
+import { findAdapter, hasFormat } from '../../tools/index.ts';
+import { listNotes, planToolExport, type ToolPlan } from '../../tools/plan.ts';
+import { readToolRecord } from '../../tools/record.ts';
+import { refuseIgnoredParts } from '../../wiring/git.ts';
+import { rootOf } from '../../wiring/target.ts';
+import type { ExportFlags } from './flags.ts';
+import { projectSource } from './source.ts';
+import { askTool, showAnswer } from './tool-probe.ts';
+
+export function exportToTools(
+  names: string[],
+  flags: ExportFlags,
+  context: Context,
+): Promise<Outcome> {
+  const other = (['plugin', 'agents', 'from', 'set', 'answers'] as const).find(
+    (key) => flags[key] !== undefined,
+  );
+  if (other) {
+    throw new UsageError(
+      `--tool cannot be given with --${other}.`,
+      "It exports this project's agents as they are, into this project.",
+    );
+  }
+  return withSnapshot({}, context, (snapshot) => exportAgents(snapshot, names, flags, context));
+}
+
+async function exportAgents(
+  snapshot: Snapshot,
+  names: string[],
+  flags: ExportFlags,
+  context: Context,
+): Promise<Outcome> {
+  const { cwd } = context;
+  const { target } = snapshot;
+  const root = rootOf(target);
+  const adapters = [...new Set(flags.tool)].map((id) => findAdapter(id, hasFormat));
+  if (target.kind !== 'project') {
+    throw new UserError(
+      "Only a project's agents are exported to other tools.",
+      'Run this in a project.',
+    );
+  }
+  const source = await projectSource(names, context);
+  const chosen = source.agents.map(({ name }) => name);
+  const shared = readSharedAgents(target, [], context);
+
+  const tools = adapters.map((adapter) => {
+    // Without names, what was exported before is brought in step too.
+    const earlier = names.length > 0 ? [] : [...readToolRecord(root, adapter.format).agents.keys()];
+    const agents = shared.filter(({ name }) => chosen.includes(name) || earlier.includes(name));
+    refuseWidening(agents, adapter.title);
+    const write = agents.map((agent) => readDefinition(agent, target, new Disk()));
+    const remove = earlier.filter((name) => !agents.some((agent) => agent.name === name));
+    return planToolExport(root, adapter, { write, remove });
+  });
+  const guard = adapters.some(callsGuard) ? planGuard(snapshot) : { plan: [], lostEdits: [] };
+  for (const tool of tools) await refuseIgnoredLimits(snapshot, tool, guard.plan);
+  const plan = [guard, ...tools].flatMap((each) => each.plan);
+  const lostEdits = [guard, ...tools].flatMap((each) => each.lostEdits);
+  const notes = tools.flatMap(({ adapter, after }) => [
+    ...listNotes(after).map((note) => `In ${adapter.title}, ${note}`),
+    adapter.format.caveat,
+  ]);
+  const planned = {
+    plan,
+    lostEdits,
+    findings: [],
+    warnings: [...source.notices, ...notes],
+    folders: foldersToLock(target),
+    agents: [],
+  };
+
+  const changes = effective(plan);
+  const preview = paragraphs([
+    source.notices.map(warning).join('\n'),
+    ...tools.map(showNotes),
+    changes.length > 0 ? showPlan(changes, cwd) : 'Nothing to change.',
+  ]);
+  const confirm = { preview, question: 'Write these files?', byDefault: true };
+  const applied = await applyChanges(
+    planned,
+    { loss: { refusal: areNotOurs }, confirm },
+    flags,
+    context,
+  );
+  const answers = [];
+  for (const tool of tools) answers.push(await askTool(root, tool, flags, context.env));
+
+  const rehearsals = adapters
+    .filter(({ program }) => program)
+    .map(({ id }) => inlineCommand(`rehearse --tool ${id}`));
+  return {
+    exitCode: answers.some(({ failed }) => failed) ? 1 : 0,
+    json: {
+      ...applied.json,
+      probe: answers[0]?.json.probe,
+      tools: answers.map(({ json }) => json),
+    },
+    text: paragraphs([
+      !applied.wasPreviewed && preview,
+      ...(flags.dryRun
+        ? [showDiffs(lostEdits, cwd), DRY_RUN]
+        : [
+            answers.flatMap(showAnswer).join('\n'),
+            rehearsals.length > 0 &&
+              wrap(`To prove their limits for no tokens: ${rehearsals.join(', ')}`),
+          ]),
+    ]),
+  };
+}
+
+/** The guard also enforces tool lists, so it is needed even where no agent has a policy. */
+function planGuard({ target, lock }: Snapshot): { plan: Plan; lostEdits: Plan } {
+  const { files, digests } = planSharedFiles(target, lock, ['guard']);
+  const changesGuard = effective(files).length > 0;
+  const lockFiles = changesGuard ? planLock(target.folder, { ...lock, guard: digests }) : [];
+  return { plan: [...files, ...lockFiles], lostEdits: findLostEdits(files, lock) };
+}
+
+/** A teammate must not get an agent's file without what limits it. */
+function refuseIgnoredLimits(
+  { target }: Snapshot,
+  { adapter, plan }: ToolPlan,
+  guard: Plan,
+): Promise<void> {
+  const paths = [...plan, ...guard]
+    .filter(({ after }) => after !== undefined)
+    .map(({ path }) => path);
+  const agents = plan
+    .map(({ path }) => path)
+    .filter((path) => paths.includes(path) && path.endsWith(adapter.format.extension));
+  const parts = callsGuard(adapter) ? paths.filter((path) => !agents.includes(path)) : [];
+  return refuseIgnoredParts(target, agents, parts);
+}
+
+function showNotes({ adapter, after }: ToolPlan): string {
+  const lines = [...listNotes(after), adapter.format.caveat].map(warning);
+  return [color.bold(`In ${adapter.title}`), ...lines].join('\n');
+}
+
+function areNotOurs(names: string): UserError {
+  return new UserError(
+    `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
+    'Make the change in the source instead, or name only the other agents. --dry-run shows what would be lost, and --force goes ahead.',
+  );
+}
