@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import fs from 'fs-extra';
 import { test } from 'uvu';
-import { digest } from '../../generators/shared/digest.ts';
-import { GUARD_SCRIPT } from '../../generators/wiring/files.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
+import { releasedRepo } from '../wiring/support.ts';
 import { A, agent, hooked } from './support.ts';
 
 const file = (name) => `.claude/agents/${name}.md`;
@@ -158,15 +157,10 @@ test("in Markdown, users' text stays text", () => {
   );
 });
 
-test('a guard from a newer release changes no power', () => {
-  const repo = project();
-  create(repo, 'reviewer');
-  const [guard, lock] = [`.claude/${GUARD_SCRIPT}`, '.claude/subagents.lock.yaml'];
-  const current = { [guard]: repo.read(guard), [lock]: repo.read(lock) };
-  const older = '// Older.\n';
-  const olderLock = current[lock].replace(/(guard\.cjs: ).*/, `$1"${digest(older)}"`);
-  repo.write({ [guard]: older, [lock]: olderLock });
-  branched(repo).write(current);
+test('moving to the guard of a newer release changes no power', () => {
+  const repo = branched(releasedRepo('0.2.0'));
+  succeeds(repo.run(['check', '--fix']));
+  assert.ok(repo.has('.claude/hooks/subagent-guard/README.md'));
   assert.deepEqual(changes(repo), []);
 });
 

@@ -36,6 +36,8 @@ for (const [title, alter] of Object.entries({
     edit(repo, '.claude/hooks/reviewer.policy.json', '{', '{ "also": 1,'),
   'a guard program that only exits 0': (repo) =>
     repo.write({ '.claude/hooks/subagent-guard/guard.cjs': 'process.exit(0)' }),
+  'NODE_OPTIONS that loads code': (repo) =>
+    addSettings(repo, SHARED, { env: { NODE_OPTIONS: '--require ./docs/x.cjs' } }),
   'cleanupPeriodDays: 0 in a fresh clone': freshCloneWith({ cleanupPeriodDays: 0 }),
 })) {
   test(`${title}: all three fail`, () => {

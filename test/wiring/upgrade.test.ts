@@ -71,10 +71,11 @@ for (const [version, agents] of Object.entries(AGENTS)) {
     assert.equal(snapshot(repo.root), updated);
   });
 
-  test(`${version}: removing an agent, or creating one without a guard, moves the others`, () => {
+  test(`${version}: any command that writes moves all agents`, () => {
     for (const args of [
       ['remove', 'docs-writer', '--force'],
       ['researcher', '--no-probe'],
+      ['check', '--fix'],
     ]) {
       const repo = releasedRepo(version);
       succeeds(repo.run([...args, '--yes']));

@@ -26,7 +26,7 @@ function faultsOf(agent: LoadedAgent): Fault[] {
 }
 
 function asProblem({ severity, message, hint, word, file, fixable }: Fault): Problem {
-  if (file) return { severity, message, hint, elsewhere: { file } };
+  if (file) return { severity, message, hint, fixable, elsewhere: { file } };
   return { severity, message, hint, fixable, at: { key: 'hooks', text: word } };
 }
 
@@ -93,7 +93,7 @@ export const noStartCheck = faultRule(
 export const hooksDisabled = defineRule({
   id: 'hooks-disabled',
   severity: 'error',
-  summary: 'Settings turn all hooks off',
+  summary: 'Settings turn all hooks off, or change what they run',
   *check({ protection, hooks, settings, agentFolder, name, cwd }) {
     yield* protection.faults.filter(({ code }) => code === 'hooks-disabled').map(asProblem);
     if (protection.hooks.length > 0 || hooks.length === 0 || agentFolder.scope === 'folder') return;

@@ -25,7 +25,7 @@ export interface Fault {
   word?: string;
   /** Where to report a fault that all agents share. */
   file?: string;
-  /** Writing our settings entries anew mends it. */
+  /** `check --fix` mends it, by writing our entries anew. */
   fixable?: boolean;
 }
 

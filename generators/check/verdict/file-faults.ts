@@ -18,11 +18,10 @@ export function readHookProgram(
   { target, program, format, entries }: AgentWiring,
 ): { policy?: Policy; faults: Fault[] } {
   const { disk, cwd } = agent;
-  const refused = 'so every call that it guards is refused';
   if (program?.kind === 'script') {
     const script = join(target.folder, program.script);
     if (disk.text(script)) return { faults: [] };
-    const message = `The hook script ${displayPath(script, cwd)} does not exist or is empty, ${refused}.`;
+    const message = `The hook script ${displayPath(script, cwd)} does not exist or is empty, so the guard refuses every call.`;
     return { faults: [{ code: 'hook-script-missing', severity: 'error', message, hint: RESTORE }] };
   }
 
@@ -38,7 +37,7 @@ export function readHookProgram(
     };
   }
   if (policy) return { policy, faults: memoryFaults(agent, policy, shown) };
-  const message = `The guard's policy ${shown} cannot be used, ${refused}: ${problem}.`;
+  const message = `The guard cannot use its policy ${shown}, because ${problem}. It refuses every call.`;
   const hint =
     text === undefined
       ? 'Restore it from git. For a copied or renamed agent, copy its policy to that name too.'

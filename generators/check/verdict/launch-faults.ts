@@ -3,13 +3,16 @@ import { userFolder } from '../../claude/folders.ts';
 import { hooksSwitch, type SettingsFile } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { shellLine } from '../../shared/terminal/shell.ts';
 import { startCheckFile } from '../../wiring/start-check.ts';
 import type { AgentFacts } from './agent.ts';
+import { findHarmfulVariable } from './environment.ts';
 import { EXPORT_AGAIN, type Fault, UPDATE } from './fault.ts';
 import type { PlacedHook } from './guards.ts';
 import {
   filesRead,
   type LaunchVerdict,
+  listPrograms,
   needsRootLaunch,
   startCheckObstacle,
   startCheckSwitch,
@@ -27,28 +30,38 @@ export interface LaunchFacts {
 
 const FIX = `Run ${inlineCommand('check --fix')}.`;
 
+const RUNS_UNGUARDED = 'the agent runs without its guard';
+
 const ROOT_ONLY: Fault = {
   code: 'start-check',
   severity: 'note',
   message:
-    'With worktree isolation, the start check stops the agent in a launch from a sub-folder.',
+    'The agent has worktree isolation, so the start check stops it when Claude Code starts in a sub-folder.',
   hint: 'Start Claude Code at the root, or accept the risk with --no-start-check.',
 };
 
 /** Why some launch is not guarded, and what to do about it. */
 export function launchFaults(facts: LaunchFacts): Fault[] {
   const { agent, wiring } = facts;
+  const faults = [disabledFault(facts) ?? variableFault(facts)];
   // Updating writes all entries anew, so old ones are not examined.
-  if (wiring && isOld(wiring)) return [disabledFault(facts) ?? []].flat();
-  const entryFault = pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts);
-  const faults = [disabledFault(facts), entryFault];
-  if (wiring) faults.push(...entryFaults(agent, wiring), startCheckFault(agent, wiring));
+  if (!wiring || !isOld(wiring)) {
+    faults.push(pluginEntryFault(facts) ?? sharedEntryFault(facts) ?? localEntryFault(facts));
+    if (wiring) faults.push(...entryFaults(agent, wiring), startCheckFault(agent, wiring));
+  }
   return faults.filter((fault) => fault !== undefined);
 }
 
-function consequence({ launches }: LaunchFacts, folder: LaunchVerdict['folder']): string {
+/** What becomes of the agent where no hook runs, as a clause that starts with "the agent". */
+function consequence({ agent, launches }: LaunchFacts, folder: LaunchVerdict['folder']): string {
   const isOpen = launches.some((each) => each.folder === folder && each.outcome === 'open');
-  return isOpen ? 'runs without its guard' : 'does not start';
+  return isOpen ? RUNS_UNGUARDED : stoppedUnlessMainThread(agent);
+}
+
+/** The start check does not run for the main thread. */
+function stoppedUnlessMainThread({ name }: AgentFacts): string {
+  const command = shellLine(['claude', '--agent', name]);
+  return `the agent is stopped as a subagent, and runs without its guard under \`${command}\``;
 }
 
 function disabledFault(facts: LaunchFacts): Fault | undefined {
@@ -56,16 +69,33 @@ function disabledFault(facts: LaunchFacts): Fault | undefined {
   for (const folder of ['root', 'sub-folder'] as const) {
     const cause = hooksSwitch(filesRead(settings, folder));
     if (!cause) continue;
-    const where = folder === 'root' ? '' : ' from a sub-folder';
+    const where = folder === 'root' ? '' : ' when Claude Code starts in a sub-folder';
     const place = displayPath(cause.file.file, cwd);
     return {
       code: 'hooks-disabled',
       severity: folder === 'root' ? 'error' : 'warning',
-      message: `"${cause.key}" in ${place} turns hooks off, so the agent ${consequence(facts, folder)}${where}.`,
+      message: `"${cause.key}" in ${place} turns hooks off${where}, so ${consequence(facts, folder)}.`,
       hint: `Remove ${cause.key} from that file.`,
     };
   }
   return undefined;
+}
+
+function variableFault({ agent, wiring, hooks }: LaunchFacts): Fault | undefined {
+  const programs = listPrograms(wiring, hooks);
+  const variable =
+    findHarmfulVariable(agent, filesRead(agent.settings, 'root'), programs) ??
+    findHarmfulVariable(agent, filesRead(agent.settings, 'sub-folder'), programs);
+  if (!variable) return undefined;
+  const { name, file, effect, stopsAgent } = variable;
+  // The user may well know what their own settings load, and Node may lie elsewhere on their machine.
+  const isCertain = !stopsAgent && (file.layer === 'shared' || file.layer === 'local');
+  return {
+    code: 'hooks-disabled',
+    severity: isCertain ? 'error' : 'warning',
+    message: `"env" in ${displayPath(file.file, agent.cwd)} sets ${name} for every hook, and its value ${effect}.`,
+    hint: `Remove ${name} from that file, and set it in the script or command that needs it.`,
+  };
 }
 
 /** Whether a settings file holds all of the entries that this agent needs there. */
@@ -91,7 +121,7 @@ function pluginEntryFault(facts: LaunchFacts): Fault | undefined {
   const files = agent.settings.files.filter(({ layer }) => layer === 'plugin');
   if (!wiring || !files[0] || files.some((file) => serves(file, facts))) return undefined;
   const { cause } = whyNotServed(files[0], agent.cwd);
-  const message = `${cause}, so the agent ${consequence(facts, 'root')}.`;
+  const message = `${cause}, so ${consequence(facts, 'root')}.`;
   const hint = files[0].error ? 'Mend that file.' : EXPORT_AGAIN;
   return { code: 'guard-altered', severity: 'error', message, hint };
 }
@@ -103,7 +133,7 @@ function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
   const code = 'hook-needs-trust';
   if (agent.agentFolder.scope === 'user' && wiring?.startCheck && !serves(user, facts)) {
     const { cause, hint } = whyNotServed(user, agent.cwd);
-    const message = `${cause}, so the agent does not start.`;
+    const message = `${cause}, so the start check stops the agent as a subagent.`;
     return { code: 'start-check', severity: 'error', message, hint, fixable: !user.error };
   }
   if (agent.agentFolder.scope !== 'project' || serves(shared, facts)) return undefined;
@@ -112,8 +142,11 @@ function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
   const fixable = canRestore(facts, [shared, local]);
   if (wiring && (fixable || shared.error || local.error)) {
     const { cause, hint } = whyNotServed(shared, agent.cwd);
-    const outcome = wiring.startCheck ? 'does not start' : 'runs without its guard';
-    const message = `${cause}, so in a fresh clone that is not trusted the agent ${outcome}.`;
+    const outcome =
+      wiring.startCheck && !agent.powers.isMainThread
+        ? stoppedUnlessMainThread(agent)
+        : RUNS_UNGUARDED;
+    const message = `${cause}. In a fresh clone that is not trusted, ${outcome}.`;
     return { code, severity: 'warning', message, hint, fixable };
   }
   if (hooks.every(({ settings }) => settings)) return undefined;
@@ -121,7 +154,7 @@ function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
     code,
     severity: 'warning',
     message:
-      'Frontmatter hooks are skipped in a folder that is not trusted, as in a fresh clone under "claude -p".',
+      'Claude Code skips the hooks in this file where the folder is not trusted, as in a fresh clone under "claude -p".',
     hint: `Repeat the guard in .claude/settings.json, for input with "agent_type":${JSON.stringify(agent.name)}.`,
   };
 }
@@ -132,18 +165,23 @@ function localEntryFault(facts: LaunchFacts): Fault | undefined {
   const { local } = agent.settings;
   if (wiring?.target.kind !== 'project') return undefined;
   const code = 'local-entry-missing';
-  const outcome = `from a sub-folder of an untrusted project the agent ${consequence(facts, 'sub-folder')}`;
+  const outcome = `If Claude Code starts in a sub-folder and the project is not trusted, ${consequence(facts, 'sub-folder')}.`;
   if (local.rootOnly) {
     // No file can mend this, and the start check says so when it happens.
     if (wiring.startCheck) return undefined;
-    const message = `Claude Code finds settings above a sub-folder only in a git checkout of your own, so ${outcome}.`;
-    return { code, severity: 'note', message, hint: 'Start it at the root, or trust this folder.' };
+    const message = `This project is not a git checkout of your own, so its settings are read only at its root. ${outcome}`;
+    return {
+      code,
+      severity: 'note',
+      message,
+      hint: 'Start Claude Code at the root, or trust this folder.',
+    };
   }
   if (serves(local, facts)) return undefined;
   const { cause, hint } = whyNotServed(local, agent.cwd);
   const severity = local.error ? 'warning' : 'note';
   const fixable = canRestore(facts, [local]);
-  return { code, severity, message: `${cause}, so ${outcome}.`, hint, fixable };
+  return { code, severity, message: `${cause}. ${outcome}`, hint, fixable };
 }
 
 function entryFaults({ cwd }: AgentFacts, wiring: AgentWiring): Fault[] {
@@ -151,7 +189,7 @@ function entryFaults({ cwd }: AgentFacts, wiring: AgentWiring): Fault[] {
   const code = 'guard-altered';
   for (const { settings } of wiring.entries.filter((hook) => !isIntact(hook, wiring))) {
     const place = settings ? displayPath(settings.file, cwd) : 'the frontmatter';
-    const message = `The guard's entry in ${place} is altered, so nothing says that it runs.`;
+    const message = `The guard's entry in ${place} is altered, so the guard may not run.`;
     const fixable = settings !== undefined && settings.layer !== 'plugin';
     const rewrite = settings ? EXPORT_AGAIN : UPDATE;
     faults.push({ code, severity: 'error', message, hint: fixable ? FIX : rewrite, fixable });
@@ -170,14 +208,14 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   const namesGuard = wiring.startCheck || wiring.entries.some((hook) => !hook.settings);
   if (wiring.isInPackage && !namesGuard) {
     const message =
-      "It has another agent's name, so that agent's guard judges it, but not in a fresh clone.";
+      'The agent has the name of a guarded agent, whose policy applies to it here. In a fresh clone it runs without a guard.';
     const hint = 'Give it a name of its own, then adopt it.';
     return { code: 'hook-needs-trust', severity: 'warning', message, hint };
   }
   if (!wiring.startCheck) {
     const where = wiring.target.kind === 'plugin' ? ' where it came from, and export again' : '';
     const hint = `Add it with ${inlineCommand('update <name> --start-check')}${where}.`;
-    const message = `It has no start check. ${unguarded}`;
+    const message = `The agent has no start check. ${unguarded}`;
     return { code: 'no-start-check', severity: 'note', message, hint };
   }
   const code = 'start-check';
@@ -194,7 +232,7 @@ function startCheckFault(agent: AgentFacts, wiring: AgentWiring): Fault | undefi
   }
   const obstacle = startCheckObstacle(agent, wiring, settings.files);
   if (!obstacle) return needsRootLaunch(agent) ? ROOT_ONLY : undefined;
-  const message = `The start check cannot run, since ${obstacle.cause}, so the agent does not start.`;
+  const message = `The agent does not start as a subagent. Its start check cannot pass, because ${obstacle.cause}.`;
   const hint = `${obstacle.remedy}, or accept the risk with --no-start-check.`;
   return { code, severity: 'error', message, hint };
 }

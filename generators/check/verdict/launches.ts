@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { userFolder } from '../../claude/folders.ts';
+import { commandOf } from '../../claude/hooks.ts';
 import { coversCommand, sandboxHiding } from '../../claude/permissions.ts';
+import { findSetting } from '../../claude/session.ts';
 import {
   hooksSwitch,
   onlyFromPlugins,
@@ -24,6 +26,7 @@ import {
 } from '../../wiring/start-check.ts';
 import { rootOf } from '../../wiring/target.ts';
 import type { AgentFacts } from './agent.ts';
+import { findHarmfulVariable } from './environment.ts';
 import type { PlacedHook } from './guards.ts';
 import type { AgentWiring } from './wiring.ts';
 
@@ -51,9 +54,7 @@ export function launchName({ trusted, folder }: Launch): string {
   return `${trusted ? 'trusted' : 'untrusted'}, ${folder}`;
 }
 
-/**
- * Whether our entries are read in this launch even in a fresh clone, which has no local settings.
- */
+/** Whether this launch reads our entries even in a fresh clone, which has no local settings. */
 export function mustBeGuarded({ trusted, folder }: Launch, wiring?: AgentWiring): boolean {
   return folder === 'root' && (trusted || !wiring?.isInPackage);
 }
@@ -63,13 +64,15 @@ export function filesRead({ files }: Settings, folder: Launch['folder']): Settin
 }
 
 /** `hooks` are those that can do the agent's guarding, and our entries for its start. */
-export function outcomeOf(
+export function predictOutcome(
   agent: AgentFacts,
   wiring: AgentWiring | undefined,
   hooks: PlacedHook[],
   { trusted, folder }: Launch,
 ): LaunchOutcome {
   const files = filesRead(agent.settings, folder);
+  const variable = findHarmfulVariable(agent, files, listPrograms(wiring, hooks));
+  if (variable) return variable.stopsAgent ? 'stopped' : 'open';
   const areOff = hooksSwitch(files) !== undefined;
   const isTrusted = trusted || agent.agentFolder.scope !== 'project';
   const runs = ({ settings }: PlacedHook): boolean =>
@@ -90,10 +93,17 @@ export function outcomeOf(
   return running.some(({ event }) => event === 'PreToolUse') ? 'guarded' : 'open';
 }
 
-function runsStartCheck({ disk }: AgentFacts, wiring: AgentWiring, files: SettingsFile[]): boolean {
+/** What these hooks start. */
+export function listPrograms(wiring: AgentWiring | undefined, hooks: PlacedHook[]): string[] {
+  return wiring ? ['node', wiring.program?.interpreter ?? 'node'] : hooks.map(commandOf);
+}
+
+function runsStartCheck(agent: AgentFacts, wiring: AgentWiring, files: SettingsFile[]): boolean {
   const { target, startCheck } = wiring;
+  // The main thread preloads no skill.
+  if (findSetting({ files }, 'agent')?.value === agent.name) return false;
   if (!startCheck || startCheckSwitch(wiring, files)) return false;
-  return disk.kind(join(target.folder, startCheckFile(target.kind))) !== undefined;
+  return agent.disk.kind(join(target.folder, startCheckFile(target.kind))) !== undefined;
 }
 
 /** The setting that makes Claude Code skip the start check. */
@@ -123,14 +133,14 @@ export function startCheckObstacle(
   const onlyManaged = switchedOn(managed, 'allowManagedPermissionRulesOnly');
   if (onlyManaged && behaviourOf(version).managedRulesBindSkills) {
     const cause = `${displayPath(onlyManaged.file.file, cwd)} sets "${onlyManaged.key}"`;
-    return { cause, remedy: 'Have that setting taken out' };
+    return { cause, remedy: 'Ask your administrator to take that setting out' };
   }
   for (const file of files) {
     for (const list of ['deny', 'ask'] as const) {
       const rule = permissionRules(file, list).find((each) => coversStartCheck(each, wiring));
       if (rule === undefined) continue;
       const place = `permissions.${list} of ${displayPath(file.file, cwd)}`;
-      const cause = `${JSON.stringify(rule)} in ${place} covers its command`;
+      const cause = `the rule ${JSON.stringify(rule)} in ${place} applies to its command`;
       return { cause, remedy: 'Narrow that rule' };
     }
   }
@@ -140,7 +150,7 @@ export function startCheckObstacle(
   if (!hiding) return undefined;
   const shown = isWithin(proofs, home) ? `~/${displayPath(proofs, home)}` : proofs;
   return {
-    cause: `${displayPath(hiding.file, cwd)} has the sandbox hide ${shown}`,
+    cause: `${displayPath(hiding.file, cwd)} makes the sandbox hide ${shown}, which it must read`,
     remedy: `Add "${shown}" to sandbox.filesystem.allowRead`,
   };
 }

@@ -28,7 +28,7 @@ export function releaseFaults({ disk, cwd }: AgentFacts, wiring: AgentWiring): F
       const message = `${show(name)} does not exist, so the guard cannot work.`;
       faults.push({ code: 'hook-script-missing', severity: 'error', message, hint: RESTORE });
     } else if (state === 'altered') {
-      const message = `${show(name)} is not as create-subagent wrote it, in this release or an earlier one, so it may not guard.`;
+      const message = `${show(name)} differs from what this and every earlier release of create-subagent wrote, so it may let any call through.`;
       faults.push({ code: 'guard-altered', severity: 'error', message, hint: RESTORE });
     }
   }
@@ -53,6 +53,7 @@ function outdatedFault(disk: Disk, wiring: AgentWiring): Fault {
     severity: isOld(wiring) ? 'warning' : 'note',
     message: 'The guard and its hooks are from an earlier release of create-subagent.',
     hint: UPDATE,
+    fixable: isOld(wiring) && kind !== 'plugin',
     file: disk.kind(file) ? file : fallback,
   };
 }

@@ -6,7 +6,7 @@ import { EXPORT_AGAIN, type Fault } from './fault.ts';
 import { readHookProgram } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
-import { LAUNCHES, type LaunchVerdict, mustBeGuarded, outcomeOf } from './launches.ts';
+import { LAUNCHES, type LaunchVerdict, mustBeGuarded, predictOutcome } from './launches.ts';
 import { releaseFaults } from './release-faults.ts';
 import { scriptFaults } from './scripts.ts';
 import { type AgentWiring, findWiring, isIntact } from './wiring.ts';
@@ -44,7 +44,7 @@ export function protectionOf(facts: AgentFacts): Protection {
     : others.filter(({ handler }) => handler.async !== true);
   const launches = LAUNCHES.map((launch) => ({
     ...launch,
-    outcome: outcomeOf(agent, wiring, working, launch),
+    outcome: predictOutcome(agent, wiring, working, launch),
   }));
 
   const { policy, faults } = ownFileFaults(agent, wiring);

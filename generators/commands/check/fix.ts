@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
 import type { Inspection } from '../../check/inspect.ts';
 import type { FileRepair, RepairAttempt } from '../../check/repairs.ts';
-import { foldersToLock } from '../../install/plan-changes.ts';
+import { applyChanges } from '../../install/apply.ts';
+import { foldersToLock, planChanges } from '../../install/plan-changes.ts';
+import { readSnapshot } from '../../install/snapshot.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commitPlan } from '../../shared/plan/commit.ts';
@@ -50,6 +52,11 @@ export async function fix(
   if (!dryRun) {
     for (const target of restoration.targets) folders.push(...foldersToLock(target));
     plan = await commitPlan(plan, { folders: [...new Set(folders)], planAgain });
+  }
+  for (const target of restoration.outdated) {
+    const planned = await planChanges(readSnapshot(target), [], context);
+    const applied = await applyChanges(planned, {}, { dryRun }, context);
+    plan = [...plan, ...effective(applied.plan)];
   }
 
   const amount = count(plan.length, 'file');

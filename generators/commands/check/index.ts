@@ -98,9 +98,16 @@ async function check(
   }
   const { agents } = inspection;
   const { notices } = rules;
-  const findings = [...mergeUnguardedNotes(inspection.findings), ...(probe?.findings ?? [])];
+  const isCi = Boolean(env.CI) || (flags.format ?? 'human') !== 'human';
+  const own = inspection.findings.filter((finding) => !(isCi && isAboutThisCheckout(finding)));
+  const findings = [...mergeUnguardedNotes(own), ...(probe?.findings ?? [])];
   const counted = findings.filter(isCounted);
   return { cwd, claudeVersion, agents, findings, counted, notices, base, repairs, probe };
+}
+
+/** Local settings are never committed, so every CI checkout lacks them. */
+function isAboutThisCheckout({ rule, severity }: Finding): boolean {
+  return rule === 'local-entry-missing' && severity === 'note';
 }
 
 /** The paths to check. An operand that is no path may be an agent's name, as in other commands. */
