@@ -9,6 +9,8 @@ import { decide } from './decide.ts';
 import type { Policy } from './policy.ts';
 import { locateProject, pathBelow, realPath } from './project.ts';
 import { type Refusal, refusalOf } from './refusal.ts';
+import { CHECKERS } from './runners/checkers.ts';
+import type { Runner } from './runners/runner.ts';
 import { sourceOf } from './shell/args.ts';
 import type { Call } from './types.ts';
 
@@ -60,7 +62,8 @@ export function askGuard(question: GuardQuestion): GuardRefusal | undefined {
 export function suggestFilters(entry: string, root: string): string[] {
   const start = realPath(root);
   const last = stepsOf(entry).at(-1);
-  return last ? filterExamples(last, { root: start, start, cwd: start }) : [];
+  const isTestRunner = (runner: Runner): boolean => !CHECKERS.includes(runner);
+  return last ? filterExamples(last, { root: start, start, cwd: start }, isTestRunner) : [];
 }
 
 /** Adds one entry for each refusal in turn, until the call passes or no entry helps. */

@@ -63,7 +63,9 @@ function tasksCalled(text: string, tasks: Task[]): Task[] {
   for (const [, program = '', rest = ''] of text.matchAll(CALLS_TASKS)) {
     const runner = OWN_TASKS.test(program) ? program.toLowerCase().split(' ')[0] : 'package';
     const words = rest.replaceAll('npm:', '').match(/(?<![\w-])\w[\w:./*-]*/g) ?? [];
-    const isCalled = picomatch(words.map((word) => (word === 't' ? 'test' : word)));
+    const names = words.map((word) => (word === 't' ? 'test' : word));
+    const isMatch = picomatch(names.filter((name) => name.includes('*')));
+    const isCalled = (name: string): boolean => names.includes(name) || isMatch(name);
     called.push(...tasks.filter((task) => task.runner === runner && isCalled(task.name)));
   }
   return called;

@@ -47,7 +47,8 @@ export class Folder {
   }
 
   json(name: string): Values {
-    return mapAt(parseJson(this.text(name)));
+    const parse = (): Values => mapAt(parseJson(this.text(name)));
+    return this.repo.remember(`json ${pathIn(this.path, name)}`, parse);
   }
 
   yaml(name: string): Values {

@@ -36,9 +36,16 @@ interface FolderContents {
 /** A repo's own files. Paths use `/` and start from the root, which is ''. */
 export class Repo {
   private readonly entriesByFolder = new Map<string, fs.Dirent[]>();
+  private readonly facts = new Map<string, unknown>();
   private scanned: Map<string, FolderContents> | undefined;
 
   constructor(readonly root: string) {}
+
+  /** Computes a fact about this repo once. Detectors ask the same of many commands. */
+  remember<T>(key: string, compute: () => T): T {
+    if (!this.facts.has(key)) this.facts.set(key, compute());
+    return this.facts.get(key) as T;
+  }
 
   /** Shallowest first. */
   folders(): string[] {

@@ -38,10 +38,16 @@ const RUFF_AS_CONFIGURED = /\bruff check\b(?!.*--(no-fix|diff))/;
 
 /** For a command that is run in `folder`. It follows tasks, into workspace packages too. */
 export function findRewrites(command: string, folder: Folder): Rewrite[] {
+  return folder.repo.remember(`rewrites ${folder.path}\n${command}`, () =>
+    traceRewrites(command, folder),
+  );
+}
+
+function traceRewrites(command: string, folder: Folder): Rewrite[] {
   const { text } = effectsOf(command, folder);
-  const callsIntoPackages = text
-    .split('\n')
-    .flatMap((line) => packagesReached(folder, line).map((inner) => ({ line, inner })));
+  const callsIntoPackages = [...new Set(text.split('\n'))].flatMap((line) =>
+    packagesReached(folder, line).map((inner) => ({ line, inner })),
+  );
   const rewrites = [
     ...rewritesIn(text, folder),
     ...callsIntoPackages.flatMap(({ line, inner }) =>

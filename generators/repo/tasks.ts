@@ -38,17 +38,12 @@ const MAKE_RULE =
 /** The name, its parameters, the recipes that it needs, and the indented body. */
 const JUST_RECIPE = /^@?([\w-]+)((?: [^:\n]*)?):(?!=)([^\n]*)((?:\n(?:[ \t].*|(?=\n)))*)/gm;
 
-const tasksByFolder = new WeakMap<Folder, Task[]>();
-
 export function tasksIn(folder: Folder): Task[] {
-  let tasks = tasksByFolder.get(folder);
-  if (!tasks) {
-    tasks = Object.entries(READERS)
+  return folder.repo.remember(`tasks ${folder.path}`, () =>
+    Object.entries(READERS)
       .flatMap(([runner, read]) => read(folder).map((task) => ({ runner, ...task })))
-      .filter(({ name }) => /^\w[\w:./-]*$/.test(name));
-    tasksByFolder.set(folder, tasks);
-  }
-  return tasks;
+      .filter(({ name }) => /^\w[\w:./-]*$/.test(name)),
+  );
 }
 
 export function findTask(folder: Folder, runner: string, name: string): Task | undefined {

@@ -9,6 +9,10 @@ const RUNS_IN_PACKAGES =
   /\b(turbo|nx|lerna|workspaces)\b|\bpnpm\b.* (-r|--recursive|--filter|-F)\b|\bnpm\b.* -ws\b/;
 
 export function workspaceGlobs(folder: Folder): string[] {
+  return folder.repo.remember(`workspace ${folder.path}`, () => readWorkspaceGlobs(folder));
+}
+
+function readWorkspaceGlobs(folder: Folder): string[] {
   const manifest = folder.json('package.json');
   const globs = [
     ...stringsAt(manifest, 'workspaces'),

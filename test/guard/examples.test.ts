@@ -54,7 +54,11 @@ const EXAMPLES = [
   ['go vet ./...', {}, ['go vet ./pkg/...']],
   ['./gradlew test', {}, ["./gradlew test --tests 'ClassName'"]],
   ['./gradlew check', {}, []],
-  ['./gradlew test', gradle('plugins { java }'), ["./gradlew :app:test --tests 'ClassName'"]],
+  [
+    './gradlew test',
+    gradle('plugins { alias(libs.plugins.nowinandroid.jvm.library) }'),
+    ["./gradlew :app:test --tests 'ClassName'"],
+  ],
   [
     './gradlew test',
     gradle('plugins { alias(libs.plugins.android.application) }'),
@@ -74,6 +78,17 @@ const EXAMPLES = [
   ['dotnet test', testingPlatform('xunit.v3'), ["dotnet test --filter-class '*ClassName'"]],
   ['dotnet test', testingPlatform('TUnit'), ["dotnet test --treenode-filter '/*/*/ClassName/*'"]],
   ['xcodebuild build -scheme App', {}, []],
+  ['npm test', { 'package.json': manifest('eslint . && borp') }, []],
+  [
+    'pnpm test',
+    {
+      ...workspace('nx run-many --targets=test:lib,build --exclude=e2e'),
+      'packages/a/package.json': JSON.stringify({ scripts: { 'test:lib': 'jest', e2e: 'mocha' } }),
+      'packages/b/package.json': '{}',
+      'packages/c/package.json': '{}',
+    },
+    [`pnpm -C packages/a run test:lib ${VITEST}`],
+  ],
   ['make test', {}, []],
 ];
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathBelow } from '../project.ts';
 import { unlessRefused } from '../refusal.ts';
 import { splitOwnArguments } from '../runners/filters.ts';
-import { runsTests } from '../runners/runner.ts';
+import { type Runner, runsTests } from '../runners/runner.ts';
 import { sourceOf } from '../shell/args.ts';
 import type { Project } from '../types.ts';
 import { type Step, stepsOf } from './entries.ts';
@@ -12,8 +12,7 @@ import { scriptLines, selectedPackages } from './packages.ts';
 import { isTestScript, reachedBy } from './scripts.ts';
 import { acceptsCall } from './steps.ts';
 
-const MAX_PACKAGES_TRIED = 20;
-const WORKSPACE_TASK_RUNNER = /^(turbo|nx|lerna)\b/;
+const MAX_COMMANDS_TRIED = 20;
 /** How each manager starts a script in another folder. */
 const IN_FOLDER: Record<string, string> = {
   npm: 'npm --prefix',
@@ -30,7 +29,7 @@ interface StartedRunner {
 
 /** The second line of a refusal of an allowed command with too much added. */
 export function filterWay(step: Step, project: Project): string {
-  const [example] = filterExamples(step, project);
+  const [example] = filterExamples(step, project, () => true);
   if (example === undefined) return `Run it with nothing added: ${step.entry}`;
   return `Add only filters, as in: ${example}`;
 }
@@ -39,7 +38,11 @@ export function filterWay(step: Step, project: Project): string {
  * Forms that the guard was seen to accept, from the project root. In a workspace each is for one
  * package, since a path or a name would match nothing in the others.
  */
-export function filterExamples(step: Step, project: Project): string[] {
+export function filterExamples(
+  step: Step,
+  project: Project,
+  isWanted: (runner: Runner) => boolean,
+): string[] {
   const home = path.resolve(project.root, ...step.moves);
   const moves = step.moves.map((move) => `cd ${quotePath(move)} && `).join('');
   const isAccepted = (line: string): boolean => {
@@ -60,8 +63,7 @@ export function filterExamples(step: Step, project: Project): string[] {
     // The last runner of a script is the one that gets its arguments.
     for (const runner of started.toReversed()) {
       const { name } = runner.invocation;
-      if (examples.has(name) || (examples.size > 0 && !runsTests(runner.invocation.runner)))
-        continue;
+      if (examples.has(name) || !isWanted(runner.invocation.runner)) continue;
       const forms = exampleForms(settings + command, runner, home, started.length > 1);
       const accepted = forms.flatMap((choices) => choices.find(isAccepted) ?? []);
       if (accepted.length > 0) examples.set(name, accepted);
@@ -87,23 +89,22 @@ function packageCommands(step: Step, home: string): string[] {
   const own = readInvocation(step.words, home);
   if (!own?.script || !IN_FOLDER[own.call.manager]) return [];
   const all = [own, ...reachedBy(own, []).map(({ invocation }) => invocation)];
-  const fansOut = all.some((invocation) =>
-    invocation.runner
-      ? WORKSPACE_TASK_RUNNER.test(invocation.name)
-      : invocation.call.allPackages || invocation.call.selectors.length > 0,
-  );
+  const fansOut = all.some(({ call }) => call && (call.allPackages || call.selectors.length > 0));
   if (!fansOut) return [];
   const { manager } = own.call;
   const scripts = all.flatMap(({ script }) => (script && isTestScript(script) ? script : []));
   const everywhere: ScriptInvocation['call'] = { ...own.call, selectors: [], allPackages: true };
   const commands = selectedPackages(everywhere, home).flatMap((found) => {
     const folder = pathBelow(home, found.folder);
-    const script = scripts.find((name) => scriptLines(manager, found, name).length > 0);
-    if (!folder || !script) return [];
-    const verb = script === 'test' || manager === 'bun' ? '' : 'run ';
-    return `${IN_FOLDER[manager]} ${quotePath(folder)} ${verb}${script}`;
+    if (!folder) return [];
+    return [...new Set(scripts)]
+      .filter((script) => scriptLines(manager, found, script).length > 0)
+      .map((script) => {
+        const verb = script === 'test' || manager === 'bun' ? '' : 'run ';
+        return `${IN_FOLDER[manager]} ${quotePath(folder)} ${verb}${script}`;
+      });
   });
-  return commands.slice(0, MAX_PACKAGES_TRIED);
+  return commands.slice(0, MAX_COMMANDS_TRIED);
 }
 
 /**

@@ -21,6 +21,8 @@ import { nearestPackage, type Package, scriptLines, selectedPackages } from './p
 const MAX_SCRIPT_DEPTH = 8;
 /** These load variables from a file, which a command spelt otherwise would lack. */
 const LOADS_ENVIRONMENT = /dotenv|env-cmd|env-file|hatch|pipenv/;
+const WORKSPACE_TASKS =
+  /^(?:(?:turbo|lerna) |nx .*?(?:-t|--targets?)[ =])(\w[\w:,-]*(?: \w[\w:-]*)*)/;
 
 /** A command that an allowed script runs, and the variables that it is given on the way. */
 export interface Reached {
@@ -76,11 +78,16 @@ export function reachedBy(
   start: ScriptInvocation,
   settings: Arg[],
   seen = new Set<string>(),
+  selections = new Map<string, Package[]>(),
 ): Reached[] {
   const { call, script } = start;
   if (loadsEnvironment(start)) return [];
   const reached: Reached[] = [];
-  for (const found of selectedPackages(call, start.folder)) {
+  // Reading a large workspace is slow, and a script may start several tasks in all of it.
+  const selection = call.manager + selectionOf(start);
+  const packages = selections.get(selection) ?? selectedPackages(call, start.folder);
+  selections.set(selection, packages);
+  for (const found of packages) {
     const key = `${found.folder} ${script}`;
     if (seen.has(key)) continue;
     seen.add(key);
@@ -95,10 +102,28 @@ export function reachedBy(
       if (!invocation || loadsEnvironment(invocation)) continue;
       const all = [...settings, ...step.settings, ...settingsIn(invocation)];
       reached.push({ invocation, settings: all });
-      if (!invocation.runner) reached.push(...reachedBy(invocation, all, seen));
+      if (!invocation.runner) reached.push(...reachedBy(invocation, all, seen, selections));
+      for (const task of findTestTasks(invocation, call)) {
+        reached.push(
+          { invocation: task, settings: all },
+          ...reachedBy(task, all, seen, selections),
+        );
+      }
     }
   }
   return reached;
+}
+
+/** `turbo run test:unit` starts that script in the packages of the workspace. */
+function findTestTasks(invocation: Invocation, { manager }: ManagerCall): ScriptInvocation[] {
+  if (!invocation.runner) return [];
+  const line = `${invocation.name} ${lineOf(invocation.args)}`;
+  const names = WORKSPACE_TASKS.exec(line)?.[1]?.split(/[ ,]/) ?? [];
+  return names.filter(isTestScript).flatMap((name) => {
+    const words = [manager, 'run', name].map((word) => exactArg(word));
+    const task = readInvocation(words, invocation.folder);
+    return task?.script ? { ...task, call: { ...task.call, allPackages: true } } : [];
+  });
 }
 
 /** `run-s lint test:*` stands for a step that runs each of those scripts. */

@@ -76,7 +76,7 @@ function gradleExample(command: string, folder: string): string | undefined {
   const build = readBuildFile(folder, module);
   const flavor = /productFlavors\s*\{\s*(?:(?:create|register)\(["'])?(\w+)/.exec(build)?.[1] ?? '';
   const variant = `${flavor.replace(/^./, (letter) => letter.toUpperCase())}Debug`;
-  const isAndroid = /\bandroid\s*\{|android[.\w]*(application|library)/i.test(build);
+  const isAndroid = /\bandroid\s*\{|\bandroid\.?(application|library)/i.test(build);
   const task = isAndroid ? `test${variant}UnitTest` : 'test';
   return `${command.replace(/\S+$/, module ? `${module}:${task}` : task)} ${filter}`;
 }

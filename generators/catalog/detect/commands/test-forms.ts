@@ -20,7 +20,10 @@ const YARN_WORKSPACES =
  * go on. It is put after the match. npm, Bun, Nx, Go and dotnet go on by themselves.
  */
 const KEEP_GOING: { start: RegExp; option: string; isNeeded?(folder: Folder): boolean }[] = [
-  { start: /^(\w+=\S* )*pnpm(?= (.* )?(-r|--recursive|--filter|-F)\b)/, option: '--no-bail' },
+  {
+    start: /^(\w+=\S* )*pnpm(?! exec )(?= (.* )?(-r|--recursive|--filter|-F)\b)/,
+    option: '--no-bail',
+  },
   { start: /\bturbo( run)?( [\w:#-]+)*?(?= -|$)/, option: '--continue' },
   { start: /\blerna run [\w:-]+/, option: '--no-bail' },
   { start: /\bcargo (test|nextest run)\b/, option: '--no-fail-fast' },
