@@ -7,6 +7,7 @@ import { registryCheck } from '../commands/registry-check/command.ts';
 import { registryInit } from '../commands/registry-init/command.ts';
 import { rehearse } from '../commands/rehearse/command.ts';
 import { remove } from '../commands/remove/command.ts';
+import { rename } from '../commands/rename/command.ts';
 import { status } from '../commands/status/command.ts';
 import { update } from '../commands/update/command.ts';
 import { usage } from '../commands/usage/command.ts';
@@ -19,6 +20,7 @@ export const COMMANDS: CommandSpec[] = [
   status,
   usage,
   update,
+  rename,
   remove,
   exportAgents,
   registryInit,

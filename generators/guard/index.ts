@@ -1,4 +1,5 @@
 // What the generators use of the guard. Importing it has no side effects.
+
 export {
   allowProblem,
   denyEntryProblem,
@@ -12,6 +13,7 @@ export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/ent
 export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';
 export { GUARD_KINDS, type GuardKind } from './kinds.ts';
 export { expandBraces } from './paths/globs.ts';
+export { memoryFolder } from './paths/memory.ts';
 export {
   MEMORY_SCOPES,
   type MemoryScope,

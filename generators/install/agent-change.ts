@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { isSameContent } from '../agent/sameness.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
+import { acceptedPolicy } from '../catalog/render/policy.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { digest } from '../shared/digest.ts';
+import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import {
   actionOf,
@@ -13,10 +15,11 @@ import {
   type FileChange,
   type Plan,
 } from '../shared/plan/plan.ts';
-import { readText } from '../shared/read.ts';
+import { readContent, readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
+import { skillFolder, withoutProjectSkills } from './skills.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** What is to become of one agent. */
@@ -38,16 +41,34 @@ export interface AgentChange {
   lostEdits?: Plan;
   /** Its file is written anew, so what was wrong with the old one excuses nothing. */
   replaces?: boolean;
+  /** Set if the agent is renamed. `earlier` is then the record under this name. */
+  former?: { name: string; file: string };
+  /** Changes to other files, planned from the disk as the rest of the plan leaves it. */
+  followUp?: (disk: Disk) => Plan;
 }
 
-export function changesFiles({ earlier, agent, files, cleanup = [] }: AgentChange): boolean {
-  return !earlier || effective([agent, ...files, ...cleanup]).length > 0;
+export function changesFiles({
+  earlier,
+  record,
+  former,
+  agent,
+  files,
+  cleanup = [],
+}: AgentChange): boolean {
+  const isAccepted = earlier && record && acceptedPolicy(earlier) !== acceptedPolicy(record);
+  return (
+    !earlier ||
+    former !== undefined ||
+    isAccepted ||
+    effective([agent, ...files, ...cleanup]).length > 0
+  );
 }
 
 export function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents'] {
   // No prototype, since an adopted agent may be called "__proto__".
   const records: Lock['agents'] = Object.assign(Object.create(null), lock.agents);
-  for (const { name, record } of changes) {
+  for (const { name, record, former } of changes) {
+    if (former) delete records[former.name];
     if (record) records[name] = record;
     else delete records[name];
   }
@@ -72,19 +93,22 @@ export function obsolete(target: Target, agent: string, file: string, generated?
   return [{ path: aside, before: readText(aside), after: before }, deletion];
 }
 
-/** Writes a rendered agent over whatever is there. Only a stub stays, since it is the user's. */
-export function planReplacement({ name, record }: RenderedAgent, snapshot: Snapshot): AgentChange {
-  const { target } = snapshot;
-  const earlier = snapshot.lock.agents[name];
+/** Writes a rendered agent over whatever is there. A stub stays, and so do edits to a skill. */
+export function planReplacement(rendered: RenderedAgent, snapshot: Snapshot): AgentChange {
+  const { target, lock } = snapshot;
+  const { name } = rendered;
+  const record = withoutProjectSkills(rendered.record, target, lock);
+  const earlier = lock.agents[name];
   refuseToReplaceAdopted(name, snapshot);
   const files: Plan = [];
   for (const file of Object.keys({ ...earlier?.files, ...record.files })) {
     const path = join(target.folder, file);
-    const before = readText(path);
+    const before = readContent(path);
     const text = record.files?.[file];
     const isStarter = hookKindOf(record.hook).installs === 'starter' && file === record.hook?.file;
     if (text === undefined) files.push(...obsolete(target, name, file, earlier?.files?.[file]));
-    else if (isStarter) files.push({ path, before, after: before ?? text });
+    else if (isStarter || (skillFolder(file) && isRecorded(lock, file, text)))
+      files.push({ path, before, after: before ?? text });
     else files.push(changeTo(path, before, text));
   }
   const path = agentFile(target, name);
@@ -92,6 +116,12 @@ export function planReplacement({ name, record }: RenderedAgent, snapshot: Snaps
   const lostEdits = [...files, agent].filter((file) => actionOf(file) === 'change');
   const kept = withKeptStub(record, earlier, target);
   return { name, earlier, record: kept, files, agent, lostEdits, replaces: true };
+}
+
+/** Whether some agent has this version of a file. Several agents can preload one skill. */
+export function isRecorded({ agents }: Lock, file: string, text: string): boolean {
+  const versions = Object.values(agents).flatMap(({ files }) => files?.[file] ?? []);
+  return versions.some((version) => isSameContent(file, version, text));
 }
 
 /** A stub is never rewritten, so the lock keeps the text that it started from, to tell edits by. */

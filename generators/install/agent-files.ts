@@ -1,4 +1,5 @@
 import { loadAgent, MAX_FILE_BYTES } from '../claude/loader.ts';
+import { toolList } from '../claude/tools.ts';
 import { adoptedFolders, type Lock } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import type { Plan } from '../shared/plan/plan.ts';
@@ -9,10 +10,12 @@ import { agentsFolder, type Target } from '../wiring/target.ts';
 /** An agent file in a target, whoever wrote it. */
 export interface PresentAgent {
   file: string;
+  text: string;
   /** Undefined if it does not load. */
   name: string | undefined;
   /** The paths under `hooks/` that its hooks name. */
   hookPaths: string[];
+  skills: string[];
   hasStartCheck: boolean;
 }
 
@@ -31,6 +34,8 @@ export function presentAgents(
     const agent = loadAgent(text);
     return {
       file,
+      text,
+      skills: toolList(agent.fields.skills),
       name: agent.loads ? agent.name : undefined,
       hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
       hasStartCheck: hasStartCheck(agent.fields.skills, target.kind),

@@ -14,6 +14,7 @@ import { pointerFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { recordedPowers } from './powers.ts';
 import { showFile } from './preview.ts';
+import { runnablePart, skillFolder } from './skills.ts';
 
 export const NEEDS_CONSENT = 'This needs your consent: a yes at the prompt, or --trust.';
 
@@ -44,6 +45,14 @@ function newScripts(
 ): Grant[] {
   const grants: Grant[] = [];
   for (const [path, content] of Object.entries(files)) {
+    if (skillFolder(path)) {
+      const runnable = runnablePart(path, content);
+      const isKnown =
+        runnable === '' || runnable === runnablePart(path, earlier?.files?.[path] ?? '');
+      if (!isKnown)
+        grants.push({ what: `a skill that can run this, in ${path}`, content: runnable });
+      continue;
+    }
     // A policy, a stub and the pointer to a script are our own text.
     if (hook && path === pointerFile(String(fieldsOf(text).name))) continue;
     if (path === hook?.file && hookKindOf(hook).installs !== 'script') continue;

@@ -124,7 +124,10 @@ function planAgain(
 ): Plan {
   const snapshot = readSnapshot(target);
   refuseChangedRecords(snapshot.lock, changes);
-  const known = [...Object.keys(shown.lock.agents), ...changes.map(({ name }) => name)];
+  const known = [
+    ...Object.keys(shown.lock.agents),
+    ...changes.map(({ name, former }) => former?.name ?? name),
+  ];
   const others = snapshot.lock.privateNames.filter((name) => !known.includes(name));
   const privateNames = [...facts.privateNames, ...others];
   const { plan, lostEdits } = planInstall(snapshot, changes, { ...facts, privateNames });
@@ -136,8 +139,8 @@ function planAgain(
 }
 
 function refuseChangedRecords({ agents }: Lock, changes: AgentChange[]): void {
-  for (const { name, earlier, record } of changes) {
-    const now = agents[name];
+  for (const { name, earlier, record, former } of changes) {
+    const now = agents[name] ?? (former && agents[former.name]);
     if (isDeepStrictEqual(now, earlier)) continue;
     // Another run may have made this very change. JSON drops the keys that the lock leaves out.
     if (isDeepStrictEqual(now, record && JSON.parse(JSON.stringify(record)))) continue;

@@ -1,7 +1,8 @@
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { type Lock, planLock } from '../lock/lock.ts';
 import { distinctBy } from '../shared/collections.ts';
-import { type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
+import { Disk } from '../shared/disk.ts';
+import { combined, type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
 import { planAttributes } from '../wiring/git-files.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
 import type { SharedPart } from '../wiring/shared-files.ts';
@@ -10,6 +11,7 @@ import { type AgentChange, planReplacement, recordsAfter } from './agent-change.
 import { findLostEdits, installedParts, partsFor, planSharedFiles } from './guard.ts';
 import { planExclusions } from './private-agents.ts';
 import { planRewiring } from './rewire.ts';
+import { keepSettingsLayout } from './settings-layout.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
 import { neededAfter, type StillNeeded } from './still-needed.ts';
 
@@ -38,7 +40,11 @@ export function planInstall(
   facts: GitFacts,
 ): InstallPlan {
   const planned = changes.map(({ agent }) => agent);
-  const { records, ...rewiring } = planRewiring(target, recordsAfter(lock, changes), planned);
+  const cleanup = changes.flatMap((change) => change.cleanup ?? []);
+  const { records, ...rewiring } = planRewiring(target, recordsAfter(lock, changes), [
+    ...planned,
+    ...cleanup,
+  ]);
   const agents = distinctBy([...rewiring.agents, ...planned], ({ path }) => path);
   if (agents.length === 0) return { plan: [], hookFiles: [], lostEdits: [], lock };
   // Reading every agent is put off until there is something to delete.
@@ -60,16 +66,18 @@ export function planInstall(
     entries: entriesRequest(written, removed),
     isWiredOnOtherBranch: facts.isWiredOnOtherBranch,
   });
+  const layout = keepSettingsLayout(target, settings, lock.settings);
   const hasScripts = Object.values(records).some(({ hook }) => hook?.kind === 'script');
   const lockAfter = {
     ...lock,
     guard: shared.digests,
+    settings: layout.remembered,
     agents: records,
     privateNames: facts.privateNames,
   };
   const support = [
     ...hookFiles.map((file) => ({ ...file, executable: file.after?.startsWith('#!') })),
-    ...settings,
+    ...layout.changes,
     ...planAttributes(target, hasScripts),
   ];
   // A changed agent lands before the lock, or a kill between the two would make its old text look
@@ -82,13 +90,14 @@ export function planInstall(
     .map(({ agent }) => agent.path);
   const late = agents.filter(({ path, after }) => after !== undefined && lateFiles.includes(path));
   const early = agents.filter((agent) => !late.includes(agent));
-  const plan = [
+  let plan = [
     ...planExclusions(target, lock, lockAfter),
     ...inSafeOrder(early, support),
     ...planLock(target.folder, lockAfter),
     ...late,
-    ...changes.flatMap(({ cleanup = [] }) => cleanup),
+    ...cleanup,
   ];
+  for (const { followUp } of changes) if (followUp) plan = combined(plan, followUp(new Disk(plan)));
   return { plan, hookFiles, lostEdits: findLostEdits(shared.files, lock), lock: lockAfter };
 }
 
@@ -112,7 +121,7 @@ function entriesRequest(written: SharedPart[], removed: SharedPart[]): SettingsR
 function planOwnFiles(changes: AgentChange[], needed: () => StillNeeded): Plan {
   const byPath = new Map<string, FileChange>();
   for (const change of changes.flatMap(({ files }) => files)) {
-    if (change.after === undefined && needed().files.has(change.path)) continue;
+    if (change.after === undefined && needed().hasFile(change.path)) continue;
     byPath.set(change.path, change);
   }
   return [...byPath.values()];

@@ -60,7 +60,7 @@ export async function withoutTeammates(agents: Installed[], lock: Lock): Promise
   return agents.filter((agent) => !others.includes(agent));
 }
 
-async function askIgnored(paths: string[]): Promise<(path: string) => boolean> {
+export async function askIgnored(paths: string[]): Promise<(path: string) => boolean> {
   // git takes no path that leads through a linked folder.
   const disk = new Disk();
   const folders = new Map([...new Set(paths.map(dirname))].map((at) => [at, disk.realPath(at)]));

@@ -8,6 +8,7 @@ import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { DENY_LISTS, HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
 import type { Installed } from './installed.ts';
+import { withoutProjectSkills } from './skills.ts';
 
 /** Listing a source reads it whole, so that is done once for all its agents. */
 const templatesBySource = new WeakMap<Source, Promise<Map<string, TemplateRef>>>();
@@ -27,15 +28,21 @@ export async function templateIn(source: Source, { name, record }: Installed): P
   throw new UserError(`${source.label} has no template "${record.template}" any more.`, hint);
 }
 
+/** What is new since the agent was last rendered. */
+interface Changes {
+  given?: Map<string, unknown>;
+  overrides?: Overrides;
+  editedPolicy?: string;
+}
+
 /**
  * The agent as `template` gives it now, from the saved answers and flags with these laid over them.
  */
 export async function renderAgain(
-  { name, record, target }: Installed,
+  { name, record, target, lock }: Installed,
   template: Template,
   context: Context,
-  given: Map<string, unknown> = new Map(),
-  changed: Overrides = {},
+  { given = new Map(), overrides: changed = {}, editedPolicy }: Changes = {},
 ): Promise<AgentRecord> {
   const overrides = combinedOverrides(record.overrides ?? {}, changed, given);
   const saved = new Map(Object.entries(record.answers));
@@ -43,11 +50,14 @@ export async function renderAgain(
     if (question.derived && given.size > 0) saved.delete(question.name);
   }
   const answers = await answersFor(template, new Map([...saved, ...given]), overrides, context);
-  const rendered = await renderAgent({ template, answers, overrides }, target.kind);
-  if (rendered.name === name) return rendered.record;
-  // People call the agent by its name, so a template that renames itself does not rename it.
-  const pinned = { ...overrides, fields: { ...overrides.fields, name } };
-  return (await renderAgent({ template, answers, overrides: pinned }, target.kind)).record;
+  const request = { template, answers, overrides, editedPolicy };
+  let rendered = await renderAgent(request, target.kind);
+  if (rendered.name !== name) {
+    // People call the agent by its name, so a template that renames itself does not rename it.
+    const pinned = { ...overrides, fields: { ...overrides.fields, name } };
+    rendered = await renderAgent({ ...request, overrides: pinned }, target.kind);
+  }
+  return withoutProjectSkills(rendered.record, target, lock);
 }
 
 export function combinedOverrides(

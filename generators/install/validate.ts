@@ -41,13 +41,18 @@ export function validateChanges(
   let before: Map<string, Finding[]> | undefined;
   const findings = new Set<Finding>();
   const errors = new Map<string, UserError>();
-  for (const { name, agent, record, replaces } of checked) {
+  for (const { name, agent, record, replaces, former } of checked) {
     const all = after.get(agent.path) ?? [];
     let fresh = all;
     if (!replaces && all.length > 0 && (record?.adopted || all.some(isError))) {
-      before ??= findingsByAgent(files, [], context);
+      before ??= findingsByAgent(
+        [...files, ...checked.flatMap((each) => each.former?.file ?? [])],
+        [],
+        context,
+      );
       // Findings are compared by message, since a change moves their lines.
-      const known = (before.get(agent.path) ?? []).map(({ message }) => message);
+      const old = [...(before.get(agent.path) ?? []), ...(before.get(former?.file ?? '') ?? [])];
+      const known = old.map(({ message }) => message);
       fresh = all.filter(({ message }) => !known.includes(message));
     }
     if (fresh.some(isError)) errors.set(name, validationError(fresh, context.cwd));

@@ -19,6 +19,7 @@ import {
   FORMAT,
   headSchema,
   recordSchema,
+  type SettingsLayouts,
 } from './schema.ts';
 
 export {
@@ -30,6 +31,8 @@ export {
   HOOK_PATH,
   type HookRecord,
   type Overrides,
+  SKILL_PATH,
+  type Splice,
 } from './schema.ts';
 
 const LOCK_FILE = 'subagents.lock.yaml';
@@ -43,6 +46,7 @@ const RESTORE = 'Restore it from git, or mend that line.';
 interface LockFile {
   /** A digest of each shared file as installed, which tells an old one from an altered one. */
   guard: Record<string, string>;
+  settings?: SettingsLayouts;
   agents: Record<string, AgentRecord>;
   /** The file as it was read. A second reading could hide that another run has written since. */
   text?: string;
@@ -98,7 +102,7 @@ function parseLock(path: string, text: string | undefined): LockFile {
     const record = file.checked(recordSchema, data, at);
     agents[name] = head.version === 1 ? fromFormat1(record) : record;
   }
-  return { guard: head.guard ?? {}, agents, text };
+  return { guard: head.guard ?? {}, settings: head.settings, agents, text };
 }
 
 function refuseDamaged(path: string, text: string): void {
@@ -140,6 +144,7 @@ function lockChange(path: string, header: string, lock: LockFile): FileChange {
   const data = {
     version: FORMAT,
     guard: hasGuard ? guard : undefined,
+    settings: lock.settings,
     agents: new Map(sorted),
   };
   const document = new Document(data, { aliasDuplicateObjects: false });

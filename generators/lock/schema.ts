@@ -13,6 +13,8 @@ export const EXPLORE = 'Explore';
 export const ADOPTED = 'adopted';
 /** A lock comes with a cloned repo, so its paths are held to plain names under hooks/. */
 export const HOOK_PATH = /^hooks(\/\w[\w.-]*)+$/;
+/** A file of a skill that came with a template. The start check's skill is never one. */
+export const SKILL_PATH = /^skills\/(?!subagent-guard)\w[\w.-]*(\/(?!\.\.?(\/|$))[^/\\]+)+$/i;
 
 /** An adopted agent's name may hold any character, and its policy is named after it. */
 const POLICY_PATH = /^hooks\/[^/\\]+\.policy\.json$/;
@@ -28,6 +30,16 @@ const hookPath = v.pipe(
 const skillPath = v.picklist(
   TARGET_KINDS.flatMap((kind) => [startCheckFile(kind), `${startCheckFolder(kind)}/check.cjs`]),
 );
+
+const ownPath = v.pipe(
+  v.string(),
+  v.check(
+    (path) => [HOOK_PATH, POLICY_PATH, SKILL_PATH].some((pattern) => pattern.test(path)),
+    'must be a path under hooks/ or skills/',
+  ),
+);
+/** An offset, the number of characters to take out there, and the text to put in. */
+const splice = v.tuple([v.number(), v.number(), v.string()]);
 
 const overridesSchema = v.object({
   /** null drops a field of the template. */
@@ -77,7 +89,9 @@ export const recordSchema = v.object({
   overrides: v.optional(overridesSchema),
   hook: v.optional(hookSchema),
   /** The agent's other files as generated, by path from the target's folder. */
-  files: v.optional(v.record(hookPath, v.string())),
+  files: v.optional(v.record(ownPath, v.string())),
+  /** Set once an edit to the policy is accepted, which `files` then has: the policy without it. */
+  uneditedPolicy: v.optional(v.string()),
   /** The agent's file as generated. For an adopted agent, only what decides its powers. */
   text: v.string(),
 });
@@ -85,6 +99,10 @@ export const recordSchema = v.object({
 export const headSchema = v.object({
   version: v.picklist([1, 2, FORMAT]),
   guard: v.optional(v.record(v.union([hookPath, skillPath]), v.string())),
+  /** For a settings file, by name: how to get it back as it was found once our entries are out. */
+  settings: v.optional(
+    v.record(v.string(), v.object({ digest: v.string(), splices: v.array(splice) })),
+  ),
   agents: v.custom<Record<string, unknown>>(isMap, 'must be a map of agents'),
 });
 
@@ -93,3 +111,5 @@ export type Overrides = v.InferOutput<typeof overridesSchema>;
 export type Adoption = v.InferOutput<typeof adoptionSchema>;
 export type HookRecord = v.InferOutput<typeof hookSchema>;
 export type AgentRecord = v.InferOutput<typeof recordSchema>;
+export type SettingsLayouts = v.InferOutput<typeof headSchema>['settings'];
+export type Splice = v.InferOutput<typeof splice>;

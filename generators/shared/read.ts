@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { errorCode, UserError } from './errors.ts';
 
 const MAX_BYTES = 16 * 1024 * 1024;
+const ENCODED = '\0base64,';
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /**
@@ -24,8 +25,29 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string | u
     const code = errorCode(error);
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
     if (code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new UserError(`${path} is not UTF-8 text.`, 'Save it with the encoding UTF-8.');
+    throw new NotTextError(`${path} is not UTF-8 text.`, 'Save it with the encoding UTF-8.');
   }
+}
+
+class NotTextError extends UserError {}
+
+/** As `readText`, but any other file comes encoded, so that a plan or the lock can hold it. */
+export function readContent(path: string, maxBytes: number = MAX_BYTES): string | undefined {
+  try {
+    return readText(path, maxBytes);
+  } catch (error) {
+    if (!(error instanceof NotTextError)) throw error;
+    return ENCODED + readFileSync(path, 'base64');
+  }
+}
+
+export function isEncoded(content: string): boolean {
+  return content.startsWith(ENCODED);
+}
+
+/** The reverse of `readContent`. */
+export function decodeContent(content: string): string | Buffer {
+  return isEncoded(content) ? Buffer.from(content.slice(ENCODED.length), 'base64') : content;
 }
 
 /** A file's bytes, one character each, or undefined if there is no such file. */

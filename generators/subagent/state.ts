@@ -9,6 +9,7 @@ import type { PlannedChanges } from '../install/apply.ts';
 import type { CreateFlags } from '../install/flags.ts';
 import { newGrants, showGrants } from '../install/grants.ts';
 import { planChanges } from '../install/plan-changes.ts';
+import { skillFolders } from '../install/skills.ts';
 import { readSnapshot } from '../install/snapshot.ts';
 import type { Context } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
@@ -58,7 +59,14 @@ export async function planCreation(options: CreateOptions): Promise<CreateState>
         'Create them one at a time, with --name.',
       );
     }
-    const agent = { ...rendered, request, change: planReplacement(rendered, snapshot) };
+    const change = planReplacement(rendered, snapshot);
+    const agent = { ...rendered, record: change.record ?? rendered.record, request, change };
+    const own = skillFolders(rendered.record).filter(
+      (folder) => !skillFolders(agent.record).includes(folder),
+    );
+    agent.notices.push(
+      ...own.map((folder) => `It preloads your own ${folder}, and not that of its source.`),
+    );
     agents.push(agent);
     notices.push(...noticesFor(agent, draft).map((notice) => `${agent.name}: ${notice}`));
   }

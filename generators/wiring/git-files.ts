@@ -53,7 +53,8 @@ export function planAttributes(target: Target, hasScripts: boolean): Plan {
 function planRemoval(path: string, blocks: string[][]): Plan {
   const before = readText(path);
   if (before === undefined) return [];
-  const texts = blocks.map((lines) => joined(lines, newlineOf(before)));
+  const newline = newlineOf(before);
+  const texts = blocks.flatMap((lines) => [joined(lines, newline), newline + lines.join(newline)]);
   const block = texts.find((text) => before.includes(text));
   if (block === undefined) return [];
   return [{ path, before, after: before.replace(block, '') || undefined }];
@@ -61,8 +62,9 @@ function planRemoval(path: string, blocks: string[][]): Plan {
 
 function withLines(text: string, lines: string[]): string {
   const newline = newlineOf(text);
-  const gap = linesOf(text).at(-1) === '' ? '' : newline;
-  return text + gap + joined(lines, newline);
+  const block = joined(lines, newline);
+  // A file without a final line break stays without, so that taking the lines out restores it.
+  return linesOf(text).at(-1) === '' ? text + block : text + newline + block.trimEnd();
 }
 
 function joined(lines: string[], newline: string): string {

@@ -130,4 +130,33 @@ test('status and remove agree on what is an edit', () => {
   }
 });
 
+for (const [what, files] of Object.entries({
+  nothing: {},
+  'empty settings': { '.claude/settings.json': '{}', '.claude/settings.local.json': '{ }\n' },
+  'blank settings': { '.claude/settings.json': '' },
+  'empty lists of hooks': {
+    '.claude/settings.json':
+      '{\r\n\t"hooks": { "PreToolUse": [], "Stop": [], "SubagentStart": [ ] },\r\n\t"model": "opus"\r\n}',
+  },
+  'local settings': { '.claude/settings.local.json': '{ "model": "opus" }\n' },
+  'a .gitignore without a final line break': { '.claude/.gitignore': 'notes' },
+})) {
+  test(`--all leaves a repo with ${what} as it was`, () => {
+    const mine = '---\nname: mine\ndescription: Use when asked.\ntools: Bash(ls)\n---\nGo.\n';
+    const repo = project({ ...files, '.claude/agents/mine.md': mine });
+    const before = snapshot(repo.root);
+    create(repo, 'reviewer', 'researcher');
+    succeeds(repo.run(['adopt', 'mine', '--no-probe']));
+    succeeds(repo.run(['remove', '--all']));
+    assert.equal(snapshot(repo.root), before);
+  });
+}
+
+test('remove needs either names or --all', () => {
+  const repo = project();
+  fails(repo.run(['remove']), 2, '--all');
+  fails(repo.run(['remove', 'reviewer', '--all']), 2, 'no names');
+  assert.match(succeeds(repo.run(['remove', '--all'])).stdout, 'nothing to remove');
+});
+
 test.run();

@@ -12,11 +12,12 @@ import type { TargetKind } from '../../wiring/target.ts';
 import { type Answers, answerVariables, splitLines } from '../answers.ts';
 import { withServers } from '../mcp-servers.ts';
 import { powersForPrompt } from '../powers-text.ts';
+import { readPreloadedSkills } from '../skills.ts';
 import type { Template } from '../template.ts';
 import { resolveHook } from './hook.ts';
 import { withHookEntry, withoutOwnHandlers } from './hook-entry.ts';
 import { formatPrompt } from './markdown.ts';
-import { editNotice } from './policy.ts';
+import { editNotice, policyIn, withEditedPolicy } from './policy.ts';
 import { type Renderer, rendererFor } from './renderer.ts';
 
 const MAX_NAME_LENGTH = 64;
@@ -26,6 +27,8 @@ export interface AgentRequest {
   template: Template;
   answers: Answers;
   overrides: Overrides;
+  /** The text of a policy that the user has edited, to take the place of the template's. */
+  editedPolicy?: string;
 }
 
 /** A rendered agent, in the form that the lock keeps. */
@@ -36,8 +39,8 @@ export interface RenderedAgent {
   notices: string[];
 }
 
-export function nameProblem(name: string, template: Template): string | undefined {
-  if (name === EXPLORE && template.frontmatter.name === EXPLORE) return undefined;
+export function nameProblem(name: string, template?: Template): string | undefined {
+  if (name === EXPLORE && template?.frontmatter.name === EXPLORE) return undefined;
   if (name.length > MAX_NAME_LENGTH) return `A name has at most ${MAX_NAME_LENGTH} characters.`;
   if (/^(con|prn|aux|nul|(com|lpt)\d)$/.test(name)) {
     return `Windows cannot check out a file named "${name}".`;
@@ -70,7 +73,7 @@ export async function renderAgent(
     hookFiles: template.hookFiles,
     place: template.place(['hook']),
   });
-  const policy = resolved?.policy;
+  const policy = resolved?.policy && (policyIn(request.editedPolicy) ?? resolved.policy);
   const complete: Fields = { ...fields, name };
   if (resolved || overrides.hook) {
     // A template that is an installed agent's own file is wired already.
@@ -92,14 +95,16 @@ export async function renderAgent(
     answers,
     text,
   };
-  const files = { ...template.plain?.scripts, ...resolved?.files };
+  const skills = await readPreloadedSkills(template.source, fields.skills);
+  const files = { ...template.plain?.scripts, ...resolved?.files, ...skills };
   if (Object.keys(files).length > 0) record.files = files;
   const kept = { ...overrides };
   if (kept.startCheck) delete kept.startCheck;
   if (Object.values(kept).some((value) => value !== undefined)) record.overrides = kept;
   if (resolved) record.hook = resolved.hook;
   const notice = editNotice(name, fields, policy);
-  return { name, record, notices: notice ? [notice] : [] };
+  const edited = withEditedPolicy(record, request.editedPolicy);
+  return { name, record: edited, notices: notice ? [notice] : [] };
 }
 
 function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {

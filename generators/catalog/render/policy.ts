@@ -10,6 +10,7 @@ import {
   exactEntry,
   type Policy,
   parsePolicy,
+  policyText,
   presetOf,
   presetPolicy,
   type RunEntry,
@@ -132,6 +133,20 @@ export function policyIn(text: string | undefined): Policy | undefined {
 export function policyOf({ hook, files }: AgentRecord): Policy | undefined {
   if (!hook || hookKindOf(hook).installs !== 'policy') return undefined;
   return policyIn(files?.[hook.file]);
+}
+
+/** The record with the user's edit to its policy accepted, if `text` is a policy that differs. */
+export function withEditedPolicy(record: AgentRecord, text: string | undefined): AgentRecord {
+  const { hook, files } = record;
+  const [generated, edited] = [policyOf(record), policyIn(text)];
+  if (!hook || !generated || !edited || policyText(edited) === policyText(generated)) return record;
+  const accepted = { ...files, [hook.file]: policyText(edited) };
+  return { ...record, files: accepted, uneditedPolicy: policyText(generated) };
+}
+
+/** The text of the policy with the user's accepted edit, if there is one. */
+export function acceptedPolicy({ hook, files, uneditedPolicy }: AgentRecord): string | undefined {
+  return hook && uneditedPolicy && files?.[hook.file];
 }
 
 /** A kind, or for a policy with several parts their kinds joined, as in `commands+paths`. */

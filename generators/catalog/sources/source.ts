@@ -2,7 +2,7 @@ import { join, posix, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
 import { UserError } from '../../shared/errors.ts';
 import { isFolder, isWithin, packagePath } from '../../shared/paths.ts';
-import { normalizedInput, readText } from '../../shared/read.ts';
+import { normalized, normalizedInput, readContent, readText } from '../../shared/read.ts';
 import { withoutCredentials } from '../../shared/terminal/credentials.ts';
 import { BUILTIN } from './address.ts';
 
@@ -82,6 +82,13 @@ export function readSourceFile(source: Source, path: string): string | undefined
   const real = locate(source, path);
   const text = real === undefined ? undefined : readText(real, MAX_FILE_BYTES);
   return text === undefined ? undefined : normalizedInput(text);
+}
+
+/** As `readSourceFile`, for a file that may be binary. */
+export function readSourceContent(source: Source, path: string): string | undefined {
+  const real = locate(source, path);
+  const content = real === undefined ? undefined : readContent(real, MAX_FILE_BYTES);
+  return content && normalized(content);
 }
 
 /**

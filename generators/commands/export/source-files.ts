@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
 import { findIgnored } from '../../shared/git.ts';
-import { displayPath, isWithin } from '../../shared/paths.ts';
+import { displayPath, isPrivateFile, isWithin } from '../../shared/paths.ts';
 import { normalized } from '../../shared/read.ts';
 import { type Found, INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
@@ -15,8 +15,6 @@ import type { ExportSource } from './source.ts';
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 /** Other files stay as they were saved, since a batch file needs its CRLF and a table its BOM. */
 const NEEDS_LF = /\.(?:md|sh)$/;
-/** What belongs to one person's machine. */
-const PRIVATE_FILE = /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/;
 
 interface Copy {
   files: ExportedFiles;
@@ -129,7 +127,7 @@ async function findPrivate(source: ExportSource, found: Found[]): Promise<Set<st
   const ignored = await findIgnored(source.isFetched ? [] : inside);
   const staying = onDisk.filter(({ realPath, obstacle }) => {
     if (obstacle || isOutside(realPath)) return true;
-    return ignored.has(realPath) || PRIVATE_FILE.test(basename(realPath));
+    return ignored.has(realPath) || isPrivateFile(realPath);
   });
   return new Set(staying.map(({ path }) => path));
 }

@@ -19,8 +19,10 @@ import { applyPlan } from '../../shared/plan/writer.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 import { projectTarget } from '../../wiring/target.ts';
 
-// Skills come from the project that installs the agent, and a built-in is only replaced on purpose.
-const IGNORED_RULES: RuleId[] = ['missing-skill', 'replaces-built-in'];
+// A built-in agent is only replaced on purpose.
+const IGNORED_RULES: RuleId[] = ['replaces-built-in'];
+const SKILL_HINT =
+  'Put it in skills/ in this source to install it with the agent. Otherwise each project must have it.';
 const WANTED_VERDICTS = { allow: 'passed', deny: 'blocked' } as const;
 
 interface TrialProblem {
@@ -105,7 +107,12 @@ function validate(
     const { rule, severity, message, hint, source = '' } = finding;
     if (severity === 'note' || IGNORED_RULES.includes(rule)) continue;
     const [field = ''] = source.split(':');
-    problems.push({ severity, message: `${place(['frontmatter', field])}: ${message}`, hint });
+    const problem = { severity, message: `${place(['frontmatter', field])}: ${message}`, hint };
+    problems.push(
+      rule === 'missing-skill'
+        ? { ...problem, severity: 'warning', hint: `${hint} ${SKILL_HINT}` }
+        : problem,
+    );
   }
   if (rendered.notices.length > 0) {
     const message = `${place(['hook'])}: the agent has an editing tool that may write nowhere.`;

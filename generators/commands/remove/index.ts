@@ -1,37 +1,70 @@
-import { join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
 import { isSameContent } from '../../agent/sameness.ts';
+import { settingsFiles } from '../../claude/settings.ts';
 import { restorationOf } from '../../install/adopt/change.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
+import { isRecorded } from '../../install/agent-change.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { WriteFlags } from '../../install/flags.ts';
-import { type Installed, installedAgents, localText } from '../../install/installed.ts';
+import { type Installed, installedAgents, refuseIfBorrowed } from '../../install/installed.ts';
+import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import { planChanges } from '../../install/plan-changes.ts';
 import { proposalRemovals } from '../../install/proposals.ts';
+import { planOldFiles } from '../../install/rename/change.ts';
+import { renamePath } from '../../install/rename/record.ts';
+import { skillFolder } from '../../install/skills.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UserError } from '../../shared/errors.ts';
+import type { Disk } from '../../shared/disk.ts';
+import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { deletionOf, effective, type Plan } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
+import { normalized } from '../../shared/read.ts';
 import { escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { GUARD_SCRIPT } from '../../wiring/files.ts';
+import { stopIgnoringLocalSettings } from '../../wiring/git-files.ts';
+import { ownCommandsIn } from '../../wiring/settings-edit.ts';
+import type { Target } from '../../wiring/target.ts';
 
-export function run(names: string[], flags: WriteFlags, context: Context): Promise<Outcome> {
+type RemoveFlags = WriteFlags & { all?: boolean };
+
+export function run(names: string[], flags: RemoveFlags, context: Context): Promise<Outcome> {
+  if (flags.all && names.length > 0) {
+    throw new UsageError(
+      '--all removes every agent, so it takes no names.',
+      'Drop one of the two.',
+    );
+  }
+  if (!flags.all && names.length === 0) {
+    throw new UsageError('No agent was named.', 'Name the agents to remove, or pass --all.');
+  }
   return withSnapshot(flags, context, (snapshot) => remove(snapshot, names, flags, context));
 }
 
 async function remove(
   snapshot: Snapshot,
   names: string[],
-  flags: WriteFlags,
+  flags: RemoveFlags,
   context: Context,
 ): Promise<Outcome> {
   const { cwd } = context;
-  const agents = installedAgents(snapshot, names);
-  refuseIfBorrowed(agents, cwd);
-  const planned = await planChanges(snapshot, agents.map(planRemoval), context);
+  // Whoever gives the old name of a renamed agent has not asked to delete the new file.
+  const agents = installedAgents(snapshot, names).map((agent) =>
+    agent.former && !flags.all && !names.includes(agent.name) ? agent.former : agent,
+  );
+  refuseIfBorrowed(agents, cwd, 'removed');
+  const changes = agents.map(planRemoval);
+  const [first] = changes;
+  if (flags.all && first) first.followUp = (disk) => planUnignoring(snapshot.target, disk);
+  const planned = await planChanges(snapshot, changes, context);
   const loss = { question: 'Delete these local edits too?', refusal: hasLocalEdits };
-  const applied = await applyChanges(planned, { loss }, flags, context);
+  const preview = showPlan(effective(planned.plan), cwd);
+  const confirm = flags.all
+    ? { preview, question: 'Remove all this?', byDefault: false }
+    : undefined;
+  const applied = await applyChanges(planned, { loss, confirm }, flags, context);
 
   const plan = effective(applied.plan);
   const edited = planned.lostEdits.map(({ path }) => displayPath(path, cwd)).join(', ');
@@ -39,7 +72,7 @@ async function remove(
     exitCode: 0,
     json: { ...applied.json, files: planJson(plan, cwd) },
     text: paragraphs([
-      showPlan(plan, cwd),
+      !applied.wasPreviewed && showPlan(plan, cwd),
       keepsGuardForOthers(snapshot, agents, plan) &&
         'The guard program stays, since a hook that was written or copied by hand runs it.',
       planned.warnings.map(warning).join('\n'),
@@ -62,6 +95,7 @@ function summaryOf(agents: Installed[]): string {
   const adopted = agents.filter(({ record }) => record.adopted);
   const generated = agents.filter(({ record }) => !record.adopted);
   return paragraphs([
+    agents.length === 0 && 'No agent was generated or adopted here, so there is nothing to remove.',
     generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
     adopted.length > 0 &&
       wrap(`Given back as before adoption, with your later edits: ${namesOf(adopted)}.`),
@@ -79,43 +113,48 @@ function keepsGuardForOthers(
   return removedUsers > 0 && removedUsers === allUsers && !goes;
 }
 
-function refuseIfBorrowed(agents: Installed[], cwd: string): void {
-  const removed = new Set(agents.map(({ file }) => file));
-  for (const { name, borrowers } of agents) {
-    const borrower = borrowers.find((file) => !removed.has(file));
-    if (borrower === undefined) continue;
-    throw new UserError(
-      `Nothing was removed: ${displayPath(borrower, cwd)} uses the hook of ${name}.`,
-      'Take that hook out of it, or delete it, then run the command again.',
-    );
-  }
+/** A local settings file that stays is tracked or ignored as it was before, once nothing in it is ours. */
+function planUnignoring(target: Target, disk: Disk): Plan {
+  const { local } = settingsFiles(target.folder);
+  const isOurs = target.kind === 'user' || ownCommandsIn(disk.text(local)).length > 0;
+  return isOurs ? [] : stopIgnoringLocalSettings(dirname(local));
 }
 
 function planRemoval(agent: Installed): AgentChange {
-  const { name, record, target } = agent;
-  if (record.adopted) return { ...restorationOf(agent, record), lostEdits: findEdits(agent) };
+  const { name, record, target, former } = agent;
+  // The lock has an agent that was renamed by hand under its old name, and so may its files be.
+  const known = { earlier: former?.record ?? record, former };
+  const oldFiles = former ? planOldFiles(agent, former) : [];
+  if (record.adopted) {
+    const change = restorationOf(agent, record);
+    return { ...change, ...known, cleanup: oldFiles, lostEdits: findEdits(agent) };
+  }
   const files = Object.keys(record.files ?? {}).map((file) =>
     deletionOf(join(target.folder, file)),
   );
-  files.push(...proposalRemovals(agent));
-  const lostEdits = findEdits(agent, { [agent.file]: record.text });
-  return {
-    name,
-    earlier: record,
-    record: undefined,
-    agent: deletionOf(agent.file),
-    files,
-    lostEdits,
-  };
+  files.push(...oldFiles, ...proposalRemovals(agent));
+  const lostEdits = [
+    ...findEdit(agent.file, record.text, readAgentFile(agent)),
+    ...findEdits(agent),
+  ];
+  return { name, ...known, record: undefined, agent: deletionOf(agent.file), files, lostEdits };
 }
 
-/** Each edited file, as the change from what was generated to what is there. */
-function findEdits({ record, target }: Installed, more: Record<string, string> = {}): Plan {
-  const edits: Plan = [];
-  for (const [name, generated] of Object.entries({ ...more, ...record.files })) {
-    const text = localText(target, name);
-    if (text === undefined || isSameContent(name, text, generated)) continue;
-    edits.push({ path: resolve(target.folder, name), before: generated, after: text });
-  }
-  return edits;
+function findEdits(agent: Installed): Plan {
+  return Object.entries(agent.record.files ?? {}).flatMap(([file, generated]) => {
+    const text = readOwnFile(agent, file);
+    if (text && skillFolder(file) && isRecorded(agent.lock, file, text)) return [];
+    const { folder } = agent.target;
+    const hasMoved = fs.existsSync(join(folder, file));
+    const place = hasMoved
+      ? file
+      : renamePath(file, { from: agent.name, to: agent.former?.name ?? '' });
+    return findEdit(join(folder, place), generated, text);
+  });
+}
+
+/** An edit is shown as the change from what was generated to what is there. */
+function findEdit(path: string, generated: string, text: string | undefined): Plan {
+  if (text === undefined || isSameContent(path, text, generated)) return [];
+  return [{ path, before: generated, after: normalized(text) }];
 }

@@ -8,10 +8,13 @@ import type { Fault } from '../../check/verdict/fault.ts';
 import type { Protection } from '../../check/verdict/verdict.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { redactedAgent } from '../../install/adopt/redact.ts';
-import { type Installed, localText } from '../../install/installed.ts';
+import { isRecorded } from '../../install/agent-change.ts';
+import type { Installed } from '../../install/installed.ts';
+import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
+import { runnablePart, skillFolder } from '../../install/skills.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
@@ -32,13 +35,13 @@ const weakened = (reason: string): Drift => ({ state: 'weakened', reason });
 export function localDrift(agent: Installed, summary: AgentSummary | undefined): Drift[] {
   const { name, record, target } = agent;
   // As saved, since line endings can decide how Claude Code reads faulty YAML.
-  const text = readText(agent.file);
+  const text = readAgentFile(agent);
   if (text === undefined) return [missing('its file is gone')];
   const loaded = loadAgent(text);
   if (!loaded.loads) return [missing(`its file does not load: ${loaded.reason}`)];
   if (loaded.name !== name) return [missing(`its file loads as "${loaded.name}"`)];
 
-  const policyText = record.hook && localText(target, record.hook.file);
+  const policyText = record.hook && readOwnFile(agent, record.hook.file);
   const comparable = record.adopted ? redactedAgent(loaded.fields) : text;
   const powers = recordedPowers(record, { text: comparable, policyText });
   const changes = comparePowers(recordedPowers(record), powers);
@@ -57,6 +60,10 @@ export function localDrift(agent: Installed, summary: AgentSummary | undefined):
   if (!record.adopted && !isSameContent(agent.file, text, record.text)) {
     drift.push({ state: 'edited', reason: 'its file is edited', isObvious: true });
   }
+  if (agent.former) {
+    const reason = `it was renamed from ${agent.former.name} by hand, which ${inlineCommand('update')} records`;
+    drift.push({ state: 'edited', reason });
+  }
   return drift;
 }
 
@@ -74,16 +81,25 @@ function surroundingsDrift(powers: Powers): Drift[] {
   return drift;
 }
 
-function fileDrift({ record: { files = {}, hook }, target }: Installed): Drift[] {
+function fileDrift(agent: Installed): Drift[] {
+  const { files = {}, hook } = agent.record;
   const drift: Drift[] = [];
   for (const [file, generated] of Object.entries(files)) {
-    const text = localText(target, file);
-    if (text !== undefined && isSameContent(file, text, generated)) continue;
-    // A policy and a stub are the user's to edit. A template's script is not.
-    const isUsers = file === hook?.file && hookKindOf(hook).installs !== 'script';
-    if (text === undefined) drift.push(weakened(`${file} is gone`));
-    else if (isUsers) drift.push({ state: 'edited', reason: `${file} is edited` });
-    else drift.push(weakened(`${file} is altered`));
+    const text = readOwnFile(agent, file);
+    if (text === undefined) {
+      drift.push(weakened(`${file} is gone`));
+      continue;
+    }
+    const isSkill = skillFolder(file) !== undefined;
+    if (isSameContent(file, text, generated) || (isSkill && isRecorded(agent.lock, file, text)))
+      continue;
+    // A policy, a stub and a skill's text are the user's to edit. What a template runs is not.
+    const isUsers = isSkill
+      ? runnablePart(file, text) === runnablePart(file, generated)
+      : file === hook?.file && hookKindOf(hook).installs !== 'script';
+    drift.push(
+      isUsers ? { state: 'edited', reason: `${file} is edited` } : weakened(`${file} is altered`),
+    );
   }
   return drift;
 }

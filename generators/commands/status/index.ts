@@ -1,24 +1,27 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import fs from 'fs-extra';
+import { acceptedPolicy } from '../../catalog/render/policy.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Source } from '../../catalog/sources/source.ts';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
+import { withKeptStub } from '../../install/agent-change.ts';
 import { foldersOf } from '../../install/agent-files.ts';
 import { type Installed, installedAgents } from '../../install/installed.ts';
 import { withoutTeammates } from '../../install/private-agents.ts';
 import { renderAgain, templateIn } from '../../install/render-again.ts';
 import { readSnapshot } from '../../install/snapshot.ts';
+import type { AgentRecord } from '../../lock/lock.ts';
 import { type Lock, lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { asUserError, UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { refuseIfHidden } from '../../shared/plan/sparse.ts';
 import { GUARD_SCRIPT } from '../../wiring/files.ts';
-import { hookKindOf } from '../../wiring/hook-kinds.ts';
-import { rootOf, type Target, targetOf } from '../../wiring/target.ts';
+import { rootOf, type Target } from '../../wiring/target.ts';
+import { forEachRepo } from '../repos.ts';
 import { type Drift, localDrift, STATES } from './drift.ts';
-import { type RepoError, type StatusRow, showStatus } from './output.ts';
+import { type StatusRow, showStatus } from './output.ts';
 
 export async function run(
   dirs: string[],
@@ -27,25 +30,17 @@ export async function run(
 ): Promise<Outcome> {
   const sources = new Sources({ ...context, interactive: false });
   const rows: StatusRow[] = [];
-  const problems: RepoError[] = [];
-  const seen = new Set<string>();
   const empty: string[] = [];
-  for (const dir of dirs.length > 0 ? dirs : ['.']) {
-    try {
-      const folder = resolve(context.cwd, dir);
-      if (!existsSync(folder)) throw new UserError(`${dir} does not exist.`, 'Check the path.');
-      const target = targetOf(flags.user ? 'user' : 'project', realpathSync(folder), context.env);
-      if (seen.has(target.folder)) continue;
-      seen.add(target.folder);
-      const own = await rowsOf(target, sources);
+  const problems = await forEachRepo(
+    dirs.length > 0 ? dirs : ['.'],
+    flags,
+    context,
+    async (repo) => {
+      const own = await rowsOf(repo.target, sources);
       rows.push(...own);
-      if (own.length === 0) empty.push(dir);
-    } catch (error) {
-      if (dirs.length < 2) throw error;
-      const { message, hint } = asUserError(error);
-      problems.push({ dir, message, hint });
-    }
-  }
+      if (own.length === 0) empty.push(repo.dir);
+    },
+  );
   const failing = ['missing', 'weakened'];
   if (flags.strict) failing.push('behind', 'unknown');
   const fails =
@@ -63,7 +58,7 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
   await refuseIfHidden(lockFile(target.folder));
   const snapshot = readSnapshot(target);
   const { lock } = snapshot;
-  if (!existsSync(lockFile(target.folder)) && existsSync(join(target.folder, GUARD_SCRIPT))) {
+  if (!fs.existsSync(lockFile(target.folder)) && fs.existsSync(join(target.folder, GUARD_SCRIPT))) {
     const message = `${displayPath(lockFile(target.folder), cwd)} is gone, though agents were generated there.`;
     throw new UserError(message, 'Restore it from git, or create the agents again.');
   }
@@ -93,7 +88,7 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
 }
 
 function summariesIn(target: Target, lock: Lock, { env }: Context): Map<string, AgentSummary> {
-  const paths = foldersOf(target, lock.agents).filter((folder) => existsSync(folder));
+  const paths = foldersOf(target, lock.agents).filter((folder) => fs.existsSync(folder));
   const agents = paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths }).agents : [];
   return new Map(agents.map((agent) => [agent.file, agent]));
 }
@@ -108,11 +103,19 @@ async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]>
     source = await sources.recorded(record.source, target);
     if (source.unreachable) return [{ state: 'unknown', reason: source.unreachable }];
     const context = { ...sources.context, cwd: rootOf(target) };
-    const fresh = await renderAgain(agent, await templateIn(source, agent), context);
-    const isSame =
-      fresh.text === record.text &&
-      (hookKindOf(fresh.hook).installs === 'starter' ||
-        isDeepStrictEqual(fresh.files, record.files));
+    const template = await templateIn(source, agent);
+    const fresh = await renderAgain(agent, template, context, {
+      editedPolicy: acceptedPolicy(record),
+    });
+    const generated = ({ text, files, uneditedPolicy }: AgentRecord) => [
+      text,
+      files,
+      uneditedPolicy,
+    ];
+    const isSame = isDeepStrictEqual(
+      generated(withKeptStub(fresh, record, target)),
+      generated(record),
+    );
     return isSame ? [] : [{ state: 'behind', reason: 'its template has changed', isObvious: true }];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

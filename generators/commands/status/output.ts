@@ -1,5 +1,6 @@
 import { ADOPTED } from '../../lock/lock.ts';
 import { color, escapeControls, paragraphs, table, wrap } from '../../shared/terminal/text.ts';
+import { type RepoError, showRepoErrors } from '../repos.ts';
 import type { Drift } from './drift.ts';
 
 export interface StatusRow {
@@ -13,18 +14,11 @@ export interface StatusRow {
   reasons: Drift[];
 }
 
-/** Why one of several repos could not be read. */
-export interface RepoError {
-  dir: string;
-  message: string;
-  hint: string;
-}
-
 const ADVICE: Record<string, string> = {
   missing:
     '`update` writes a deleted agent anew, unless it was adopted; `check` says why one does not load.',
   weakened:
-    '`update` restores guards. Undo wider powers by hand, or record them, as in `update <name> --tools …` or `--allow-command …`.',
+    '`update` restores guards, and asks whether to accept an edited policy. Undo other wider powers by hand, or record them, as in `update <name> --tools …`.',
   behind: "`update` brings in the source's changes and keeps local edits.",
 };
 
@@ -42,16 +36,13 @@ export function showStatus(
   manyRepos: boolean,
 ): string {
   const where = manyRepos ? `in ${escapeControls(empty.join(', '))}` : 'here';
-  const errorLines = errors.map(({ message, hint }) =>
-    wrap(`${color.red('✗')} ${escapeControls(`${message} ${hint}`)}`, 2),
-  );
   const states = new Set(rows.flatMap((row) => row.states));
   const advice = Object.entries(ADVICE).filter(([state]) => states.has(state));
   return paragraphs([
     rows.length > 0 && showTable(rows, manyRepos),
     empty.length > 0 && wrap(`No agent was generated ${where}.`),
     showReasons(rows, manyRepos),
-    errorLines.join('\n'),
+    showRepoErrors(errors),
     advice.map(([, text]) => wrap(text)).join('\n'),
     rows.some(({ source, states }) => source === ADOPTED && states.includes('weakened')) &&
       wrap('To accept your own edits to an adopted agent, `adopt` it again.'),

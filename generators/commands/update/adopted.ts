@@ -28,7 +28,8 @@ export function adoptedUpdate(
   const kept = text === undefined ? adopted : withoutStaleLines(adopted, text);
   const record = adoptedRecord({ name, adopted: kept, overrides }, target.kind);
   refuseListsWithoutTools(record, typed);
-  return adoptedChange(agent, record, { setsTools: typed.fields?.tools !== undefined, prefer });
+  const setsTools = typed.fields?.tools !== undefined;
+  return adoptedChange(agent, record, { setsTools, prefer, typed });
 }
 
 function refuseOtherFlags(name: string, overrides: Overrides): void {

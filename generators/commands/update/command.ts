@@ -2,12 +2,13 @@ import { defineCommand } from '../define.ts';
 import { AGENT_FLAGS, writeFlags } from '../flags.ts';
 
 export const update = defineCommand({
-  signature: 'update [name...]',
+  signature: 'update [name|dir...]',
   summary: 'Bring agents up to their templates, keeping local edits',
   examples: [
     'update --dry-run',
     'update test-runner --set testCommand="pnpm test"',
     'update --from github:acme/agents#v2',
+    'update ~/work/* --yes',
   ],
   load: () => import('./index.ts'),
   flags: {

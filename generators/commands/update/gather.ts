@@ -1,5 +1,5 @@
 import { BUILTIN } from '../../catalog/sources/address.ts';
-import { Sources } from '../../catalog/sources/open.ts';
+import type { Sources } from '../../catalog/sources/open.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge-lines.ts';
@@ -9,6 +9,7 @@ import { templateIn } from '../../install/render-again.ts';
 import type { Adoption } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
+import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { prepareAdoptedUpdate, prepareUpdate, type Update, type UpdateRequest } from './prepare.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };
@@ -19,10 +20,11 @@ export async function gatherUpdates(
   named: boolean,
   flags: UpdateFlags,
   context: Context,
+  sources: Sources,
   refusals: Refusals,
 ): Promise<Update[]> {
-  const request = requestOf(flags, named || agents.length < 2, context.cwd);
-  const sources = new Sources(context);
+  // The paths in flags start where the command was run, which need not be this repo.
+  const request = requestOf(flags, named || agents.length < 2, sources.context.cwd);
   const { from } = flags;
   const generated = agents.filter(({ record }) => !record.adopted);
   const movesAll = from === undefined || named;
@@ -45,7 +47,7 @@ export async function gatherUpdates(
   const adopted = agents.filter(({ record }) => record.adopted);
   const renewals = await refusals.map(adopted, (agent) => {
     if (named && from !== undefined) throw hasNoSource(agent);
-    return prepareAdoptedUpdate(agent, agent.record.adopted as Adoption, request);
+    return prepareAdoptedUpdate(agent, agent.record.adopted as Adoption, request, context.cwd);
   });
   return [...updates, ...renewals];
 }
@@ -57,7 +59,10 @@ function hasNoSource({ name }: Installed): UsageError {
 function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): UpdateRequest {
   const overrides = overridesFrom(flags, cwd);
   if (overrides.fields?.name !== undefined) {
-    throw new UsageError('update cannot rename an agent.', 'Create it again with --name.');
+    throw new UsageError(
+      'update cannot rename an agent.',
+      `Use ${inlineCommand('rename OLD NEW')}.`,
+    );
   }
   if (Object.keys(overrides).length > 0 && !isTargeted) {
     throw new UsageError(

@@ -8,11 +8,14 @@ import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { entryKey, exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
-import { type Installed, localText } from '../../install/installed.ts';
+import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge-lines.ts';
+import { readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
+import { withRenaming } from '../../install/rename/change.ts';
 import { renderAgain } from '../../install/render-again.ts';
-import type { Adoption, Overrides } from '../../lock/lock.ts';
+import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
+import { distinctBy } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { adoptedUpdate } from './adopted.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
@@ -42,37 +45,44 @@ export async function prepareUpdate(
   request: UpdateRequest,
   context: Context,
 ): Promise<Update> {
-  const record = await renderAgain(agent, template, context, request.given, request.overrides);
-  const { change, conflicts } = reconcile(
-    agent,
-    record,
-    request.prefer,
-    Object.keys(request.overrides.fields ?? {}),
-  );
+  let { answers } = agent.record;
+  const render = async (editedPolicy?: string): Promise<AgentRecord> => {
+    const answered = { ...agent, record: { ...agent.record, answers } };
+    const record = await renderAgain(answered, template, context, { ...request, editedPolicy });
+    // A new question is asked only once.
+    answers = record.answers;
+    return record;
+  };
+  const { change, conflicts } = await reconcile(agent, render, request);
   if (conflicts.length > 0) {
     return { change, conflicts, powers: [], grants: '', needsConsent: false };
   }
-  return updateOf(agent, change, request);
+  return updateOf(agent, withRenaming(agent, change, context.cwd), request);
 }
 
 export function prepareAdoptedUpdate(
   agent: Installed,
   adopted: Adoption,
   request: UpdateRequest,
+  cwd: string,
 ): Update {
-  return updateOf(agent, adoptedUpdate(agent, adopted, request.overrides, request.prefer), request);
+  const change = adoptedUpdate(agent, adopted, request.overrides, request.prefer);
+  return updateOf(agent, withRenaming(agent, change, cwd), request);
 }
 
 function updateOf(agent: Installed, change: AgentChange, request: UpdateRequest): Update {
   const { name, record: earlier, target } = agent;
   const record = change.record ?? earlier;
   const { before: oldText, after: newText = '' } = change.agent;
-  const oldPolicy = earlier.hook && localText(target, earlier.hook.file);
+  const oldPolicy = earlier.hook && readOwnFile(agent, earlier.hook.file);
   const policyPath = record.hook && join(target.folder, record.hook.file);
   const newPolicy = change.files.find(({ path }) => path === policyPath)?.after;
   const before = recordedPowers(earlier, { text: oldText, policyText: oldPolicy });
   const after = recordedPowers(record, { text: newText, policyText: newPolicy });
-  const powers = comparePowers(before, after);
+  // An edit to the policy is about to be recorded, so it counts as a change too.
+  const recorded = recordedPowers(earlier, { text: oldText });
+  const changes = [before, recorded].flatMap((each) => comparePowers(each, after));
+  const powers = distinctBy(changes, ({ text }) => text);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;
   const needsConsent =

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { ownEntry } from '../../catalog/render/hook-entry.ts';
+import { acceptedPolicy, withEditedPolicy } from '../../catalog/render/policy.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
@@ -11,6 +12,7 @@ import {
   type Side,
   type Versions,
 } from '../../install/merge-lines.ts';
+import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import { mergePolicy } from '../../install/policy-merge.ts';
 import {
   isEdited,
@@ -20,10 +22,10 @@ import {
   proposalRemovals,
   proposalsOf,
 } from '../../install/proposals.ts';
-import type { AgentRecord } from '../../lock/lock.ts';
+import type { AgentRecord, Overrides } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
-import { normalized, readText } from '../../shared/read.ts';
+import { normalized, readContent, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
@@ -47,31 +49,39 @@ interface FileMerge {
 
 /**
  * Merges an agent's files with their new versions. The change may be applied only without
- * conflicts.
+ * conflicts. `render` is called again with a policy that the user has edited, so that the prompt
+ * tells of it.
  */
-export function reconcile(
+export async function reconcile(
   agent: Installed,
-  record: AgentRecord,
-  prefer: Side | undefined,
-  forced: string[],
-): { change: AgentChange; conflicts: Conflict[] } {
+  render: (editedPolicy?: string) => Promise<AgentRecord>,
+  { prefer, overrides: typed }: { prefer: Side | undefined; overrides: Overrides },
+): Promise<{ change: AgentChange; conflicts: Conflict[] }> {
   const { name, target, record: earlier } = agent;
+  let record = await render();
   const merges: FileMerge[] = [];
   const files: Plan = [];
-  for (const file of Object.keys({ ...earlier.files, ...record.files })) {
-    const path = join(target.folder, file);
-    const base = earlier.files?.[file];
-    const template = record.files?.[file];
-    if (template === undefined) {
-      files.push(...obsolete(target, name, file, base));
-      continue;
-    }
-    const merge = mergeFile(agent, path, base ?? '', template, strategyFor(file, record, prefer));
+  for (const [file, template] of Object.entries(record.files ?? {})) {
+    const isPolicy = file === record.hook?.file && hookKindOf(record.hook).installs === 'policy';
+    const base = (isPolicy && earlier.uneditedPolicy) || (earlier.files?.[file] ?? '');
+    const local = readOwnFile(agent, file) ?? (isPolicy ? acceptedPolicy(earlier) : undefined);
+    const strategy: Strategy = isPolicy
+      ? (versions) => mergePolicy(versions, prefer, typed)
+      : strategyFor(file, record, prefer);
+    const merge = mergeFile(agent, join(target.folder, file), { base, local, template }, strategy);
     merges.push(merge);
     files.push(merge.change);
+    const { after } = merge.change;
+    if (isPolicy && withEditedPolicy(record, after) !== record) record = await render(after);
+  }
+  for (const [file, base] of Object.entries(earlier.files ?? {})) {
+    if (record.files?.[file] === undefined) files.push(...obsolete(target, name, file, base));
   }
 
-  const own = mergeFile(agent, agent.file, earlier.text, record.text, (versions) => {
+  const local = readAgentFile(agent);
+  const texts = { base: earlier.text, local: local && normalized(local), template: record.text };
+  const forced = Object.keys(typed.fields ?? {});
+  const own = mergeFile(agent, agent.file, texts, (versions) => {
     const hint = `${inlineCommand('check --fix')} may mend it. Or delete it, and update writes it anew.`;
     refuseUnloadable(versions.local, name, `${name}.md`, hint);
     const entries = { base: ownEntry(earlier), template: ownEntry(record) };
@@ -91,22 +101,19 @@ export function reconcile(
 }
 
 function strategyFor(file: string, { hook }: AgentRecord, prefer: Side | undefined): Strategy {
-  const role = file === hook?.file ? hookKindOf(hook).installs : 'script';
-  if (role === 'starter') return ({ local }) => ({ text: local, conflicts: [] });
-  if (role === 'policy') return (versions) => mergePolicy(versions, prefer);
+  const isStub = file === hook?.file && hookKindOf(hook).installs === 'starter';
+  if (isStub) return ({ local }) => ({ text: local, conflicts: [] });
   return (versions) => mergeLines(versions, file, prefer);
 }
 
 function mergeFile(
   agent: Installed,
   path: string,
-  base: string,
-  template: string,
+  { base, local, template }: { base: string; local: string | undefined; template: string },
   strategy: Strategy,
 ): FileMerge {
-  const before = readText(path);
-  if (before === undefined) return { change: { path, before, after: template } };
-  const local = normalized(before);
+  const before = readContent(path);
+  if (local === undefined) return { change: { path, before, after: template } };
   const unchanged = { path, before, after: before };
   const proposals = proposalsOf(agent, path);
 
@@ -138,7 +145,7 @@ function refuseUnloadable(text: string, name: string, subject: string, hint: str
   if (agent.name !== name) {
     throw new UserError(
       `${subject} is named "${agent.name}", but its guard and lock entry know it as "${name}".`,
-      'Change the name back. For another name, create the agent again with --name.',
+      `Change the name back, then use ${inlineCommand('rename')}.`,
     );
   }
 }

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { fieldsOf } from '../../agent/frontmatter.ts';
+import { acceptedPolicy, withEditedPolicy } from '../../catalog/render/policy.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
+import type { Overrides } from '../../lock/lock.ts';
 import { type AgentRecord, readLock } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
@@ -10,6 +12,7 @@ import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';
 import { mergeList, type Side } from '../merge-lines.ts';
+import { readOwnFile } from '../own-files.ts';
 import { mergePolicy } from '../policy-merge.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { type Adopted, restored, withoutGuard } from './give-back.ts';
@@ -20,12 +23,15 @@ export interface Adoptee {
   file: string;
   target: Target;
   record?: AgentRecord;
+  /** Set if it was renamed by hand. */
+  former?: { name: string };
 }
 
 export interface ChangeOptions {
   /** The record's tools replace those in the file, edited or not. */
   setsTools: boolean;
   prefer?: Side;
+  typed?: Overrides;
 }
 
 /** Brings the agent's file and policy in line with `record`. All else in the file stays. */
@@ -36,12 +42,13 @@ export function adoptedChange(
 ): AgentChange {
   const { name, file, record: earlier } = agent;
   const before = loadableText(agent);
+  const files = policyChanges(agent, record, options);
   return {
     name,
     earlier,
-    record,
+    record: withEditedPolicy(record, files[0]?.after),
     agent: { path: file, before, after: editedText(before, agent, record, options) },
-    files: policyChanges(agent, record, options.prefer),
+    files,
   };
 }
 
@@ -81,7 +88,7 @@ function loadableText(agent: Adoptee): string {
   if (loaded.name === name) return text;
   throw new UserError(
     `${file} is named "${loaded.name}", but its guard and lock entry know it as "${name}".`,
-    'Change the name back. Or `remove` the old name, then `adopt` the new one.',
+    `Change the name back, then use ${inlineCommand('rename')}.`,
   );
 }
 
@@ -119,10 +126,11 @@ function toolsIn(text: string): string[] {
 }
 
 function policyChanges(
-  { name, target, record: earlier }: Adoptee,
+  agent: Adoptee,
   record: AgentRecord,
-  prefer: Side | undefined,
+  { prefer, typed }: ChangeOptions,
 ): Plan {
+  const { name, target, record: earlier } = agent;
   const file = record.hook?.file ?? earlier?.hook?.file;
   if (file === undefined) return [];
   const path = join(target.folder, file);
@@ -132,7 +140,8 @@ function policyChanges(
   if (template === undefined) return obsolete(target, name, file, base);
 
   const before = readText(path);
-  if (before === undefined || normalized(before) === template) {
+  const local = readOwnFile(agent, file) ?? (earlier && acceptedPolicy(earlier));
+  if (local === undefined || local === template) {
     return [changeTo(path, before, template)];
   }
   if (base === undefined) {
@@ -142,7 +151,11 @@ function policyChanges(
       'Delete that file, or move it away, then run the command again.',
     );
   }
-  const { text, conflicts } = mergePolicy({ base, local: normalized(before), template }, prefer);
+  const { text, conflicts } = mergePolicy(
+    { base: earlier?.uneditedPolicy ?? base, local, template },
+    prefer,
+    typed,
+  );
   if (conflicts.length === 0) return [changeTo(path, before, text)];
   throw new UserError(
     `Your edits to ${path} conflict with this change.`,

@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts';
-import { normalized, readText } from '../read.ts';
+import { normalized, readContent } from '../read.ts';
 
 /** One file's text before and after. Undefined means that the file does not exist. */
 export interface FileChange {
@@ -8,6 +8,8 @@ export interface FileChange {
   before: string | undefined;
   after: string | undefined;
   executable?: boolean;
+  /** The permissions of a new file that takes the place of another. */
+  mode?: number;
   /** Its texts hold one character for each byte. */
   binary?: boolean;
 }
@@ -41,7 +43,19 @@ export function changeTo(path: string, before: string | undefined, text: string)
 }
 
 export function deletionOf(path: string): FileChange {
-  return { path, before: readText(path), after: undefined };
+  return { path, before: readContent(path), after: undefined };
+}
+
+/** Adds changes that were planned on top of `plan`. A file that both change is written once. */
+export function combined(plan: Plan, later: Plan): Plan {
+  const laterTexts = new Map(later.map(({ path, after }) => [path, after]));
+  const paths = new Set(plan.map(({ path }) => path));
+  return [
+    ...plan.map((change) =>
+      laterTexts.has(change.path) ? { ...change, after: laterTexts.get(change.path) } : change,
+    ),
+    ...later.filter(({ path }) => !paths.has(path)),
+  ];
 }
 
 /**

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
 import { displayPath } from '../paths.ts';
+import { isEncoded } from '../read.ts';
 import { color, escapeControls, escapeControlsInLines, paragraphs } from '../terminal/text.ts';
 import { type Action, actionOf, type FileChange, type Plan } from './plan.ts';
 
@@ -30,7 +31,7 @@ export function showDiffs(plan: Plan, cwd: string): string {
 export function showDiff(change: FileChange, cwd: string): string {
   const { path, before = '', after = '' } = change;
   const name = escapeControls(displayPath(path, cwd));
-  if (change.binary) return `${name} is binary, and differs.`;
+  if (change.binary || [before, after].some(isEncoded)) return `${name} is binary, and differs.`;
   const patch = structuredPatch(name, name, before, after, '', '', {
     context: 2,
     timeout: DIFF_TIME_LIMIT_MS,

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { asUserError, UserError } from '../errors.ts';
-import { readBinary, readText } from '../read.ts';
+import { decodeContent, readBinary, readContent } from '../read.ts';
 import { type FileChange, type Plan, StalePlanError } from './plan.ts';
 
 /**
@@ -28,7 +28,7 @@ export function isStale(plan: Plan): boolean {
 }
 
 function readNow({ path, binary }: FileChange): string | undefined {
-  return binary ? readBinary(path) : readText(path);
+  return binary ? readBinary(path) : readContent(path);
 }
 
 /** False if the file is already as the plan wants it. */
@@ -51,7 +51,7 @@ function pruneEmpty(folder: string): void {
 function stage(change: FileChange, undo: (() => void)[]): () => void {
   const { path, before, after } = change;
   const target = after === undefined ? path : linkTarget(path);
-  let mode = before === undefined ? 0o666 : fs.statSync(path).mode;
+  let mode = before === undefined ? (change.mode ?? 0o666) : fs.statSync(path).mode;
   const encoding = change.binary ? 'latin1' : 'utf8';
   if (change.executable) mode |= 0o111;
   // A fixed name, so that the run after a kill reuses what the kill left.
@@ -60,14 +60,19 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
     makeFolder(dirname(target), undo);
     fs.removeSync(staged);
     undo.push(() => fs.removeSync(staged));
-    fs.writeFileSync(staged, after, { encoding, mode, flag: 'wx', flush: before !== undefined });
+    fs.writeFileSync(staged, decodeContent(after), {
+      encoding,
+      mode,
+      flag: 'wx',
+      flush: before !== undefined,
+    });
     if (before !== undefined) fs.chmodSync(staged, mode);
   }
   return () => {
     if (after === undefined) fs.removeSync(target);
     else fs.renameSync(staged, target);
     if (before === undefined) undo.push(() => fs.removeSync(target));
-    else undo.push(() => fs.writeFileSync(target, before, { encoding, mode }));
+    else undo.push(() => fs.writeFileSync(target, decodeContent(before), { encoding, mode }));
   };
 }
 

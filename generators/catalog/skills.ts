@@ -1,0 +1,69 @@
+import { basename, dirname, join } from 'node:path';
+import { projectConfigFolder } from '../claude/folders.ts';
+import { type Skill, skillsIn } from '../claude/skills.ts';
+import { toolList } from '../claude/tools.ts';
+import { SKILL_PATH } from '../lock/lock.ts';
+import { Disk } from '../shared/disk.ts';
+import { UserError } from '../shared/errors.ts';
+import { findIgnored } from '../shared/git.ts';
+import { displayPath, isPrivateFile } from '../shared/paths.ts';
+import { withoutStartCheck } from '../wiring/start-check.ts';
+import { BUILTIN } from './sources/address.ts';
+import { readSourceContent, type Source, sourceFiles } from './sources/source.ts';
+
+/** By path from the target's folder. */
+type Files = Record<string, string>;
+
+/** A source's skills are listed, and each is read, once for all its agents. */
+const cache = new Map<string, { skill: Skill; files?: Promise<Files> }[]>();
+
+/** The files of those skills in an agent's `skills` field that its source has. */
+export async function readPreloadedSkills(source: Source, skills: unknown): Promise<Files> {
+  const files: Files = {};
+  if (source.label === BUILTIN) return files;
+  for (const name of toolList(withoutStartCheck(skills))) {
+    const found = listSkills(source).find(({ skill }) => skill.names.includes(name));
+    if (!found) continue;
+    found.files ??= readSkill(source, dirname(found.skill.file));
+    Object.assign(files, await found.files);
+  }
+  return files;
+}
+
+function listSkills({ folder }: Source): { skill: Skill; files?: Promise<Files> }[] {
+  const listed =
+    cache.get(folder) ??
+    [folder, projectConfigFolder(folder)]
+      .flatMap((place) => skillsIn(new Disk(), place))
+      .filter(({ file }) => basename(file) === 'SKILL.md')
+      .map((skill) => ({ skill }));
+  cache.set(folder, listed);
+  return listed;
+}
+
+async function readSkill(source: Source, folder: string): Promise<Files> {
+  const start = displayPath(folder, source.folder);
+  const files: Files = {};
+  for (const path of await withoutPrivate(source, start)) {
+    const destination = `skills/${basename(folder)}${path.slice(start.length)}`;
+    if (!SKILL_PATH.test(destination)) {
+      throw new UserError(
+        `${path} cannot be installed under that name.`,
+        "Name the skill's folder with letters, digits and hyphens.",
+      );
+    }
+    files[destination] = readSourceContent(source, path) ?? '';
+  }
+  return files;
+}
+
+/** A folder on this disk can hold secrets that git ignores, and the lock would carry them off. */
+async function withoutPrivate(source: Source, start: string): Promise<string[]> {
+  const paths = sourceFiles(source, start).filter((path) => !isPrivateFile(path));
+  const disk = new Disk();
+  const real = (path: string): string => disk.realPath(join(source.folder, path));
+  const ignored = await findIgnored(paths.map(real));
+  // Where git ignores the whole source, as in node_modules, its rules say nothing about one file.
+  if (ignored.has(real(`${start}/SKILL.md`))) return paths;
+  return paths.filter((path) => !ignored.has(real(path)));
+}
