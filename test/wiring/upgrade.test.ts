@@ -80,7 +80,7 @@ for (const [version, agents] of Object.entries(AGENTS)) {
       const repo = releasedRepo(version);
       succeeds(repo.run([...args, '--yes']));
       assertCurrent(repo);
-      assert.not.match(repo.run(['status']).stdout, 'weakened');
+      assert.not.match(repo.run(['status']).stdout, /altered|is gone|earlier release|fixer:/);
     }
   });
 
