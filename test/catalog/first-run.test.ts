@@ -65,7 +65,7 @@ test('several test commands are named with what they cover, and typed ones repla
   create(repo, 'test-runner', 'test-writer');
   assert.match(
     repo.read('.claude/agents/test-runner.md'),
-    '`cd api && pytest` covers the code in `api`',
+    '`cd api && pytest --continue-on-collection-errors`, for the code in `api`',
   );
   const writable = ['api/tests/test_b.py', 'api/app.py', 'package.json'].filter((file) =>
     accepts(repo, 'test-writer', 'Write', { file_path: repo.path(file) }),
