@@ -456,4 +456,86 @@ test('a list of commands is split as people type it', () => {
     assert.equal(splitCommands(whole), [whole]);
 });
 
+table('changeChecks', [
+  [
+    'one linter and one type checker join the tests',
+    {
+      'package.json': scripts({
+        test: 'jest',
+        'lint:css': 'stylelint .',
+        lint: 'eslint .',
+        'lint:fix': 'eslint --fix .',
+        typecheck: 'tsc --noEmit',
+      }),
+    },
+    ['npm test', 'npm run lint', 'npm run typecheck'],
+    ['npm run lint:css'],
+  ],
+  ['Go', { 'go.mod': 'module a\n', 'a_test.go': '' }, ['go test ./...', 'go vet ./...']],
+]);
+
+table('securityChecks', [
+  ['no lockfile and no scanner', { 'package.json': JEST }, [], []],
+  [
+    'lockfiles',
+    { 'pnpm-lock.yaml': '', 'api/composer.lock': '' },
+    ['pnpm audit', 'cd api && composer audit'],
+  ],
+  ['Yarn 1', { 'yarn.lock': '# yarn lockfile v1\n' }, ['yarn audit']],
+  [
+    'a script that only scans beats the plain command',
+    {
+      'package-lock.json': '',
+      'package.json': scripts({
+        audit: 'npm audit --omit=dev',
+        mend: 'npm audit fix',
+        all: 'npm audit && jest',
+        watch: 'snyk monitor',
+      }),
+    },
+    ['npm run audit'],
+    ['npm audit'],
+  ],
+  [
+    'CI',
+    workflow(
+      'run: go install golang.org/x/vuln/cmd/govulncheck@latest',
+      'run: govulncheck ./...',
+      'run: semgrep ci',
+    ),
+    ['govulncheck ./...'],
+    [],
+  ],
+  [
+    'configured scanners',
+    { '.gitleaks.toml': '', 'uv.lock': '', 'pyproject.toml': '[tool.bandit]\n' },
+    ['uv run bandit -r .', 'gitleaks detect --redact'],
+  ],
+]);
+
+table('docsChecks', [
+  [
+    'checks are taken, a build is offered, and what publishes or rewrites is not',
+    {
+      'docs/a.md': '',
+      'package.json': scripts({
+        'lint:md': 'markdownlint docs',
+        'docs:check': 'node check-docs.js',
+        'docs:build': 'vitepress build docs',
+        'docs:dev': 'vitepress dev docs',
+        'docs:deploy': 'gh-pages -d dist',
+        'lint:md:fix': 'markdownlint --fix docs',
+        lint: 'eslint .',
+      }),
+    },
+    ['npm run lint:md', 'npm run docs:check'],
+    ['npm run docs:build'],
+  ],
+  [
+    'Sphinx',
+    { 'docs/index.rst': '', 'docs/Makefile': 'linkcheck:\n\tsphinx-build -b linkcheck . _build\n' },
+    ['cd docs && make linkcheck'],
+  ],
+]);
+
 test.run();

@@ -121,6 +121,21 @@ test('every prompt has steps, a rule for unclear tasks and a report form, and ev
   }
 });
 
+test('every description says what its agent is not for', () => {
+  for (const { id, text } of agents.filter((agent) => agent.id !== 'custom'))
+    assert.match(text, /^description: .*\b(does not|Not for|is not for|cannot) /m, id);
+});
+
+test('the content auditor keeps its own checks beside those of the project', async () => {
+  const { words } = await render(withId('content-auditor'), { checks: ['npm run lint:md'] });
+  assert.match(words, /Steps.*relative links.*leftovers.*`npm run lint:md`/);
+});
+
+test('only a prompt that reads pull requests names gh', () => {
+  const ids = agents.filter(({ prompt }) => prompt.includes('gh pr')).map(({ id }) => id);
+  assert.equal([...new Set(ids)], ['ci-investigator', 'reviewer', 'security-reviewer']);
+});
+
 test('Prettier leaves every agent as it is', async () => {
   for (const { text } of agents)
     assert.is(await prettier.format(text, { parser: 'markdown' }), text);

@@ -85,7 +85,12 @@ export async function renderAgent(
     if (overrides.startCheck !== false) complete.skills = withStartCheck(complete.skills, target);
   }
 
-  const promptData = { policy, powers: powersForPrompt(policy, tools), ...data };
+  const promptData = {
+    policy,
+    powers: powersForPrompt(policy, tools),
+    mcpServers: fields.mcpServers ?? [],
+    ...data,
+  };
   refuseBadDescription(fields.description);
   const text = withInstructions(textOf(request, complete, render, promptData), overrides);
   const record: AgentRecord = {

@@ -145,9 +145,11 @@ function lineQuestions(
     type: 'input',
     name: key,
     async when(replies) {
-      if (index > 0) return Boolean(String(replies[keys[index - 1] ?? ''] ?? '').trim());
-      prompt = await promptAfter(replies);
-      return prompt !== undefined;
+      if (index === 0) prompt = await promptAfter(replies);
+      if (!prompt) return false;
+      // Emptying one of the lines that it had takes out only that line.
+      const hadLine = Boolean([prompt.default].flat()[index]);
+      return index === 0 || hadLine || String(replies[keys[index - 1] ?? ''] ?? '').trim() !== '';
     },
     message: () =>
       index === 0 ? `${fitted(prompt?.message ?? '')}\n  1.` : `${index + 1}. (empty to finish)`,
