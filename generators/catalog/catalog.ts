@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import { ADOPTED, type Lock, readLock } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
@@ -19,7 +19,7 @@ export interface Catalog {
 }
 
 export function hasRegistry({ folder }: Source): boolean {
-  return existsSync(join(folder, 'registry'));
+  return fs.existsSync(join(folder, 'registry'));
 }
 
 export async function templatesOf(source: Source): Promise<TemplateRef[]> {

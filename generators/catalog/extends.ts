@@ -33,7 +33,7 @@ export function mergedQuestions(
     (entry.hook?.allow && base?.hook.allow) || (entry.hook?.run && base?.hook.run),
   );
   for (const question of base?.questions ?? []) {
-    merged.set(question.name, fitted(question, ownCode, replacesCommands));
+    merged.set(question.name, narrowQuestion(question, ownCode, replacesCommands));
   }
   for (const own of entry.questions ?? []) {
     const question = { ...merged.get(own.name) };
@@ -49,9 +49,10 @@ export function mergedQuestions(
 }
 
 /**
- * An inherited question, held to the answers that the entry's own EJS and allow list can cope with.
+ * Narrows an inherited question for an entry whose own EJS uses its answer: that code may expect
+ * one value, and never an empty one.
  */
-function fitted(inherited: Question, ownCode: string, replacesCommands: boolean): Question {
+function narrowQuestion(inherited: Question, ownCode: string, replacesCommands: boolean): Question {
   const uses = (name: string): boolean => new RegExp(`\\b${name}\\b`).test(ownCode);
   const question = { ...inherited };
   const { name, list, type } = question;

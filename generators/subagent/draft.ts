@@ -49,7 +49,7 @@ export function withField(draft: Draft, key: string, value: unknown): Draft {
   return withOverrides(draft, { fields: { ...draft.overrides.fields, [key]: value } });
 }
 
-export async function requestOf(draft: Draft, place: Place): Promise<AgentRequest> {
+export async function buildRequest(draft: Draft, place: Place): Promise<AgentRequest> {
   const { template, given } = draft;
   const overrides = normalizedOverrides(draft.overrides);
   const context = { ...place.context, interactive: false };
@@ -59,7 +59,7 @@ export async function requestOf(draft: Draft, place: Place): Promise<AgentReques
 /** The draft with the template's own hook, and nothing that the user added to it. */
 export async function renderWithOwnHook(draft: Draft, place: Place): Promise<RenderedAgent> {
   const { template, given, overrides } = draft;
-  const request = await requestOf(
+  const request = await buildRequest(
     { template, given, overrides: { fields: overrides.fields } },
     place,
   );

@@ -15,7 +15,7 @@ import type { Context } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { paragraphs } from '../shared/terminal/text.ts';
 import type { Target } from '../wiring/target.ts';
-import { type Draft, isCustom, requestOf } from './draft.ts';
+import { buildRequest, type Draft, isCustom } from './draft.ts';
 
 /**
  * Which of the generator's questions are asked. The wizard asks only the essential ones, since the
@@ -51,7 +51,7 @@ export async function planCreation(options: CreateOptions): Promise<CreateState>
   const agents: PlannedAgent[] = [];
   const notices: string[] = [];
   for (const draft of options.drafts) {
-    const request = await requestOf(draft, options);
+    const request = await buildRequest(draft, options);
     const rendered = await renderAgent(request, options.target.kind);
     if (agents.some(({ name }) => name === rendered.name)) {
       throw new UsageError(

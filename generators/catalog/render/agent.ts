@@ -56,7 +56,7 @@ export async function renderAgent(
   const { template, answers, overrides } = request;
   const render = await rendererFor(template);
   const variables = answerVariables(template.questions, answers);
-  const name = nameOf(request, render, variables);
+  const name = renderName(request, render, variables);
   const ownFields = render.value(template.frontmatter, ['frontmatter'], { name, ...variables });
   const fields = withServers(
     tidied({ name, ...ownFields, ...overrides.fields }, template),
@@ -92,7 +92,7 @@ export async function renderAgent(
     ...data,
   };
   refuseBadDescription(fields.description);
-  const text = withInstructions(textOf(request, complete, render, promptData), overrides);
+  const text = withInstructions(renderText(request, complete, render, promptData), overrides);
   const record: AgentRecord = {
     template: template.id,
     source: template.source.label,
@@ -112,7 +112,7 @@ export async function renderAgent(
   return { name, record: edited, notices: notice ? [notice] : [] };
 }
 
-function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
+function renderName({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
   const own = template.frontmatter.name ?? template.id;
   const name = String(overrides.fields?.name ?? render.value(own, ['frontmatter', 'name'], data));
   const problem = nameProblem(name, template);
@@ -122,11 +122,11 @@ function nameOf({ template, overrides }: AgentRequest, render: Renderer, data: o
   return name;
 }
 
-function textOf(request: AgentRequest, fields: Fields, render: Renderer, data: object): string {
+function renderText(request: AgentRequest, fields: Fields, render: Renderer, data: object): string {
   const { plain } = request.template;
   // A plain agent file keeps its author's layout and comments.
   if (plain) return setFields(plain.text, fields);
-  return agentText(fields, promptOf(request, render, data));
+  return agentText(fields, renderPrompt(request, render, data));
 }
 
 function withInstructions(text: string, { instructions = [] }: Overrides): string {
@@ -161,7 +161,11 @@ function tidiedValue(key: string, value: unknown): unknown {
   return value;
 }
 
-function promptOf({ template, overrides }: AgentRequest, render: Renderer, data: object): string {
+function renderPrompt(
+  { template, overrides }: AgentRequest,
+  render: Renderer,
+  data: object,
+): string {
   let prompt = overrides.prompt;
   if (prompt === undefined) {
     prompt = '';

@@ -140,11 +140,11 @@ export const runQuestion: AgentQuestion = {
         if (mustChoose && textsOf(reply).length === 0) {
           return 'Tick at least one with the space bar.';
         }
-        return runProblem(commandsOf(reply));
+        return runProblem(parseCommands(reply));
       },
     };
   },
-  apply: (draft, reply) => withOverrides(draft, { allowCommands: commandsOf(reply) }),
+  apply: (draft, reply) => withOverrides(draft, { allowCommands: parseCommands(reply) }),
 };
 
 export const editQuestion: AgentQuestion = {
@@ -171,13 +171,13 @@ export const editQuestion: AgentQuestion = {
         message: 'Which? Separate globs with commas, as in test/**, *.md',
       },
       problem(reply) {
-        const globs = globsOf(reply);
+        const globs = parseGlobs(reply);
         if (globs.length === 0 && own.length === 0) return 'Name at least one.';
         return firstProblem(globs, editGlobProblem, 'allowed');
       },
     };
   },
-  apply: (draft, reply) => withOverrides(draft, { allowPaths: globsOf(reply) }),
+  apply: (draft, reply) => withOverrides(draft, { allowPaths: parseGlobs(reply) }),
 };
 
 export const denyRunQuestion: AgentQuestion = {
@@ -192,10 +192,10 @@ export const denyRunQuestion: AgentQuestion = {
       message: 'Which commands may it never run? (as in "npm install *; git stash *")',
       default: draft.overrides.denyCommands?.join('; '),
       isEditable: true,
-      problem: (reply) => firstProblem(commandsOf(reply), denyEntryProblem, 'denied'),
+      problem: (reply) => firstProblem(parseCommands(reply), denyEntryProblem, 'denied'),
     };
   },
-  apply: (draft, reply) => withOverrides(draft, { denyCommands: commandsOf(reply) }),
+  apply: (draft, reply) => withOverrides(draft, { denyCommands: parseCommands(reply) }),
 };
 
 export const denyEditQuestion: AgentQuestion = {
@@ -210,10 +210,10 @@ export const denyEditQuestion: AgentQuestion = {
       message: 'Which files may it never change? (as in "db/migrations/**, *.lock")',
       default: draft.overrides.denyPaths?.join(', '),
       isEditable: true,
-      problem: (reply) => firstProblem(globsOf(reply), denyGlobProblem, 'denied'),
+      problem: (reply) => firstProblem(parseGlobs(reply), denyGlobProblem, 'denied'),
     };
   },
-  apply: (draft, reply) => withOverrides(draft, { denyPaths: globsOf(reply) }),
+  apply: (draft, reply) => withOverrides(draft, { denyPaths: parseGlobs(reply) }),
 };
 
 function liftPrompt(current: string[]): Prompt {
@@ -223,7 +223,7 @@ function liftPrompt(current: string[]): Prompt {
     choices: includingCurrent(choices, current),
     default: current,
     other: OTHER_COMMANDS,
-    problem: (reply) => runProblem(commandsOf(reply)),
+    problem: (reply) => runProblem(parseCommands(reply)),
   };
 }
 
@@ -280,12 +280,12 @@ async function draftPowers(draft: Draft, options: CreateOptions): Promise<DraftP
   };
 }
 
-function commandsOf(reply: Reply): string[] {
+function parseCommands(reply: Reply): string[] {
   return [...new Set(textsOf(reply).flatMap(splitCommands))];
 }
 
 /** Splits at the commas that are not inside braces. */
-function globsOf(reply: Reply): string[] {
+function parseGlobs(reply: Reply): string[] {
   const parts = String(reply).match(/(?:\{[^}]*\}|[^,])+/g) ?? [];
   return parts.map((glob) => glob.trim()).filter(Boolean);
 }

@@ -20,7 +20,7 @@ export function templateQuestions({ questions }: Template): AgentQuestion[] {
 
     async isEssential(draft, { context, drafts }) {
       if (!draft.isRecommended) return true;
-      const { current, suggestion } = await standingOf(question, draft, context.cwd);
+      const { current, suggestion } = await findCurrentAnswer(question, draft, context.cwd);
       if (current === undefined) return true;
       // To keep the wizard short, only the first recommended agent offers further commands.
       const first = drafts.find(({ template }) => template.questions.some(takesSeveral));
@@ -30,7 +30,7 @@ export function templateQuestions({ questions }: Template): AgentQuestion[] {
 
     async prompt(draft, { context }) {
       if (isReplaced(question, draft.overrides)) return undefined;
-      const { current, suggestion } = await standingOf(question, draft, context.cwd);
+      const { current, suggestion } = await findCurrentAnswer(question, draft, context.cwd);
       return promptFor(question, suggestion, current);
     },
 
@@ -45,7 +45,7 @@ function argumentOf(question: Question): AgentQuestion['argument'] {
 }
 
 /** The question's answer as things stand, and what the project suggests after the earlier ones. */
-async function standingOf(
+async function findCurrentAnswer(
   question: Question,
   { template, given, overrides }: Draft,
   cwd: string,
