@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import fs from 'fs-extra';
 import { managedFolder } from '../guard/door/names.ts';
 import { mainCheckout, sharedGitFolder } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
@@ -128,7 +128,7 @@ function readsLocalFromAnywhere(root: string): boolean {
   const user = process.getuid?.();
   if (main === undefined || user === undefined) return false;
   const owners = ['', '.git', '.claude'].map(
-    (name) => statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
+    (name) => fs.statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
   );
   return owners.every((owner) => owner === user);
 }

@@ -5,7 +5,7 @@ import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
 import { releasedRepo } from '../wiring/support.ts';
-import { A, agent, hooked } from './support.ts';
+import { A, agent, hooked, settings } from './support.ts';
 
 const file = (name) => `.claude/agents/${name}.md`;
 
@@ -81,6 +81,44 @@ test('a new hook of any event is more power', () => {
     [A]: agent('tools: Read\nhooks: {Stop: [{hooks: [{type: command, command: date}]}]}'),
   });
   assert.deepEqual(changes(repo), ['! a gains a Stop hook: date']);
+});
+
+test('a change to the settings shows, for the agents that it bears on', () => {
+  const before = { permissions: { deny: ['WebFetch', 'Bash(curl *)', 'Agent(parked)'] } };
+  const repo = project({
+    [A]: agent('tools: Read, Bash, WebFetch\nobserver: parked'),
+    [file('parked')]: agent('tools: Read', 'parked'),
+    [file('lead')]: agent('tools: Agent(a), Read', 'lead'),
+    [file('open')]: agent('disallowedTools: Bash, WebFetch', 'open'),
+    ...settings({ ...before, agent: 'lead' }),
+  });
+  create(repo, 'reviewer');
+  const { hooks } = JSON.parse(repo.read('.claude/settings.json'));
+  branched(repo).write({
+    '.mcp.json': '{"mcpServers":{"db":{"command":"db"}}}',
+    ...settings({
+      hooks,
+      permissions: { allow: ['Bash(make *)'] },
+      env: { CLAUDE_CODE_EXPERIMENTAL_OBSERVER_AGENTS: '1' },
+    }),
+  });
+  assert.deepEqual(changes(repo), [
+    '! a gains WebFetch',
+    '! a starts the observer parked, which has tools of its own',
+    '! a the settings now approve Bash(make *)',
+    '! a the settings no longer deny Bash(curl *)',
+    '! lead no longer runs as the main thread, which is free of its limits',
+    '! open inherits the tools of mcp__db',
+    '! parked the settings no longer keep it from starting',
+  ]);
+});
+
+test('a tool that the settings take away here is a gain all the same', () => {
+  const repo = branched(
+    project({ [A]: agent(), ...settings({ permissions: { deny: ['Bash'] } }) }),
+  );
+  repo.write({ [A]: agent('tools: Read, Bash') });
+  assert.deepEqual(changes(repo), ['! a gains Bash wherever the settings do not take it away']);
 });
 
 test('what the base gained since the branch left it is no change here', () => {

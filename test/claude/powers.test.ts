@@ -91,12 +91,13 @@ function predicted(powers, mainModel) {
 
 function observed(seen, expected) {
   if (!seen) return 'does not start';
-  // Haiku 4.5 takes no effort, and where nothing sets one each model has a default of its own.
-  const hasNoSay = expected.effort === undefined || seen.model.includes('haiku-4-5');
+  // Haiku 4.5 takes no effort, and with none or `auto` each model has a default of its own.
+  const hasNoSay =
+    [undefined, 'auto'].includes(expected.effort) || seen.model.includes('haiku-4-5');
   return {
     tools: seen.tools.map((tool) => tool.replace('__query', '')).sort(),
     model: familyOf(seen.model),
-    effort: hasNoSay ? expected.effort : (seen.effort ?? 'auto'),
+    effort: hasNoSay ? expected.effort : seen.effort,
     hasMemory: /Agent Memory/i.test(seen.system),
   };
 }

@@ -5,10 +5,9 @@ import { findDelegationRule, type PermissionRule } from '../../claude/permission
 import { findSetting } from '../../claude/session.ts';
 import { EDIT_TOOLS, holdsTool, SHELL_TOOLS } from '../../claude/tools.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import type { PowerChange } from './compare.ts';
 import { describeOverride } from './describe-settings.ts';
 import { bearsOn } from './permissions.ts';
-import { heldAmong, type Powers } from './powers.ts';
+import { heldAmong, type PowerChange, type Powers } from './powers.ts';
 
 export const SETTINGS_COMPARISONS = [
   maskedToolChanges,

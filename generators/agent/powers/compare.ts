@@ -12,20 +12,7 @@ import {
 import { identifyCommand } from '../../wiring/identify.ts';
 import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { describeRewrites } from './describe.ts';
-import { findEntryRewrites, holds, type Powers } from './powers.ts';
-
-export interface PowerChange {
-  /** The field that changed, or a part of the guard: `hook`, `startCheck` or `allow`. */
-  subject: string;
-  /** Follows the agent's name, as in "gains Bash". */
-  text: string;
-  /** It lets the agent do more. */
-  wider: boolean;
-  /** The tool, server, command or glob, where the change is about one. */
-  item?: string;
-  /** A short name for what the agent gets, where it gets something new. */
-  gain?: string;
-}
+import { findEntryRewrites, holds, type PowerChange, type Powers } from './powers.ts';
 
 const COMPARISONS = [
   toolChanges,

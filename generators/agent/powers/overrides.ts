@@ -11,6 +11,14 @@ import {
   findVariable,
   type Session,
 } from '../../claude/session.ts';
+import {
+  type EffectiveTools,
+  effectiveTools,
+  serverNames,
+  type ToolConditions,
+  toolPrefixOf,
+  toolsNamedIn,
+} from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
 
 export interface Override {
@@ -22,12 +30,58 @@ export interface Override {
   contradictsFile: boolean;
 }
 
+/** An agent in its session. */
+export interface PlacedAgent {
+  fields: Fields;
+  version?: string;
+  session?: Session;
+  isMainThread: boolean;
+}
+
+/** The fields that count for the agent's tools in its session, and what else does. */
+export function resolveToolConditions(agent: PlacedAgent): [Fields, ToolConditions] {
+  const { fields, version, session, isMainThread } = agent;
+  if (!session) return [fields, {}];
+  const conditions: ToolConditions = {
+    isRemoved: (tool) => findToolRemoval(session, tool, isMainThread) !== undefined,
+  };
+  if (isMainThread) conditions.role = 'main';
+  else if (findFlag(session, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS'))
+    conditions.role = 'foreground';
+  const losesMemoryTools = fields.memory !== undefined && !addsMemoryTools(session, version);
+  return [losesMemoryTools ? { ...fields, memory: undefined } : fields, conditions];
+}
+
+export function findOverrides(
+  agent: PlacedAgent,
+  given: EffectiveTools,
+  { role }: ToolConditions,
+): Override[] {
+  const { fields, version, session, isMainThread } = agent;
+  if (!session) return [];
+  const overrides: Override[] = [];
+  const named = [...toolsNamedIn(fields.tools), ...serverNames(fields).map(toolPrefixOf)];
+  for (const tool of effectiveTools(fields, version, { role }).tools) {
+    const cause = given.tools.includes(tool)
+      ? undefined
+      : findToolRemoval(session, tool, isMainThread);
+    if (!cause) continue;
+    const contradictsFile = named.includes(tool);
+    const known = overrides.find((each) => each.cause.value === cause.value);
+    if (known) known.values.push(tool);
+    else overrides.push({ subject: 'tools', values: [tool], cause, contradictsFile });
+  }
+  const cause = isValid('memory', fields.memory) ? findMemorySwitch(session) : undefined;
+  if (cause) overrides.push({ subject: 'memory', values: [], cause, contradictsFile: true });
+  const others = [
+    findModelOverride(fields, session, version, isMainThread),
+    findEffortOverride(fields, session, version),
+  ];
+  return [...overrides, ...others.filter((override) => override !== undefined)];
+}
+
 /** What takes a whole tool from the agent. */
-export function findToolRemoval(
-  session: Session,
-  tool: string,
-  isMainThread: boolean,
-): Cause | undefined {
+function findToolRemoval(session: Session, tool: string, isMainThread: boolean): Cause | undefined {
   const rule = findRemoval(session.rules, tool);
   if (rule) return { name: 'permissions.deny', value: rule.text, file: rule.file };
   if (tool !== 'Agent' || isMainThread) return undefined;
@@ -36,10 +90,7 @@ export function findToolRemoval(
 }
 
 /** What turns memory off. The variable, even if it says no, beats the setting. */
-export function findMemorySwitch(
-  session: Session,
-  filesWithEnv = session.files,
-): Cause | undefined {
+function findMemorySwitch(session: Session, filesWithEnv = session.files): Cause | undefined {
   const name = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
   const variables = { env: session.env, files: filesWithEnv };
   if (/^(?:0|false|no|off)$/i.test(findVariable(variables, name)?.value ?? '')) return undefined;
@@ -48,7 +99,7 @@ export function findMemorySwitch(
 }
 
 /** Claude Code adds memory's tools as it loads the agent, which may be before it reads all `env`. */
-export function addsMemoryTools(session: Session, version: string | undefined): boolean {
+function addsMemoryTools(session: Session, version: string | undefined): boolean {
   const { loadsAgentsBeforeProjectEnv } = behaviourOf(version);
   const read = session.files.filter(
     ({ layer }) => !loadsAgentsBeforeProjectEnv || (layer !== 'shared' && layer !== 'local'),
@@ -61,7 +112,7 @@ interface Choice {
   cause: Cause;
 }
 
-export function findModelOverride(
+function findModelOverride(
   fields: Fields,
   session: Session,
   version: string | undefined,
@@ -108,7 +159,7 @@ function findRedirectedAlias(model: string, session: Session): Choice | undefine
   return cause && family && family !== model ? { value: cause.value, cause } : undefined;
 }
 
-export function findEffortOverride(
+function findEffortOverride(
   fields: Fields,
   session: Session,
   version: string | undefined,

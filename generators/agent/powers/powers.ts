@@ -12,8 +12,6 @@ import {
   holdsTool,
   inlineServers,
   kindOf,
-  serverNames,
-  type ToolConditions,
   toolList,
   toolOf,
   toolPrefixOf,
@@ -31,12 +29,10 @@ import { isText } from '../../shared/values.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { withoutStartCheck } from '../../wiring/start-check.ts';
 import {
-  addsMemoryTools,
-  findEffortOverride,
-  findMemorySwitch,
-  findModelOverride,
-  findToolRemoval,
+  findOverrides,
   type Override,
+  type PlacedAgent,
+  resolveToolConditions,
 } from './overrides.ts';
 
 /** What stands between an agent and its shell and editing tools. */
@@ -96,7 +92,19 @@ export interface Powers extends EffectiveTools {
   hooks: Hook[];
 }
 
-type ToolSources = Pick<Powers, 'fields' | 'version' | 'session' | 'isMainThread'>;
+/** One difference between two `Powers`. */
+export interface PowerChange {
+  /** The field that changed, or a part of the guard: `hook`, `startCheck` or `allow`. */
+  subject: string;
+  /** Follows the agent's name, as in "gains Bash". */
+  text: string;
+  /** It lets the agent do more. */
+  wider: boolean;
+  /** The tool, server, command or glob, where the change is about one. */
+  item?: string;
+  /** A short name for what the agent gets, where it gets something new. */
+  gain?: string;
+}
 
 export function buildPowers(sources: PowerSources): Powers {
   const { fields, version, session, guard = { label: 'none' } } = sources;
@@ -104,7 +112,7 @@ export function buildPowers(sources: PowerSources): Powers {
   const isMainThread = session !== undefined && findSetting(session, 'agent')?.value === name;
   const agent = { name, fields, version, session, isMainThread };
 
-  const [toolFields, conditions] = resolveToolSources(agent);
+  const [toolFields, conditions] = resolveToolConditions(agent);
   const given = effectiveTools(toolFields, version, conditions);
   const shell = hostShell();
   const here =
@@ -137,49 +145,7 @@ export function withGuard(powers: Powers, guard: Guard, hooks: Hook[]): Powers {
   return { ...powers, guard, hooks: hooks.filter((hook) => !runsGuard(hook, guard)) };
 }
 
-/** The fields that count for the agent's tools in its session, and what else does. */
-function resolveToolSources(agent: ToolSources): [Fields, ToolConditions] {
-  const { fields, version, session, isMainThread } = agent;
-  if (!session) return [fields, {}];
-  const conditions: ToolConditions = {
-    isRemoved: (tool) => findToolRemoval(session, tool, isMainThread) !== undefined,
-  };
-  if (isMainThread) conditions.role = 'main';
-  else if (findFlag(session, 'CLAUDE_CODE_DISABLE_BACKGROUND_TASKS'))
-    conditions.role = 'foreground';
-  const losesMemoryTools = fields.memory !== undefined && !addsMemoryTools(session, version);
-  return [losesMemoryTools ? { ...fields, memory: undefined } : fields, conditions];
-}
-
-function findOverrides(
-  agent: ToolSources,
-  given: EffectiveTools,
-  { role }: ToolConditions,
-): Override[] {
-  const { fields, version, session, isMainThread } = agent;
-  if (!session) return [];
-  const overrides: Override[] = [];
-  const named = [...toolsNamedIn(fields.tools), ...serverNames(fields).map(toolPrefixOf)];
-  for (const tool of effectiveTools(fields, version, { role }).tools) {
-    const cause = given.tools.includes(tool)
-      ? undefined
-      : findToolRemoval(session, tool, isMainThread);
-    if (!cause) continue;
-    const contradictsFile = named.includes(tool);
-    const known = overrides.find((each) => each.cause.value === cause.value);
-    if (known) known.values.push(tool);
-    else overrides.push({ subject: 'tools', values: [tool], cause, contradictsFile });
-  }
-  const cause = isValid('memory', fields.memory) ? findMemorySwitch(session) : undefined;
-  if (cause) overrides.push({ subject: 'memory', values: [], cause, contradictsFile: true });
-  const others = [
-    findModelOverride(fields, session, version, isMainThread),
-    findEffortOverride(fields, session, version),
-  ];
-  return [...overrides, ...others.filter((override) => override !== undefined)];
-}
-
-function findAbsentTools({ fields, session }: ToolSources, tools: string[]): string[] {
+function findAbsentTools({ fields, session }: PlacedAgent, tools: string[]): string[] {
   const mcpTools = tools.filter((tool) => kindOf(tool) === 'mcp');
   const servers = mcpTools.length > 0 ? session?.servers() : undefined;
   if (!servers) return [];
@@ -190,7 +156,7 @@ function findAbsentTools({ fields, session }: ToolSources, tools: string[]): str
   );
 }
 
-function findInheritedServers(agent: ToolSources, tools: string[]): string[] {
+function findInheritedServers(agent: PlacedAgent, tools: string[]): string[] {
   const servers = agent.session?.servers().running.map(toolPrefixOf) ?? [];
   return servers.filter((server) => !tools.includes(server) && holds(agent, server));
 }
@@ -204,7 +170,7 @@ function findStartable(fields: Fields): string[] | undefined {
   return lists.length > 0 ? lists.flatMap(toolList) : undefined;
 }
 
-function findObserver({ fields: { observer }, session }: ToolSources): Powers['observer'] {
+function findObserver({ fields: { observer }, session }: PlacedAgent): Powers['observer'] {
   if (!isText(observer) || observer.trim() === '') return undefined;
   const turnedOnBy = session && findFlag(session, 'CLAUDE_CODE_EXPERIMENTAL_OBSERVER_AGENTS');
   return { name: observer.trim(), turnedOnBy };
@@ -216,8 +182,8 @@ function runsGuard(hook: Hook, { commands = [] }: Guard): boolean {
 }
 
 /** Whether the agent can do what this tool does, which `tools` may not list. */
-export function holds(agent: ToolSources, tool: string): boolean {
-  const [fields, conditions] = resolveToolSources(agent);
+export function holds(agent: PlacedAgent, tool: string): boolean {
+  const [fields, conditions] = resolveToolConditions(agent);
   return holdsTool(fields, tool, agent.version, conditions);
 }
 

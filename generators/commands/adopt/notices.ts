@@ -4,7 +4,7 @@ import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPowers, holds, type Powers } from '../../agent/powers/powers.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
 import type { Session } from '../../claude/session.ts';
-import { EDIT_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
+import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
 import { recordedPowers } from '../../install/powers.ts';
@@ -52,11 +52,7 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
       'It can no longer start other agents, since they would run outside its guard. --tools can keep Agent.',
     );
   }
-  if (
-    isProposed &&
-    lost.includes('Skill') &&
-    meantTools(fieldsOf(adopted.original)).includes('Skill')
-  ) {
+  if (isProposed && lost.includes('Skill') && namesSkill(adopted.original)) {
     notices.push(
       'It loses Skill, since a skill can run commands and edit files unchecked. To give it one skill, list that under "skills".',
     );
@@ -87,4 +83,9 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
 function wasMeantToDelegate(text: string): boolean {
   const meant = meantTools(fieldsOf(text));
   return meant.length === 0 || meant.includes('Agent');
+}
+
+function namesSkill(text: string): boolean {
+  const fields = fieldsOf(text);
+  return [...toolsNamedIn(fields.tools), ...meantTools(fields)].includes('Skill');
 }

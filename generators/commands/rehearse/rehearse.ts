@@ -14,11 +14,12 @@ import type { Call } from '../../rehearsal/mock.ts';
 import { type MockedClaude, withMockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
-import { type Delegated, type DelegationRequest, delegate } from './delegate.ts';
+import type { Delegated } from './delegate.ts';
 import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
 import { type AgentReport, agentReport, unloadedReport } from './report.ts';
-import { buildScratchProject, type ScratchProject } from './scratch-project.ts';
+import { buildScratchProject } from './scratch-project.ts';
 import { prepareSkillTrial, type SkillReport } from './skill-trial.ts';
+import { requestFor, startAgents } from './start-agents.ts';
 
 /** Older versions run at most 20 subagents at a time. */
 const BATCH_SIZE = 16;
@@ -187,41 +188,4 @@ async function trySkills(batch: Batch): Promise<Map<RehearsedAgent, SkillReport>
   const calls = new Map(trials.map((trial) => [trial.agent, trial.calls]));
   await startAgents(mocked, requestFor(scratch, TRUSTED_ROOT), calls);
   return new Map(trials.map(({ agent, report }) => [agent, report()]));
-}
-
-type LaunchRequest = Omit<DelegationRequest, 'delegations'>;
-
-function requestFor(
-  scratch: ScratchProject,
-  { trusted, folder }: Launch,
-  args: string[] = [],
-): LaunchRequest {
-  return {
-    cwd: folder === 'root' ? scratch.project : scratch.subFolder,
-    home: scratch.home,
-    trusted: trusted ? scratch.repo : undefined,
-    args: scratch.plugin ? [...args, '--plugin-dir', scratch.plugin] : args,
-  };
-}
-
-/** The subagents share a session. The agent that the `agent` setting names gets one of its own. */
-async function startAgents(
-  mocked: MockedClaude,
-  request: LaunchRequest,
-  callsByAgent: Map<RehearsedAgent, Call[]>,
-): Promise<Map<RehearsedAgent, Delegated | undefined>> {
-  const started = new Map<RehearsedAgent, Delegated | undefined>();
-  const subagents = [...callsByAgent].filter(([{ powers }]) => !powers.isMainThread);
-  if (subagents.length > 0) {
-    const delegations = subagents.map(([{ name }, calls]) => ({ agent: name, calls }));
-    const { delegated } = await delegate(mocked, { ...request, delegations });
-    for (const [index, [agent]] of subagents.entries()) started.set(agent, delegated[index]);
-  }
-  for (const [agent, mainCalls] of callsByAgent) {
-    if (!agent.powers.isMainThread) continue;
-    const args = [...(request.args ?? []), '--settings', JSON.stringify({ agent: agent.name })];
-    const run = await delegate(mocked, { ...request, args, delegations: [], mainCalls });
-    started.set(agent, { seen: run.mainSeen, results: run.mainResults });
-  }
-  return started;
 }

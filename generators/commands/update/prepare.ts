@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { comparePowers, type PowerChange } from '../../agent/powers/compare.ts';
+import { comparePowers } from '../../agent/powers/compare.ts';
+import type { PowerChange } from '../../agent/powers/powers.ts';
 import { splitCommands } from '../../catalog/answers.ts';
 import { withServers } from '../../catalog/mcp-servers.ts';
 import { editNotice } from '../../catalog/render/policy.ts';

@@ -60,7 +60,7 @@ function remarkList({ agents }: CheckReport): string {
   const lines = [...groupBy(remarks, ({ text }) => text)].map(([text, group]) => {
     const names = group.slice(0, FILES_NAMED).map(({ name }) => name);
     if (group.length > FILES_NAMED) names.push(`${group.length - FILES_NAMED} more`);
-    return wrap(escapeControls(`${listed(names)}: ${text}`), 2);
+    return wrap(escapeControls(`${names.join(', ')}: ${text}`), 2);
   });
   return lines.join('\n');
 }
