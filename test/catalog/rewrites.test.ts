@@ -118,4 +118,17 @@ test('a command that rewrites files says so wherever it is about to be allowed',
   assert.match(output('check', '--format', 'markdown'), /rewrites source files and snapshots/);
 });
 
+test('update says what a command that it is about to allow rewrites', () => {
+  const repo = project(manifest({ test: 'jest', fix: 'eslint --fix .' }));
+  repo.run(['test-runner', '--yes']);
+  const { output } = repo.run([
+    'update',
+    'test-runner',
+    '--allow-command',
+    'npm run fix',
+    '--dry-run',
+  ]);
+  assert.match(output.replace(/\s+/g, ' '), 'which rewrites source files with `eslint --fix .`');
+});
+
 test.run();

@@ -14,7 +14,7 @@ import { SETTINGS_COMPARISONS } from './compare-settings.ts';
 import { describeRewrites } from './describe.ts';
 import { findEntryRewrites, holds, type PowerChange, type Powers } from './powers.ts';
 
-const COMPARISONS = [
+const COMPARISONS: ((before: Powers, after: Powers, root?: string) => PowerChange[])[] = [
   toolChanges,
   denialChanges,
   isolationChanges,
@@ -31,8 +31,13 @@ const COMPARISONS = [
   ...SETTINGS_COMPARISONS,
 ];
 
-export function comparePowers(before: Powers, after: Powers): PowerChange[] {
-  return COMPARISONS.flatMap((compare) => compare(before, after));
+/** `root` is the project whose scripts tell what a newly allowed command rewrites. */
+export function comparePowers(
+  before: Powers,
+  after: Powers,
+  root = after.session?.root,
+): PowerChange[] {
+  return COMPARISONS.flatMap((compare) => compare(before, after, root));
 }
 
 /** The changes that let the agent do more, each in a few words, such as `Bash`. */
@@ -145,13 +150,13 @@ function essentials({ event, matcher, handler }: Hook): Hook {
   return { event, matcher, handler: rest };
 }
 
-function runChanges(before: Powers, after: Powers): PowerChange[] {
+function runChanges(before: Powers, after: Powers, root?: string): PowerChange[] {
   const runKeys = ({ guard }: Powers): string[] => guard.policy?.run.map(entryKey) ?? [];
   const changes = policyListChanges(before, after, runKeys, 'allows');
   for (const change of changes) {
     const { item = '', wider } = change;
     if (!wider) continue;
-    const rewrites = findEntryRewrites(after, item);
+    const rewrites = findEntryRewrites(item, root);
     if (runKeys(before).includes(`${parseEntry(item).line} *`)) change.wider = false;
     else if (opensEverything(item)) change.text += ', which can run any program';
     else if (canChangeFiles(item)) change.text += ', which can change files anywhere';

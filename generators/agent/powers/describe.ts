@@ -232,7 +232,7 @@ function addWaysOut(row: PowerRow, powers: Powers): PowerRow {
 function addRewrites(row: PowerRow, powers: Powers): PowerRow {
   if (row.isUnrestricted || heldAmong(powers, SHELL_TOOLS).length === 0) return row;
   const rewritten = (powers.guard.policy?.run ?? []).flatMap((entry) => {
-    const rewrites = findEntryRewrites(powers, entry);
+    const rewrites = findEntryRewrites(entry, powers.session?.root);
     if (rewrites.length === 0) return [];
     return [`\`${entryText(entry)}\` ${describeRewrites(rewrites, entryText(entry))}`];
   });

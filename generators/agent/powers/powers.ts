@@ -213,6 +213,6 @@ export function openingEntries(policy: Policy | undefined): string[] {
 }
 
 /** The steps with which an allowed command changes the project's own files. */
-export function findEntryRewrites({ session }: Powers, entry: RunEntry): Rewrite[] {
-  return session ? findRewritesFromRoot(parseEntry(entry).line, session.root) : [];
+export function findEntryRewrites(entry: RunEntry, root: string | undefined): Rewrite[] {
+  return root ? findRewritesFromRoot(parseEntry(entry).line, root) : [];
 }

@@ -58,7 +58,7 @@ export async function prepareUpdate(
   if (conflicts.length > 0) {
     return { change, conflicts, powers: [], grants: '', needsConsent: false };
   }
-  return updateOf(agent, withRenaming(agent, change, context.cwd), request);
+  return updateOf(agent, withRenaming(agent, change, context.cwd), request, context.cwd);
 }
 
 export function prepareAdoptedUpdate(
@@ -68,10 +68,15 @@ export function prepareAdoptedUpdate(
   cwd: string,
 ): Update {
   const change = adoptedUpdate(agent, adopted, request.overrides, request.prefer);
-  return updateOf(agent, withRenaming(agent, change, cwd), request);
+  return updateOf(agent, withRenaming(agent, change, cwd), request, cwd);
 }
 
-function updateOf(agent: Installed, change: AgentChange, request: UpdateRequest): Update {
+function updateOf(
+  agent: Installed,
+  change: AgentChange,
+  request: UpdateRequest,
+  cwd: string,
+): Update {
   const { name, record: earlier, target } = agent;
   const record = change.record ?? earlier;
   const { before: oldText, after: newText = '' } = change.agent;
@@ -82,7 +87,7 @@ function updateOf(agent: Installed, change: AgentChange, request: UpdateRequest)
   const after = recordedPowers(record, { text: newText, policyText: newPolicy });
   // An edit to the policy is about to be recorded, so it counts as a change too.
   const recorded = recordedPowers(earlier, { text: oldText });
-  const changes = [before, recorded].flatMap((each) => comparePowers(each, after));
+  const changes = [before, recorded].flatMap((each) => comparePowers(each, after, cwd));
   const powers = distinctBy(changes, ({ text }) => text);
   const grants = showGrants({ name, record }, newGrants(record, earlier));
   const isAdopted = record.adopted !== undefined;
