@@ -70,7 +70,7 @@ function editOrders(globs: string[], { memory, denyPaths, shell }: Policy): stri
   const places: string[] = [];
   if (isWholeProject) places.push("this project's files");
   else if (globs.length > 0) places.push(`files that match ${inCode(globs)}`);
-  if (shell === 'work') places.push('from the shell the temporary folder');
+  if (shell === 'work') places.push('the temporary folder');
   if (memory) places.push('your own memory folder');
   const orders = [`Change only ${places.join(', and ')}.`];
   if (isWholeProject) {

@@ -25,4 +25,4 @@ export {
   presetPolicy,
   splitGlobs,
 } from './policy.ts';
-export { canChangeFiles } from './work/changes.ts';
+export { canChangeFiles } from './work/lists.ts';

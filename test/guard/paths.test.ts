@@ -166,7 +166,7 @@ test('each editing tool is judged by its own field, under every policy', () => {
   );
   assert.match(edit('paths', 'Write', {}), /no file_path/);
   assert.match(
-    edit('paths', 'Bash', { command: 'touch docs/a.md' }),
+    edit('paths', 'Bash', { command: 'tee docs/a.md' }),
     /Change files with Write or Edit/,
   );
   assert.match(edit('read-only', 'Write', { file_path: 'docs/a.md' }), /does not change files/);

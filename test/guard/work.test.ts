@@ -1,3 +1,5 @@
+import os from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import fs from 'fs-extra';
 import { test } from 'uvu';
@@ -79,6 +81,13 @@ test('with narrow paths, only a script of the project may also build and clean u
     { shell: 'work', edit: ['test/**'] },
   );
   assertTable('+ npm test > /tmp/a.log\n- touch a', root, { shell: 'work' });
+});
+
+test('only work may write to the temp folder with an editing tool, too', () => {
+  const write = (policy, file_path) => judge(root, policy, [], 'Write', { file_path });
+  assert.is(write(WORK, join(os.tmpdir(), 'repro.js')), undefined);
+  assert.match(write({ edit: ['**'] }, join(os.tmpdir(), 'repro.js')), 'not inside the project');
+  assert.match(write(WORK, repo.path('../other/a.txt')), 'not inside the project');
 });
 
 test('an entry of run lifts one refusal, and no other', () => {
@@ -167,6 +176,9 @@ test('under an allowlist, files move and are formatted only inside the paths', (
   assertTable(
     `
 + mkdir -p test/new && mv test/a.test.ts test/new && rmdir test/old
++ mkdir -p test/new && mv test/a.test.ts test/new/ && mv test/unit test/new
+- mv test/unit test/u && mv test/u test/v
+- mkdir test/.env; cp src/a.ts test/.env
 + cp src/a.ts test/a.ts; cp -r src test/copy; touch test/c.ts
 + rm -rf test/unit test/*.ts
 + cd test && git mv a.test.ts b.test.ts
@@ -206,7 +218,7 @@ test('under an allowlist, files move and are formatted only inside the paths', (
     { edit: ['test/**'] },
   );
   assertTable(
-    '+ mkdir -p src/x && rm test/unit/b.test.ts\n- rm -r test/unit\n- cp src/a.ts src/x.ts',
+    '+ mv test/a.test.ts src\n+ mkdir -p src/x && rm test/unit/b.test.ts\n- rm -r test/unit\n- cp src/a.ts src/x.ts\n- mkdir src/a.ts; cp test/a.test.ts src/a.ts',
     root,
     {
       edit: ['**/*.test.ts'],
@@ -257,11 +269,13 @@ test('a pattern never reaches our own files, or those that no wildcard opens', (
 - sed -i s/a/b/ .claude/agents/a.md
 - cp src/a.ts .claude/hooks/a.policy.json
 - git checkout HEAD~1 -- .claude
+- git clean -fdx
++ git clean -fd src
 - git diff --output=src/a.ts
 - bash -c 'echo > .claude/settings.json'`,
     root,
     {
-      run: ['rm *', 'sed *', 'cp *', 'git checkout *', 'git diff *', 'bash *'],
+      run: ['rm *', 'sed *', 'cp *', 'git checkout *', 'git diff *', 'git clean *', 'bash *'],
       edit: ['ui/**'],
       denyPaths: ['db'],
     },

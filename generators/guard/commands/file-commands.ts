@@ -1,19 +1,28 @@
 // Under an allowlist, the shell may make, move, copy, delete and format the files of `edit`.
 import path from 'node:path';
 import type { Context } from '../context.ts';
-import { checkChange } from '../paths/changes.ts';
-import { entriesBelow, expandGlob, isLink, readSmallFile } from '../paths/disk.ts';
+import { checkChange, type FileRules } from '../paths/changes.ts';
+import { entriesBelow, exists, expandGlob, isLink, readSmallFile } from '../paths/disk.ts';
 import { checkEditTarget } from '../paths/edits.ts';
 import { parseOptions } from '../programs/options.ts';
 import { isReader, programName } from '../programs/readers.ts';
-import { foldersUpFrom, isFolder, nativePath, pathBelow, realPath } from '../project.ts';
+import {
+  foldersUpFrom,
+  isFolder,
+  joinAsTyped,
+  nativePath,
+  pathBelow,
+  realPath,
+} from '../project.ts';
 import { quoted, type Refusal, refusalOf, refuse } from '../refusal.ts';
 import { exactArg, exactText, sourceOf } from '../shell/args.ts';
 import { checkSetting } from '../shell/variables.ts';
 import type { Arg, Call } from '../types.ts';
-import { changesOfCall } from '../work/changes.ts';
+import { findChanges } from '../work/changes.ts';
 import { type Formatter, readFormatter } from '../work/formatters.ts';
+import { texts } from '../work/tables.ts';
 import type { Change } from '../work/types.ts';
+import { nearestPackage, scriptLines } from './packages.ts';
 
 /** With their accepted options, in the notation of options.ts. */
 const FILE_COMMANDS: Record<string, string> = {
@@ -37,10 +46,10 @@ const PLAIN_GLOB = /^[\w./@+][\w./@+*?-]*$/;
  * call has met so far, and throws that again unless the call is an accepted file command.
  */
 export function fileCommandCheck(context: Context): (call: Call, refusal?: Refusal) => void {
-  const made = new Set<string>();
+  const rules: FileRules = { context, reach: 'paths', made: new Set(), changed: new Set() };
   let hasNewFiles = false;
   return (call, refusal) => {
-    const isFileCommand = refusal !== undefined && acceptsFileCommand(call, context, made);
+    const isFileCommand = refusal !== undefined && acceptsFileCommand(call, rules);
     if (refusal && !isFileCommand) throw refusal;
     const name = programName(call);
     // Other tools are accepted for what their settings on disk say, and those may be new by then.
@@ -55,8 +64,8 @@ export function fileCommandCheck(context: Context): (call: Call, refusal?: Refus
   };
 }
 
-/** Returns false for any other command. `made` holds the folders that earlier steps make. */
-function acceptsFileCommand(call: Call, context: Context, made: Set<string>): boolean {
+/** Returns false for any other command. */
+function acceptsFileCommand(call: Call, rules: FileRules): boolean {
   const { folder } = call;
   if (!call.words[0]?.exact) return false;
   const words = [exactArg(programName(call)), ...call.words.slice(1)];
@@ -72,24 +81,21 @@ function acceptsFileCommand(call: Call, context: Context, made: Set<string>): bo
     way: `Run ${name} with only its files.`,
   });
   const files = operands.flatMap((operand) => namedFiles(operand, folder, name));
-  if (formatter) checkFormatter(command, formatter, files, folder, context);
+  if (formatter) checkFormatter(command, formatter, files, folder, rules.context);
 
-  const start = name.split(' ').map((word) => exactArg(word));
-  const run = {
-    ...call,
-    words: [...start, exactArg('--'), ...files],
-    stdin: undefined,
-    variables: {},
-  };
   const changes: Change[] = formatter
     ? files.map((target) => ({ action: 'format', target, formats: formatter.formats }))
-    : changesOfCall(run, new Map());
-  for (const change of changes) {
-    for (const source of change.sources ?? [])
-      checkNoLinks(path.resolve(folder, nativePath(source.text)));
-    checkChange(change, folder, { context, reach: 'paths', made });
+    : findFileChanges(name, files, call);
+  for (const { text } of changes.flatMap(({ sources = [] }) => sources)) {
+    checkSource(text, folder, rules.changed);
   }
+  for (const change of changes) checkChange(change, folder, rules);
   return true;
+}
+
+function findFileChanges(name: string, files: Arg[], call: Call): Change[] {
+  const words = [...`${name} --`.split(' ').map((word) => exactArg(word)), ...files];
+  return findChanges({ ...call, words, stdin: undefined, variables: {} }, new Map());
 }
 
 interface FileCommand {
@@ -103,10 +109,7 @@ interface FileCommand {
 
 function readFileCommand(words: Arg[]): FileCommand | undefined {
   const length = words[0]?.text === 'git' && words[1]?.exact ? 2 : 1;
-  const name = words
-    .slice(0, length)
-    .map(({ text }) => text)
-    .join(' ');
+  const name = texts(words.slice(0, length)).join(' ');
   if (!Object.hasOwn(FILE_COMMANDS, name)) return undefined;
   return { name, args: words.slice(length), options: FILE_COMMANDS[name] as string };
 }
@@ -135,10 +138,19 @@ function namedFiles(operand: Arg, folder: string, program: string): Arg[] {
   return names.map((name) => exactArg(name));
 }
 
-/** A link that is moved or copied would let a later step write through it unseen. */
-function checkNoLinks(source: string): void {
-  const holdsLink = isLink(source) || [...entriesBelow(source)].some((entry) => entry.isLink);
-  if (holdsLink) refuse(`${quoted(source)} is or holds a symbolic link`, 'Name the real files.');
+/** What is moved or copied is judged as it lies on disk, so it must be just that. */
+function checkSource(name: string, folder: string, changed: Set<string>): void {
+  const typed = joinAsTyped(folder, nativePath(name));
+  const source = realPath(typed);
+  const overlaps = (place: string): boolean =>
+    pathBelow(source, place) !== undefined || pathBelow(place, source) !== undefined;
+  if ([...changed].some(overlaps)) {
+    refuse(`an earlier step changes ${quoted(name)}`, 'Move or copy it in a call of its own.');
+  }
+  // A later step could write through the link unseen.
+  const holdsLink =
+    isLink(path.resolve(typed)) || [...entriesBelow(source)].some((entry) => entry.isLink);
+  if (holdsLink) refuse(`${quoted(name)} is or holds a symbolic link`, 'Name the real files.');
 }
 
 function checkFormatter(
@@ -149,8 +161,11 @@ function checkFormatter(
   context: Context,
 ): void {
   if (files.length === 0) refuse(`${name} would rewrite every file`, 'Name the files to format.');
-  if (/^(npx|npm|bunx|pnpm|yarn)\b/.test(launcher) && !isDependency(name, folder)) {
-    refuse(`this project does not use ${name}`, 'Leave the formatting to your caller.');
+  if (/^(npx|npm|bunx|pnpm|yarn)\b/.test(launcher) && !startsOwnCopy(name, launcher, folder)) {
+    refuse(
+      `${quoted(`${launcher} ${name}`)} would not start a formatter of this project`,
+      'Leave the formatting to your caller.',
+    );
   }
   // An agent that may run nothing could otherwise run code, through settings that it wrote itself.
   if (!settings || context.policy.run.length > 0) return;
@@ -173,14 +188,17 @@ function checkFormatter(
   }
 }
 
-/** npx downloads a program that the project does not have. */
-function isDependency(program: string, folder: string): boolean {
+/** npx downloads a program that the project lacks, and `pnpm NAME` prefers a script of that name. */
+function startsOwnCopy(program: string, launcher: string, folder: string): boolean {
+  const found = nearestPackage('npm', folder);
+  const isScript = found && scriptLines('npm', found, program).length > 0;
+  if (isScript && /^(pnpm|yarn)$/.test(launcher)) return false;
+  const dependency = new RegExp(
+    `"(@\\w+/)?${program}(-cli)?"\\s*:\\s*"([\\d^~*>]|latest|catalog:)`,
+  );
   return foldersUpFrom(folder).some(
     (at) =>
-      isLink(path.join(at, 'node_modules/.bin', program)) ||
-      readSmallFile(path.join(at, 'node_modules/.bin', program)) !== undefined ||
-      new RegExp(`"(@\\w+/)?${program}(-cli)?"\\s*:\\s*"([\\d^~*>]|latest|catalog:)`).test(
-        readSmallFile(path.join(at, 'package.json')) ?? '',
-      ),
+      exists(path.join(at, 'node_modules/.bin', program)) ||
+      dependency.test(readSmallFile(path.join(at, 'package.json')) ?? ''),
   );
 }

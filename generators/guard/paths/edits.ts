@@ -8,6 +8,7 @@ import { isLink } from './disk.ts';
 import { isProtectedName, matchesGlob } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
 import { unnamedSensitivity } from './sensitive.ts';
+import { isTemporary } from './temporary.ts';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -21,7 +22,10 @@ export function checkEdit(file: string, context: Context): void {
   ) {
     refuse(`${quoted(file)} is not a plain path`);
   }
-  for (const target of landingPlaces(file, context.project.cwd)) checkEditTarget(target, context);
+  const targets = landingPlaces(file, context.project.cwd);
+  const mayBeScratch = context.policy.shell === 'work' && path.isAbsolute(file);
+  if (mayBeScratch && targets.every((target) => isTemporary(target, context))) return;
+  for (const target of targets) checkEditTarget(target, context);
   // `CLAUDE.md` may be a link to a file with an ordinary name.
   const typed = path.resolve(realPath(context.project.cwd), nativePath(file));
   if (!isMemoryNote(realPath(typed), context)) checkNotWithheld(typed, context);
@@ -61,8 +65,8 @@ export function checkEditTarget(target: string, context: Context): void {
 export function checkNotOwnFile(target: string, context: Context): void {
   const { root } = context.project;
   const file = pathBelow(root, target) ?? target.replaceAll(path.sep, '/');
-  const holdsTarget = (folder: string): boolean =>
-    pathBelow(folder, target) !== undefined && pathBelow(folder, root) === undefined;
+  const lowerCase = (target + path.sep).toLowerCase();
+  const holdsTarget = (folder: string): boolean => lowerCase.startsWith(folder);
   if (file.split('/').some(isProtectedName) || ownFolders(context).some(holdsTarget)) {
     refuse(`${quoted(file)} belongs to .claude or .git, which this agent never changes`);
   }
@@ -70,7 +74,7 @@ export function checkNotOwnFile(target: string, context: Context): void {
 
 const ownFoldersByContext = new WeakMap<Context, string[]>();
 
-/** These may be links to folders with innocent names. */
+/** These may be links to folders with innocent names. Each is in lower case, and ends in a slash. */
 function ownFolders(context: Context): string[] {
   const known = ownFoldersByContext.get(context);
   if (known) return known;
@@ -82,7 +86,10 @@ function ownFolders(context: Context): string[] {
       path.join(project.root, name),
     ),
     path.join(project.start, '.claude'),
-  ].map((folder) => realPath(folder));
+  ]
+    .map((folder) => realPath(folder))
+    .filter((folder) => pathBelow(folder, project.root) === undefined)
+    .map((folder) => (folder + path.sep).toLowerCase());
   ownFoldersByContext.set(context, folders);
   return folders;
 }

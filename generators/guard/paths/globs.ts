@@ -1,6 +1,8 @@
 const INNERMOST_BRACES = /\{([^{}]*)\}/;
 const MAX_ALTERNATIVES = 256;
 
+const compiledGlobs = new Map<string, RegExp[]>();
+
 /**
  * Whether a file system could take this name for `.git` or `.claude`: some ignore case, final dots
  * or streams.
@@ -34,14 +36,19 @@ export function globProblem(entry: string, excludes: boolean = false): string | 
  * below it.
  */
 export function matchesGlob(entry: string, file: string): boolean {
-  return expandBraces(entry).some((glob) => {
-    const names = glob.split('/').filter((name) => name !== '' && name !== '.');
-    const pattern = names
-      .map((name) => (name === '**' ? '(?:[^/]+/)*' : `${namePattern(name)}/`))
-      .join('');
-    const coversBelow = glob.endsWith('/') || !/[*?]/.test(glob);
-    return new RegExp(`^${pattern}${coversBelow ? '' : '$'}`, 'u').test(`${file.normalize()}/`);
-  });
+  // A command such as `rm -r` has one glob tried on thousands of files.
+  const patterns = compiledGlobs.get(entry) ?? expandBraces(entry).map(compileGlob);
+  compiledGlobs.set(entry, patterns);
+  return patterns.some((pattern) => pattern.test(`${file.normalize()}/`));
+}
+
+function compileGlob(glob: string): RegExp {
+  const names = glob.split('/').filter((name) => name !== '' && name !== '.');
+  const pattern = names
+    .map((name) => (name === '**' ? '(?:[^/]+/)*' : `${namePattern(name)}/`))
+    .join('');
+  const coversBelow = glob.endsWith('/') || !/[*?]/.test(glob);
+  return new RegExp(`^${pattern}${coversBelow ? '' : '$'}`, 'u');
 }
 
 /** Whether the glob could match a file somewhere in this folder. */
@@ -51,7 +58,6 @@ export function mayMatchBelow(entry: string, folder: string): boolean {
     return names.some((_, index) => {
       const start = names.slice(0, index + 1).join('/');
       const isFolder = index < names.length - 1 || names[index] === '**';
-      // Without a wildcard at its end, a glob would cover all that is below it.
       return isFolder && matchesGlob(`${start}/*`, `${folder}/_`);
     });
   });

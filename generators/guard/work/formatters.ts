@@ -1,16 +1,17 @@
 import { exactArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
-import { baseName, splitOptions, texts } from './options.ts';
+import { splitOptions } from './options.ts';
+import { commandWords, findCommand } from './tables.ts';
 import type { Change } from './types.ts';
 
 export interface Formatter {
   /** The program, and its subcommand if it has one. */
-  start: RegExp;
+  start: string;
   /** The options that make it rewrite files. Without this, it does so unless it is told to check. */
   rewrites?: RegExp;
   /** The files that it takes from a folder. */
   formats: RegExp;
-  /** It only lays code out, or applies a linter's own fixes, with these options and no others. */
+  /** Its accepted options under an allowlist, where it is refused if it has no such list. */
   options?: string;
   /** The files of its settings, which can load code. */
   settings?: RegExp;
@@ -21,55 +22,55 @@ const PYTHON = /\.(pyi?|ipynb)$/;
 
 const FORMATTERS: Formatter[] = [
   {
-    start: /^prettier /,
+    start: 'prettier',
     rewrites: /^(-w|--write)$/,
     formats: new RegExp(`${WEB.source}|\\.(mdx?|ya?ml|html)$`),
     options: '-w -u --write --ignore-unknown --log-level= --no-color',
     settings: /^(\.prettierrc.*|prettier\.config\..*|package\.(json|yaml))$/,
   },
   {
-    start: /^biome (format|check|lint) /,
+    start: 'biome format|check|lint',
     rewrites: /^--(write|fix|apply.*)$/,
     formats: WEB,
     options: '--write --fix',
   },
   {
-    start: /^(eslint|oxlint|stylelint) /,
+    start: 'eslint|oxlint|stylelint',
     rewrites: /^--fix$/,
     formats: WEB,
     options: '--fix --quiet',
     settings: /^(\.(es|style)lintrc.*|(es|style)lint\.config\..*|package\.json)$/,
   },
   {
-    start: /^markdownlint(-cli2)? /,
+    start: 'markdownlint|markdownlint-cli2',
     rewrites: /^(-f|--fix)$/,
     formats: /\.md$/,
     options: '--fix',
     settings: /^\.markdownlint/,
   },
   {
-    start: /^oxfmt /,
+    start: 'oxfmt',
     formats: new RegExp(`${WEB.source}|\\.(mdx?|ya?ml|html|toml)$`),
     options: '--write',
     settings: /^(\.oxfmtrc.*|oxfmt\.config\..*)$/,
   },
-  { start: /^(ruff format|black|isort) /, formats: PYTHON, options: '-q --quiet' },
-  { start: /^ruff (check )?/, rewrites: /^--fix$/, formats: PYTHON, options: '-q --fix --quiet' },
-  { start: /^(gofmt|gofumpt|goimports) /, rewrites: /^-w$/, formats: /\.go$/, options: '-l -s -w' },
-  { start: /^shfmt /, rewrites: /^-w$/, formats: /\.(ba)?sh$/, options: '-l -s -w' },
-  { start: /^clang-format /, rewrites: /^-i$/, formats: /\.[ch](pp|c)?$/, options: '-i' },
-  { start: /^(dart format|deno fmt) /, formats: new RegExp(`${WEB.source}|\\.dart$`), options: '' },
-  { start: /^rustfmt /, formats: /\.rs$/, options: '--edition=' },
+  { start: 'black|isort, ruff format', formats: PYTHON, options: '-q --quiet' },
+  { start: 'ruff check, ruff', rewrites: /^--fix$/, formats: PYTHON, options: '-q --fix --quiet' },
+  { start: 'gofmt|gofumpt|goimports', rewrites: /^-w$/, formats: /\.go$/, options: '-l -s -w' },
+  { start: 'shfmt', rewrites: /^-w$/, formats: /\.(ba)?sh$/, options: '-l -s -w' },
+  { start: 'clang-format', rewrites: /^-i$/, formats: /\.[ch](pp|c)?$/, options: '-i' },
+  { start: 'dart format, deno fmt', formats: new RegExp(`${WEB.source}|\\.dart$`), options: '' },
+  { start: 'rustfmt', formats: /\.rs$/, options: '--edition=' },
   {
-    start: /^(rubocop|standardrb) /,
+    start: 'rubocop|standardrb',
     rewrites: /^(-[aAx]|--(fix|auto-?correct.*))$/,
     formats: /\.rb$/,
     options: '-a -A -x --fix --autocorrect',
     settings: /^\.(rubocop|standard)/,
   },
   // These take no files, or not only those that they are given.
-  { start: /^cargo fmt /, formats: /\.rs$/ },
-  { start: /^go fmt /, formats: /\.go$/ },
+  { start: 'cargo fmt', formats: /\.rs$/ },
+  { start: 'go fmt', formats: /\.go$/ },
 ];
 
 const ONLY_CHECKS = /^(--(check|check-only|diff|version|help|output=none)|-c)$/;
@@ -79,20 +80,20 @@ const OPTIONS_WITH_VALUE = `-p --config --edition --exclude --ext --format --ign
 
 /** The formatter and its arguments, if the words make one rewrite files. */
 export function readFormatter(words: Arg[]): { formatter: Formatter; args: Arg[] } | undefined {
-  const line = `${[baseName(words[0]), ...texts(words.slice(1, 2))].join(' ')} `;
-  const formatter = FORMATTERS.find(({ start }) => start.test(line));
+  const texts = commandWords(words);
+  const formatter = FORMATTERS.find(({ start }) => findCommand(start, texts));
   if (!formatter) return undefined;
-  const args = words.slice(formatter.start.exec(line)?.[0].trim().split(' ').length);
+  const args = words.slice(findCommand(formatter.start, texts)?.length);
   const has = (option: RegExp): boolean => args.some(({ text }) => option.test(text));
   const rewrites = formatter.rewrites ? has(formatter.rewrites) : !has(ONLY_CHECKS);
   return rewrites ? { formatter, args } : undefined;
 }
 
-export function isFormatter(line: string): boolean {
-  return FORMATTERS.some(({ start }) => start.test(line));
+export function isFormatter(words: string[]): boolean {
+  return FORMATTERS.some(({ start }) => findCommand(start, words));
 }
 
-export function formattedFiles(words: Arg[]): Change[] {
+export function findFormatted(words: Arg[]): Change[] {
   const { formatter, args } = readFormatter(words) ?? {};
   if (!formatter || !args) return [];
   const { operands } = splitOptions(args, OPTIONS_WITH_VALUE);

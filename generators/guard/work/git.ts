@@ -8,19 +8,18 @@ import { refusalOf } from '../refusal.ts';
 import { exactArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { resolveFolder } from './builtins.ts';
-import { baseName, splitOptions, texts } from './options.ts';
+import { splitOptions } from './options.ts';
+import { baseName, findRow, isOneOf, texts } from './tables.ts';
 import type { Risk, Run } from './types.ts';
 
 const HISTORY = 'changes history';
 const LOSES = 'can lose work';
+const OVERWRITES = 'would overwrite changes in this form';
 const REPOSITORY = 'changes the repository in .git';
 
 /** Beside the readers, these change at most the index, or files that are judged by their paths. */
-const HARMLESS =
-  `add apply archive bisect bundle check-ref-format clone diff-tool fetch format-patch
-  hash-object help init ls-remote merge-tree mv patch-id rm stage verify-commit verify-tag`.split(
-    /\s+/,
-  );
+const HARMLESS = `add|apply|archive|bisect|bundle|check-ref-format|clone|fetch|format-patch|hash-object|\
+help|init|ls-remote|merge-tree|mv|patch-id|rm|stage|verify-commit|verify-tag`;
 
 /** For each subcommand, what it does. A function gives nothing for the harmless forms. */
 const EFFECTS: Record<string, string | ((parsed: Parsed, run: Run) => string | false)> = {
@@ -29,23 +28,26 @@ const EFFECTS: Record<string, string | ((parsed: Parsed, run: Run) => string | f
   'push|send-email|send-pack': 'changes a remote repository',
   'reset|read-tree|checkout-index|gc|prune': LOSES,
   clean: (parsed) => !hasOption(parsed, '-n', '--dry-run') && LOSES,
-  checkout: (parsed, run) => (isForced(parsed) || namesFiles(parsed, run)) && LOSES,
-  switch: (parsed) => isForced(parsed) && LOSES,
+  checkout: (parsed, run) => (isForced(parsed) || namesFiles(parsed, run)) && OVERWRITES,
+  switch: (parsed) => isForced(parsed) && OVERWRITES,
   restore: (parsed) =>
     (!hasOption(parsed, '-S', '--staged') || hasOption(parsed, '-W', '--worktree')) && LOSES,
-  stash: (parsed) =>
-    (hasVerb(parsed, /^(drop|clear)$/) || hasOption(parsed, '-a', '--all')) && LOSES,
-  reflog: (parsed) => hasVerb(parsed, /^(expire|delete|drop)$/) && LOSES,
+  stash: (parsed) => {
+    const takesUntracked = hasOption(parsed, '-a', '-u', '--all', '--include-untracked');
+    if (takesUntracked) return 'would take away untracked files, which those in .claude may be';
+    return hasVerb(parsed, 'drop|clear') && LOSES;
+  },
+  reflog: (parsed) => hasVerb(parsed, 'expire|delete|drop') && LOSES,
   branch: (parsed) =>
     hasOption(parsed, '-d', '-D', '-f', '-m', '-M', '-C', '--delete', '--force', '--move') && LOSES,
   tag: (parsed) =>
     parsed.operands.length > 0 && !hasOption(parsed, '-l', '--list', '-n') && HISTORY,
-  worktree: (parsed) => !hasVerb(parsed, /^(list|add)$/) && LOSES,
+  worktree: (parsed) => !hasVerb(parsed, 'list|add') && LOSES,
   submodule: (parsed) =>
-    (hasVerb(parsed, /^(deinit|foreach)$/) || hasOption(parsed, '-f', '--force')) && LOSES,
-  lfs: (parsed) => hasVerb(parsed, /^(push|migrate|prune)$/) && HISTORY,
+    (hasVerb(parsed, 'deinit|foreach') || hasOption(parsed, '-f', '--force')) && LOSES,
+  lfs: (parsed) => hasVerb(parsed, 'push|migrate|prune') && HISTORY,
   remote: (parsed) =>
-    parsed.operands.length > 0 && !hasVerb(parsed, /^(show|get-url|update)$/) && REPOSITORY,
+    parsed.operands.length > 0 && !hasVerb(parsed, 'show|get-url|update') && REPOSITORY,
   config: (parsed) =>
     !hasOption(parsed, '-l', '--list', '--get', '--get-all', '--get-regexp') && REPOSITORY,
   'sparse-checkout|update-index|maintenance|repack': REPOSITORY,
@@ -58,7 +60,7 @@ const INSTEAD: Record<string, string> = {
 };
 
 /** `git -C web -c a=b push` is `git push` in the folder web. Any other call stays as it is. */
-export function withoutGitOptions(run: Run): Run {
+export function withoutGitOptions<Given extends Pick<Run, 'words' | 'folder'>>(run: Given): Given {
   const [program, ...args] = run.words;
   if (!program || baseName(program) !== 'git') return run;
   const withValue = '-C -c --git-dir --work-tree --namespace --config-env';
@@ -70,18 +72,18 @@ export function withoutGitOptions(run: Run): Run {
   return { ...run, folder, words: [exactArg('git', program.source), ...parsed.operands] };
 }
 
-export function gitRisk([subcommand, ...args]: Arg[], run: Run): Risk | undefined {
+export function findGitRisk([subcommand, ...args]: Arg[], run: Run): Risk | undefined {
   const name = subcommand?.text ?? 'help';
   if (subcommand?.exact === false) {
     return { command: 'git', effect: 'is given a subcommand that is not known until it runs' };
   }
-  if (Object.hasOwn(GIT_READERS, name) || HARMLESS.includes(name)) return undefined;
+  if (Object.hasOwn(GIT_READERS, name) || isOneOf(name, HARMLESS)) return undefined;
   if (!refusalOf(() => checkGit(run.words.slice(1)))) return undefined;
-  const row = Object.entries(EFFECTS).find(([names]) => names.split('|').includes(name))?.[1];
+  const row = findRow(EFFECTS, [name])?.row;
   const parsed = splitOptions(args, name === 'stash' ? '-m --message' : '-b --orphan --sort');
   const effect = typeof row === 'function' ? row(parsed, run) : row;
   if (effect === false) return undefined;
-  const verb = /^(stash|worktree|remote|reflog|submodule)$/.test(name) ? texts(args)[0] : undefined;
+  const verb = isOneOf(name, 'stash|worktree|remote|reflog|submodule') ? texts(args)[0] : undefined;
   return {
     command: ['git', name, verb ?? []].flat().join(' '),
     effect: effect ?? 'is no command that the guard knows, and may be an alias for any',
@@ -89,13 +91,8 @@ export function gitRisk([subcommand, ...args]: Arg[], run: Run): Risk | undefine
   };
 }
 
-/** Whether git, given these arguments, changes the checkout that it runs in. */
-export function changesCheckout([subcommand]: Arg[]): boolean {
-  return /^(add|apply|bisect|checkout|mv|rm|stash|switch)$/.test(subcommand?.text ?? '');
-}
-
-function hasVerb({ operands }: Parsed, verbs: RegExp): boolean {
-  return verbs.test(operands[0]?.text ?? '');
+function hasVerb({ operands }: Parsed, verbs: string): boolean {
+  return isOneOf(operands[0]?.text, verbs);
 }
 
 function isForced(parsed: Parsed): boolean {

@@ -1,29 +1,33 @@
 // Follows a command into all that it starts, and refuses the accidents on the way. This is the whole
 // of the `work` preset. For the other presets it enforces `deny`, and the limits of a pattern.
+
 import path from 'node:path';
 import { entryText, parseEntry } from '../commands/entries.ts';
 import type { Context } from '../context.ts';
-import { checkChange, isTemporary } from '../paths/changes.ts';
-import { INSTALLED } from '../paths/disk.ts';
-import { isFolder, nativePath, pathBelow, realPath } from '../project.ts';
-import { LEAVE_TO_CALLER, quoted, Refusal, refusalOf, refuse } from '../refusal.ts';
-import { exactArg, sourceOf, unknownArg } from '../shell/args.ts';
+import { checkChange } from '../paths/changes.ts';
+import { isTemporary } from '../paths/temporary.ts';
+import { isFolder, pathBelow, realPath } from '../project.ts';
+import { LEAVE_TO_CALLER, quoted, Refusal, refusalOf, refuse, refuseWrite } from '../refusal.ts';
+import { exactArg, sourceOf } from '../shell/args.ts';
 import type { Arg, State } from '../types.ts';
 import { setVariable, withArguments } from './builtins.ts';
-import { changesOfCall } from './changes.ts';
-import { changesCheckout, withoutGitOptions } from './git.ts';
+import { findChanges } from './changes.ts';
+import { withoutGitOptions } from './git.ts';
 import { findAllowance, isDeniedBy } from './lists.ts';
-import { baseName } from './options.ts';
-import { fileContents, type WrittenFiles } from './outputs.ts';
-import { riskOfCall } from './risks.ts';
-import { isShellScript, runsItsInput, startedBy } from './starters.ts';
+import type { WrittenFiles } from './outputs.ts';
+import { findRisk } from './risks.ts';
+import { findScriptFile, rememberChanges, rememberFile } from './script-files.ts';
+import { findStarted, runsItsInput } from './starters.ts';
+import { commandWords, findCommand } from './tables.ts';
 import type { Change, Risk, Run, Started } from './types.ts';
 import { possibleValues } from './values.ts';
 import { followScript } from './walk.ts';
 
 const MAX_DEPTH = 24;
-const CHANGES_PACKAGES =
-  /^(npm|pnpm|yarn|bun|cargo|uv|poetry|bundle) (i|install|ci|add|remove|uninstall|update)$/;
+const MAX_PROGRAMS = 50;
+/** These change the folder that they run in, without naming a file. */
+const CHANGES_ITS_FOLDER = `git add|bisect|checkout|stash|switch,
+  npm|pnpm|yarn|bun|cargo|uv|poetry|bundle i|install|ci|add|remove|uninstall|update`;
 
 interface Scope {
   context: Context;
@@ -62,79 +66,93 @@ function judgeScript(source: string, state: State, scope: Scope, stdin?: Arg): v
     onRun: (run: Run) => judgeCall(run, scope),
     onRedirect(file: Arg, folder: string | undefined, output: Arg) {
       judgeChanges([{ action: 'write', target: file }], folder, scope);
-      remember(file, folder, output, scope);
+      rememberFile(file, folder, output, written);
     },
   };
   followScript(source, state, observer, stdin);
 }
 
+/** With `isScript`, a shell is told to run the first word as a script. */
 function judgeCall(given: Run, outer: Scope, isScript: boolean = false): void {
+  const { context, written, depth } = outer;
   if (given.words.length === 0) return;
-  if (outer.depth > MAX_DEPTH) refuse('the commands start each other too deeply to follow');
+  if (depth > MAX_DEPTH) refuse('the commands start each other too deeply to follow');
   const run = withoutGitOptions(given);
-  const { policy } = outer.context;
-  const denied = policy.deny.find((entry) => isDeniedBy(entry, run));
+  const denied = context.policy.deny.find((entry) => isDeniedBy(entry, run));
   if (denied) {
-    const why = `${quoted(sourceOf(given.words))} is denied to this agent by ${quoted(entryText(denied))}`;
-    refuse(why, LEAVE_TO_CALLER);
+    const [command, entry] = [sourceOf(given.words), entryText(denied)].map(quoted);
+    refuse(`${command} is denied to this agent by ${entry}`, LEAVE_TO_CALLER);
   }
 
-  const allowance = findAllowance(run, policy.run);
-  const isLifted = allowance && !(outer.mode === 'work' && isInOtherCheckout(run, outer.context));
-  const scope = { ...outer, depth: outer.depth + 1 };
+  const allowance = findAllowance(run, context.policy.run);
+  const isLifted = allowance && !(outer.mode === 'work' && isInOtherCheckout(run, context));
+  const scope = { ...outer, depth: depth + 1 };
   if (isLifted) scope.mode = allowance.takesArguments ? 'pattern' : 'allowed';
-  if (scope.mode === 'work') judgeRisks(run, scope);
-  const changes = changesOfCall(run, scope.written);
+  if (scope.mode === 'work') judgeRisks(run, context);
+  const changes = findChanges(run, written);
   judgeChanges(changes, run.folder, scope);
-  rememberFiles(run, changes, scope);
+  rememberChanges(run, changes, written);
 
   const keepsRefusals = outer.mode === 'work' && !allowance?.reachesInside;
   const inner = keepsRefusals ? { ...scope, mode: outer.mode } : scope;
-  for (const started of [...startedBy(run), ...scriptFile(run, isScript, scope)]) {
-    judgeStarted(started, run, inner);
-  }
+  const started = [
+    ...findStarted(run),
+    ...findScriptFile(run, isScript, written, context),
+    ...findPrograms(run, isScript),
+  ];
+  for (const one of started) judgeStarted(one, run, inner);
+}
+
+/** The calls that `"$f" --all` can be, as in a loop over `scripts/*.sh`. */
+function findPrograms({ words: [program, ...args] }: Run, isShellScript: boolean): Started[] {
+  const names = program?.values?.()?.slice(0, MAX_PROGRAMS) ?? [];
+  return names.map((name) => ({ words: [exactArg(name), ...args], isShellScript }));
 }
 
 function judgeStarted(started: Started, run: Run, scope: Scope): void {
   const folder = 'folder' in started ? started.folder : run.folder;
   if ('words' in started) {
-    judgeCall(
-      { ...run, words: started.words, folder, wrapped: true },
-      scope,
-      started.isShellScript,
-    );
+    const { words, isShellScript } = started;
+    judgeCall({ ...run, words, folder, wrapped: true }, scope, isShellScript);
     return;
   }
   const { code, name, args: [own = exactArg('sh'), ...args] = [] } = started;
   const state = withArguments(setVariable({ folder, variables: run.variables }, '0', own), args);
   const stdin = code === run.stdin ? undefined : run.stdin;
   for (const source of readCode(code, scope)) {
-    if (name === undefined) {
-      judgeScript(source, state, scope, stdin);
-      continue;
-    }
-    const key = JSON.stringify([folder, source]);
-    if (scope.trail.includes(key)) continue;
-    const mode = scope.mode === 'pattern' ? 'allowed' : scope.mode;
-    const inScript: Scope = { ...scope, mode, trail: [...scope.trail, key] };
-    const refusal = refusalOf(() => judgeScript(source, state, inScript, stdin));
-    if (!refusal) continue;
-    if (scope.trail.length === 0)
-      refusal.message = `in the script ${quoted(name)}, ${refusal.message}`;
-    refusal.call = run;
-    throw refusal;
+    if (name === undefined) judgeScript(source, state, scope, stdin);
+    else judgeProjectScript(name, source, state, scope, stdin);
   }
 }
 
-function judgeRisks(run: Run, { context }: Scope): void {
-  if (run.stdin?.downloaded && runsItsInput(run)) refuseDownload();
-  const start = [baseName(run.words[0]), run.words[1]?.text].join(' ');
-  const writesHere = start.startsWith('git ')
-    ? changesCheckout(run.words.slice(1))
-    : CHANGES_PACKAGES.test(start);
-  const elsewhere = { command: start, effect: 'would change a folder outside the project' };
-  const risk = riskOfCall(run) ?? (writesHere && isInOtherCheckout(run, context) && elsewhere);
+function judgeProjectScript(
+  name: string,
+  source: string,
+  state: State,
+  scope: Scope,
+  stdin?: Arg,
+): void {
+  const key = JSON.stringify([state.folder, source]);
+  if (scope.trail.includes(key)) return;
+  // A pattern's limits are for the files that the agent names, and a script names its own.
+  const mode = scope.mode === 'pattern' ? 'allowed' : scope.mode;
+  const inScript: Scope = { ...scope, mode, trail: [...scope.trail, key] };
+  const refusal = refusalOf(() => judgeScript(source, state, inScript, stdin));
+  if (!refusal) return;
+  if (scope.trail.length === 0)
+    refusal.message = `in the script ${quoted(name)}, ${refusal.message}`;
+  throw refusal;
+}
+
+function judgeRisks(run: Run, context: Context): void {
+  const isDownload = run.words[0]?.downloaded || (run.stdin?.downloaded && runsItsInput(run));
+  if (isDownload) refuseDownload();
+  const risk = findRisk(run);
   if (risk) refuseRisk(risk, run);
+  const command = findCommand(CHANGES_ITS_FOLDER, commandWords(run.words))?.join(' ');
+  if (command && isInOtherCheckout(run, context)) {
+    refuseWrite(`${quoted(command)} would change a folder outside the project`, LEAVE_TO_CALLER);
+  }
 }
 
 function refuseRisk({ command, effect, instead }: Risk, run: Run): never {
@@ -161,7 +179,9 @@ function judgeChanges(changes: Change[], folder: string | undefined, scope: Scop
   const ownPaths = context.policy.shell === 'work' ? 'work' : 'paths';
   for (const change of changes) {
     const reach = mode === 'pattern' && change.isIncidental ? ownPaths : usual;
-    const refusal = refusalOf(() => checkChange(change, folder, { context, made, reach }));
+    const refusal = refusalOf(() =>
+      checkChange(change, folder, { context, reach, made, changed: new Set() }),
+    );
     if (refusal) throw Object.assign(refusal, { writes: true });
   }
 }
@@ -175,39 +195,4 @@ function readCode(code: Arg, { mode, trail }: Scope): string[] {
     `the shell would run ${quoted(code.source)}, which the guard cannot read`,
     'Write the commands out.',
   );
-}
-
-/** The script that a path names, if it is one of the project's or the agent's own. */
-function scriptFile({ words, folder }: Run, isScript: boolean, scope: Scope): Started[] {
-  const [program] = words;
-  if (program?.contents) return [{ code: program.contents }];
-  if (!program?.exact || folder === undefined || !(isScript || program.text.includes('/')))
-    return [];
-  const file = path.resolve(folder, nativePath(program.text));
-  const place = realPath(file);
-  const own = pathBelow(scope.context.project.root, place);
-  const isInstalled = own === undefined ? !isTemporary(place, scope.context) : INSTALLED.test(own);
-  if (isInstalled || /^(gradlew|mvnw|configure|activate)$/.test(baseName(program))) return [];
-  const code = fileContents(program, folder, scope.written);
-  if (code.downloaded) return isScript || file.endsWith('.sh') ? [{ code }] : [];
-  const text = code.script ?? possibleValues(code)?.join('\n');
-  if (text === undefined || !(isScript || isShellScript(file, text))) return [];
-  return [{ code: exactArg(text), args: words, name: program.text }];
-}
-
-/** A later step may run what curl or tee writes. */
-function rememberFiles({ words, folder, stdin }: Run, changes: Change[], scope: Scope): void {
-  const name = baseName(words[0]);
-  const download = /^(curl|wget)$/.test(name) && unknownArg(name, { downloaded: true });
-  const contents = download || (name === 'tee' && stdin);
-  if (!contents) return;
-  for (const { target, sources } of changes) {
-    const files = sources?.map(({ text }) => exactArg(target.text + path.posix.basename(text)));
-    for (const file of files ?? [target]) remember(file, folder, contents, scope);
-  }
-}
-
-function remember(file: Arg, folder: string | undefined, contents: Arg, { written }: Scope): void {
-  if (!file.exact || folder === undefined) return;
-  written.set(path.resolve(folder, nativePath(file.text)), contents);
 }

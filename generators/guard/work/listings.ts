@@ -1,4 +1,5 @@
 // The files that a search would print, for a command that goes on to change them.
+
 import path from 'node:path';
 import { entriesBelow, exists, readSmallFile } from '../paths/disk.ts';
 import { expandBraces } from '../paths/globs.ts';
@@ -6,7 +7,8 @@ import { hasOption, type Parsed, valuesOf } from '../programs/options.ts';
 import { isFolder, nativePath } from '../project.ts';
 import { exactArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
-import { splitOptions, texts } from './options.ts';
+import { splitOptions } from './options.ts';
+import { texts } from './tables.ts';
 import { eachLine, eitherValue, lazyArg, possibleValues, SOME_NAME } from './values.ts';
 import { wildcardPattern } from './words.ts';
 

@@ -1,11 +1,16 @@
 // Whether a call is one that the policy's `run` or `deny` names.
+
 import { opensEverything } from '../commands/breadth.ts';
 import { type RunEntry, stepsOfEntry } from '../commands/entries.ts';
 import { launcherLength } from '../commands/invocation.ts';
 import { exactArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
+import { isWriter } from './changes.ts';
+import { isFormatter } from './formatters.ts';
 import { withoutGitOptions } from './git.ts';
-import { baseName, splitOptions } from './options.ts';
+import { splitOptions } from './options.ts';
+import { readManagerCall } from './project-scripts.ts';
+import { baseName, commandWords, findCommand } from './tables.ts';
 import type { Run } from './types.ts';
 import { possibleValues } from './values.ts';
 
@@ -14,12 +19,15 @@ const SPELLINGS: [RegExp, string][] = [
   [/^(python|pip)[\d.]+( |$)/, '$1$2'],
   [/^docker-compose( |$)/, 'docker compose$1'],
   [/^(npm|pnpm|yarn|bun) (run|run-script)(?= |$)/, '$1'],
-  [/^(npm (i|in|add)|(pnpm|bun) i)(?= |$)/, '$& install'],
-  [/^(npm|pnpm|bun) \w+ install(?= |$)/, '$1 install'],
+  [/^(npm|pnpm|bun) i$/, '$1 install'],
+  [/^npm add$/, 'npm install'],
   [/^(p?npm) t(?= |$)/, '$1 test'],
 ];
 
-export interface Allowance {
+/** Forms of git that change files which their arguments do not name. */
+const MOVES_CHECKOUT = 'git am|cherry-pick|merge|pull|rebase|reset|revert|switch';
+
+interface Allowance {
   takesArguments: boolean;
   /** It also allows what the command goes on to run. `npm run ship` does, and `npx *` does not. */
   reachesInside: boolean;
@@ -49,6 +57,17 @@ export function isDeniedBy(entry: RunEntry, { words }: Run): boolean {
   // `npx prisma migrate` is denied by whatever way prisma is started.
   const forms = start > 0 && start < own.length ? [own, own.slice(start)] : [own];
   return forms.some((form) => startsLike(respell(form), respell(words)));
+}
+
+/** Whether the entry is a pattern whose further arguments can make it change any file. */
+export function canChangeFiles(entry: RunEntry): boolean {
+  const last = stepsOfEntry(entry).at(-1);
+  if (!last?.takesArguments) return false;
+  const call = readManagerCall(baseName(last.words[0]), last.words.slice(1));
+  const started = call?.words ?? last.words.slice(launcherLength(last.words));
+  const words = commandWords(plainWords(started));
+  if (findCommand('git stash list|show', words)) return false;
+  return isWriter(words) || isFormatter(words) || findCommand(MOVES_CHECKOUT, words) !== undefined;
 }
 
 function startsLike([program, ...denied]: Arg[], [given, ...args]: Arg[]): boolean {
@@ -87,8 +106,7 @@ function respell([program, ...args]: Arg[]): Arg[] {
 }
 
 function plainWords(words: Arg[]): Arg[] {
-  const call = { words, settings: [], folder: undefined, wrapped: false };
-  return withoutGitOptions({ ...call, stdin: undefined, variables: {} }).words;
+  return withoutGitOptions({ words, folder: undefined }).words;
 }
 
 function isSameWord(own: Arg, given: Arg | undefined, index: number): boolean {

@@ -51,16 +51,3 @@ export function withoutStart(arg: Arg, length: number): Arg {
   const known = () => (values()?.some((text) => text.startsWith('*')) ? undefined : values());
   return { ...arg, text: arg.text.slice(length), values: known };
 }
-
-export function texts(args: Arg[]): string[] {
-  return args.map((arg) => arg.text);
-}
-
-/** `git` for `/usr/bin/git`, `git.exe` or `git@2`. Empty if the program is not known. */
-export function baseName(program: Arg | undefined): string {
-  // The folder may be unknown where the name is not, as in `"$root/deploy.sh"`.
-  const text = program?.exact
-    ? program.text
-    : (/\/[\w.-]+$/.exec(program?.script ?? '')?.[0] ?? '');
-  return text.replace(/^.*[/\\]/, '').replace(/\.(exe|cmd|bat)$|(?<=.)@.*/i, '');
-}

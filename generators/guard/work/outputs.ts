@@ -1,4 +1,5 @@
 // What a program is likely to print, for the substitution, pipe or file that takes it.
+
 import os from 'node:os';
 import path from 'node:path';
 import { expandGlob, readSmallFile } from '../paths/disk.ts';
@@ -7,27 +8,35 @@ import { gitRoot, isFolder, nativePath, realPath } from '../project.ts';
 import { exactArg, sourceOf, unknownArg } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { foundByFind, foundByGit, foundByGrep, keptByGrep } from './listings.ts';
-import { baseName, splitOptions, texts } from './options.ts';
+import { splitOptions } from './options.ts';
+import { commandWords, findCommand, isOneOf, texts } from './tables.ts';
 import type { Run } from './types.ts';
-import { eitherValue, lazyArg, mapValue, possibleValues, SOME_NAME, someName } from './values.ts';
+import {
+  eitherValue,
+  lazyArg,
+  mapValue,
+  possibleValues,
+  someName,
+  UNKNOWN_VALUE,
+} from './values.ts';
 
 const PRINTS_A_NAME =
-  /^(date|seq|wc|id|whoami|hostname|uname|nproc|uuidgen|git (rev-parse|branch|describe))( |$)/;
-/** These print settings for the shell to evaluate, as in `eval "$(pyenv init -)"`. */
-const PRINTS_SETTINGS =
-  /^(ssh-agent|dircolors|\S+ (env|init|shellenv|hook|export|activate|shell\S*))( |$)/;
+  'date|seq|wc|id|whoami|hostname|uname|nproc|uuidgen, git rev-parse|branch|describe';
+/** With these, a program prints settings for the shell, as in `eval "$(pyenv init -)"`. */
+const SETTINGS_VERBS = 'env|init|shellenv|hook|export|activate|shell.bash|shell.zsh';
 
 /** The files that earlier steps of the command write, with what they hold. */
 export type WrittenFiles = Map<string, Arg>;
 
 export function likelyOutput(run: Run, written: WrittenFiles): Arg {
-  const name = baseName(run.words[0]);
-  const line = [name, run.words[1]?.text].join(' ');
+  const words = commandWords(run.words);
+  const [name = '', verb] = words;
   const source = sourceOf(run.words);
-  if (/^(curl|wget|https?|xh)$/.test(name)) return unknownArg(source, { downloaded: true });
+  if (isOneOf(name, 'curl|wget|http|https|xh')) return unknownArg(source, { downloaded: true });
   let output = knownOutput(name, run, written);
-  if (PRINTS_A_NAME.test(line)) output ??= someName(source);
-  if (PRINTS_SETTINGS.test(line)) output ??= lazyArg(source, () => []);
+  if (findCommand(PRINTS_A_NAME, words)) output ??= someName(source);
+  const printsSettings = isOneOf(name, 'ssh-agent|dircolors') || isOneOf(verb, SETTINGS_VERBS);
+  if (printsSettings) output ??= lazyArg(source, () => []);
   return output ?? unknownArg(source, { downloaded: run.stdin?.downloaded });
 }
 
@@ -46,7 +55,7 @@ export function fileContents(file: Arg, folder: string | undefined, written: Wri
 function knownOutput(name: string, run: Run, written: WrittenFiles): Arg | undefined {
   const { words, folder, stdin } = run;
   const args = words.slice(1);
-  const { operands } = splitOptions(args, /^(head|tail)$/.test(name) ? '-n -c' : '');
+  const { operands } = splitOptions(args, isOneOf(name, 'head|tail') ? '-n -c' : '');
   const [first, second] = operands;
   switch (name) {
     case 'echo':
@@ -99,7 +108,7 @@ function knownOutput(name: string, run: Run, written: WrittenFiles): Arg | undef
 export function joinWords(words: Arg[]): Arg {
   if (words.length === 1) return words[0] as Arg;
   if (words.every((word) => word.exact)) return exactArg(texts(words).join(' '));
-  const script = words.map((word) => (word.exact ? word.text : (word.script ?? `$${SOME_NAME}`)));
+  const script = words.map((word) => (word.exact ? word.text : (word.script ?? UNKNOWN_VALUE)));
   return unknownArg(sourceOf(words), {
     script: script.join(' '),
     downloaded: words[0]?.downloaded,

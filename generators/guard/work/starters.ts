@@ -1,5 +1,5 @@
 // What a program goes on to run: another program, a script given as text, or a script's file.
-import path from 'node:path';
+
 import { launcherLength, readInvocation } from '../commands/invocation.ts';
 import { hasOption, valuesOf } from '../programs/options.ts';
 import { isReader } from '../programs/readers.ts';
@@ -9,120 +9,87 @@ import type { Arg } from '../types.ts';
 import { resolveFolder } from './builtins.ts';
 import { isWriter } from './changes.ts';
 import { foundByFind } from './listings.ts';
-import { baseName, splitOptions, texts } from './options.ts';
+import { splitOptions } from './options.ts';
 import { joinWords } from './outputs.ts';
-import { projectScripts } from './project-scripts.ts';
+import { findProjectScripts } from './project-scripts.ts';
 import { isService } from './services.ts';
+import { baseName, commandWords, findRow, isOneOf, texts } from './tables.ts';
 import type { Run, Started } from './types.ts';
-import { eachLine, lazyArg, possibleValues } from './values.ts';
+import { eachLine, lazyArg, possibleValues, UNKNOWN_VALUE } from './values.ts';
 
-/**
- * Programs that start the command after their own options: those of the options that take a value,
- * and a `_` for each operand that comes before the command.
- */
-const WRAPPERS: Record<string, string> = {
-  'builtin|exec|nohup|setsid|noglob|unbuffer|chronic|corepack|busybox|shx|winpty': '',
-  'caffeinate|nice|ionice|stdbuf|time': '-c -e -f -i -n -o -t -w',
-  'doas|sudo': '-g -u --group --user',
-  'gtimeout|timeout|flock': '-k -s -w --kill-after --signal _',
-  'strace|ltrace|xvfb-run': '-e -n -o -s',
-  'npx|pnpx|bunx|uvx|pnpm dlx|yarn dlx|pipx run': '-p --from --package --python --with',
-  'conda run|mamba run|pixi run|nix run|rustup run': '-e -n -p --name',
-  'direnv exec': '_',
-  'asdf exec|pyenv exec|rbenv exec|volta run|git bisect run': '',
+/** It takes the words after the command that the table lists. */
+type Starter = (args: Arg[], run: Run) => Started[];
+
+const STARTERS: Record<string, Starter> = {
+  'sh|bash|zsh|dash|ksh|ash|fish': startedByShell,
+  'source|.': (args) => [{ words: args, isShellScript: true }],
+  'command -v|-V': () => [],
+  'builtin|command|exec|nohup|setsid|noglob|unbuffer|chronic|corepack|busybox|shx|winpty':
+    wrapper(''),
+  'caffeinate|nice|ionice|stdbuf|time': wrapper('-c -e -f -i -n -o -t -w'),
+  'doas|sudo': wrapper('-g -u --group --user'),
+  'timeout|gtimeout|flock, direnv exec': wrapper('-k -s -w --kill-after --signal', 1),
+  'strace|ltrace|xvfb-run': wrapper('-e -n -o -s'),
+  'npx|pnpx|bunx|uvx, pnpm|yarn dlx, pipx run': wrapper('-p --from --package --python --with'),
+  'conda|mamba|pixi|volta run, asdf|pyenv|rbenv exec, git bisect run': wrapper('-e -n -p --name'),
+  env: startedByEnv,
+  'xargs|parallel': startedByXargs,
+  find: startedByFind,
+  watch: (args) => [{ code: joinWords(splitOptions(args, '-n --interval', true).operands) }],
+  concurrently: startedByConcurrently,
 };
 
-const WRAPPED_PROGRAM =
-  /^(git|gh|sudo|rm|mv|(ba|z)?sh|p?npm|npx|yarn|bun|make|cargo|curl|docker|kubectl|helm|terraform|aws|gcloud)$/;
-const BEFORE_COMMAND = /^(-.*|\d+\w?|run|exec|proxy)$/;
-const SHELL = /^((ba|z|da|k|a|fi)?sh)$/;
+/** Programs worth looking for behind a wrapper that the guard does not know. */
+const WRAPPED_PROGRAMS = `git|gh|sudo|rm|mv|sh|bash|zsh|npm|npx|pnpm|yarn|bun|make|cargo|curl|docker|\
+kubectl|helm|terraform|aws|gcloud`;
 const INTERPRETER = /^(node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
-/** With one of these options, an interpreter takes its program from the command line. */
-const INLINE_CODE = '-c -e -E -m -p --eval --print';
+/** With one of these options, an interpreter does not run a file or its input. */
+const RUNS_OTHER_CODE = ['-c', '-e', '-E', '-m', '-p', '--eval', '--print', '--check', '--test'];
 
-export function startedBy(run: Run): Started[] {
-  const [program, ...args] = run.words;
-  const name = baseName(program);
-  if (SHELL.test(name)) return startedByShell(args, run);
-  switch (name) {
-    case 'source':
-    case '.':
-      return args.length > 0 ? [{ words: args, isShellScript: true }] : [];
-    case 'command':
-      return /^-[vV]$/.test(args[0]?.text ?? '') ? [] : [{ words: afterOptions(args, '') }];
-    case 'env':
-      return startedByEnv(args, run);
-    case 'xargs':
-    case 'parallel':
-      return [{ words: startedByXargs(args, run) }];
-    case 'find':
-      return startedByFind(args, run);
-    case 'watch':
-      return [{ code: joinWords(afterOptions(args, '-n --interval')) }];
-    case 'concurrently': {
-      const { operands } = splitOptions(args, '-c -n -p -s --names --prefix-colors --success');
-      const spelt = (code: Arg): Arg => ({
-        ...code,
-        text: code.text.replace(/^(\w+):/, '$1 run '),
-      });
-      return operands.map((code) => ({ code: spelt(code) }));
-    }
-    case 'mise':
-      return [{ words: args.slice(texts(args).indexOf('--') + 1 || args.length) }];
-    default:
-      return startedByWrapper(name, run) ?? projectScripts(name, run) ?? startedScript(name, run);
-  }
+export function findStarted(run: Run): Started[] {
+  const { words } = run;
+  const name = baseName(words[0]);
+  const starter = findRow(STARTERS, commandWords(words));
+  if (starter) return starter.row(words.slice(starter.length), run);
+  if (isReader(name) || isService(name)) return [];
+  const scripts = findProjectScripts(name, run);
+  if (scripts) return scripts;
+  const length = launcherLength(words);
+  if (length > 0) return [{ words: words.slice(length) }];
+  if (!INTERPRETER.test(name)) return startedByUnknown(name, run);
+  // `node deploy.js` is judged as `deploy.js` is.
+  const operands = interpretedWords(words) ?? [];
+  return /\.\w+$/.test(operands[0]?.text ?? '') ? [{ words: operands }] : [];
 }
 
 /** Whether the program runs the code that is piped to it. */
-export function runsItsInput({ words: [program, ...args] }: Run): boolean {
-  if (!INTERPRETER.test(baseName(program))) return false;
-  const parsed = splitOptions(args, INLINE_CODE, true);
-  const [file] = parsed.operands;
-  return !hasOption(parsed, ...INLINE_CODE.split(' ')) && (!file || isWord(file, '-'));
+export function runsItsInput({ words }: Run): boolean {
+  const operands = INTERPRETER.test(baseName(words[0])) ? interpretedWords(words) : undefined;
+  return operands !== undefined && (operands.length === 0 || isWord(operands[0], '-'));
 }
 
-function startedByWrapper(name: string, { words }: Run): Started[] | undefined {
-  const line = `${[name, ...texts(words.slice(1, 3))].join(' ')} `;
-  for (const [spellings, options] of Object.entries(WRAPPERS)) {
-    const start = spellings.split('|').find((spelling) => line.startsWith(`${spelling} `));
-    if (!start) continue;
-    const rest = afterOptions(words.slice(start.split(' ').length), options);
-    return [{ words: options.endsWith('_') ? rest.slice(1) : rest }];
-  }
-  const length = launcherLength(words);
-  return length > 0 ? [{ words: words.slice(length) }] : undefined;
+/** An interpreter's file and its arguments. Undefined if it is told to run something else. */
+function interpretedWords(words: Arg[]): Arg[] | undefined {
+  const parsed = splitOptions(words.slice(1), '-r --require --import', true);
+  return hasOption(parsed, ...RUNS_OTHER_CODE) ? undefined : parsed.operands;
 }
 
-function afterOptions(args: Arg[], withValue: string): Arg[] {
-  return splitOptions(args, withValue, true).operands;
+/** The command comes after options, of which `withValue` take a value, and `skipped` operands. */
+function wrapper(withValue: string, skipped: number = 0): Starter {
+  return (args) => [{ words: splitOptions(args, withValue, true).operands.slice(skipped) }];
 }
 
-/** `node deploy.js` is judged as `deploy.js` is. */
-function startedScript(name: string, run: Run): Started[] {
-  const { words } = run;
-  if (!INTERPRETER.test(name)) return startedByUnknown(name, run);
-  const parsed = splitOptions(words.slice(1), `${INLINE_CODE} -r --require --import`, true);
-  const runsFile = parsed.options.every(
-    ({ name }) => !/^-([ceEmp]|-eval|-print|-check|-test)$/.test(name),
-  );
-  return runsFile && /\.\w+$/.test(parsed.operands[0]?.text ?? '')
-    ? [{ words: parsed.operands }]
-    : [];
-}
-
-/** A wrapper that the guard has never heard of, as in `retry 3 git push` or `op run -- git push`. */
+/** As in `retry 3 git push` or `op run -- git push`. */
 function startedByUnknown(name: string, { words, folder }: Run): Started[] {
-  const start = words.findIndex(
-    (word, index) => index > 0 && WRAPPED_PROGRAM.test(word.source) && index < words.length - 1,
-  );
-  if (start < 0 || isReader(name) || isWriter(name) || isService(name)) return [];
-  const before = texts(words.slice(1, start));
-  const leadsToCommand =
-    before.at(-1) === '--' || before.every((word) => BEFORE_COMMAND.test(word));
-  const takesNames =
-    /^(man|tldr|help|hash)$/.test(name) || unlessRefused(() => readInvocation(words, folder ?? ''));
-  return leadsToCommand && !takesNames ? [{ words: words.slice(start) }] : [];
+  const args = words.slice(1);
+  const start = args.slice(0, -1).findIndex((arg) => isOneOf(arg.source, WRAPPED_PROGRAMS));
+  if (start < 0 || isWriter([name]) || isOneOf(name, 'man|tldr|help|hash')) return [];
+  const before = texts(args.slice(0, start));
+  const onlyTunes = before.every((word) => /^(-.*|\d+\w?|run|exec|proxy)$/.test(word));
+  if (!onlyTunes && before.at(-1) !== '--') return [];
+  // In `pytest -k docker tests`, the words are filters.
+  const isRunner = unlessRefused(() => readInvocation(words, folder ?? '')) !== undefined;
+  return isRunner ? [] : [{ words: args.slice(start) }];
 }
 
 function startedByShell(args: Arg[], { stdin }: Run): Started[] {
@@ -130,7 +97,7 @@ function startedByShell(args: Arg[], { stdin }: Run): Started[] {
   const [first, ...rest] = parsed.operands;
   if (hasOption(parsed, '-n', '--version', '--help')) return [];
   if (hasOption(parsed, '-c')) return first ? [{ code: first, args: rest }] : [];
-  const readsInput = !first || hasOption(parsed, '-s') || /^(-|\/dev\/stdin)$/.test(first.text);
+  const readsInput = !first || hasOption(parsed, '-s') || isOneOf(first.text, '-|/dev/stdin');
   if (readsInput) return [{ code: stdin ?? unknownArg('its standard input') }];
   return [{ words: parsed.operands, isShellScript: true }];
 }
@@ -140,36 +107,32 @@ function startedByEnv(args: Arg[], { folder }: Run): Started[] {
   const [line] = valuesOf(parsed, '-S', '--split-string');
   if (line) return [{ code: joinWords([line, ...parsed.operands]) }];
   const start = parsed.operands.findIndex((arg) => !/^(\w+=|-$)/.test(arg.text));
-  const words = start < 0 ? [] : parsed.operands.slice(start);
+  if (start < 0) return [];
+  const words = parsed.operands.slice(start);
   const [move] = valuesOf(parsed, '-C', '--chdir');
-  return [
-    move ? { words, folder: resolveFolder(move.exact ? move.text : undefined, folder) } : { words },
-  ];
+  if (!move) return [{ words }];
+  return [{ words, folder: resolveFolder(move.exact ? move.text : undefined, folder) }];
 }
 
-function startedByXargs(args: Arg[], { stdin }: Run): Arg[] {
+function startedByXargs(args: Arg[], { stdin }: Run): Started[] {
   const withValue = '-a -d -E -I -J -L -n -P -s -j --delimiter --max-args --max-procs';
   const parsed = splitOptions(args, withValue, true);
+  const words = parsed.operands;
+  if (words.length === 0) return [];
   const source = 'the input of xargs';
   const input = stdin && !hasOption(parsed, '-a') ? stdin : unknownArg(source);
-  const items = input.exact ? exactArg(input.text.replace(/\s+/g, '\n')) : input;
-  const item = { ...eachLine(items), source };
+  const item = { ...eachLine(input), source };
   const mark = valuesOf(parsed, '-I', '-J')[0]?.text || '{}';
-  const words = parsed.operands;
-  if (words.some((word) => word.text.includes(mark))) return putIn(item, mark, words);
-  const appended = items.exact
-    ? items.text
-        .split('\n')
-        .filter(Boolean)
-        .map((text) => exactArg(text))
-    : [item];
-  return words.length > 0 ? [...words, ...appended] : [];
+  if (words.some((word) => word.text.includes(mark))) return [{ words: putIn(item, mark, words) }];
+  if (!input.exact) return [{ words: [...words, item] }];
+  const given = input.text.match(/\S+/g) ?? [];
+  return [{ words: [...words, ...given.map((text) => exactArg(text))] }];
 }
 
 function startedByFind(args: Arg[], { folder }: Run): Started[] {
   const started: Started[] = [];
   for (const [index, { text }] of args.entries()) {
-    if (!/^-(exec|ok)(dir)?$/.test(text)) continue;
+    if (!isOneOf(text, '-exec|-execdir|-ok|-okdir')) continue;
     const rest = args.slice(index + 1);
     const end = rest.findIndex((arg) => isWord(arg, ';') || isWord(arg, '+'));
     const words = end < 0 ? rest : rest.slice(0, end);
@@ -178,18 +141,21 @@ function startedByFind(args: Arg[], { folder }: Run): Started[] {
   return started;
 }
 
+/** Each operand is a command line, and `npm:build` is short for `npm run build`. */
+function startedByConcurrently(args: Arg[]): Started[] {
+  const { operands } = splitOptions(args, '-c -n -p -s --names --prefix-colors --success');
+  return operands.map((code) => ({
+    code: { ...code, text: code.text.replace(/^(\w+):/, '$1 run ') },
+  }));
+}
+
 /** The words with each `mark` replaced by the item. */
 function putIn(item: Arg, mark: string, words: Arg[]): Arg[] {
   return words.map((word) => {
     if (!word.exact || !word.text.includes(mark)) return word;
-    const values = () => possibleValues(item)?.map((value) => word.text.split(mark).join(value));
-    const [start = ''] = word.text.split(mark);
-    const script = word.text === mark ? undefined : word.text.split(mark).join('$_');
-    return { ...lazyArg(item.source, values), text: start, script };
+    const around = word.text.split(mark);
+    const values = () => possibleValues(item)?.map((value) => around.join(value));
+    const script = word.text === mark ? undefined : around.join(UNKNOWN_VALUE);
+    return { ...lazyArg(item.source, values), text: around[0] ?? '', script };
   });
-}
-
-/** Whether a file that is run as a program is a script for the shell. */
-export function isShellScript(file: string, text: string): boolean {
-  return text.startsWith('#!') ? /^.*\b(ba|z|da|k)?sh\b/.test(text) : path.extname(file) === '.sh';
 }

@@ -7,6 +7,9 @@ const MAX_COMBINATIONS = 20_000;
 /** Stands for a number, a date or the like, which can be part of a name but is never a path. */
 export const SOME_NAME = '_';
 
+/** Stands for an unknown value in the text of a script: no script sets this variable. */
+export const UNKNOWN_VALUE = `\${${SOME_NAME}}`;
+
 /** Every text that the word can be, or undefined if it could be anything. */
 export function possibleValues(arg: Arg): string[] | undefined {
   return arg.exact ? [arg.text] : arg.values?.();

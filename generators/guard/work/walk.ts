@@ -161,14 +161,14 @@ function followCall(words: Arg[], state: State, assigned: State, walk: Walk): En
     const given = state.variables['@'] ?? unknownArg('$@');
     return eitherWay(state, ...ends.map((end) => setVariable(end, '@', given)));
   }
+  const { folder, variables } = assigned;
+  const run = { words, settings: [], folder, wrapped: false, stdin, variables };
+  observer.onRun(run);
   if (name === 'eval' || name === 'trap') {
     const code = joinWords(name === 'eval' ? args : args.slice(0, 1));
     const ends = observer.readCode(code).map((text) => followParsed(parse(text), state, walk));
     return name === 'eval' && ends.length > 0 ? mergeEnds(ends) : eitherWay(state);
   }
-  const { folder, variables } = assigned;
-  const run = { words, settings: [], folder, wrapped: false, stdin, variables };
-  observer.onRun(run);
   const ends = changeShell(name, run, state, observer);
   if (!ends) walk.printed.push(likelyOutput(run, observer.written));
   return ends ?? eitherWay(state);

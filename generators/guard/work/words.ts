@@ -12,8 +12,8 @@ import {
   lazyArg,
   mapValue,
   possibleValues,
-  SOME_NAME,
   someName,
+  UNKNOWN_VALUE,
 } from './values.ts';
 
 /** The keys under which a test, a sum or an expansion can hold a substitution. */
@@ -211,10 +211,9 @@ function joinPieces(allPieces: Arg[], source: string, { folder }: State): Arg {
   return { ...joined, text, script, several: isGlob, downloaded: first.downloaded };
 }
 
-/** A variable that no script sets stands for the value, so that it is not known there either. */
 function asScript(piece: Arg): string {
   if (piece.exact) return piece.text;
-  return piece.script ?? (/^[*?]$/.test(piece.source) ? piece.source : `\${${SOME_NAME}}`);
+  return piece.script ?? (/^[*?]$/.test(piece.source) ? piece.source : UNKNOWN_VALUE);
 }
 
 function withHome(text: string): string {
