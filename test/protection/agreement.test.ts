@@ -68,7 +68,7 @@ test('a copy under another name is judged by the policy of its own name', () => 
   const { bare, notes } = rehearse(repo, ['bare', 'notes']).agents;
   assert.equal(labels, ['broken', 'paths', 'paths']);
   assert.equal([bare.status, notes.status], ['failed', 'passed']);
-  assert.match(notes.hook.allowed[0], 'Write notes/');
+  assert.match(notes.hook.allowed.at(-1), 'Write notes/');
 });
 
 test('a rehearsal takes the word of Claude Code on a value that the model lets pass', () => {
