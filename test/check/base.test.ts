@@ -108,7 +108,9 @@ test('a change to the settings shows, for the agents that it bears on', () => {
     '! a the settings now approve Bash(make *)',
     '! a the settings no longer deny Bash(curl *)',
     '! lead no longer runs as the main thread, which is free of its limits',
+    '! lead the settings no longer deny Agent(parked)',
     '! open inherits the tools of mcp__db',
+    '! open the settings no longer deny Agent(parked)',
     '! parked the settings no longer keep it from starting',
   ]);
 });

@@ -10,7 +10,7 @@ const MANAGER = /^(?:aqua|asdf|mise|rtx|volta|\w+env)(?:\.exe)?$/i;
 /** Programs that a shim links to, each with the manager that lies beside it. */
 const LAUNCHERS: Record<string, string> = { 'volta-shim': 'volta', 'aqua-proxy': 'aqua' };
 /** As in `exec asdf exec "claude" "$@"`, `mise x -- claude %*` or `volta run %~n0 %*`. */
-const HANDOVER = /^\s*@?(?:exec\s+)?(?:"([^"]+)"|'([^']+)'|(\S+))\s+(?:exec|x|run)\s/gm;
+const HANDOVER = /^[ \t]*@?(?:exec +)?(?:"([^"]+)"|'([^']+)'|(\S+)) +(?:exec|x|run) /gm;
 
 /** The manager that `path` is a shim of, as a path or as a name on PATH. */
 export function findShimManager(path: string): string | undefined {
