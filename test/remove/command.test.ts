@@ -159,4 +159,23 @@ test('remove needs either names or --all', () => {
   assert.match(succeeds(repo.run(['remove', '--all'])).stdout, 'nothing to remove');
 });
 
+test('remove says which names it leaves dangling, and changes none', () => {
+  const skill = '---\ncontext: fork\nagent: researcher\n---\nGo.\n';
+  const repo = project({
+    '.claude/skills/study/SKILL.md': skill,
+    '.claude/commands/find.md': 'subagent_type: Explore\n',
+  });
+  create(repo, 'researcher', 'explore-haiku');
+  const { dangling } = repo.run(['remove', 'researcher', 'Explore', '--dry-run', '--json']).json;
+  assert.equal(
+    dangling.map(({ file, line }) => `${file}:${line}`),
+    ['.claude/skills/study/SKILL.md:3'],
+  );
+  assert.match(
+    succeeds(repo.run(['remove', 'researcher'])).stdout,
+    /SKILL\.md:3 still names "researcher".*general-purpose/,
+  );
+  assert.is(repo.read('.claude/skills/study/SKILL.md'), skill);
+});
+
 test.run();

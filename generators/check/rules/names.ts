@@ -67,11 +67,16 @@ export function checkReferences(references: Reference[], reach: Reach): Violatio
   });
 }
 
-function resolves(reference: Reference, agents: NamedFile[]): boolean {
+export function resolves(reference: Reference, agents: NamedFile[]): boolean {
   // `fork` is a type for the Agent tool alone.
   const builtIn = reference.kind === 'delegation' ? [...BUILT_IN_AGENTS, 'fork'] : BUILT_IN_AGENTS;
   if (builtIn.some((name) => pointsAt(reference, name))) return true;
   return agents.some(({ name, loads }) => loads && pointsAt(reference, name));
+}
+
+/** What happens where the name leads to no agent. */
+export function describeOutcome({ kind }: Reference): string {
+  return OUTCOMES[kind];
 }
 
 function missingFork(reference: Reference): Violation | undefined {
@@ -99,7 +104,7 @@ function danglingName(references: Reference[], reach: Reach): Violation | undefi
   );
   if (!reference) return undefined;
 
-  const { kind, name, offset, pattern } = reference;
+  const { name, offset, pattern } = reference;
   const problem =
     name === pattern ? `No agent matches ${quote(name)}` : `No agent is named ${quote(name)}`;
   const lines = [...new Set(others.slice(0, 10).map((other) => `${lineNumber(other)}`))];
@@ -110,7 +115,7 @@ function danglingName(references: Reference[], reach: Reach): Violation | undefi
     severity: !meant && mayMeanUnreadAgent(reference, reach) ? 'note' : 'warning',
     elsewhere: reference,
     at: { offset },
-    message: `${problem}, so ${OUTCOMES[kind]}.${repeats}`,
+    message: `${problem}, so ${describeOutcome(reference)}.${repeats}`,
     hint: meant ?? guessHint(reference, reach),
   };
 }

@@ -27,6 +27,7 @@ import { GUARD_SCRIPT } from '../../wiring/files.ts';
 import { stopIgnoringLocalSettings } from '../../wiring/git-files.ts';
 import { ownCommandsIn } from '../../wiring/settings-edit.ts';
 import type { Target } from '../../wiring/target.ts';
+import { describeDangling, findDangling } from './dangling.ts';
 
 type RemoveFlags = WriteFlags & { all?: boolean };
 
@@ -67,15 +68,17 @@ async function remove(
   const applied = await applyChanges(planned, { loss, confirm }, flags, context);
 
   const plan = effective(applied.plan);
+  const removed = agents.map(({ name }) => name);
+  const dangling = findDangling(snapshot.target, removed, plan, context);
   const edited = planned.lostEdits.map(({ path }) => displayPath(path, cwd)).join(', ');
   return {
     exitCode: 0,
-    json: { ...applied.json, files: planJson(plan, cwd) },
+    json: { ...applied.json, files: planJson(plan, cwd), dangling },
     text: paragraphs([
       !applied.wasPreviewed && showPlan(plan, cwd),
       keepsGuardForOthers(snapshot, agents, plan) &&
         'The guard program stays, since a hook that was written or copied by hand runs it.',
-      planned.warnings.map(warning).join('\n'),
+      [...planned.warnings, ...dangling.map(describeDangling)].map(warning).join('\n'),
       flags.dryRun && edited !== '' && `Local edits would be lost in ${escapeControls(edited)}.`,
       flags.dryRun ? DRY_RUN : summaryOf(agents),
     ]),
