@@ -1,9 +1,11 @@
 import { relative, sep } from 'node:path';
 import fs from 'fs-extra';
+import picomatch from 'picomatch';
 import { build, type CodeSplittingGroup, type Plugin, type PreRenderedChunk } from 'rolldown';
 import { minifySync } from 'rolldown/utils';
-import { packagePath } from '../shared/paths.ts';
+import { displayPath, packagePath } from '../shared/paths.ts';
 import { buildGuard } from './guard.ts';
+import { lazyRequires } from './lazy-requires.ts';
 import { licencesOf } from './licences.ts';
 
 // Libraries load these at once, at a cost to every run, for features that we do not use. Our
@@ -36,10 +38,44 @@ const LARGE_LIBRARIES = [
   'node-plop',
   'picomatch',
   'smol-toml',
+  'jsonc-parser',
+  'valibot',
+  'ignore',
+  'unbash',
+  'fastest-levenshtein',
 ];
 
 function libraryGroup(name: string): CodeSplittingGroup {
   return { name, test: new RegExp(`node_modules.${name}[/\\\\]`) };
+}
+
+/**
+ * Parts of our own code that get a chunk each, so that a run parses only those that it uses. A part
+ * takes along what it imports, unless a part above it already has that.
+ */
+const PARTS: Record<string, string[]> = {
+  'claude.settings-shapes': ['claude/settings-shapes.json'],
+  start: [
+    'commands/flags.ts',
+    'claude/fields.ts',
+    'guard/kinds.ts',
+    'shared/{errors,paths}.ts',
+    'shared/terminal/{text,package-manager,shell,credentials}.ts',
+  ],
+  claude: [
+    'claude/{loader,folders,hooks,tools,skills,spelling,shell}.ts',
+    'shared/{disk,collections,read,words}.ts',
+    'wiring/{start-check,identify,packages,hook-program}.ts',
+  ],
+  'guard.policy': ['guard/{policy,describe}.ts'],
+  'lock.schema': ['lock/schema.ts', 'shared/yaml-file.ts'],
+  'agent.repair': ['agent/repair/index.ts'],
+  repo: ['repo/rewrites.ts'],
+};
+
+function partGroup([name, globs]: [string, string[]]): CodeSplittingGroup {
+  const matches = picomatch(globs);
+  return { name, test: (id) => matches(displayPath(id, packagePath('generators'))) };
 }
 
 /** Our own code stays as it was written, and functions keep their names, for stack traces. */
@@ -74,7 +110,8 @@ const SANDBOX_FILES = {
  * Names a chunk after the source file or package that it is built around, for stack traces. All lie
  * in one folder, where Node resolves each name only once.
  */
-function chunkFileName({ facadeModuleId, moduleIds }: PreRenderedChunk): string {
+function chunkFileName({ name, facadeModuleId, moduleIds }: PreRenderedChunk): string {
+  if (name in PARTS && !facadeModuleId) return `${name}.cjs`;
   const id = facadeModuleId ?? moduleIds.at(-1) ?? '';
   if (!moduleIds.some((module) => module.endsWith('.ts'))) {
     const library = /^.*node_modules.(?:@[^/\\]+.)?([^/\\]+)/.exec(id)?.[1];
@@ -96,25 +133,27 @@ async function bundleProgram(): Promise<string[]> {
       alias: {
         // The same library as ES modules, from which the bundle can drop what is not used.
         yaml: packagePath('node_modules/yaml/browser/index.js'),
-        unbash: packagePath('generators/build/unbash.ts'),
       },
     },
     // So a command loads only the modules whose exports it uses, not all that an index file names.
     treeshake: { moduleSideEffects: (id) => !id.endsWith('.ts') },
-    plugins: [leaveOutUnused, keepTablesAsJson, minifyLibraries],
+    plugins: [leaveOutUnused, keepTablesAsJson, lazyRequires, minifyLibraries],
     output: {
       dir: 'dist',
       // Node starts CommonJS much faster than ES modules. Each `import()` is a chunk of its own.
       format: 'cjs',
       dynamicImportInCjs: false,
       strict: true,
+      externalLiveBindings: false,
       exports: 'named',
       entryFileNames: '[name].cjs',
       chunkFileNames: chunkFileName,
       comments: false,
       generatedCode: { symbols: false },
       charset: 'ascii',
-      codeSplitting: { groups: LARGE_LIBRARIES.map(libraryGroup) },
+      codeSplitting: {
+        groups: [...LARGE_LIBRARIES.map(libraryGroup), ...Object.entries(PARTS).map(partGroup)],
+      },
     },
   });
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
@@ -139,11 +178,8 @@ fs.writeFileSync(
   packagePath('dist/plop.js'),
   "import pack from './plop.cjs';\nexport default pack.default;\n",
 );
-await buildGuard(packagePath('dist/guard/guard.cjs'), packagePath('dist/library.unbash.cjs'));
+await buildGuard(packagePath('dist/guard/guard.cjs'));
 for (const [name, path] of Object.entries(SANDBOX_FILES)) {
   fs.copySync(packagePath(path), packagePath('dist/sandbox', name));
 }
-fs.writeFileSync(
-  packagePath('dist/THIRD-PARTY-LICENSES.md'),
-  licencesOf([...bundled, 'node_modules/unbash/']),
-);
+fs.writeFileSync(packagePath('dist/THIRD-PARTY-LICENSES.md'), licencesOf(bundled));

@@ -30,11 +30,10 @@ export function parse(...args) {
 }
 `;
 
-/** Writes the program that is copied into a user's project, and the parser for our own commands. */
-export async function buildGuard(guardFile: string, parserFile: string): Promise<void> {
+/** Writes the program that is copied into a user's project. */
+export async function buildGuard(guardFile: string): Promise<void> {
   const program = formatted(await joinModules(packagePath('generators/guard/main.ts')));
   const parser = bundleParser();
-  fs.outputFileSync(parserFile, parser);
   fs.outputFileSync(guardFile, asGuestFile(INTRODUCTION, program + parserSection(parser)));
 }
 

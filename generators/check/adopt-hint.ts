@@ -1,5 +1,7 @@
 import { loadAgent } from '../claude/loader.ts';
 import { readLock } from '../lock/lock.ts';
+import { addToGroup } from '../shared/collections.ts';
+import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, projectRoot } from '../shared/paths.ts';
 import { walk } from '../shared/walk.ts';
@@ -20,19 +22,30 @@ function targetOf({ agentFolder: { scope, root } }: AgentSource): Target {
   return scope === 'user' ? { kind: 'user', folder: root } : projectTarget(projectRoot(root));
 }
 
-/** The keys of the policies that the agents of the repo's other folders have, or would have. */
-const keysElsewhere = oncePerFolder((agent): Set<string> => {
-  const { disk, agentFolder } = agent;
+/** For each check and repo, the agent folders that would use each policy. It takes a long search. */
+const foldersByPolicy = new WeakMap<Disk, Map<string, Map<string, string[]>>>();
+
+/** Whether an agent in another folder of the repo has, or would have, this agent's policy. */
+function sharesPolicy(agent: LoadedAgent): boolean {
+  const { disk, agentFolder, name } = agent;
   const target = targetOf(agent);
+  const repos = foldersByPolicy.get(disk) ?? new Map<string, Map<string, string[]>>();
+  const policies = repos.get(target.folder) ?? findPolicyUsers(disk, target);
+  foldersByPolicy.set(disk, repos.set(target.folder, policies));
+  return (policies.get(policyKey(name)) ?? []).some((folder) => folder !== agentFolder.folder);
+}
+
+function findPolicyUsers(disk: Disk, target: Target): Map<string, string[]> {
+  const users = new Map<string, string[]>();
   const folders = [agentsFolder(target), ...allPackageFolders(target).map(({ folder }) => folder)];
-  const names = folders
-    .filter((folder) => folder !== agentFolder.folder)
-    .flatMap((folder) => walk(disk, folder, () => true))
-    .filter(({ path }) => path.endsWith('.md'))
-    .map(({ path }) => loadAgent(disk.text(path) ?? ''))
-    .flatMap((loaded) => (loaded.loads ? loaded.name : []));
-  return new Set(names.map(policyKey));
-});
+  for (const folder of folders) {
+    for (const { path } of walk(disk, folder, () => true)) {
+      const loaded = path.endsWith('.md') ? loadAgent(disk.text(path) ?? '') : undefined;
+      if (loaded?.loads) addToGroup(users, policyKey(loaded.name), folder);
+    }
+  }
+  return users;
+}
 
 /** The words before the command, with what `adopt` would ask for first. */
 function leadIn(agent: LoadedAgent, isInLock: boolean): string {
@@ -73,7 +86,7 @@ export function adoptHint(agent: LoadedAgent, guard: keyof typeof FLAGS = 'any')
   const target = targetOf(agent);
   const isLoose = agentFolder.scope === 'folder';
   const isInPackage = !isLoose && packageOf(target, file) !== undefined;
-  if (isInPackage && keysElsewhere(agent).has(policyKey(name))) {
+  if (isInPackage && sharesPolicy(agent)) {
     return 'Another agent in this repo has its name. Give it one of its own, and it can be adopted.';
   }
   const isInLock = !isLoose && namesInLock(agent).has(name);

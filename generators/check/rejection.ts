@@ -128,7 +128,8 @@ function missingFieldViolation(
     at: { offset: keyOffset(text, misspelt ?? key) },
     message,
     hint: misspelt ? `Rename ${quote(misspelt)} to "${key}".` : missingFieldHint(loaded, key),
-    fixable: true,
+    // No repair can make up a description.
+    fixable: key === 'name' || misspelt !== undefined || /description/i.test(text),
   };
 }
 

@@ -21,14 +21,23 @@ interface Shape {
 }
 
 /** By path, where `*` is any key of a map and `[]` any item of a list. */
-const shapes = new Map<string, Shape>(Object.entries(SHAPES as Record<string, Shape>));
+function shapeAt(pattern: string): Shape | undefined {
+  return Object.hasOwn(SHAPES, pattern) ? (SHAPES as Record<string, Shape>)[pattern] : undefined;
+}
 
-/** The named keys of each map, by the map's path with its final dot. */
-const keysByPrefix = new Map<string, string[]>();
-for (const path of shapes.keys()) {
-  const start = path.lastIndexOf('.') + 1;
-  const key = path.slice(start);
-  if (/^[$\w]+$/.test(key)) addToGroup(keysByPrefix, path.slice(0, start), key);
+let keysByPrefix: Map<string, string[]> | undefined;
+
+/** The named keys of a map, whose path ends in a dot. The table is loaded only when it is needed. */
+function keysBelow(prefix: string): string[] {
+  if (!keysByPrefix) {
+    keysByPrefix = new Map();
+    for (const path of Object.keys(SHAPES)) {
+      const start = path.lastIndexOf('.') + 1;
+      const key = path.slice(start);
+      if (/^[$\w]+$/.test(key)) addToGroup(keysByPrefix, path.slice(0, start), key);
+    }
+  }
+  return keysByPrefix.get(prefix) ?? [];
 }
 
 const TYPE_NAMES: Record<string, string> = {
@@ -65,7 +74,7 @@ function defectBelow(
   version: string,
 ): SettingsDefect | undefined {
   for (const [key, pattern, value] of childrenOf(parent, parentPattern)) {
-    const shape = shapes.get(pattern);
+    const shape = shapeAt(pattern);
     if (!shape) continue;
     const path = [...parentPath, key];
     const fatal = shape.older?.[version] ?? shape.fatal;
@@ -82,7 +91,7 @@ function childrenOf(parent: unknown, pattern: string): [string, string, unknown]
   if (Array.isArray(parent)) return parent.map((item, at) => [`${at}`, `${pattern}.[]`, item]);
   if (!isMap(parent)) return [];
   const prefix = pattern && `${pattern}.`;
-  const knownKeys = keysByPrefix.get(prefix) ?? [];
+  const knownKeys = keysBelow(prefix);
   const keys = new Set([...Object.keys(parent), ...knownKeys]);
   return [...keys].map((key) => [key, prefix + (knownKeys.includes(key) ? key : '*'), parent[key]]);
 }

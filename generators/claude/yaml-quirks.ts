@@ -10,7 +10,7 @@ export interface Objection {
 const TAB_ONLY_LINE = /^\t[ \t]*(?:#.*)?$/gm;
 const TAB_ON_NEXT_LINE = /^[ \t]*(?:#.*)?\s*\n\t[ \t]*(?:#.*)?$/m;
 const AFTER_COMMA = /,[ \t]*(?:#.*)?\r?\n[\]}]/;
-const HALF_A_CHARACTER = /\p{Surrogate}/u;
+const HALF_A_CHARACTER = /[\ud800-\udfff]/u;
 
 /** The source with what only Claude Code accepts taken out. Every offset stays the same. */
 export function asLibraryInput(source: string): string {

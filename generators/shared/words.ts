@@ -1,6 +1,9 @@
 /** Lower-case ASCII letters and digits, with a hyphen between words. It may be empty. */
 export function slug(text: string): string {
-  const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const plain = text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .toLowerCase();
   return plain.match(/[a-z0-9]+/g)?.join('-') ?? '';
 }
 

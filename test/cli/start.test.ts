@@ -30,7 +30,7 @@ test('the bin holds no syntax that is newer than Node 6', () => {
 
 test('the trace of a bug names the function and the file', () => {
   const bug = "require('fs').statSync = () => { throw new TypeError('planted'); };";
-  assert.match(runAfter(bug, ['list']).stderr, /isFolder \(.*dist.shared\.\S+\.cjs:\d+:\d+\)/);
+  assert.match(runAfter(bug, ['list']).stderr, /isFolder \(.*dist.start\.cjs:\d+:\d+\)/);
 });
 
 test.run();

@@ -1,10 +1,10 @@
-import { lstatSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { projectConfigFolder, projectRoots } from '../../claude/folders.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isFolder, projectRoot } from '../../shared/paths.ts';
+import { namesIn } from '../../shared/walk.ts';
 
 export const RULES_FILE = 'subagents.config.yaml';
 
@@ -44,7 +44,7 @@ function nearestRulesFile(start: string, { cwd, env }: Context): string | undefi
   for (const root of projectRoots(disk, start, env)) {
     const file = join(projectConfigFolder(root), RULES_FILE);
     if (disk.kind(file)) return file;
-    if (isFolder(dirname(file)) && lstatSync(file, { throwIfNoEntry: false })) {
+    if (isFolder(dirname(file)) && namesIn(disk, dirname(file)).includes(RULES_FILE)) {
       const hint = 'Mend the link, or check out the submodule that it leads into.';
       throw new UserError(`${displayPath(file, cwd)} is a link that leads nowhere.`, hint);
     }

@@ -9,7 +9,8 @@ export const color = picocolors.createColors(
   wantsColor && !process.env.NO_COLOR && process.env.TERM !== 'dumb',
 );
 
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters and marks of direction. With `\p{Cc}`, every run would load Unicode tables. */
+const UNPRINTABLE = /[^ -~\xa0-\uffff]|[\u2028-\u202e\u2066-\u2069]/g;
 
 export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
