@@ -1,4 +1,5 @@
 import { RAISED_MODES } from '../../claude/fields.ts';
+import { serverPartOf } from '../../claude/mcp.ts';
 import { EDIT_TOOLS, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import {
   canChangeFiles,
@@ -118,16 +119,17 @@ function shellRemark({ fields, tools, toolsHere, denied }: Powers): string {
 }
 
 function unjudgedRows(powers: Powers): PowerRow[] {
-  const { absentTools, inheritedServers, observer, mode } = powers;
+  const { toolsHere, absentTools, inheritedServers, observer, mode } = powers;
   const rows: PowerRow[] = [];
-  const listedHere = toolNames(powers).filter((tool) => tool.startsWith('mcp__'));
-  const mcpTools = [
-    ...unjudgedAmong(powers, listedHere),
-    ...unjudgedAmong(powers, inheritedServers).map((server) => `${server} (inherited)`),
-    ...unjudgedAmong(powers, absentTools).map((tool) => `${tool} (where that server is defined)`),
-  ];
-  if (mcpTools.length > 0) {
-    const text = `no guard checks its calls to ${listed(mcpTools)}`;
+  const servers = (tools: string[], remark = ''): string[] =>
+    unjudgedAmong(powers, tools).map((tool) => `mcp__${serverPartOf(tool)}${remark}`);
+  const unjudged = new Set([
+    ...servers(toolsHere.filter((tool) => tool.startsWith('mcp__'))),
+    ...servers(inheritedServers, ' (inherited)'),
+    ...servers(absentTools, ' (where defined)'),
+  ]);
+  if (unjudged.size > 0) {
+    const text = `no guard checks its calls to ${listed([...unjudged])}`;
     rows.push({ label: 'MCP', text, isUnrestricted: true });
   }
   if (observer) {
@@ -136,7 +138,7 @@ function unjudgedRows(powers: Powers): PowerRow[] {
     rows.push({ label: 'also', text, isUnrestricted: true });
   }
   if (RAISED_MODES.includes(mode)) {
-    const text = `${mode}, which skips prompts for your approval`;
+    const text = `skips prompts for your approval, with ${mode}`;
     rows.push({ label: 'mode', text, isUnrestricted: true });
   }
   return rows;

@@ -14,7 +14,14 @@ import { askGuard, entryText, expandBraces, parseEntry, presetPolicy } from '../
 import { heldAmong, type Powers } from './powers.ts';
 
 const WEB_TOOLS = ['WebFetch', 'WebSearch'];
+/** Past this, one rule for the whole project is easier to read. The guard still limits the agent. */
+const MAX_EDIT_APPROVALS = 6;
 const SQL_CLIENTS = ['sqlite3', 'psql'];
+
+interface ToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
 
 /** Entries of the policy that one deny or ask rule stands in the way of. */
 export interface StoppedWork {
@@ -26,18 +33,21 @@ export interface StoppedWork {
 /** The deny rule, or else the ask rule, that applies to a call of Bash or of an editing tool. */
 export function findStoppingRule(
   { session }: Powers,
-  { input }: { input: Record<string, unknown> },
+  { tool, input }: ToolCall,
 ): PermissionRule | undefined {
   if (!session) return undefined;
   if (typeof input.command === 'string') return findCommandRule(session.rules, input.command);
-  return findEditRule(session, resolve(session.root, String(input.file_path)));
+  const aboutFile = findEditRule(session, resolve(session.root, String(input.file_path)));
+  const asksEachTime = (rule: PermissionRule): boolean =>
+    rule.list === 'ask' && !rule.content && namesTool(rule, tool);
+  return aboutFile ?? session.rules.find(asksEachTime);
 }
 
 export function findStoppedWork(powers: Powers): StoppedWork[] {
   const { run = [], edit = [] } = powers.guard.policy ?? {};
   const stopped: StoppedWork[] = [];
   const ask = (list: StoppedWork['list'], entry: string, input: Record<string, unknown>): void => {
-    const rule = findStoppingRule(powers, { input });
+    const rule = findStoppingRule(powers, { tool: list === 'run' ? 'Bash' : 'Write', input });
     if (!rule) return;
     const known = stopped.find((each) => each.rule === rule);
     if (known) known.entries.push(entry);
@@ -72,7 +82,8 @@ export function samplePath(glob: string, name: string): string | undefined {
  * Allow rules in the project's settings are not counted, since a fresh clone ignores them.
  */
 export function listApprovals(powers: Powers): string[] {
-  const mcpTools = powers.toolsHere.filter((tool) => kindOf(tool) === 'mcp');
+  const held = powers.toolsHere.filter((tool) => kindOf(tool) === 'mcp');
+  const mcpTools = held.filter((tool) => !held.some((server) => tool.startsWith(`${server}__`)));
   const approvals = [
     ...shellApprovals(powers),
     ...editApprovals(powers),
@@ -84,10 +95,7 @@ export function listApprovals(powers: Powers): string[] {
 }
 
 /** The same for one call. Claude Code approves commands that only read by itself. */
-export function listApprovalsFor(
-  powers: Powers,
-  { input }: { input: Record<string, unknown> },
-): string[] {
+export function listApprovalsFor(powers: Powers, { input }: ToolCall): string[] {
   if (typeof input.command !== 'string') return editApprovals(powers);
   const question = {
     policy: presetPolicy('read-only'),
@@ -114,6 +122,7 @@ function shellApprovals({ tools, guard: { policy } }: Powers): string[] {
 function editApprovals(powers: Powers): string[] {
   if (heldAmong(powers, EDIT_TOOLS).length === 0) return [];
   const globs = (powers.guard.policy?.edit ?? ['**']).flatMap(expandBraces);
+  if (globs.length > MAX_EDIT_APPROVALS) return ['Edit(/**)'];
   return globs.map((glob) => `Edit(/${glob.replace(/^\.\//, '')})`);
 }
 
