@@ -75,7 +75,7 @@ function editOrders(globs: string[], { memory, denyPaths, shell }: Policy): stri
   const orders = [`Change only ${places.join(', and ')}.`];
   if (isWholeProject) {
     orders.push(
-      'Leave alone `.git`, `.claude`, secrets such as `.env`, instructions to agents, CI workflows and git hooks.',
+      'Leave alone `.git` and `.claude`, secrets such as `.env`, instructions to agents, CI workflows and git hooks.',
     );
     const named = globs.filter((glob) => glob !== '**');
     if (named.length > 0) orders.push(`You may change ${inCode(named)} all the same.`);

@@ -21,7 +21,7 @@ for (const claude of CLAUDES) {
   test(`${claude.version}: every built-in template passes, each hook with examples and in four launches`, () => {
     const repo = repoWith('reviewer', '--name', 'stubbed', '--hook', 'stub');
     const templates = fs.readdirSync('registry').map((file) => file.replace('.yaml', ''));
-    create(repo, ...templates.filter((id) => id !== 'custom'));
+    create(repo, ...templates.filter((id) => id !== 'custom'), '--trust');
     create(
       repo,
       'custom',

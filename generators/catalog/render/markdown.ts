@@ -7,7 +7,7 @@ const LINE_START = /^( *)((?:-|\d+\.) )?/;
 const CODE_SPAN = /(?<![`\\])(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 const WORD = new RegExp(`(?:${CODE_SPAN.source}|\\S)+`, 'g');
 // What Markdown would read as HTML, a link, emphasis or an escape.
-const MARKUP = /[`*[\]\\~]|<\S|:\/\/|www\.|\S@\S|&#?\w+;|(?<![\p{L}\d])_|_(?![\p{L}\d])/iu;
+const MARKUP = /[`*[\]\\~]|<\S|:\/\/|www\.|\S@\S|&#?\w+;|(?<![a-z\d])_|_(?![a-z\d])/i;
 const PUNCTUATION = /^([("']*)(.*?)([)"'.,;:!?]*)$/;
 // At the start of a line, these would open a list, a quote, a heading or a table.
 const OPENS_BLOCK = /^(?:[>#|]|[-+=:]+(?:$|\|)|\d+[.)]$)/;
