@@ -41,6 +41,17 @@ export interface Switch {
   file: SettingsFile;
 }
 
+const FILE_NAMES: Partial<Record<SettingsFile['layer'], string>> = {
+  user: "the user's settings.json",
+  shared: '.claude/settings.json',
+  local: '.claude/settings.local.json',
+};
+
+/** A name for messages, which is the same from any folder. */
+export function describeSettingsFile({ layer, file }: SettingsFile): string {
+  return FILE_NAMES[layer] ?? file;
+}
+
 export function readJson(disk: Disk, file: string): JsonFile {
   const text = disk.text(file);
   try {

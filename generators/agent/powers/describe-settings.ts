@@ -2,18 +2,12 @@
 
 import type { PermissionRule } from '../../claude/permissions.ts';
 import type { Cause } from '../../claude/session.ts';
-import type { SettingsFile } from '../../claude/settings.ts';
+import { describeSettingsFile } from '../../claude/settings.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { Override } from './overrides.ts';
 import { findStoppedWork, type StoppedWork } from './permissions.ts';
 import type { Powers } from './powers.ts';
-
-const FILE_NAMES: Partial<Record<SettingsFile['layer'], string>> = {
-  user: "the user's settings.json",
-  shared: '.claude/settings.json',
-  local: '.claude/settings.local.json',
-};
 
 /** Clauses that follow the agent's name, as in "loses WebFetch, because of …". */
 export function describeSettings(powers: Powers): string[] {
@@ -55,7 +49,7 @@ export function describeRule({ list, text, file }: PermissionRule): string {
 }
 
 export function describeCause({ name, value, file }: Cause): string {
-  const place = file ? (FILE_NAMES[file.layer] ?? file.file) : 'the environment';
+  const place = file ? describeSettingsFile(file) : 'the environment';
   if (name.startsWith('permissions.')) return `"${value}" in ${name} of ${place}`;
   return /^[A-Z]/.test(name) ? `${name}=${value} in ${place}` : `"${name}": ${value} in ${place}`;
 }
