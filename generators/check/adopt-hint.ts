@@ -1,10 +1,11 @@
+import { join } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
 import { readLock } from '../lock/lock.ts';
 import { addToGroup } from '../shared/collections.ts';
-import type { Disk } from '../shared/disk.ts';
+import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
-import { displayPath, projectRoot } from '../shared/paths.ts';
-import { walk } from '../shared/walk.ts';
+import { displayPath, isFolder, projectRoot } from '../shared/paths.ts';
+import { INSTALLED_FOLDERS, namesIn, walk } from '../shared/walk.ts';
 import { policyKey } from '../wiring/files.ts';
 import { allPackageFolders, packageOf } from '../wiring/packages.ts';
 import {
@@ -71,11 +72,18 @@ const FLAGS = {
   // `adopt` proposes a guard by itself, where `update` has to be told one.
   any: { adopt: [], update: ['--hook', 'read-only'] },
   'read-only': { adopt: ['--hook', 'read-only'], update: ['--hook', 'read-only'] },
-  paths: {
-    adopt: ['--allow-path', 'src/**'],
-    update: ['--hook', 'paths', '--allow-path', 'src/**'],
-  },
+  paths: { adopt: [], update: ['--hook', 'paths'] },
 };
+
+const USUAL_FOLDERS = ['src', 'lib', 'app', 'packages', 'docs'];
+
+/** A folder of this project, as an example for `--allow-path`. */
+export function suggestGlob(root: string): string | undefined {
+  const isOwn = (name: string): boolean =>
+    /^\w/.test(name) && !INSTALLED_FOLDERS.includes(name) && isFolder(join(root, name));
+  const folder = [...USUAL_FOLDERS, ...namesIn(new Disk(), root).sort()].find(isOwn);
+  return folder && `${folder}/**`;
+}
 
 /** The next step for an agent that needs a guard, with the exact command. */
 export function adoptHint(agent: LoadedAgent, guard: keyof typeof FLAGS = 'any'): string {
@@ -90,7 +98,11 @@ export function adoptHint(agent: LoadedAgent, guard: keyof typeof FLAGS = 'any')
     return 'Another agent in this repo has its name. Give it one of its own, and it can be adopted.';
   }
   const isInLock = !isLoose && namesInLock(agent).has(name);
-  const flags = [...FLAGS[guard][isInLock ? 'update' : 'adopt']];
+  const flags: string[] = [...FLAGS[guard][isInLock ? 'update' : 'adopt']];
+  if (guard === 'paths') {
+    const glob = agentFolder.scope === 'project' ? suggestGlob(rootOf(target)) : undefined;
+    flags.push('--allow-path', glob ?? 'GLOB');
+  }
   const isFromHere = agentFolder.inReach && projectRoot(cwd) === rootOf(target);
   if (agentFolder.scope === 'project' && !isFromHere) {
     flags.push('--dir', displayPath(agentFolder.root, cwd));

@@ -20,6 +20,9 @@ const DOUBT =
 const DOUBTFUL_HEADING =
   /n['’]t\b|❌|\b(?:not|never|avoid|forbidden|prohibited|anti-?patterns?|examples?|wrong|bad)\b/i;
 const EXAMPLE_LEAD = /n['’]t\b|❌|\b(?:not|never|wrong|instead of|e\.g|examples?|such as)\b/i;
+const NEGATION =
+  /n['’]t\b|❌|\b(?:not|never|no|avoid|forbidden|prohibited|instead of|rather than)\b/i;
+const RULED_OUT = /^[^\s`]*(?:`[^`\n]*`)? (?:is|are) (?:forbidden|prohibited|not|never|off)\b/i;
 const MAX_MENTIONS = 200;
 const MAX_LINE_LENGTH = 2000;
 
@@ -74,13 +77,30 @@ export function isInExample(text: string, offset: number): boolean {
   );
 }
 
+/** Whether the sentence at `offset`, or the heading above it, speaks against what stands there. */
+export function isForbidden(text: string, offset: number): boolean {
+  const lineStart = text.lastIndexOf('\n', offset) + 1;
+  const before =
+    text
+      .slice(lineStart, offset)
+      .split(/[.!?;]\**\s+/)
+      .at(-1) ?? '';
+  const isRuledOut = RULED_OUT.test(text.slice(offset, offset + MAX_LINE_LENGTH));
+  return (
+    isRuledOut || NEGATION.test(before) || NEGATION.test(lastHeading(text.slice(0, lineStart)))
+  );
+}
+
 export function endsInCodeBlock(text: string): boolean {
   return (text.match(/^[ \t]*(?:```|~~~)/gm) ?? []).length % 2 === 1;
 }
 
 function endsInExample(text: string): boolean {
   if (text.lastIndexOf('<example') > text.lastIndexOf('</example')) return true;
-  // A list under "Never:" forbids each of its items.
-  const heading = text.match(/^(?:#.*|.*:\**|\*\*.*\*\*)[ \t\r]*$/gm)?.at(-1) ?? '';
-  return DOUBTFUL_HEADING.test(heading);
+  return DOUBTFUL_HEADING.test(lastHeading(text));
+}
+
+/** A line that ends in a colon counts, since a list under "Never:" forbids each of its items. */
+function lastHeading(text: string): string {
+  return text.match(/^(?:#.*|.*:\**|\*\*.*\*\*)[ \t\r]*$/gm)?.at(-1) ?? '';
 }

@@ -78,6 +78,10 @@ const adoptionSchema = v.object({
   policy: v.optional(v.string()),
   /** Its job seemed to be reading, so it was proposed no editing tool. */
   readsOnly: v.optional(v.boolean()),
+  /** Its job is to change things with an open shell, so it was proposed the `work` preset. */
+  works: v.optional(v.boolean()),
+  /** The tools that its prompt needs, which it keeps where its file has no list. */
+  needs: v.optional(texts),
 });
 
 export const recordSchema = v.object({

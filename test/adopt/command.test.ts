@@ -64,15 +64,15 @@ test('--user adopts from user scope', () => {
 });
 
 test('without a terminal, commands in the prompt are shown and never allowed', () => {
-  const repo = project({ [FIXER]: agentText('fixer', 'tools: Bash', PROMPT) });
+  const repo = project({ [FIXER]: agentText('fixer', 'tools: Bash(ls)', PROMPT) });
   const before = snapshot(repo.root);
-  const { stdout } = run(repo, ['adopt', 'fixer', '--dry-run']);
-  assert.match(stdout, "adopt fixer --allow-command 'npm test'");
+  const { stderr } = run(repo, ['adopt', 'fixer'], 1);
+  assert.match(stderr, "adopt fixer --allow-command 'npm test'");
   assert.equal(snapshot(repo.root), before);
-  const [agent] = run(repo, ['adopt', 'fixer', '--yes', '--json']).json.agents;
+  const [agent] = run(repo, ['adopt', 'fixer', '--hook', 'read-only', '--json']).json.agents;
   assert.equal(agent.refusedCommands, [
-    { command: 'npm test', writes: false, allowWith: ['npm test'] },
-    { command: 'rm -rf build', writes: true, allowWith: ['rm -rf build'] },
+    { command: 'npm test', isOrdered: true, writes: false, allowWith: ['npm test'] },
+    { command: 'rm -rf build', isOrdered: false, writes: true, allowWith: ['rm -rf build'] },
   ]);
   assert.equal(policy(repo, 'fixer'), { version: 3, shell: 'read-only' });
 });
@@ -81,7 +81,7 @@ test('with no names the riskiest comes first, and a terminal ticks agents and co
   const repo = project({
     [`${AGENTS}/a.md`]: agentText('a', 'tools: Read'),
     [`${AGENTS}/b.md`]: agentText('b', 'tools: Edit'),
-    [FIXER]: agentText('fixer', '', PROMPT),
+    [FIXER]: agentText('fixer', '', `${PROMPT} Run \`git commit -m "x"\`.`),
   });
   assert.match(run(repo, ['adopt'], 2).output, 'fixer b a');
   const session = terminal(repo, ['adopt', '--no-probe']);
@@ -90,7 +90,7 @@ test('with no names the riskiest comes first, and a terminal ticks agents and co
   await session.answer('Adopt as shown?', KEY.enter);
   const { status, screen } = await session.end();
   assert.is(status, 0, screen);
-  assert.equal(policy(repo, 'fixer').run, ['npm test']);
+  assert.equal(policy(repo, 'fixer').run, ['git commit *']);
   assert.not.ok(repo.has('.claude/hooks/b.policy.json'));
 });
 
@@ -198,6 +198,8 @@ test('a copy that was wired by hand starts from its own policy, and gets it back
   const { run: entries, edit: paths } = policy(repo, 'copy');
   assert.equal([entries.map(entryKey), paths], [['tsc *;', 'npm test'], undefined]);
   run(repo, ['remove', 'copy']);
+  // The hook stays, and now asks about the copy by its own name.
+  before[`${AGENTS}/copy.md`] = repo.read(FIXER).replaceAll('fixer', 'copy');
   assert.equal(snapshot(repo.root), before);
 });
 
@@ -226,7 +228,7 @@ test("the commands in check's hints clear their findings", () => {
 test("check's hint keeps the paths that the author named", () => {
   const repo = project({ [`${AGENTS}/a.md`]: agentText('a', 'allowed-tools: Write(notes/**)') });
   const { findings } = run(repo, ['check', '--json'], 1).json;
-  const { hint } = findings.find(({ rule }) => rule === 'unguarded-edit');
+  const { hint } = findings.find(({ hint }) => hint.includes('adopt'));
   assert.match(hint, /adopt a$/);
 });
 

@@ -75,7 +75,7 @@ test('a name that another package uses is neither adopted nor hinted', () => {
 test("a package's agent with the name of a guarded one is told so", () => {
   const repo = project({ [FILE]: agentText('reviewer', 'tools: Bash') });
   create(repo, 'reviewer');
-  assert.match(findingsIn(repo, [PACKAGE])[0].message, "It has another agent's name");
+  assert.match(findingsIn(repo, [PACKAGE])[0].message, 'has the name of a guarded agent');
 });
 
 posixTest('the hint for a link out of the project says to copy the file first', () => {

@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { toolList } from '../../generators/claude/tools.ts';
-import { commandsIn } from '../../generators/commands/adopt/prompt-commands.ts';
+import { findCommands } from '../../generators/commands/adopt/prompt-commands.ts';
 import { askGuard } from '../../generators/guard/index.ts';
 import { hasReadingJob } from '../../generators/install/adopt/intent.ts';
 import { scratchFolder } from '../support/project.ts';
@@ -162,7 +162,8 @@ test('commands are found in shell blocks and code spans, and other code is not',
     'Finished in 3s',
     '```',
   ].join('\r\n');
-  assert.equal(commandsIn(prompt), [
+  const found = findCommands(prompt).map(({ command }) => command);
+  assert.equal(found, [
     'npm test',
     'pytest',
     './check.sh --all',

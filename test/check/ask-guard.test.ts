@@ -104,7 +104,7 @@ test("hints name the exact command for a hand-written agent, in the project or t
     open.map(({ hint }) => hint.replaceAll('"', "'")),
     [
       "Guard it with: npx create-subagent adopt 'my agent'",
-      "Guard it with: npx create-subagent adopt b --allow-path 'src/**' --user",
+      'Guard it with: npx create-subagent adopt b --allow-path GLOB --user',
     ],
   );
 });

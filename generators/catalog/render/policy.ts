@@ -165,6 +165,6 @@ export function editNotice(
   const where = policy.memory ? 'only in its memory folder' : 'nowhere';
   return (
     `It has ${tools.join(' and ')}, but its guard lets it write ${where}. ` +
-    `To let it edit: ${inlineCommand(`update ${shellWord(name)} ${EDIT_LIST.flag} '${EDIT_LIST.example}'`)}`
+    `To let it edit: ${inlineCommand(`update ${shellWord(name)} ${EDIT_LIST.flag} GLOB`)}`
   );
 }

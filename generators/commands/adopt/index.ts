@@ -20,6 +20,7 @@ import { findAgent, type Inventory, inventoryOf } from './find.ts';
 import { agentJson, nextSteps, showProposal } from './output.ts';
 import { type AdoptionProposal, prepareAdoption } from './prepare.ts';
 import { candidatesOf, pickAgents, pickCommands } from './questions.ts';
+import { refuseUnmetOrders } from './unmet-orders.ts';
 
 export type AdoptFlags = { hook?: GuardKind } & Pick<
   AgentFlags,
@@ -114,7 +115,10 @@ async function propose(
 ): Promise<AdoptionProposal> {
   const agent = findAgent(operand, inventory);
   const proposal = prepareAdoption(agent, typed, inventory);
-  if (!inventory.context.interactive) return proposal;
+  if (!inventory.context.interactive) {
+    refuseUnmetOrders(agent, proposal, inventory);
+    return proposal;
+  }
   const picked = await pickCommands(proposal, rootOf(inventory.target));
   if (picked.length === 0) return proposal;
   const allowCommands = [...(typed.allowCommands ?? []), ...picked];

@@ -3,13 +3,17 @@
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPowers, holds, type Powers } from '../../agent/powers/powers.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
+import { suggestGlob } from '../../check/adopt-hint.ts';
+import { loadAgent } from '../../claude/loader.ts';
 import type { Session } from '../../claude/session.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
 import { recordedPowers } from '../../install/powers.ts';
+import { shellWord } from '../../shared/terminal/shell.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { AdoptionProposal } from './prepare.ts';
+import { findWriteOrders } from './prompt-needs.ts';
 
 /** From the files as they will be, since those on disk may hold edits that the record does not. */
 export function proposedPowers({ record, change }: AdoptionProposal, session?: Session): Powers {
@@ -28,7 +32,7 @@ export function lostTools(proposal: AdoptionProposal): string[] {
   return before.all ? [...lost, 'MCP tools that are not listed'] : lost;
 }
 
-export function noticesOf(proposal: AdoptionProposal): string[] {
+export function noticesOf(proposal: AdoptionProposal, root: string): string[] {
   const { request, record } = proposal;
   const { name, adopted, overrides } = request;
   const fields = fieldsOf(record.text);
@@ -62,13 +66,18 @@ export function noticesOf(proposal: AdoptionProposal): string[] {
     notices.push('Its job seems to be reading, so it gets no editing tool.');
   }
   if (policy?.edit.includes('**') && !overrides.allowPaths && !adopted.policy) {
+    const [ordered] = findWriteOrders(loadAgent(proposal.change.agent.after ?? '').body);
+    const example = (adopted.readsOnly && ordered) || suggestGlob(root);
+    const flag = example ? `--allow-path ${shellWord(example)}` : '--allow-path';
     notices.push(
-      "Its file names no paths, so it may edit the whole project but .claude and .git. --allow-path 'src/**' narrows that.",
+      `Its file names no paths, so it may edit the whole project. ${flag} narrows that.`,
     );
   }
   const runsNothing = policy?.shell !== 'work' && policy?.run.length === 0;
   if (runsNothing && policy.edit.length > 0 && holdsAny(fields, SHELL_TOOLS)) {
-    notices.push("It cannot run tests or builds. --allow-command 'npm test' allows a command.");
+    notices.push(
+      'It cannot run tests or builds. --allow-command allows one, and --hook work most.',
+    );
   }
   const { unusable } = rulesOf(request);
   if (policy && unusable.length > 0) {

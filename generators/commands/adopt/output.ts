@@ -5,22 +5,12 @@ import { readSession } from '../../claude/session.ts';
 import { rehearseHint, showRows } from '../../install/preview.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
-import {
-  clipped,
-  color,
-  count,
-  escapeControls,
-  listed,
-  warning,
-  wrap,
-} from '../../shared/terminal/text.ts';
+import { color, count, escapeControls, listed, warning, wrap } from '../../shared/terminal/text.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import { lostTools, noticesOf, proposedPowers } from './notices.ts';
 import type { AdoptionProposal } from './prepare.ts';
-import { type RefusedCommand, refusedInPrompt } from './refused-commands.ts';
-
-const MOST_COMMANDS_SHOWN = 8;
-const COMMAND_WIDTH = 76;
+import { type RefusedCommand, refusedInPrompt } from './refused-calls.ts';
+import { showList } from './unmet-orders.ts';
 
 export function agentJson(proposal: AdoptionProposal, target: Target, context: Context): object {
   const { cwd } = context;
@@ -31,7 +21,7 @@ export function agentJson(proposal: AdoptionProposal, target: Target, context: C
     lostTools: lostTools(proposal),
     policy: policyIn(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
-    notices: noticesOf(proposal),
+    notices: noticesOf(proposal, rootOf(target)),
   };
 }
 
@@ -46,7 +36,7 @@ export function showProposal(proposal: AdoptionProposal, target: Target, context
   const file = escapeControls(displayPath(agent.path, cwd));
   return [
     showRows(`${color.bold(escapeControls(name))}  ${color.dim(file)}`, rows),
-    ...noticesOf(proposal).map(warning),
+    ...noticesOf(proposal, rootOf(target)).map(warning),
     ...showRefusedCommands(refusedInPrompt(proposal, rootOf(target)), name, target),
   ].join('\n');
 }
@@ -54,13 +44,9 @@ export function showProposal(proposal: AdoptionProposal, target: Target, context
 function showRefusedCommands(refused: RefusedCommand[], name: string, target: Target): string[] {
   if (refused.length === 0) return [];
   const lines = [warning(`Its guard refuses ${count(refused.length, 'command')} in its prompt:`)];
-  for (const { command } of refused.slice(0, MOST_COMMANDS_SHOWN)) {
-    lines.push(`    ${clipped(command, COMMAND_WIDTH)}`);
-  }
-  const more = refused.length - MOST_COMMANDS_SHOWN;
-  if (more > 0) lines.push(`    and ${more} more, which --json lists`);
+  lines.push(showList(refused.map(({ command }) => command)));
 
-  const example = refused.find(({ allowWith, writes }) => allowWith.length > 0 && !writes);
+  const example = refused.find(({ allowWith, isOrdered }) => allowWith.length > 0 && isOrdered);
   if (!example) return lines;
   const flags = allowFlags(example.allowWith);
   return [...lines, '  To allow one:', `    ${guardingCommand({ name, target }, flags, false)}`];

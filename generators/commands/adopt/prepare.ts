@@ -1,5 +1,8 @@
 import { join } from 'node:path';
+import { buildPowers } from '../../agent/powers/powers.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
+import { loadAgent } from '../../claude/loader.ts';
+import { readSession } from '../../claude/session.ts';
 import { adoptedChange } from '../../install/adopt/change.ts';
 import {
   type Adopted,
@@ -8,7 +11,7 @@ import {
   keepOriginal,
   restored,
 } from '../../install/adopt/give-back.ts';
-import { hasReadingJob } from '../../install/adopt/intent.ts';
+import { hasReadingJob, hasWorkingJob } from '../../install/adopt/intent.ts';
 import {
   type AdoptRequest,
   adoptedRecord,
@@ -23,6 +26,7 @@ import { readText } from '../../shared/read.ts';
 import { policyFile } from '../../wiring/files.ts';
 import type { Target } from '../../wiring/target.ts';
 import type { FoundAgent, Inventory } from './find.ts';
+import { findNeededTools } from './prompt-needs.ts';
 
 /** One agent's adoption, worked out but not written. */
 export interface AdoptionProposal {
@@ -50,8 +54,11 @@ export function prepareAdoption(
   };
   const policy = earlier ? earlier.adopted?.policy : ownPolicy(name, text, target);
   if (policy !== undefined) adopted.policy = policy;
-  const readsOnly = inventory.claimReadOnly.has(file) || hasReadingJob(name, agent.description);
-  if (earlier ? earlier.adopted?.readsOnly : readsOnly) adopted.readsOnly = true;
+  // An agent that is adopted again keeps its proposal, so that it gains nothing unasked.
+  const { readsOnly, works, needs } = earlier?.adopted ?? readJob(agent, text, inventory);
+  if (readsOnly) adopted.readsOnly = true;
+  if (works) adopted.works = true;
+  if (needs?.length) adopted.needs = needs;
 
   const saved = earlier ? savedOverrides(name, earlier, text) : {};
   const request = { name, adopted, overrides: combinedOverrides(saved, typed) };
@@ -62,6 +69,17 @@ export function prepareAdoption(
   });
   const hasBrokenHook = agent.guard === 'broken' && !agent.protection?.wiring;
   return { request, record, change, hasBrokenHook };
+}
+
+function readJob(
+  { name, description, fields, file }: FoundAgent,
+  text: string,
+  { claimReadOnly, context }: Inventory,
+): Pick<Adoption, 'readsOnly' | 'works' | 'needs'> {
+  const readsOnly = claimReadOnly.has(file) || hasReadingJob(name, description);
+  const { all, inheritedServers } = buildPowers({ fields, session: readSession(context) });
+  const needs = all ? findNeededTools(loadAgent(text).body, inheritedServers) : [];
+  return { readsOnly, works: !readsOnly && hasWorkingJob(fields), needs };
 }
 
 /** The policy of an agent that was wired by hand, as a renamed copy of a generated one is. */

@@ -1,6 +1,7 @@
-import { splitAtSpaces } from '../../shared/words.ts';
-
 // Finds the shell commands that a prompt shows. They are only ever offered, never allowed unasked.
+
+import { isForbidden, isInExample, orderedCommands } from '../../check/prose.ts';
+import { splitAtSpaces } from '../../shared/words.ts';
 
 const MAX_COMMANDS = 200;
 const MAX_LENGTH = 300;
@@ -21,37 +22,51 @@ const NOT_A_COMMAND =
   /^(if|then|elif|else|fi|for|while|do|done|case|esac|function)\b|^[A-Z][a-z]* |^[^\w./]|[{(]$/;
 const HERE_DOCUMENT = /(?<!<)<<-?\s*["']?(\w+)/;
 
+export interface PromptCommand {
+  command: string;
+  /** The prompt means it to be run, and does not forbid it or show it as an example. */
+  isOrdered: boolean;
+}
+
 /** Each command once, in the prompt's order. */
-export function commandsIn(prompt: string): string[] {
-  const commands = new Set<string>();
-  let language: string | undefined;
-  let hereDocumentEnd: string | undefined;
+export function findCommands(prompt: string): PromptCommand[] {
+  const commands = new Map<string, boolean>();
+  const add = (command: string, prose: string, offset: number, isScript = false): void => {
+    if (command.length > MAX_LENGTH || commands.size >= MAX_COMMANDS) return;
+    const isOrdered = !isScript && !isForbidden(prose, offset) && !isInExample(prose, offset);
+    commands.set(command, commands.get(command) || isOrdered);
+  };
+  // The text so far without its code blocks, whose comments would be taken for headings.
+  let prose = '';
+  let block: { language: string; isScript?: boolean; hereDocumentEnd?: string } | undefined;
   for (const line of prompt.replace(/[ \t]*\\\r?\n[ \t]*/g, ' ').split(/\r?\n/)) {
     const fence = FENCE.exec(line);
     if (fence) {
-      language = language === undefined ? fence[1]?.toLowerCase() : undefined;
-      hereDocumentEnd = undefined;
-    } else if (hereDocumentEnd !== undefined) {
-      if (line.trim() === hereDocumentEnd) hereDocumentEnd = undefined;
+      block = block ? undefined : { language: fence[1]?.toLowerCase() ?? '' };
+    } else if (!block) {
+      for (const { 1: code = '', index } of line.matchAll(/`([^`]+)`/g)) {
+        if (startsWithProgram(tidied(code))) add(tidied(code), prose + line, prose.length + index);
+      }
+      prose += `${line}\n`;
+    } else if (block.hereDocumentEnd !== undefined) {
+      if (line.trim() === block.hereDocumentEnd) block.hereDocumentEnd = undefined;
     } else {
-      for (const command of commandsOnLine(line, language)) commands.add(command);
-      if (language !== undefined) hereDocumentEnd = HERE_DOCUMENT.exec(line)?.[1];
+      // A block with a #! line is a script for the agent to write.
+      block.isScript ||= line.startsWith('#!');
+      const command = tidied(line);
+      if (isCommand(command, block.language)) add(command, prose, prose.length, block.isScript);
+      block.hereDocumentEnd = HERE_DOCUMENT.exec(line)?.[1];
     }
   }
-  return [...commands].filter(({ length }) => length <= MAX_LENGTH).slice(0, MAX_COMMANDS);
+  for (const command of orderedCommands(prompt, 0).keys()) {
+    if (commands.has(command)) commands.set(command, true);
+  }
+  return [...commands].map(([command, isOrdered]) => ({ command, isOrdered }));
 }
 
-/** `language` is that of the code block, or undefined in running text. */
-function commandsOnLine(line: string, language: string | undefined): string[] {
-  if (language === undefined) {
-    const spans = [...line.matchAll(/`([^`]+)`/g)].map(([, code = '']) => tidied(code));
-    return spans.filter(startsWithProgram);
-  }
-  const command = tidied(line);
-  if (SHELL_LANGUAGES.includes(language)) {
-    return command === '' || NOT_A_COMMAND.test(command) ? [] : [command];
-  }
-  return MIXED_LANGUAGES.includes(language) && startsWithProgram(command) ? [command] : [];
+function isCommand(line: string, language: string): boolean {
+  if (SHELL_LANGUAGES.includes(language)) return line !== '' && !NOT_A_COMMAND.test(line);
+  return MIXED_LANGUAGES.includes(language) && startsWithProgram(line);
 }
 
 function tidied(line: string): string {

@@ -11,7 +11,7 @@ import { listed } from '../../shared/terminal/text.ts';
 import { agentsFolder } from '../../wiring/target.ts';
 import { type FoundAgent, type Inventory, isLoaded } from './find.ts';
 import type { AdoptionProposal } from './prepare.ts';
-import { type RefusedCommand, refusedAmong, refusedInPrompt } from './refused-commands.ts';
+import { type RefusedCommand, refusedAmong, refusedInPrompt } from './refused-calls.ts';
 
 interface Risk {
   /** Greater than the weights of all lesser risks together. */
@@ -99,28 +99,28 @@ export async function pickCommands(proposal: AdoptionProposal, root: string): Pr
   const { detect } = await import('../../catalog/detect/index.ts');
   const testCommands = detect('testCommand', root).filter(({ selected }) => selected);
   const tests = refusedAmong(
-    testCommands.map(({ value }) => value),
+    testCommands.map(({ value }) => ({ command: value, isOrdered: true })),
     proposal,
     root,
   );
   const offers = new Map<string, RefusedCommand>();
   for (const refused of [...tests, ...refusedInPrompt(proposal, root)]) {
-    const isNew = refused.allowWith.length > 0 && !offers.has(refused.command);
-    if (isNew) offers.set(refused.command, refused);
+    const label = refused.allowWith.join(', ');
+    if (label !== '' && refused.isOrdered && !offers.has(label)) offers.set(label, refused);
   }
   if (offers.size === 0) return [];
 
-  const choiceOf = (offer: RefusedCommand): Choice => {
-    const { command, writes, allowWith } = offer;
+  const choiceOf = ([label, offer]: [string, RefusedCommand]): Choice => {
+    const { command, writes } = offer;
     let note = tests.includes(offer) ? "this project's tests" : 'in its prompt';
     if (writes) note += '; changes things';
-    return { value: command, label: command, note, description: `Allows ${listed(allowWith)}` };
+    return { value: label, label, note, description: `For ${command}` };
   };
   const entriesOf = (reply: unknown): string[] =>
     (reply as string[]).flatMap((command) => offers.get(command)?.allowWith ?? command);
   const reply = await ask('checkbox', {
     message: `Its guard would refuse these commands. Which may ${change.name} run?`,
-    choices: [...offers.values()].map(choiceOf),
+    choices: [...offers].map(choiceOf),
     other: { label: 'Another command', message: 'Command (end it in * for any arguments)' },
     problem(ticked) {
       const problem = entriesOf(ticked).map(runEntryProblem).find(Boolean);

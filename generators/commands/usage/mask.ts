@@ -1,6 +1,7 @@
 // Any value on a command line may be a secret, so only what is known to be a name is shown.
 
 import type { Command, Word } from 'unbash';
+import { isSubcommand, startsProgram } from '../../shared/command-names.ts';
 import { shellNodes } from '../../shared/shell-tree.ts';
 
 export const MASK = '***';
@@ -8,23 +9,6 @@ const MAX_LENGTH = 160;
 
 /** Whether a path, as typed in the command, names a file or folder of the project. */
 export type FileTest = (path: string) => boolean;
-
-/** The word after one of these is a program. */
-const STARTS_PROGRAM =
-  /^(env|sudo|nohup|time|xargs|cross-env|npx|pnpx|bunx|uvx|(npm|pnpm|yarn|bun) (exec|dlx|x)|(uv|poetry|pdm|pipenv|hatch|pipx|pixi) run|bundle exec|python[\d.]* -m)$/;
-
-/** The word after one of these is a subcommand, or a script of the project. */
-const TAKES_SUBCOMMAND = [
-  /^(npm|pnpm|yarn|bun|deno|mise|composer|turbo|nx)( run| task)?$/,
-  /^(make|just|task|rake|rails|mix|tox|nox|mvnw?|gradlew?|sbt|bazel|cargo|swift|dart|flutter)$/,
-  /^(pip3?|uv|poetry|pdm|pipenv|hatch|bundle|gem|brew|apt|apt-get|terraform|helm|kubectl)$/,
-  /^(vitest|playwright|cypress|prisma|next|vite|astro|ng|biome|ruff|golangci-lint|alembic)$/,
-  /^git( stash| remote| worktree| submodule)?$/,
-  /^(docker|podman)( compose| container| image| volume| network)?$|^docker-compose$/,
-  /^(gh|glab|aws)( [a-z\d-]+)?$/,
-  /^go( mod| tool)?$|^dotnet( ef)?$/,
-  /^(php artisan|python[\d.]* manage\.py)$/,
-];
 
 /** These spell long options with one dash. Elsewhere `-psecret` is an option with its value. */
 const HAS_ONE_DASH_NAMES = /^(go|find|java|terraform|xcodebuild)$/;
@@ -69,15 +53,14 @@ function maskSimpleCommand(command: Command, line: string, isProjectFile: FileTe
       parts.push(line.slice(part.pos, target.pos) + (isShown ? target.text : MASK));
     } else if (part.type !== 'Word') {
       parts.push(MASK);
-    } else if (part === command.name || STARTS_PROGRAM.test(leading.join(' '))) {
+    } else if (part === command.name || startsProgram(leading)) {
       const isName = /^[\w./@][\w./@+-]*$|^\[$/.test(part.text);
       program = isName ? part.text.replace(/.*\//, '') : MASK;
       leading = [program];
       parts.push(isName ? part.text : maskArgument(part, program, isProjectFile));
     } else {
-      const takesOne = TAKES_SUBCOMMAND.some((pattern) => pattern.test(leading.join(' ')));
-      const isSubcommand = takesOne && /^[a-z:][\w:.-]*$/i.test(part.text);
-      const text = isSubcommand ? part.text : maskArgument(part, program, isProjectFile);
+      const isName = isSubcommand(part.text, leading);
+      const text = isName ? part.text : maskArgument(part, program, isProjectFile);
       leading.push(text);
       parts.push(text);
     }

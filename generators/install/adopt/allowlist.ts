@@ -1,6 +1,5 @@
 import type { Fields } from '../../claude/frontmatter.ts';
 import {
-  EDIT_TOOLS,
   ESCAPING_TOOLS,
   EVERY_TOOL,
   effectiveTools,
@@ -31,10 +30,13 @@ export function needsGuard(fields: Fields): boolean {
   return holdsAny(fields, GUARDED_TOOLS);
 }
 
-/** The list that an agent with these fields should have. It gives no tool that the agent lacks. */
-export function proposedTools(fields: Fields, mayEdit: boolean): string[] {
+/**
+ * The list that an agent with these fields should have. Without a list of its own, it gets the usual
+ * tools and `extra`. It gives no tool that the agent lacks.
+ */
+export function proposedTools(fields: Fields, extra: string[]): string[] {
   const denied = misspeltList(fields, 'disallowedTools').filter((entry) => !hasSpecifier(entry));
-  const tools = listedTools(fields) ?? usualTools(fields, mayEdit);
+  const tools = listedTools(fields) ?? usualTools(fields, extra);
   const allowed = tools.filter((entry) => !denied.map(meantTool).includes(toolOf(entry)));
   // An agent without a guard may be there to delegate. A skill runs commands even without a shell.
   const dropped = needsGuard({ ...fields, tools: allowed }) ? ESCAPING_TOOLS : ['Skill'];
@@ -75,10 +77,9 @@ function withoutRule(entry: string): string {
   return hasSpecifier(entry) && GUARDED_TOOLS.includes(toolOf(entry)) ? toolOf(entry) : entry;
 }
 
-function usualTools(fields: Fields, mayEdit: boolean): string[] {
-  const editors = mayEdit ? EDIT_TOOLS : [];
+function usualTools(fields: Fields, extra: string[]): string[] {
   const servers = serverNames(fields).map(toolPrefixOf);
-  return [...USUAL_TOOLS, ...editors, ...servers].filter((tool) => holds(fields, tool));
+  return [...new Set([...USUAL_TOOLS, ...extra, ...servers])].filter((tool) => holds(fields, tool));
 }
 
 /** As `holdsTool`, but never a denied tool, and a whole MCP server stands for each of its tools. */

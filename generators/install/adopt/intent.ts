@@ -3,7 +3,14 @@
 import { posix } from 'node:path';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { intendedTool, misspeltKey } from '../../claude/spelling.ts';
-import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
+import {
+  EDIT_TOOLS,
+  hasSpecifier,
+  holdsAny,
+  SHELL_TOOLS,
+  toolList,
+  toolOf,
+} from '../../claude/tools.ts';
 import { editGlobProblem, runEntryProblem } from '../../guard/index.ts';
 
 /** What entries such as `Bash(git log:*)` and `Write(notes/**)` allow. */
@@ -23,11 +30,24 @@ const READER_THAT_CAN_WRITE =
 const READING_JOB = /review|audit|analy[sz]|critic|research|explor|investigat|inspect|advis/i;
 const EDITING_JOB =
   /\b(fix|writ|edit|implement|refactor|creat|updat|generat|build|appl|produc)(e|es|s|y|ies|ing|ying)?\b/i;
+const CHANGING_NAME =
+  /fix|debug|build|implement|develop|engineer|refactor|migrat|commit|releas|deploy|publish|install|upgrad|updat|format|setup|\bops\b|devops|manager/i;
 
 /** Whether the name and description are those of an agent that reports, and changes nothing. */
 export function hasReadingJob(name: string, description: string): boolean {
   const summary = description.split(/<example>|\bExamples?:/)[0] ?? '';
   return READING_JOB.test(name) && !EDITING_JOB.test(summary);
+}
+
+/** Whether it has a shell that no rule limits, and editing tools or a job that changes things. */
+export function hasWorkingJob(fields: Fields): boolean {
+  const entries = [...toolList(fields.tools), ...misspeltList(fields, 'tools')];
+  const isLimited = entries.some((entry) => hasSpecifier(entry) && meantTool(entry) === 'Bash');
+  if (isLimited || !holdsAny(fields, SHELL_TOOLS)) return false;
+  const meant = meantTools(fields);
+  // The editing tools that `memory` adds are for the memory alone.
+  const listed = { ...fields, tools: meant.length > 0 ? meant : fields.tools, memory: undefined };
+  return holdsAny(listed, EDIT_TOOLS) || CHANGING_NAME.test(String(fields.name));
 }
 
 /** The entries under such a key. */

@@ -3,7 +3,7 @@ import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPolicy, policyIn } from '../../catalog/render/policy.ts';
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
+import { EDIT_TOOLS, GUARDED_TOOLS, holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
 import { entryText, managesFiles, needsFormat3, policyText } from '../../guard/index.ts';
 import { ADOPTED, type Adoption, type AgentRecord, type Overrides } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -32,7 +32,8 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
   if (!needsGuard(fields)) return record;
 
   const own = policyIn(adopted.policy);
-  const shell = own?.shell ?? 'read-only';
+  const shell =
+    own?.shell ?? (adopted.works && holdsAny(fields, SHELL_TOOLS) ? 'work' : 'read-only');
   const kind = overrides.hook ?? shell;
   const { run, edit } = proposedLists(request, fields);
   const excluded = own?.denyPaths.map((glob) => `!${glob}`) ?? [];
@@ -75,7 +76,11 @@ function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
     overrides.hook === EDIT_LIST.kind ||
     overrides.hook === 'work' ||
     overrides.allowPaths !== undefined;
-  return proposedTools(fields, hasJobToEdit || isToldToEdit);
+  const editors = hasJobToEdit || isToldToEdit ? EDIT_TOOLS : [];
+  // A preset that was named and does not edit has no use for an editing tool.
+  const mayEdit = isToldToEdit || overrides.hook === undefined;
+  const needs = (adopted.needs ?? []).filter((tool) => mayEdit || !EDIT_TOOLS.includes(tool));
+  return proposedTools(fields, [...editors, ...needs]);
 }
 
 /** `--hook` keeps only the list that its preset is for, and assumes nothing. */
@@ -84,21 +89,24 @@ function proposedLists(request: AdoptRequest, fields: Fields): { run: string[]; 
   const rules = rulesOf(request);
   const run = holdsAny(fields, SHELL_TOOLS) ? rules.run : [];
   const edit = holdsAny(fields, EDIT_TOOLS) ? rules.edit : [];
-  if (hook) {
+  const works = request.adopted.works && (hook ?? 'work') === 'work';
+  if (hook && !works) {
     const { needs, keeps = needs } = HOOK_KIND_TABLE[hook];
     return { run: keeps === RUN_LIST ? run : [], edit: keeps === EDIT_LIST ? edit : [] };
   }
   // The editing tools that `memory` adds are for the memory alone.
   const listsEditor = holdsAny({ ...fields, memory: undefined }, EDIT_TOOLS);
-  const editsAnywhere = listsEditor && !rules.limitsEdits && !allowPaths;
+  const editsAnywhere = (listsEditor || works) && !rules.limitsEdits && !allowPaths;
   return { run, edit: editsAnywhere ? ['**'] : edit };
 }
 
 /** `typed` holds the flags of this run. A saved list may outlast its tool. */
-export function refuseListsWithoutTools({ text }: AgentRecord, typed: Overrides): void {
+export function refuseListsWithoutTools({ text, hook }: AgentRecord, typed: Overrides): void {
+  // The shell of `work` writes files too.
+  const writers = hook?.kind === 'work' ? GUARDED_TOOLS : EDIT_TOOLS;
   const lists = [
     { list: RUN_LIST, tools: SHELL_TOOLS, what: 'shell' },
-    { list: EDIT_LIST, tools: EDIT_TOOLS, what: 'editing tool' },
+    { list: EDIT_LIST, tools: writers, what: 'editing tool' },
   ];
   for (const { list, tools, what } of lists) {
     if (!typed[list.override] || holdsAny(fieldsOf(text), tools)) continue;

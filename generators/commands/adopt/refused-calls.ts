@@ -1,0 +1,105 @@
+// Asks the proposed policy about the commands and files that a prompt shows.
+
+import { policyIn } from '../../catalog/render/policy.ts';
+import { loadAgent } from '../../claude/loader.ts';
+import { EDIT_TOOLS, GUARDED_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
+import {
+  askGuard,
+  canChangeFiles,
+  type GuardRefusal,
+  opensEverything,
+  runEntryProblem,
+} from '../../guard/index.ts';
+import { isSubcommand, startsProgram } from '../../shared/command-names.ts';
+import type { AdoptionProposal } from './prepare.ts';
+import { findCommands, type PromptCommand } from './prompt-commands.ts';
+import { findWriteOrders } from './prompt-needs.ts';
+
+export interface RefusedCommand extends PromptCommand {
+  /** The guard knows that it changes something. */
+  writes: boolean;
+  /** The values of `--allow-command` that let it run. Empty if none can. */
+  allowWith: string[];
+}
+
+export interface RefusedWrite {
+  glob: string;
+  /** Whether `--allow-path` with this glob lets it through. */
+  canAllow: boolean;
+}
+
+const PLACEHOLDER =
+  /<[\w ./:-]+>|\{\{[^}]*\}\}|(?<![$@])\{[\w-]+\}|(?<=\s)\[[\w -]+\]|(?<=\s)\.\.\.(?=\s|$)|…/g;
+/** Stands for a placeholder, so that the command parses. */
+const VALUE = 'VALUE';
+
+export function refusedInPrompt(proposal: AdoptionProposal, root: string): RefusedCommand[] {
+  const { body } = loadAgent(proposal.change.agent.after ?? '');
+  return refusedAmong(findCommands(body), proposal, root);
+}
+
+export function refusedAmong(
+  commands: PromptCommand[],
+  proposal: AdoptionProposal,
+  root: string,
+): RefusedCommand[] {
+  if (!holdsAny(loadAgent(proposal.change.agent.after ?? '').fields, SHELL_TOOLS)) return [];
+  return commands.flatMap(({ command, isOrdered }) => {
+    const input = { command: command.replace(PLACEHOLDER, VALUE) };
+    const refusal = ask(proposal, root, 'Bash', input);
+    if (!refusal) return [];
+    const allowWith = [...new Set(refusal.allowWith?.run.map(toPattern))];
+    const isUsable = allowWith.every((entry) => !entry.includes(VALUE) && !runEntryProblem(entry));
+    return { command, isOrdered, writes: refusal.writes, allowWith: isUsable ? allowWith : [] };
+  });
+}
+
+/** The files that the prompt orders to be written, and that the agent could write until now. */
+export function refusedWrites(proposal: AdoptionProposal, root: string): RefusedWrite[] {
+  const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
+  if (!holdsAny(fields, GUARDED_TOOLS)) return [];
+  const hasWriter = holdsAny(fields, EDIT_TOOLS) || proposal.record.hook?.kind === 'work';
+  return findWriteOrders(body).flatMap((glob) => {
+    if (glob === '') return [];
+    const input = { file_path: glob.replace(/\*+/g, VALUE) };
+    const refusal = ask(proposal, root, 'Write', input);
+    return refusal ? { glob, canAllow: hasWriter && refusal.allowWith !== undefined } : [];
+  });
+}
+
+/** What the user denied with a flag is meant to be refused, and is left out. */
+function ask(
+  { change }: AdoptionProposal,
+  folder: string,
+  tool: string,
+  input: Record<string, unknown>,
+): GuardRefusal | undefined {
+  const policy = policyIn(change.files[0]?.after);
+  if (!policy) return undefined;
+  const question = { agent: change.name, folder, tool, input };
+  const refusal = askGuard({ ...question, policy });
+  const hasDenials = policy.deny.length + policy.denyPaths.length > 0;
+  if (!refusal || refusal.allowWith || !hasDenials) return refusal;
+  const otherwise = askGuard({ ...question, policy: { ...policy, deny: [], denyPaths: [] } });
+  return !otherwise || otherwise.allowWith ? undefined : refusal;
+}
+
+/**
+ * A prompt shows an example, and the agent will choose its own arguments. So `git commit -m "x"`
+ * becomes `git commit *`. The entry stays where a pattern would open any program or file.
+ */
+export function toPattern(entry: string): string {
+  const [prefix = ''] = /^(?:cd \S+ && )?(?:\w+=\S* )*/.exec(entry) ?? [];
+  const words = entry.slice(prefix.length).split(' ');
+  let leading: string[] = [];
+  for (const [index, word] of words.entries()) {
+    const pattern = `${prefix}${words.slice(0, index).join(' ')} *`;
+    if (index === 0 || startsProgram(leading)) leading = [word.replace(/.*\//, '')];
+    else if (isSubcommand(word, leading) && word !== VALUE) leading.push(word);
+    else if (!opensEverything(pattern)) return canChangeFiles(pattern) ? entry : pattern;
+    // The script of `python x.py` belongs to the name.
+    else if (/^[\w./-]+\.\w+$/.test(word)) leading.push(word);
+    else break;
+  }
+  return entry;
+}
