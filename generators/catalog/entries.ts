@@ -69,7 +69,16 @@ function loadEntry(source: Source, id: string, path: string): Template {
   return template;
 }
 
+/** Many entries of a source may extend one template, which is read once. */
+const bases = new Map<string, Template>();
+
 function inherited(name: string, file: YamlFile): Template {
+  const base = bases.get(name) ?? loadBase(name, file);
+  bases.set(name, base);
+  return base;
+}
+
+function loadBase(name: string, file: YamlFile): Template {
   const templateRefs = registryTemplates(builtinSource());
   const templateRef = templateRefs.find(({ id }) => `builtin:${id}` === name);
   if (templateRef) return templateRef.load();

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { answersFor } from '../catalog/ask.ts';
 import { templatesOf } from '../catalog/catalog.ts';
 import { renderAgent } from '../catalog/render/agent.ts';
+import { fingerprint } from '../catalog/render/fingerprint.ts';
 import type { Source } from '../catalog/sources/source.ts';
 import type { Template, TemplateRef } from '../catalog/template.ts';
 import type { AgentRecord, Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { DENY_LISTS, HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
+import { withKeptStub } from './agent-change.ts';
 import type { Installed } from './installed.ts';
 import { withoutProjectSkills } from './skills.ts';
 
@@ -51,6 +54,10 @@ export async function renderAgain(
   }
   const answers = await answersFor(template, new Map([...saved, ...given]), overrides, context);
   const request = { template, answers, overrides, editedPolicy };
+  if (record.fingerprint === (await fingerprint(request, target.kind, record))) {
+    const { label, commit } = template.source;
+    return { ...record, source: label, commit };
+  }
   let rendered = await renderAgent(request, target.kind);
   if (rendered.name !== name) {
     // People call the agent by its name, so a template that renames itself does not rename it.
@@ -58,6 +65,12 @@ export async function renderAgain(
     rendered = await renderAgent({ ...request, overrides: pinned }, target.kind);
   }
   return withoutProjectSkills(rendered.record, target, lock);
+}
+
+/** Whether a new rendering gave what the lock has. If not, the agent is behind its template. */
+export function isAsRecorded(fresh: AgentRecord, { record, target }: Installed): boolean {
+  const content = ({ text, files, uneditedPolicy }: AgentRecord) => [text, files, uneditedPolicy];
+  return isDeepStrictEqual(content(withKeptStub(fresh, record, target)), content(record));
 }
 
 export function combinedOverrides(

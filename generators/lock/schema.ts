@@ -88,6 +88,8 @@ export const recordSchema = v.object({
   template: v.string(),
   source: v.string(),
   commit: v.optional(v.string()),
+  /** Tells that rendering the agent again would change nothing. */
+  fingerprint: v.optional(v.string()),
   adopted: v.optional(adoptionSchema),
   answers: v.record(v.string(), v.union([v.string(), v.boolean(), texts])),
   overrides: v.optional(overridesSchema),

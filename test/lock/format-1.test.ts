@@ -41,10 +41,10 @@ test('a final * that was saved as a glob stays one, from a flag, an answer or an
   assert.equal(policy(repo, 'checker').run.at(-1), 'shellcheck *');
 });
 
-test('an edited format 1 policy is merged into format 2 with every edit', () => {
+test('an edited format 1 policy is merged into the present format with every edit', () => {
   const repo = project(fixture('lock-1.json'));
   edit(repo, POLICY, '"stylelint *"', '"make lint", "eslint *"');
-  succeeds(update(repo, 'checker', '--allow-path', 'docs/**'));
+  succeeds(update(repo, 'checker', '--allow-path', 'docs/**', '--trust'));
   assert.equal(policy(repo, 'checker'), {
     version: 3,
     shell: 'read-only',
@@ -61,7 +61,7 @@ test('an edited format 1 policy is merged into format 2 with every edit', () => 
 test('an entry that turns its glob into a pattern needs consent', () => {
   const repo = project(fixture('lock-1.json'));
   edit(repo, 'team/registry/checker.yaml', 'allow:', 'run:');
-  fails(update(repo, 'checker'), 1, '+ its guard allows stylelint *\n', '--trust');
+  fails(update(repo, 'checker'), 1, '+ its guard allows stylelint *,', '--trust');
 });
 
 test.run();

@@ -76,4 +76,21 @@ test('update takes several repos, and one that fails holds no other back', () =>
   for (const repo of [first, second]) assert.match(repo.read('.claude/agents/checker.md'), 'opus');
 });
 
+test('an agent is rendered again when its template, a skill or its record has changed', () => {
+  const skill = (text) => ({ 'skills/style/SKILL.md': `---\ndescription: Style.\n---\n${text}\n` });
+  const entry = (more) => checker({ frontmatter: { skills: ['style'] }, ...more });
+  for (const change of [
+    (source) => source.write(entry({ prompt: 'New.\n' })),
+    (source) => source.write(entry({ hook: { kind: 'read-only' } })),
+    (source) => source.write(skill('New.')),
+    (_, repo) => edit(repo, '.claude/subagents.lock.yaml', 'Step one.', 'Merged badly.'),
+  ]) {
+    const source = project({ ...entry(), ...skill('Old.') }, { git: false });
+    const repo = project();
+    create(repo, 'checker', '--from', source.root);
+    change(source, repo);
+    assert.is(status(repo), 'behind');
+  }
+});
+
 test.run();

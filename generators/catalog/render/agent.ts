@@ -9,11 +9,12 @@ import { normalized } from '../../shared/read.ts';
 import { agentEntry } from '../../wiring/hook-entries.ts';
 import { withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';
-import { type Answers, answerVariables, splitLines } from '../answers.ts';
+import { answerVariables, splitLines } from '../answers.ts';
 import { withServers } from '../mcp-servers.ts';
 import { powersForPrompt } from '../powers-text.ts';
 import { readPreloadedSkills } from '../skills.ts';
 import type { Template } from '../template.ts';
+import { type AgentRequest, fingerprint } from './fingerprint.ts';
 import { resolveHook } from './hook.ts';
 import { withHookEntry, withoutOwnHandlers } from './hook-entry.ts';
 import { formatPrompt } from './markdown.ts';
@@ -22,14 +23,7 @@ import { type Renderer, rendererFor } from './renderer.ts';
 
 const MAX_NAME_LENGTH = 64;
 
-/** All that decides what an agent will be. */
-export interface AgentRequest {
-  template: Template;
-  answers: Answers;
-  overrides: Overrides;
-  /** The text of a policy that the user has edited, to take the place of the template's. */
-  editedPolicy?: string;
-}
+export type { AgentRequest };
 
 /** A rendered agent, in the form that the lock keeps. */
 export interface RenderedAgent {
@@ -109,6 +103,7 @@ export async function renderAgent(
   if (resolved) record.hook = resolved.hook;
   const notice = editNotice(name, fields, policy);
   const edited = withEditedPolicy(record, request.editedPolicy);
+  edited.fingerprint = await fingerprint(request, target, edited);
   return { name, record: edited, notices: notice ? [notice] : [] };
 }
 

@@ -2,10 +2,12 @@ import { basename, dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { nameProblem } from '../../catalog/render/agent.ts';
 import { ownEntry } from '../../catalog/render/hook-entry.ts';
+import { acceptedPolicy } from '../../catalog/render/policy.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import { showFindings } from '../../check/show.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
+import { withKeptStub } from '../../install/agent-change.ts';
 import { foldersOf, presentAgents } from '../../install/agent-files.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { AgentFlags, WriteFlags } from '../../install/flags.ts';
@@ -21,7 +23,7 @@ import { planChanges } from '../../install/plan-changes.ts';
 import { askIgnored } from '../../install/private-agents.ts';
 import { findMemories, withRenaming } from '../../install/rename/change.ts';
 import { renameText } from '../../install/rename/record.ts';
-import { renderAgain, templateIn } from '../../install/render-again.ts';
+import { isAsRecorded, renderAgain, templateIn } from '../../install/render-again.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
@@ -160,9 +162,10 @@ async function renderUnderNewName(
   try {
     const source = await new Sources(quiet).recorded(record.source, target);
     const template = await templateIn(source, agent);
-    const before = await renderAgain(former, template, quiet);
-    if (before.text !== former.record.text) return record;
-    return { ...record, text: (await renderAgain(agent, template, quiet)).text };
+    const changes = { editedPolicy: acceptedPolicy(record) };
+    const before = await renderAgain(former, template, quiet, changes);
+    if (!isAsRecorded(before, former)) return record;
+    return withKeptStub(await renderAgain(agent, template, quiet, changes), record, target);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return record;

@@ -1,17 +1,14 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import fs from 'fs-extra';
 import { acceptedPolicy } from '../../catalog/render/policy.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Source } from '../../catalog/sources/source.ts';
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
-import { withKeptStub } from '../../install/agent-change.ts';
 import { foldersOf } from '../../install/agent-files.ts';
 import { type Installed, installedAgents } from '../../install/installed.ts';
 import { withoutTeammates } from '../../install/private-agents.ts';
-import { renderAgain, templateIn } from '../../install/render-again.ts';
+import { isAsRecorded, renderAgain, templateIn } from '../../install/render-again.ts';
 import { readSnapshot } from '../../install/snapshot.ts';
-import type { AgentRecord } from '../../lock/lock.ts';
 import { type Lock, lockFile } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
@@ -107,15 +104,7 @@ async function sourceDrift(agent: Installed, sources: Sources): Promise<Drift[]>
     const fresh = await renderAgain(agent, template, context, {
       editedPolicy: acceptedPolicy(record),
     });
-    const generated = ({ text, files, uneditedPolicy }: AgentRecord) => [
-      text,
-      files,
-      uneditedPolicy,
-    ];
-    const isSame = isDeepStrictEqual(
-      generated(withKeptStub(fresh, record, target)),
-      generated(record),
-    );
+    const isSame = isAsRecorded(fresh, agent);
     return isSame ? [] : [{ state: 'behind', reason: 'its template has changed', isObvious: true }];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
