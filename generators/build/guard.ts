@@ -15,7 +15,8 @@ const INTRODUCTION = `The guard of create-subagent (MIT licence). It is generate
   node guard.cjs <agent>          judges the tool call on standard input by ../<agent>.policy.json,
                                   then exits 0 in silence to let it go on, or 2 with the reason
   node guard.cjs --from <scope>   the same from a settings file, for whichever agent calls
-  node guard.cjs --start-check …  fails where an agent would start without its guard
+  node guard.cjs --tool <name>    the same for the agents that were exported to another tool
+  node guard.cjs --start-check    fails where an agent would start without its guard
 
 It uses no network, and never runs the commands that it judges. It writes only empty files, in the
 user's own Claude Code folder or the temporary folder. Each section uses only those above it, so
@@ -70,8 +71,9 @@ function sectionsWithoutTypes(root: string): Plugin {
   };
 }
 
+/** One character beyond Latin-1 would double the file's size in memory, and slow every decision. */
 function heading(name: string): string {
-  return `// ${`── ${name} `.padEnd(97, '─')}`;
+  return `// ${`== ${name} `.padEnd(97, '=')}`;
 }
 
 /** Closes the gaps that the types leave. */
