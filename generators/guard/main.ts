@@ -4,9 +4,8 @@ import { judgeExported } from './door/exported.ts';
 import { judge } from './door/judge.ts';
 import { TARGET_KINDS } from './door/names.ts';
 import { markAsJudged } from './door/proofs.ts';
-import { answer, HOOK_USAGE } from './door/protocol.ts';
+import { answer, denyUsage } from './door/protocol.ts';
 import { runStartCheck } from './door/start-check.ts';
-import { refuse } from './refusal.ts';
 
 /**
  * The hook in an agent's frontmatter calls this. `writtenFor` counts only where the input names no
@@ -28,11 +27,10 @@ function main(script: string, [first, second, launchFolder]: string[]): void {
     answer((call) => dispatch(call, source, folder));
   } else if (first === '--tool' && second) {
     answer((call) => judgeExported(call, second, folder));
+  } else if (first && !/[/\\]/.test(first)) {
+    answer((call) => judge(call, first, folder));
   } else {
-    answer((call) => {
-      if (!first || /[/\\]/.test(first)) refuse("the hook gave no agent's name", HOOK_USAGE);
-      return judge(call, first, folder);
-    });
+    denyUsage("the hook gave no agent's name");
   }
 }
 

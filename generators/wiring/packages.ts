@@ -1,8 +1,8 @@
 // A package is a sub-folder of a repo that has its own `.claude/agents`. Its agents are judged by
 // the guard at the repo's root: a second guard would hide the root's from the root's agents.
 
-import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import fs, { type Dirent } from 'fs-extra';
 import { type AgentFolder, projectAgentFolder } from '../claude/folders.ts';
 import type { Disk } from '../shared/disk.ts';
 import { displayPath, findUp, projectRoot } from '../shared/paths.ts';
@@ -36,7 +36,7 @@ export function packageFolders(target: Target, files: string[]): AgentFolder[] {
 /** The agent folders of the repo's packages, searched breadth first up to a limit. */
 export function allPackageFolders(target: Target): AgentFolder[] {
   const root = rootOf(target);
-  if (target.kind !== 'project' || !existsSync(join(root, '.git'))) return [];
+  if (target.kind !== 'project' || !fs.existsSync(join(root, '.git'))) return [];
   const folders = [root];
   const found: AgentFolder[] = [];
   for (const folder of folders) {
@@ -54,7 +54,7 @@ export function allPackageFolders(target: Target): AgentFolder[] {
 
 function entriesIn(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return fs.readdirSync(folder, { withFileTypes: true });
   } catch {
     // A folder that cannot be read holds no agent that this user's Claude Code loads.
     return [];

@@ -9,21 +9,23 @@ import { ms, report } from './table.ts';
 import { projectOfReviewers } from './upkeep.ts';
 
 const node = process.execPath;
+const READING = 'git diff main...HEAD -- src | head -100';
+const WORKING = 'mkdir -p src/lib && npm run build 2>&1 | tail -20';
 
 /** The time of these hook entries for one call, each command in a shell of its own. */
-function hookJob(label, { root, env }, entries, caller) {
+function hookJob(label, { root, env }, entries, caller, command = READING) {
   const input = JSON.stringify({
     session_id: 'benchmark',
     cwd: root,
     ...caller,
     hook_event_name: 'PreToolUse',
     tool_name: 'Bash',
-    tool_input: { command: 'git diff main...HEAD -- src | head -100' },
+    tool_input: { command },
   });
   const options = { cwd: root, env: { ...env, CLAUDE_PROJECT_DIR: root }, input, status: 0 };
   const commands = new Set(entries.flatMap(({ hooks }) => hooks.map(({ command }) => command)));
-  const jobs = [...commands].map((command) =>
-    processJob(label, [posixShell(env), '-c', command], options),
+  const jobs = [...commands].map((line) =>
+    processJob(label, [posixShell(env), '-c', line], options),
   );
   return {
     label,
@@ -42,14 +44,17 @@ function mainThreadJob(label, agents) {
 }
 
 export async function startUp() {
-  const repo = project();
-  create(repo, 'reviewer');
+  const repo = project({ 'package.json': '{ "scripts": { "build": "tsc" } }' });
+  create(repo, 'reviewer', 'implementer');
   const { env } = repo;
   const installed = join(installedPackage(), 'create-subagent/dist/cli.cjs');
   // Node keeps its compile cache in the temporary folder, so each run is a user's first.
   const firstRun = () => ({ cwd: project().root, env: { ...env, TMPDIR: scratchFolder() } });
-  const caller = { agent_id: 'benchmark', agent_type: 'reviewer' };
-  const { bare, help, creating, guard, few, many } = await medians(
+  const decision = (label, agent, command) => {
+    const caller = { agent_id: 'benchmark', agent_type: agent };
+    return hookJob(label, repo, fields(repo, agent).hooks.PreToolUse, caller, command);
+  };
+  const { bare, help, creating, guard, work, few, many } = await medians(
     [
       processJob('bare', [node, '-e', '0'], { env }),
       processJob('help', [node, installed, '--help'], { expect: 'Usage', prepare: firstRun }),
@@ -57,7 +62,8 @@ export async function startUp() {
         status: 0,
         prepare: firstRun,
       }),
-      hookJob('guard', repo, fields(repo, 'reviewer').hooks.PreToolUse, caller),
+      decision('guard', 'reviewer', READING),
+      decision('work', 'implementer', WORKING),
       mainThreadJob('few', 4),
       mainThreadJob('many', 200),
     ],
@@ -67,7 +73,8 @@ export async function startUp() {
     report(work, ms(time), time / bare, '× bare Node', { atMost });
   againstNode('`--help`', help, 1.5);
   againstNode('Create one agent, `--no-probe`', creating, 4.8);
-  againstNode('One guard decision, as the hook runs it', guard, 2);
+  againstNode('One guard decision, as the hook runs it', guard, 1.8);
+  againstNode('The same under `work`', work, 1.8);
   againstNode("The main thread's hook, 4 guarded agents", few, 0.5);
   report("The main thread's hook, 200 guarded agents", ms(many), many / few, '× the time for 4', {
     atMost: 1.25,

@@ -181,6 +181,7 @@ test('the shipped guard keeps its comments, and the parser its licence', () => {
   for (const comment of read('generators/guard/shell/words.ts').match(/^ *\/\/ .*/gm))
     assert.match(shipped, comment);
   assert.not.match(shipped, /node:(net|http)|eval\(/);
+  assert.not.match(shipped, /[\u0100-\uffff]/, 'a wider character slows every decision');
   // It starts only a user's own script, and `ps` for the start check.
   assert.equal(shipped.match(/childProcess\(\)\.\w+\([^,]+/g), [
     'childProcess().spawnSync(interpreter',

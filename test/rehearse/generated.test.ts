@@ -139,17 +139,24 @@ test('local settings that Claude Code would skip stop the agent in a sub-folder,
   assert.match(reviewer.problems[0].message, 'permissions.allow');
 });
 
-test('a guard or stub that is gone fails for refusing what is allowed, and a crash takes one line', () => {
+test('a guard, policy or stub that is gone fails, and a crash takes one line', () => {
   const repo = repoWith('reviewer');
   for (const name of ['stubbed', 'crashing']) {
     create(repo, 'reviewer', '--name', name, '--hook', 'stub');
   }
-  for (const file of [GUARD, '.claude/hooks/stubbed.cjs']) fs.removeSync(repo.path(file));
+  for (const file of ['reviewer.policy.json', 'stubbed.cjs'])
+    fs.removeSync(repo.path(`.claude/hooks/${file}`));
   repo.write({ '.claude/hooks/crashing.cjs': 'null.x;\n' });
   const { reviewer, stubbed, crashing } = rehearse(repo).agents;
   assert.match(reviewer.problems[0].message, 'An allowed call was refused in all four launches');
   assert.match(stubbed.problems.at(-1).message, 'stubbed.cjs does not exist');
   assert.match(crashing.problems[0].message, /^Its hook refused every harmless call: .{1,201}$/);
+
+  const broken = repoWith('reviewer');
+  fs.removeSync(broken.path(GUARD));
+  const { status, problems } = rehearse(broken).agents.reviewer;
+  assert.is(status, 'failed');
+  assert.match(JSON.stringify(problems), 'guard.cjs does not exist');
 });
 
 test("the user's examples are judged, and never run even where they pass", () => {

@@ -1,6 +1,6 @@
 // How a coding tool talks to the guard: what it sends, and how it is answered.
 import fs from 'node:fs';
-import { refusalText, refuse } from '../refusal.ts';
+import { Refusal, refusalText, refuse } from '../refusal.ts';
 import { copilot, isFromCopilot } from '../tools/copilot.ts';
 import type { Dialect } from '../tools/dialect.ts';
 
@@ -39,6 +39,11 @@ export function answer(decide: (call: HookCall) => string | undefined): void {
     // Claude Code lets a call through on any other exit code than 2.
     deny(reasonText(error), call?.dialect?.refusalStatus ?? 2);
   }
+}
+
+/** For a wrong command line. It does not wait for input, which a person at a terminal never sends. */
+export function denyUsage(why: string): void {
+  deny(refusalText(new Refusal(why, HOOK_USAGE)), 2);
 }
 
 function readCall(): HookCall {
