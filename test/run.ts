@@ -20,6 +20,7 @@ const NODE_FLAGS = IS_THOROUGH || filters.length > 0 ? ['--enable-source-maps'] 
 /** These start first, so that the run does not end with one long file on one core. */
 const SLOWEST = [
   'rehearse/',
+  'other-tools/real',
   'protection/',
   'docs/',
   'cli/package',

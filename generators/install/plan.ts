@@ -56,11 +56,11 @@ export function planInstall(
 
   const changed = changes.map(({ record }) => record);
   const written = [...partsFor(target, changed), ...rewiring.parts];
-  const kept = facts.isCalledByExport ? [...written, 'guard'] : written;
+  const kept: SharedPart[] = facts.isCalledByExport ? [...written, 'guard'] : written;
   const removed = installedParts(target, lock).filter(
     (part) => !kept.includes(part) && !neededNow().parts.includes(part),
   );
-  const shared = planSharedFiles(target, lock, written, removed);
+  const shared = planSharedFiles(target, lock, kept, removed);
   const hookFiles = [...shared.files, ...rewiring.files, ...planOwnFiles(changes, neededNow)];
   const settings = planSettings(target, {
     entries: entriesRequest(written, removed),

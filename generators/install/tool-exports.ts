@@ -5,7 +5,7 @@ import { permissionRules, readJson, settingsFiles } from '../claude/settings.ts'
 import type { Context } from '../shared/command.ts';
 import { Disk } from '../shared/disk.ts';
 import { displayPath } from '../shared/paths.ts';
-import type { Plan } from '../shared/plan/plan.ts';
+import { effective, type Plan } from '../shared/plan/plan.ts';
 import { normalized } from '../shared/read.ts';
 import { commandLine, inlineCommand } from '../shared/terminal/package-manager.ts';
 import { listed } from '../shared/terminal/text.ts';
@@ -42,10 +42,7 @@ export function callsGuard({ format }: ExportAdapter): boolean {
 }
 
 /** The names that an export has after these changes. */
-export function namesAfter(
-  { names }: ToolExport,
-  changes: (AgentChange & { former?: { name: string } })[],
-): string[] {
+export function namesAfter({ names }: ToolExport, changes: AgentChange[]): string[] {
   const removed = changes.filter(({ record }) => !record).map(({ name }) => name);
   const renamed = changes.filter(({ former }) => former && names.includes(former.name));
   const gone = [...removed, ...renamed.map(({ former }) => former?.name)];
@@ -106,12 +103,14 @@ const SOURCE_IS_GONE = 'Its source is gone, or does not load.';
 
 /** What the user must hear before these are written. */
 export function describeSync(
-  { adapter, held, kept, before, after }: SyncedExport,
+  { adapter, wiring, held, kept, before, after }: SyncedExport,
   cwd: string,
 ): string[] {
-  const { id, title } = adapter;
+  const { id, title, format } = adapter;
+  const isWiredAnew = after.agents.size > 0 && effective(wiring).length > 0;
   const force = inlineCommand(`export --tool ${id} --force`);
   return [
+    ...(isWiredAnew ? [`${title}: ${format.caveat}`] : []),
     ...listNotes(after, before).map((note) => `In ${title}, ${note}`),
     ...[...held].map(([name, cause]) => `The ${title} export of ${name} stays as it is. ${cause}`),
     ...kept.map(

@@ -39,10 +39,12 @@ export interface WrittenAgent {
   notes: string[];
 }
 
-/** How a tool stores agents. Paths start at `folder`. */
+/** How a tool stores agents. The paths of the plugin and the hook start at `folder`. */
 export interface Format {
   folder: string;
-  /** Of an agent's file in `agents/`. */
+  /** From the project's root, as `folder` is. */
+  agentsFolder: string;
+  /** Of an agent's file. */
   extension: string;
   /** Names that the tool's main session goes by. */
   reservedNames?: string[];

@@ -50,6 +50,7 @@ export const codex: Adapter = {
   signs: [FOLDER],
   format: {
     folder: FOLDER,
+    agentsFolder: `${FOLDER}/agents`,
     extension: '.toml',
     carries: [],
     write,

@@ -5,9 +5,16 @@ import type { Adapter } from './adapter.ts';
 export const copilot: Adapter = {
   id: 'copilot',
   title: 'Copilot CLI',
-  signs: ['copilot-instructions.md', 'copilot', 'instructions', 'agents', 'hooks', 'prompts'].map(
-    (name) => `.github/${name}`,
-  ),
+  signs: [
+    'copilot-instructions.md',
+    'copilot',
+    'instructions',
+    'agents',
+    'hooks',
+    'prompts',
+    'skills',
+    'workflows/copilot-setup-steps.yml',
+  ].map((name) => `.github/${name}`),
   skipsHooks: {
     where: 'in a folder that was not trusted for good',
     hint: 'Start `copilot` here once, and let it remember the folder. --trust-folder is not enough. For a headless run, list the folder under "trustedFolders" in ~/.copilot/config.json.',

@@ -9,6 +9,7 @@ export const cursor: Adapter = {
   signs: ['.cursor', '.cursorrules'],
   format: {
     folder: '.cursor',
+    agentsFolder: '.cursor/agents',
     extension: '.md',
     carries: ['background'],
     write({ name, description, prompt, powers }) {

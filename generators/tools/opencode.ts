@@ -17,6 +17,7 @@ export const opencode: Adapter = {
   signs: [FOLDER, 'opencode.json', 'opencode.jsonc'],
   format: {
     folder: FOLDER,
+    agentsFolder: `${FOLDER}/agents`,
     extension: '.md',
     reservedNames: ['build', 'plan', 'title', 'summary', 'compaction'],
     carries: ['maxTurns'],

@@ -25,7 +25,10 @@ export interface ToolPlan {
   plan: Plan;
   /** Those of the changes that overwrite or delete what no export wrote. */
   lostEdits: Plan;
-  /** The edited files that stay, although they are out of date. */
+  /** The part of the plan for the hook or plugin. */
+  wiring: Plan;
+  /** The edited files that stay, and those of them that are out of date. */
+  edited: string[];
   kept: string[];
   before: ToolRecord;
   after: ToolRecord;
@@ -41,6 +44,7 @@ export function planToolExport(
   const before = readToolRecord(root, format);
   const after: ToolRecord = { agents: new Map(before.agents) };
   const lostEdits: Plan = [];
+  const edited: string[] = [];
   const kept: string[] = [];
 
   /** Gives the change, and the digest to record. `recorded` is that of the last export. */
@@ -52,6 +56,7 @@ export function planToolExport(
     if (foundDigest === digest) return [unchanged, digest];
     const isEdited = found !== undefined && foundDigest !== recorded;
     if (isEdited && request.keepsEdits && text !== undefined) {
+      edited.push(path);
       if (digest !== recorded) kept.push(path);
       return [unchanged, recorded ?? ''];
     }
@@ -107,7 +112,7 @@ export function planToolExport(
   const plan = [...deletions, ...shared, ...agentFiles].filter(
     (change) => (change.before ?? change.after) !== undefined,
   );
-  return { adapter, plan, lostEdits, kept, before, after };
+  return { adapter, plan, lostEdits, wiring, edited, kept, before, after };
 }
 
 /** Each note once, after the agents that it concerns. Those in `known` are left out. */
@@ -124,7 +129,7 @@ export function listNotes(record: ToolRecord, known?: ToolRecord): string[] {
 /** Such a link often leads to Claude Code's agents, which the export would then overwrite. */
 function refuseLinkedFolder(root: string, { title, format }: ExportAdapter): void {
   const disk = new Disk();
-  const agents = join(root, format.folder, 'agents');
+  const agents = join(root, format.agentsFolder);
   if (isWithin(disk.realPath(agents), join(disk.realPath(root), format.folder))) return;
   throw new UserError(
     `${agents} leads elsewhere through a link, so ${title}'s files cannot be written there.`,

@@ -49,8 +49,12 @@ export function recordFile(root: string, { folder }: Format): string {
   return join(root, folder, TOOL_RECORD);
 }
 
-export function exportedFile(root: string, { folder, extension }: Format, agent: string): string {
-  return join(root, folder, 'agents', fileStem(agent) + extension);
+export function exportedFile(
+  root: string,
+  { agentsFolder, extension }: Format,
+  agent: string,
+): string {
+  return join(root, agentsFolder, fileStem(agent) + extension);
 }
 
 /** Without an export, it has no agents. */

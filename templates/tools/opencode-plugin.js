@@ -1,14 +1,18 @@
+/** @format */
+/* eslint-disable */
+/* eslint max-lines: ["warn", 1] */
+// biome-ignore-all format: generated
+// cspell:disable
+
 // Written by create-subagent (MIT licence), and replaced on update.
 // Before each tool call of an exported agent, this asks the guard in .claude/hooks.
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 
-const root = join(import.meta.dirname, '..', '..');
-const guard = join(root, '.claude', 'hooks', 'subagent-guard', 'guard.cjs');
-
+// prettier-ignore
 export const SubagentGuard = async ({ directory }) => {
-  const record = readFileSync(join(root, '.opencode', 'subagents.lock.json'), 'utf8');
+  const { spawnSync } = await import('node:child_process');
+  const { readFileSync } = await import('node:fs');
+  const guard = `${import.meta.dirname}/../../.claude/hooks/subagent-guard/guard.cjs`;
+  const record = readFileSync(`${import.meta.dirname}/../subagents.lock.json`, 'utf8');
   const agents = new Map(Object.entries(JSON.parse(record.trim()).agents));
   const agentOfSession = new Map();
   return {

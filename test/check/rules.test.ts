@@ -103,6 +103,8 @@ test('every rule has a case here or a test of its own', () => {
     'guard-outdated',
     'start-check',
     'no-start-check',
+    'tool-skips-hooks',
+    'tool-hook-untrusted',
   ];
   const covered = new Set([
     ...CASES.flatMap(([, , expected]) => expected.map((each) => each.split(' ')[1])),

@@ -29,12 +29,17 @@ export function fixture(name) {
   return fs.readJsonSync(packagePath('test/fixtures', name));
 }
 
-/** PATH without any folder that holds a `claude`, so that only the copies in test/tools can ever run. */
-function pathWithoutClaude() {
-  const hasClaude = (folder) =>
-    ['claude', 'claude.exe', 'claude.cmd'].some((name) => fs.existsSync(join(folder, name)));
-  const folders = process.env.PATH.split(delimiter).filter((folder) => !hasClaude(folder));
-  if (!hasClaude(dirname(process.execPath)))
+const CODING_TOOLS = ['claude', 'codex', 'copilot', 'opencode'].flatMap((name) => [
+  name,
+  `${name}.exe`,
+  `${name}.cmd`,
+]);
+
+/** PATH without any folder that holds a coding tool, so that only the copies in test/tools can ever run. */
+function pathWithoutCodingTools() {
+  const hasTool = (folder) => CODING_TOOLS.some((name) => fs.existsSync(join(folder, name)));
+  const folders = process.env.PATH.split(delimiter).filter((folder) => !hasTool(folder));
+  if (!hasTool(dirname(process.execPath)))
     return [dirname(process.execPath), ...folders].join(delimiter);
   const links = scratchFolder();
   for (const name of ['node', 'npm', 'npx'])
@@ -42,7 +47,7 @@ function pathWithoutClaude() {
   return [links, ...folders].join(delimiter);
 }
 
-const PATH = pathWithoutClaude();
+const PATH = pathWithoutCodingTools();
 
 /** Without these, Windows cannot find or start programs. */
 const WINDOWS_VARIABLES = Object.fromEntries(

@@ -8,6 +8,7 @@ import * as loading from './loading.ts';
 import * as models from './models.ts';
 import * as names from './names.ts';
 import * as openAccess from './open-access.ts';
+import * as otherTools from './other-tools.ts';
 import * as overrides from './overrides.ts';
 import * as placement from './placement.ts';
 import * as plugins from './plugins.ts';
@@ -41,6 +42,7 @@ const EXPORTS = [
   hookScripts,
   protection,
   settings,
+  otherTools,
   advice,
   team,
 ] as const;

@@ -15,6 +15,7 @@ import { humanReport } from './formats/human.ts';
 import { jsonReport } from './formats/json.ts';
 import { markdownReport } from './formats/markdown.ts';
 import { sarifLog } from './formats/sarif.ts';
+import { checkOtherTools } from './other-tools.ts';
 import { findPackages, listAgentsHere } from './packages.ts';
 import { type CheckReport, countBySeverity } from './report.ts';
 
@@ -71,7 +72,13 @@ async function check(
   const rules = await readTeamRules(options, flags, context);
   const isCounted = countedBy(paths, context);
 
-  let whole = inspect(options);
+  const inspectAll = async (): Promise<Inspection> => {
+    const found = inspect(options);
+    const elsewhere = await checkOtherTools(found.agents, context);
+    return { ...found, findings: [...found.findings, ...elsewhere] };
+  };
+
+  let whole = await inspectAll();
   let inspection = rules.apply(whole);
   let repairs: CheckReport['repairs'];
   if (flags.fix) {
@@ -79,7 +86,7 @@ async function check(
     const findings = inspection.findings.filter(isCounted);
     repairs = await fix({ ...inspection, findings }, flags, context);
     if (repairs.changed) {
-      whole = inspect(options);
+      whole = await inspectAll();
       inspection = rules.apply(whole);
     }
   }

@@ -19,7 +19,15 @@ import { listed } from '../../shared/terminal/text.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 /** Gravest first. `unknown`: the source could not be reached. A `note` changes no state. */
-export const STATES = ['missing', 'weakened', 'behind', 'edited', 'unknown', 'note'] as const;
+export const STATES = [
+  'missing',
+  'weakened',
+  'behind',
+  'stale',
+  'edited',
+  'unknown',
+  'note',
+] as const;
 
 export interface Drift {
   state: (typeof STATES)[number];

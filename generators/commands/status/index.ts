@@ -15,9 +15,10 @@ import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { refuseIfHidden } from '../../shared/plan/sparse.ts';
 import { GUARD_SCRIPT } from '../../wiring/files.ts';
-import { rootOf, type Target } from '../../wiring/target.ts';
+import { agentFile, rootOf, type Target } from '../../wiring/target.ts';
 import { forEachRepo } from '../repos.ts';
 import { type Drift, localDrift, STATES } from './drift.ts';
+import { findExportDrift } from './exports.ts';
 import { type StatusRow, showStatus } from './output.ts';
 
 export async function run(
@@ -39,7 +40,7 @@ export async function run(
     },
   );
   const failing = ['missing', 'weakened'];
-  if (flags.strict) failing.push('behind', 'unknown');
+  if (flags.strict) failing.push('behind', 'stale', 'unknown');
   const fails =
     problems.length > 0 ||
     rows.some(({ states }) => states.some((state) => failing.includes(state)));
@@ -60,27 +61,25 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
     throw new UserError(message, 'Restore it from git, or create the agents again.');
   }
   const summaries = summariesIn(target, lock, sources.context);
+  const exportDrift = await findExportDrift(target, sources.context);
   const rows: StatusRow[] = [];
-  for (const agent of await withoutTeammates(installedAgents(snapshot), lock)) {
-    const reasons = [
-      ...localDrift(agent, summaries.get(agent.file)),
-      ...(await sourceDrift(agent, sources)),
-    ];
+  const addRow = (name: string, file: string, source: string, own: Drift[]): void => {
+    const reasons = [...own, ...(exportDrift.get(name) ?? [])];
+    exportDrift.delete(name);
     const states = STATES.filter(
       (state) => state !== 'note' && reasons.some((reason) => reason.state === state),
     );
-    const { name, record } = agent;
-    const [dir, file] = [displayPath(rootOf(target), cwd), displayPath(agent.file, cwd)];
-    rows.push({
-      dir,
-      name,
-      file,
-      source: record.source,
-      status: states[0] ?? 'current',
-      states,
-      reasons,
-    });
+    const place = { dir: displayPath(rootOf(target), cwd), name, file: displayPath(file, cwd) };
+    rows.push({ ...place, source, status: states[0] ?? 'current', states, reasons });
+  };
+  for (const agent of await withoutTeammates(installedAgents(snapshot), lock)) {
+    addRow(agent.name, agent.file, agent.record.source, [
+      ...localDrift(agent, summaries.get(agent.file)),
+      ...(await sourceDrift(agent, sources)),
+    ]);
   }
+  // An agent that the user wrote, and exported by name, has a row only if something is amiss.
+  for (const name of [...exportDrift.keys()]) addRow(name, agentFile(target, name), 'exported', []);
   return rows;
 }
 

@@ -20,6 +20,7 @@ const ADVICE: Record<string, string> = {
   weakened:
     '`update` restores guards, and asks whether to accept an edited policy. Undo other wider powers by hand, or record them, as in `update <name> --tools …`.',
   behind: "`update` brings in the source's changes and keeps local edits.",
+  stale: '`update` brings the exports to other tools in step.',
 };
 
 const PAINT: Record<string, (text: string) => string> = {
