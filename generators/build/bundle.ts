@@ -28,7 +28,7 @@ const leaveOutUnused: Plugin = {
   load: (id) => (id === EMPTY_MODULE ? 'module.exports = {};' : undefined),
 };
 
-/** Each gets a chunk of its own, which holds none of our code and so can be minified. */
+/** Each gets a chunk of its own, which only the runs that use it load. */
 const LARGE_LIBRARIES = [
   'commander',
   'yaml',
@@ -78,15 +78,16 @@ function partGroup([name, globs]: [string, string[]]): CodeSplittingGroup {
   return { name, test: (id) => matches(displayPath(id, packagePath('generators'))) };
 }
 
-/** Our own code stays as it was written, and functions keep their names, for stack traces. */
-const minifyLibraries: Plugin = {
-  name: 'minify-libraries',
+/** Less code is parsed sooner. Functions keep their names, for stack traces. */
+const minify: Plugin = {
+  name: 'minify',
   generateBundle(_, files): void {
-    const mangle = { toplevel: false, keepNames: true };
+    const mangle = { toplevel: true, keepNames: true };
+    const compress = { keepNames: { function: true, class: true } };
     const codegen = { removeWhitespace: true, asciiOnly: true };
     for (const file of Object.values(files)) {
-      if (file.type !== 'chunk' || !file.fileName.startsWith('library.')) continue;
-      file.code = minifySync(file.fileName, file.code, { mangle, codegen }).code;
+      if (file.type !== 'chunk') continue;
+      file.code = minifySync(file.fileName, file.code, { compress, mangle, codegen }).code;
     }
   },
 };
@@ -137,7 +138,7 @@ async function bundleProgram(): Promise<string[]> {
     },
     // So a command loads only the modules whose exports it uses, not all that an index file names.
     treeshake: { moduleSideEffects: (id) => !id.endsWith('.ts') },
-    plugins: [leaveOutUnused, keepTablesAsJson, lazyRequires, minifyLibraries],
+    plugins: [leaveOutUnused, keepTablesAsJson, lazyRequires, minify],
     output: {
       dir: 'dist',
       // Node starts CommonJS much faster than ES modules. Each `import()` is a chunk of its own.

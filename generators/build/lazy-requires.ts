@@ -6,6 +6,8 @@ const BINDINGS = [
   /^(?:const|let) ((?:require|node(?!_path|_fs))_[\w$]+) = (require\("[^"]+"\));$/gm,
 ];
 
+const ONCE = '\nfunction $once(load, value) { return () => (value ??= load()); }\n';
+
 /**
  * Makes each chunk load when one of its exports is first used. Most runs need few of the chunks
  * that their code can reach, and loading the others took longer than the work itself.
@@ -17,11 +19,12 @@ export const lazyRequires: Plugin = {
     for (const file of Object.values(files)) {
       if (file.type !== 'chunk' || file.fileName.startsWith('library.')) continue;
       for (const binding of BINDINGS) file.code = deferBindings(file.code, binding);
+      file.code += ONCE;
     }
   },
 };
 
-/** Turns `const a = load(); a.b` into `const a = () => a$loaded ??= load(); (a()).b`. */
+/** Turns `const a = load(); a.b` into `const a = $once(() => load()); (a()).b`. */
 function deferBindings(original: string, binding: RegExp): string {
   let code = original;
   for (const [declaration, name = '', load] of original.matchAll(binding)) {
@@ -30,10 +33,7 @@ function deferBindings(original: string, binding: RegExp): string {
     // A binding that is passed on or assigned to has to hold its value from the start.
     if (new RegExp(String.raw`${use}(?!\.)`).test(others)) continue;
     code = code
-      .replace(
-        declaration,
-        () => `let ${name}$loaded; const ${name} = () => ${name}$loaded ??= ${load};`,
-      )
+      .replace(declaration, () => `const ${name} = $once(() => ${load});`)
       .replace(new RegExp(String.raw`${use}(?=\.)`, 'g'), () => `(${name}())`);
   }
   return code;
