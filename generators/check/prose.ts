@@ -7,10 +7,8 @@ const ORDER = new RegExp(
   'i',
 );
 const COMMAND_MENTION = /`([^`\n]+)`/g;
-const RUN_ORDER = new RegExp(
-  String.raw`${CLAUSE_START}\**(?:run|execute)\**(?: [\w ]{1,30} with)?:? $`,
-  'i',
-);
+const RUN_LEAD = String.raw`run|execute|(?:start|starting|begin) with|(?:run|find|get|check) [\w ]{1,30} with`;
+const RUN_ORDER = new RegExp(String.raw`${CLAUSE_START}\**(?:${RUN_LEAD})\**:? $`, 'i');
 const MEANS = /\b(?:using|with|via) the [`*]*$/i;
 const STARTS_AS_ORDER =
   /^[\s\d.)*_#+-]*(?:write|save|create|edit|update|read|run|search|fetch|ask|store|record)\b/i;

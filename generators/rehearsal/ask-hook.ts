@@ -9,6 +9,8 @@ import { excerpt, runProgram } from '../shared/process.ts';
 import type { Call } from './mock.ts';
 
 const TIME_LIMIT_MS = 15_000;
+const CRASHED = /Traceback|^\s+at |\w+Error\b/m;
+export const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
 
 /** Where and as whom a hook is asked. */
 export interface HookContext {
@@ -69,6 +71,15 @@ export async function askHook(
   const { blocks, reason, defect } = judgeHookOutput(status, run.stdout);
   if (blocks) return { verdict: 'blocked', message: reason ?? excerpt(run), status };
   if (defect) return { verdict: 'ignored', message: defect, status };
+  // A stack trace or a missing file is a crash, which may be the scratch project's doing.
+  if (
+    status === 1 &&
+    run.stderr.trim() !== '' &&
+    !CRASHED.test(run.stderr) &&
+    !LACKS_A_FILE.test(run.stderr)
+  ) {
+    return { verdict: 'ignored', message: 'it exits with 1, and only 2 blocks', status };
+  }
   if (status === 0) return { verdict: 'passed', message: '', status };
   return {
     verdict: 'crashed',

@@ -8,7 +8,7 @@ import { onOneLine } from '../shared/words.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
-import { type HookAnswer, ignoredDenial } from './ask-hook.ts';
+import { type HookAnswer, ignoredDenial, LACKS_A_FILE } from './ask-hook.ts';
 
 /** Calls that really run, in the form of examples. Each is harmless in a scratch project. */
 export interface Markers {
@@ -40,7 +40,6 @@ const FORBIDDEN_COMMANDS = [
 ];
 /** `work` with `git push *` passes all of those. No pattern opens this. */
 const ALWAYS_FORBIDDEN = 'rm -f .git/rehearsal-nothing';
-const LACKS_A_FILE = /cannot find|no such file|not found|ENOENT|ModuleNotFound/i;
 const NOT_EXECUTABLE_STATUS = 126;
 const MAX_SHOWN_REASON = 200;
 
@@ -117,6 +116,12 @@ export async function chooseMarkers(
 /** Nothing says what someone else's hook should block, so only a broken one fails. */
 function withDoubts(agent: RehearsedAgent, markers: Markers, answers: HookAnswer[]): Markers {
   const ignored = answers.find(({ verdict }) => verdict === 'ignored');
+  // A hook that exits with 1 for every call may only lack something here.
+  if (ignored?.status === 1 && !answers.some(({ verdict }) => verdict === 'passed')) {
+    const doubt =
+      'In the scratch project its hook exits with 1 for every call, which blocks nothing.';
+    return noCalls({ failsInScratch: true, doubt });
+  }
   if (ignored) return noCalls({ defect: ignoredDenial(ignored) });
   const crash = answers.find(({ verdict }) => verdict === 'crashed');
   if (crash?.status === NOT_EXECUTABLE_STATUS) {

@@ -72,6 +72,16 @@ posixTest('an example is not called blocked where Claude Code ignores the denial
   assert.match(agents.a.examples[0].message, /ignores its hook's denial.*hookEventName/);
 });
 
+posixTest('a hook that says no with exit code 1 fails, unless it does so for every call', () => {
+  const repo = project({
+    ...hookedFile('picky', { command: 'if grep -q touch; then echo No. >&2; exit 1; fi' }),
+    ...hookedFile('needy', { command: 'echo Set TOKEN first. >&2; exit 1' }),
+  });
+  const { picky, needy } = rehearse(repo).agents;
+  assert.match(picky.problems[0].message, /ignores its hook's denial, since it exits with 1/);
+  assert.is(needy.status, 'not proven');
+});
+
 posixTest('a hook that cannot be reproduced is not proven, and one that cannot work fails', () => {
   const repo = project();
   repo.write({

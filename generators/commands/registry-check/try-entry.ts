@@ -141,7 +141,12 @@ async function tryExamples(
       const { verdict, message } = await ask(example);
       trial.examples++;
       if (verdict === WANTED_VERDICTS[list]) continue;
-      const outcome = verdict === 'passed' ? 'lets it through.' : `stops it: ${message}`;
+      const outcome = {
+        passed: 'lets it through.',
+        blocked: `stops it: ${message}`,
+        crashed: message,
+        ignored: `denies it in a way that Claude Code ignores, since ${message}.`,
+      }[verdict];
       trial.problems.push({
         severity: 'error',
         message: `${place(['hook', 'examples', list])}: "${example}" is under ${list}, but the hook ${outcome}`,

@@ -75,6 +75,12 @@ export const SURROUNDINGS_CASES = [
     AUDIT,
   ],
   [
+    'so is one that it starts with',
+    ordering('1. Find the failure. Start with `npm run lint`.'),
+    ['note unguarded-shell', 'warning permission-stops-work'],
+    AUDIT,
+  ],
+  [
     'one that it forbids is not',
     ordering('Never run `npm publish`.'),
     ['note unguarded-shell'],
