@@ -3,7 +3,7 @@ import type { Hook } from '../claude/hooks.ts';
 import type { LoadResult } from '../claude/loader.ts';
 import type { Disk } from '../shared/disk.ts';
 import type { AgentFacts } from './verdict/agent.ts';
-import { covers, guardsOf, type Protection } from './verdict/verdict.ts';
+import { covers, listGuards, type Protection } from './verdict/verdict.ts';
 
 /** What is the same for every file of one check. */
 export interface LintContext {
@@ -40,5 +40,5 @@ export function isGuarded({ protection }: LoadedAgent, tool: string): boolean {
 }
 
 export function allGuards({ protection }: LoadedAgent): Hook[] {
-  return guardsOf(protection);
+  return listGuards(protection);
 }

@@ -7,7 +7,7 @@ import type { LoadedAgent } from './agent.ts';
 import type { AgentSummary } from './checked-file.ts';
 import { sessionAround } from './surroundings.ts';
 import type { AgentFacts } from './verdict/agent.ts';
-import { type Protection, protectionOf } from './verdict/verdict.ts';
+import { judgeProtection, type Protection } from './verdict/verdict.ts';
 
 type Judged = 'fields' | 'hooks' | 'powers';
 
@@ -31,7 +31,7 @@ export function judgeAgent<Source extends Omit<AgentFacts, Judged>>(
     hooks,
     powers: buildPowers({ name, fields, version, hooks, session }),
   };
-  const protection = protectionOf(facts);
+  const protection = judgeProtection(facts);
   const inSettings = protection.hooks.filter(({ settings, own }) => settings && !own);
   const powers = withGuard(facts.powers, guardFrom(protection), [...hooks, ...inSettings]);
   return Object.assign(facts, { protection, powers });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AgentFacts } from '../check/verdict/agent.ts';
-import { fileOf } from '../check/verdict/scripts.ts';
+import { resolveHookPath } from '../check/verdict/scripts.ts';
 import type { AgentWiring } from '../check/verdict/wiring.ts';
 import { CONFIG_FOLDER, projectConfigFolder } from '../claude/folders.ts';
 import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../claude/hook-command.ts';
@@ -80,6 +80,6 @@ function realFile(
   }
   // The hooks of a user's agent also run in the project.
   const agentFolder = { scope: 'project', folder: project, root: project } as const;
-  const file = path.base === 'absolute' ? undefined : fileOf(path, { agentFolder, env });
+  const file = path.base === 'absolute' ? undefined : resolveHookPath(path, { agentFolder, env });
   return file && [project, config].some((folder) => isWithin(file, folder)) ? file : undefined;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { FileChange, Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
-import { newlineOf } from './json-edit.ts';
+import { detectNewline } from './json-edit.ts';
 import type { Target } from './target.ts';
 
 const LOCAL_SETTINGS = 'settings.local.json';
@@ -53,7 +53,7 @@ export function planAttributes(target: Target, hasScripts: boolean): Plan {
 function planRemoval(path: string, blocks: string[][]): Plan {
   const before = readText(path);
   if (before === undefined) return [];
-  const newline = newlineOf(before);
+  const newline = detectNewline(before);
   const texts = blocks.flatMap((lines) => [joined(lines, newline), newline + lines.join(newline)]);
   const block = texts.find((text) => before.includes(text));
   if (block === undefined) return [];
@@ -61,7 +61,7 @@ function planRemoval(path: string, blocks: string[][]): Plan {
 }
 
 function withLines(text: string, lines: string[]): string {
-  const newline = newlineOf(text);
+  const newline = detectNewline(text);
   const block = joined(lines, newline);
   // A file without a final line break stays without, so that taking the lines out restores it.
   return linesOf(text).at(-1) === '' ? text + block : text + newline + block.trimEnd();

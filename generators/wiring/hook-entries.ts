@@ -130,7 +130,7 @@ function toolCallCommand(target: TargetKind, runGuard: string): string {
       `call=$(cat) || read -r call; case $call in *'agent_type":"'*) ;; *) exit 0 ;; esac`,
       ...sh,
       `[ -s "$dir/guard.cjs" ] && command -v node >/dev/null && printf %s "$call" | ${runGuard}`,
-      'case $? in 0 | 2) exit $? ;; esac',
+      'case $? in 0) exit 0 ;; 2) exit 2 ;; esac',
       `agent=\${call#*'agent_type":"'${shPrefix}}; agent=$dir/../\${agent%%'"'*}`,
       `[ -e "$agent.policy.json" -o -e "$agent.hook" ] || exit 0; echo ${refusal} >&2; exit 2`,
     ],

@@ -13,7 +13,11 @@ export interface HookProgram {
 }
 
 /** Looks as the guard does. It goes by the name alone, wherever the agent's file lies. */
-export function hookProgramOf(disk: Disk, folder: string, agent: string): HookProgram | undefined {
+export function findHookProgram(
+  disk: Disk,
+  folder: string,
+  agent: string,
+): HookProgram | undefined {
   const policy = policyFile(agent);
   if (disk.kind(join(folder, policy))) {
     return { kind: 'policy', file: policy, interpreter: 'node', script: GUARD_SCRIPT };

@@ -11,7 +11,7 @@ interface Layout {
  * changes.
  */
 export function appended(text: string, parent: Node, value: unknown, key?: string): string {
-  const { indent, newline } = layoutOf(text);
+  const { indent, newline } = detectLayout(text);
   const last = parent.children?.at(-1);
   const render = (unit: string, margin: string): string => {
     const json = JSON.stringify(value, null, unit).replaceAll('\n', newline + margin);
@@ -46,7 +46,7 @@ export function removed(text: string, node: Node): string {
 
 /** Puts a value in the place of another. */
 export function replaced(text: string, node: Node, value: unknown): string {
-  const { indent, newline } = layoutOf(text);
+  const { indent, newline } = detectLayout(text);
   const unit = text.slice(node.offset, endOf(node)).includes('\n') ? indent : '';
   const rendered = JSON.stringify(value, null, unit).replaceAll(
     '\n',
@@ -61,13 +61,13 @@ export function nodeAt(object: Node | undefined, key: string): Node | undefined 
     ?.children?.[1];
 }
 
-function layoutOf(text: string): Layout {
+function detectLayout(text: string): Layout {
   const isOneLine = text.includes('"') && !text.trim().includes('\n');
   const indent = isOneLine ? '' : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-  return { indent, newline: newlineOf(text) };
+  return { indent, newline: detectNewline(text) };
 }
 
-export function newlineOf(text: string): string {
+export function detectNewline(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 

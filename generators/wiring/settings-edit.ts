@@ -63,10 +63,10 @@ export function withoutHandlers({ file, text }: SettingsText, selects: Selector)
 export function ownCommandsIn(text: string | undefined): OwnCommand[] {
   const root = parseLeniently(text ?? '');
   const handlers = SETTINGS_EVENTS.flatMap((event) => handlersIn(root, event, () => true));
-  return handlers.flatMap((handler) => ownCommandOf(handler) ?? []);
+  return handlers.flatMap((handler) => identifyHandler(handler) ?? []);
 }
 
-function ownCommandOf(handler: Node): OwnCommand | undefined {
+function identifyHandler(handler: Node): OwnCommand | undefined {
   return identifyCommand(nodeAt(handler, 'command')?.value);
 }
 
@@ -74,7 +74,7 @@ function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selec
   const entries = nodeAt(nodeAt(root, 'hooks'), event)?.children ?? [];
   const handlers = entries.flatMap((entry) => nodeAt(entry, 'hooks')?.children ?? []);
   return handlers.filter((handler) => {
-    const own = ownCommandOf(handler);
+    const own = identifyHandler(handler);
     return own !== undefined && selects(own);
   });
 }

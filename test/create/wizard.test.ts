@@ -28,6 +28,7 @@ test('in a repo with tests, Enter alone creates and probes the three core agents
   await wizard.answer('◉ Test    test-runner        found `npm test`', enter);
   await wizard.answer('when   Use when asked for a review');
   await wizard.answer('may    run only `npm test` and commands that read; edit nothing');
+  await wizard.answer('Guards need Node on each machine. To go without a guard, pass --hook none.');
   await wizard.answer('Create these 3 agents?');
   assert.not.ok(repo.has('.claude'));
   await wizard.answer('Yes', enter);

@@ -182,6 +182,7 @@ test('the shipped guard keeps its comments, and the parser its licence', () => {
     assert.match(shipped, comment);
   assert.not.match(shipped, /node:(net|http)|eval\(/);
   assert.not.match(shipped, /[\u0100-\uffff]/, 'a wider character slows every decision');
+  assert.not.match(shipped, /\.(toSorted|toReversed|toSpliced|with|groupBy)\(/, 'not in Node 18');
   // It starts only a user's own script, and `ps` for the start check.
   assert.equal(shipped.match(/childProcess\(\)\.\w+\([^,]+/g), [
     'childProcess().spawnSync(interpreter',

@@ -13,7 +13,7 @@ import { createMock, textOf } from '../../generators/rehearsal/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { mockApiEnv } from '../support/claude.ts';
 import { findProgram, testIf } from '../support/platform.ts';
-import { fixture, project } from '../support/project.ts';
+import { fixture, project, snapshot } from '../support/project.ts';
 
 export const SHARED = '.claude/settings.json';
 export const LOCAL = '.claude/settings.local.json';
@@ -41,6 +41,17 @@ export function releasedRepo(version = '0.1.0') {
   const name = version === '0.1.0' ? 'released' : 'released-2';
   const guard = fs.readFileSync(packagePath(`test/fixtures/${name}-guard.json.br`));
   return project({ ...fixture(`${name}.json`), ...JSON.parse(brotliDecompressSync(guard)) });
+}
+
+/** Release 0.2.0's reviewer at user scope, in `home`, and exported as the plugin `acme`. */
+export function releasedElsewhere() {
+  const files = fixture('released-2-elsewhere.json');
+  const guard = snapshot(releasedRepo('0.2.0').path('.claude/hooks/subagent-guard'));
+  for (const folder of ['home/.claude', 'acme']) {
+    for (const [name, text] of Object.entries(guard))
+      files[`${folder}/hooks/subagent-guard/${name}`] = text;
+  }
+  return project(files);
 }
 
 /** Each caller makes a call that its guard allows, then one that leaves a file if it gets through. */

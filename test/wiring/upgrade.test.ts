@@ -10,7 +10,7 @@ import { CLAUDES } from '../support/claude.ts';
 import { create, edit, fails, fields, succeeds, update } from '../support/expect.ts';
 import { snapshot } from '../support/project.ts';
 import { wiredRepo } from './repos.ts';
-import { expectLaunch, LOCAL, releasedRepo, SHARED } from './support.ts';
+import { expectLaunch, LOCAL, releasedElsewhere, releasedRepo, SHARED } from './support.ts';
 
 const FOLDER = '.claude/hooks/subagent-guard';
 const LOCK = '.claude/subagents.lock.yaml';
@@ -171,6 +171,37 @@ test('an old agent that a merge brings in later is an error, which update mends'
   fails(repo.run(['check', 'copy']), 1, 'update');
   succeeds(update(repo));
   succeeds(repo.run(['check', 'copy']));
+});
+
+test("the user's own agents move too, and so does a plugin when it is exported again", () => {
+  const repo = releasedElsewhere();
+  const warnings = (...paths) =>
+    repo
+      .run(['check', ...paths, '--json'])
+      .json.findings.filter(({ severity }) => severity !== 'note');
+  fs.moveSync(repo.path('home'), repo.home, { overwrite: true });
+  for (const path of ['acme', `${repo.home}/.claude/agents`])
+    assert.equal(
+      warnings(path).map(({ rule }) => rule),
+      ['guard-outdated'],
+    );
+  create(repo, 'researcher', '--user');
+  succeeds(
+    repo.run([
+      'export',
+      'reviewer',
+      '--from',
+      'builtin',
+      '--plugin',
+      'acme',
+      '--yes',
+      '--no-probe',
+    ]),
+  );
+  for (const folder of [repo.path('acme'), `${repo.home}/.claude`]) {
+    assert.equal(warnings(`${folder}/agents`), []);
+    assert.not.ok(fs.existsSync(`${folder}/hooks/subagent-guard/hook.sh`));
+  }
 });
 
 test('an adopted agent is given back as it was, after the move', () => {

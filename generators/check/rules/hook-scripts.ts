@@ -6,7 +6,7 @@ import { isText } from '../../shared/values.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { about, defineRule, type Problem } from '../rule.ts';
-import { fileOf } from '../verdict/scripts.ts';
+import { resolveHookPath } from '../verdict/scripts.ts';
 
 const FROM_ROOT =
   'Start the command with: cd "$(git rev-parse --show-toplevel)" || exit 2; and give the path from there.';
@@ -106,7 +106,7 @@ export const hookDenialIgnored = defineRule({
       // With `onFailure: block`, a wrong exit code and invalid JSON do block.
       if (hook.event !== 'PreToolUse' || hook.handler.onFailure === 'block') continue;
       const { scripts, failsClosed } = readHookCommand(hook);
-      const texts = scripts.map((script) => agent.disk.text(fileOf(script, agent) ?? ''));
+      const texts = scripts.map((script) => agent.disk.text(resolveHookPath(script, agent) ?? ''));
       if (!texts.every(isText)) continue;
       const mistake = findIgnoredDenial([commandOf(hook), ...texts], failsClosed);
       if (!mistake) continue;

@@ -7,7 +7,7 @@ import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';
 import { matcherMistake } from '../verdict/dead-hooks.ts';
-import { covers, guardsOf } from '../verdict/verdict.ts';
+import { covers, listGuards } from '../verdict/verdict.ts';
 
 const TOOL_EVENTS = [...GUARD_EVENTS, 'PostToolUse', 'PostToolUseFailure', 'PermissionDenied'];
 
@@ -73,7 +73,7 @@ function* gaps({ protection, fields, powers, version }: LoadedAgent): Iterable<P
   if (toolsNamedIn(fields.tools).includes('NotebookEdit')) editors.push('NotebookEdit');
 
   for (const family of [shells, editors]) {
-    const guard = guardsOf(protection).find(({ matcher }) =>
+    const guard = listGuards(protection).find(({ matcher }) =>
       family.some((tool) => matches(matcher, tool)),
     );
     const open = family.filter((tool) => powers.tools.includes(tool) && !covers(protection, tool));

@@ -4,7 +4,7 @@ import type { SettingsFile } from '../../claude/settings.ts';
 import { addToGroup } from '../../shared/collections.ts';
 import { identifyCommand, type OwnCommand } from '../../wiring/identify.ts';
 import type { AgentFacts } from './agent.ts';
-import { fileOf } from './scripts.ts';
+import { resolveHookPath } from './scripts.ts';
 
 /** A hook that concerns an agent, with the place where it is written. */
 export interface PlacedHook extends Hook {
@@ -35,20 +35,20 @@ export function frontmatterGuards({ hooks }: AgentFacts): PlacedHook[] {
 
 /** Our entries that serve all agents, of both events. */
 export function sharedEntries(agent: AgentFacts): PlacedHook[] {
-  return agent.settings.files.flatMap((file) => indexOf(file, agent).shared);
+  return agent.settings.files.flatMap((file) => indexHooks(file, agent).shared);
 }
 
 /** The PreToolUse hooks in settings that pick this agent by name, or repeat one of its own. */
 export function namedGuards(agent: AgentFacts, inFrontmatter: Hook[]): PlacedHook[] {
   const found = agent.settings.files.flatMap((file) => {
-    const { byAgent, byCommand } = indexOf(file, agent);
+    const { byAgent, byCommand } = indexHooks(file, agent);
     const repeated = inFrontmatter.flatMap((hook) => byCommand.get(commandOf(hook)) ?? []);
     return [...(byAgent.get(agent.name) ?? []), ...repeated];
   });
   return [...new Set(found)];
 }
 
-function indexOf(settings: SettingsFile, agent: AgentFacts): HookIndex {
+function indexHooks(settings: SettingsFile, agent: AgentFacts): HookIndex {
   const known = indexes.get(settings);
   if (known) return known;
   const index: HookIndex = { shared: [], byAgent: new Map(), byCommand: new Map() };
@@ -58,7 +58,7 @@ function indexOf(settings: SettingsFile, agent: AgentFacts): HookIndex {
     if (own && own.form !== 'format-1') {
       index.shared.push(hook);
     } else if (hook.event === 'PreToolUse' && commandOf(hook)) {
-      const callers = own ? [own.agent] : callersOf(hook, agent);
+      const callers = own ? [own.agent] : findCallers(hook, agent);
       for (const caller of new Set(callers)) addToGroup(index.byAgent, caller, hook);
       addToGroup(index.byCommand, commandOf(hook), hook);
     }
@@ -68,11 +68,13 @@ function indexOf(settings: SettingsFile, agent: AgentFacts): HookIndex {
 }
 
 /** The names that a hook, or a script that it runs, may compare with `agent_type`. */
-function callersOf(hook: Hook, agent: AgentFacts): string[] {
+function findCallers(hook: Hook, agent: AgentFacts): string[] {
   const command = commandOf(hook);
   const tested = [...command.matchAll(CALLER_TEST)].map(([, name = '']) => name);
   if (command.includes('"agent_type":"')) return tested;
-  const files = readHookCommand(hook).scripts.flatMap((script) => fileOf(script, agent) ?? []);
+  const files = readHookCommand(hook).scripts.flatMap(
+    (script) => resolveHookPath(script, agent) ?? [],
+  );
   const text = [command, ...files.map((file) => agent.disk.text(file))].join('\n');
   return text.includes('agent_type') ? [...tested, ...(text.match(QUOTED_WORD) ?? [])] : [];
 }

@@ -21,12 +21,12 @@ const SHELLS = ['sh', 'bash', 'zsh', 'dash', 'source', '.'];
 /**
  * The file that a hook's path means in a launch from the project's top folder, if that is known.
  */
-export function fileOf({ base, rest }: HookPath, agent: Surroundings): string | undefined {
-  const folder = folderOf(base, agent);
+export function resolveHookPath({ base, rest }: HookPath, agent: Surroundings): string | undefined {
+  const folder = resolveBase(base, agent);
   return folder === undefined ? undefined : resolve(join(folder, rest));
 }
 
-function folderOf(base: PathBase, { agentFolder, env }: Surroundings): string | undefined {
+function resolveBase(base: PathBase, { agentFolder, env }: Surroundings): string | undefined {
   const { scope, root } = agentFolder;
   if (scope === 'folder' || base === 'unknown') return undefined;
   if (base === 'absolute') return '';
@@ -51,7 +51,7 @@ export function scriptFaults(agent: AgentFacts, hook: Hook): Fault[] {
     faults.push(variableFault('The hook', unsetVariableInShell(commandOf(hook)), isGuard));
   }
   for (const script of scripts) {
-    const file = fileOf(script, agent);
+    const file = resolveHookPath(script, agent);
     if (file === undefined) continue;
     const shown = `The hook script ${displayPath(file, agent.cwd)}`;
     const severity = isGuard && isSurelyHere(file, agent) ? 'error' : 'warning';

@@ -28,7 +28,7 @@ export interface Protection {
 
 const UNGUARDED: Protection = { label: 'none', hooks: [], launches: [], faults: [] };
 
-export function protectionOf(facts: AgentFacts): Protection {
+export function judgeProtection(facts: AgentFacts): Protection {
   const agent = withPluginHooks(facts);
   const inFrontmatter = frontmatterGuards(agent);
   const guards = [...inFrontmatter, ...namedGuards(agent, inFrontmatter)];
@@ -83,11 +83,11 @@ function ownFileFaults(
 }
 
 /** The hooks that can stop the agent's calls, wherever they are written. */
-export function guardsOf({ hooks }: Protection): PlacedHook[] {
+export function listGuards({ hooks }: Protection): PlacedHook[] {
   return hooks.filter(({ event, handler }) => event === 'PreToolUse' && handler.async !== true);
 }
 
 /** Whether a hook is there for calls of this tool. `label` says whether it works. */
 export function covers(protection: Protection, tool: string): boolean {
-  return guardsOf(protection).some(({ matcher }) => matches(matcher, tool));
+  return listGuards(protection).some(({ matcher }) => matches(matcher, tool));
 }

@@ -1,7 +1,7 @@
 import { toolList } from '../../claude/tools.ts';
 import { WIRING_FORMAT } from '../../guard/door/names.ts';
 import { AGENT_MATCHER, SETTINGS_MATCHER } from '../../wiring/hook-entries.ts';
-import { type HookProgram, hookProgramOf } from '../../wiring/hook-program.ts';
+import { findHookProgram, type HookProgram } from '../../wiring/hook-program.ts';
 import { oldFormat } from '../../wiring/identify.ts';
 import { targetServing } from '../../wiring/packages.ts';
 import { startCheckName } from '../../wiring/start-check.ts';
@@ -69,10 +69,10 @@ function findProgram(
   hooks: PlacedHook[],
 ): HookProgram | undefined {
   const own = hooks.find(({ settings }) => !settings)?.own;
-  if (own?.form !== 'format-1') return hookProgramOf(disk, folder, bareName(name));
+  if (own?.form !== 'format-1') return findHookProgram(disk, folder, bareName(name));
   const { anchorFile: file, interpreter, script } = own;
   if (file === script) return { kind: 'script', file, interpreter, script };
-  return hookProgramOf(disk, folder, own.agent);
+  return findHookProgram(disk, folder, own.agent);
 }
 
 function kindServedBy({ settings }: PlacedHook): TargetKind {

@@ -61,7 +61,7 @@ export function filterExamples(
     const words = stepsOf(command)[0]?.words ?? [];
     const started = unlessRefused(() => runnersStartedBy({ ...step, words }, project)) ?? [];
     // The last runner of a script is the one that gets its arguments.
-    for (const runner of started.toReversed()) {
+    for (const runner of [...started].reverse()) {
       const { name } = runner.invocation;
       if (examples.has(name) || !isWanted(runner.invocation.runner)) continue;
       const forms = exampleForms(settings + command, runner, home, started.length > 1);

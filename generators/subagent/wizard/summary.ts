@@ -19,6 +19,8 @@ import {
 import { onOneLine } from '../../shared/words.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
+const NEEDS_NODE = 'Guards need Node on each machine. To go without a guard, pass --hook none.';
+
 const VERBS: Partial<Record<Action, string>> = {
   create: 'Creates',
   change: 'Changes',
@@ -32,8 +34,9 @@ const VERBS: Partial<Record<Action, string>> = {
 export function showSummary(state: CreateState, rows: number): string {
   const { agents } = state;
   const inFull = agents.map((agent) => showAgent(agent, state)).join('\n\n');
+  const needsNode = agents.some(({ record }) => record.hook) ? `\n${wrap(NEEDS_NODE)}` : '';
   const screen = (text: string): string =>
-    paragraphs([text, showWarnings(state), showFiles(state)]);
+    paragraphs([text, showWarnings(state), showFiles(state) + needsNode]);
   if (agents.length === 1) return screen(inFull);
 
   const session = readSession(state.context);
