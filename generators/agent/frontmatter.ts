@@ -62,10 +62,16 @@ function withFormatterMark(field: string): string {
   return isNested ? FORMATTER_MARK + field : field;
 }
 
-/** The fields as Claude Code reads them; none if the file does not load. */
+/** Several questions in a row are usually about one text. */
+let lastRead: { text: string; fields: Fields } | undefined;
+
+/** The fields as Claude Code reads them; none if the file does not load. Do not change them. */
 export function fieldsOf(text: string): Fields {
-  const agent = loadAgent(text);
-  return agent.loads ? agent.fields : {};
+  if (lastRead?.text !== text) {
+    const agent = loadAgent(text);
+    lastRead = { text, fields: agent.loads ? agent.fields : {} };
+  }
+  return lastRead.fields;
 }
 
 /** The file up to and including the dashes that close its frontmatter. */

@@ -13,6 +13,7 @@ export interface LintContext {
   version: string;
   /** The rules marked `onlyInAudit` run too. */
   audit?: boolean;
+  skipsRules?: boolean;
   /** Further projects and plugins, which lie below the folders that are checked. */
   packages?: string[];
 }

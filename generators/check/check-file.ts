@@ -62,7 +62,10 @@ export function checkFile(
     }
     const { name, description } = source.loaded;
     const agent = judgeAgent({ ...source, name, description, settings: settingsOf(agentFolder) });
-    return { agent, violations: candidate.selected ? violationsOf(agent) : [] };
+    return {
+      agent,
+      violations: candidate.selected && !context.skipsRules ? violationsOf(agent) : [],
+    };
   };
   const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
   const result = checkText(source);

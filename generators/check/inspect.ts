@@ -36,6 +36,8 @@ export interface InspectOptions {
   planned?: Plan;
   /** As `check` does: runs every rule, resolves the names of agents, and merges like findings. */
   audit?: boolean;
+  /** For a caller that wants the agents, and no findings about them. */
+  skipsRules?: boolean;
   /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
   readsIgnoreComments?: boolean;
 }
@@ -58,6 +60,7 @@ export function inspect(options: InspectOptions): Inspection {
     env,
     version: claudeVersion,
     audit: options.audit,
+    skipsRules: options.skipsRules,
     packages: options.packages,
   };
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { Document, Scalar, visit } from 'yaml';
 import type { AgentFolder } from '../claude/folders.ts';
@@ -124,13 +125,24 @@ export function planLock(folder: string, lock: Lock): Plan {
     Object.fromEntries(
       Object.entries(agents).filter(([name]) => privateNames.includes(name) === isPrivate),
     );
-  const committed = lockChange(lockFile(folder), HEADER, { ...lock, agents: select(false) });
+  const path = lockFile(folder);
+  // Writing YAML takes long, and most updates change nothing.
+  if (isAsRead(lock)) return [{ path, before: lock.text, after: lock.text }];
+  const committed = lockChange(path, HEADER, { ...lock, agents: select(false) });
   if (privateNames.length === 0 && privateText === undefined) return [committed];
   const hidden = { guard: {}, agents: select(true), text: privateText };
   const local = lockChange(privateLockFile(folder), PRIVATE_HEADER, hidden);
   // A record that moves is written to its new file first, so that a kill does not lose it.
   const grows = (local.after ?? '').length > (privateText ?? '').length;
   return grows ? [local, committed] : [committed, local];
+}
+
+function isAsRead(lock: Lock): boolean {
+  const isCurrent = lock.text?.includes(`\nversion: ${FORMAT}\n`) && lock.privateText === undefined;
+  if (!isCurrent || lock.text !== lastRead?.text) return false;
+  // JSON drops the keys that the file leaves out.
+  const stored = (each?: Lock): unknown => JSON.parse(JSON.stringify({ ...each, text: undefined }));
+  return isDeepStrictEqual(stored(lock), stored(lastRead));
 }
 
 /** The order is fixed, so that it does not depend on that of runs. An empty lock is deleted. */

@@ -30,10 +30,10 @@ export function builtinSource(): Source {
  * into `.git`.
  */
 function locate(source: Source, path: string): string | undefined {
-  const folder = fs.realpathSync(source.folder);
+  const folder = fs.realpathSync.native(source.folder);
   const full = resolve(folder, path);
   const exists = fs.existsSync(full);
-  const real = exists ? fs.realpathSync(full) : full;
+  const real = exists ? fs.realpathSync.native(full) : full;
   if (
     !isWithin(real, folder) ||
     real.slice(folder.length).toLowerCase().split(sep).includes('.git')

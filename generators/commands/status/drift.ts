@@ -41,23 +41,15 @@ const weakened = (reason: string): Drift => ({ state: 'weakened', reason });
 
 /** How an agent on disk differs from what was generated, and what that does to its protection. */
 export function localDrift(agent: Installed, summary: AgentSummary | undefined): Drift[] {
-  const { name, record, target } = agent;
+  const { record, target } = agent;
   // As saved, since line endings can decide how Claude Code reads faulty YAML.
   const text = readAgentFile(agent);
   if (text === undefined) return [missing('its file is gone')];
-  const loaded = loadAgent(text);
-  if (!loaded.loads) return [missing(`its file does not load: ${loaded.reason}`)];
-  if (loaded.name !== name) return [missing(`its file loads as "${loaded.name}"`)];
-
   const policyText = record.hook && readOwnFile(agent, record.hook.file);
-  const comparable = record.adopted ? redactedAgent(loaded.fields) : text;
-  const powers = recordedPowers(record, { text: comparable, policyText });
-  const changes = comparePowers(recordedPowers(record), powers);
-  const drift = changes.filter(({ wider }) => wider).map((change) => weakened(change.text));
-  const entry = ownEntry(record);
-  if (entry && !hasHookEntry(loaded.fields.hooks, entry)) {
-    drift.push(weakened('the hook in its frontmatter is removed or altered'));
-  }
+  const isUntouched =
+    text === record.text && policyText === record.files?.[record.hook?.file ?? ''];
+  const drift = isUntouched ? [] : powerDrift(agent, text, policyText);
+  if (drift[0]?.state === 'missing') return drift;
   for (const file of agent.namesakes) {
     const shown = displayPath(file, target.folder);
     drift.push(weakened(`${shown} has the same name, and may load in its place`));
@@ -71,6 +63,21 @@ export function localDrift(agent: Installed, summary: AgentSummary | undefined):
   if (agent.former) {
     const reason = `it was renamed from ${agent.former.name} by hand, which ${inlineCommand('update')} records`;
     drift.push({ state: 'edited', reason });
+  }
+  return drift;
+}
+
+function powerDrift({ name, record }: Installed, text: string, policyText?: string): Drift[] {
+  const loaded = loadAgent(text);
+  if (!loaded.loads) return [missing(`its file does not load: ${loaded.reason}`)];
+  if (loaded.name !== name) return [missing(`its file loads as "${loaded.name}"`)];
+  const comparable = record.adopted ? redactedAgent(loaded.fields) : text;
+  const powers = recordedPowers(record, { text: comparable, policyText });
+  const changes = comparePowers(recordedPowers(record), powers);
+  const drift = changes.filter(({ wider }) => wider).map((change) => weakened(change.text));
+  const entry = ownEntry(record);
+  if (entry && !hasHookEntry(loaded.fields.hooks, entry)) {
+    drift.push(weakened('the hook in its frontmatter is removed or altered'));
   }
   return drift;
 }

@@ -85,7 +85,8 @@ async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
 
 function summariesIn(target: Target, lock: Lock, { env }: Context): Map<string, AgentSummary> {
   const paths = foldersOf(target, lock.agents).filter((folder) => fs.existsSync(folder));
-  const agents = paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths }).agents : [];
+  const agents =
+    paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths, skipsRules: true }).agents : [];
   return new Map(agents.map((agent) => [agent.file, agent]));
 }
 

@@ -8,13 +8,14 @@ import type { Template } from '../../catalog/template.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { entryKey, exactEntry } from '../../guard/index.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
+import { changesFiles } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge-lines.ts';
 import { readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { withRenaming } from '../../install/rename/change.ts';
-import { renderAgain } from '../../install/render-again.ts';
+import { isAsRecorded, renderAgain } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
 import { distinctBy } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
@@ -55,7 +56,9 @@ export async function prepareUpdate(
     return record;
   };
   const { change, conflicts } = await reconcile(agent, render, request);
-  if (conflicts.length > 0) {
+  const isCurrent =
+    !changesFiles(change) && !agent.former && isAsRecorded(change.record ?? agent.record, agent);
+  if (conflicts.length > 0 || isCurrent) {
     return { change, conflicts, powers: [], grants: '', needsConsent: false };
   }
   return updateOf(agent, withRenaming(agent, change, context.cwd), request, context.cwd);

@@ -72,7 +72,8 @@ export async function reconcile(
     merges.push(merge);
     files.push(merge.change);
     const { after } = merge.change;
-    if (isPolicy && withEditedPolicy(record, after) !== record) record = await render(after);
+    const hasEdit = isPolicy && after !== template && withEditedPolicy(record, after) !== record;
+    if (hasEdit) record = await render(after);
   }
   for (const [file, base] of Object.entries(earlier.files ?? {})) {
     if (record.files?.[file] === undefined) files.push(...obsolete(target, name, file, base));
@@ -89,7 +90,8 @@ export async function reconcile(
   });
   merges.push(own);
   const hint = `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`;
-  refuseUnloadable(own.change.after ?? '', name, `The merged ${name}.md`, hint);
+  const { before, after = '' } = own.change;
+  if (after !== before) refuseUnloadable(after, name, `The merged ${name}.md`, hint);
 
   const resolutions = merges.flatMap(({ resolution }) => resolution ?? []);
   const cleanup = proposalRemovals(agent, resolutions);
@@ -115,6 +117,7 @@ function mergeFile(
   const before = readContent(path);
   if (local === undefined) return { change: { path, before, after: template } };
   const unchanged = { path, before, after: before };
+  if (before === base && base === template) return { change: unchanged };
   const proposals = proposalsOf(agent, path);
 
   // A run that was killed may have written the resolution, but not the lock.
