@@ -18,7 +18,7 @@ import { expandBraces, mayMatchBelow } from './globs.ts';
 import { isMemoryNote } from './memory.ts';
 import { isTemporary } from './temporary.ts';
 
-const DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+)$/;
+const DEVICE = /^\/dev\/(null|zero|tty|std(in|out|err)|fd\/\d+|tcp\/.*)$/;
 /** The usual folders for what a build or a test run leaves behind. */
 const BUILD_OUTPUT =
   /(^|\/)(dist|build|out|target|coverage|\.?te?mp|\.[\w-]*cache|\.turbo)(\/|$)|\.(log|pyc|tsbuildinfo)$/;
@@ -48,10 +48,12 @@ export function checkChange(change: Change, folder: string | undefined, rules: F
       'Write the path out, and the folder of any `cd` before it.',
     );
   }
-  for (const name of names) {
+  const here = folder ?? '';
+  const sources = readSources(change.sources ?? [], here);
+  for (const name of new Set(names)) {
     if (name === '' || DEVICE.test(name)) continue;
-    if (change.action === 'copy') checkCopy(name, change.sources ?? [], folder ?? '', rules);
-    else checkPath(name, change, folder ?? '', rules);
+    if (change.action === 'copy') checkCopy(name, sources, here, rules);
+    else checkPath(name, change, here, rules);
   }
 }
 
@@ -90,25 +92,49 @@ function isScratch(place: string, name: string, folder: string, rules: FileRules
   return path.isAbsolute(name) || pathBelow(context.project.root, realPath(folder)) === undefined;
 }
 
-function checkCopy(name: string, sources: Arg[], folder: string, rules: FileRules): void {
-  const typed = path.resolve(folder, nativePath(name));
-  const mustBeFolder = /(^|\/)\.*$/.test(name) || sources.length > 1;
+/** What is moved or copied, by kind: in a loop, each of thousands of files may go to each target. */
+interface Sources {
+  areSeveral: boolean;
+  fileNames: Set<string>;
+  /** Each by the name that it gets inside another folder. */
+  folders: { name: string; from: string }[];
+}
+
+function readSources(args: Arg[], folder: string): Sources {
+  const sources: Sources = { areSeveral: args.length > 1, fileNames: new Set(), folders: [] };
+  for (const source of args.flatMap((arg) => possibleValues(arg) ?? [SOME_NAME])) {
+    const from = path.resolve(folder, nativePath(source));
+    const name = path.posix.basename(source);
+    if (isFolder(from)) sources.folders.push({ name, from });
+    else sources.fileNames.add(name);
+  }
+  return sources;
+}
+
+function checkCopy(target: string, sources: Sources, folder: string, rules: FileRules): void {
+  const typed = path.resolve(folder, nativePath(target));
+  const mustBeFolder = /(^|\/)\.*$/.test(target) || sources.areSeveral;
   const goesInside = mustBeFolder || isFolder(typed) || rules.made.has(typed);
   // An allowlist cannot rely on an earlier step, which may fail, or on which cp this is.
   const isStrict = rules.reach === 'paths';
   const holdsIt = (place: string): boolean => pathBelow(place, realPath(typed)) !== undefined;
   const mayBeFile = isStrict && !mustBeFolder && [...rules.changed].some(holdsIt);
-  for (const source of sources.flatMap((arg) => possibleValues(arg) ?? [SOME_NAME])) {
-    const from = path.resolve(folder, nativePath(source));
-    const targets = goesInside ? [`${name}/${path.posix.basename(source)}`] : [];
-    if (!goesInside || mayBeFile || (isStrict && isFolder(from))) targets.push(name);
-    for (const target of targets) {
-      checkPath(target, { action: isFolder(from) ? 'mkdir' : 'write' }, folder, rules);
-      const [place = typed] = landingPlaces(target, folder);
-      rules.changed.add(place);
-      const isInTemp = isScratch(path.join(place, SOME_NAME), target, folder, rules);
-      if (!isInTemp) checkContents(from, place, rules);
-    }
+
+  const files = goesInside ? [...sources.fileNames].map((name) => `${target}/${name}`) : [];
+  if (sources.fileNames.size > 0 && (!goesInside || mayBeFile)) files.push(target);
+  for (const file of files) checkPath(file, { action: 'write' }, folder, rules);
+  for (const { name, from } of sources.folders) {
+    if (goesInside) checkCopiedFolder(from, `${target}/${name}`, folder, rules);
+    if (!goesInside || isStrict) checkCopiedFolder(from, target, folder, rules);
+  }
+}
+
+function checkCopiedFolder(from: string, target: string, folder: string, rules: FileRules): void {
+  checkPath(target, { action: 'mkdir' }, folder, rules);
+  for (const place of landingPlaces(target, folder)) {
+    rules.changed.add(place);
+    const isInTemp = isScratch(path.join(place, SOME_NAME), target, folder, rules);
+    if (!isInTemp) checkContents(from, place, rules);
   }
 }
 

@@ -13,8 +13,9 @@ import { eachLine, eitherValue, possibleValues } from './values.ts';
 import { type Expansion, likelyValue, likelyWords } from './words.ts';
 
 const MAX_FOLDERS = 8;
-/** No variable can have this name. */
+/** No variable can have these names. */
 const FOLDER_STACK = '-stack';
+const STOPS_ON_ERROR = '-e';
 
 interface Folders {
   hasFolder: (folder: string) => boolean;
@@ -45,6 +46,10 @@ export function changeShell(name: string, run: Run, state: State, disk: Folders)
       const names = splitOptions(args, '-d -p -t -n -u').operands;
       const line = run.stdin && names.length === 1 ? eachLine(run.stdin) : unknownArg(name);
       return eitherWay(names.reduce((next, { text }) => setVariable(next, text, line), state));
+    }
+    case 'set': {
+      const stops = args.some(({ text }) => /^-\w*e|^errexit$/.test(text));
+      return eitherWay(stops ? setVariable(state, STOPS_ON_ERROR, exactArg('')) : state);
     }
     case 'shift': {
       const given = state.variables['@']?.items;
@@ -114,7 +119,8 @@ function changeFolder(given: Arg, state: State, disk: Folders): Ends {
   const names = possibleValues(target)?.slice(0, MAX_FOLDERS) ?? [undefined];
   const folders = names.map((name) => resolveFolder(name, state.folder));
   const isCertain = folders.every((folder) => folder !== undefined && disk.hasFolder(folder));
-  return { ok: folders.map((folder) => ({ ...left, folder })), failed: isCertain ? [] : [state] };
+  const goesOn = !isCertain && !Object.hasOwn(state.variables, STOPS_ON_ERROR);
+  return { ok: folders.map((folder) => ({ ...left, folder })), failed: goesOn ? [state] : [] };
 }
 
 export function resolveFolder(

@@ -61,7 +61,7 @@ function judgeScript(source: string, state: State, scope: Scope, stdin?: Arg): v
   const observer = {
     written,
     isFile: trail.length > 0,
-    hasFolder: (folder: string) => made.has(folder) || isFolder(folder),
+    hasFolder: (folder: string) => isFolder(folder) || willBeMade(folder, made),
     readCode: (code: Arg) => readCode(code, scope),
     onRun: (run: Run) => judgeCall(run, scope),
     onRedirect(file: Arg, folder: string | undefined, output: Arg) {
@@ -70,6 +70,11 @@ function judgeScript(source: string, state: State, scope: Scope, stdin?: Arg): v
     },
   };
   followScript(source, state, observer, stdin);
+}
+
+/** `mktemp -d` gives a name that ends in Xs here, and `mkdir -p` makes the folders above too. */
+function willBeMade(folder: string, made: Set<string>): boolean {
+  return folder.endsWith('XXX') || [...made].some((one) => pathBelow(folder, one) !== undefined);
 }
 
 /** With `isScript`, a shell is told to run the first word as a script. */

@@ -19,7 +19,7 @@ const RISKS: Record<string, string> = {
   'runs as another user': 'sudo|doas|su|pkexec|runas',
   'reaches another machine': 'ssh|scp|sftp|ftp|lftp|mosh|telnet|ssh-copy-id|sendmail|mail',
   'opens this machine to others': 'ngrok|cloudflared|localtunnel',
-  'starts a shell whose commands the guard cannot see': 'tmux|screen|script|at|pwsh|powershell|cmd',
+  'starts a shell whose commands the guard cannot see': 'screen|script|at|pwsh|powershell|cmd',
   [CHANGES_MACHINE]: `shutdown|reboot|halt|poweroff|mkfs|mkfs.ext4|fdisk|parted|iptables|ufw,
     useradd|userdel|usermod|passwd|chsh, mount|umount *, defaults write|delete,
     systemctl start|stop|restart|reload|enable|disable|mask, service * start|stop|restart|reload,
@@ -37,7 +37,7 @@ const RISKS: Record<string, string> = {
     ansible|ansible-playbook, eas build|submit|update, prisma db push, prisma migrate deploy`,
   'installs hooks in .git': 'pre-commit|lefthook|husky install|uninstall',
   'changes history': `jj|hg|svn|gt|sl commit|ci|push|submit|revert|abandon|rebase, jj git push,
-    cz|git-cz, bd sync`,
+    cz|git-cz`,
 };
 
 /** The options of package managers that take a value, which is then no subcommand. */
@@ -75,6 +75,9 @@ function findListedRisk(name: string, args: Arg[]): Risk | undefined {
 
   // The others depend on an option.
   if (name === 'crontab' && !hasOption(parsed, '-l')) return ifListed(name, CHANGES_MACHINE);
+  if (name === 'bd' && !hasOption(parsed, '--from-main', '--flush-only', '--status')) {
+    return ifListed('bd sync', 'commits and pushes');
+  }
   if (hasOption(parsed, '--user', '--system')) return ifListed(PIP_INSTALLING, INSTALLS);
   if (!isOneOf(name, NODE_MANAGERS)) return undefined;
   const locations = texts(valuesOf(parsed, '--location'));

@@ -34,6 +34,10 @@ const SERVICES: Record<string, { effect: string; harmless: string }> = {
     effect: 'changes a cloud account',
     harmless: 'dev|serve|types|gen|emulators|tail',
   },
+  tmux: {
+    effect: 'starts or steers a shell whose commands the guard cannot see',
+    harmless: 'capture-pane|display|display-message|has-session',
+  },
 };
 
 /** `describe-instances` counts as `describe`. */
@@ -41,7 +45,7 @@ const HARMLESS_VERBS = `get|list|describe|ls|ps|show|view|status|log|logs|diff|i
 events|explain|search|watch|version|help|whoami|validate|lint|template|build`;
 
 /** One of these before a harmless verb makes that a name, as in `docker run alpine ls`. */
-const CHANGING_VERBS = `create|delete|put|update|set|run|exec|apply|edit|patch|rm|rmi|cp|mv|sync|push|\
+const CHANGING_VERBS = `new|send|split|create|delete|put|update|set|run|exec|apply|edit|patch|rm|rmi|cp|mv|sync|push|\
 deploy|destroy|install|uninstall|upgrade|start|stop|restart|kill|up|down|scale|label|annotate|\
 comment|close|merge|add|remove|ssh|tag`;
 
@@ -65,8 +69,8 @@ export function findServiceRisk(name: string, args: Arg[]): Risk | undefined {
   if (name === 'gh' && operands[0] === 'api') {
     return writesThroughApi(args) ? { command: 'gh api', effect } : undefined;
   }
-  // Alone, each prints its help, but `vercel` deploys.
-  const printsHelp = name !== 'vercel' || hasOption(parsed, '--version', '-v');
+  // Alone, each prints its help, but `vercel` deploys and `tmux` starts a shell.
+  const printsHelp = !isOneOf(name, 'vercel|tmux') || hasOption(parsed, '--version', '-v', '-V');
   if (operands.length === 0 && printsHelp) return undefined;
 
   const isAmong = (word: string, verbs: string): boolean =>
