@@ -65,7 +65,7 @@ function nextItems(threads: Thread[], request: ResponsesRequest): object[] {
   const said = input.filter(({ role, type }) => role === 'user' || type === 'agent_message');
   const thread = threads.find(({ prompt }) => allText(said).includes(prompt));
   const tools = toolNames([...(request.tools ?? []), ...input.flatMap((item) => item.tools ?? [])]);
-  // The first request without tools asks for a title.
+  // Without tools, a request of the main thread, which is added last, only asks for a title.
   if (!thread || (tools.length === 0 && thread === threads.at(-1))) return [];
   thread.seen ??= { model, tools, text: allText([request.instructions, input]) };
 

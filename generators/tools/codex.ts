@@ -112,6 +112,11 @@ function write({ name, description, prompt, powers }: AgentDefinition): WrittenA
       "It can search the web if the session can: no hook sees Codex's search, and one agent cannot turn it off.",
     );
   }
+  if (limits.guarded || !mayUse(limits, 'Bash')) {
+    notes.push(
+      'If PowerShell is installed, it can pick that shell, whose commands the guard then reads as Bash.',
+    );
+  }
   const head = stringify({ name, description });
   return { text: `${head}developer_instructions = ${longString(prompt)}\n`, limits, notes };
 }

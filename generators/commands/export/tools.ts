@@ -117,7 +117,7 @@ async function exportAgents(
       ...(flags.dryRun
         ? [showDiffs(lostEdits, cwd), DRY_RUN]
         : [
-            answers.flatMap(showAnswer).join('\n'),
+            flags.probe !== false && answers.flatMap(showAnswer).join('\n'),
             rehearsals.length > 0 &&
               wrap(`To prove their limits for no tokens: ${rehearsals.join(', ')}`),
           ]),
