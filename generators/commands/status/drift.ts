@@ -1,5 +1,5 @@
 import { comparePowers } from '../../agent/powers/compare.ts';
-import { describeSettings } from '../../agent/powers/describe-settings.ts';
+import { describeRemarks } from '../../agent/powers/describe.ts';
 import { findWaysOut, type Powers } from '../../agent/powers/powers.ts';
 import { isSameContent } from '../../agent/sameness.ts';
 import { hasHookEntry, ownEntry } from '../../catalog/render/hook-entry.ts';
@@ -82,10 +82,10 @@ function powerDrift({ name, record }: Installed, text: string, policyText?: stri
   return drift;
 }
 
-/** What makes the agent's powers differ from those that its file shows. */
+/** What the agent's list of tools and its policy do not tell. */
 function surroundingsDrift(powers: Powers): Drift[] {
   const state = powers.refused ? 'missing' : 'note';
-  const drift: Drift[] = describeSettings(powers).map((reason) => ({ state, reason }));
+  const drift: Drift[] = describeRemarks(powers).map((reason) => ({ state, reason }));
   const waysOut = powers.guard.policy ? findWaysOut(powers) : [];
   if (waysOut.length > 0) {
     drift.push({
