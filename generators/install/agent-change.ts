@@ -75,7 +75,7 @@ export function recordsAfter(lock: Lock, changes: AgentChange[]): Lock['agents']
   return records;
 }
 
-export function ownFilesOf({ agent, files }: AgentChange): Plan {
+export function ownFiles({ agent, files }: AgentChange): Plan {
   return [agent, ...files];
 }
 

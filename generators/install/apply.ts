@@ -28,7 +28,7 @@ export interface PlannedChanges {
 }
 
 /** What the user must agree to. `--yes` answers only `confirm`. */
-export interface Questions {
+interface Questions {
   /** A source's scripts and servers, as `showGrants` prints them. They need a yes or --trust. */
   grants?: string;
   /** With this, lost edits need a yes or --force. `refusal` gets the names of their files. */

@@ -151,7 +151,7 @@ function setField(fields: Fields, path: string, text: string): void {
       `Give ${key} as JSON: --field '${key}={…}'.`,
     );
   }
-  const value = TEXT_FIELDS.includes(key) && text !== '' ? text : dataOf(path, text);
+  const value = TEXT_FIELDS.includes(key) && text !== '' ? text : parseValue(path, text);
   const [innerKey] = inner;
   fields[key] = innerKey === undefined ? value : { ...(fields[key] as object), [innerKey]: value };
 }
@@ -160,7 +160,7 @@ function setField(fields: Fields, path: string, text: string): void {
  * Numbers, booleans, lists and maps as YAML spells them. Anything else stays the text that was
  * typed.
  */
-function dataOf(key: string, text: string): unknown {
+function parseValue(key: string, text: string): unknown {
   if (!/^(\[|\{|-?\d+$|true$|false$|$)/.test(text)) return text;
   const document = parseDocument(text);
   const [error] = document.errors;

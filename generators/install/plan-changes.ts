@@ -12,7 +12,7 @@ import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
 import type { Target } from '../wiring/target.ts';
 import { type AgentChange, changesFiles } from './agent-change.ts';
 import type { PlannedChanges } from './apply.ts';
-import { type GitFacts, type InstallPlan, planInstall } from './plan.ts';
+import { type InstallPlan, planInstall, type RepoFacts } from './plan.ts';
 import { checkExclusions, findPrivateAgents } from './private-agents.ts';
 import { expectedAgent } from './probe.ts';
 import { Refusals } from './refusals.ts';
@@ -20,7 +20,7 @@ import { readSnapshot, type Snapshot } from './snapshot.ts';
 import { callsGuard, describeSync, findToolExports, namesAfter, planSync } from './tool-exports.ts';
 import { validateChanges } from './validate.ts';
 
-export interface PlannedInstall extends PlannedChanges {
+interface PlannedInstall extends PlannedChanges {
   /** The changes that are in the plan: all but those that were refused. */
   changes: AgentChange[];
   planAgain: () => Plan;
@@ -34,16 +34,18 @@ export async function planChanges(
   snapshot: Snapshot,
   changes: AgentChange[],
   context: Context,
-  refusals: Refusals = new Refusals(),
+  options: { refusals?: Refusals; cleansUp?: boolean } = {},
 ): Promise<PlannedInstall> {
   const { target } = snapshot;
+  const { refusals = new Refusals(), cleansUp } = options;
   const without = (names: string[]): Promise<PlannedInstall> => {
     const others = changes.filter(({ name }) => !names.includes(name));
-    return planChanges(snapshot, others, context, refusals);
+    return planChanges(snapshot, others, context, options);
   };
-  const mayLoseHook = changes.some(({ earlier, record }) => earlier && !record?.hook);
+  const mayLoseHook = cleansUp || changes.some(({ earlier, record }) => earlier && !record?.hook);
   const exports = findToolExports(target);
-  const facts: GitFacts = {
+  const facts: RepoFacts = {
+    cleansUp,
     isCalledByExport: exports.some(
       (each) => callsGuard(each.adapter) && namesAfter(each, changes).length > 0,
     ),
@@ -119,7 +121,7 @@ export function foldersToLock(target: Target): string[] {
 function planAgain(
   target: Target,
   changes: AgentChange[],
-  facts: GitFacts,
+  facts: RepoFacts,
   shown: InstallPlan,
 ): Plan {
   const snapshot = readSnapshot(target);

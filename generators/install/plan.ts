@@ -1,9 +1,12 @@
+import { dirname } from 'node:path';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
+import { settingsFiles } from '../claude/settings.ts';
 import { type Lock, planLock } from '../lock/lock.ts';
 import { distinctBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { combined, type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
-import { planAttributes } from '../wiring/git-files.ts';
+import { planAttributes, stopIgnoringLocalSettings } from '../wiring/git-files.ts';
+import { ownCommandsIn } from '../wiring/settings-edit.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
 import type { SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
@@ -16,11 +19,13 @@ import { readSnapshot, type Snapshot } from './snapshot.ts';
 import { neededAfter, type StillNeeded } from './still-needed.ts';
 
 /** What a plan must know of the rest of the repo. */
-export interface GitFacts {
+export interface RepoFacts {
   isWiredOnOtherBranch: boolean;
   privateNames: string[];
   /** An export to another coding tool goes on calling the guard. */
   isCalledByExport?: boolean;
+  /** The user is leaving, so all that nothing needs goes, even if no agent changes. */
+  cleansUp?: boolean;
 }
 
 export interface InstallPlan {
@@ -37,7 +42,7 @@ export interface InstallPlan {
 export function planInstall(
   { target, lock }: Snapshot,
   changes: AgentChange[],
-  facts: GitFacts,
+  facts: RepoFacts,
 ): InstallPlan {
   const planned = changes.map(({ agent }) => agent);
   const cleanup = changes.flatMap((change) => change.cleanup ?? []);
@@ -46,7 +51,8 @@ export function planInstall(
     ...cleanup,
   ]);
   const agents = distinctBy([...rewiring.agents, ...planned], ({ path }) => path);
-  if (agents.length === 0) return { plan: [], hookFiles: [], lostEdits: [], lock };
+  if (agents.length === 0 && !facts.cleansUp)
+    return { plan: [], hookFiles: [], lostEdits: [], lock };
   // Reading every agent is put off until there is something to delete.
   let needed: StillNeeded | undefined;
   const neededNow = (): StillNeeded => {
@@ -98,6 +104,7 @@ export function planInstall(
     ...cleanup,
   ];
   for (const { followUp } of changes) if (followUp) plan = combined(plan, followUp(new Disk(plan)));
+  if (facts.cleansUp) plan = combined(plan, planUnignoring(target, new Disk(plan)));
   return { plan, hookFiles, lostEdits: findLostEdits(shared.files, lock), lock: lockAfter };
 }
 
@@ -110,6 +117,13 @@ export function planFirstInstall(
   const changes = agents.map((agent) => planReplacement(agent, snapshot));
   const facts = { isWiredOnOtherBranch: false, privateNames: [] };
   return { plan: planInstall(snapshot, changes, facts).plan, changes };
+}
+
+/** Once nothing in the local settings is ours, git treats that file as it did before. */
+function planUnignoring(target: Target, disk: Disk): Plan {
+  const { local } = settingsFiles(target.folder);
+  const isOurs = target.kind === 'user' || ownCommandsIn(disk.text(local)).length > 0;
+  return isOurs ? [] : stopIgnoringLocalSettings(dirname(local));
 }
 
 function entriesRequest(written: SharedPart[], removed: SharedPart[]): SettingsRequest['entries'] {

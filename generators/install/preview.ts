@@ -19,7 +19,7 @@ const LABEL_WIDTH = 5;
 /** The column at which a row's text starts. */
 export const ROW_INDENT = LABEL_WIDTH + 4;
 
-export interface AgentOutline {
+interface AgentOutline {
   model: string;
   /** As Claude Code really gives them. */
   tools: string[];

@@ -16,7 +16,7 @@ import { otherCheckouts } from '../shared/worktree.ts';
 import type { Target } from '../wiring/target.ts';
 import { type AgentChange, recordsAfter } from './agent-change.ts';
 import { type Installed, recordedFile } from './installed.ts';
-import { proposalFolder } from './proposals.ts';
+import { proposalFolder } from './merge/proposals.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const COMMENT = '# Added by create-subagent for an agent that git ignores.\n';

@@ -82,12 +82,12 @@ function findingsByAgent(
   for (const finding of all) {
     // What the user's own settings do to an agent is reported in the settings file.
     const findings = byFile.get(finding.agentFile ?? finding.file);
-    findings?.push({ ...finding, severity: severityOf(finding) });
+    findings?.push({ ...finding, severity: installSeverity(finding) });
   }
   return byFile;
 }
 
-function severityOf({ rule, severity }: Finding): Severity {
+function installSeverity({ rule, severity }: Finding): Severity {
   if (REFUSED.includes(rule)) return 'error';
   return WARNED.includes(rule) ? 'warning' : severity;
 }

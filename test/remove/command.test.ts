@@ -1,3 +1,4 @@
+import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
@@ -151,6 +152,19 @@ for (const [what, files] of Object.entries({
     assert.equal(snapshot(repo.root), before);
   });
 }
+
+test('--all also takes a guard that stayed for a copy which has gone since', () => {
+  const repo = project();
+  create(repo, 'reviewer');
+  const copy = '.claude/agents/copy.md';
+  repo.write({
+    [copy]: repo.read('.claude/agents/reviewer.md').replace('name: reviewer', 'name: copy'),
+  });
+  assert.match(succeeds(repo.run(['remove', '--all'])).stdout, 'The guard program stays');
+  fs.removeSync(repo.path(copy));
+  succeeds(repo.run(['remove', '--all']));
+  assert.equal(snapshot(repo.root), {});
+});
 
 test('remove needs either names or --all', () => {
   const repo = project();

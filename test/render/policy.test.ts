@@ -2,7 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { resolveHook } from '../../generators/catalog/render/hook.ts';
 import { editNotice } from '../../generators/catalog/render/policy.ts';
-import { mergePolicy } from '../../generators/install/policy-merge.ts';
+import { mergePolicy } from '../../generators/install/merge/policy.ts';
 import { create, fails, NODE_PROJECT, policy, succeeds } from '../support/expect.ts';
 import { project } from '../support/project.ts';
 import { checker } from '../support/team.ts';

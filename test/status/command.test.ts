@@ -25,7 +25,7 @@ for (const [name, alter, status] of [
   ['a new line in the prompt', change(AGENT, '## Steps', 'Mine.\n\n## Steps'), 'edited'],
   ['fewer tools', change(AGENT, 'Read, Grep, Glob, Bash', 'Bash'), 'edited'],
   ['a narrower policy', change(POLICY, '"npm test"', ''), 'edited'],
-  ["an earlier release's guard", olderGuard, 'behind'],
+  ['a guard that only the lock vouches for', olderGuard, 'weakened'],
   ['no file', remove(AGENT), 'missing'],
   ['a file that does not load', change(AGENT, '---\n', '<<<<<<< x\n---\n'), 'missing'],
   ['one more tool', change(AGENT, 'Glob, Bash', 'Glob, Bash, Write'), 'weakened'],

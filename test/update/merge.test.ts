@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { fieldsOf, frontmatterOf } from '../../generators/agent/frontmatter.ts';
-import { mergeAgent } from '../../generators/install/merge.ts';
+import { mergeAgent } from '../../generators/install/merge/agent.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];
 const value = fc.constantFrom(

@@ -81,7 +81,7 @@ test('an agent is rendered again when its template, a skill or its record has ch
   const entry = (more) => checker({ frontmatter: { skills: ['style'] }, ...more });
   for (const change of [
     (source) => source.write(entry({ prompt: 'New.\n' })),
-    (source) => source.write(entry({ hook: { kind: 'read-only' } })),
+    (source) => source.write(entry({ frontmatter: { skills: ['style'], model: 'opus' } })),
     (source) => source.write(skill('New.')),
     (_, repo) => edit(repo, '.claude/subagents.lock.yaml', 'Step one.', 'Merged badly.'),
   ]) {
@@ -91,6 +91,16 @@ test('an agent is rendered again when its template, a skill or its record has ch
     change(source, repo);
     assert.is(status(repo), 'behind');
   }
+});
+
+test('a flag changes its own line alone, even beside a description that is no valid YAML', () => {
+  const repo = project();
+  const file = '.claude/agents/reviewer.md';
+  create(repo, 'reviewer');
+  edit(repo, file, /description: .*\ntools: .*/, 'description: Use when: asked\ntools:  Read,Bash');
+  const before = repo.read(file);
+  succeeds(update(repo, 'reviewer', '--model', 'opus'));
+  assert.is(repo.read(file), before.replace('model: inherit', 'model: opus'));
 });
 
 test.run();

@@ -31,7 +31,7 @@ export function setField(text: string, key: string, value: unknown, written: str
   for (const edited of reusingLines(text, key, written)) {
     if (readsAs(edited, wanted, text)) return edited;
   }
-  for (const lines of editsOf(text, key, value)) {
+  for (const lines of candidateEdits(text, key, value)) {
     const edited = withFrontmatter(text, lines);
     if (readsAs(edited, wanted, text) && loadsWherever(edited, text)) return edited;
   }
@@ -76,7 +76,7 @@ export function renameField(text: string, from: string, to: string): string {
 
 /** The texts that result from putting back the lines in which a field was once written. */
 export function reusingLines(text: string, key: string, written: string): string[] {
-  const style = styleOf(text);
+  const style = detectStyle(text);
   const lines = frontmatterLines(text);
   const reused = splitLines(written).map((line) => line.replace('\n', style.newline));
   const present = findEntries(lines).filter((entry) => entry.key === key);
@@ -84,15 +84,15 @@ export function reusingLines(text: string, key: string, written: string): string
   const [span, source] = [present.at(-1), earlier.at(-1)];
   if (!span || !source) return [];
   const edits = [withSpanReplaced(lines, span, reused.slice(source.start, source.end))];
-  // The key may have been added a second time, as `editsOf` does in the end.
+  // The key may have been added a second time, as `candidateEdits` does in the end.
   if (present.length > earlier.length) edits.unshift(withoutEntry(lines, span, style));
   return edits.map((edit) => withFrontmatter(text, edit));
 }
 
-function* editsOf(text: string, key: string, value: unknown): Generator<string[]> {
+function* candidateEdits(text: string, key: string, value: unknown): Generator<string[]> {
   const lines = frontmatterLines(text);
   const old = fieldsOf(text)[key];
-  const style = styleOf(text);
+  const style = detectStyle(text);
   yield withValue(lines, key, old, value, style);
   // Without the old value the whole entry is written anew, which a reordered list needs.
   yield withValue(lines, key, undefined, value, style);
@@ -115,7 +115,7 @@ function inBraces(frontmatter: string, key: string, old: unknown, value: unknown
   return bare.replace(/(?=,?\s*\}\s*$)/, () => pairOf(value));
 }
 
-function styleOf(text: string): Style {
+function detectStyle(text: string): Style {
   return { newline: /^[^\n]*\r\n/.test(text) ? '\r\n' : '\n', comments: 'beside' };
 }
 

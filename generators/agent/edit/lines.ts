@@ -33,7 +33,7 @@ export function splitLines(text: string): string[] {
 
 /** The entries in the lines of a map. */
 export function findEntries(lines: string[]): (Span & { key: string })[] {
-  const spans = spansOf(lines, (line) => !ITEM.test(line) && !/^\s*[\]}]/.test(line));
+  const spans = findSpans(lines, (line) => !ITEM.test(line) && !/^\s*[\]}]/.test(line));
   return spans.map((span) => ({ ...span, key: KEY.exec(lines[span.start] ?? '')?.[2] ?? '' }));
 }
 
@@ -71,7 +71,7 @@ export function withNewEntry(
   style: Style,
   place: 'start' | 'end',
 ): string[] {
-  const indent = indentOf(lines.find(hasContent));
+  const indent = leadingSpace(lines.find(hasContent));
   const text = indent ? fieldText(key, value) : frontmatterOf({ [key]: value });
   const entry = indented(text, indent, style);
   // A `---` in the middle of a line ends the frontmatter there.
@@ -120,7 +120,7 @@ function rewritten(old: string[], text: string, style: Style): string[] {
     style.comments === 'above'
       ? carryComments(unindented(old), '') + text
       : carryComments(unindented(old), text);
-  return indented(commented, indentOf(old[0]), style);
+  return indented(commented, leadingSpace(old[0]), style);
 }
 
 function editedMap(lines: string[], old: Fields, map: Fields, style: Style): string[] {
@@ -138,14 +138,14 @@ function editedMap(lines: string[], old: Fields, map: Fields, style: Style): str
 function editedList(lines: string[], old: unknown[], list: unknown[], style: Style): string[] {
   const added = [...list];
   const gone: Span[] = [];
-  for (const [index, span] of spansOf(lines, (line) => ITEM.test(line)).entries()) {
+  for (const [index, span] of findSpans(lines, (line) => ITEM.test(line)).entries()) {
     const position = added.findIndex((item) => isDeepStrictEqual(item, old[index]));
     if (position < 0) gone.push(span);
     else added.splice(position, 1);
   }
   const listText = added.length > 0 ? yamlOf({ list: added }, 'lines') : '';
   const itemsText = unindented(splitLines(listText).slice(1));
-  const indent = indentOf(lines.find(hasContent));
+  const indent = leadingSpace(lines.find(hasContent));
   if (gone.length === 0) return lines.concat(indented(itemsText, indent, style));
 
   let edited = lines;
@@ -158,13 +158,13 @@ function editedList(lines: string[], old: unknown[], list: unknown[], style: Sty
 }
 
 /** The parts that begin at the outermost indent, on a line that `opens` accepts. */
-function spansOf(lines: string[], opens: (line: string) => boolean): Span[] {
-  const indent = indentOf(lines.find(hasContent));
+function findSpans(lines: string[], opens: (line: string) => boolean): Span[] {
+  const indent = leadingSpace(lines.find(hasContent));
   const spans: Span[] = [];
   for (const [index, line] of lines.entries()) {
     if (!hasContent(line)) continue;
     const last = spans.at(-1);
-    if (indentOf(line) === indent && opens(line)) spans.push({ start: index, end: index + 1 });
+    if (leadingSpace(line) === indent && opens(line)) spans.push({ start: index, end: index + 1 });
     else if (last) last.end = index + 1;
   }
   return spans;
@@ -174,7 +174,7 @@ function hasContent(line: string): boolean {
   return !/^\s*(#|$)/.test(line);
 }
 
-function indentOf(line = ''): string {
+function leadingSpace(line = ''): string {
   return /^[ \t]*/.exec(line)?.[0] ?? '';
 }
 
@@ -183,7 +183,7 @@ function indented(text: string, indent: string, { newline }: Style): string[] {
 }
 
 function unindented(lines: string[]): string {
-  const indent = indentOf(lines[0]);
+  const indent = leadingSpace(lines[0]);
   const shifted = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
   return shifted.join('').replaceAll('\r\n', '\n');
 }

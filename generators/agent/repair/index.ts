@@ -1,9 +1,16 @@
+import { basename } from 'node:path';
 import { RESTRICTING_FIELDS } from '../../claude/fields.ts';
 import { loadAgent } from '../../claude/loader.ts';
-import { intendedField } from '../../claude/spelling.ts';
+import { intendedField, misspeltKey, safeRename } from '../../claude/spelling.ts';
 import { holdsTool, READING_TOOLS, TOOL_NAMES } from '../../claude/tools.ts';
-import { addName, renameKeys } from './keys.ts';
-import { joinEntries, splitEntries } from './lines.ts';
+import {
+  type FieldLines,
+  joinEntries,
+  keyOf,
+  parsedFields,
+  type StepFilter,
+  splitEntries,
+} from './lines.ts';
 import { mendSyntax } from './syntax.ts';
 import { mendToolNames } from './tools.ts';
 
@@ -15,7 +22,7 @@ export interface Repaired {
   steps: string[];
 }
 
-export interface RepairOptions {
+interface RepairOptions {
   /** Steps to leave out. */
   without?: string[];
   /** A tool name that is not to be mended is removed, where it would otherwise stay as written. */
@@ -76,4 +83,42 @@ export function repairForInstall(text: string, fileName: string): string {
     .filter((tool) => !holdsTool(published, tool))
     .map((tool) => `tools:${tool}`);
   return repairText(text, fileName, { without, removesUnmended: true }).text;
+}
+
+function renameKeys(entries: FieldLines[], takes: StepFilter): FieldLines[] {
+  const fields = parsedFields(entries.flat()) ?? {};
+  return entries.map((entry) => {
+    const key = keyOf(entry);
+    const field = key && safeRename(key, fields);
+    if (!key || !field || !takes(`key:${field}`)) return entry;
+    return entry.with(0, field + entry[0]?.slice(key.length));
+  });
+}
+
+/** Names an agent after its file. */
+function addName(entries: FieldLines[], fileName: string, takes: StepFilter): FieldLines[] {
+  const fields = parsedFields(entries.flat());
+  if (!fields || (fields.name ?? '') !== '') return entries;
+  if (misspeltKey(fields, 'name')) return entries;
+  const name = nameOfFile(fileName);
+  if (!name || name === 'readme' || !takes('name')) return entries;
+
+  const readsAsText = parsedFields([`name: ${name}`])?.name === name;
+  const line = readsAsText ? `name: ${name}` : `name: "${name}"`;
+  const index = entries.findLastIndex((entry) => keyOf(entry) === 'name');
+  const emptyEntry = entries[index];
+  if (emptyEntry) {
+    const comment = /\s+#.*/.exec(emptyEntry[0] ?? '')?.[0] ?? '';
+    return entries.with(index, emptyEntry.with(0, line + comment));
+  }
+  const firstField = Math.max(0, entries.findIndex(keyOf));
+  return entries.toSpliced(firstField, 0, [line]);
+}
+
+function nameOfFile(fileName: string): string {
+  const stem = basename(fileName).replace(/(?:\.agent)?\.md$/i, '');
+  return stem
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '');
 }

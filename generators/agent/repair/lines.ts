@@ -1,6 +1,7 @@
 import type { Fields } from '../../claude/frontmatter.ts';
 import { readYaml } from '../../claude/yaml.ts';
 import { isMap } from '../../shared/values.ts';
+import { splitLines } from '../edit/lines.ts';
 
 /**
  * A top-level line with the indented, blank and comment lines below it. No line holds its line
@@ -14,7 +15,7 @@ export type StepFilter = (step: string) => boolean;
 /**
  * A file cut up as its author meant it, so that a repair can change some lines and keep the rest.
  */
-export interface FrontmatterLines {
+interface FrontmatterLines {
   opening: string;
   entries: FieldLines[];
   /** From the closing `---` on. */
@@ -33,9 +34,9 @@ export function splitEntries(text: string): FrontmatterLines | undefined {
   if (!opening || !newline || end <= opening.length) return undefined;
   const entries: FieldLines[] = [];
   const endings = new Map<string, string>();
-  for (const raw of trimmed.slice(opening.length, end - 1).split('\n')) {
-    const line = raw.replace(/\r$/, '');
-    endings.set(line, line === raw ? '\n' : '\r\n');
+  for (const raw of splitLines(trimmed.slice(opening.length, end))) {
+    const line = raw.replace(/\r?\n$/, '');
+    endings.set(line, raw.slice(line.length));
     const previous = entries.at(-1);
     if (previous && /^(?:[\s#\]}]|-(?: |$)|$)/.test(line)) previous.push(line);
     else entries.push([line]);

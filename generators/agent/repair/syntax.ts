@@ -64,7 +64,7 @@ function gatherDescription(entries: FieldLines[]): FieldLines[] {
   return entries.toSpliced(start, length, entries.slice(start, start + length).flat());
 }
 
-function partsOf(entry: FieldLines): EntryParts | undefined {
+function splitEntry(entry: FieldLines): EntryParts | undefined {
   const key = keyOf(entry);
   if (!key) return undefined;
   const end = entry.findLastIndex((line) => line.trim() && !line.startsWith('#')) + 1;
@@ -79,7 +79,7 @@ function splitComment(value: string): { text: string; comment: string } {
 }
 
 function asValidYaml(entry: FieldLines): FieldLines {
-  const parts = partsOf(entry);
+  const parts = splitEntry(entry);
   const isValid = Object.keys(parsedFields(entry) ?? {}).length === 1;
   if (!parts || isValid) return entry;
   const { value, continuation, trailer } = parts;
@@ -154,7 +154,7 @@ function quoted(text: string): string {
 
 /** Quotes a valid value of which Claude Code would read only a part, or not as text. */
 function quotedIfCut(entry: FieldLines): FieldLines {
-  const parts = partsOf(entry);
+  const parts = splitEntry(entry);
   if (!parts) return entry;
   const { key, value, continuation } = parts;
   const field = fieldOf(entry);

@@ -24,7 +24,7 @@ export function mendToolNames(
     const names = toolList(parsedFields(entry)?.[key]);
     const present = new Set(names);
     const replacements = names.map((name) => {
-      const successor = successorOf(name, key);
+      const successor = findSuccessor(name, key);
       if (successor === name) return name;
       if (successor === REMOVED || present.has(successor)) return REMOVED;
       if (!takes(`${key}:${successor}`)) return removesUnmended ? REMOVED : name;
@@ -36,7 +36,7 @@ export function mendToolNames(
 }
 
 /** A name with parentheses stays: `bash(git log)` grants nothing, `Bash(git log)` every command. */
-function successorOf(name: string, key: string): string {
+function findSuccessor(name: string, key: string): string {
   const isRetired = RETIRED_NAMES.includes(name.toLowerCase());
   if (isRetired && key === 'disallowedTools') return name;
   const tool = intendedTool(name);

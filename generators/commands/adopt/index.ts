@@ -1,6 +1,6 @@
 import { showFindings } from '../../check/show.ts';
 import type { GuardKind } from '../../guard/index.ts';
-import { changesFiles, ownFilesOf } from '../../install/agent-change.ts';
+import { changesFiles, ownFiles } from '../../install/agent-change.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import { overridesFrom } from '../../install/overrides.ts';
@@ -64,7 +64,7 @@ async function adopt(
     snapshot,
     distinct.map(({ change }) => change),
     context,
-    refusals,
+    { refusals },
   );
   const proposals = distinct.filter(({ change }) => planned.changes.includes(change));
   const changed = proposals.filter(({ change }) => changesFiles(change));
@@ -96,7 +96,7 @@ async function adopt(
     json: { ...json, agents: [...agents, ...refusals.agents] },
     text: paragraphs([
       !wasPreviewed && preview,
-      flags.dryRun && showDiffs(effective(planned.changes.flatMap(ownFilesOf)), cwd),
+      flags.dryRun && showDiffs(effective(planned.changes.flatMap(ownFiles)), cwd),
       showPlan(effective(plan), cwd),
       probe.text,
       ...refusals.agents.map(showSkipped),

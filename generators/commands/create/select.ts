@@ -11,7 +11,7 @@ import { listOffers, loadTemplates, type TemplateOffer } from '../../subagent/of
 import type { Target } from '../../wiring/target.ts';
 import { refuseOtherName } from '../other-names.ts';
 
-export interface Selection {
+interface Selection {
   chosen: Pick<Draft, 'template' | 'isRecommended' | 'isOwn'>[];
   /** What `--recommended` leaves out, because it is there already. */
   installed: Template[];

@@ -1,22 +1,20 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import fs from 'fs-extra';
 import { isSameContent } from '../../agent/sameness.ts';
-import { settingsFiles } from '../../claude/settings.ts';
-import { restorationOf } from '../../install/adopt/change.ts';
+import { planRestoration } from '../../install/adopt/change.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { isRecorded } from '../../install/agent-change.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { WriteFlags } from '../../install/flags.ts';
 import { type Installed, installedAgents, refuseIfBorrowed } from '../../install/installed.ts';
+import { planProposalRemovals } from '../../install/merge/proposals.ts';
 import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import { planChanges } from '../../install/plan-changes.ts';
-import { proposalRemovals } from '../../install/proposals.ts';
 import { planOldFiles } from '../../install/rename/change.ts';
 import { renamePath } from '../../install/rename/record.ts';
 import { skillFolder } from '../../install/skills.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import type { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { deletionOf, effective, type Plan } from '../../shared/plan/plan.ts';
@@ -24,9 +22,6 @@ import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
 import { normalized } from '../../shared/read.ts';
 import { escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { GUARD_SCRIPT } from '../../wiring/files.ts';
-import { stopIgnoringLocalSettings } from '../../wiring/git-files.ts';
-import { ownCommandsIn } from '../../wiring/settings-edit.ts';
-import type { Target } from '../../wiring/target.ts';
 import { describeDangling, findDangling } from './dangling.ts';
 
 type RemoveFlags = WriteFlags & { all?: boolean };
@@ -57,9 +52,7 @@ async function remove(
   );
   refuseIfBorrowed(agents, cwd, 'removed');
   const changes = agents.map(planRemoval);
-  const [first] = changes;
-  if (flags.all && first) first.followUp = (disk) => planUnignoring(snapshot.target, disk);
-  const planned = await planChanges(snapshot, changes, context);
+  const planned = await planChanges(snapshot, changes, context, { cleansUp: flags.all });
   const loss = { question: 'Delete these local edits too?', refusal: hasLocalEdits };
   const preview = showPlan(effective(planned.plan), cwd);
   const confirm = flags.all
@@ -80,7 +73,8 @@ async function remove(
         'The guard program stays, since a hook that was written or copied by hand runs it.',
       [...planned.warnings, ...dangling.map(describeDangling)].map(warning).join('\n'),
       flags.dryRun && edited !== '' && `Local edits would be lost in ${escapeControls(edited)}.`,
-      flags.dryRun ? DRY_RUN : summaryOf(agents),
+      plan.length === 0 && 'No agent was generated or adopted here, so there is nothing to remove.',
+      flags.dryRun ? DRY_RUN : showSummary(agents),
     ]),
   };
 }
@@ -92,13 +86,12 @@ function hasLocalEdits(names: string): UserError {
   );
 }
 
-function summaryOf(agents: Installed[]): string {
+function showSummary(agents: Installed[]): string {
   const namesOf = (some: Installed[]): string =>
     escapeControls(some.map(({ name }) => name).join(', '));
   const adopted = agents.filter(({ record }) => record.adopted);
   const generated = agents.filter(({ record }) => !record.adopted);
   return paragraphs([
-    agents.length === 0 && 'No agent was generated or adopted here, so there is nothing to remove.',
     generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
     adopted.length > 0 &&
       wrap(`Given back as before adoption, with your later edits: ${namesOf(adopted)}.`),
@@ -116,26 +109,19 @@ function keepsGuardForOthers(
   return removedUsers > 0 && removedUsers === allUsers && !goes;
 }
 
-/** A local settings file that stays is tracked or ignored as it was before, once nothing in it is ours. */
-function planUnignoring(target: Target, disk: Disk): Plan {
-  const { local } = settingsFiles(target.folder);
-  const isOurs = target.kind === 'user' || ownCommandsIn(disk.text(local)).length > 0;
-  return isOurs ? [] : stopIgnoringLocalSettings(dirname(local));
-}
-
 function planRemoval(agent: Installed): AgentChange {
   const { name, record, target, former } = agent;
   // The lock has an agent that was renamed by hand under its old name, and so may its files be.
   const known = { earlier: former?.record ?? record, former };
   const oldFiles = former ? planOldFiles(agent, former) : [];
   if (record.adopted) {
-    const change = restorationOf(agent, record);
+    const change = planRestoration(agent, record);
     return { ...change, ...known, cleanup: oldFiles, lostEdits: findEdits(agent) };
   }
   const files = Object.keys(record.files ?? {}).map((file) =>
     deletionOf(join(target.folder, file)),
   );
-  files.push(...oldFiles, ...proposalRemovals(agent));
+  files.push(...oldFiles, ...planProposalRemovals(agent));
   const lostEdits = [
     ...findEdit(agent.file, record.text, readAgentFile(agent)),
     ...findEdits(agent),

@@ -1,42 +1,16 @@
-import { basename, dirname, join } from 'node:path';
-import fs from 'fs-extra';
-import { nameProblem } from '../../catalog/render/agent.ts';
-import { ownEntry } from '../../catalog/render/hook-entry.ts';
-import { acceptedPolicy } from '../../catalog/render/policy.ts';
-import { Sources } from '../../catalog/sources/open.ts';
 import { showFindings } from '../../check/show.ts';
-import { loadAgent } from '../../claude/loader.ts';
-import type { AgentChange } from '../../install/agent-change.ts';
-import { withKeptStub } from '../../install/agent-change.ts';
-import { foldersOf, presentAgents } from '../../install/agent-files.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { AgentFlags, WriteFlags } from '../../install/flags.ts';
-import {
-  asRenamed,
-  type Installed,
-  installedAgents,
-  refuseIfBorrowed,
-} from '../../install/installed.ts';
-import { mergeAgent } from '../../install/merge.ts';
-import { planOwnFile, readOwnFile } from '../../install/own-files.ts';
 import { planChanges } from '../../install/plan-changes.ts';
-import { askIgnored } from '../../install/private-agents.ts';
-import { findMemories, withRenaming } from '../../install/rename/change.ts';
-import { renameText } from '../../install/rename/record.ts';
-import { isAsRecorded, renderAgain, templateIn } from '../../install/render-again.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UsageError, UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { changeTo, effective } from '../../shared/plan/plan.ts';
+import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
-import { normalized, readText } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { clipped, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
-import { policyKey } from '../../wiring/files.ts';
-import { identifyCommand } from '../../wiring/identify.ts';
-import { rootOf } from '../../wiring/target.ts';
 import { findMentions, type Mention } from './mentions.ts';
+import { planRename } from './plan.ts';
 
 type RenameFlags = WriteFlags & Pick<AgentFlags, 'probe' | 'requireProbe' | 'claude'>;
 
@@ -54,9 +28,7 @@ async function rename(
   context: Context,
 ): Promise<Outcome> {
   const { cwd } = context;
-  const agent = findAgent(snapshot, from, to, cwd);
-  const change = withRenaming(agent, await planOwnFiles(agent, context), cwd);
-  await refuseLosses(agent, change, cwd);
+  const change = await planRename(snapshot, from, to, context);
   const planned = await planChanges(snapshot, [change], context);
   const preview = showPlan(effective(planned.plan), cwd);
   const questions = {
@@ -91,116 +63,6 @@ async function rename(
       flags.dryRun ? DRY_RUN : wrap(escapeControls(`Renamed ${from} to ${to}.`)),
     ]),
   };
-}
-
-/** The agent under its new name, at the place where its file will be. */
-function findAgent(snapshot: Snapshot, from: string, to: string, cwd: string): Installed {
-  const { target, lock } = snapshot;
-  const problem = from === to ? `The agent is named "${to}" already.` : nameProblem(to);
-  if (problem) throw new UsageError(problem, 'Choose another name, such as api-reviewer.');
-  const [found] = installedAgents(snapshot, [from]) as [Installed];
-  const old = found.former ?? found;
-  if (identifyCommand(ownEntry(old.record)?.hooks[0]?.command)?.form === 'format-1') {
-    const message = `${from} has the hook of the first release.`;
-    throw new UserError(message, `Run ${inlineCommand('update')} first.`);
-  }
-  const isNamed = (name = ''): boolean => policyKey(name) === policyKey(to) && name !== old.name;
-  const rival = presentAgents(target, foldersOf(target, lock.agents)).find(({ name }) =>
-    isNamed(name),
-  );
-  const isTaken = Object.keys(lock.agents).some(isNamed);
-  // The user may have renamed the file already.
-  const isDoneByHand = rival?.name === to && old.isGone && (!found.former || found.name === to);
-  if (isTaken || (rival && !isDoneByHand)) {
-    throw new UserError(`There is an agent named "${to}" already.`, 'Choose another name.');
-  }
-  const source = rival?.file ?? found.file;
-  const text = readText(source);
-  if (text === undefined || !loadAgent(text).loads) {
-    const message = `${displayPath(source, cwd)} is gone, or does not load.`;
-    throw new UserError(message, `${inlineCommand('status')} says how to get it back.`);
-  }
-  if (found.former && found.name !== to) {
-    const message = `${old.name} was renamed to ${found.name} by hand, and the lock does not know yet.`;
-    throw new UserError(message, `Run ${inlineCommand('update')} first.`);
-  }
-  refuseIfBorrowed([old], cwd, 'renamed');
-  // A link stays in place, since the file behind it is not ours to move.
-  const follows = basename(source) === `${old.name}.md` && !fs.lstatSync(source).isSymbolicLink();
-  const file = follows ? join(dirname(source), `${to}.md`) : source;
-  return asRenamed({ ...old, file: source, isGone: false }, to, file);
-}
-
-/** The agent's file, policy and scripts under the new name, with the user's edits. */
-async function planOwnFiles(agent: Installed, context: Context): Promise<AgentChange> {
-  const { name, file, target, former = agent } = agent;
-  const record = await renderUnderNewName(agent, context);
-  let text = renameText(readText(former.file) ?? '', name, target.kind);
-  if (record.text !== agent.record.text) {
-    const versions = { base: agent.record.text, local: normalized(text), template: record.text };
-    text = changeTo(file, text, mergeAgent(versions, { prefer: 'local' }).text).after ?? text;
-  }
-  const files = Object.entries(record.files ?? {}).map(([path, generated]) =>
-    planOwnFile(target, path, readOwnFile(agent, path) ?? generated),
-  );
-  const { mode } = fs.statSync(former.file);
-  const own = { path: file, before: readText(file), after: text, mode };
-  return { name, earlier: former.record, record, agent: own, files };
-}
-
-/**
- * A template can put the name into the prompt. It is rendered again only if it has not changed,
- * since other changes are for `update` to show.
- */
-async function renderUnderNewName(
-  agent: Installed,
-  context: Context,
-): Promise<Installed['record']> {
-  const { record, target, former = agent } = agent;
-  if (record.adopted) return record;
-  const quiet = { ...context, cwd: rootOf(target), interactive: false };
-  try {
-    const source = await new Sources(quiet).recorded(record.source, target);
-    const template = await templateIn(source, agent);
-    const changes = { editedPolicy: acceptedPolicy(record) };
-    const before = await renderAgain(former, template, quiet, changes);
-    if (!isAsRecorded(before, former)) return record;
-    return withKeptStub(await renderAgain(agent, template, quiet, changes), record, target);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return record;
-  }
-}
-
-/** Nothing is written over, and nothing that git ignores gets a name that git would track. */
-async function refuseLosses(agent: Installed, change: AgentChange, cwd: string): Promise<void> {
-  const { former = agent, file, target } = agent;
-  const moves = [
-    { from: former.file, to: file },
-    ...findMemories(agent, change.agent.after ?? '', cwd),
-  ];
-  const oldFiles = Object.keys(former.record.files ?? {}).map((path) => join(target.folder, path));
-  const hasOldFiles = oldFiles.every((path) => fs.existsSync(path));
-  const isNew = (path: string): boolean => !oldFiles.includes(path) && hasOldFiles;
-  const wanted = [
-    ...moves.filter(({ from, to }) => from !== to).map(({ to }) => to),
-    ...change.files.map(({ path }) => path).filter(isNew),
-  ];
-  const taken = wanted.find((path) => fs.existsSync(path));
-  if (taken) {
-    const message = `Nothing was renamed: ${displayPath(taken, cwd)} exists already.`;
-    throw new UserError(message, 'Move it away, or choose another name.');
-  }
-  const isIgnored = await askIgnored(moves.flatMap(({ from, to }) => [from, to])).catch(
-    () => () => false,
-  );
-  const exposed = moves.find(({ from, to }) => isIgnored(from) && !isIgnored(to));
-  if (!exposed) return;
-  const [from, to] = [exposed.from, exposed.to].map((path) => displayPath(path, cwd));
-  throw new UserError(
-    `Nothing was renamed: git ignores ${from}, but would track ${to}.`,
-    'Have git ignore the new name too, then run the command again.',
-  );
 }
 
 function hasLocalEdits(names: string): UserError {

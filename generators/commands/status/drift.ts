@@ -125,7 +125,7 @@ function protectionDrift(protection: Protection | undefined): Drift[] {
   const faults = protection.faults.filter(
     ({ severity }) => protection.wiring || severity === 'error',
   );
-  const drift = faults.map((fault) => ({ state: stateOf(fault), reason: reasonOf(fault) }));
+  const drift = faults.map((fault) => ({ state: faultState(fault), reason: describeFault(fault) }));
   const isExplained = drift.some(({ state }) => state === 'weakened');
   if (protection.label === 'broken' && !isExplained) {
     drift.push(weakened('a hook of its own can never fire; `check` says why'));
@@ -133,13 +133,13 @@ function protectionDrift(protection: Protection | undefined): Drift[] {
   return drift;
 }
 
-function stateOf({ code, severity }: Fault): Drift['state'] {
+function faultState({ code, severity }: Fault): Drift['state'] {
   if (code === 'guard-outdated') return 'behind';
   // The policy lags behind the agent's `memory`, and so allows too little.
   if (code === 'guard-policy' && severity === 'warning') return 'note';
   return severity === 'note' ? 'note' : 'weakened';
 }
 
-function reasonOf({ message, hint }: Fault): string {
+function describeFault({ message, hint }: Fault): string {
   return `${message} ${hint}`;
 }

@@ -34,7 +34,7 @@ export async function run(
     flags,
     context,
     async (repo) => {
-      const own = await rowsOf(repo.target, sources);
+      const own = await readRows(repo.target, sources);
       rows.push(...own);
       if (own.length === 0) empty.push(repo.dir);
     },
@@ -51,7 +51,7 @@ export async function run(
   };
 }
 
-async function rowsOf(target: Target, sources: Sources): Promise<StatusRow[]> {
+async function readRows(target: Target, sources: Sources): Promise<StatusRow[]> {
   const { cwd } = sources.context;
   await refuseIfHidden(lockFile(target.folder));
   const snapshot = readSnapshot(target);

@@ -3,7 +3,7 @@ import { withoutStaleLines } from '../../install/adopt/give-back.ts';
 import { adoptedRecord, refuseListsWithoutTools } from '../../install/adopt/record.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
-import type { Side } from '../../install/merge-lines.ts';
+import type { Side } from '../../install/merge/lines.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Adoption, Overrides } from '../../lock/lock.ts';
 import { UsageError } from '../../shared/errors.ts';

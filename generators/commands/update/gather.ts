@@ -2,7 +2,7 @@ import { BUILTIN } from '../../catalog/sources/address.ts';
 import type { Sources } from '../../catalog/sources/open.ts';
 import type { AgentFlags } from '../../install/flags.ts';
 import type { Installed } from '../../install/installed.ts';
-import type { Side } from '../../install/merge-lines.ts';
+import type { Side } from '../../install/merge/lines.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
 import type { Refusals } from '../../install/refusals.ts';
 import { templateIn } from '../../install/render-again.ts';
@@ -24,7 +24,7 @@ export async function gatherUpdates(
   refusals: Refusals,
 ): Promise<Update[]> {
   // The paths in flags start where the command was run, which need not be this repo.
-  const request = requestOf(flags, named || agents.length < 2, sources.context.cwd);
+  const request = readRequest(flags, named || agents.length < 2, sources.context.cwd);
   const { from } = flags;
   const generated = agents.filter(({ record }) => !record.adopted);
   const movesAll = from === undefined || named;
@@ -56,7 +56,7 @@ function hasNoSource({ name }: Installed): UsageError {
   return new UsageError(`${name} is adopted, so it has no source to move from.`, 'Drop --from.');
 }
 
-function requestOf(flags: UpdateFlags, isTargeted: boolean, cwd: string): UpdateRequest {
+function readRequest(flags: UpdateFlags, isTargeted: boolean, cwd: string): UpdateRequest {
   const overrides = overridesFrom(flags, cwd);
   if (overrides.fields?.name !== undefined) {
     throw new UsageError(

@@ -94,7 +94,7 @@ async function update(
     else if (each.needsConsent && !mayWiden) waiting.push(skipForConsent(each));
     else changes.push(each.change);
   }
-  const install = await planChanges(snapshot, changes, context, refusals);
+  const install = await planChanges(snapshot, changes, context, { refusals });
   const ready = updates.filter(({ change }) => install.changes.includes(change));
   const shown = updates.filter(
     ({ change }) => !refusals.agents.some(({ name }) => name === change.name),

@@ -1,4 +1,4 @@
-import { ownFilesOf } from '../../install/agent-change.ts';
+import { ownFiles } from '../../install/agent-change.ts';
 import type { PlannedChanges } from '../../install/apply.ts';
 import type { SkippedAgent } from '../../install/refusals.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -12,7 +12,7 @@ export function showUpdates(updates: Update[], planned: PlannedChanges, cwd: str
   const clean = updates
     .filter(({ conflicts }) => conflicts.length === 0)
     .map(({ change }) => change);
-  const changes = clean.flatMap(ownFilesOf).filter((file) => actionOf(file) === 'change');
+  const changes = clean.flatMap(ownFiles).filter((file) => actionOf(file) === 'change');
   return paragraphs([
     ...updates.map(showPowers),
     showDiffs(changes, cwd),

@@ -11,7 +11,7 @@ import type { AgentChange } from '../../install/agent-change.ts';
 import { changesFiles } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import type { Installed } from '../../install/installed.ts';
-import type { Side } from '../../install/merge-lines.ts';
+import type { Side } from '../../install/merge/lines.ts';
 import { readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { withRenaming } from '../../install/rename/change.ts';
@@ -61,7 +61,7 @@ export async function prepareUpdate(
   if (conflicts.length > 0 || isCurrent) {
     return { change, conflicts, powers: [], grants: '', needsConsent: false };
   }
-  return updateOf(agent, withRenaming(agent, change, context.cwd), request, context.cwd);
+  return judgeChange(agent, withRenaming(agent, change, context.cwd), request, context.cwd);
 }
 
 export function prepareAdoptedUpdate(
@@ -71,10 +71,10 @@ export function prepareAdoptedUpdate(
   cwd: string,
 ): Update {
   const change = adoptedUpdate(agent, adopted, request.overrides, request.prefer);
-  return updateOf(agent, withRenaming(agent, change, cwd), request, cwd);
+  return judgeChange(agent, withRenaming(agent, change, cwd), request, cwd);
 }
 
-function updateOf(
+function judgeChange(
   agent: Installed,
   change: AgentChange,
   request: UpdateRequest,

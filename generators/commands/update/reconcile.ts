@@ -4,24 +4,24 @@ import { acceptedPolicy, withEditedPolicy } from '../../catalog/render/policy.ts
 import { loadAgent } from '../../claude/loader.ts';
 import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
-import { mergeAgent } from '../../install/merge.ts';
+import { mergeAgent } from '../../install/merge/agent.ts';
 import {
   hasConflictMarkers,
   type Merged,
   mergeLines,
   type Side,
   type Versions,
-} from '../../install/merge-lines.ts';
-import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
-import { mergePolicy } from '../../install/policy-merge.ts';
+} from '../../install/merge/lines.ts';
+import { mergePolicy } from '../../install/merge/policy.ts';
 import {
   isEdited,
   isForConflict,
   isForTemplate,
+  planProposalRemovals,
   proposalPath,
-  proposalRemovals,
-  proposalsOf,
-} from '../../install/proposals.ts';
+  readProposals,
+} from '../../install/merge/proposals.ts';
+import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import type { AgentRecord, Overrides } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
@@ -94,7 +94,7 @@ export async function reconcile(
   if (after !== before) refuseUnloadable(after, name, `The merged ${name}.md`, hint);
 
   const resolutions = merges.flatMap(({ resolution }) => resolution ?? []);
-  const cleanup = proposalRemovals(agent, resolutions);
+  const cleanup = planProposalRemovals(agent, resolutions);
   const kept = withKeptStub(record, earlier, target);
   return {
     change: { name, earlier, record: kept, agent: own.change, files, cleanup },
@@ -118,7 +118,7 @@ function mergeFile(
   if (local === undefined) return { change: { path, before, after: template } };
   const unchanged = { path, before, after: before };
   if (before === base && base === template) return { change: unchanged };
-  const proposals = proposalsOf(agent, path);
+  const proposals = readProposals(agent, path);
 
   // A run that was killed may have written the resolution, but not the lock.
   const applied = proposals.find((each) => each.text === local && isForTemplate(each, template));

@@ -11,14 +11,14 @@ import { normalized, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete } from '../agent-change.ts';
-import { mergeList, type Side } from '../merge-lines.ts';
+import { mergeList, type Side } from '../merge/lines.ts';
+import { mergePolicy } from '../merge/policy.ts';
 import { readOwnFile } from '../own-files.ts';
-import { mergePolicy } from '../policy-merge.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { type Adopted, restored, withoutGuard } from './give-back.ts';
 
 /** An agent file, and its record if it has been adopted. */
-export interface Adoptee {
+interface Adoptee {
   name: string;
   file: string;
   target: Target;
@@ -27,7 +27,7 @@ export interface Adoptee {
   former?: { name: string };
 }
 
-export interface ChangeOptions {
+interface ChangeOptions {
   /** The record's tools replace those in the file, edited or not. */
   setsTools: boolean;
   prefer?: Side;
@@ -53,7 +53,7 @@ export function adoptedChange(
 }
 
 /** Gives the agent back to its author. A file that is gone stays gone. */
-export function restorationOf(agent: Adoptee, record: AgentRecord): AgentChange {
+export function planRestoration(agent: Adoptee, record: AgentRecord): AgentChange {
   const files = Object.keys(record.files ?? {}).map((file) => {
     const path = join(agent.target.folder, file);
     return { path, before: readText(path), after: record.adopted?.policy };

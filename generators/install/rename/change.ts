@@ -16,7 +16,7 @@ import { packageOf } from '../../wiring/packages.ts';
 import { rootOf, targetOf } from '../../wiring/target.ts';
 import type { AgentChange } from '../agent-change.ts';
 import type { Installed } from '../installed.ts';
-import { proposalRemovals } from '../proposals.ts';
+import { planProposalRemovals } from '../merge/proposals.ts';
 import { renamePath } from './record.ts';
 
 export interface Move {
@@ -40,7 +40,7 @@ export function withRenaming(agent: Installed, change: AgentChange, cwd: string)
       ...memories.filter(({ to }) => !fs.existsSync(to)).flatMap(planMove),
       ...(former.isGone || former.file === agent.file ? [] : [deletionOf(former.file)]),
       ...planOldFiles(agent, former),
-      ...proposalRemovals(former),
+      ...planProposalRemovals(former),
     ],
     followUp: (disk) => planRenaming(findReferences(disk, target), former.name, name),
   };

@@ -10,7 +10,7 @@ import { hasStartCheck } from '../../wiring/start-check.ts';
 import type { TargetKind } from '../../wiring/target.ts';
 import { withGuard } from '../adopt/frontmatter.ts';
 
-export interface Renaming {
+interface Renaming {
   from: string;
   to: string;
 }

@@ -6,7 +6,7 @@ import { applyPlan } from './writer.ts';
 
 const MAX_ATTEMPTS = 3;
 
-export interface CommitOptions {
+interface CommitOptions {
   /** The folders whose files other runs may be changing too. */
   folders: string[];
   /** Plans from the files as they are once the folders are locked. It may throw StalePlanError. */

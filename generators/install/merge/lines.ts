@@ -1,5 +1,5 @@
 import { diff3Merge, diffIndices } from 'node-diff3';
-import { splitLines } from '../agent/edit/lines.ts';
+import { splitLines } from '../../agent/edit/lines.ts';
 
 export type Side = 'local' | 'template';
 

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { replaceFieldText, setField } from '../agent/edit/fields.ts';
-import { fieldsOf, fieldText, headOf } from '../agent/frontmatter.ts';
+import { replaceFieldText, setField } from '../../agent/edit/fields.ts';
+import { fieldsOf, fieldText, headOf } from '../../agent/frontmatter.ts';
 import {
   findHookEntry,
   withHookEntry,
   withoutOwnHandlers,
   withUserKeys,
-} from '../catalog/render/hook-entry.ts';
-import { TOOL_FIELDS } from '../claude/fields.ts';
-import type { Fields } from '../claude/frontmatter.ts';
-import { toolList } from '../claude/tools.ts';
-import type { HookEntry } from '../wiring/hook-entries.ts';
-import { startCheckIn, withoutStartCheck, withStartCheck } from '../wiring/start-check.ts';
+} from '../../catalog/render/hook-entry.ts';
+import { TOOL_FIELDS } from '../../claude/fields.ts';
+import type { Fields } from '../../claude/frontmatter.ts';
+import { toolList } from '../../claude/tools.ts';
+import type { HookEntry } from '../../wiring/hook-entries.ts';
+import { startCheckIn, withoutStartCheck, withStartCheck } from '../../wiring/start-check.ts';
 import {
   type Merged,
   mergeLines,
@@ -20,11 +20,11 @@ import {
   type Side,
   settle,
   type Versions,
-} from './merge-lines.ts';
+} from './lines.ts';
 
 const LIST_FIELDS = [...TOOL_FIELDS, 'skills'];
 
-export interface AgentMergeOptions {
+interface AgentMergeOptions {
   prefer?: Side;
   /** Fields that flags set in this run, which beat a local edit. */
   forced?: string[];

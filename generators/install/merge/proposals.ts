@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { digest } from '../shared/digest.ts';
-import { deletionOf, type Plan } from '../shared/plan/plan.ts';
-import { normalized, readText } from '../shared/read.ts';
-import type { Installed } from './installed.ts';
+import { digest } from '../../shared/digest.ts';
+import { deletionOf, type Plan } from '../../shared/plan/plan.ts';
+import { normalized, readText } from '../../shared/read.ts';
+import type { Installed } from '../installed.ts';
 
 /** A merge with conflict markers, written out for the user to resolve. */
-export interface ProposedMerge {
+interface ProposedMerge {
   path: string;
   /** Without BOM and CRLF. */
   text: string;
@@ -17,7 +17,7 @@ export function proposalFolder(targetFolder: string, name: string): string {
   return join(targetFolder, 'merges', name);
 }
 
-function tagOf(text: string): string {
+function digestTag(text: string): string {
   return `${digest(text).slice(0, 8)}-`;
 }
 
@@ -33,12 +33,12 @@ export function proposalPath(
 ): string {
   return join(
     proposalFolder(agent.target.folder, agent.name),
-    tagOf(conflicted) + tagOf(template) + basename(file),
+    digestTag(conflicted) + digestTag(template) + basename(file),
   );
 }
 
 /** The agent's proposals, or those for one of its files. */
-export function proposalsOf(agent: Installed, file?: string): ProposedMerge[] {
+export function readProposals(agent: Installed, file?: string): ProposedMerge[] {
   const folder = proposalFolder(agent.target.folder, agent.name);
   const ending = file === undefined ? '' : `-${basename(file)}`;
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
@@ -49,11 +49,11 @@ export function proposalsOf(agent: Installed, file?: string): ProposedMerge[] {
 }
 
 export function isForConflict({ path }: ProposedMerge, conflicted: string): boolean {
-  return basename(path).startsWith(tagOf(conflicted));
+  return basename(path).startsWith(digestTag(conflicted));
 }
 
 export function isForTemplate({ path }: ProposedMerge, template: string): boolean {
-  return basename(path).includes(`-${tagOf(template)}`);
+  return basename(path).includes(`-${digestTag(template)}`);
 }
 
 /** Whether it holds someone's work. */
@@ -62,8 +62,8 @@ export function isEdited(proposal: ProposedMerge): boolean {
 }
 
 /** Takes away the proposals that were `applied`, and those that nobody has worked on. */
-export function proposalRemovals(agent: Installed, applied: string[] = []): Plan {
-  return proposalsOf(agent)
+export function planProposalRemovals(agent: Installed, applied: string[] = []): Plan {
+  return readProposals(agent)
     .filter((proposal) => applied.includes(proposal.path) || !isEdited(proposal))
     .map(({ path }) => deletionOf(path));
 }

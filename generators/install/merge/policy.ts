@@ -1,7 +1,7 @@
-import { policyIn } from '../catalog/render/policy.ts';
-import { entryKey, type Policy, policyText } from '../guard/index.ts';
-import type { Overrides } from '../lock/lock.ts';
-import { type Merged, mergeLines, mergeList, type Side, type Versions } from './merge-lines.ts';
+import { policyIn } from '../../catalog/render/policy.ts';
+import { entryKey, type Policy, policyText } from '../../guard/index.ts';
+import type { Overrides } from '../../lock/lock.ts';
+import { type Merged, mergeLines, mergeList, type Side, type Versions } from './lines.ts';
 
 /**
  * Keeps what the user added to or took from the policy, and applies what the template did.
