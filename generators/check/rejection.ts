@@ -84,7 +84,7 @@ function openingViolation(text: string): Violation {
     return { rule: encoding, message, hint: SAVE_AS_UTF8 };
   }
   if (/^\uFEFF?---[ \t]*\r(?!\n)/.test(text)) {
-    const message = `Its lines end in CR alone. ${NOT_LOADED}`;
+    const message = `The file's lines end in a carriage return (CR) alone. ${NOT_LOADED}`;
     return { rule: encoding, message, hint: 'Save it with LF or CRLF.' };
   }
   if (/^\uFEFF?---[ \t]*\r?\n/.test(text)) {

@@ -19,7 +19,7 @@ export function earlyEnd(text: string, { split }: LoadResult): number | undefine
 export function complexityProblem({ yamlFailure }: LoadResult): Problem {
   return {
     message: `The frontmatter is too complex to check: ${yamlFailure?.problem}. It is not counted as loading.`,
-    hint: 'Write the fields out plainly.',
+    hint: 'Write the fields without YAML aliases or deep nesting.',
   };
 }
 

@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import fs from 'fs-extra';
 import { managedFolder } from '../guard/door/names.ts';
 import { mainCheckout, sharedGitFolder } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
@@ -94,7 +93,7 @@ export function readSettings(
   const folder = join(root, '.claude');
   const paths = settingsFiles(folder);
   const ownLocal = join(folder, 'settings.local.json');
-  const isRepoWide = readsLocalFromAnywhere(root);
+  const isRepoWide = readsLocalFromAnywhere(disk, root);
 
   const user = read(join(userFolder, 'settings.json'), 'user', false);
   const shared = read(paths.shared, 'shared', true);
@@ -133,14 +132,12 @@ function managedDropIns(disk: Disk): string[] {
  * Claude Code looks to the main checkout only if there is one, it is this user's, and not on
  * Windows.
  */
-function readsLocalFromAnywhere(root: string): boolean {
+function readsLocalFromAnywhere(disk: Disk, root: string): boolean {
   const repo = findUp(root, '.git');
   const main = repo && sharedGitFolder(repo) ? mainCheckout(repo) : repo;
   const user = process.getuid?.();
   if (main === undefined || user === undefined) return false;
-  const owners = ['', '.git', '.claude'].map(
-    (name) => fs.statSync(join(main, name), { throwIfNoEntry: false })?.uid ?? user,
-  );
+  const owners = ['', '.git', '.claude'].map((name) => disk.owner(join(main, name)) ?? user);
   return owners.every((owner) => owner === user);
 }
 

@@ -96,6 +96,11 @@ export class Disk {
     return ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
   }
 
+  /** The user id of a path's owner, if the path exists. */
+  owner(path: string): number | undefined {
+    return statOf(path)?.uid;
+  }
+
   realPath(path: string): string {
     if (statOf(path)) return realpathSync.native(path);
     return dirname(path) === path ? path : join(this.realPath(dirname(path)), basename(path));

@@ -32,7 +32,7 @@ a      haiku  none   Read, Bash
   Hint: Did you mean "Grep"?
 
 1 of 1 file loads: 1 warning, 1 note.
---fix mends 1 finding; add --dry-run to see the changes first.
+--fix repairs 1 finding. Add --dry-run to see the changes first.
 `,
   );
 });
@@ -59,7 +59,7 @@ test('wrong usage exits 2, and a path that does not exist 1', () => {
   const { status, stderr } = repo.run(['check', 'absent.md']);
   assert.equal(status, 1);
   assert.match(stderr, /absent\.md does not exist/);
-  assert.match(repo.run(['check']).stdout, /No agent files found/);
+  assert.match(repo.run(['check']).stdout, /No agent files were found/);
 });
 
 test("the user's own files are shown, but fail and are repaired only when named", () => {

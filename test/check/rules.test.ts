@@ -115,10 +115,9 @@ test('every rule has a case here or a test of its own', () => {
 
 test('the manual has a heading for every rule, with its severity, and for no other', () => {
   const manual = fs.readFileSync(packagePath('docs/rules.md'), 'utf8');
-  const headings = [...manual.matchAll(/^### `(.+)`\s+(\w+)/gm)].map(([, id, severity]) => [
-    id,
-    severity.toLowerCase(),
-  ]);
+  const headings = [...manual.matchAll(/^### `(.+)`\s+(?:```[^`]*```\s+)?(\w+)/gm)].map(
+    ([, id, severity]) => [id, severity.toLowerCase()],
+  );
   assert.deepEqual(headings.sort(), RULES.map(({ id, severity }) => [id, severity]).sort());
 });
 

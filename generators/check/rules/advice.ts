@@ -5,16 +5,14 @@ import { oncePerFolder, skillsAround } from '../surroundings.ts';
 
 const TRIGGER =
   /\b(?:use[ds]?|when(?:ever)?|after|before|proactively|invoked?|delegate|trigger(?:s|ed)?|if)\b/i;
-/**
- * The trigger words are English, so a description with three letters outside ASCII is not judged.
- */
+/** The trigger words are English, so a description with three non-ASCII letters is not judged. */
 const OTHER_LANGUAGE = /(?:[\u00c0-\u1fff\u3040-\ud7ff][^\u00c0-\u1fff\u3040-\ud7ff]*){3}/;
 
 const ABOUT_DELEGATING = /agent|@|delegat|dispatch|launch|spawn|\bTask\b/i;
 
 /**
- * The words of skills and commands that can be an agent's name. One without a hyphen counts only on
- * a line about delegating.
+ * The words in skills and commands that might be an agent's name. A word without a hyphen is too
+ * common to count, unless its line is about delegating.
  */
 const namesCalledBySkills = oncePerFolder((agent) => {
   const names = new Set<string>();
@@ -56,7 +54,7 @@ export const noAllowlist = defineRule({
     const limit = 'disallowedTools' in fields ? ' that is not disallowed' : '';
     yield {
       at: { key: 'tools' in fields ? 'tools' : 'name' },
-      message: `With no allowlist the agent gets every tool${limit}, those of MCP servers included.`,
+      message: `Without a list of tools, the agent gets every tool${limit}, including those of MCP servers.`,
       hint: 'List what it needs, as in "tools: Read, Grep, Glob".',
     };
   },

@@ -91,7 +91,7 @@ export const badValue = defineRule({
         severity: key === 'disallowedTools' && isMap(value) ? 'error' : 'warning',
         at: { key, text: typeof value === 'object' ? undefined : String(value) },
         message: `${subject} is not valid for "${key}", so ${outcome}.`,
-        hint: likely ? `Did you mean "${likely}"?` : `It takes ${spec.expects}.`,
+        hint: likely ? `Did you mean "${likely}"?` : `This field takes ${spec.expects}.`,
       };
     }
   },

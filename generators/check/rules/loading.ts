@@ -23,7 +23,7 @@ export const noFrontmatter = defineRule({
     if (!agentFolder.plugin || loaded.split) return;
     yield {
       severity: /^tools:/m.test(text) ? 'error' : 'warning',
-      message: `It starts with no frontmatter, so ${PLUGIN_FALLBACK}.`,
+      message: `The file has no frontmatter, so ${PLUGIN_FALLBACK}.`,
       hint: ADD_FRONTMATTER,
       fixable: true,
     };
@@ -106,7 +106,7 @@ export const malformedHooks = defineRule({
       yield {
         severity: 'warning',
         at: { key: 'hooks', text: event },
-        message: `${problem}. It never fires.`,
+        message: `${problem}. That hook never fires.`,
         hint: HOOK_SHAPE_HINT,
       };
     }

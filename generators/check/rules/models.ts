@@ -21,7 +21,9 @@ export const unknownModel = defineRule({
     yield {
       at: { key: 'model', text: model },
       message: `The model ${quote(model)} is sent to the API as it is, and the agent fails unless your provider knows it.`,
-      hint: likely ? `Did you mean "${likely}"?` : `It takes ${FIELDS.get('model')?.expects}.`,
+      hint: likely
+        ? `Did you mean "${likely}"?`
+        : `This field takes ${FIELDS.get('model')?.expects}.`,
     };
   },
 });

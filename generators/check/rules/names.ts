@@ -137,7 +137,7 @@ function mayMeanUnreadAgent({ kind, name, pattern }: Reference, reach: Reach): b
 /** The hint for a name that is one of the usual slips for an agent that is here. */
 function agentMeantBy(reference: Reference, { agents, plugin, cwd }: Reach): string | undefined {
   const unloaded = agents.find(({ name }) => pointsAt(reference, name));
-  if (unloaded) return `Mend ${displayPath(unloaded.file, cwd)}, which does not load.`;
+  if (unloaded) return `Fix ${displayPath(unloaded.file, cwd)}, which does not load.`;
 
   const typed = looseName(reference.name);
   const names = [...agents.map(({ name }) => name), ...BUILT_IN_AGENTS];
@@ -162,5 +162,5 @@ function guessHint({ name }: Reference, { agents }: Reach): string {
   if (likely) return `Did you mean "${likely}"?`;
   if (names.length === 0) return 'Create that agent, or remove the name.';
   if (names.length > 5) return 'If the agent was renamed, write its new name.';
-  return `If the agent was renamed, write its new name. Here you have ${listed(names.map(quote))}.`;
+  return `If the agent was renamed, write its new name. The agents here are ${listed(names.map(quote))}.`;
 }

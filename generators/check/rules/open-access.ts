@@ -30,7 +30,7 @@ function brokenGuard(agent: LoadedAgent, tools: string[]): Problem {
   return {
     at: atTools(agent),
     message: `The agent holds ${tools.join(', ')}, and its guard is broken.`,
-    hint: 'Mend what the other findings say of its guard.',
+    hint: 'The other findings for this agent say how to repair its guard.',
   };
 }
 
@@ -96,7 +96,7 @@ export const guardAllowsAnything = defineRule({
         ...about(
           entry,
           (entries) =>
-            `The guard allows ${entries}, which can run any program and so opens everything.`,
+            `The guard allows ${entries}, which can run any program, so the guard limits nothing.`,
         ),
         hint: 'In its policy, name the script or sub-command too, as in "git log *".',
       };

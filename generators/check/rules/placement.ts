@@ -33,7 +33,7 @@ export function obstacleViolation({ path, obstacle }: CandidateFile): Violation 
     rule: unreadable,
     severity: path.endsWith('.md') ? 'error' : 'warning',
     message: 'This link leads nowhere, or in a loop, so nothing loads from it.',
-    hint: 'Mend the link or remove it.',
+    hint: 'Fix the link or remove it.',
   };
 }
 
@@ -54,7 +54,7 @@ export function readViolation(failure: string): Violation {
   return {
     rule: unreadable,
     message: `The file cannot be read (${failure}), so the agent does not load.`,
-    hint: 'Make it a regular file that you may read.',
+    hint: 'Check that it is a regular file, and that you have permission to read it.',
   };
 }
 

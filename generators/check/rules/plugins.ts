@@ -77,7 +77,7 @@ function rejection(manifest: JsonFile, { key, problem }: ManifestDefect, who: st
     hint:
       key === 'agents'
         ? 'Remove "agents" to load all of the agents folder, or list each file, as in "./agents/reviewer.md".'
-        : 'Mend the manifest. "claude plugin validate" checks the rest of it.',
+        : 'Fix the manifest. "claude plugin validate" checks the rest of it.',
   };
 }
 

@@ -18,8 +18,8 @@ export function settingsProblems({ files }: Settings): Violation[] {
     at: mistakeLocator(file),
     message: `Claude Code skips this file, with its hooks and permissions: ${file.error}.`,
     hint: file.invalidKey
-      ? 'Mend or remove that setting.'
-      : 'Mend the file. JSON allows no comments and no trailing commas.',
+      ? 'Fix or remove that setting.'
+      : 'Fix the file. JSON allows no comments and no trailing commas.',
   }));
 }
 
@@ -40,7 +40,7 @@ export const agentDenied = defineRule({
     yield {
       elsewhere: isUsers ? cause : undefined,
       at: isUsers ? { text: 'deny' } : { key: 'name' },
-      message: `${quote(name)} is denied in ${displayPath(cause.file, cwd)}, so it is listed but never launches.`,
+      message: `${quote(name)} is denied in ${displayPath(cause.file, cwd)}, so Claude Code lists it but never starts it.`,
       hint: 'Remove the rule from "permissions.deny", or remove the agent.',
     };
   },

@@ -21,7 +21,7 @@ const SHORTEST_NAME_LIMIT = Math.min(
 export const needsQuotes = defineRule({
   id: 'needs-quotes',
   severity: 'warning',
-  summary: 'The frontmatter is not valid YAML, and loads only on a retry',
+  summary: 'The frontmatter is not valid YAML, and loads only because Claude Code forgives it',
   *check({ text, loaded }) {
     if (!loaded.yamlFailure || isUnreadable(loaded)) return;
     const withCrlf = `---\n${loaded.split?.frontmatter.replace(/\r?\n/g, '\r\n')}---`;
@@ -30,7 +30,7 @@ export const needsQuotes = defineRule({
       failing.length > 0 ? `, which fails on ${failing.join(', ')} with CRLF line endings` : '';
     yield {
       at: yamlFailureLocator(text, loaded),
-      message: `This is not valid YAML: ${loaded.yamlFailure.problem}. It loads only on a retry${risk}.`,
+      message: `This is not valid YAML: ${loaded.yamlFailure.problem}. The file loads only because Claude Code tries again with quotes added${risk}.`,
       hint: 'Put double quotes around the value, and indent with spaces.',
       fixable: true,
     };
@@ -46,7 +46,7 @@ export const versionDependent = defineRule({
     if (agent.agentFolder.plugin) return;
     if (isInNodeModules(agent.file, agent.agentFolder.folder)) {
       const message = 'Newer versions of Claude Code skip node_modules.';
-      yield { message, hint: 'Move the file out of it.' };
+      yield { message, hint: 'Move the file out of node_modules.' };
     }
     yield* hooksRejectedByNewest(agent);
     yield* rejectedByOtherVersions(agent);
@@ -90,7 +90,7 @@ function* rejectedByOtherVersions({ text, name, loaded }: LoadedAgent): Iterable
   yield {
     at: there.cause === 'yaml' ? yamlFailureLocator(text, there) : { key: 'name' },
     message: `The file does not load on Claude Code ${failing.join(' and ')}. ${there.reason}`,
-    hint: 'Mend that, and it loads on every version.',
+    hint: 'Fix that, and the file loads on every version.',
     fixable: true,
   };
 }
@@ -159,7 +159,7 @@ export const duplicateKey = defineRule({
     const repeated = keys.filter((key, index) => keys.indexOf(key) < index);
     for (const key of new Set(repeated)) {
       const message = `"${key}" is written more than once, and only this last one counts.`;
-      yield { at: { key }, message, hint: 'Keep one.' };
+      yield { at: { key }, message, hint: 'Remove the earlier ones.' };
     }
   },
 });

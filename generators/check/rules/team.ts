@@ -13,7 +13,7 @@ export function requiredAgentViolation(name: string, askedAt: string): Violation
   return {
     rule: requiredAgent,
     message: `No agent ${quote(name)} loads in this project, and ${askedAt} requires one.`,
-    hint: `Restore or mend its file, or install it with \`${createLine()}\`.`,
+    hint: `Restore or fix its file, or install it with \`${createLine()}\`.`,
   };
 }
 

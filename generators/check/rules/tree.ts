@@ -84,13 +84,13 @@ function checkShadowing([winner, ...losers]: LoadedFile[], cwd: string): void {
     loser.violations.push({
       rule: shadowed,
       at: AT_NAME,
-      message: `It is shadowed here by ${describe(winner)}.`,
+      message: `This agent is not used here, because it is shadowed by ${describe(winner)}.`,
       hint,
     });
     winner.violations.push({
       rule: shadows,
       at: AT_NAME,
-      message: `It shadows ${describe(loser)}.`,
+      message: `This agent shadows ${describe(loser)}.`,
       hint,
     });
   }
@@ -111,7 +111,7 @@ function checkBudget(files: LoadedFile[]): void {
   longest.violations.push({
     rule: descriptionBudget,
     at: { key: 'description' },
-    message: `The descriptions add about ${tokens} tokens to every conversation, over the budget of 15,000. This is the longest.`,
+    message: `The descriptions add about ${tokens} tokens to every conversation, and Claude Code warns above 15,000. This description is the longest.`,
     hint: 'Shorten them, and move details into the prompts, which load only when an agent runs.',
   });
 }

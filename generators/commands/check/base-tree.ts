@@ -96,7 +96,7 @@ async function requireReadableRepo(git: Git, root: string): Promise<void> {
   }
 }
 
-/** Where HEAD left `ref`, so that what `ref` gained since is not taken for a change here. */
+/** The merge base, so that later commits on `ref` do not count as changes of this branch. */
 async function baseCommit(git: Git, ref: string): Promise<string> {
   const orUndefined = (error: unknown): undefined => {
     if (!(error instanceof GitError)) throw error;

@@ -36,7 +36,7 @@ interface Probe {
 
 const HINT = 'Trust Claude Code, and please report this file and that version to create-subagent.';
 
-/** Holds our verdicts, made for the installed version, against what that Claude Code says. */
+/** Compares what we expect of the installed Claude Code with what it says itself. */
 export function compare(options: InspectOptions, program: string | undefined): Promise<Comparison> {
   const work = async (space: ScratchSpace): Promise<Comparison> => {
     const claude = await identifyClaude(space, options.cwd, program);
@@ -85,10 +85,7 @@ function difference({ claude }: Probe, file: string, what: string): Finding {
   return toFinding({ rule: probeDiffers, message, hint: HINT }, { file });
 }
 
-/**
- * Each folder is shown alone and without built-ins, so that a listed name cannot be another
- * agent's.
- */
+/** Claude Code is shown each folder alone, so a name that it lists cannot be another agent's. */
 async function agentDifferences(
   probe: Probe,
   folder: string,
@@ -125,7 +122,7 @@ async function agentDifferences(
   return findings;
 }
 
-/** The settings files that only one of us takes to be valid. */
+/** The settings files on whose validity Claude Code and this check disagree. */
 async function settingsDifferences(probe: Probe, root: string): Promise<Finding[] | NoAnswer> {
   const { space, claude, options } = probe;
   const real = await confirmedSettings(space, claude, root);

@@ -45,13 +45,13 @@ function nearestRulesFile(start: string, { cwd, env }: Context): string | undefi
     const file = join(projectConfigFolder(root), RULES_FILE);
     if (disk.kind(file)) return file;
     if (isFolder(dirname(file)) && namesIn(disk, dirname(file)).includes(RULES_FILE)) {
-      const hint = 'Mend the link, or check out the submodule that it leads into.';
+      const hint = 'Fix the link, or check out the submodule that it leads into.';
       throw new UserError(`${displayPath(file, cwd)} is a link that leads nowhere.`, hint);
     }
     const misspelt = file.replace(/yaml$/, 'yml');
     if (disk.kind(misspelt)) {
       throw new UserError(
-        `${displayPath(misspelt, cwd)} is not read.`,
+        `${displayPath(misspelt, cwd)} is not read, because its name ends in .yml.`,
         `Rename it to ${RULES_FILE}.`,
       );
     }

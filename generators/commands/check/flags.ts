@@ -41,15 +41,15 @@ export function refuseMisuse(flags: CheckFlags): void {
   }
   if (flags.base !== undefined && flags.format === 'sarif') {
     throw new UsageError(
-      'SARIF has no place for what --base shows.',
+      '--format sarif cannot show the changes that --base finds.',
       'Pass --format markdown or github.',
     );
   }
   const { fix, format, base, config, probe, requireProbe } = flags;
   if ((flags.allow || flags.deny) && (fix || format || base || config || probe || requireProbe)) {
     throw new UsageError(
-      '--allow and --deny only ask one guard.',
-      'Run the check itself separately.',
+      '--allow and --deny only ask one guard, so they do not go with the flags of a full check.',
+      'Run the two as separate commands.',
     );
   }
   if (flags.config === '') {

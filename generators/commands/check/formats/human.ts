@@ -106,22 +106,24 @@ function closingLines(report: CheckReport): string[] {
   const { agents, findings, counted } = report;
   if (agents.length === 0 && findings.length === 0) {
     return [
-      `No agent files found. Create one with \`${createLine()}\`, or name a folder or a plugin.`,
+      `No agent files were found. Create one with \`${createLine()}\`, or name a folder or a plugin.`,
     ];
   }
   const lines = [countLine(report)];
   const uncounted = findings.length - counted.length;
   if (uncounted > 0) {
-    lines.push(`Not counted: ${count(uncounted, 'finding')} in your user-scope files.`);
+    lines.push(`The count leaves out ${count(uncounted, 'finding')} in your user-scope files.`);
   }
   const fixable = counted.filter((finding) => finding.fixable).length;
   if (fixable > 0 && !report.repairs) {
-    lines.push(`--fix mends ${count(fixable, 'finding')}; add --dry-run to see the changes first.`);
+    lines.push(
+      `--fix repairs ${count(fixable, 'finding')}. Add --dry-run to see the changes first.`,
+    );
   }
   const needingConsent = counted.filter((finding) => finding.fixAdds).length;
   if (needingConsent > 0) {
     lines.push(
-      `Mending ${count(needingConsent, 'finding')} would add powers. That takes a yes at the prompt of --fix, or --fix --trust.`,
+      `Repairing ${count(needingConsent, 'finding')} would add powers. --fix asks before it does that, and --fix --trust does not ask.`,
     );
   }
   return lines;

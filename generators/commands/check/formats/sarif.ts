@@ -7,6 +7,8 @@ import { normalized, readText } from '../../../shared/read.ts';
 import { printableJson } from '../../../shared/terminal/text.ts';
 import type { CheckReport } from '../report.ts';
 
+const RULE_SECTION = /^### `(.+)`\s+(```[^`]*```\s+)?(?:Error|Warning|Note)\. ([\s\S]*)/;
+
 /** A SARIF 2.1.0 log, for code scanning. */
 export function sarifLog({ counted, cwd }: CheckReport): string {
   const sections = manualSections();
@@ -28,9 +30,11 @@ function manualSections(): Map<string, string> {
   const manual = normalized(readText(packagePath('docs', 'rules.md')) ?? '');
   const sections = new Map<string, string>();
   for (const section of manual.split(/^(?=##+ )/m)) {
-    const [, id, text] = /^### `(.+)`\s+(?:Error|Warning|Note)\. ([\s\S]*)/.exec(section) ?? [];
+    const [, id, example = '', text] = RULE_SECTION.exec(section) ?? [];
+    if (!id || !text) continue;
     // A link to another page of the manual would lead nowhere from here.
-    if (id && text) sections.set(id, text.replace(/\[([^\]]+)\]\([\w.#-]+\)/g, '$1').trim());
+    const withoutLinks = text.replace(/\[([^\]]+)\]\([\w.#-]+\)/g, '$1');
+    sections.set(id, `${withoutLinks.trim()}\n\n${example}`.trim());
   }
   return sections;
 }
