@@ -27,7 +27,7 @@ export interface CandidateFile extends Found {
   misplaced?: true;
 }
 
-export interface FoundFiles {
+interface FoundFiles {
   /** In order of precedence. */
   candidates: CandidateFile[];
   /** The plugins that were met, with agents or without. */

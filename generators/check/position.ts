@@ -9,7 +9,7 @@ export interface Locator {
   offset?: number;
 }
 
-export interface Position {
+interface Position {
   line: number;
   column: number;
   source?: string;

@@ -9,7 +9,7 @@ import { parseYaml, type YamlFile } from '../shared/yaml-file.ts';
 import { quote, type Severity } from './rule.ts';
 import { RULES } from './rules/index.ts';
 
-export type Level = Severity | 'off';
+type Level = Severity | 'off';
 
 export interface TeamRules {
   /** A source, with the `file:line` that names it. */

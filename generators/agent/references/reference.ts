@@ -48,7 +48,7 @@ export function pointsAt({ kind, name, pattern }: Reference, agent: string): boo
 }
 
 /** Whether it holds the agent's name in full, unlike a matcher such as `review.*`. */
-export function spellsOut(reference: Reference, agent: string): boolean {
+function spellsOut(reference: Reference, agent: string): boolean {
   return pointsAt(reference, agent) && looseName(reference.name) === looseName(agent);
 }
 

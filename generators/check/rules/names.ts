@@ -32,7 +32,7 @@ export const skillNeedsFork = defineRule({
 });
 
 /** What the references of one project or plugin can lead to. */
-export interface Reach {
+interface Reach {
   agents: NamedFile[];
   /** The name of the plugin that holds the references. */
   plugin?: string;

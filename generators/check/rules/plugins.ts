@@ -45,7 +45,7 @@ export const pluginManifest = defineRule({
   summary: "Claude Code rejects the plugin's manifest",
 });
 
-export interface ManifestCheck {
+interface ManifestCheck {
   /** None of the plugin's agents loads. */
   isRejected: boolean;
   violations: Violation[];

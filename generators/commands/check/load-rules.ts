@@ -16,7 +16,7 @@ import { RULES_FILE, type RulesLocation } from './find-rules.ts';
 const MAX_BYTES = 1024 * 1024;
 const MAX_DEPTH = 5;
 
-export interface LoadedRules {
+interface LoadedRules {
   rules: TeamRules;
   /** What users should know of how they were loaded. */
   notices: string[];
