@@ -174,6 +174,20 @@ test('a gain in a package, a plugin or an ignored file fails --strict, unless it
   assert.equal(repo.run(['check', 'open', '--json']).json.agents.length, 1);
 });
 
+test('settings that get around a guard fail --strict, even where every finding is ignored', () => {
+  const repo = project({ '.claude/subagents.config.yaml': 'ignore: ["**"]' });
+  create(repo, 'reviewer');
+  fs.removeSync(repo.path('.claude/settings.local.json'));
+  const settings = JSON.parse(branched(repo).read('.claude/settings.json'));
+  for (const [changed, gain] of [
+    [{ ...settings, env: { NODE_OPTIONS: '--require ./x.js' } }, /! reviewer: .*broken/],
+    [{ agent: 'reviewer' }, /! reviewer: (?:.*broken|now runs without its guard)/],
+  ]) {
+    repo.write({ '.claude/settings.json': JSON.stringify(changed) });
+    fails(repo.run(STRICT), 1, gain);
+  }
+});
+
 posixTest('a new link to agents that the base already held is a gain', () => {
   const repo = branched(project({ [A]: agent(), 'stash/agents/b.md': agent('tools: Bash', 'b') }));
   fs.ensureDirSync(repo.path('api'));

@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import { findingsJson } from '../../generators/check/finding.ts';
 import { RULES } from '../../generators/check/rules/index.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
+import { fails, NODE_PROJECT } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { fixture, project } from '../support/project.ts';
 import { FIELD_CASES } from './cases/fields.ts';
@@ -61,6 +62,14 @@ test('one cause in one agent is one finding, and the count names a file that doe
   assert.match(findings[1].hint, /^Write "Grep" for "grep"\. Remove/);
   assert.match(findings[3].message, /runs.*changes.*every tool/);
   assert.match(repo.run(['check']).stdout, /^2 of 3 files load: .*broken\.md does not load\.$/m);
+});
+
+test('our own reviewers and test runner are not created in a worktree', () => {
+  const repo = project(NODE_PROJECT);
+  for (const template of ['reviewer', 'security-reviewer', 'test-runner']) {
+    const args = [template, '--field', 'isolation=worktree', '--yes', '--no-probe'];
+    fails(repo.run(args), 1, /never sees the uncommitted changes/);
+  }
 });
 
 const RANK = { note: 1, warning: 2, error: 3 };

@@ -12,7 +12,7 @@ const JUDGES_UNCOMMITTED_WORK =
   /\b(?:review|check|test|audit|inspect|examin|verif|lint|look|read|summari|analy)[^.]{0,50}\b(?:uncommitted|(?:un)?staged|working[- ](?:tree|copy|directory)|(?:local|pending|current|recent|latest) (?:code )?(?:changes|edits|diff))/i;
 const JUDGING_ROLE = /review|\btest[- ]?runn|\bruns? (?:the |all )?(?:\w+ |project's )?tests?\b/i;
 const AFTER_EDITING =
-  /\b(?:after|once)\b[^.]{0,40}\b(?:chang|edit|writ|modif)|\bbefore\b[^.]{0,20}\bcommit/i;
+  /\b(?:after|once)\b[^.]{0,40}\b(?:chang|edit|writ|modif)|\bbefore\b[^.]{0,40}\bcommit/i;
 const HAS_OWN_SOURCE =
   /pull request|\bPRs?\b|\bbranch|\bcommitted\b|\b(?:clean|fresh) (?:checkout|copy|clone)|\bwithout\b/i;
 const BRINGS_CHANGES_IN = /\bgh pr checkout\b|\bgit (?:checkout|switch|apply|cherry-pick)\b/;

@@ -6,6 +6,7 @@ import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
+import { listed } from '../../shared/terminal/text.ts';
 import { planBackTo } from './base-tree.ts';
 import { packagesHolding } from './packages.ts';
 
@@ -47,12 +48,28 @@ export async function changesSince(
       for (const { text, wider } of comparePowers(earlier.powers, agent.powers)) {
         add(agent, text, wider);
       }
+      const opened = findOpenedLaunches(earlier, agent);
+      if (opened.length > 0) add(agent, `now runs without its guard in ${listed(opened)}`, true);
     }
   }
   for (const [identity, agent] of before) {
     if (!after.has(identity)) add(agent, 'no longer loads', false);
   }
   return changes;
+}
+
+/** A guard can stay as it is and still stop running, as when its settings entries are deleted. */
+function findOpenedLaunches(before: AgentSummary, after: AgentSummary): string[] {
+  if (before.guard !== after.guard) return [];
+  const earlier = before.protection?.launches ?? [];
+  return (after.protection?.launches ?? [])
+    .filter(
+      ({ outcome }, index) => outcome === 'open' && (earlier[index]?.outcome ?? 'open') !== 'open',
+    )
+    .map(
+      ({ trusted, folder }) =>
+        `${trusted ? 'a trusted' : 'an untrusted'} ${folder === 'root' ? 'repo root' : 'subfolder'}`,
+    );
 }
 
 /** The packages that had files at the base. git may no longer list them. */

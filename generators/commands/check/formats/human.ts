@@ -104,7 +104,7 @@ export function noticeLines({ notices, probe, base }: CheckReport): string[] {
 
 function closingLines(report: CheckReport): string[] {
   const { agents, findings, counted } = report;
-  if (agents.length === 0 && findings.length === 0) {
+  if (agents.length === 0 && findings.length === 0 && !report.base?.changes.length) {
     return [
       `No agent files were found. Create one with \`${createLine()}\`, or name a folder or a plugin.`,
     ];
