@@ -6,7 +6,7 @@ import * as assert from 'uvu/assert';
 import { isTrusted } from '../../generators/claude/user-state.ts';
 import { Disk } from '../../generators/shared/disk.ts';
 import { policyFile } from '../../generators/wiring/files.ts';
-import { CLAUDES } from '../support/claude.ts';
+import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, succeeds } from '../support/expect.ts';
 import { findProgram, posixTest } from '../support/platform.ts';
 import { project, scratchFolder, snapshot, writeFiles } from '../support/project.ts';
@@ -150,8 +150,11 @@ for (const claude of CLAUDES) {
   sandboxTest(named('a read-only ~/.claude stops no agent'), async () => {
     const repo = freshClone();
     const config = join(repo.home, '.claude');
-    fs.ensureDirSync(config);
+    const sessions = join(config, 'session-env');
+    fs.ensureDirSync(sessions);
     const mounts = ['--dev-bind', '/', '/', '--ro-bind', config, config];
+    // Without this folder, an older version can run no shell command at all.
+    if (claude !== NEWEST_CLAUDE) mounts.push('--tmpfs', sessions);
     await expect(
       repo,
       { 'docs-writer': 'guarded' },
