@@ -9,7 +9,7 @@ import { findIgnored } from '../shared/git.ts';
 import { displayPath, isPrivateFile } from '../shared/paths.ts';
 import { withoutStartCheck } from '../wiring/start-check.ts';
 import { BUILTIN } from './sources/address.ts';
-import { readSourceContent, type Source, sourceFiles } from './sources/source.ts';
+import { readSourceContent, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 
 /** By path from the target's folder. */
 type Files = Record<string, string>;
@@ -52,7 +52,8 @@ async function readSkill(source: Source, folder: string): Promise<Files> {
         "Name the skill's folder with letters, digits and hyphens.",
       );
     }
-    files[destination] = readSourceContent(source, path) ?? '';
+    const read = basename(path) === 'SKILL.md' ? readSourceFile : readSourceContent;
+    files[destination] = read(source, path) ?? '';
   }
   return files;
 }
