@@ -1,11 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import type { Fields } from '../../claude/frontmatter.ts';
 import type { Policy } from '../../guard/index.ts';
 
 export interface ExportedFile {
-  /** For a binary file, one character to a byte. */
+  /** A binary file is encoded, as by `readContent`. */
   text: string;
-  binary?: boolean;
   executable?: boolean;
   /** The real path that it was read from. */
   origin?: string;
@@ -30,9 +28,4 @@ export interface PortableAgent {
   files: ExportedFiles;
   /** Sentences that the user must be shown. */
   notices: string[];
-}
-
-export function exportedFile(bytes: Buffer): ExportedFile {
-  if (!isUtf8(bytes) || bytes.includes(0)) return { text: bytes.toString('latin1'), binary: true };
-  return { text: bytes.toString() };
 }

@@ -10,6 +10,7 @@ import { UserError } from '../../shared/errors.ts';
 import { homeFolder } from '../../shared/paths.ts';
 import { retryIfStale } from '../../shared/plan/commit.ts';
 import { effective, type Plan } from '../../shared/plan/plan.ts';
+import { isEncoded } from '../../shared/read.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
@@ -102,10 +103,10 @@ function grantsText(
     const record = source.agents.find((agent) => agent.name === name)?.record;
     if (!record) return '';
     const grants: Grant[] = [];
-    for (const [path, { text, binary }] of Object.entries(files)) {
+    for (const [path, { text }] of Object.entries(files)) {
       const isOurs = path === policyFile(name) || path === pointerFile(name);
       if (isOurs || !changed.has(join(target.folder, path))) continue;
-      grants.push({ what: `the file ${path}`, content: binary ? '(binary)' : text });
+      grants.push({ what: `the file ${path}`, content: isEncoded(text) ? '(binary)' : text });
     }
     // Only JSON carries servers and a permission mode.
     if (target.jsonFile && changed.has(target.jsonFile)) {

@@ -17,17 +17,18 @@ import {
   inSafeOrder,
   type Plan,
 } from '../../shared/plan/plan.ts';
-import { normalized, readBinary, readText } from '../../shared/read.ts';
+import {
+  decodeContent,
+  encodeContent,
+  isEncoded,
+  normalized,
+  readContent,
+} from '../../shared/read.ts';
 import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
 import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';
 import { agentsFolder, type ExportTarget } from '../../wiring/target.ts';
-import {
-  type ExportedFile,
-  type ExportedFiles,
-  exportedFile,
-  type PortableAgent,
-} from './agent.ts';
+import type { ExportedFile, ExportedFiles, PortableAgent } from './agent.ts';
 import { hooksChange, manifestChange, marketplaceChange, versionOf } from './manifests.ts';
 import { agentPath, agentsJson, exportedFiles, README } from './render.ts';
 
@@ -130,10 +131,9 @@ export function refuseIgnoredGuard(target: ExportTarget, plan: Plan): Promise<vo
   return refuseIgnoredParts(target, below(AGENTS_FOLDER), parts);
 }
 
-function writing(path: string, { text, binary, executable }: ExportedFile): FileChange {
-  if (binary) return { path, before: readBinary(path), after: text, binary, executable };
+function writing(path: string, { text, executable }: ExportedFile): FileChange {
   const plain = normalized(text);
-  const change = changeTo(path, readText(path), plain);
+  const change = changeTo(path, readContent(path), plain);
   const keepsSavedForm = text !== plain && actionOf(change) !== 'unchanged';
   return { ...change, after: keepsSavedForm ? text : change.after, executable };
 }
@@ -141,27 +141,31 @@ function writing(path: string, { text, binary, executable }: ExportedFile): File
 function deleting(path: string): FileChange | undefined {
   const content = new Disk().readBytes(path, Infinity);
   if ('failure' in content) return undefined;
-  const { text, binary } = exportedFile(content.bytes);
-  return { path, before: binary ? text : readText(path), after: undefined, binary };
+  return { path, before: encodeContent(content.bytes), after: undefined };
 }
 
 function losesEdit({ change, recorded }: RecordedChange): boolean {
-  const { path, before, binary } = change;
+  const { path, before } = change;
   if (before === undefined || actionOf(change) === 'unchanged') return false;
-  return digestOf(path, { text: before, binary }) !== recorded;
+  return digestOf(path, { text: before }) !== recorded;
 }
 
 function exportDigest(files: ExportedFiles): string {
-  const texts = Object.entries(files).map(([path, { text, binary }]) => [
+  const texts = Object.entries(files).map(([path, { text }]) => [
     path,
-    binary ? text : normalized(text),
+    isEncoded(text) ? asLatin1(text) : normalized(text),
   ]);
   return digest(JSON.stringify(texts));
 }
 
 /** The start check's skill is recorded as in a project's lock, so that `check` reads both alike. */
-function digestOf(path: string, { text, binary }: ExportedFile): string {
-  if (binary) return digest(text);
+function digestOf(path: string, { text }: ExportedFile): string {
+  if (isEncoded(text)) return digest(asLatin1(text));
   const isStartCheck = startCheckIn(basename(dirname(path))) !== undefined;
   return isStartCheck ? sharedDigest(path, text) : contentDigest(path, text);
+}
+
+/** The form in which export records have the digest of a binary file. */
+function asLatin1(encoded: string): string {
+  return decodeContent(encoded).toString('latin1');
 }

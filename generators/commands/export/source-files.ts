@@ -6,10 +6,10 @@ import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
 import { findIgnored } from '../../shared/git.ts';
 import { displayPath, isPrivateFile, isWithin } from '../../shared/paths.ts';
-import { normalized } from '../../shared/read.ts';
+import { encodeContent, normalized } from '../../shared/read.ts';
 import { type Found, INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
-import { type ExportedFile, type ExportedFiles, exportedFile } from './agent.ts';
+import type { ExportedFile, ExportedFiles } from './agent.ts';
 import type { ExportSource } from './source.ts';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -151,9 +151,9 @@ function readExported({ disk }: ExportSource, path: string): ExportedFile {
     const cause = content.failure === 'too-large' ? 'it is over 16 MiB' : content.failure;
     throw new UserError(`${path} cannot be exported: ${cause}.`, 'Mend it, or move it away.');
   }
-  const file = { ...exportedFile(content.bytes), origin: disk.realPath(path) };
-  const isScript = !file.binary && normalized(file.text).startsWith('#!');
-  if (isScript || (!file.binary && NEEDS_LF.test(path))) file.text = normalized(file.text);
+  const file = { text: encodeContent(content.bytes), origin: disk.realPath(path) };
+  const isScript = normalized(file.text).startsWith('#!');
+  if (isScript || NEEDS_LF.test(path)) file.text = normalized(file.text);
   // Windows calls every file executable.
   const hasMode = process.platform !== 'win32' && disk.isExecutable(path);
   return { ...file, executable: isScript || hasMode };

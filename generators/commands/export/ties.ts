@@ -9,6 +9,7 @@ import { entryText } from '../../guard/index.ts';
 import type { SourceAgent } from '../../install/exportable.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
+import { isEncoded } from '../../shared/read.ts';
 import { clipped, listed } from '../../shared/terminal/text.ts';
 import type { ExportKind } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
@@ -107,8 +108,8 @@ function textsOf({ fields, prompt, files }: PortableAgent): [place: string, text
     ['Its frontmatter', JSON.stringify(fields)],
     ['Its prompt', prompt],
   ];
-  for (const [path, { text, binary }] of Object.entries(files)) {
-    if (!binary) texts.push([path, text]);
+  for (const [path, { text }] of Object.entries(files)) {
+    if (!isEncoded(text)) texts.push([path, text]);
   }
   return texts;
 }

@@ -10,8 +10,6 @@ export interface FileChange {
   executable?: boolean;
   /** The permissions of a new file that takes the place of another. */
   mode?: number;
-  /** Its texts hold one character for each byte. */
-  binary?: boolean;
 }
 
 /**

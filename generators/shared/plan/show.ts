@@ -31,7 +31,7 @@ export function showDiffs(plan: Plan, cwd: string): string {
 export function showDiff(change: FileChange, cwd: string): string {
   const { path, before = '', after = '' } = change;
   const name = escapeControls(displayPath(path, cwd));
-  if (change.binary || [before, after].some(isEncoded)) return `${name} is binary, and differs.`;
+  if ([before, after].some(isEncoded)) return `${name} is binary, and differs.`;
   const patch = structuredPatch(name, name, before, after, '', '', {
     context: 2,
     timeout: DIFF_TIME_LIMIT_MS,

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { asUserError, UserError } from '../errors.ts';
-import { decodeContent, readBinary, readContent } from '../read.ts';
+import { decodeContent, isEncoded, readContent, readText } from '../read.ts';
 import { type FileChange, type Plan, StalePlanError } from './plan.ts';
 
 /**
@@ -27,8 +27,8 @@ export function isStale(plan: Plan): boolean {
   return plan.some((change) => readNow(change) !== change.before);
 }
 
-function readNow({ path, binary }: FileChange): string | undefined {
-  return binary ? readBinary(path) : readContent(path);
+function readNow({ path, before, after }: FileChange): string | undefined {
+  return isEncoded(before ?? after ?? '') ? readContent(path) : readText(path);
 }
 
 /** False if the file is already as the plan wants it. */
@@ -52,7 +52,6 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
   const { path, before, after } = change;
   const target = after === undefined ? path : linkTarget(path);
   let mode = before === undefined ? (change.mode ?? 0o666) : fs.statSync(path).mode;
-  const encoding = change.binary ? 'latin1' : 'utf8';
   if (change.executable) mode |= 0o111;
   // A fixed name, so that the run after a kill reuses what the kill left.
   const staged = join(dirname(target), `.${basename(target)}.subagent-tmp`);
@@ -61,7 +60,6 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
     fs.removeSync(staged);
     undo.push(() => fs.removeSync(staged));
     fs.writeFileSync(staged, decodeContent(after), {
-      encoding,
       mode,
       flag: 'wx',
       flush: before !== undefined,
@@ -72,7 +70,7 @@ function stage(change: FileChange, undo: (() => void)[]): () => void {
     if (after === undefined) fs.removeSync(target);
     else fs.renameSync(staged, target);
     if (before === undefined) undo.push(() => fs.removeSync(target));
-    else undo.push(() => fs.writeFileSync(target, decodeContent(before), { encoding, mode }));
+    else undo.push(() => fs.writeFileSync(target, decodeContent(before), { mode }));
   };
 }
 
