@@ -13,9 +13,9 @@ import { identifyCommand, type OwnCommand } from './identify.ts';
 import { appended, nodeAt, removed, replaced } from './json-edit.ts';
 
 /** Picks among the handlers that are provably ours. No other handler is ever touched. */
-export type Selector = (own: OwnCommand) => boolean;
+type Selector = (own: OwnCommand) => boolean;
 
-export interface SettingsText {
+interface SettingsText {
   /** For messages. */
   file: string;
   text: string;

@@ -102,11 +102,12 @@ test('our hook is reworded where it stands, with its timeout and the comments ar
   const file = (...entries) => agent(`description: D.\nhooks:\n  PreToolUse:\n${entries.join('')}`);
   const edited = (command) =>
     file(yaml(command, '          timeout: 30 # slow disk\n'), '    # ours\n', yaml('audit # log'));
+  const [was, is] = ['old // create_subagent_v2', 'new // create_subagent_v3'];
   const { text } = mergeAgent(
-    { base: file(yaml('old')), local: edited('old'), template: file(yaml('new')) },
-    { entries: { base: entry('old'), template: entry('new') } },
+    { base: file(yaml(was)), local: edited(was), template: file(yaml(is)) },
+    { entries: { base: entry(was), template: entry(is) } },
   );
-  assert.is(text, edited('new'));
+  assert.is(text, edited(is));
 });
 
 test('a frontmatter that loads only on a retry still merges into one that loads', () => {

@@ -60,7 +60,7 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
   }
 }
 
-/** Adds the file that tells the hook script to run the first of these. */
+/** Adds the file that tells the guard to run the first of these. */
 function withPointer(name: string, files: Record<string, string>): Record<string, string> {
   const [script = ''] = Object.keys(files);
   const interpreter = INTERPRETERS[posix.extname(script)] ?? 'node';

@@ -5,7 +5,7 @@ import { shellLine } from '../../shared/terminal/shell.ts';
 import { EDIT_LIST, RUN_LIST } from '../../wiring/hook-kinds.ts';
 import type { Target } from '../../wiring/target.ts';
 
-export interface NamedAgent {
+interface NamedAgent {
   name: string;
   target: Target;
 }

@@ -5,7 +5,7 @@ import { closest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { AgentFacts } from './agent.ts';
 
-export interface MatcherMistake {
+interface MatcherMistake {
   /** It matches no tool at all, as opposed to missing one. */
   matchesNothing: boolean;
   /** The tool that was probably meant. */

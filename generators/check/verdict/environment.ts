@@ -7,7 +7,7 @@ import { isWithin, projectRoot } from '../../shared/paths.ts';
 import { isMap } from '../../shared/values.ts';
 import type { AgentFacts } from './agent.ts';
 
-export interface HarmfulVariable {
+interface HarmfulVariable {
   name: string;
   file: SettingsFile;
   /** A clause for a message, such as "runs other code before the guard". */

@@ -20,7 +20,7 @@ import {
 import { type AgentWiring, isIntact, isOld } from './wiring.ts';
 
 /** What is known of an agent once its launches are worked out. */
-export interface LaunchFacts {
+interface LaunchFacts {
   agent: AgentFacts;
   wiring: AgentWiring | undefined;
   /** The hooks that work where they are read. */

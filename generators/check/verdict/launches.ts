@@ -37,7 +37,7 @@ export interface Launch {
 }
 
 /** The hook runs; or the start check keeps the agent from starting; or it runs without its hook. */
-export type LaunchOutcome = 'guarded' | 'stopped' | 'open';
+type LaunchOutcome = 'guarded' | 'stopped' | 'open';
 
 export interface LaunchVerdict extends Launch {
   outcome: LaunchOutcome;
