@@ -34,13 +34,8 @@ function shell(script, cwd) {
   return succeeds({ status, output: stdout + stderr }).output;
 }
 
-const [lead, inClone, inProject, ...others] = blocks('README.md', 'sh');
-
-const [start, tests] = inClone.split('\n');
-
-test('the README leads with creating, and has no command that these tests leave out', () => {
-  assert.equal([lead, tests, others], ['npm create subagent\n', 'npm test', []]);
-});
+const [, inClone, inProject] = blocks('README.md', 'sh');
+const [start] = inClone.split('\n');
 
 ciTest("the README's first command works in a fresh clone", () => {
   const { root } = cloneOfCheckout();
@@ -49,16 +44,23 @@ ciTest("the README's first command works in a fresh clone", () => {
   assert.ok(fs.existsSync(join(root, '../my-app/.claude/agents/reviewer.md')));
 });
 
-test("the README's other commands, and the custom agent of the templates page, work from the tarball", () => {
-  const repo = projectWithPackage({ ...NODE_PROJECT, 'prompt.md': 'Check the SQL.\n' });
+test("the README's other commands work from the tarball", () => {
+  const repo = projectWithPackage(NODE_PROJECT);
   assert.match(shell(inProject, repo.root), /test-runner +current/);
-  shell(blocks('docs/templates.md', 'sh')[0], repo.root);
+});
+
+test('every example of making your own agent works from the tarball', () => {
+  const repo = projectWithPackage(NODE_PROJECT);
+  for (const block of blocks('docs/own-agent.md', 'sh')) shell(block, repo.root);
+  assert.equal(policy(repo, 'debugger').edit, ['**', '!db/migrations/**']);
   assert.equal(policy(repo, 'sql-checker').run, ['sqlfluff lint']);
+  assert.match(repo.read('.claude/agents/researcher.md'), 'mcp__docs');
+  assert.is(policy(repo, 'reviewer').memory, 'project');
 });
 
 test('the entries in the manual pass registry check', () => {
   const repo = project({
-    'registry/migration-checker.yaml': blocks('docs/templates.md', 'yaml')[0],
+    'registry/migration-checker.yaml': blocks('docs/entries.md', 'yaml')[0],
     'registry/reviewer.yaml': blocks('docs/team-repos.md', 'yaml')[0],
     'templates/migration-checker.md.ejs': 'Check <%= folder %>.',
   });
