@@ -70,7 +70,9 @@ export const unguardedEdit = defineRule({
     const editors = held(agent, EDIT_TOOLS);
     if (editors.length === 0) return;
     const open = editors.filter((tool) => !isGuarded(agent, tool));
-    const glob = agent.protection.policy?.edit.find(matchesEveryFile);
+    const { policy } = agent.protection;
+    // Editing the whole project is what the `work` preset is for.
+    const glob = policy?.shell === 'work' ? undefined : policy?.edit.find(matchesEveryFile);
     const at = atTools(agent);
     if (agent.protection.label === 'broken') {
       yield brokenGuard(agent, editors);

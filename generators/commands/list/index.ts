@@ -110,7 +110,9 @@ function showSource(source: string, templates: ListedTemplate[]): string {
 
 function showTemplate(template: ListedTemplate, idWidth: number): string {
   const { id, summary, tools, model, hook, reason, installed } = template;
-  const facts = `${tools?.join(', ') ?? 'every tool'} · model ${model} · hook ${hook}`;
+  // The tools of an MCP server would fill the screen, so the server stands for them.
+  const names = tools?.map((tool) => tool.replace(/^(mcp__.+?)__.+/, '$1'));
+  const facts = `${names ? [...new Set(names)].join(', ') : 'every tool'} · model ${model} · hook ${hook}`;
   const marks: string[] = [];
   if (installed) marks.push('installed');
   if (reason !== null) marks.push(`recommended: ${reason}`);
