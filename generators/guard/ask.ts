@@ -75,7 +75,13 @@ function widen(
   const refusals = [first];
   const added = { run: [] as string[], edit: [] as string[] };
   for (let refusal = first; refusals.length <= MAX_SUGGESTIONS; refusals.push(refusal)) {
-    const entry = refusal.pattern ?? (refusal.call && entryFor(refusal.call, context.project.root));
+    const exact = refusal.call && entryFor(refusal.call, context.project.root);
+    let entry = refusal.pattern ?? exact;
+    // `docker compose up *` does not match `docker compose -f a.yml up`.
+    if (exact && refusal.pattern && refusal.pattern === added.run.at(-1)) {
+      added.run.pop();
+      entry = exact;
+    }
     if (entry && added.run.includes(entry)) break;
     const glob = globFor(input.file_path ?? input.notebook_path, context);
     if (entry) added.run.push(entry);
