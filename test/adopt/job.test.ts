@@ -1,6 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import {
+  findImpliedCommands,
+  findRunOrders,
+} from '../../generators/commands/adopt/plain-orders.ts';
 import { findCommands } from '../../generators/commands/adopt/prompt-commands.ts';
 import { findNeededTools, findWriteOrders } from '../../generators/commands/adopt/prompt-needs.ts';
 import { toPattern } from '../../generators/commands/adopt/refused-calls.ts';
@@ -105,7 +109,8 @@ test('naming a preset or denying the command goes ahead, and allows nothing of t
 test('a command is an order unless it is forbidden, an example, or part of a script to write', () => {
   const prompt = [
     'Do not guess. Run `make a`. Never run `make b`. `make c` is forbidden.',
-    'Tools such as `make d` exist.',
+    'Tools such as `make d` exist. Suggest `make h` to the author. Flag any `make i`.',
+    '- **Install:** `make j`',
     '```bash\n# never skip this\nmake e\n```',
     '```bash\n#!/bin/sh\nmake f\n```',
     '## Never\n- `make g`',
@@ -137,6 +142,8 @@ test('an example becomes a pattern, unless that would open any program or file',
     ['gh pr create --fill', 'gh pr create *'],
     ['cd web && npx jest src', 'cd web && npx jest *'],
     ['python scripts/check.py --all', 'python scripts/check.py *'],
+    ['git push', 'git push *'],
+    ['kubectl -n shop apply -f a.yml'],
     ['npm test'],
     ['python -c "print(1)"'],
     ['rm -rf dist'],
@@ -144,5 +151,97 @@ test('an example becomes a pattern, unless that would open any program or file',
     assert.is(toPattern(entry), pattern);
   }
 });
+
+test('a description shows a job that changes things, but not by saying when to call the agent', () => {
+  const agents = {
+    tuner: ['Finds slow queries, and applies the best index.', 'tools: Bash'],
+    scout: ['Suggests fixes and commits to revert. Use after you deploy it.', 'tools: Bash'],
+    reviewer: ['Use after implementing a feature.', 'color: red'],
+  };
+  const files = Object.entries(agents).map(([name, [description, line]]) => [
+    `${AGENTS}/${name}.md`,
+    `---\nname: ${name}\ndescription: ${description}\n${line}\n---\nHelp.\n`,
+  ]);
+  const adopted = adopt(project(Object.fromEntries(files)), Object.keys(agents)).agents;
+  assert.equal(
+    adopted.map(({ policy }) => policy.shell),
+    ['work', 'read-only', 'read-only'],
+  );
+});
+
+test('a list that never counted takes no tool that the prompt needs', () => {
+  const repo = repoWith({
+    reviewer: ['allowed-tools: Read', 'Save your notes to `notes.md`.'],
+    coder: ['allowed-tools: Read, FileEditor'],
+  });
+  for (const { tools } of adopt(repo, ['reviewer', 'coder']).agents) {
+    assert.equal(tools, ['Read', 'Write', 'Edit']);
+  }
+  const prompt =
+    'Search the team-wiki MCP. Use the available MCP tools. Never use the billing MCP.';
+  assert.equal(findNeededTools(prompt, []), ['mcp__team-wiki']);
+});
+
+test('an order in plain words stands for its commands', () => {
+  for (const [prompt, ...names] of [
+    ['When the tests pass, commit your work.', 'git add', 'git commit'],
+    ['4. **Commit and push**', 'git add', 'git commit', 'git push'],
+    ['Push the branch, then open a draft pull request.', 'git push', 'gh pr create'],
+    ['- Post your findings as a comment on the PR', 'gh pr comment'],
+    ['You do not\nedit files, commit the result, or open a PR.'],
+    ['Create a PR description. Read the commit message.'],
+    ['Tell the user to review it and push the branch.'],
+    ['The release job will push the tags.'],
+    ['```\nCommit your work\n```'],
+  ]) {
+    const found = findImpliedCommands(prompt).map((command) => command.replace(/ [<-].*/, ''));
+    assert.equal(found, names, prompt);
+  }
+  const prompt = 'Run the linter. Never run the build. Run a search for tests.';
+  assert.equal(findRunOrders(prompt), ['run the linter']);
+});
+
+posixTest(
+  'the printed command settles orders in plain words, and quotes over several lines',
+  () => {
+    const longQuotes = [
+      '```bash',
+      'git commit -m "Subject',
+      'git push is only text here"',
+      `gh pr create --body "$(cat <<'EOF'`,
+      'Text',
+      'EOF',
+      ')"',
+      'docker compose -f ci.yml up',
+      '```',
+    ];
+    const agents = {
+      shipper: ['tools: Edit, Bash', 'Commit your changes and push the branch.'],
+      checker: ['tools: Bash', 'Run the tests, and report.'],
+      profiler: ['tools: Bash', 'Run the load tests.'],
+      quoter: ['tools: Edit, Bash', longQuotes.join('\n')],
+      planner: ['tools: Bash, Skill', 'Invoke the `roadmap` skill.'],
+    };
+    const repo = repoWith(agents, { 'package.json': '{"scripts":{"test":"node --test"}}' });
+    const refused = adopt(repo, Object.keys(agents), 1).agents;
+    assert.equal(
+      refused.map((agent) => follow(repo, agent).replace('npx create-subagent adopt ', '')),
+      [
+        "shipper --allow-command 'git commit *' --allow-command 'git push *'",
+        "checker --allow-command 'npm test'",
+        'profiler --hook work',
+        "quoter --allow-command 'git commit *' --allow-command 'gh pr create *' --allow-command 'docker compose -f ci.yml up'",
+        'planner --tools Bash,Skill',
+      ],
+    );
+    run(repo, [
+      'check',
+      'shipper',
+      '--allow',
+      'git add -A && git commit -m x && git push -u origin x',
+    ]);
+    run(repo, ['check', 'quoter', '--allow', 'docker compose -f ci.yml up', '--deny', 'git push']);
+  },
+);
 
 test.run();

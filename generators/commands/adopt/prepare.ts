@@ -11,7 +11,7 @@ import {
   keepOriginal,
   restored,
 } from '../../install/adopt/give-back.ts';
-import { hasReadingJob, hasWorkingJob } from '../../install/adopt/intent.ts';
+import { hasReadingJob, hasWorkingJob, meantToEdit } from '../../install/adopt/intent.ts';
 import {
   type AdoptRequest,
   adoptedRecord,
@@ -79,6 +79,7 @@ function readJob(
   const readsOnly = claimReadOnly.has(file) || hasReadingJob(name, description);
   const { all, inheritedServers } = buildPowers({ fields, session: readSession(context) });
   const needs = all ? findNeededTools(loadAgent(text).body, inheritedServers) : [];
+  if (all && meantToEdit(fields) && !needs.includes('Edit')) needs.push('Write', 'Edit');
   return { readsOnly, works: !readsOnly && hasWorkingJob(fields), needs };
 }
 

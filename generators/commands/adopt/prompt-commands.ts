@@ -1,7 +1,8 @@
 // Finds the shell commands that a prompt shows. They are only ever offered, never allowed unasked.
 
-import { isForbidden, isInExample, orderedCommands } from '../../check/prose.ts';
+import { orderedCommands } from '../../check/prose.ts';
 import { splitAtSpaces } from '../../shared/words.ts';
+import { findImpliedCommands, isMeant } from './plain-orders.ts';
 
 const MAX_COMMANDS = 200;
 const MAX_LENGTH = 300;
@@ -19,8 +20,17 @@ const PROGRAMS =
 const WORKS_ALONE = ['jest', 'make', 'mypy', 'pytest', 'rspec', 'rubocop', 'tox', 'tsc', 'vitest'];
 /** Parts of a longer construct, sentences and comments. */
 const NOT_A_COMMAND =
-  /^(if|then|elif|else|fi|for|while|do|done|case|esac|function)\b|^[A-Z][a-z]* |^[^\w./]|[{(]$/;
+  /^(if|then|elif|else|fi|for|while|do|done|case|esac|function)\b|^[A-Z][a-z]* |^[^\w./]|[{(]$|^[^\s(]+\)/;
 const HERE_DOCUMENT = /(?<!<)<<-?\s*["']?(\w+)/;
+/** A line up to a quote that it leaves open, and that quote. */
+const CLOSED = /^((?:[^'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*)(['"])?/;
+
+interface CodeBlock {
+  language: string;
+  isScript?: boolean;
+  /** The line that ends the here-document or quoted text that is under way. */
+  textEnd?: RegExp;
+}
 
 export interface PromptCommand {
   command: string;
@@ -33,12 +43,12 @@ export function findCommands(prompt: string): PromptCommand[] {
   const commands = new Map<string, boolean>();
   const add = (command: string, prose: string, offset: number, isScript = false): void => {
     if (command.length > MAX_LENGTH || commands.size >= MAX_COMMANDS) return;
-    const isOrdered = !isScript && !isForbidden(prose, offset) && !isInExample(prose, offset);
+    const isOrdered = !isScript && isMeant(prose, offset);
     commands.set(command, commands.get(command) || isOrdered);
   };
   // The text so far without its code blocks, whose comments would be taken for headings.
   let prose = '';
-  let block: { language: string; isScript?: boolean; hereDocumentEnd?: string } | undefined;
+  let block: CodeBlock | undefined;
   for (const line of prompt.replace(/[ \t]*\\\r?\n[ \t]*/g, ' ').split(/\r?\n/)) {
     const fence = FENCE.exec(line);
     if (fence) {
@@ -48,18 +58,28 @@ export function findCommands(prompt: string): PromptCommand[] {
         if (startsWithProgram(tidied(code))) add(tidied(code), prose + line, prose.length + index);
       }
       prose += `${line}\n`;
-    } else if (block.hereDocumentEnd !== undefined) {
-      if (line.trim() === block.hereDocumentEnd) block.hereDocumentEnd = undefined;
+    } else if (block.textEnd) {
+      if (block.textEnd.test(line)) block.textEnd = undefined;
     } else {
       // A block with a #! line is a script for the agent to write.
       block.isScript ||= line.startsWith('#!');
       const command = tidied(line);
-      if (isCommand(command, block.language)) add(command, prose, prose.length, block.isScript);
-      block.hereDocumentEnd = HERE_DOCUMENT.exec(line)?.[1];
+      const [closed = '', quote] = CLOSED.exec(command)?.slice(1) ?? [];
+      if (isCommand(command, block.language)) {
+        add(quote ? `${closed}"…"` : command, prose, prose.length, block.isScript);
+        if (quote) block.textEnd = new RegExp(quote);
+      }
+      const marker = HERE_DOCUMENT.exec(line)?.[1];
+      if (marker) block.textEnd = new RegExp(`^\\s*${marker}\\s*$`);
     }
   }
   for (const command of orderedCommands(prompt, 0).keys()) {
     if (commands.has(command)) commands.set(command, true);
+  }
+  for (const command of findImpliedCommands(prompt)) {
+    const name = command.replace(/ [<-].*/, '');
+    const isShown = [...commands].some(([shown, isOrdered]) => isOrdered && shown.includes(name));
+    if (!isShown) commands.set(command, true);
   }
   return [...commands].map(([command, isOrdered]) => ({ command, isOrdered }));
 }

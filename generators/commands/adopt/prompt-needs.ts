@@ -2,6 +2,7 @@
 
 import { endsInCodeBlock, isForbidden, orderedTools } from '../../check/prose.ts';
 import { currentName, ESCAPING_TOOLS, TOOL_NAMES } from '../../claude/tools.ts';
+import { findOrderedSkills, ordersAgents } from './plain-orders.ts';
 
 const MAX_MENTIONS = 1000;
 
@@ -9,6 +10,11 @@ const MAX_MENTIONS = 1000;
 const TOOL_MENTION = /\bmcp__[\w-]*[^\W_]|\b(?:[A-Z][a-z]+){2}\b|\b[A-Z]\w+(?=[`*]* tool\b)/g;
 const SERVER_MENTION =
   /\b[\w-]{2,40}(?=[`*]* (?:MCP|server|tools)\b)|(?<=\bMCP (?:server )?[`*]{0,2})[\w-]+/g;
+/** "The wiki MCP" can only be a server, even if it is not set up on this machine. */
+const SERVER_NAME =
+  /(?<=\b(?:[Tt]he|[Uu]se|[Uu]sing|[Qq]uery|via) [`*]{0,2})[a-z][\w-]{1,40}(?=[`*]* MCP\b)/g;
+const NO_NAME =
+  /^(?:the|an|any|all|your|other|same|right|correct|following|relevant|appropriate|\w+(?:able|ed))$/;
 
 const SAVE = String.raw`\b(?:save|write|store|record|append|output|export|put|document)\b[^.\n]{0,60}?\b(?:to|in|into|at|as|under)\b`;
 const CREATE = String.raw`\b(?:create|write|update|generate)\b`;
@@ -27,15 +33,20 @@ export function findNeededTools(prompt: string, servers: string[]): string[] {
     tool.startsWith('mcp__') || (TOOL_NAMES.includes(tool) && !ESCAPING_TOOLS.includes(tool));
   const words = findMeant(prompt, SERVER_MENTION).map(([word]) => `mcp__${word.toLowerCase()}`);
   const namedServers = servers.filter((server) => words.includes(server.toLowerCase()));
-  const tools = [...mentioned.filter(isKept), ...namedServers];
+  const absentServers = findMeant(prompt, SERVER_NAME)
+    .filter(([name]) => !NO_NAME.test(name))
+    .map(([name]) => `mcp__${name}`);
+  const tools = [...mentioned.filter(isKept), ...namedServers, ...absentServers];
   if (findWriteOrders(prompt).length > 0) tools.push('Write', 'Edit');
   return [...new Set(tools)];
 }
 
-/** The tools that lead out of a guard, and that the prompt orders all the same. */
-export function findOrderedEscapes(prompt: string): string[] {
+/** The tools that lead out of a guard, and that the prompt orders. `skills` are preloaded. */
+export function findOrderedEscapes(prompt: string, skills: string[]): string[] {
   const ordered = [...orderedTools(prompt, 0).keys()].map(currentName);
-  if (findMeant(prompt, /\bsubagent_type\b/g).length > 0) ordered.push('Agent');
+  if (findMeant(prompt, /\bsubagent_type\b/g).length > 0 || ordersAgents(prompt))
+    ordered.push('Agent');
+  if (findOrderedSkills(prompt).some((name) => !skills.includes(name))) ordered.push('Skill');
   return ESCAPING_TOOLS.filter((tool) => ordered.includes(tool));
 }
 

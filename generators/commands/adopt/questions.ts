@@ -11,7 +11,7 @@ import { listed } from '../../shared/terminal/text.ts';
 import { agentsFolder } from '../../wiring/target.ts';
 import { type FoundAgent, type Inventory, isLoaded } from './find.ts';
 import type { AdoptionProposal } from './prepare.ts';
-import { type RefusedCommand, refusedAmong, refusedInPrompt } from './refused-calls.ts';
+import { type RefusedCommand, refusedInPrompt, refusedTests } from './refused-calls.ts';
 
 interface Risk {
   /** Greater than the weights of all lesser risks together. */
@@ -96,13 +96,7 @@ export async function pickCommands(proposal: AdoptionProposal, root: string): Pr
   const hasShell = policyOf(record) && holdsAny(fieldsOf(record.text), SHELL_TOOLS);
   if (!hasShell || change.earlier || request.overrides.hook) return [];
 
-  const { detect } = await import('../../catalog/detect/index.ts');
-  const testCommands = detect('testCommand', root).filter(({ selected }) => selected);
-  const tests = refusedAmong(
-    testCommands.map(({ value }) => ({ command: value, isOrdered: true })),
-    proposal,
-    root,
-  );
+  const tests = refusedTests(proposal, root);
   const offers = new Map<string, RefusedCommand>();
   for (const refused of [...tests, ...refusedInPrompt(proposal, root)]) {
     const label = refused.allowWith.join(', ');

@@ -1,16 +1,20 @@
 // Asks the proposed policy about the commands and files that a prompt shows.
 
+import { detect } from '../../catalog/detect/index.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { EDIT_TOOLS, GUARDED_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import {
   askGuard,
   canChangeFiles,
+  entryText,
   type GuardRefusal,
   opensEverything,
   runEntryProblem,
 } from '../../guard/index.ts';
+import { withoutExamples } from '../../install/adopt/intent.ts';
 import { isSubcommand, startsProgram } from '../../shared/command-names.ts';
+import { findRunOrders } from './plain-orders.ts';
 import type { AdoptionProposal } from './prepare.ts';
 import { findCommands, type PromptCommand } from './prompt-commands.ts';
 import { findWriteOrders } from './prompt-needs.ts';
@@ -32,13 +36,47 @@ const PLACEHOLDER =
   /<[\w ./:-]+>|\{\{[^}]*\}\}|(?<![$@])\{[\w-]+\}|(?<=\s)\[[\w -]+\]|(?<=\s)\.\.\.(?=\s|$)|…/g;
 /** Stands for a placeholder, so that the command parses. */
 const VALUE = 'VALUE';
+const CHANGES_BY_SUBCOMMAND = /^(git|gh|kubectl|helm|terraform|aws|docker([ -]compose)?|podman)$/;
+/** Other tests, such as load tests, need other programs than the project's test command. */
+const OWN_TESTS = /^\S+ (?:(?:the|all|full|unit|existing|relevant|affected|project's) )*tests?$/;
 
 export function refusedInPrompt(proposal: AdoptionProposal, root: string): RefusedCommand[] {
   const { body } = loadAgent(proposal.change.agent.after ?? '');
   return refusedAmong(findCommands(body), proposal, root);
 }
 
-export function refusedAmong(
+/** The project's test commands that the policy refuses. */
+export function refusedTests(proposal: AdoptionProposal, root: string): RefusedCommand[] {
+  const tests = detect('testCommand', root).filter(({ selected }) => selected);
+  const commands = tests.map(({ value }) => ({ command: value, isOrdered: true }));
+  return refusedAmong(commands, proposal, root);
+}
+
+/**
+ * Orders such as "run the linter", for a shell that only reads. They are taken to mean the programs
+ * that the policy or the `shown` commands name, if there are any.
+ */
+export function refusedRuns(
+  proposal: AdoptionProposal,
+  root: string,
+  shown: PromptCommand[],
+): RefusedCommand[] {
+  const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
+  const policy = policyIn(proposal.change.files[0]?.after);
+  if (policy?.shell !== 'read-only' || !holdsAny(fields, SHELL_TOOLS)) return [];
+  const named = [...policy.run.map(entryText), ...shown.map(({ command }) => command)];
+  if (named.some((command) => !/^(git|gh) /.test(command))) return [];
+
+  // A description says "Runs the tests".
+  const job = withoutExamples(fields.description).replace(/\b(run|execute)s\b/gi, '$1');
+  const orders = findRunOrders(`${job}\n\n${body}`);
+  const isForTests = orders.length > 0 && orders.every((words) => OWN_TESTS.test(words));
+  const tests = isForTests ? refusedTests(proposal, root) : [];
+  if (tests.length > 0) return tests;
+  return orders.map((command) => ({ command, isOrdered: true, writes: false, allowWith: [] }));
+}
+
+function refusedAmong(
   commands: PromptCommand[],
   proposal: AdoptionProposal,
   root: string,
@@ -96,10 +134,13 @@ export function toPattern(entry: string): string {
     const pattern = `${prefix}${words.slice(0, index).join(' ')} *`;
     if (index === 0 || startsProgram(leading)) leading = [word.replace(/.*\//, '')];
     else if (isSubcommand(word, leading) && word !== VALUE) leading.push(word);
+    // The subcommand comes later, and `kubectl *` would allow every other one.
+    else if (word.startsWith('-') && CHANGES_BY_SUBCOMMAND.test(leading.join(' '))) return entry;
     else if (!opensEverything(pattern)) return canChangeFiles(pattern) ? entry : pattern;
     // The script of `python x.py` belongs to the name.
     else if (/^[\w./-]+\.\w+$/.test(word)) leading.push(word);
-    else break;
+    else return entry;
   }
-  return entry;
+  // Nobody runs these without arguments for long.
+  return /^(git (commit|push)|gh \w+ \w+)$/.test(entry) ? `${entry} *` : entry;
 }

@@ -14,7 +14,7 @@ import type { FoundAgent, Inventory } from './find.ts';
 import { lostTools } from './notices.ts';
 import { type AdoptionProposal, prepareAdoption } from './prepare.ts';
 import { findOrderedEscapes } from './prompt-needs.ts';
-import { refusedInPrompt, refusedWrites } from './refused-calls.ts';
+import { refusedInPrompt, refusedRuns, refusedWrites } from './refused-calls.ts';
 
 const MOST_SHOWN = 8;
 const WIDTH = 76;
@@ -69,10 +69,13 @@ export function refuseUnmetOrders(
 
 function findUnmetOrders(proposal: AdoptionProposal, root: string): UnmetOrders {
   const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
-  const commands = refusedInPrompt(proposal, root).filter(({ isOrdered }) => isOrdered);
+  const shown = refusedInPrompt(proposal, root).filter(({ isOrdered }) => isOrdered);
+  const commands = [...shown, ...refusedRuns(proposal, root, shown)];
   const writes = refusedWrites(proposal, root);
   const lost = proposal.request.overrides.fields?.tools === undefined ? lostTools(proposal) : [];
-  const tools = findOrderedEscapes(body).filter((tool) => lost.includes(tool));
+  const tools = findOrderedEscapes(body, toolList(fields.skills)).filter((tool) =>
+    lost.includes(tool),
+  );
 
   const cure: Overrides = { allowCommands: commands.flatMap(({ allowWith }) => allowWith) };
   const globs = writes.filter(({ canAllow }) => canAllow).map(({ glob }) => glob);

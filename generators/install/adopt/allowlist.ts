@@ -32,11 +32,12 @@ export function needsGuard(fields: Fields): boolean {
 
 /**
  * The list that an agent with these fields should have. Without a list of its own, it gets the usual
- * tools and `extra`. It gives no tool that the agent lacks.
+ * tools and `editors`. Unless its list counts, it also keeps `needs`. It gives no tool that
+ * the agent lacks.
  */
-export function proposedTools(fields: Fields, extra: string[]): string[] {
+export function proposedTools(fields: Fields, editors: string[], needs: string[]): string[] {
   const denied = misspeltList(fields, 'disallowedTools').filter((entry) => !hasSpecifier(entry));
-  const tools = listedTools(fields) ?? usualTools(fields, extra);
+  const tools = listedTools(fields, needs) ?? usualTools(fields, [...editors, ...needs]);
   const allowed = tools.filter((entry) => !denied.map(meantTool).includes(toolOf(entry)));
   // An agent without a guard may be there to delegate. A skill runs commands even without a shell.
   const dropped = needsGuard({ ...fields, tools: allowed }) ? ESCAPING_TOOLS : ['Skill'];
@@ -61,7 +62,7 @@ export function typedTools(fields: Fields, typed: unknown): string[] {
 }
 
 /** The author's own list, less the parentheses that the policy takes over. */
-function listedTools(fields: Fields): string[] | undefined {
+function listedTools(fields: Fields, needs: string[]): string[] | undefined {
   if (!effectiveTools(fields).all) {
     const entries = toolList(fields.tools);
     const plain = entries.map(withoutRule);
@@ -69,8 +70,9 @@ function listedTools(fields: Fields): string[] | undefined {
     return plain.join() === entries.join() ? entries : [...new Set(plain)];
   }
   // This list never counted, so it may name tools that "disallowedTools" removes.
-  const held = [...new Set(meantTools(fields))].filter((tool) => holds(fields, tool));
-  return held.length > 0 ? held : undefined;
+  const isHeld = (tool: string): boolean => holds(fields, tool);
+  const meant = meantTools(fields).filter(isHeld);
+  return meant.length > 0 ? [...new Set([...meant, ...needs.filter(isHeld)])] : undefined;
 }
 
 function withoutRule(entry: string): string {

@@ -7,6 +7,7 @@ import {
   EDIT_TOOLS,
   hasSpecifier,
   holdsAny,
+  kindOf,
   SHELL_TOOLS,
   toolList,
   toolOf,
@@ -31,12 +32,21 @@ const READING_JOB = /review|audit|analy[sz]|critic|research|explor|investigat|in
 const EDITING_JOB =
   /\b(fix|writ|edit|implement|refactor|creat|updat|generat|build|appl|produc)(e|es|s|y|ies|ing|ying)?\b/i;
 const CHANGING_NAME =
-  /fix|debug|build|implement|develop|engineer|refactor|migrat|commit|releas|deploy|publish|install|upgrad|updat|format|setup|\bops\b|devops|manager/i;
+  /fix|debug|build|implement|develop|engineer|refactor|migrat|commit|releas|deploy|publish|install|upgrad|updat|format|setup|\bops\b|devops|manager|optimi[sz]er|resolver|creator/i;
+/** A verb that opens a clause, since "suggests fixes" and "use after you deploy" change nothing. */
+const CHANGING_VERB =
+  /(?:^|[.,:] |\b(?:and|that|agent to|need to|proactively to|automatically) )(?:fix|appl[iy]|implement|refactor|commit|push|deploy|install|upgrade|migrate|rebase|bump|rename|delete)(?:e?s)? (?!(?:for|in|to|of|and|or|from)\b)\w/i;
+
+/** A description without its examples. */
+export function withoutExamples(description: unknown): string {
+  return String(description).split(/<example>|\bExamples?:/)[0] ?? '';
+}
 
 /** Whether the name and description are those of an agent that reports, and changes nothing. */
 export function hasReadingJob(name: string, description: string): boolean {
-  const summary = description.split(/<example>|\bExamples?:/)[0] ?? '';
-  return READING_JOB.test(name) && !EDITING_JOB.test(summary);
+  // "Use after implementing a feature" says when to call it, and not what it does.
+  const job = withoutExamples(description).replace(/\b(after|before|once)\b[^.;]*/gi, '');
+  return READING_JOB.test(name) && !EDITING_JOB.test(job);
 }
 
 /** Whether it has a shell that no rule limits, and editing tools or a job that changes things. */
@@ -47,7 +57,9 @@ export function hasWorkingJob(fields: Fields): boolean {
   const meant = meantTools(fields);
   // The editing tools that `memory` adds are for the memory alone.
   const listed = { ...fields, tools: meant.length > 0 ? meant : fields.tools, memory: undefined };
-  return holdsAny(listed, EDIT_TOOLS) || CHANGING_NAME.test(String(fields.name));
+  const name = String(fields.name);
+  if (holdsAny(listed, EDIT_TOOLS) || CHANGING_NAME.test(name)) return true;
+  return !READING_JOB.test(name) && CHANGING_VERB.test(withoutExamples(fields.description));
 }
 
 /** The entries under such a key. */
@@ -59,6 +71,11 @@ export function misspeltList(fields: Fields, field: string): string[] {
 /** The tools that a list under a misspelt `tools` key was meant to give. */
 export function meantTools(fields: Fields): string[] {
   return misspeltList(fields, 'tools').map(meantTool);
+}
+
+/** Whether such a list has a made-up name for the editing tools, such as FileEditor. */
+export function meantToEdit(fields: Fields): boolean {
+  return meantTools(fields).some((tool) => kindOf(tool) === 'unknown' && /edit|writ/i.test(tool));
 }
 
 /** The tool that an entry stands for, whatever its letter case or age. */

@@ -80,7 +80,7 @@ function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
   // A preset that was named and does not edit has no use for an editing tool.
   const mayEdit = isToldToEdit || overrides.hook === undefined;
   const needs = (adopted.needs ?? []).filter((tool) => mayEdit || !EDIT_TOOLS.includes(tool));
-  return proposedTools(fields, [...editors, ...needs]);
+  return proposedTools(fields, editors, needs);
 }
 
 /** `--hook` keeps only the list that its preset is for, and assumes nothing. */
