@@ -3,7 +3,13 @@ import type { Overrides } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
 import { ask } from '../shared/terminal/ask.ts';
-import type { Choice, Prompt, PromptType, Reply } from '../shared/terminal/prompt.ts';
+import {
+  type Choice,
+  includingCurrent,
+  type Prompt,
+  type PromptType,
+  type Reply,
+} from '../shared/terminal/prompt.ts';
 import {
   type Answer,
   type Answers,
@@ -46,8 +52,7 @@ export function promptFor(
   const found = candidates.map(
     ({ value, reason }): Choice => ({ value, label: value, note: reason }),
   );
-  const own = chosen.filter((value) => !found.some((choice) => choice.value === value));
-  prompt.choices = [...found, ...own.map((value) => ({ value, label: value }))];
+  prompt.choices = includingCurrent(found, chosen);
   const advice = answerProblem(question, '') === undefined ? ' It may stay empty.' : '';
   prompt.other = { label: 'Another, which I will type', message: `Which other?${advice}` };
   if (question.detect && prompt.choices.length === 0) prompt.message += ` None was found.${advice}`;
@@ -61,11 +66,7 @@ function commandProblem(question: Question, reply: Reply): string | undefined {
 }
 
 export function runProblem(commands: string[]): string | undefined {
-  for (const command of commands) {
-    const problem = runEntryProblem(command);
-    if (problem) return `"${command}" cannot be allowed: ${problem}.`;
-  }
-  return undefined;
+  return firstProblem(commands, runEntryProblem, 'allowed');
 }
 
 /** Whether a flag has set the field that the question is there to fill. */
@@ -118,4 +119,13 @@ function unanswered({ id }: Template, { name, message, detect, replacedBy }: Que
   if (message) cause += ` (${message})`;
   const alternative = replacedBy === undefined ? '' : `, or --${replacedBy}`;
   return new UsageError(cause, `Pass --set ${name}="…"${alternative}.`);
+}
+
+export function firstProblem(
+  entries: string[],
+  findProblem: (entry: string) => string | undefined,
+  verb: string,
+): string | undefined {
+  const bad = entries.find((entry) => findProblem(entry));
+  return bad && `"${bad}" cannot be ${verb}: ${findProblem(bad)}.`;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { cached } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
@@ -33,7 +34,9 @@ function loadEntry(source: Source, id: string, path: string): Template {
   }
   const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
   const entry = file.checked(entrySchema, file.data);
-  const base = entry.extends === undefined ? undefined : inherited(entry.extends, file);
+  const { extends: baseName } = entry;
+  const base =
+    baseName === undefined ? undefined : cached(bases, baseName, () => loadBase(baseName, file));
   const read = (name: string, at: DataPath): TemplateFile =>
     readTemplateFile(source, name, file.place(at));
 
@@ -71,12 +74,6 @@ function loadEntry(source: Source, id: string, path: string): Template {
 
 /** Many entries of a source may extend one template, which is read once. */
 const bases = new Map<string, Template>();
-
-function inherited(name: string, file: YamlFile): Template {
-  const base = bases.get(name) ?? loadBase(name, file);
-  bases.set(name, base);
-  return base;
-}
 
 function loadBase(name: string, file: YamlFile): Template {
   const templateRefs = registryTemplates(builtinSource());

@@ -5,7 +5,7 @@ import { type Place, referencesBesideAgents } from '../agent/references/find.ts'
 import type { Reference } from '../agent/references/reference.ts';
 import { type AgentFolder, pluginAgentFolders, projectAgentFolder } from '../claude/folders.ts';
 import { enablesPlugins, type Settings } from '../claude/settings.ts';
-import { groupBy } from '../shared/collections.ts';
+import { cached, groupBy } from '../shared/collections.ts';
 import type { LintContext } from './agent.ts';
 import type { CheckedFile } from './checked-file.ts';
 import { listAgents, type NamedFile } from './lookup.ts';
@@ -31,11 +31,10 @@ export function checkNames(
     if (references.length === 0) return [];
     const { root, plugin } = agentFolder;
     // A launch there also finds agents that this check was not asked about.
-    const agents = agentsByRoot.get(root) ?? [
+    const agents = cached(agentsByRoot, root, () => [
       ...listAgents({ ...context, cwd: root, packages: [] }),
       ...checked,
-    ];
-    agentsByRoot.set(root, agents);
+    ]);
     const hasOtherPlugins = enablesPlugins(settingsOf(agentFolder));
     return checkReferences(references, { agents, plugin, hasOtherPlugins, cwd });
   };

@@ -1,8 +1,8 @@
-import { type AgentFolder, userAgentFolder } from '../claude/folders.ts';
+import { type AgentFolder, userFolder } from '../claude/folders.ts';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readSettings, type Settings } from '../claude/settings.ts';
 import { NEWEST_VERSION } from '../claude/versions.ts';
-import { distinctBy } from '../shared/collections.ts';
+import { cached, distinctBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { projectRoot } from '../shared/paths.ts';
 import type { Plan } from '../shared/plan/plan.ts';
@@ -55,28 +55,18 @@ const SEVERITY_ORDER = ['error', 'warning', 'note'];
 export function inspect(options: InspectOptions): Inspection {
   const { cwd, env, paths = [], claudeVersion = NEWEST_VERSION } = options;
   const context: LintContext = {
+    ...options,
     disk: new Disk(options.planned),
-    cwd,
-    env,
     version: claudeVersion,
-    audit: options.audit,
-    skipsRules: options.skipsRules,
-    packages: options.packages,
   };
 
   // The key is a project's root, or '' for agents that belong to no project.
   const settingsByRoot = new Map<string, Settings>();
   const settingsOf = ({ scope, root }: AgentFolder): Settings => {
     const key = scope === 'project' ? root : '';
-    let settings = settingsByRoot.get(key);
-    settings ??= readSettings(
-      context.disk,
-      key || projectRoot(cwd),
-      userAgentFolder(env).root,
-      claudeVersion,
+    return cached(settingsByRoot, key, () =>
+      readSettings(context.disk, key || projectRoot(cwd), userFolder(env), claudeVersion),
     );
-    settingsByRoot.set(key, settings);
-    return settings;
   };
 
   const { candidates, pluginRoots, places } = findCandidates(context, paths);

@@ -1,4 +1,5 @@
 // What lies around an agent and can be named by it, or name it. Each part is read once, on demand.
+
 import {
   type AgentFolder,
   projectConfigFolder,
@@ -10,6 +11,7 @@ import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { createSession, type Session } from '../claude/session.ts';
 import { readJson, type Settings } from '../claude/settings.ts';
 import { type Skill, skillsIn } from '../claude/skills.ts';
+import { cached } from '../shared/collections.ts';
 import { projectRoot } from '../shared/paths.ts';
 import type { AgentSource } from './agent.ts';
 
@@ -17,12 +19,8 @@ type Place = Pick<AgentSource, 'agentFolder' | 'disk' | 'cwd' | 'env'>;
 
 /** Makes a function of an agent's folder run once for that folder in each check. */
 export function oncePerFolder<T>(read: (agent: AgentSource) => T): (agent: AgentSource) => T {
-  const results = new WeakMap<AgentFolder, { value: T }>();
-  return (agent) => {
-    const result = results.get(agent.agentFolder) ?? { value: read(agent) };
-    results.set(agent.agentFolder, result);
-    return result.value;
-  };
+  const results = new WeakMap<AgentFolder, T>();
+  return (agent) => cached(results, agent.agentFolder, () => read(agent));
 }
 
 /** The projects whose files a session with this agent reads. */
@@ -50,17 +48,11 @@ const sessions = new WeakMap<AgentFolder, Session>();
 export function sessionAround(agent: Place & { settings: Settings }): Session | undefined {
   const { disk, env, cwd, agentFolder, settings } = agent;
   const { scope, root, plugin: name } = agentFolder;
-  let session = sessions.get(agentFolder);
-  if (session || scope === 'folder') return session;
+  if (scope === 'folder') return undefined;
   const plugin = name === undefined ? undefined : { name, root };
   const readServers = (): Servers =>
     findServers(disk, env, projectsAround(agent), settings.files, plugin);
-  session = createSession(
-    scope === 'project' ? root : projectRoot(cwd),
-    env,
-    settings,
-    readServers,
+  return cached(sessions, agentFolder, () =>
+    createSession(scope === 'project' ? root : projectRoot(cwd), env, settings, readServers),
   );
-  sessions.set(agentFolder, session);
-  return session;
 }

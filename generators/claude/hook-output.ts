@@ -1,6 +1,6 @@
 // What Claude Code makes of a PreToolUse hook's answer.
 
-import { isMap, isText } from '../shared/values.ts';
+import { isMap, isText, parseJsonMap } from '../shared/values.ts';
 
 const DECISIONS: unknown[] = [undefined, 'approve', 'block'];
 const PERMISSION_DECISIONS: unknown[] = [undefined, 'allow', 'deny', 'ask', 'defer'];
@@ -17,22 +17,13 @@ export interface HookOutcome {
 
 /** Exit code 2 always blocks. JSON blocks with any exit code, but only if all of it is valid. */
 export function judgeHookOutput(status: number | undefined, stdout: string): HookOutcome {
-  const output = parseJson(stdout);
+  const output = parseJsonMap(stdout);
   const defect = output ? jsonDefect(output) : 'its standard output holds more than the JSON';
   const reason = output && !defect ? denialIn(output) : undefined;
   if (status === 2 || reason !== undefined) return { blocks: true, reason };
   if (!SEEMS_TO_DENY.test(stdout)) return { blocks: false };
   const misplaced = '"permissionDecision" must stand inside "hookSpecificOutput"';
   return { blocks: false, defect: defect ?? misplaced };
-}
-
-function parseJson(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isMap(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function jsonDefect(output: Record<string, unknown>): string | undefined {

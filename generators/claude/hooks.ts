@@ -1,4 +1,4 @@
-import { isMap } from '../shared/values.ts';
+import { isMap, type Values } from '../shared/values.ts';
 import { currentName } from './tools.ts';
 
 /** One handler with the event and matcher that it sits under. */
@@ -64,4 +64,22 @@ export function compiled(matcher: string): RegExp | undefined {
 
 export function commandOf({ handler }: Hook): string {
   return handler.type === 'command' && typeof handler.command === 'string' ? handler.command : '';
+}
+
+/** The `hooks` value of a frontmatter or a settings file. */
+export function hooksValue(hooks: Hook[]): Record<string, object[]> {
+  const value: Record<string, object[]> = {};
+  for (const { event, matcher, handler } of hooks) {
+    value[event] ??= [];
+    value[event].push({ matcher, hooks: [handler] });
+  }
+  return value;
+}
+
+/** The keys of a handler that decide neither whether it runs nor what it runs. */
+export const USER_KEYS = ['timeout', 'statusMessage'];
+
+export function withoutUserKeys(handler: unknown): Values {
+  const pairs = Object.entries(handler ?? {});
+  return Object.fromEntries(pairs.filter(([key]) => !USER_KEYS.includes(key)));
 }

@@ -1,5 +1,6 @@
 // What surrounds an agent in a session of Claude Code, and can change what its file says.
 
+import { once } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { projectRoot } from '../shared/paths.ts';
 import { isMap } from '../shared/values.ts';
@@ -53,12 +54,7 @@ export function createSession(
   { files }: Settings,
   readServers: Session['servers'],
 ): Session {
-  let known: Servers | undefined;
-  const servers = (): Servers => {
-    known ??= readServers();
-    return known;
-  };
-  return { root, env, files, rules: readRules(files), servers };
+  return { root, env, files, rules: readRules(files), servers: once(readServers) };
 }
 
 /** The session of the project around `cwd`, from the files as they are now. */

@@ -1,3 +1,5 @@
+import { cached } from '../shared/collections.ts';
+
 /** All that differs between releases of Claude Code. */
 export interface Behaviour {
   dropsByteOrderMark: boolean;
@@ -106,13 +108,10 @@ const behaviours = new Map<string, Behaviour>();
  * A release between two rows behaves as the earlier row, and one before the first row as the first.
  */
 export function behaviourOf(version: string = NEWEST_VERSION): Behaviour {
-  let behaviour = behaviours.get(version);
-  if (!behaviour) {
+  return cached(behaviours, version, () => {
     const reached = RELEASES.filter((release) => compareVersions(release.version, version) <= 0);
-    behaviour = Object.assign({ ...OLDEST }, ...reached.map(({ changes }) => changes)) as Behaviour;
-    behaviours.set(version, behaviour);
-  }
-  return behaviour;
+    return Object.assign({ ...OLDEST }, ...reached.map(({ changes }) => changes)) as Behaviour;
+  });
 }
 
 function compareVersions(left: string, right: string): number {

@@ -1,4 +1,4 @@
-import type { AgentFlags, WriteFlags } from '../install/flags.ts';
+import type { AgentFlags, PolicyFlags, ProbeFlags, WriteFlags } from '../install/flags.ts';
 import { SELECTABLE_HOOK_KINDS } from '../wiring/hook-kinds.ts';
 import type { FlagTable } from './define.ts';
 
@@ -8,6 +8,23 @@ export const USER_FLAG = { help: 'user scope, instead of this project' };
 export const FROM_FLAG = {
   value: 'source',
   help: 'a folder, git URL or github:owner/repo, with an optional #ref',
+};
+
+export const POLICY_FLAGS: FlagTable<PolicyFlags> = {
+  allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
+  allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
+  denyCommand: { value: 'cmd', help: 'never let it run this command', repeatable: true },
+  denyPath: { value: 'glob', help: 'never let it change these files', repeatable: true },
+  startCheck: {
+    help: 'stop it where its guard would not run (the default)',
+    negatedHelp: 'let it start even where its guard would not run',
+  },
+};
+
+export const PROBE_FLAGS: FlagTable<ProbeFlags> = {
+  probe: { negatedHelp: 'do not ask Claude Code whether it loads' },
+  requireProbe: { help: 'fail if the probe cannot run', conflicts: 'probe' },
+  claude: { value: 'path', help: 'the claude to probe with' },
 };
 
 export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
@@ -28,19 +45,10 @@ export const AGENT_FLAGS: FlagTable<Omit<AgentFlags, keyof WriteFlags>> = {
   set: { value: 'key=value', help: 'answer a question', repeatable: true },
   answers: { value: 'file', help: 'answers from a YAML or JSON file' },
   hook: { value: 'kind', help: 'the PreToolUse hook', choices: SELECTABLE_HOOK_KINDS },
-  allowCommand: { value: 'cmd', help: 'let it run this command', repeatable: true },
-  allowPath: { value: 'glob', help: 'let it edit these files', repeatable: true },
-  denyCommand: { value: 'cmd', help: 'never let it run this command', repeatable: true },
-  denyPath: { value: 'glob', help: 'never let it change these files', repeatable: true },
-  startCheck: {
-    help: 'stop it where its guard would not run (the default)',
-    negatedHelp: 'let it start even where its guard would not run',
-  },
+  ...POLICY_FLAGS,
   from: FROM_FLAG,
   trust: { help: "consent to a source's scripts, servers and powers" },
-  probe: { negatedHelp: 'do not ask Claude Code whether it loads' },
-  requireProbe: { help: 'fail if the probe cannot run', conflicts: 'probe' },
-  claude: { value: 'path', help: 'the claude to probe with' },
+  ...PROBE_FLAGS,
 };
 
 export function writeFlags(forceHelp: string): FlagTable<WriteFlags> {

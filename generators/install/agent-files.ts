@@ -24,13 +24,13 @@ export function foldersOf(target: Target, records: Lock['agents']): string[] {
   return [agentsFolder(target), ...adoptedFolders(target, records).map(({ folder }) => folder)];
 }
 
-/** The agent files in these folders of the target, as they would be after `planned`. */
+/** The agent files of a target with these records, as they would be after `planned`. */
 export function presentAgents(
   target: Target,
-  folders: string[],
+  records: Lock['agents'],
   planned: Plan = [],
 ): PresentAgent[] {
-  return readAgentFiles(new Disk(planned), folders).map(({ file, text }) => {
+  return readAgentFiles(new Disk(planned), foldersOf(target, records)).map(({ file, text }) => {
     const agent = loadAgent(text);
     return {
       file,

@@ -6,8 +6,23 @@ export interface WriteFlags {
   dryRun?: boolean;
 }
 
+export interface ProbeFlags {
+  probe?: boolean;
+  requireProbe?: boolean;
+  claude?: string;
+}
+
+/** What a policy allows and denies, and whether the start check is added. */
+export interface PolicyFlags {
+  allowCommand?: string[];
+  allowPath?: string[];
+  denyCommand?: string[];
+  denyPath?: string[];
+  startCheck?: boolean;
+}
+
 /** What both creating and updating an agent take. */
-export interface AgentFlags extends WriteFlags {
+export interface AgentFlags extends WriteFlags, PolicyFlags, ProbeFlags {
   description?: string;
   tools?: string;
   model?: string;
@@ -21,16 +36,8 @@ export interface AgentFlags extends WriteFlags {
   set?: string[];
   answers?: string;
   hook?: HookKind;
-  allowCommand?: string[];
-  allowPath?: string[];
-  denyCommand?: string[];
-  denyPath?: string[];
-  startCheck?: boolean;
   from?: string;
   trust?: boolean;
-  probe?: boolean;
-  requireProbe?: boolean;
-  claude?: string;
 }
 
 export interface CreateFlags extends AgentFlags {

@@ -8,7 +8,7 @@ import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
-import { foldersOf, presentAgents } from './agent-files.ts';
+import { presentAgents } from './agent-files.ts';
 import { findRenamed } from './rename/recognise.ts';
 import { renameRecord } from './rename/record.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -35,7 +35,7 @@ export interface Installed {
 
 /** The agents with these names, or all for none. One that was renamed by hand has either name. */
 export function installedAgents({ target, lock }: Snapshot, names: string[] = []): Installed[] {
-  const present = presentAgents(target, foldersOf(target, lock.agents));
+  const present = presentAgents(target, lock.agents);
   const filesByName = new Map<string | undefined, string[]>();
   const filesByHookPath = new Map<string | undefined, string[]>();
   for (const { file, name, hookPaths } of present) {

@@ -57,21 +57,21 @@ export function overridesFrom(flags: CreateFlags, cwd: string): Overrides {
  * Leaves out what is empty and orders the rest, so that the wizard and flags write the same files.
  */
 export function normalizedOverrides(overrides: Overrides): Overrides {
-  const { prompt, hook, allowCommands, allowPaths, denyCommands, denyPaths, startCheck } =
-    overrides;
+  const { prompt, hook, startCheck } = overrides;
+  const list = (items?: string[]): string[] | undefined => (items?.length ? items : undefined);
   const order = Object.keys(FIELD_FLAGS);
   const fields = Object.entries(withoutUndefined(overrides.fields ?? {}));
   fields.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
   return withoutUndefined({
     fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
     prompt,
-    instructions: overrides.instructions?.length ? overrides.instructions : undefined,
-    servers: overrides.servers?.length ? overrides.servers : undefined,
+    instructions: list(overrides.instructions),
+    servers: list(overrides.servers),
     hook,
-    allowCommands: allowCommands?.length ? allowCommands : undefined,
-    allowPaths: allowPaths?.length ? allowPaths : undefined,
-    denyCommands: denyCommands?.length ? denyCommands : undefined,
-    denyPaths: denyPaths?.length ? denyPaths : undefined,
+    allowCommands: list(overrides.allowCommands),
+    allowPaths: list(overrides.allowPaths),
+    denyCommands: list(overrides.denyCommands),
+    denyPaths: list(overrides.denyPaths),
     startCheck,
   });
 }

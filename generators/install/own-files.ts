@@ -1,7 +1,6 @@
 // The files that an agent's record lists beside its own: its policy, scripts and skills.
 
 import { join } from 'node:path';
-import { changeTo, type FileChange } from '../shared/plan/plan.ts';
 import { normalized, readContent, readText } from '../shared/read.ts';
 import type { Target } from '../wiring/target.ts';
 import type { Installed } from './installed.ts';
@@ -20,11 +19,6 @@ export function readOwnFile(
   const oldFile = renamePath(file, { from: name, to: renaming.from });
   const text = read(file) ?? read(oldFile);
   return text && renameContent(oldFile, normalized(text), renaming);
-}
-
-export function planOwnFile(target: Target, file: string, text: string): FileChange {
-  const path = join(target.folder, file);
-  return changeTo(path, readContent(path), text);
 }
 
 /** The agent's own file as it was saved. After a rename by hand, its hook gets the new name too. */

@@ -4,10 +4,17 @@ import { fieldsOf } from '../agent/frontmatter.ts';
 import { settingsFiles } from '../claude/settings.ts';
 import type { Lock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
-import { actionOf, effective, type Plan, StalePlanError } from '../shared/plan/plan.ts';
+import {
+  actionOf,
+  effective,
+  type Plan,
+  StalePlanError,
+  writtenPaths,
+} from '../shared/plan/plan.ts';
 import { refuseHiddenFiles } from '../shared/plan/sparse.ts';
 import { isStale } from '../shared/plan/writer.ts';
 import { listed } from '../shared/terminal/text.ts';
+import { isSameJson } from '../shared/values.ts';
 import { isWiredOnOtherBranch, refuseIgnoredParts } from '../wiring/git.ts';
 import type { Target } from '../wiring/target.ts';
 import { type AgentChange, changesFiles } from './agent-change.ts';
@@ -144,8 +151,8 @@ function refuseChangedRecords({ agents }: Lock, changes: AgentChange[]): void {
   for (const { name, earlier, record, former } of changes) {
     const now = agents[name] ?? (former && agents[former.name]);
     if (isDeepStrictEqual(now, earlier)) continue;
-    // Another run may have made this very change. JSON drops the keys that the lock leaves out.
-    if (isDeepStrictEqual(now, record && JSON.parse(JSON.stringify(record)))) continue;
+    // Another run may have made this very change.
+    if (isSameJson(now, record)) continue;
     throw new StalePlanError(`The agent ${name}`);
   }
 }
@@ -159,9 +166,8 @@ async function refuseIgnoredGuard(
   const agents = changes.filter(({ record }) => record?.hook).map(({ agent }) => agent);
   const parts = hookFiles.filter(({ after }) => after !== undefined);
   if (![...agents, ...parts].some((change) => actionOf(change) === 'create')) return;
-  const paths = (plan: Plan): string[] => plan.map(({ path }) => path);
   const { shared } = settingsFiles(target.folder);
-  await refuseIgnoredParts(target, paths(agents), [...paths(parts), shared]);
+  await refuseIgnoredParts(target, writtenPaths(agents), [...writtenPaths(parts), shared]);
 }
 
 function warnOfOldSecrets({ lock, unredacted }: Snapshot): string[] {

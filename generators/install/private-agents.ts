@@ -1,13 +1,13 @@
 // An agent whose file git ignores is private. Its record goes to a second lock, and git's own list
 // of ignored files, which is never committed, keeps that lock and the agent's policy out of commits.
 
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import fs from 'fs-extra';
 import { gitFolder, sharedGitFolder } from '../guard/git-files.ts';
 import { type Lock, lockFile, privateLockFile } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
-import { askGit, findIgnored } from '../shared/git.ts';
+import { askGit, askIgnored, findIgnoreRules } from '../shared/git.ts';
 import { displayPath, findUp } from '../shared/paths.ts';
 import type { Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
@@ -60,15 +60,6 @@ export async function withoutTeammates(agents: Installed[], lock: Lock): Promise
   return agents.filter((agent) => !others.includes(agent));
 }
 
-export async function askIgnored(paths: string[]): Promise<(path: string) => boolean> {
-  // git takes no path that leads through a linked folder.
-  const disk = new Disk();
-  const folders = new Map([...new Set(paths.map(dirname))].map((at) => [at, disk.realPath(at)]));
-  const real = (path: string): string => join(folders.get(dirname(path)) ?? '', basename(path));
-  const ignored = await findIgnored([...new Set(paths)].map(real));
-  return (path) => ignored.has(real(path));
-}
-
 /** The change to git's list that turns the private files of `before` into those of `after`. */
 export function planExclusions(target: Target, before: Lock, after: Lock): Plan {
   if (before.privateNames.length + after.privateNames.length === 0) return [];
@@ -92,10 +83,7 @@ export async function checkExclusions(target: Target, lock: Lock): Promise<strin
   if (lock.privateNames.length === 0) return [];
   const { root, paths } = privateFiles(target, lock);
   if (root === undefined) return [];
-  const args = ['check-ignore', '--verbose', '--stdin', '-z'];
-  const fields = (await askGit(root, args, paths.join('\0'))).split('\0');
-  while (fields.length >= 4) {
-    const [source, line, pattern = '', path = ''] = fields.splice(0, 4);
+  for (const { path, pattern, source, line } of await findIgnoreRules(root, paths)) {
     if (!pattern.startsWith('!')) continue;
     throw new UserError(
       `Nothing was written. git ignores an agent, but would track its file ${path} ("${pattern}" in ${source}:${line}).`,

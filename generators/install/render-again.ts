@@ -6,6 +6,7 @@ import { fingerprint } from '../catalog/render/fingerprint.ts';
 import type { Source } from '../catalog/sources/source.ts';
 import type { Template, TemplateRef } from '../catalog/template.ts';
 import type { AgentRecord, Overrides } from '../lock/lock.ts';
+import { cached } from '../shared/collections.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import { DENY_LISTS, HOOK_KIND_TABLE, POLICY_LISTS } from '../wiring/hook-kinds.ts';
@@ -23,8 +24,7 @@ async function templatesById(source: Source): Promise<Map<string, TemplateRef>> 
 }
 
 export async function templateIn(source: Source, { name, record }: Installed): Promise<Template> {
-  const templates = templatesBySource.get(source) ?? templatesById(source);
-  templatesBySource.set(source, templates);
+  const templates = cached(templatesBySource, source, () => templatesById(source));
   const templateRef = (await templates).get(record.template);
   if (templateRef) return { ...templateRef.load(), source };
   const hint = `Move it to another source with \`update ${name} --from\`, or take it away with \`remove ${name}\`.`;

@@ -1,5 +1,6 @@
 // A target has one wiring at a time, so any write moves all that an earlier release wired. Only the
 // wiring changes: prompts and other fields stay as they are, and no agent gains a power.
+
 import { join } from 'node:path';
 import { fieldsOf } from '../agent/frontmatter.ts';
 import { policyIn } from '../catalog/render/policy.ts';
@@ -9,7 +10,7 @@ import { policyText } from '../guard/index.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
-import { changeTo, type FileChange, type Plan } from '../shared/plan/plan.ts';
+import { type Plan, planWrite } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { type Format1Hook, withUnjudgedEdits } from '../wiring/format-1.ts';
@@ -48,9 +49,9 @@ export function planRewiring(target: Target, records: Lock['agents'], planned: P
     const rewired = rewire(text, target, file, (name) => disk.text(join(target.folder, name)));
     if (!rewired) continue;
     agents.push({ path: file, before: readText(file), after: rewired.text });
-    files.push(
-      ...Object.entries(rewired.files).map(([name, after]) => change(target, name, after)),
-    );
+    for (const [name, after] of Object.entries(rewired.files)) {
+      files.push(planWrite(join(target.folder, name), after));
+    }
     parts.add('guard');
     if (hasStartCheck(fieldsOf(rewired.text).skills, target.kind)) parts.add('startCheck');
   }
@@ -108,9 +109,4 @@ function filesForFormat1(
   const policy = policyIn(read(anchorFile));
   if (!policy) return {};
   return { [policyFile(name)]: policyText(withUnjudgedEdits(policy, fields, matcher)) };
-}
-
-function change({ folder }: Target, name: string, text: string): FileChange {
-  const path = join(folder, name);
-  return changeTo(path, readText(path), text);
 }

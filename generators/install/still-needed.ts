@@ -7,7 +7,7 @@ import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { withoutHandlers } from '../wiring/settings-edit.ts';
 import { SHARED_PARTS, type SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
-import { foldersOf, hookPathsIn, presentAgents } from './agent-files.ts';
+import { hookPathsIn, presentAgents } from './agent-files.ts';
 import { skillFolder } from './skills.ts';
 
 /** What is still needed after a change: by a generated agent, one made by hand, or a setting. */
@@ -19,7 +19,7 @@ export interface StillNeeded {
 
 export function neededAfter(target: Target, records: Lock['agents'], planned: Plan): StillNeeded {
   const generated = Object.values(records);
-  const present = presentAgents(target, foldersOf(target, records), planned);
+  const present = presentAgents(target, records, planned);
   const named = present.flatMap(({ hookPaths }) => hookPaths);
   const paths = [
     ...generated.flatMap(({ files = {} }) => Object.keys(files)),

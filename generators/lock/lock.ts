@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { Document, Scalar, visit } from 'yaml';
 import type { AgentFolder } from '../claude/folders.ts';
@@ -8,7 +7,7 @@ import { UserError } from '../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
-import { isMap } from '../shared/values.ts';
+import { isMap, isSameJson } from '../shared/values.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
 import { packageFolders } from '../wiring/packages.ts';
 import type { Target } from '../wiring/target.ts';
@@ -140,9 +139,7 @@ export function planLock(folder: string, lock: Lock): Plan {
 function isAsRead(lock: Lock): boolean {
   const isCurrent = lock.text?.includes(`\nversion: ${FORMAT}\n`) && lock.privateText === undefined;
   if (!isCurrent || lock.text !== lastRead?.text) return false;
-  // JSON drops the keys that the file leaves out.
-  const stored = (each?: Lock): unknown => JSON.parse(JSON.stringify({ ...each, text: undefined }));
-  return isDeepStrictEqual(stored(lock), stored(lastRead));
+  return isSameJson(lock, lastRead);
 }
 
 /** The order is fixed, so that it does not depend on that of runs. An empty lock is deleted. */

@@ -5,7 +5,7 @@ import { judgeAgent } from '../check/loaded-agent.ts';
 import type { PlacedHook } from '../check/verdict/guards.ts';
 import type { Protection } from '../check/verdict/verdict.ts';
 import type { Fields } from '../claude/frontmatter.ts';
-import { type Hook, hooksIn } from '../claude/hooks.ts';
+import { type Hook, hooksIn, hooksValue } from '../claude/hooks.ts';
 import { loadAgent, loadPluginAgent } from '../claude/loader.ts';
 import { type Policy, presetPolicy } from '../guard/index.ts';
 import type { AgentRecord } from '../lock/lock.ts';
@@ -114,14 +114,4 @@ export function harmlessText(
   if (fields.mcpServers === undefined && hooksIn(fields.hooks).length === kept.length) return text;
   const safe = { ...fields, mcpServers: undefined, hooks: hooksValue(kept) };
   return `---\n${frontmatterOf(safe)}---\n${body}`;
-}
-
-/** The `hooks` value of a frontmatter or a settings file. */
-export function hooksValue(hooks: Hook[]): Record<string, object[]> {
-  const value: Record<string, object[]> = {};
-  for (const { event, matcher, handler } of hooks) {
-    value[event] ??= [];
-    value[event].push({ matcher, hooks: [handler] });
-  }
-  return value;
 }

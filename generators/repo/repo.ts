@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import fs from 'fs-extra';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
+import { cached } from '../shared/collections.ts';
 import { errorCode } from '../shared/errors.ts';
 import { projectRoot } from '../shared/paths.ts';
 import { normalizedInput } from '../shared/read.ts';
@@ -161,9 +162,7 @@ const repos = new Map<string, Repo>();
  */
 export function repoAt(cwd: string): Repo {
   const root = projectRoot(cwd);
-  const repo = repos.get(root) ?? new Repo(root);
-  repos.set(root, repo);
-  return repo;
+  return cached(repos, root, () => new Repo(root));
 }
 
 export function pathIn(folder: string, name: string): string {

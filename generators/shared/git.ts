@@ -1,7 +1,8 @@
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import fs from 'fs-extra';
 import { groupBy } from './collections.ts';
 import type { Context } from './command.ts';
+import { Disk } from './disk.ts';
 import { UserError } from './errors.ts';
 import { findUp } from './paths.ts';
 import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
@@ -60,8 +61,7 @@ function runGit(
 /** Asks about a local repo. Outside one, without git, or where git says no, the answer is empty. */
 export async function askGit(root: string, args: string[], input: string = ''): Promise<string> {
   if (!fs.existsSync(join(root, '.git'))) return '';
-  const context = { cwd: root, env: process.env, interactive: false };
-  return (await runGit(args, root, context, input)).stdout;
+  return (await runGit(args, root, unattended(root), input)).stdout;
 }
 
 /**
@@ -72,9 +72,8 @@ export async function findIgnored(paths: string[]): Promise<Set<string>> {
   const ignored = new Set<string>();
   for (const [root, files] of groupBy(paths, (path) => findUp(dirname(path), '.git'))) {
     if (root === undefined) continue;
-    const context = { cwd: root, env: process.env, interactive: false };
     const input = files.map((path) => `./${relative(root, path)}\0`).join('');
-    const run = await runGit(['check-ignore', '--stdin', '-z'], root, context, input);
+    const run = await runGit(['check-ignore', '--stdin', '-z'], root, unattended(root), input);
     // The status is 1 where no file is ignored.
     if (run.status !== 0 && run.status !== 1) {
       throw new UserError(
@@ -102,4 +101,38 @@ function failureOf({ startError, timedOut, failure, status, stderr }: ProgramRun
     said || `git ${failure ?? `exited with ${status}`}`,
     'Check the address and the ref, and that `git ls-remote` can reach it.',
   );
+}
+
+export function unattended(cwd: string): Context {
+  return { cwd, env: process.env, interactive: false };
+}
+
+/** The rule that decides whether git ignores a path. One that starts with `!` takes it back in. */
+export interface IgnoreRule {
+  path: string;
+  pattern: string;
+  source: string;
+  line: string;
+}
+
+/** The paths start at `root`. A file that is tracked has no rule. */
+export async function findIgnoreRules(root: string, paths: string[]): Promise<IgnoreRule[]> {
+  const args = ['check-ignore', '--verbose', '--stdin', '-z'];
+  const fields = (await askGit(root, args, paths.join('\0'))).split('\0');
+  const rules: IgnoreRule[] = [];
+  while (fields.length >= 4) {
+    const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);
+    rules.push({ path, pattern, source, line });
+  }
+  return rules;
+}
+
+/** As `findIgnored`, for any path. */
+export async function askIgnored(paths: string[]): Promise<(path: string) => boolean> {
+  // git takes no path that leads through a linked folder.
+  const disk = new Disk();
+  const folders = new Map([...new Set(paths.map(dirname))].map((at) => [at, disk.realPath(at)]));
+  const real = (path: string): string => join(folders.get(dirname(path)) ?? '', basename(path));
+  const ignored = await findIgnored([...new Set(paths)].map(real));
+  return (path) => ignored.has(real(path));
 }

@@ -1,5 +1,5 @@
-import { sep } from 'node:path';
-import type { Disk } from './disk.ts';
+import { join, sep } from 'node:path';
+import { Disk, type EntryKind } from './disk.ts';
 import { errorCode, UserError } from './errors.ts';
 
 const MAX_ENTRIES = 100_000;
@@ -68,4 +68,29 @@ export function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> 
     if (errorCode(error) === 'EACCES' || errorCode(error) === 'EPERM') return undefined;
     throw error;
   }
+}
+
+/**
+ * The folders below `top` that hold one of `markers`, searched breadth first. It enters no link and
+ * no other repo, and looks through at most `limit` folders.
+ */
+export function findMarkedFolders(
+  top: string,
+  markers: string[],
+  skips: (name: string) => boolean,
+  limit: number,
+): { found: string[]; isComplete: boolean } {
+  const disk = new Disk();
+  const found: string[] = [];
+  const folders = [top];
+  for (const [index, folder] of folders.entries()) {
+    if (index === limit) break;
+    const entries = entriesOf(disk, folder) ?? new Map<string, EntryKind>();
+    if (folder !== top && entries.has('.git')) continue;
+    if (folder !== top && markers.some((name) => entries.has(name))) found.push(folder);
+    for (const [name, kind] of entries) {
+      if (kind === 'folder' && name !== '.git' && !skips(name)) folders.push(join(folder, name));
+    }
+  }
+  return { found, isComplete: folders.length <= limit };
 }

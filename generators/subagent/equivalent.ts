@@ -10,6 +10,7 @@ import { UserError } from '../shared/errors.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
 import { createPrefix } from '../shared/terminal/package-manager.ts';
 import { shellLine } from '../shared/terminal/shell.ts';
+import { fillLines } from '../shared/terminal/text.ts';
 import type { CreateState } from './state.ts';
 
 /** One run of the command line. Each argument is a flag with its value, or a single word. */
@@ -107,17 +108,8 @@ function layOut(commands: string[][]): string {
     return `  ${commands.map((parts) => parts.join(' ')).join(' && ')}`;
   }
   const room = (process.stdout.columns || 80) - ' &&'.length;
-  const blocks = commands.map(([start, ...args]) => {
-    const lines: string[] = [];
-    let line = `  ${start}`;
-    for (const argument of args) {
-      if (`${line} ${argument}`.length > room) {
-        lines.push(line);
-        line = '   ';
-      }
-      line += ` ${argument}`;
-    }
-    return [...lines, line].join(' \\\n');
-  });
+  const blocks = commands.map(([start, ...args]) =>
+    fillLines([`  ${start}`, ...args], room, 4).join(' \\\n'),
+  );
   return blocks.join(' &&\n');
 }

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import fs from 'fs-extra';
 import type { CustomActionFunction, NodePlopAPI, PlopGenerator, PromptQuestion } from 'node-plop';
 import { applyChanges } from '../install/apply.ts';
+import { cached, once } from '../shared/collections.ts';
 import { asUserError, UserError } from '../shared/errors.ts';
 import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import type { Replies } from '../shared/terminal/prompt.ts';
@@ -43,11 +44,8 @@ export function defineGenerator(
   options: CreateOptions,
 ): { generator: PlopGenerator; outcome: (replies: Replies) => Promise<Creation> } {
   const runs = new WeakMap<Replies, Steps>();
-  const stepsFor = (replies: Replies): Steps => {
-    const steps = runs.get(replies) ?? defineSteps(options, replies);
-    runs.set(replies, steps);
-    return steps;
-  };
+  const stepsFor = (replies: Replies): Steps =>
+    cached(runs, replies, () => defineSteps(options, replies));
   for (const type of Object.keys(ACTIONS)) plop.setActionType(type, runAction);
   const generator = plop.setGenerator(name, {
     description: options.drafts.map(({ template }) => escapeControls(template.summary)).join('; '),
@@ -79,11 +77,6 @@ export function plopError(error: unknown): Error {
 function defineSteps(options: CreateOptions, replies: Replies): Steps {
   const render = once(() => renderAgents(options, replies));
   return { render, apply: once(async () => writeAgents(await render())) };
-}
-
-function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
-  let result: Promise<Value> | undefined;
-  return () => (result ??= work());
 }
 
 async function renderAgents(options: CreateOptions, replies: Replies): Promise<CreateState> {

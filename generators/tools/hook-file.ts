@@ -1,10 +1,12 @@
 // Our entry in a tool's hooks file. All else in that file stays as the user wrote it.
+
 import { isDeepStrictEqual } from 'node:util';
-import { getNodeValue, type Node, parseTree } from 'jsonc-parser';
+import { type Node, parseTree } from 'jsonc-parser';
 import { UserError } from '../shared/errors.ts';
 import { normalized } from '../shared/read.ts';
+import { jsonText } from '../shared/values.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
-import { appended, nodeAt, removed, replaced } from '../wiring/json-edit.ts';
+import { appended, nodeAt, readValue, removed, replaced } from '../wiring/json-edit.ts';
 import type { ToolRecord } from './record.ts';
 
 type Part = NonNullable<ToolRecord['addedHook']>;
@@ -23,8 +25,7 @@ export function addHook(
   entry: object,
 ): { text: string; added?: Part } {
   const events = { PreToolUse: [entry] };
-  if (!text?.trim())
-    return { text: `${JSON.stringify({ hooks: events }, null, 2)}\n`, added: 'file' };
+  if (!text?.trim()) return { text: jsonText({ hooks: events }), added: 'file' };
   const { root, hooks, entries, own } = parse(file, text);
   if (!hooks) return { text: appended(text, root, events, 'hooks'), added: 'hooks' };
   if (!entries) return { text: appended(text, hooks, [entry], 'PreToolUse'), added: 'PreToolUse' };
@@ -78,9 +79,4 @@ function isOwnEntry(entry: Node): boolean {
   const [handler, ...others] = nodeAt(entry, 'hooks')?.children ?? [];
   const command = String(nodeAt(handler, 'command')?.value);
   return others.length === 0 && command.includes(`${GUARD_SCRIPT} --tool `);
-}
-
-/** With ordinary prototypes, which jsonc-parser leaves out. */
-function readValue(node: Node): unknown {
-  return structuredClone(getNodeValue(node));
 }

@@ -1,11 +1,10 @@
 // What the last export to a tool wrote. The guard reads each agent's limits from the same file.
+
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { TOOL_RECORD } from '../guard/tools/limits.ts';
-import { UserError } from '../shared/errors.ts';
-import { changeTo, type FileChange } from '../shared/plan/plan.ts';
-import { normalized, readText } from '../shared/read.ts';
+import { planRecord, readRecord } from '../lock/json-record.ts';
+import { deletionOf, type FileChange } from '../shared/plan/plan.ts';
 import { isMap } from '../shared/values.ts';
 import { fileStem } from '../wiring/files.ts';
 import type { Format } from './adapter.ts';
@@ -24,23 +23,19 @@ const agentSchema = v.object({
   notes: texts,
   digest: v.string(),
 });
-const recordSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({
-    version: v.literal(FORMAT),
-    // v.record would drop an agent named `constructor`.
-    agents: v.pipe(
-      v.custom<object>(isMap),
-      v.transform((agents) => new Map(Object.entries(agents))),
-      v.map(v.string(), agentSchema),
-    ),
-    /** The digest of our plugin. */
-    plugin: v.optional(v.string()),
-    /** The outermost part that we added to the hooks file, and so may take away. */
-    addedHook: v.optional(v.picklist(HOOK_FILE_PARTS)),
-  }),
-);
+const recordSchema = v.object({
+  version: v.literal(FORMAT),
+  // v.record would drop an agent named `constructor`.
+  agents: v.pipe(
+    v.custom<object>(isMap),
+    v.transform((agents) => new Map(Object.entries(agents))),
+    v.map(v.string(), agentSchema),
+  ),
+  /** The digest of our plugin. */
+  plugin: v.optional(v.string()),
+  /** The outermost part that we added to the hooks file, and so may take away. */
+  addedHook: v.optional(v.picklist(HOOK_FILE_PARTS)),
+});
 
 export type ExportedAgent = v.InferOutput<typeof agentSchema>;
 export type ToolRecord = Omit<v.InferOutput<typeof recordSchema>, 'version'>;
@@ -59,25 +54,17 @@ export function exportedFile(
 
 /** Without an export, it has no agents. */
 export function readToolRecord(root: string, format: Format): ToolRecord {
-  const file = recordFile(root, format);
-  const text = readText(file);
-  if (text === undefined) return { agents: new Map() };
-  const parsed = v.safeParse(recordSchema, normalized(text));
-  if (parsed.success) return parsed.output;
-  throw new UserError(
-    `${file} is damaged, or comes from a later release.`,
-    'Restore it from git, or use the newest create-subagent. Or delete it, and export again.',
-  );
+  const lastResort = 'Or delete it, and export again.';
+  return readRecord(recordSchema, recordFile(root, format), lastResort) ?? { agents: new Map() };
 }
 
 /** A record without agents is deleted. */
 export function planToolRecord(root: string, format: Format, record: ToolRecord): FileChange {
   const path = recordFile(root, format);
-  const before = readText(path);
-  if (record.agents.size === 0) return { path, before, after: undefined };
-  const stored = { version: FORMAT, ...record, agents: Object.fromEntries(record.agents) };
-  const text = `${JSON.stringify(stored, null, 2)}\n`;
-  // A formatter may have laid it out anew.
-  const isSame = before && isDeepStrictEqual(JSON.parse(normalized(before)), JSON.parse(text));
-  return isSame ? { path, before, after: before } : changeTo(path, before, text);
+  if (record.agents.size === 0) return deletionOf(path);
+  return planRecord(path, {
+    version: FORMAT,
+    ...record,
+    agents: Object.fromEntries(record.agents),
+  });
 }

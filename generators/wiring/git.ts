@@ -1,16 +1,9 @@
 import { basename, dirname, isAbsolute, join, posix, resolve } from 'node:path';
 import { UserError } from '../shared/errors.ts';
-import { askGit } from '../shared/git.ts';
+import { askGit, findIgnoreRules } from '../shared/git.ts';
 import { displayPath } from '../shared/paths.ts';
 import { GUARD_FOLDER } from './files.ts';
 import { rootOf, type Target } from './target.ts';
-
-/** The rule that makes git ignore a file. */
-interface IgnoreRule {
-  source: string;
-  line: string;
-  pattern: string;
-}
 
 /** Whether a local branch other than the current one has the guard. */
 export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
@@ -26,9 +19,7 @@ export async function isWiredOnOtherBranch(target: Target): Promise<boolean> {
   return types.split('\n').includes('tree');
 }
 
-/**
- * A clone that got one of these agents without all of `parts` would not be guarded as this one is.
- */
+/** A clone that got one of these agents without all of its guard would not be guarded. */
 export async function refuseIgnoredParts(
   target: Target,
   agents: string[],
@@ -37,7 +28,9 @@ export async function refuseIgnoredParts(
   if (target.kind === 'user' || agents.length === 0) return;
   const root = target.kind === 'project' ? rootOf(target) : target.folder;
   const fromRoot = (path: string): string => displayPath(path, root);
-  const rules = await ignoreRules(root, [...agents, ...parts].map(fromRoot));
+  const found = await findIgnoreRules(root, [...agents, ...parts].map(fromRoot));
+  const ignoring = found.filter(({ pattern }) => !pattern.startsWith('!'));
+  const rules = new Map(ignoring.map((rule) => [rule.path, rule]));
   if (agents.every((agent) => rules.has(fromRoot(agent)))) return;
   const ignored = parts.map(fromRoot).filter((part) => rules.has(part));
   const rule = rules.get(ignored[0] ?? '');
@@ -64,17 +57,4 @@ function exceptionsFor(files: string[], folder: string, root: string): string[] 
     }
   }
   return [...lines];
-}
-
-/** Leaves out files that are tracked, or that a `!` rule takes back in. */
-async function ignoreRules(root: string, paths: string[]): Promise<Map<string, IgnoreRule>> {
-  const input = paths.map((path) => `${path}\0`).join('');
-  const args = ['check-ignore', '--verbose', '--stdin', '-z'];
-  const fields = (await askGit(root, args, input)).split('\0');
-  const rules = new Map<string, IgnoreRule>();
-  while (fields.length >= 4) {
-    const [source = '', line = '', pattern = '', path = ''] = fields.splice(0, 4);
-    if (!pattern.startsWith('!')) rules.set(path, { source, line, pattern });
-  }
-  return rules;
 }

@@ -1,4 +1,4 @@
-import type { Node } from 'jsonc-parser';
+import { getNodeValue, type Node } from 'jsonc-parser';
 
 /** How a JSON file is laid out, so that what is added looks like what is there. */
 interface Layout {
@@ -81,4 +81,9 @@ function endOf(node: Node): number {
 
 function spliced(text: string, start: number, end: number, insert: string): string {
   return text.slice(0, start) + insert + text.slice(end);
+}
+
+/** With ordinary prototypes, which jsonc-parser leaves out. */
+export function readValue(node: Node): unknown {
+  return structuredClone(getNodeValue(node));
 }

@@ -2,10 +2,11 @@
 // the guard at the repo's root: a second guard would hide the root's from the root's agents.
 
 import { join } from 'node:path';
-import fs, { type Dirent } from 'fs-extra';
-import { type AgentFolder, projectAgentFolder } from '../claude/folders.ts';
+import fs from 'fs-extra';
+import { type AgentFolder, CONFIG_FOLDER, projectAgentFolder } from '../claude/folders.ts';
 import type { Disk } from '../shared/disk.ts';
 import { displayPath, findUp, projectRoot } from '../shared/paths.ts';
+import { findMarkedFolders } from '../shared/walk.ts';
 import { GUARD_FOLDER } from './files.ts';
 import { projectTarget, rootOf, type Target } from './target.ts';
 
@@ -37,28 +38,8 @@ export function packageFolders(target: Target, files: string[]): AgentFolder[] {
 export function allPackageFolders(target: Target): AgentFolder[] {
   const root = rootOf(target);
   if (target.kind !== 'project' || !fs.existsSync(join(root, '.git'))) return [];
-  const folders = [root];
-  const found: AgentFolder[] = [];
-  for (const folder of folders) {
-    const entries = entriesIn(folder);
-    const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
-    if (folder !== root && holds('.git')) continue;
-    if (folder !== root && holds('.claude')) found.push(projectAgentFolder(folder));
-    for (const entry of entries) {
-      const isSearched = entry.isDirectory() && !NO_PACKAGES.test(entry.name);
-      if (isSearched && folders.length < MAX_FOLDERS) folders.push(join(folder, entry.name));
-    }
-  }
-  return found;
-}
-
-function entriesIn(folder: string): Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // A folder that cannot be read holds no agent that this user's Claude Code loads.
-    return [];
-  }
+  const skips = (name: string): boolean => NO_PACKAGES.test(name);
+  return findMarkedFolders(root, [CONFIG_FOLDER], skips, MAX_FOLDERS).found.map(projectAgentFolder);
 }
 
 /** The target whose guard a launch in `folder` finds: the nearest, up to the repo's root. */

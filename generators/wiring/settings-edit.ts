@@ -1,16 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { settingsDefect } from '../claude/settings-defect.ts';
 import { UserError } from '../shared/errors.ts';
 import { type HookEntry, SETTINGS_EVENTS, type SettingsEvent } from './hook-entries.ts';
 import { identifyCommand, type OwnCommand } from './identify.ts';
-import { appended, nodeAt, removed, replaced } from './json-edit.ts';
+import { appended, nodeAt, readValue, removed, replaced } from './json-edit.ts';
 
 /** Picks among the handlers that are provably ours. No other handler is ever touched. */
 type Selector = (own: OwnCommand) => boolean;
@@ -82,11 +76,7 @@ function handlersIn(root: Node | undefined, event: SettingsEvent, selects: Selec
 /** Compares values, since a formatter may change the layout and the order of keys. */
 function isAsWritten(handler: Node, entry: HookEntry): boolean {
   const matcher = nodeAt(entryOf(handler), 'matcher')?.value;
-  return matcher === entry.matcher && isDeepStrictEqual(plainValue(handler), entry.hooks[0]);
-}
-
-function plainValue(node: Node): unknown {
-  return JSON.parse(JSON.stringify(getNodeValue(node)));
+  return matcher === entry.matcher && isDeepStrictEqual(readValue(handler), entry.hooks[0]);
 }
 
 function entryOf(handler: Node): Node {
@@ -125,7 +115,7 @@ function parse({ file, text }: SettingsText): Node | undefined {
     const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
     refuse(errors[0].offset, `this is not valid JSON (${words.toLowerCase()})`);
   }
-  const defect = settingsDefect(root && plainValue(root));
+  const defect = settingsDefect(root && readValue(root));
   if (defect) refuse(defect.path.reduce(nodeAt, root)?.offset ?? 0, defect.problem);
 
   const hooks = nodeAt(root, 'hooks');

@@ -1,6 +1,7 @@
 import fs from 'fs-extra';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readYaml } from '../claude/yaml.ts';
+import { cached } from '../shared/collections.ts';
 import { digest } from '../shared/digest.ts';
 import { packagePath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
@@ -61,7 +62,5 @@ function skillText(target: TargetKind): string {
 }
 
 function readPackaged(file: string): string {
-  const text = texts.get(file) ?? fs.readFileSync(packagePath(file), 'utf8');
-  texts.set(file, text);
-  return text;
+  return cached(texts, file, () => fs.readFileSync(packagePath(file), 'utf8'));
 }

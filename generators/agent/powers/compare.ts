@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isWiderMode } from '../../claude/fields.ts';
-import { commandOf, type Hook } from '../../claude/hooks.ts';
+import { commandOf, type Hook, withoutUserKeys } from '../../claude/hooks.ts';
 import { OPTIONAL_TOOLS, READING_TOOLS, serverNames, toolPrefixOf } from '../../claude/tools.ts';
 import {
   canChangeFiles,
@@ -144,10 +144,8 @@ function hookChanges(before: Powers, after: Powers): PowerChange[] {
   return changes;
 }
 
-/** Without the keys that decide neither whether a hook runs nor what it runs. */
 function essentials({ event, matcher, handler }: Hook): Hook {
-  const { timeout: _timeout, statusMessage: _statusMessage, ...rest } = handler;
-  return { event, matcher, handler: rest };
+  return { event, matcher, handler: withoutUserKeys(handler) };
 }
 
 function runChanges(before: Powers, after: Powers, root?: string): PowerChange[] {

@@ -1,4 +1,5 @@
 import ejs from 'ejs';
+import { cached } from '../../shared/collections.ts';
 
 /** Renders one EJS text. Throws an Error whose message is EJS's own. */
 export type Engine = (template: string, data: object) => string;
@@ -19,8 +20,10 @@ const compiled = new Map<string, ejs.TemplateFunction>();
 
 /** For the built-in templates alone: EJS that runs here can reach the whole process. */
 export const trustedEngine: Engine = (template, data) => {
-  const render =
-    compiled.get(template) ?? (ejs.compile(template, ejsOptions()) as ejs.TemplateFunction);
-  compiled.set(template, render);
+  const render = cached(
+    compiled,
+    template,
+    () => ejs.compile(template, ejsOptions()) as ejs.TemplateFunction,
+  );
   return render(data);
 };

@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
+import { USER_KEYS, withoutUserKeys } from '../../claude/hooks.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
 import { isMap } from '../../shared/values.ts';
 import type { HookEntry } from '../../wiring/hook-entries.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
-
-/** Keys that a user may add to our handler. They do not decide whether it runs. */
-const USER_KEYS = ['timeout', 'statusMessage'];
 
 /** A `hooks` value that is no map stays as it is, for validation to refuse. */
 export function withHookEntry(hooks: unknown, entry: unknown, position = Infinity): unknown {
@@ -48,8 +46,8 @@ export function withUserKeys(entry: HookEntry, userKeys: Fields = {}): HookEntry
 
 /** Whether `hooks` has this entry, with or without a timeout or status message. */
 export function hasHookEntry(hooks: unknown, entry: unknown): boolean {
-  const wanted = withoutUserKeys(entry);
-  return preToolUse(hooks).some((other) => isDeepStrictEqual(withoutUserKeys(other), wanted));
+  const wanted = comparableEntry(entry);
+  return preToolUse(hooks).some((other) => isDeepStrictEqual(comparableEntry(other), wanted));
 }
 
 /**
@@ -71,9 +69,6 @@ function isOurs(handler: unknown): boolean {
   return isMap(handler) && identifyCommand(handler.command) !== undefined;
 }
 
-function withoutUserKeys(entry: unknown): unknown {
-  if (!isMap(entry)) return entry;
-  const strip = (handler: unknown): unknown =>
-    Object.fromEntries(Object.entries(handler ?? {}).filter(([key]) => !USER_KEYS.includes(key)));
-  return { ...entry, hooks: handlersOf(entry).map(strip) };
+function comparableEntry(entry: unknown): unknown {
+  return isMap(entry) ? { ...entry, hooks: handlersOf(entry).map(withoutUserKeys) } : entry;
 }

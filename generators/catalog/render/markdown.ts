@@ -1,3 +1,5 @@
+import { fillLines } from '../../shared/terminal/text.ts';
+
 const WIDTH = 80;
 const LONG_LINES_ALLOWED = '<!-- markdownlint-disable-file line-length -->';
 
@@ -39,17 +41,7 @@ function wrapLine(line: string): string {
   const [start = ''] = LINE_START.exec(line) ?? [];
   const [first, ...rest] = unbreakableParts(line.slice(start.length));
   if (first === undefined) return '';
-  const lines: string[] = [];
-  let current = start + first;
-  for (const part of rest) {
-    if (`${current} ${part}`.length <= WIDTH) {
-      current += ` ${part}`;
-    } else {
-      lines.push(current);
-      current = ' '.repeat(start.length) + part;
-    }
-  }
-  return [...lines, current].join('\n');
+  return fillLines([start + first, ...rest], WIDTH, start.length).join('\n');
 }
 
 function unbreakableParts(text: string): string[] {

@@ -6,6 +6,7 @@ import {
   newVariant,
   type QuickJSContext,
 } from 'quickjs-emscripten-core';
+import { once } from '../../shared/collections.ts';
 import { errorCode } from '../../shared/errors.ts';
 import { packagePath } from '../../shared/paths.ts';
 import type { Source } from '../sources/source.ts';
@@ -27,7 +28,9 @@ const SET_UP = `
   };
   const render = (template, data) => ejs.render(template, data, (${ejsOptions})());`;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const compile = once(() =>
+  WebAssembly.compile(fs.readFileSync(packagePath('dist/sandbox/quickjs.wasm'))),
+);
 const sandboxes = new WeakMap<Source, QuickJSContext>();
 // node:vm is here for its timeout alone, which unlike QuickJS's also stops a long built-in call.
 const timer = createContext();
@@ -64,13 +67,12 @@ export async function sandboxEngine(source: Source): Promise<Engine> {
 }
 
 async function startSandbox(): Promise<QuickJSContext> {
-  compiled ??= WebAssembly.compile(fs.readFileSync(packagePath('dist/sandbox/quickjs.wasm')));
   const wasmMemory = new WebAssembly.Memory({
     initial: 16 * PAGES_PER_MIB,
     maximum: MEMORY_LIMIT_MIB * PAGES_PER_MIB,
   });
   const quickjs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant, { wasmModule: await compiled, wasmMemory }),
+    newVariant(variant, { wasmModule: await compile(), wasmMemory }),
   );
   const sandbox = quickjs.newContext();
   sandbox.runtime.setMaxStackSize(128 * 1024);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import { cached } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { isFolder } from '../../shared/paths.ts';
@@ -29,23 +30,17 @@ export class Sources {
     if (text === BUILTIN) return builtinSource();
     const address = parseAddress(text, base, rootOf(target));
     const key = `${address.location}#${address.ref}`;
-    const opening = this.#opened.get(key) ?? open(address, this.context);
-    this.#opened.set(key, opening);
+    const opening = cached(this.#opened, key, () => open(address, this.context));
     // One object for each label, so that callers can keep what they have read from it.
-    const labelKey = `${key} ${address.label}`;
-    const source = this.#labelled.get(labelKey) ?? { ...(await opening), label: address.label };
-    this.#labelled.set(labelKey, source);
-    return source;
+    const source = { ...(await opening), label: address.label };
+    return cached(this.#labelled, `${key} ${address.label}`, () => source);
   }
 }
 
 /** A folder's label is relative to the scope whose lock holds it. */
 export function relabelled(source: Source, from: Target, to: Target): Source {
   if (source.label === BUILTIN) return source;
-  return {
-    ...source,
-    label: parseAddress(source.label, rootOf(from), rootOf(to)).label,
-  };
+  return { ...source, label: parseAddress(source.label, rootOf(from), rootOf(to)).label };
 }
 
 async function open(address: Address, context: Context): Promise<Source> {

@@ -4,6 +4,7 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import type { Hook } from '../../claude/hooks.ts';
 import { pluginHookFiles } from '../../claude/plugin-hooks.ts';
 import type { Settings, SettingsFile } from '../../claude/settings.ts';
+import { cached } from '../../shared/collections.ts';
 import type { Disk } from '../../shared/disk.ts';
 
 /** An agent that loads, with all that decides how it is protected. */
@@ -33,8 +34,8 @@ const hookFilesByFolder = new WeakMap<AgentFolder, SettingsFile[]>();
 export function withPluginHooks(agent: AgentFacts): AgentFacts {
   const { agentFolder, settings, disk, version } = agent;
   if (agentFolder.scope !== 'plugin') return agent;
-  const own =
-    hookFilesByFolder.get(agentFolder) ?? pluginHookFiles(disk, agentFolder.root, version);
-  hookFilesByFolder.set(agentFolder, own);
+  const own = cached(hookFilesByFolder, agentFolder, () =>
+    pluginHookFiles(disk, agentFolder.root, version),
+  );
   return { ...agent, settings: { ...settings, files: [...own, ...settings.files] } };
 }

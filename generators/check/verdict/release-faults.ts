@@ -1,5 +1,7 @@
 // Holds the guard program and the start check against what our releases wrote.
+
 import { join, posix } from 'node:path';
+import { cached } from '../../shared/collections.ts';
 import type { Disk } from '../../shared/disk.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { GUARD_FOLDER, GUARD_SCRIPT, OLD_WIRING_FILES } from '../../wiring/files.ts';
@@ -69,12 +71,9 @@ function neededFiles({ target, program, format, startCheck }: AgentWiring): stri
 }
 
 function cachedState(disk: Disk, wiring: AgentWiring, name: string): FileState {
-  const states = statesByDisk.get(disk) ?? new Map<string, FileState>();
-  statesByDisk.set(disk, states);
+  const states = cached(statesByDisk, disk, () => new Map<string, FileState>());
   const key = `${wiring.format}:${join(wiring.target.folder, name)}`;
-  const state = states.get(key) ?? compare(disk, wiring, name);
-  states.set(key, state);
-  return state;
+  return cached(states, key, () => compare(disk, wiring, name));
 }
 
 function compare(disk: Disk, wiring: AgentWiring, name: string): FileState {

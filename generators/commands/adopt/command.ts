@@ -1,6 +1,6 @@
 import { GUARD_KINDS } from '../../guard/kinds.ts';
 import { defineCommand } from '../define.ts';
-import { AGENT_FLAGS, writeFlags } from '../flags.ts';
+import { POLICY_FLAGS, PROBE_FLAGS, writeFlags } from '../flags.ts';
 
 export const adopt = defineCommand({
   signature: 'adopt [name...]',
@@ -13,15 +13,9 @@ export const adopt = defineCommand({
   load: () => import('./index.ts'),
   flags: {
     hook: { value: 'kind', help: 'this preset, instead of the proposal', choices: GUARD_KINDS },
-    allowCommand: AGENT_FLAGS.allowCommand,
-    allowPath: AGENT_FLAGS.allowPath,
-    denyCommand: AGENT_FLAGS.denyCommand,
-    denyPath: AGENT_FLAGS.denyPath,
     tools: { value: 'a,b', help: 'the tool allowlist, from the tools that it has' },
-    startCheck: AGENT_FLAGS.startCheck,
-    probe: AGENT_FLAGS.probe,
-    requireProbe: AGENT_FLAGS.requireProbe,
-    claude: AGENT_FLAGS.claude,
+    ...POLICY_FLAGS,
+    ...PROBE_FLAGS,
     ...writeFlags('replace a guard program that was edited'),
   },
 });

@@ -2,7 +2,7 @@ import { showFindings } from '../../check/show.ts';
 import type { GuardKind } from '../../guard/index.ts';
 import { changesFiles, ownFiles } from '../../install/agent-change.ts';
 import { applyChanges } from '../../install/apply.ts';
-import type { AgentFlags } from '../../install/flags.ts';
+import type { PolicyFlags, ProbeFlags, WriteFlags } from '../../install/flags.ts';
 import { overridesFrom } from '../../install/overrides.ts';
 import { planChanges } from '../../install/plan-changes.ts';
 import { Refusals, showSkipped } from '../../install/refusals.ts';
@@ -22,21 +22,7 @@ import { type AdoptionProposal, prepareAdoption } from './prepare.ts';
 import { candidatesOf, pickAgents, pickCommands } from './questions.ts';
 import { refuseUnmetOrders } from './unmet-orders.ts';
 
-export type AdoptFlags = { hook?: GuardKind } & Pick<
-  AgentFlags,
-  | 'tools'
-  | 'allowCommand'
-  | 'allowPath'
-  | 'denyCommand'
-  | 'denyPath'
-  | 'startCheck'
-  | 'probe'
-  | 'requireProbe'
-  | 'claude'
-  | 'user'
-  | 'force'
-  | 'dryRun'
->;
+type AdoptFlags = WriteFlags & PolicyFlags & ProbeFlags & { hook?: GuardKind; tools?: string };
 
 export function run(names: string[], flags: AdoptFlags, context: Context): Promise<Outcome> {
   return withSnapshot(flags, context, (snapshot) => adopt(snapshot, names, flags, context));

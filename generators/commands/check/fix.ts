@@ -5,6 +5,7 @@ import { isOld } from '../../check/verdict/wiring.ts';
 import { applyChanges } from '../../install/apply.ts';
 import { foldersToLock, planChanges } from '../../install/plan-changes.ts';
 import { readSnapshot } from '../../install/snapshot.ts';
+import { cached } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commitPlan } from '../../shared/plan/commit.ts';
@@ -131,9 +132,8 @@ function restoreEntries({ agents, findings }: Inspection): Restoration {
       outdated.set(target.folder, target);
       continue;
     }
-    const lack = lacks.get(target.folder) ?? { target, isLocalOnly: true };
+    const lack = cached(lacks, target.folder, () => ({ target, isLocalOnly: true }));
     lack.isLocalOnly &&= fixable.every(({ code }) => code === 'local-entry-missing');
-    lacks.set(target.folder, lack);
   }
   const all = [...lacks.values()];
   return {

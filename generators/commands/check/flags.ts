@@ -1,7 +1,8 @@
 import { NEWEST_VERSION } from '../../claude/versions.ts';
+import type { ProbeFlags } from '../../install/flags.ts';
 import { UsageError } from '../../shared/errors.ts';
 
-export interface CheckFlags {
+export interface CheckFlags extends ProbeFlags {
   fix?: boolean;
   dryRun?: boolean;
   trust?: boolean;
@@ -14,9 +15,6 @@ export interface CheckFlags {
   deny?: string[];
   json?: boolean;
   claudeVersion?: string;
-  probe?: boolean;
-  requireProbe?: boolean;
-  claude?: string;
 }
 
 export function refuseMisuse(flags: CheckFlags): void {

@@ -7,7 +7,7 @@ import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { findUp } from '../../shared/paths.ts';
-import { entriesOf, INSTALLED_FOLDERS } from '../../shared/walk.ts';
+import { findMarkedFolders, INSTALLED_FOLDERS } from '../../shared/walk.ts';
 
 const MARKERS = [CONFIG_FOLDER, `${CONFIG_FOLDER}-plugin`];
 /** Looking through this many folders takes less time than starting git. */
@@ -16,7 +16,9 @@ const FEW_FOLDERS = 200;
 /** The packages below `top`, without those that git ignores. Outside a repo there are none. */
 export async function findPackages(top: string, context: Context): Promise<string[]> {
   if (!findUp(top, '.git')) return [];
-  if (searchFolders(top, FEW_FOLDERS)?.length === 0) return [];
+  const isInstalled = (name: string): boolean => INSTALLED_FOLDERS.includes(name);
+  const { found, isComplete } = findMarkedFolders(top, MARKERS, isInstalled, FEW_FOLDERS);
+  if (isComplete && found.length === 0) return [];
   const { gitOutput } = await import('../../shared/git.ts');
   const globs = MARKERS.flatMap((name) => [`:(glob)**/${name}`, `:(glob)**/${name}/**`]);
   const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...globs];
@@ -25,7 +27,8 @@ export async function findPackages(top: string, context: Context): Promise<strin
     return packagesHolding(names, top);
   } catch (error) {
     // git is missing, or refuses a repo that another user owns.
-    if (error instanceof UserError) return searchFolders(top, Infinity) ?? [];
+    if (error instanceof UserError)
+      return findMarkedFolders(top, MARKERS, isInstalled, Infinity).found;
     throw error;
   }
 }
@@ -46,22 +49,4 @@ export function packagesHolding(names: string[], top: string): string[] {
     if (marker > 0) packages.add(join(top, ...parts.slice(0, marker)));
   }
   return [...packages].sort();
-}
-
-/** Undefined if there are over `limit` folders to look through. */
-function searchFolders(top: string, limit: number): string[] | undefined {
-  const disk = new Disk();
-  const folders = [top];
-  const packages: string[] = [];
-  for (const folder of folders) {
-    if (folders.length > limit) return undefined;
-    const entries = entriesOf(disk, folder) ?? new Map();
-    if (folder !== top && entries.has('.git')) continue;
-    if (folder !== top && MARKERS.some((name) => entries.has(name))) packages.push(folder);
-    for (const [name, kind] of entries) {
-      const isSkipped = name === '.git' || INSTALLED_FOLDERS.includes(name);
-      if (kind === 'folder' && !isSkipped) folders.push(join(folder, name));
-    }
-  }
-  return packages;
 }

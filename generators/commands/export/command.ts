@@ -1,7 +1,7 @@
 import { defineCommand } from '../define.ts';
-import { AGENT_FLAGS, DRY_RUN_FLAG, YES_FLAG } from '../flags.ts';
+import { AGENT_FLAGS, DRY_RUN_FLAG, PROBE_FLAGS, YES_FLAG } from '../flags.ts';
 
-const { from, set, answers, trust, probe, requireProbe, claude } = AGENT_FLAGS;
+const { from, set, answers, trust } = AGENT_FLAGS;
 
 export const exportAgents = defineCommand({
   signature: 'export [name...]',
@@ -21,9 +21,7 @@ export const exportAgents = defineCommand({
     set,
     answers,
     trust,
-    probe,
-    requireProbe,
-    claude,
+    ...PROBE_FLAGS,
     yes: YES_FLAG,
     force: { help: 'replace files that were edited, or that no export wrote' },
     dryRun: DRY_RUN_FLAG,

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { AgentFlags } from '../../install/flags.ts';
+import type { AgentFlags, ProbeFlags } from '../../install/flags.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError } from '../../shared/errors.ts';
@@ -8,9 +8,8 @@ import type { ExportTarget } from '../../wiring/target.ts';
 import { jsonTarget, pluginTarget } from './manifests.ts';
 
 type SourceFlag = 'from' | 'set' | 'answers' | 'trust';
-type ProbeFlag = 'probe' | 'requireProbe' | 'claude';
 
-export interface ExportFlags extends Pick<AgentFlags, SourceFlag | ProbeFlag | 'force' | 'dryRun'> {
+export interface ExportFlags extends ProbeFlags, Pick<AgentFlags, SourceFlag | 'force' | 'dryRun'> {
   plugin?: string;
   agents?: string;
   tool?: string[];

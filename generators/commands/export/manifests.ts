@@ -9,7 +9,7 @@ import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import type { FileChange } from '../../shared/plan/plan.ts';
 import { readText } from '../../shared/read.ts';
-import { isMap, type Values } from '../../shared/values.ts';
+import { isMap, jsonText, type Values } from '../../shared/values.ts';
 import { slug } from '../../shared/words.ts';
 import { SETTINGS_EVENTS, settingsEntries } from '../../wiring/hook-entries.ts';
 import { appended, nodeAt, replaced } from '../../wiring/json-edit.ts';
@@ -129,10 +129,6 @@ export function hooksChange({ folder, kind }: ExportTarget): FileChange {
     text = withEntry({ file, text }, event, settingsEntries(kind)[event], () => true);
   }
   return { path: file, before, after: text };
-}
-
-function jsonText(values: Values): string {
-  return `${JSON.stringify(values, null, 2)}\n`;
 }
 
 /** Sets a key at the top of a JSON text, and leaves all else as it was written. */

@@ -7,6 +7,7 @@ import { AGENTS_FOLDER } from '../../claude/folders.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { UserError } from '../../shared/errors.ts';
 import { packagePath } from '../../shared/paths.ts';
+import { jsonText } from '../../shared/values.ts';
 import { firstSentence } from '../../shared/words.ts';
 import { fileStem } from '../../wiring/files.ts';
 import { jsonAgentEntry } from '../../wiring/hook-entries.ts';
@@ -98,7 +99,7 @@ function readme({ plugin, marketplace }: ExportTarget, agents: PortableAgent[]):
 /** The text for `claude --agents`. */
 export function agentsJson(target: ExportTarget, agents: PortableAgent[]): string {
   const definitions = agents.map((agent) => [agent.name, definitionOf(agent, target)]);
-  return `${JSON.stringify(Object.fromEntries(definitions), null, 2)}\n`;
+  return jsonText(Object.fromEntries(definitions));
 }
 
 /** JSON takes only one spelling of what a frontmatter may spell in several. */

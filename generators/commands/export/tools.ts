@@ -10,7 +10,7 @@ import { planLock } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
-import { effective, type Plan } from '../../shared/plan/plan.ts';
+import { effective, type Plan, writtenPaths } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { color, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
@@ -139,12 +139,8 @@ function refuseIgnoredLimits(
   { adapter, plan }: ToolPlan,
   guard: Plan,
 ): Promise<void> {
-  const paths = [...plan, ...guard]
-    .filter(({ after }) => after !== undefined)
-    .map(({ path }) => path);
-  const agents = plan
-    .map(({ path }) => path)
-    .filter((path) => paths.includes(path) && path.endsWith(adapter.format.extension));
+  const paths = writtenPaths([...plan, ...guard]);
+  const agents = writtenPaths(plan).filter((path) => path.endsWith(adapter.format.extension));
   const parts = callsGuard(adapter) ? paths.filter((path) => !agents.includes(path)) : [];
   return refuseIgnoredParts(target, agents, parts);
 }

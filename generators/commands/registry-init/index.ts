@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import type { GenericSchema } from 'valibot';
 import { entrySchema } from '../../catalog/schema.ts';
 import { readSourceFile, sourceFiles } from '../../catalog/sources/source.ts';
 import { teamRulesSchema } from '../../check/team-rules.ts';
@@ -15,6 +14,7 @@ import { readText } from '../../shared/read.ts';
 import { commandLine, createLine } from '../../shared/terminal/package-manager.ts';
 import { shellWord } from '../../shared/terminal/shell.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
+import { jsonText } from '../../shared/values.ts';
 
 /** A repo may have these already, and they are its own, so not even `--force` replaces them. */
 const KEPT_FILES = ['README.md', 'subagents.config.yaml'];
@@ -54,8 +54,8 @@ function scaffoldPlan(folder: string): Plan {
   for (const file of sourceFiles(scaffold, '.')) {
     files.set(file, readSourceFile(scaffold, file) ?? '');
   }
-  files.set('registry.schema.json', schemaText(entrySchema));
-  files.set('subagents.config.schema.json', schemaText(teamRulesSchema));
+  files.set('registry.schema.json', jsonText(toJsonSchema(entrySchema)));
+  files.set('subagents.config.schema.json', jsonText(toJsonSchema(teamRulesSchema)));
 
   return [...files].map(([file, text]) => {
     const path = join(folder, file);
@@ -63,8 +63,4 @@ function scaffoldPlan(folder: string): Plan {
     if (before !== undefined && KEPT_FILES.includes(file)) return { path, before, after: before };
     return changeTo(path, before, text);
   });
-}
-
-function schemaText(schema: GenericSchema): string {
-  return `${JSON.stringify(toJsonSchema(schema), null, 2)}\n`;
 }

@@ -12,6 +12,7 @@ import {
 import { cannotRehearse, type MockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { UserError } from '../../shared/errors.ts';
 import { runProgram } from '../../shared/process.ts';
+import { parseJsonMap } from '../../shared/values.ts';
 
 const TIME_LIMIT_MS = 60_000;
 /**
@@ -120,20 +121,13 @@ export async function delegate(
 function readResults(output: string): Map<string | undefined, CallResult> {
   const results = new Map<string | undefined, CallResult>();
   const failures = new Map<string | undefined, CallResult>();
-  for (const event of output.split('\n').map(eventIn)) {
+  for (const line of output.split('\n')) {
+    // A wrapper around `claude` may print lines of its own.
+    const event: StreamEvent | undefined = parseJsonMap(line);
     if (event?.subtype === 'task_notification' && event.status === 'failed') {
       failures.set(event.tool_use_id, { isError: true, text: event.summary ?? '' });
     }
     for (const [id, result] of resultsIn(event?.message?.content)) results.set(id, result);
   }
   return new Map([...results, ...failures]);
-}
-
-/** A wrapper around `claude` may print lines of its own. */
-function eventIn(line: string): StreamEvent | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@ import { basename, join, relative } from 'node:path';
 import fs from 'fs-extra';
 import { coversStartCheck } from '../../check/verdict/launches.ts';
 import { projectConfigFolder } from '../../claude/folders.ts';
+import { hooksValue } from '../../claude/hooks.ts';
 import { readRules } from '../../claude/permissions.ts';
 import { hooksFileOf } from '../../claude/plugin-hooks.ts';
 import { manifestFileOf } from '../../claude/plugin-manifest.ts';
@@ -19,7 +20,7 @@ import {
 } from '../../claude/session.ts';
 import { permissionRules, readJson, type SettingsFile } from '../../claude/settings.ts';
 import { CURRENT_MARK } from '../../guard/door/names.ts';
-import { hooksValue, type RehearsedAgent } from '../../rehearsal/agent.ts';
+import type { RehearsedAgent } from '../../rehearsal/agent.ts';
 import type { RehearsalEnvironment } from '../../rehearsal/environment.ts';
 import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';

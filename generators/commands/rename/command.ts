@@ -1,5 +1,5 @@
 import { defineCommand } from '../define.ts';
-import { AGENT_FLAGS, writeFlags } from '../flags.ts';
+import { PROBE_FLAGS, writeFlags } from '../flags.ts';
 
 export const rename = defineCommand({
   signature: 'rename <old> <new>',
@@ -7,9 +7,7 @@ export const rename = defineCommand({
   examples: ['rename reviewer code-reviewer', 'rename reviewer code-reviewer --dry-run'],
   load: () => import('./index.ts'),
   flags: {
-    probe: AGENT_FLAGS.probe,
-    requireProbe: AGENT_FLAGS.requireProbe,
-    claude: AGENT_FLAGS.claude,
+    ...PROBE_FLAGS,
     ...writeFlags('replace a guard program or an export that was edited'),
   },
 });

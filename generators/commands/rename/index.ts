@@ -1,6 +1,6 @@
 import { showFindings } from '../../check/show.ts';
 import { applyChanges } from '../../install/apply.ts';
-import type { AgentFlags, WriteFlags } from '../../install/flags.ts';
+import type { ProbeFlags, WriteFlags } from '../../install/flags.ts';
 import { planChanges } from '../../install/plan-changes.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
@@ -12,7 +12,7 @@ import { clipped, escapeControls, paragraphs, warning, wrap } from '../../shared
 import { findMentions, type Mention } from './mentions.ts';
 import { planRename } from './plan.ts';
 
-type RenameFlags = WriteFlags & Pick<AgentFlags, 'probe' | 'requireProbe' | 'claude'>;
+type RenameFlags = WriteFlags & ProbeFlags;
 
 const MOST_MENTIONS_SHOWN = 20;
 const MENTION_WIDTH = 100;

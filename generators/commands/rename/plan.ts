@@ -5,9 +5,8 @@ import { ownEntry } from '../../catalog/render/hook-entry.ts';
 import { acceptedPolicy } from '../../catalog/render/policy.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import { loadAgent } from '../../claude/loader.ts';
-import type { AgentChange } from '../../install/agent-change.ts';
-import { withKeptStub } from '../../install/agent-change.ts';
-import { foldersOf, presentAgents } from '../../install/agent-files.ts';
+import { type AgentChange, withKeptStub } from '../../install/agent-change.ts';
+import { presentAgents } from '../../install/agent-files.ts';
 import {
   asRenamed,
   type Installed,
@@ -15,16 +14,16 @@ import {
   refuseIfBorrowed,
 } from '../../install/installed.ts';
 import { mergeAgent } from '../../install/merge/agent.ts';
-import { planOwnFile, readOwnFile } from '../../install/own-files.ts';
-import { askIgnored } from '../../install/private-agents.ts';
+import { readOwnFile } from '../../install/own-files.ts';
 import { findMemories, withRenaming } from '../../install/rename/change.ts';
 import { renameText } from '../../install/rename/record.ts';
 import { isAsRecorded, renderAgain, templateIn } from '../../install/render-again.ts';
 import type { Snapshot } from '../../install/snapshot.ts';
 import type { Context } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
+import { askIgnored } from '../../shared/git.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { changeTo } from '../../shared/plan/plan.ts';
+import { changeTo, planWrite } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { policyKey } from '../../wiring/files.ts';
@@ -57,9 +56,7 @@ function findAgent(snapshot: Snapshot, from: string, to: string, cwd: string): I
     throw new UserError(message, `Run ${inlineCommand('update')} first.`);
   }
   const isNamed = (name = ''): boolean => policyKey(name) === policyKey(to) && name !== old.name;
-  const rival = presentAgents(target, foldersOf(target, lock.agents)).find(({ name }) =>
-    isNamed(name),
-  );
+  const rival = presentAgents(target, lock.agents).find(({ name }) => isNamed(name));
   const isTaken = Object.keys(lock.agents).some(isNamed);
   // The user may have renamed the file already.
   const isDoneByHand = rival?.name === to && old.isGone && (!found.former || found.name === to);
@@ -93,7 +90,7 @@ async function planOwnFiles(agent: Installed, context: Context): Promise<AgentCh
     text = changeTo(file, text, mergeAgent(versions, { prefer: 'local' }).text).after ?? text;
   }
   const files = Object.entries(record.files ?? {}).map(([path, generated]) =>
-    planOwnFile(target, path, readOwnFile(agent, path) ?? generated),
+    planWrite(join(target.folder, path), readOwnFile(agent, path) ?? generated),
   );
   const { mode } = fs.statSync(former.file);
   const own = { path: file, before: readText(file), after: text, mode };

@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import { findToolExports, planSync, type SyncedExport } from '../../install/tool-exports.ts';
 import { addToGroup } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
+import { isSameJson } from '../../shared/values.ts';
 import { exportedFile } from '../../tools/record.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import type { Drift } from './drift.ts';
@@ -31,17 +31,14 @@ function findAgentDrift(synced: SyncedExport, root: string, name: string): Drift
   const file = exportedFile(root, adapter.format, name);
   const subject = `its ${adapter.title} export`;
   const drift: Drift[] = [];
-  // JSON leaves out what is undefined, as the stored record does.
-  const [stored, fresh] = [before, after].map(({ agents }) =>
-    JSON.parse(JSON.stringify(agents.get(name))),
-  );
+  const isAsStored = isSameJson(before.agents.get(name), after.agents.get(name));
   const isRewritten = effective(plan).some(({ path }) => path === file);
   if (held.has(name)) {
     drift.push({
       state: 'stale',
       reason: `${subject} is stale, and cannot be made again. ${held.get(name)}`,
     });
-  } else if (isRewritten || kept.includes(file) || !isDeepStrictEqual(stored, fresh)) {
+  } else if (isRewritten || kept.includes(file) || !isAsStored) {
     drift.push({ state: 'stale', reason: `${subject} is stale` });
   }
   if (edited.includes(file)) drift.push({ state: 'edited', reason: `${subject} was edited` });

@@ -1,4 +1,5 @@
 import { ADOPTED } from '../../lock/lock.ts';
+import { groupBy } from '../../shared/collections.ts';
 import { color, escapeControls, paragraphs, table, wrap } from '../../shared/terminal/text.ts';
 import { type RepoError, showRepoErrors } from '../repos.ts';
 import type { Drift } from './drift.ts';
@@ -62,17 +63,13 @@ function showTable(rows: StatusRow[], manyRepos: boolean): string {
 
 /** A reason that several agents of a repo share stands once. */
 function showReasons(rows: StatusRow[], manyRepos: boolean): string {
-  const lines = new Map<string, { dir: string; names: string[]; reason: string }>();
-  for (const { dir, name, reasons } of rows) {
-    for (const { reason } of reasons.filter(({ isObvious }) => !isObvious)) {
-      const key = `${dir}\0${reason}`;
-      const line = lines.get(key) ?? { dir, names: [], reason };
-      line.names.push(name);
-      lines.set(key, line);
-    }
-  }
-  const shown = [...lines.values()].map(({ dir, names, reason }) => {
-    const subject = (manyRepos ? `${dir} ` : '') + names.join(', ');
+  const all = rows.flatMap(({ dir, name, reasons }) =>
+    reasons.flatMap(({ reason, isObvious }) => (isObvious ? [] : { dir, name, reason })),
+  );
+  const groups = groupBy(all, ({ dir, reason }) => `${dir}\0${reason}`);
+  const shown = [...groups.values()].map((group) => {
+    const [{ dir, reason }] = group;
+    const subject = (manyRepos ? `${dir} ` : '') + group.map(({ name }) => name).join(', ');
     return wrap(escapeControls(`${subject}: ${reason}`), 2);
   });
   return shown.join('\n');

@@ -1,5 +1,6 @@
 import type { AgentSummary } from '../../check/inspect.ts';
 import { type AgentRecord, type Lock, readLock } from '../../lock/lock.ts';
+import { cached } from '../../shared/collections.ts';
 import { displayPath, projectRoot } from '../../shared/paths.ts';
 import { otherCheckouts } from '../../shared/worktree.ts';
 import { agentFile, type Target, targetOf } from '../../wiring/target.ts';
@@ -23,8 +24,7 @@ export function projectAt(cwd: string, env: NodeJS.ProcessEnv): Project {
   const locks = new Map<string, Lock>();
   const recordOf = (file: AgentSummary): AgentRecord | undefined => {
     const target = targetFor(file);
-    const lock = locks.get(target.folder) ?? readLock(target.folder);
-    locks.set(target.folder, lock);
+    const lock = cached(locks, target.folder, () => readLock(target.folder));
     const name = file.name ?? '';
     const record = lock.agents[name];
     const isItsFile = record?.adopted

@@ -6,6 +6,7 @@ import type { AgentSummary } from '../../check/inspect.ts';
 import { allowFlags, guardingCommand } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../claude/tools.ts';
 import { askGuard, type GuardRefusal, opensEverything } from '../../guard/index.ts';
+import { cached } from '../../shared/collections.ts';
 import { escapeControls } from '../../shared/terminal/text.ts';
 import { MASK, maskCommand } from './mask.ts';
 import type { Project } from './project.ts';
@@ -37,6 +38,8 @@ interface TodaysAnswer {
   entries?: string[];
 }
 
+type RefusalGroup = Refusal & { entries?: string[] };
+
 export function groupRefusals(
   name: string,
   file: AgentSummary | undefined,
@@ -44,17 +47,19 @@ export function groupRefusals(
   project: Project,
 ): Refusal[] {
   const answers = new Map<string, TodaysAnswer>();
-  const groups = new Map<string, Refusal & { entries?: string[] }>();
+  const groups = new Map<string, RefusalGroup>();
   for (const run of runs) {
     for (const call of run.refused) {
       const key = JSON.stringify([run.isHere, call.tool, call.cwd, call.subject]);
-      const answer =
-        answers.get(key) ?? askTodaysGuard(call, name, run.isHere ? file : undefined, project);
-      answers.set(key, answer);
-
-      const { command, today, entries } = answer;
-      const group = groups.get(command) ?? { command, count: 0, today, helps: noHelp() };
-      groups.set(command, group);
+      const { command, today, entries } = cached(answers, key, () =>
+        askTodaysGuard(call, name, run.isHere ? file : undefined, project),
+      );
+      const helps = { calls: 0, runs: new Set<AgentRun>() };
+      const group = cached(
+        groups,
+        command,
+        (): RefusalGroup => ({ command, count: 0, today, helps }),
+      );
       group.count++;
       if (group.today === 'unknown') group.today = today;
       group.entries ??= entries;
@@ -72,10 +77,6 @@ export function groupRefusals(
     group.allowWith = guardingCommand(agent, flags, project.recordOf(file) !== undefined);
   }
   return [...groups.values()].sort(mostFirst);
-}
-
-function noHelp(): Refusal['helps'] {
-  return { calls: 0, runs: new Set() };
 }
 
 /** How often Claude Code's permissions denied each call, the most frequent first. */

@@ -4,7 +4,7 @@
 import { frontmatterOf } from '../../agent/frontmatter.ts';
 import { TOOL_FIELDS } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
-import { hooksIn } from '../../claude/hooks.ts';
+import { hooksIn, hooksValue, withoutUserKeys } from '../../claude/hooks.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { digest } from '../../shared/digest.ts';
 import { isMap } from '../../shared/values.ts';
@@ -49,14 +49,14 @@ function redactedServers(item: unknown): unknown {
 }
 
 function redactedHooks(hooks: unknown): Fields | undefined {
-  const events: Record<string, unknown[]> = {};
-  for (const { event, matcher, handler } of hooksIn(hooks)) {
-    const { timeout: _, statusMessage: __, ...rest } = handler;
-    const isOurs = identifyCommand(handler.command) !== undefined;
-    const kept = isOurs ? handler : { type: 'command', command: standIn(rest) };
-    events[event] = [...(events[event] ?? []), { matcher, hooks: [kept] }];
-  }
-  return Object.keys(events).length > 0 ? events : undefined;
+  const redacted = hooksIn(hooks).map((hook) => {
+    if (identifyCommand(hook.handler.command)) return hook;
+    return {
+      ...hook,
+      handler: { type: 'command', command: standIn(withoutUserKeys(hook.handler)) },
+    };
+  });
+  return redacted.length > 0 ? hooksValue(redacted) : undefined;
 }
 
 function standIn(value: unknown): string {

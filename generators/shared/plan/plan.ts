@@ -77,3 +77,13 @@ export class StalePlanError extends UserError {
     super(`${what} changed while this command ran. Nothing was written.`, 'Run the command again.');
   }
 }
+
+/** The files of a plan that exist after it. */
+export function writtenPaths(plan: Plan): string[] {
+  return plan.filter(({ after }) => after !== undefined).map(({ path }) => path);
+}
+
+/** Writes generated text to a file, whatever is there now. */
+export function planWrite(path: string, text: string): FileChange {
+  return changeTo(path, readContent(path), text);
+}

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { gitFolder } from '../../guard/git-files.ts';
 import { addToGroup } from '../collections.ts';
 import { UserError } from '../errors.ts';
+import { git, unattended } from '../git.ts';
 import { displayPath, findUp } from '../paths.ts';
 import type { Plan } from './plan.ts';
 
@@ -33,9 +34,8 @@ export function refuseIfHidden(path: string): Promise<void> {
 }
 
 async function firstHidden(root: string, paths: string[]): Promise<string | undefined> {
-  const { git } = await import('../git.ts');
   const args = ['--literal-pathspecs', 'ls-files', '-t', '-z', '--', ...paths];
-  const listed = await git(args, root, { cwd: root, env: process.env, interactive: false });
+  const listed = await git(args, root, unattended(root));
   // git tags a file that it keeps off the disk with S, for skip-worktree.
   const line = listed.split('\0').find((entry) => entry.startsWith('S '));
   return line?.slice('S '.length);

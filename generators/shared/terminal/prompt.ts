@@ -227,3 +227,9 @@ function inputMessage(message: string): string {
 function inputDefault(value: Reply | undefined): string | undefined {
   return escapeControls(String(value ?? '')) || undefined;
 }
+
+/** Adds a choice for each current value that has none, so that Enter changes nothing. */
+export function includingCurrent(choices: Choice[], current: string[]): Choice[] {
+  const missing = current.filter((value) => !choices.some((choice) => choice.value === value));
+  return [...choices, ...missing.map((value) => ({ value, label: value }))];
+}

@@ -57,8 +57,15 @@ function widthOf(text: string): number {
  */
 export function wrap(line: string, indent: number = 0, margin: number = 0): string {
   if (!process.stdout.columns) return line;
-  const width = process.stdout.columns - margin;
-  const [first = '', ...words] = line.split(' ');
+  return fillLines(line.split(' '), process.stdout.columns - margin, indent).join('\n');
+}
+
+/** Puts as many words on each line as fit. The lines after the first are indented. */
+export function fillLines(
+  [first = '', ...words]: string[],
+  width: number,
+  indent: number,
+): string[] {
   const lines: string[] = [];
   let current = first;
   for (const word of words) {
@@ -70,7 +77,7 @@ export function wrap(line: string, indent: number = 0, margin: number = 0): stri
       current += ` ${word}`;
     }
   }
-  return [...lines, current].join('\n');
+  return [...lines, current];
 }
 
 /** Wraps each line but the indented ones, which are commands or paths to copy. */

@@ -5,7 +5,7 @@ import { inspect } from '../../check/inspect.ts';
 import { toolList } from '../../claude/tools.ts';
 import { readLock } from '../../lock/lock.ts';
 import { displayPath } from '../../shared/paths.ts';
-import type { Choice } from '../../shared/terminal/prompt.ts';
+import { type Choice, includingCurrent } from '../../shared/terminal/prompt.ts';
 import { onOneLine } from '../../shared/words.ts';
 import { agentFile } from '../../wiring/target.ts';
 import {
@@ -17,7 +17,7 @@ import {
   withOverrides,
 } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
-import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
+import { type AgentQuestion, textsOf } from './question.ts';
 
 const MODELS: Choice[] = [
   { value: 'inherit', label: 'inherit', note: 'the model of the conversation' },

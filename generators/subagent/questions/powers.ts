@@ -1,6 +1,6 @@
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import { splitCommands } from '../../catalog/answers.ts';
-import { runProblem } from '../../catalog/ask.ts';
+import { firstProblem, runProblem } from '../../catalog/ask.ts';
 import { projectExtras } from '../../catalog/project-extras.ts';
 import { allowsAnyTool } from '../../catalog/render/hook-kind.ts';
 import { policyOf } from '../../catalog/render/policy.ts';
@@ -12,12 +12,17 @@ import {
   entryText,
   type Policy,
 } from '../../guard/index.ts';
-import type { Choice, Prompt, Reply } from '../../shared/terminal/prompt.ts';
+import {
+  type Choice,
+  includingCurrent,
+  type Prompt,
+  type Reply,
+} from '../../shared/terminal/prompt.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { HOOK_KIND_TABLE, NO_HOOK, SELECTABLE_HOOK_KINDS } from '../../wiring/hook-kinds.ts';
 import { type Draft, isCustom, renderWithOwnHook, withOverrides } from '../draft.ts';
 import type { CreateOptions } from '../state.ts';
-import { type AgentQuestion, includingCurrent, textsOf } from './question.ts';
+import { type AgentQuestion, textsOf } from './question.ts';
 
 const OWN_HOOK = 'default';
 // No command or glob is empty, so this stands for adding none.
@@ -225,15 +230,6 @@ function liftPrompt(current: string[]): Prompt {
     other: OTHER_COMMANDS,
     problem: (reply) => runProblem(parseCommands(reply)),
   };
-}
-
-function firstProblem(
-  entries: string[],
-  findProblem: (entry: string) => string | undefined,
-  verb: string,
-): string | undefined {
-  const bad = entries.find((entry) => findProblem(entry));
-  return bad && `"${bad}" cannot be ${verb}: ${findProblem(bad)}.`;
 }
 
 /** A custom agent that was given tools to edit and to run by name, and no word on its guard. */

@@ -23,9 +23,3 @@ export interface AgentQuestion {
 export function textsOf(reply: Reply): string[] {
   return [reply].flat().map(String);
 }
-
-/** Adds a choice for each current value that has none, so that Enter changes nothing. */
-export function includingCurrent(choices: Choice[], current: string[]): Choice[] {
-  const missing = current.filter((value) => !choices.some((choice) => choice.value === value));
-  return [...choices, ...missing.map((value) => ({ value, label: value }))];
-}

@@ -1,9 +1,10 @@
 import { join, relative } from 'node:path';
 import fs from 'fs-extra';
+import { hooksValue } from '../../../claude/hooks.ts';
 import { loadAgent } from '../../../claude/loader.ts';
 import { settingsFiles } from '../../../claude/settings.ts';
 import type { SourceAgent } from '../../../install/exportable.ts';
-import { harmlessText, hooksValue } from '../../../rehearsal/agent.ts';
+import { harmlessText } from '../../../rehearsal/agent.ts';
 import { distinctBy } from '../../../shared/collections.ts';
 import { copyExport } from '../../../tools/copy.ts';
 import { projectTarget } from '../../../wiring/target.ts';
