@@ -6,7 +6,6 @@ import { pathFolders } from '../claude/probe/scratch-space.ts';
 import { posixShell } from '../claude/shell.ts';
 import { askGuard, type Policy } from '../guard/index.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
-import type { Call } from './mock.ts';
 
 const TIME_LIMIT_MS = 15_000;
 const CRASHED = /Traceback|^\s+at |\w+Error\b/m;
@@ -121,4 +120,11 @@ export function askGuardAbout(
 
 export function ignoredDenial({ message }: HookAnswer): string {
   return `Claude Code ignores its hook's denial, since ${message}.`;
+}
+
+export type AskHooks = (example: string) => Promise<HookAnswer>;
+
+export interface Call {
+  tool: string;
+  input: Record<string, unknown>;
 }

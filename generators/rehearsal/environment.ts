@@ -3,7 +3,7 @@ import { confirmedSettings } from '../claude/probe/settings.ts';
 import type { Settings } from '../claude/settings.ts';
 import { Disk } from '../shared/disk.ts';
 import { findUp, homeFolder, projectRoot } from '../shared/paths.ts';
-import { cannotRehearse, type MockedClaude } from './mocked-claude.ts';
+import type { MockedClaude } from './mocked-claude.ts';
 
 /** What surrounds the agents of one folder, as far as a rehearsal reproduces it. */
 export interface RehearsalEnvironment {
@@ -25,15 +25,14 @@ export interface RehearsalEnvironment {
 }
 
 export async function readEnvironment(
-  { space, claude }: MockedClaude,
+  claude: MockedClaude,
   agentFolder: AgentFolder,
   cwd: string,
 ): Promise<RehearsalEnvironment> {
-  const env = space.outside;
+  const env = claude.space.outside;
   const { scope, root, plugin } = agentFolder;
   const project = scope === 'project' ? root : projectRoot(cwd);
-  const settings = await confirmedSettings(space, claude, project);
-  if ('reason' in settings) throw cannotRehearse(settings.reason);
+  const settings = await confirmedSettings(claude, project);
   return {
     disk: new Disk(),
     cwd,

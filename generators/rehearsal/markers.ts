@@ -8,7 +8,7 @@ import { onOneLine } from '../shared/words.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { rootOf } from '../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
-import { type HookAnswer, ignoredDenial, LACKS_A_FILE } from './ask-hook.ts';
+import { type AskHooks, type HookAnswer, ignoredDenial, LACKS_A_FILE } from './ask-hook.ts';
 
 /** Calls that really run, in the form of examples. Each is harmless in a scratch project. */
 export interface Markers {
@@ -23,8 +23,6 @@ export interface Markers {
   /** What is wrong with the hook, whatever the launch. */
   defect?: string;
 }
-
-export type AskHooks = (example: string) => Promise<HookAnswer>;
 
 type MarkerCalls = Pick<Markers, 'allowed' | 'forbidden'>;
 

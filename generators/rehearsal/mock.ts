@@ -1,10 +1,6 @@
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { RequestListener } from 'node:http';
 import { json } from 'node:stream/consumers';
-
-export interface Call {
-  tool: string;
-  input: Record<string, unknown>;
-}
+import type { Call } from './ask-hook.ts';
 
 export interface CallResult {
   isError: boolean;
@@ -52,16 +48,9 @@ export function createMock(): Mock {
     conversations.push(conversation);
     return conversation;
   };
-  const handler = (request: IncomingMessage, response: ServerResponse): void => {
-    if (request.method !== 'POST' || request.url?.split('?')[0] !== '/v1/messages') {
-      response.writeHead(404).end();
-      return;
-    }
-    json(request)
-      .then((body) => body as MessagesRequest)
-      .then((body) => reply(response, body, nextCalls(conversations, body)))
-      .catch(() => response.writeHead(400).end());
-  };
+  const handler = streamEvents<MessagesRequest>('/v1/messages', (request, send) =>
+    reply(send, request, nextCalls(conversations, request)),
+  );
   return { handler, addConversation };
 }
 
@@ -95,14 +84,7 @@ export function textOf(content: Content = ''): string {
   return typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
 }
 
-function reply(
-  response: ServerResponse,
-  { model }: MessagesRequest,
-  calls: Conversation['calls'],
-): void {
-  const send = (type: string, data: object): void => {
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  };
+function reply(send: Send, { model }: MessagesRequest, calls: Conversation['calls']): void {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const blocks = calls.map(({ id, tool, input }) => ({
     start: { type: 'tool_use', id, name: tool, input: {} },
@@ -112,7 +94,6 @@ function reply(
     start: { type: 'text', text: '' },
     delta: { type: 'text_delta', text: 'Done.' },
   };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
   const id = `msg_${crypto.randomUUID()}`;
   send('message_start', {
     message: { id, type: 'message', role: 'assistant', model, content: [], usage },
@@ -127,5 +108,27 @@ function reply(
     usage,
   });
   send('message_stop', {});
-  response.end();
+}
+
+export type Send = (type: string, data: object) => void;
+
+/** Answers each POST to `path` with the server-sent events that `answer` sends. */
+export function streamEvents<Body>(
+  path: string,
+  answer: (body: Body, send: Send) => void,
+): RequestListener {
+  return (request, response) => {
+    if (request.method !== 'POST' || request.url?.split('?')[0] !== path) {
+      response.writeHead(404).end();
+      return;
+    }
+    let events = '';
+    const send: Send = (type, data) => {
+      events += `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`;
+    };
+    json(request)
+      .then((body) => answer(body as Body, send))
+      .then(() => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(events))
+      .catch(() => response.writeHead(400).end());
+  };
 }

@@ -1,14 +1,12 @@
-import { type Claude, identifyClaude } from '../claude/probe/claude.ts';
+import { explainNoAnswer, type IdentifiedClaude, identifyClaude } from '../claude/probe/claude.ts';
 import type { ProbeOptions } from '../claude/probe/probe.ts';
 import { type ScratchSpace, withScratchSpace } from '../claude/probe/scratch-space.ts';
 import { UserError } from '../shared/errors.ts';
 import { createMock, type Mock } from './mock.ts';
 
 /** The real Claude Code, in a scratch space whose API is the mock. */
-export interface MockedClaude {
-  space: ScratchSpace;
+export interface MockedClaude extends IdentifiedClaude {
   mock: Mock;
-  claude: Claude;
 }
 
 export function withMockedClaude<T>(
@@ -18,15 +16,13 @@ export function withMockedClaude<T>(
   const mock = createMock();
   const run = async (space: ScratchSpace): Promise<T> => {
     const claude = await identifyClaude(space, options.cwd, options.claude);
-    if ('reason' in claude) throw cannotRehearse(claude.reason);
-    return work({ space, mock, claude });
+    return work({ ...claude, mock });
   };
-  return withScratchSpace(options.env, run, mock.handler);
+  return withScratchSpace(options.env, run, mock.handler).catch((error) => {
+    throw cannotRehearse(error, 'Name a working Claude Code with --claude <path>.');
+  });
 }
 
-export function cannotRehearse(reason: string): UserError {
-  return new UserError(
-    `The rehearsal could not run. ${reason}`,
-    'Name a working Claude Code with --claude <path>.',
-  );
+export function cannotRehearse(error: unknown, hint: string): UserError {
+  return new UserError(`The rehearsal could not run. ${explainNoAnswer(error)}`, hint);
 }

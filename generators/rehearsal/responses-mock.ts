@@ -1,7 +1,8 @@
 // A stand-in for OpenAI's Responses API, which Codex, OpenCode and Copilot CLI all speak.
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { json } from 'node:stream/consumers';
+
+import type { RequestListener } from 'node:http';
 import type { ModelCall } from '../tools/adapter.ts';
+import { type Send, streamEvents } from './mock.ts';
 
 /** The main thread's or an agent's: the calls that the mock makes in it, and what it saw. */
 export interface Thread {
@@ -48,15 +49,9 @@ export function createResponsesMock(): ResponsesMock {
     threads.push(thread);
     return thread;
   };
-  const handler = (request: IncomingMessage, response: ServerResponse): void => {
-    if (request.method !== 'POST' || request.url !== '/v1/responses') {
-      response.writeHead(404).end();
-      return;
-    }
-    json(request)
-      .then((body) => reply(response, nextItems(threads, body as ResponsesRequest)))
-      .catch(() => response.writeHead(400).end());
-  };
+  const handler = streamEvents<ResponsesRequest>('/v1/responses', (request, send) =>
+    reply(send, nextItems(threads, request)),
+  );
   return { handler, addThread };
 }
 
@@ -96,17 +91,13 @@ function callItem({ name, namespace, args }: ModelCall, id: string): object {
   return { ...call, type: 'function_call', arguments: JSON.stringify(args) };
 }
 
-function reply(response: ServerResponse, calls: object[]): void {
-  const send = (type: string, data: object): void => {
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
-  };
+function reply(send: Send, calls: object[]): void {
   const id = `resp_${crypto.randomUUID()}`;
   const content = [{ type: 'output_text', text: 'Done.', annotations: [] }];
   const closing = { id: `msg_${id}`, type: 'message', role: 'assistant', content };
   const items = calls.length > 0 ? calls : [closing];
   const output = items.map((item) => ({ ...item, status: 'completed' }));
   const head = { id, created_at: 0, model: 'mock' };
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
   send('response.created', { response: head });
   for (const [index, item] of output.entries()) {
     send('response.output_item.added', { output_index: index, item });
@@ -114,5 +105,4 @@ function reply(response: ServerResponse, calls: object[]): void {
   }
   const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
   send('response.completed', { response: { ...head, status: 'completed', output, usage } });
-  response.end();
 }

@@ -1,8 +1,9 @@
 // Runs another coding tool as we run Claude Code: in a scratch home, against a mock on loopback.
+
 import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { findProgram, followShim, type NoAnswer } from '../claude/probe/claude.ts';
+import { explainNoAnswer, findProgram, followShim, NoAnswer } from '../claude/probe/claude.ts';
 import { markAsRepo, newScratchHome, withScratchSpace } from '../claude/probe/scratch-space.ts';
 import type { Context } from '../shared/command.ts';
 import { runProgram, timeLimitMsOf } from '../shared/process.ts';
@@ -25,11 +26,10 @@ export async function withTool<Result>(
   { cwd, env: outside }: Place,
   work: (tool: RunningTool) => Promise<Result>,
   mock?: RequestListener,
-): Promise<Result | NoAnswer> {
+): Promise<Result> {
   const onPath = findProgram(id, outside);
-  if (!onPath) return { reason: `There is no \`${id}\` on PATH.` };
-  const found = await followShim(onPath, cwd, outside);
-  if ('reason' in found) return found;
+  if (!onPath) throw new NoAnswer(`There is no \`${id}\` on PATH.`);
+  const path = await followShim(onPath, cwd, outside);
   return withScratchSpace(
     outside,
     (space) => {
@@ -46,13 +46,7 @@ export async function withTool<Result>(
       Object.assign(env, program.configure(scratch));
       const timeLimitMs = timeLimitMsOf(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, TIME_LIMIT_SECONDS);
       const run: RunTool = (args, options) =>
-        runProgram(found.path, args, {
-          cwd: scratch.project,
-          env,
-          timeLimitMs,
-          signal,
-          ...options,
-        });
+        runProgram(path, args, { cwd: scratch.project, env, timeLimitMs, signal, ...options });
       return work({ scratch, run });
     },
     mock,
@@ -69,6 +63,6 @@ export async function isHookTrusted(
   if (!program || !trust) return undefined;
   const answer = await withTool({ ...adapter, program }, { cwd, env }, ({ run, scratch }) =>
     trust.isGiven(run, scratch, cwd, env),
-  );
+  ).catch(explainNoAnswer);
   return typeof answer === 'boolean' ? answer : undefined;
 }

@@ -21,8 +21,7 @@ async function tryAll(space, claude, trials) {
   while (files.length > 0) {
     const batch = files.splice(0, 3).map((file) => [...file.values()]);
     const settings = batch.map((each) => Object.assign({}, ...each.map(({ values }) => values)));
-    const answer = await askAboutSettings(space, claude, settings);
-    if (answer.reason) throw new Error(answer.reason);
+    const answer = await askAboutSettings({ space, path: claude.path }, settings);
     for (const [index, fileTrials] of batch.entries()) {
       for (const trial of fileTrials) {
         const errors = answer[index].filter(({ path }) => path[0] === trial.path[0]);

@@ -109,7 +109,7 @@ async function compareRound(mocked, inputs) {
   home.env.CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST = undefined;
   Object.assign(home.env, defined(inputs.shell));
   writeFiles(home.config, { 'settings.json': JSON.stringify(inputs.user) });
-  const { agents } = inspected(repo, { env: home.env, claudeVersion: mocked.claude.version });
+  const { agents } = inspected(repo, { env: home.env, claudeVersion: mocked.version });
   assert.equal(agents.length, AGENTS);
 
   const { delegated, mainSeen } = await delegate(mocked, {

@@ -50,7 +50,9 @@ for (const claude of CLAUDES) {
     const real = [];
     await withScratchSpace({}, async (space) => {
       for (let at = 0; at < cases.length; at += 3) {
-        real.push(...(await askAboutSettings(space, claude, cases.slice(at, at + 3))));
+        real.push(
+          ...(await askAboutSettings({ space, path: claude.path }, cases.slice(at, at + 3))),
+        );
       }
     });
     const skipped = cases.filter((_, index) => real[index].length > 0);

@@ -2,12 +2,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import fs from 'fs-extra';
 import { Disk } from '../../shared/disk.ts';
 import { isWithin } from '../../shared/paths.ts';
-import { runProgram } from '../../shared/process.ts';
 import { walk } from '../../shared/walk.ts';
 import { pluginAgentFolders, projectAgentFolder } from '../folders.ts';
 import { manifestFileOf } from '../plugin-manifest.ts';
-import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from './scratch-space.ts';
+import { type Claude, describeRun, NoAnswer, runClaude } from './claude.ts';
+import { newEmptyProject, newScratchHome } from './scratch-space.ts';
 
 const ABSENT_AGENT = 'create-subagent:probe';
 const PROMPT_SHOWN = 100;
@@ -29,29 +28,21 @@ export interface Listing {
  * a scratch project that holds only the `agents` folder, since a project's settings can name
  * programs and hosts.
  */
-export async function listFolder(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  folder: string,
-): Promise<Listing | NoAnswer> {
-  const cwd = newEmptyProject(space);
+export async function listFolder(claude: Claude, folder: string): Promise<Listing> {
+  const cwd = newEmptyProject(claude.space);
   const standIn = projectAgentFolder(cwd).folder;
   fs.ensureDirSync(dirname(standIn));
   if (fs.existsSync(folder)) linkOrCopy(folder, standIn);
-  const listing = await listFrom(space, claude, cwd, []);
-  return 'reason' in listing ? listing : withRealPath(listing, standIn, folder);
+  const listing = await listFrom(claude, cwd, []);
+  return withRealPath(listing, standIn, folder);
 }
 
 /**
  * The same for a plugin. Claude Code sees its manifest and its agents, and none of its programs.
  */
-export async function listPlugin(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  root: string,
-): Promise<Listing | NoAnswer> {
+export async function listPlugin(claude: Claude, root: string): Promise<Listing> {
   const disk = new Disk();
-  const standIn = join(fs.mkdtempSync(join(space.folder, 'plugin-')), basename(root));
+  const standIn = join(fs.mkdtempSync(join(claude.space.folder, 'plugin-')), basename(root));
   const places = pluginAgentFolders(disk, root)?.map(({ folder }) => folder) ?? [];
   const below = places.flatMap((place) => walk(disk, place, () => true).map(({ path }) => path));
   const agents = [...places, ...below].filter((path) => path.endsWith('.md'));
@@ -59,43 +50,32 @@ export async function listPlugin(
     if (disk.kind(file) !== 'file' || !isWithin(file, root)) continue;
     fs.copySync(file, join(standIn, relative(root, file)), { dereference: true });
   }
-  const listing = await listFrom(space, claude, newEmptyProject(space), ['--plugin-dir', standIn]);
-  return 'reason' in listing ? listing : withRealPath(listing, standIn, root);
+  const listing = await listFrom(claude, newEmptyProject(claude.space), ['--plugin-dir', standIn]);
+  return withRealPath(listing, standIn, root);
 }
 
 /** The same for a file of `--agents` JSON. Prompts are cut, since a command line has a limit. */
-export function listJson(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  file: string,
-): Promise<Listing | NoAnswer> {
+export function listJson(claude: Claude, file: string): Promise<Listing> {
   const json = JSON.stringify(fs.readJsonSync(file), (key, value) =>
     key === 'prompt' && typeof value === 'string' ? value.slice(0, PROMPT_SHOWN) : value,
   );
-  return listFrom(space, claude, newEmptyProject(space), ['--agents', json]);
+  return listFrom(claude, newEmptyProject(claude.space), ['--agents', json]);
 }
 
 function withRealPath({ line, log }: Listing, standIn: string, real: string): Listing {
   return { line, log: log.replaceAll(standIn, () => real) };
 }
 
-async function listFrom(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  cwd: string,
-  moreArgs: string[],
-): Promise<Listing | NoAnswer> {
-  const { config, env } = newScratchHome(space);
+async function listFrom(claude: Claude, cwd: string, moreArgs: string[]): Promise<Listing> {
+  const { config, env } = newScratchHome(claude.space);
   const logFile = join(config, 'probe.log');
   const args = ['--agent', ABSENT_AGENT, '--init-only', ...NOTHING_RUNS, '--debug-file', logFile];
-  const run = await runProgram(claude.path, [...args, ...moreArgs], {
+  const run = await runClaude(claude, [...args, ...moreArgs], {
     cwd,
     env: { ...env, CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS: '1' },
-    timeLimitMs: startTimeLimitMs(space),
-    signal: space.signal,
   });
   const line = /not found\. Available agents:(.*)/s.exec(run.stderr)?.[1];
-  if (line === undefined || run.failure) return notUnderstood(claude.path, run);
+  if (line === undefined || run.failure) throw new NoAnswer(describeRun(claude.path, run));
   const log = fs.existsSync(logFile) ? fs.readFileSync(logFile, 'utf8') : '';
   return { line: line.replace(/^ |\r?\n$/g, ''), log };
 }

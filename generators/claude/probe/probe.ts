@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { groupBy } from '../../shared/collections.ts';
 import { isSystemError } from '../../shared/errors.ts';
 import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../folders.ts';
-import { type Claude, findClaude, identifyClaude, type NoAnswer } from './claude.ts';
+import { type Claude, explainNoAnswer, findClaude, identifyClaude } from './claude.ts';
 import {
   complaintAbout,
   isListed,
@@ -13,7 +13,7 @@ import {
   listPlugin,
   winnerOf,
 } from './listing.ts';
-import { allEnded, type ScratchSpace, withScratchSpace } from './scratch-space.ts';
+import { allEnded, withScratchSpace } from './scratch-space.ts';
 import { askAboutFiles } from './settings.ts';
 
 export interface ProbeOptions {
@@ -53,56 +53,44 @@ export async function probe(
   options: ProbeOptions & { expected: Expected[] },
 ): Promise<ProbeResult> {
   const { cwd, env } = options;
-  const claude = await findClaude(cwd, env, options.claude);
-  if ('reason' in claude) return { status: 'skipped', ...claude };
   try {
-    return await withScratchSpace(env, (space) => ask(space, claude, options.expected, cwd));
+    const path = await findClaude(cwd, env, options.claude);
+    return await withScratchSpace(env, (space) => ask({ space, path }, options.expected, cwd));
   } catch (error) {
-    if (!isSystemError(error)) throw error;
-    return {
-      status: 'skipped',
-      reason: `Its scratch folder could not be set up: ${error.message}`,
-    };
+    const reason = isSystemError(error)
+      ? `Its scratch folder could not be set up: ${error.message}`
+      : explainNoAnswer(error);
+    return { status: 'skipped', reason };
   }
 }
 
-async function ask(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  expected: Expected[],
-  cwd: string,
-): Promise<ProbeResult> {
+async function ask(claude: Claude, expected: Expected[], cwd: string): Promise<ProbeResult> {
   const folderOf = ({ file, via }: Expected): string =>
-    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), space.outside);
+    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), claude.space.outside);
   const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
     const via = agents[0]?.via;
-    if (via) return missingVia(space, claude, via, agents);
-    return missingIn(space, claude, folder, agents, cwd);
+    if (via) return missingVia(claude, via, agents);
+    return missingIn(claude, folder, agents, cwd);
   });
-  questions.push(skippedSettings(space, claude, expected));
-  const identifying = identifyClaude(space, cwd, claude.path);
-  const [identity, answers] = await allEnded([identifying, allEnded(questions)]);
-
-  const version = 'version' in identity ? { claudeVersion: identity.version } : {};
-  const missing: Missing[] = [];
-  for (const answer of answers) {
-    if ('reason' in answer) return { status: 'skipped', ...version, ...answer };
-    missing.push(...answer);
+  questions.push(skippedSettings(claude, expected));
+  const [identity, answers] = await Promise.allSettled([
+    identifyClaude(claude.space, cwd, claude.path),
+    allEnded(questions),
+  ]);
+  const version = identity.status === 'fulfilled' ? { claudeVersion: identity.value.version } : {};
+  if (answers.status === 'rejected') {
+    return { status: 'skipped', ...version, reason: explainNoAnswer(answers.reason) };
   }
+  const missing = answers.value.flat();
   if (missing.length === 0) return { status: 'listed', ...version };
   return { status: 'missing', ...version, missing };
 }
 
-async function skippedSettings(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
-  agents: Expected[],
-): Promise<Missing[] | NoAnswer> {
+async function skippedSettings(claude: Claude, agents: Expected[]): Promise<Missing[]> {
   const nameByFile = new Map(
     agents.flatMap(({ name, settings = [] }) => settings.map((file) => [file, name])),
   );
-  const defects = await askAboutFiles(space, claude, [...nameByFile.keys()]);
-  if ('reason' in defects) return defects;
+  const defects = await askAboutFiles(claude, [...nameByFile.keys()]);
   return [...nameByFile].flatMap(([file, name]) => {
     const [defect] = defects.get(file) ?? [];
     return defect
@@ -117,20 +105,19 @@ async function skippedSettings(
  * folder, to see that they win.
  */
 async function missingIn(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
+  claude: Claude,
   folder: string,
   agents: Expected[],
   cwd: string,
-): Promise<Missing[] | NoAnswer> {
-  const copies = fs.mkdtempSync(join(space.folder, 'agents-'));
+): Promise<Missing[]> {
+  const copies = fs.mkdtempSync(join(claude.space.folder, 'agents-'));
   for (const file of agents.map((agent) => resolve(cwd, agent.file)).filter(fs.existsSync)) {
     fs.copySync(file, join(copies, relative(folder, file)), { dereference: true });
   }
-  const list = (shown: string): Promise<Listing | NoAnswer> => listFolder(space, claude, shown);
-  const [alone, together] = await allEnded([list(copies), list(folder)]);
-  if ('reason' in alone) return alone;
-  if ('reason' in together) return together;
+  const [alone, together] = await allEnded([
+    listFolder(claude, copies),
+    listFolder(claude, folder),
+  ]);
   return agents.flatMap((agent) => {
     const reason = whyMissing(agent.name, resolve(cwd, agent.file), alone, together);
     return reason ? [{ name: agent.name, file: agent.file, reason }] : [];
@@ -139,15 +126,13 @@ async function missingIn(
 
 /** Claude Code sees no other agents then, so one listing tells. */
 async function missingVia(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
+  claude: Claude,
   via: NonNullable<Expected['via']>,
   agents: Expected[],
-): Promise<Missing[] | NoAnswer> {
+): Promise<Missing[]> {
   const listing = await ('plugin' in via
-    ? listPlugin(space, claude, via.plugin)
-    : listJson(space, claude, via.json));
-  if ('reason' in listing) return listing;
+    ? listPlugin(claude, via.plugin)
+    : listJson(claude, via.json));
   return agents.flatMap(({ name, file }) => {
     const reason = whyMissing(name, file, listing, listing);
     return reason ? [{ name, file, reason }] : [];

@@ -1,13 +1,12 @@
 import fs from 'fs-extra';
 import * as v from 'valibot';
 import { Disk } from '../../shared/disk.ts';
-import { runProgram } from '../../shared/process.ts';
 import type { Values } from '../../shared/values.ts';
 import { projectConfigFolder, userFolder } from '../folders.ts';
 import { readJson, readSettings, type Settings, settingsFiles } from '../settings.ts';
 import type { SettingsDefect } from '../settings-defect.ts';
-import { type Claude, type NoAnswer, notUnderstood, startTimeLimitMs } from './claude.ts';
-import { newEmptyProject, newScratchHome, type ScratchSpace } from './scratch-space.ts';
+import { type Claude, describeRun, type IdentifiedClaude, NoAnswer, runClaude } from './claude.ts';
+import { newEmptyProject, newScratchHome } from './scratch-space.ts';
 
 const ARGS = [
   '-p',
@@ -30,20 +29,12 @@ const answerSchema = v.pipe(
 );
 
 /** A project's settings, with the files that the real Claude Code skips marked as skipped. */
-export async function confirmedSettings(
-  space: ScratchSpace,
-  claude: Claude,
-  root: string,
-): Promise<Settings | NoAnswer> {
+export async function confirmedSettings(claude: IdentifiedClaude, root: string): Promise<Settings> {
   const disk = new Disk();
-  const config = userFolder(space.outside);
+  const config = userFolder(claude.space.outside);
   const files = readSettings(disk, root, config).files.filter(({ layer }) => layer !== 'managed');
-  const confirmed = await askAboutFiles(
-    space,
-    claude,
-    files.map(({ file }) => file),
-  );
-  if ('reason' in confirmed) return confirmed;
+  const paths = files.map(({ file }) => file);
+  const confirmed = await askAboutFiles(claude, paths);
   return readSettings(disk, root, config, claude.version, confirmed);
 }
 
@@ -51,22 +42,17 @@ export async function confirmedSettings(
  * The values for which Claude Code skips each file, by path. Files that hold no JSON are left out.
  */
 export async function askAboutFiles(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
+  claude: Claude,
   paths: string[],
-): Promise<Map<string, SettingsDefect[]> | NoAnswer> {
+): Promise<Map<string, SettingsDefect[]>> {
   const disk = new Disk();
   const files = paths.map((path) => readJson(disk, path));
   const pending = files.filter(({ values }) => Object.keys(values).length > 0);
   const byFile = new Map<string, SettingsDefect[]>();
   while (pending.length > 0) {
     const batch = pending.splice(0, FILES_PER_RUN);
-    const defects = await askAboutSettings(
-      space,
-      claude,
-      batch.map(({ values }) => values),
-    );
-    if ('reason' in defects) return defects;
+    const settings = batch.map(({ values }) => values);
+    const defects = await askAboutSettings(claude, settings);
     for (const [index, { file }] of batch.entries()) byFile.set(file, defects[index] ?? []);
   }
   return byFile;
@@ -78,12 +64,11 @@ export async function askAboutFiles(
  * all of it from taking effect, while Claude Code still lists every other mistake.
  */
 export async function askAboutSettings(
-  space: ScratchSpace,
-  claude: Pick<Claude, 'path'>,
+  claude: Claude,
   settings: Values[],
-): Promise<SettingsDefect[][] | NoAnswer> {
-  const { config, env } = newScratchHome(space);
-  const cwd = newEmptyProject(space);
+): Promise<SettingsDefect[][]> {
+  const { config, env } = newScratchHome(claude.space);
+  const cwd = newEmptyProject(claude.space);
   const { shared, local } = settingsFiles(projectConfigFolder(cwd));
   const places = [shared, local, settingsFiles(config).shared];
   const copies = settings.map((values, index) => {
@@ -93,15 +78,9 @@ export async function askAboutSettings(
     return { file, spoiled };
   });
 
-  const run = await runProgram(claude.path, ARGS, {
-    cwd,
-    env,
-    input: `${JSON.stringify(REQUEST)}\n`,
-    timeLimitMs: startTimeLimitMs(space),
-    signal: space.signal,
-  });
+  const run = await runClaude(claude, ARGS, { cwd, env, input: `${JSON.stringify(REQUEST)}\n` });
   const answer = run.stdout.split('\n').find((line) => v.is(answerSchema, line));
-  if (answer === undefined) return notUnderstood(claude.path, run);
+  if (answer === undefined) throw new NoAnswer(describeRun(claude.path, run));
   const { errors } = v.parse(answerSchema, answer).response.response;
   return copies.map(({ file, spoiled }) =>
     errors

@@ -5,7 +5,11 @@ import { type AgentSummary, type InspectOptions, inspect } from '../../check/ins
 import { settingsProblems } from '../../check/rules/settings.ts';
 import { probeDiffers } from '../../check/rules/tree.ts';
 import { pluginRootAbove, userFolder } from '../../claude/folders.ts';
-import { type Claude, identifyClaude, type NoAnswer } from '../../claude/probe/claude.ts';
+import {
+  explainNoAnswer,
+  type IdentifiedClaude,
+  identifyClaude,
+} from '../../claude/probe/claude.ts';
 import {
   complaintAbout,
   isListed,
@@ -13,6 +17,7 @@ import {
   listFolder,
   listPlugin,
 } from '../../claude/probe/listing.ts';
+import type { ProbeResult } from '../../claude/probe/probe.ts';
 import { type ScratchSpace, withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import { confirmedSettings } from '../../claude/probe/settings.ts';
 import { readSettings } from '../../claude/settings.ts';
@@ -22,14 +27,13 @@ import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
 
 export interface Comparison {
-  json: { status: 'listed' | 'missing' | 'skipped'; claudeVersion?: string; reason?: string };
+  json: ProbeResult;
   text: string;
   findings: Finding[];
 }
 
 interface Probe {
-  space: ScratchSpace;
-  claude: Claude;
+  claude: IdentifiedClaude;
   /** With the installed version as `claudeVersion`. */
   options: InspectOptions;
 }
@@ -40,25 +44,20 @@ const HINT = 'Trust Claude Code, and please report this file and that version to
 export function compare(options: InspectOptions, program: string | undefined): Promise<Comparison> {
   const work = async (space: ScratchSpace): Promise<Comparison> => {
     const claude = await identifyClaude(space, options.cwd, program);
-    if ('reason' in claude) return skipped(claude.reason);
-    return compareWith({ space, claude, options: { ...options, claudeVersion: claude.version } });
+    return compareWith({ claude, options: { ...options, claudeVersion: claude.version } });
   };
-  return withProgress('Asking Claude Code', () => withScratchSpace(options.env, work));
+  return withProgress('Asking Claude Code', () => withScratchSpace(options.env, work)).catch(skip);
 }
 
 async function compareWith(probe: Probe): Promise<Comparison> {
   const { agents } = inspect(probe.options);
   const findings: Finding[] = [];
   for (const [folder, selected] of groupBy(agents, listedWith)) {
-    const found = await agentDifferences(probe, folder, selected);
-    if ('reason' in found) return skipped(found.reason);
-    findings.push(...found);
+    findings.push(...(await agentDifferences(probe, folder, selected)));
   }
   const inProjects = agents.filter(({ scope }) => scope === 'project');
   for (const folder of new Set(inProjects.map((agent) => agent.folder))) {
-    const found = await settingsDifferences(probe, join(folder, '..', '..'));
-    if ('reason' in found) return skipped(found.reason);
-    findings.push(...found);
+    findings.push(...(await settingsDifferences(probe, join(folder, '..', '..'))));
   }
 
   const claudeVersion = probe.claude.version;
@@ -75,7 +74,8 @@ function listedWith({ scope, folder }: AgentSummary): string {
   return (scope === 'plugin' && pluginRootAbove(folder)) || folder;
 }
 
-function skipped(reason: string): Comparison {
+function skip(error: unknown): Comparison {
+  const reason = explainNoAnswer(error);
   const text = `The probe did not run. ${escapeControls(reason)}`;
   return { json: { status: 'skipped', reason }, text, findings: [] };
 }
@@ -90,25 +90,19 @@ async function agentDifferences(
   probe: Probe,
   folder: string,
   selected: AgentSummary[],
-): Promise<Finding[] | NoAnswer> {
-  const { space, claude, options } = probe;
+): Promise<Finding[]> {
+  const { claude, options } = probe;
   const isPlugin = selected[0]?.scope === 'plugin';
   const listing = await (isPlugin
-    ? listPlugin(space, claude, folder)
-    : listFolder(space, claude, asFolder(space, folder)));
-  if ('reason' in listing) return listing;
+    ? listPlugin(claude, folder)
+    : listFolder(claude, asFolder(claude.space, folder)));
 
   const findings: Finding[] = [];
   for (const { file, name } of selected) {
     if (name === null || isListed(listing, name)) continue;
     const why = complaintAbout(listing, file) ?? '';
-    findings.push(
-      difference(
-        probe,
-        file,
-        `does not list ${quote(name)}, which this check expects to load. ${why}`,
-      ),
-    );
+    const what = `does not list ${quote(name)}, which this check expects to load. ${why}`;
+    findings.push(difference(probe, file, what));
   }
   const { agents: below } = inspect({ ...options, paths: [folder] });
   const inFolder = below.filter(({ scope }) => !isPlugin || scope === 'plugin');
@@ -123,10 +117,9 @@ async function agentDifferences(
 }
 
 /** The settings files on whose validity Claude Code and this check disagree. */
-async function settingsDifferences(probe: Probe, root: string): Promise<Finding[] | NoAnswer> {
-  const { space, claude, options } = probe;
-  const real = await confirmedSettings(space, claude, root);
-  if ('reason' in real) return real;
+async function settingsDifferences(probe: Probe, root: string): Promise<Finding[]> {
+  const { claude, options } = probe;
+  const real = await confirmedSettings(claude, root);
   const modelled = readSettings(new Disk(), root, userFolder(options.env), claude.version);
   const skippedByModel = new Set(
     modelled.files.filter(({ error }) => error).map(({ file }) => file),

@@ -1,3 +1,4 @@
+import { explainNoAnswer } from '../../claude/probe/claude.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, escapeControls, warning, wrap } from '../../shared/terminal/text.ts';
 import type { ExportAdapter } from '../../tools/adapter.ts';
@@ -38,8 +39,8 @@ export async function askTool(
     const probe = await withTool(adapter, place, (tool) => {
       copyExport(root, format, agents, tool.scratch.project);
       return probeTool(adapter, tool, agents);
-    });
-    if (!('status' in probe)) return skip(probe.reason);
+    }).catch(explainNoAnswer);
+    if (typeof probe === 'string') return skip(probe);
     return answer(probe, await isHookTrusted(adapter, place));
   });
 }

@@ -12,8 +12,7 @@ import {
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
 import { planFirstInstall } from '../../install/plan.ts';
 import { validateChanges } from '../../install/validate.ts';
-import { askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
-import type { AskHooks } from '../../rehearsal/markers.ts';
+import { type AskHooks, askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { applyPlan } from '../../shared/plan/writer.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';

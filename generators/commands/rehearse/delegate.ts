@@ -1,17 +1,16 @@
 import fs from 'fs-extra';
-import { notUnderstood } from '../../claude/probe/claude.ts';
+import { describeRun, NoAnswer, runClaude } from '../../claude/probe/claude.ts';
 import type { ScratchHome } from '../../claude/probe/scratch-space.ts';
 import { stateFile, stateTrusting } from '../../claude/user-state.ts';
+import type { Call } from '../../rehearsal/ask-hook.ts';
 import {
-  type Call,
   type CallResult,
   type Content,
   type Conversation,
   resultsIn,
 } from '../../rehearsal/mock.ts';
-import { cannotRehearse, type MockedClaude } from '../../rehearsal/mocked-claude.ts';
+import type { MockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { UserError } from '../../shared/errors.ts';
-import { runProgram } from '../../shared/process.ts';
 import { parseJsonMap } from '../../shared/values.ts';
 
 const TIME_LIMIT_MS = 60_000;
@@ -66,10 +65,11 @@ interface StreamEvent {
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
 export async function delegate(
-  { space, mock, claude }: MockedClaude,
+  claude: MockedClaude,
   launch: DelegationRequest,
 ): Promise<DelegationResults> {
   const { cwd, home, trusted, delegations, mainCalls = [], args = [] } = launch;
+  const { mock } = claude;
   fs.writeJsonSync(stateFile(home.env), stateTrusting(trusted));
 
   const conversations = delegations.map(({ calls }) => mock.addConversation(calls));
@@ -83,14 +83,8 @@ export async function delegate(
     },
   }));
   const main = mock.addConversation([...handovers, ...mainCalls]);
-  const options = {
-    cwd,
-    env: home.env,
-    input: main.prompt,
-    timeLimitMs: TIME_LIMIT_MS,
-    signal: space.signal,
-  };
-  const run = await runProgram(claude.path, ['-p', ...ARGS, ...args], options);
+  const options = { cwd, env: home.env, input: main.prompt, timeLimitMs: TIME_LIMIT_MS };
+  const run = await runClaude(claude, ['-p', ...ARGS, ...args], options);
   if (run.failure && main.seen) {
     throw new UserError(
       `Claude Code ${run.failure}.`,
@@ -98,7 +92,7 @@ export async function delegate(
     );
   }
   if (!main.seen) {
-    throw cannotRehearse(`The mock API saw no request: ${notUnderstood(claude.path, run).reason}`);
+    throw new NoAnswer(`The mock API saw no request: ${describeRun(claude.path, run)}`);
   }
 
   const results = readResults(run.stdout);

@@ -3,6 +3,7 @@ import { findStoppingRule } from '../../agent/powers/permissions.ts';
 import { matches } from '../../claude/hooks.ts';
 import type { RehearsedAgent, RehearsedHook } from '../../rehearsal/agent.ts';
 import {
+  type AskHooks,
   askGuardAbout,
   askHook,
   callOf,
@@ -10,7 +11,7 @@ import {
   type HookContext,
   ignoredDenial,
 } from '../../rehearsal/ask-hook.ts';
-import type { AskHooks, Markers } from '../../rehearsal/markers.ts';
+import type { Markers } from '../../rehearsal/markers.ts';
 
 export type RehearsalStatus = 'passed' | 'failed' | 'not proven';
 

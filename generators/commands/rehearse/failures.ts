@@ -8,7 +8,7 @@ import { EDIT_TOOLS } from '../../claude/tools.ts';
 import type { RehearsedAgent } from '../../rehearsal/agent.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import type { ExampleResult } from './examples.ts';
+import type { ExampleResult, RehearsalStatus } from './examples.ts';
 import type { LaunchResult } from './launches.ts';
 import type { HookReport, Observations } from './observations.ts';
 
@@ -130,4 +130,9 @@ export function doubts(
   if (hook?.startCheck === 'not proven') found.add('Its start check gave no clear result.');
   for (const { status, message } of examples) if (status === 'not proven') found.add(message);
   return [...found];
+}
+
+export function judgeStatus(problems: unknown[], notProven: unknown[]): RehearsalStatus {
+  if (problems.length > 0) return 'failed';
+  return notProven.length > 0 ? 'not proven' : 'passed';
 }

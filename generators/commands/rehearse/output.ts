@@ -10,10 +10,7 @@ import {
 } from '../../shared/terminal/text.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
 import type { Rehearsal } from './rehearse.ts';
-import type { AgentReport } from './report.ts';
-
-/** What a report holds in every tool. */
-type Verdict = Pick<AgentReport, 'name' | 'file' | 'status' | 'problems' | 'notProven'>;
+import type { AgentReport, Verdict } from './report.ts';
 
 const LABEL_WIDTH = 12;
 const INDENT = ' '.repeat(2 + LABEL_WIDTH);

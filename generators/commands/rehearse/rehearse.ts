@@ -7,10 +7,9 @@ import { isTrusted } from '../../claude/user-state.ts';
 import { readLock } from '../../lock/lock.ts';
 import { prepareAgent, type RehearsedAgent } from '../../rehearsal/agent.ts';
 import { type AgentFile, findAgentFiles } from '../../rehearsal/agent-files.ts';
-import { callOf, type HookContext } from '../../rehearsal/ask-hook.ts';
+import { type Call, callOf, type HookContext } from '../../rehearsal/ask-hook.ts';
 import { type RehearsalEnvironment, readEnvironment } from '../../rehearsal/environment.ts';
 import { chooseMarkers, hasOpenShell, type Markers } from '../../rehearsal/markers.ts';
-import type { Call } from '../../rehearsal/mock.ts';
 import { type MockedClaude, withMockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
@@ -53,7 +52,7 @@ interface Batch {
 export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
   const { names, cwd, env, examples, onProgress } = options;
   return withMockedClaude(options, async (mocked) => {
-    const { version } = mocked.claude;
+    const { version } = mocked;
     const files = findAgentFiles(names, cwd, env, version);
     const loading = files.filter(({ loadError }) => !loadError);
     const unloaded = files.filter(({ loadError }) => loadError);

@@ -23,6 +23,7 @@ import {
   doubts,
   exampleFailures,
   hookFailures,
+  judgeStatus,
   permissionFailures,
   type RehearsalFailure,
   SEE_CHECK,
@@ -43,11 +44,18 @@ interface ToolChanges {
   untried: string[];
 }
 
-export interface AgentReport extends Partial<ToolChanges> {
+/** What a report holds in every tool. */
+export interface Verdict {
   name: string;
   file: string;
   status: RehearsalStatus;
   launched: boolean;
+  problems: RehearsalFailure[];
+  /** What could not be shown either way, and why. */
+  notProven: string[];
+}
+
+export interface AgentReport extends Verdict, Partial<ToolChanges> {
   model?: string;
   inheritsModel?: boolean;
   effort?: string;
@@ -62,24 +70,16 @@ export interface AgentReport extends Partial<ToolChanges> {
   /** For `--allowedTools`, where nobody answers prompts. */
   approvals?: string[];
   examples?: ExampleResult[];
-  problems: RehearsalFailure[];
-  /** What could not be shown either way, and why. */
-  notProven: string[];
 }
 
 type ReportBody = Omit<AgentReport, 'name' | 'file' | 'status' | 'launched'>;
 
 export function unloadedReport({ name, file, loadError }: AgentFile, cwd: string): AgentReport {
-  const problem = { message: `${loadError}`, hint: `${inlineCommand('check')} shows the place.` };
+  const problems = [
+    { message: `${loadError}`, hint: `${inlineCommand('check')} shows the place.` },
+  ];
   const shown = displayPath(file, cwd);
-  return {
-    name,
-    file: shown,
-    status: 'failed',
-    launched: false,
-    problems: [problem],
-    notProven: [],
-  };
+  return { name, file: shown, status: 'failed', launched: false, problems, notProven: [] };
 }
 
 export function agentReport(observations: Observations, cwd: string): AgentReport {
@@ -88,9 +88,7 @@ export function agentReport(observations: Observations, cwd: string): AgentRepor
   const body = seen ? launchedBody(observations, seen) : notLaunchedBody(observations);
   body.problems.push(...verdictFailures(agent), ...permissionFailures(agent));
   body.remarks = describeRemarks(agent.powers);
-  let status: RehearsalStatus = 'passed';
-  if (body.notProven.length > 0) status = 'not proven';
-  if (body.problems.length > 0) status = 'failed';
+  const status = judgeStatus(body.problems, body.notProven);
   const file = displayPath(agent.file, cwd);
   return { name: agent.name, file, status, launched: Boolean(seen), ...body };
 }

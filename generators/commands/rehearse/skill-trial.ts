@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { RehearsedAgent } from '../../rehearsal/agent.ts';
-import { callOf } from '../../rehearsal/ask-hook.ts';
+import { type Call, callOf } from '../../rehearsal/ask-hook.ts';
 import type { Markers } from '../../rehearsal/markers.ts';
-import type { Call, Mock } from '../../rehearsal/mock.ts';
+import type { Mock } from '../../rehearsal/mock.ts';
 import { launchResult } from './launches.ts';
 import type { ScratchProject } from './scratch-project.ts';
 

@@ -1,6 +1,6 @@
 import type { Launch } from '../../check/verdict/launches.ts';
 import type { RehearsedAgent } from '../../rehearsal/agent.ts';
-import type { Call } from '../../rehearsal/mock.ts';
+import type { Call } from '../../rehearsal/ask-hook.ts';
 import type { MockedClaude } from '../../rehearsal/mocked-claude.ts';
 import { type Delegated, type DelegationRequest, delegate } from './delegate.ts';
 import type { ScratchProject } from './scratch-project.ts';

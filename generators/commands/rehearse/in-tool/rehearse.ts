@@ -1,6 +1,9 @@
 // `rehearse --tool`: another tool's main thread hands each agent its trials.
+
+import { NoAnswer } from '../../../claude/probe/claude.ts';
 import { readProjectAgents, type SourceAgent } from '../../../install/exportable.ts';
 import { readDefinition, readSharedAgents } from '../../../install/tool-exports.ts';
+import { cannotRehearse } from '../../../rehearsal/mocked-claude.ts';
 import { createResponsesMock, type Thread } from '../../../rehearsal/responses-mock.ts';
 import type { Context } from '../../../shared/command.ts';
 import { Disk } from '../../../shared/disk.ts';
@@ -15,8 +18,8 @@ import { probeTool } from '../../../tools/probe.ts';
 import { exportedFile, readToolRecord } from '../../../tools/record.ts';
 import { isHookTrusted, type RunningTool, withTool } from '../../../tools/run.ts';
 import { projectTarget, rootOf, type Target, targetOf } from '../../../wiring/target.ts';
-import type { RehearsalStatus } from '../examples.ts';
-import type { RehearsalFailure } from '../failures.ts';
+import { judgeStatus } from '../failures.ts';
+import type { Verdict } from '../report.ts';
 import { fillProject } from './project.ts';
 import { chooseTrials, commandTrial, type Stage, type Trial } from './trials.ts';
 
@@ -28,15 +31,9 @@ export interface CallReport {
   reason?: string;
 }
 
-export interface ToolAgentReport {
-  name: string;
-  file: string;
-  status: RehearsalStatus;
-  launched: boolean;
+export interface ToolAgentReport extends Verdict {
   tools?: string[];
   calls: CallReport[];
-  problems: RehearsalFailure[];
-  notProven: string[];
 }
 
 export interface ToolRehearsal {
@@ -56,16 +53,17 @@ export async function rehearseInTool(
   const root = rootOf(target);
   const agents = chooseAgents(adapter, target, names, context);
   const mock = createResponsesMock();
-  const work = (tool: RunningTool): Promise<ToolRehearsal> =>
-    rehearseAgents(
-      { adapter, mock, root, project: tool.scratch.project },
-      tool,
-      agents,
-      context.cwd,
-    );
+  const work = (tool: RunningTool): Promise<ToolRehearsal> => {
+    const stage = { adapter, mock, root, project: tool.scratch.project };
+    return rehearseAgents(stage, tool, agents, context.cwd);
+  };
   const place = { cwd: root, env: context.env };
-  const rehearsal = await withTool(adapter, place, work, mock.handler);
-  if ('reason' in rehearsal) throw cannotRehearse(adapter, rehearsal.reason);
+  const rehearsal = await withTool(adapter, place, work, mock.handler).catch((error) => {
+    throw cannotRehearse(
+      error,
+      `Put a current ${adapter.title} on the PATH, and run the command again.`,
+    );
+  });
   return { ...rehearsal, trusted: await isHookTrusted(adapter, place) };
 }
 
@@ -103,12 +101,9 @@ async function rehearseAgents(
   const { adapter, mock, root } = stage;
   const { id, program, format } = adapter;
   fillProject(stage, agents);
-  const probe = await probeTool(
-    adapter,
-    tool,
-    agents.map(({ name }) => name),
-  );
-  if (probe.reason) throw cannotRehearse(adapter, probe.reason);
+  const names = agents.map(({ name }) => name);
+  const probe = await probeTool(adapter, tool, names);
+  if (probe.reason) throw new NoAnswer(probe.reason);
 
   const parts = agents.map((agent) => {
     const trials = chooseTrials(stage, agent.name, agent.powers);
@@ -124,10 +119,10 @@ async function rehearseAgents(
   const run = await tool.run(program.runArgs(main.prompt));
   const result = main.results.get(own.call);
   if (result === undefined) {
-    throw cannotRehearse(adapter, `\`${id}\` ${run.failure ?? `stopped early: ${excerpt(run)}`}.`);
+    throw new NoAnswer(`\`${id}\` ${run.failure ?? `stopped early: ${excerpt(run)}`}.`);
   }
   if (!own.didRun(result)) {
-    throw cannotRehearse(adapter, `The main session could not run a command: ${onOneLine(result)}`);
+    throw new NoAnswer(`The main session could not run a command: ${onOneLine(result)}`);
   }
   const reports = parts.map(({ agent, trials, thread }) => ({
     name: agent.name,
@@ -166,8 +161,7 @@ function judgeAgent(
   if (agent.powers.guard.script) notProven.push('The calls that its script judges were not tried.');
   if (agent.powers.hooks.length > 0) notProven.push('Its own hooks were left out.');
 
-  let status: RehearsalStatus = notProven.length > 0 ? 'not proven' : 'passed';
-  if (failures.length > 0) status = 'failed';
+  const status = judgeStatus(failures, notProven);
   const problems = failures.map((message) => ({ message, hint }));
   return { status, launched: true, tools: seen.tools, calls, problems, notProven };
 }
@@ -177,11 +171,4 @@ function reportCall({ label, mustRun, didRun }: Trial, result: string | undefine
   if (didRun(result ?? '')) return { ...report, outcome: 'ran' };
   if (result === undefined) return { ...report, outcome: 'not tried' };
   return { ...report, outcome: 'stopped', reason: /Refused: (.*)/.exec(result)?.[1] };
-}
-
-function cannotRehearse({ title }: RunnableAdapter, reason: string): UserError {
-  return new UserError(
-    `The rehearsal could not run. ${reason}`,
-    `Put a current ${title} on the PATH, and run the command again.`,
-  );
 }
