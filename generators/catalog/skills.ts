@@ -3,10 +3,11 @@ import { projectConfigFolder } from '../claude/folders.ts';
 import { type Skill, skillsIn } from '../claude/skills.ts';
 import { toolList } from '../claude/tools.ts';
 import { SKILL_PATH } from '../lock/lock.ts';
+import { cached } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
-import { findIgnored } from '../shared/git.ts';
-import { displayPath, isPrivateFile } from '../shared/paths.ts';
+import { findPrivateFiles } from '../shared/git.ts';
+import { displayPath } from '../shared/paths.ts';
 import { withoutStartCheck } from '../wiring/start-check.ts';
 import { BUILTIN } from './sources/address.ts';
 import { readSourceContent, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
@@ -31,14 +32,12 @@ export async function readPreloadedSkills(source: Source, skills: unknown): Prom
 }
 
 function listSkills({ folder }: Source): { skill: Skill; files?: Promise<Files> }[] {
-  const listed =
-    cache.get(folder) ??
+  return cached(cache, folder, () =>
     [folder, projectConfigFolder(folder)]
       .flatMap((place) => skillsIn(new Disk(), place))
       .filter(({ file }) => basename(file) === 'SKILL.md')
-      .map((skill) => ({ skill }));
-  cache.set(folder, listed);
-  return listed;
+      .map((skill) => ({ skill })),
+  );
 }
 
 async function readSkill(source: Source, folder: string): Promise<Files> {
@@ -60,11 +59,15 @@ async function readSkill(source: Source, folder: string): Promise<Files> {
 
 /** A folder on this disk can hold secrets that git ignores, and the lock would carry them off. */
 async function withoutPrivate(source: Source, start: string): Promise<string[]> {
-  const paths = sourceFiles(source, start).filter((path) => !isPrivateFile(path));
+  const paths = sourceFiles(source, start);
   const disk = new Disk();
   const real = (path: string): string => disk.realPath(join(source.folder, path));
-  const ignored = await findIgnored(paths.map(real));
-  // Where git ignores the whole source, as in node_modules, its rules say nothing about one file.
-  if (ignored.has(real(`${start}/SKILL.md`))) return paths;
-  return paths.filter((path) => !ignored.has(real(path)));
+  // A link is private if it is so under its own name, or under that of its file.
+  const spellings = (path: string): string[] => [
+    join(real(dirname(path)), basename(path)),
+    real(path),
+  ];
+  const place = { root: real('.'), isFetched: source.isFetched };
+  const own = await findPrivateFiles(real(`${start}/SKILL.md`), paths.flatMap(spellings), place);
+  return paths.filter((path) => !spellings(path).some((each) => own.includes(each)));
 }

@@ -14,6 +14,7 @@ export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';
 export { GUARD_KINDS, type GuardKind } from './kinds.ts';
 export { expandBraces } from './paths/globs.ts';
 export { memoryFolder } from './paths/memory.ts';
+export { mayHoldSecrets } from './paths/sensitive.ts';
 export {
   MEMORY_SCOPES,
   type MemoryScope,

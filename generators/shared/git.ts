@@ -1,10 +1,11 @@
 import { basename, dirname, join, relative } from 'node:path';
 import fs from 'fs-extra';
+import { mayHoldSecrets } from '../guard/index.ts';
 import { groupBy } from './collections.ts';
 import type { Context } from './command.ts';
 import { Disk } from './disk.ts';
 import { UserError } from './errors.ts';
-import { findUp } from './paths.ts';
+import { displayPath, findUp } from './paths.ts';
 import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
 import { withoutCredentials } from './terminal/credentials.ts';
 
@@ -13,6 +14,8 @@ const MAX_LINE_LENGTH = 64 * 1024;
 // Inside a git hook these point at the user's own repo.
 const REPO_VARIABLES =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE)$/;
+/** These belong to one person's machine, even where git does not ignore them. */
+const ALWAYS_PRIVATE = /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/;
 const SAFETY = [
   'protocol.ext.allow=never',
   'core.hooksPath=/dev/null',
@@ -135,4 +138,23 @@ export async function askIgnored(paths: string[]): Promise<(path: string) => boo
   const real = (path: string): string => join(folders.get(dirname(path)) ?? '', basename(path));
   const ignored = await findIgnored([...new Set(paths)].map(real));
   return (path) => ignored.has(real(path));
+}
+
+/**
+ * Which of the files beside a skill or script must not be copied with it. All paths are real ones.
+ * git says which, unless no repo holds `main` or git ignores that too. Then their names decide.
+ */
+export async function findPrivateFiles(
+  main: string,
+  files: string[],
+  { root, isFetched }: { root: string; isFetched?: boolean },
+): Promise<string[]> {
+  // Whatever is in a fetched commit was shared on purpose.
+  const ignored = await findIgnored(isFetched ? [] : [main, ...files]);
+  const asksGit = findUp(dirname(main), '.git') !== undefined && !ignored.has(main);
+  return files.filter((file) => {
+    if (ALWAYS_PRIVATE.test(basename(file))) return true;
+    if (isFetched) return false;
+    return asksGit ? ignored.has(file) : mayHoldSecrets(displayPath(file, root));
+  });
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 
 /** The form that paths take in all output. */
 export function displayPath(path: string, cwd: string): string {
@@ -37,9 +37,4 @@ export function projectRoot(cwd: string): string {
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
-}
-
-/** Whether a file belongs to one person's machine, even where git does not ignore it. */
-export function isPrivateFile(path: string): boolean {
-  return /^\.(?:DS_Store|env(?!\.(?:example|sample)$)(?:\..*)?)$/.test(basename(path));
 }

@@ -80,6 +80,22 @@ test("a project's own skill of that name is neither replaced nor removed", () =>
   assert.equal(snapshot(repo.root), own);
 });
 
+test('without git, files that are named like secrets are neither installed nor exported', () => {
+  const secrets = ['.npmrc', 'certs/server.pem', '.aws/config'].map((name) => [
+    `skills/style/${name}`,
+    'hunter2',
+  ]);
+  const source = styled({ ...Object.fromEntries(secrets), 'skills/style/notes.md': 'Kept.\n' });
+  fs.removeSync(source.path('.git'));
+  const repo = project();
+  create(repo, 'checker', '--from', source.root);
+  succeeds(
+    repo.run(['export', '--from', source.root, '--plugin', 'acme', '--trust', '--no-probe']),
+  );
+  for (const folder of ['.claude', 'acme']) assert.ok(repo.has(`${folder}/skills/style/notes.md`));
+  assert.not.match(JSON.stringify(snapshot(repo.root)), 'hunter2');
+});
+
 test('what git ignores in a folder of templates stays there', () => {
   const source = styled({ '.gitignore': 'key.txt\n', 'skills/style/key.txt': 'hunter2' });
   const repo = project();

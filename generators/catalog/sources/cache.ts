@@ -24,7 +24,12 @@ export function cacheFolder(env: NodeJS.ProcessEnv): string {
 export async function fetchSource(address: Address, context: Context): Promise<Source> {
   const { label, location, ref = 'HEAD' } = address;
   const cache = cacheFolder(context.env);
-  const at = (commit: string): Source => ({ label, commit, folder: join(cache, commit) });
+  const at = (commit: string): Source => ({
+    label,
+    commit,
+    folder: join(cache, commit),
+    isFetched: true,
+  });
   if (COMMIT.test(ref) && fs.existsSync(at(ref).folder)) return at(ref);
 
   const memo = join(cache, `${digest(`${withoutCredentials(location)}#${ref}`)}.ref`);

@@ -14,6 +14,8 @@ export interface Source {
   label: string;
   folder: string;
   commit?: string;
+  /** The folder holds a commit's files, in the cache. */
+  isFetched?: boolean;
   /** Set when the folder is a cached copy of a branch that could not be fetched: why not. */
   unreachable?: string;
 }

@@ -4,8 +4,8 @@ import { basename, dirname, join, parse, sep } from 'node:path';
 import fs from 'fs-extra';
 import { type Skill, skillsIn } from '../../claude/skills.ts';
 import { UserError } from '../../shared/errors.ts';
-import { findIgnored } from '../../shared/git.ts';
-import { displayPath, isPrivateFile, isWithin } from '../../shared/paths.ts';
+import { findIgnored, findPrivateFiles } from '../../shared/git.ts';
+import { displayPath, isWithin } from '../../shared/paths.ts';
 import { encodeContent, normalized } from '../../shared/read.ts';
 import { type Found, INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
 import { GUARD_FOLDER } from '../../wiring/files.ts';
@@ -64,7 +64,7 @@ export async function copySkill(
     return !isInstalled;
   };
   const found = walk(disk, folder, enters);
-  const staying = await findPrivate(source, found);
+  const staying = await findPrivate(source, skill.file, found);
   for (const { path } of found) {
     if (staying.has(path)) {
       copy.leftOut.push(displayPath(path, root));
@@ -89,7 +89,7 @@ export async function copyScripts(source: ExportSource, script: string): Promise
   const enters = (folder: string): boolean =>
     folder !== join(target.folder, GUARD_FOLDER) && !INSTALLED_FOLDERS.includes(basename(folder));
   const found = walk(disk, hooks, enters);
-  const staying = await findPrivate(source, found);
+  const staying = await findPrivate(source, main, found);
   if (await isIgnored(source, main)) {
     throw new UserError(
       `Nothing was written. git ignores ${displayPath(main, root)}, and its agent needs it as a guard.`,
@@ -117,18 +117,22 @@ export async function copyScripts(source: ExportSource, script: string): Promise
 }
 
 /** The paths that stay behind: what git ignores, what is private, and links out of the source. */
-async function findPrivate(source: ExportSource, found: Found[]): Promise<Set<string>> {
-  const root = source.disk.realPath(source.root);
+async function findPrivate(
+  source: ExportSource,
+  main: string,
+  found: Found[],
+): Promise<Set<string>> {
+  const { disk, isFetched } = source;
+  const root = disk.realPath(source.root);
   const isOutside = (realPath: string): boolean =>
     !isWithin(realPath, root) || realPath.slice(root.length).includes(`${sep}.git${sep}`);
   // A template's scripts exist only in the plan, and its entry names each of them.
   const onDisk = found.filter(({ path, obstacle }) => obstacle || fs.existsSync(path));
   const inside = onDisk.map(({ realPath }) => realPath).filter((path) => !isOutside(path));
-  const ignored = await findIgnored(source.isFetched ? [] : inside);
-  const staying = onDisk.filter(({ realPath, obstacle }) => {
-    if (obstacle || isOutside(realPath)) return true;
-    return ignored.has(realPath) || isPrivateFile(realPath);
-  });
+  const own = await findPrivateFiles(disk.realPath(main), inside, { root, isFetched });
+  const staying = onDisk.filter(
+    ({ realPath, obstacle }) => obstacle || isOutside(realPath) || own.includes(realPath),
+  );
   return new Set(staying.map(({ path }) => path));
 }
 

@@ -6,7 +6,6 @@ import { findTemplate, openCatalog } from '../../catalog/catalog.ts';
 import { type RenderedAgent, renderAgent } from '../../catalog/render/agent.ts';
 import type { Question } from '../../catalog/schema.ts';
 import { BUILTIN } from '../../catalog/sources/address.ts';
-import { cacheFolder } from '../../catalog/sources/cache.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import { permissionRules, readJson, settingsFiles } from '../../claude/settings.ts';
 import { readProjectAgents, type SourceAgent } from '../../install/exportable.ts';
@@ -17,7 +16,7 @@ import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { findIgnored } from '../../shared/git.ts';
-import { displayPath, isWithin } from '../../shared/paths.ts';
+import { displayPath } from '../../shared/paths.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
@@ -149,7 +148,7 @@ export async function templateSource(
   // The place of a plain agent file is `path:1`.
   const originals = templates.map(({ place }) => join(root, place([]).replace(/:\d+$/, '')));
   const needsConsent = from !== BUILTIN;
-  const isFetched = isWithin(root, cacheFolder(context.env));
+  const isFetched = templateRefs[0]?.source.isFetched;
   const disk = new Disk(plan);
   return { disk, target, agents, root, skillFolders, originals, needsConsent, isFetched, notices };
 }

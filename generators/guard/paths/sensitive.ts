@@ -9,18 +9,20 @@ interface SensitiveKind {
   except?: RegExp;
 }
 
-const SENSITIVE_KINDS: SensitiveKind[] = [
-  {
-    description: 'may hold secrets',
-    paths: anyOf(`
+const SECRETS: SensitiveKind = {
+  description: 'may hold secrets',
+  paths: anyOf(`
       .env .env.* .env-* *.env .dev.vars .dev.vars.* .npmrc .pypirc .netrc .pgpass .git-credentials
       .htpasswd .secrets .vault-token *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.tfstate
       id_(rsa|dsa|ecdsa|ed25519) (credentials|secrets).(json|yml|yaml|toml) credentials.yml.enc
       service(-|_|)account*.json client_secret*.json kubeconfig
       (.aws|.gnupg|.kube|.secrets|.ssh)/`),
-    except:
-      /(^|[./_-])(example|sample|template|tmpl|tpl|dist|defaults|schema)(\.\w+)?$|\.(md|[jt]s)$/i,
-  },
+  except:
+    /(^|[./_-])(example|sample|template|tmpl|tpl|dist|defaults|schema)(\.\w+)?$|\.(md|[jt]s)$/i,
+};
+
+const SENSITIVE_KINDS: SensitiveKind[] = [
+  SECRETS,
   {
     description: 'holds instructions or settings for coding agents',
     paths: anyOf(`
@@ -43,6 +45,11 @@ const SENSITIVE_KINDS: SensitiveKind[] = [
       .devcontainer.json .vscode/(tasks|settings).json .pnpmfile.(cjs|mjs) .yarnrc .yarnrc.yml`),
   },
 ];
+
+/** By its name alone. `file` is a path with forward slashes. */
+export function mayHoldSecrets(file: string): boolean {
+  return SECRETS.paths.test(file) && !SECRETS.except?.test(file);
+}
 
 /** What makes `file` sensitive, unless one of the globs both matches it and names its kind. */
 export function unnamedSensitivity(file: string, globs: string[]): string | undefined {
