@@ -15,13 +15,20 @@ import {
   rootOf,
   type Target,
 } from '../wiring/target.ts';
-import type { AgentSource, LoadedAgent } from './agent.ts';
+import type { LoadedAgent } from './agent.ts';
 import { oncePerFolder } from './surroundings.ts';
 import { guardingCommand } from './verdict/allow-command.ts';
 
-function targetOf({ agentFolder: { scope, root } }: AgentSource): Target {
+const targetOf = oncePerFolder(({ agentFolder: { scope, root } }): Target => {
   return scope === 'user' ? { kind: 'user', folder: root } : projectTarget(projectRoot(root));
-}
+});
+
+const exampleGlob = oncePerFolder((agent) => suggestGlob(rootOf(targetOf(agent))));
+
+/** Whether a command in the working folder finds these agents without `--dir`. */
+const isFromHere = oncePerFolder(
+  (agent) => agent.agentFolder.inReach && projectRoot(agent.cwd) === rootOf(targetOf(agent)),
+);
 
 /** For each check and repo, the agent folders that would use each policy. It takes a long search. */
 const foldersByPolicy = new WeakMap<Disk, Map<string, Map<string, string[]>>>();
@@ -53,7 +60,7 @@ function leadIn(agent: LoadedAgent, isInLock: boolean): string {
   const { file, agentFolder, disk } = agent;
   const target = targetOf(agent);
   if (agentFolder.scope === 'folder') return 'Once it is in .claude/agents, guard';
-  if (isInLock || !leadsOutside(disk, target, file)) return 'Guard';
+  if (isInLock || !agent.isLinked || !leadsOutside(disk, target, file)) return 'Guard';
   return 'Replace this link out of the project with a copy, then guard';
 }
 
@@ -100,11 +107,10 @@ export function adoptHint(agent: LoadedAgent, guard: keyof typeof FLAGS = 'any')
   const isInLock = !isLoose && namesInLock(agent).has(name);
   const flags: string[] = [...FLAGS[guard][isInLock ? 'update' : 'adopt']];
   if (guard === 'paths') {
-    const glob = agentFolder.scope === 'project' ? suggestGlob(rootOf(target)) : undefined;
+    const glob = agentFolder.scope === 'project' ? exampleGlob(agent) : undefined;
     flags.push('--allow-path', glob ?? 'GLOB');
   }
-  const isFromHere = agentFolder.inReach && projectRoot(cwd) === rootOf(target);
-  if (agentFolder.scope === 'project' && !isFromHere) {
+  if (agentFolder.scope === 'project' && !isFromHere(agent)) {
     flags.push('--dir', displayPath(agentFolder.root, cwd));
   }
   const command = guardingCommand({ name, target }, flags, isInLock);

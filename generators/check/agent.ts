@@ -24,6 +24,8 @@ export interface AgentSource extends LintContext {
   agentFolder: AgentFolder;
   bytes: Buffer;
   isUtf8: boolean;
+  /** Its path goes through a link. */
+  isLinked: boolean;
   /** The frontmatter and the start of the prompt. */
   text: string;
   loaded: LoadResult;

@@ -61,13 +61,24 @@ export function checkFile(
       return { violations: violation ? [violation] : [] };
     }
     const { name, description } = source.loaded;
-    const agent = judgeAgent({ ...source, name, description, settings: settingsOf(agentFolder) });
+    const settings = settingsOf(agentFolder);
+    const agent = judgeAgent(Object.assign(source, { name, description, settings }));
     return {
       agent,
       violations: candidate.selected && !context.skipsRules ? violationsOf(agent) : [],
     };
   };
-  const source = { file, agentFolder, bytes, isUtf8: isUtf8(bytes), text, loaded, ...context };
+  const isLinked = candidate.realPath !== file;
+  const source = {
+    file,
+    agentFolder,
+    bytes,
+    isUtf8: isUtf8(bytes),
+    isLinked,
+    text,
+    loaded,
+    ...context,
+  };
   const result = checkText(source);
   const { agent } = result;
   const summary = agent ? summaryOf(agent) : unloadedSummary(candidate, loaded.fields);

@@ -11,7 +11,10 @@ import { judgeProtection, type Protection } from './verdict/verdict.ts';
 
 type Judged = 'fields' | 'hooks' | 'powers';
 
-/** Adds what Claude Code makes of an agent that loads, and how it is protected. */
+/**
+ * Adds what Claude Code makes of an agent that loads, and how it is protected. It changes `source`
+ * in place, because copying each of a thousand agents is slow.
+ */
 export function judgeAgent<Source extends Omit<AgentFacts, Judged>>(
   source: Source,
 ): Source & Pick<LoadedAgent, Judged | 'protection'> {
@@ -25,12 +28,11 @@ export function judgeAgent<Source extends Omit<AgentFacts, Judged>>(
   const hasHooks = fields.hooks && !hookDefect(fields, behaviourOf(version));
   const hooks = hasHooks ? hooksIn(fields.hooks) : [];
   const session = sessionAround(source);
-  const facts = {
-    ...source,
+  const facts = Object.assign(source, {
     fields,
     hooks,
     powers: buildPowers({ name, fields, version, hooks, session }),
-  };
+  });
   const protection = judgeProtection(facts);
   const inSettings = protection.hooks.filter(({ settings, own }) => settings && !own);
   const powers = withGuard(facts.powers, guardFrom(protection), [...hooks, ...inSettings]);

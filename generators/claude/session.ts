@@ -70,12 +70,22 @@ export function readSession({ cwd, env }: { cwd: string; env: NodeJS.ProcessEnv 
 /** The strongest file's value for a key such as `agent` or `permissions.defaultMode`. */
 export function findSetting({ files }: Pick<Session, 'files'>, name: string): Cause | undefined {
   const [key = '', inner] = name.split('.');
-  for (const file of files.toReversed()) {
-    const outer = file.values[key];
-    const value = inner === undefined ? outer : (isMap(outer) ? outer : {})[inner];
-    if (value !== undefined) return { name, value: String(value), file };
+  return findValue(files, name, key, inner);
+}
+
+function findValue(
+  files: SettingsFile[],
+  name: string,
+  key: string,
+  inner?: string,
+): Cause | undefined {
+  let found: Cause | undefined;
+  for (const file of files) {
+    let value = file.values[key];
+    if (inner !== undefined) value = isMap(value) ? value[inner] : undefined;
+    if (value !== undefined) found = { name, value: String(value), file };
   }
-  return undefined;
+  return found;
 }
 
 /** The `env` of any settings file beats the environment, and an empty value counts as none. */
@@ -83,7 +93,7 @@ export function findVariable(
   session: Pick<Session, 'files' | 'env'>,
   name: string,
 ): Cause | undefined {
-  const inSettings = findSetting(session, `env.${name}`);
+  const inSettings = findValue(session.files, name, 'env', name);
   const value = (inSettings?.value ?? session.env[name])?.trim();
   return value ? { name, value, file: inSettings?.file } : undefined;
 }

@@ -76,7 +76,10 @@ posixTest(
     const inputs = { package: join(installedPackage(), 'create-subagent'), directory: 'app' };
     const sound = runAction(origin.root, origin.env, { ...inputs, base: '', strict: 'true' });
     assert.deepEqual(sound.statuses, [0, 0, 0], sound.output);
-    assert.match(sound.summary, /^\| test-runner \|.* \| commands \| run npm test \|$/m);
+    assert.match(
+      sound.summary,
+      /^\| test-runner \|.* \| commands \| runs: only \\`npm test\\`.* \|$/m,
+    );
 
     edit(
       origin,
@@ -112,10 +115,12 @@ posixTest(
 
 posixTest('the action fetches a private base into a checkout that another user owns', async () => {
   const origin = project({ [A]: agent() });
+  for (const name of '0123456789') {
+    origin.write({ [`.claude/agents/${name}.md`]: agent('tools: Read, LS', `b${name}`) });
+  }
   origin.commit();
   origin.git('switch', '-qc', 'work');
-  const unknownKeys = [...'bcdefghijklm'].map((key) => `x${key}: 1`);
-  origin.write({ [A]: agent(['tools: Read, Write, Bash', ...unknownKeys].join('\n')) });
+  origin.write({ [A]: agent('tools: Read, Write') });
   origin.commit();
   origin.git('clone', '--quiet', '--depth=1', pathToFileURL(origin.root).href, '../checkout');
   const server = spawn(process.execPath, [packagePath('test/check/private-git.cjs'), 't0ken'], {

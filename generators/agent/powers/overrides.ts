@@ -61,7 +61,8 @@ export function findOverrides(
   if (!session) return [];
   const overrides: Override[] = [];
   const named = [...toolsNamedIn(fields.tools), ...serverNames(fields).map(toolPrefixOf)];
-  for (const tool of effectiveTools(fields, version, { role }).tools) {
+  const mayLoseTools = session.rules.length > 0 || findToolRemoval(session, 'Agent', isMainThread);
+  for (const tool of mayLoseTools ? effectiveTools(fields, version, { role }).tools : []) {
     const cause = given.tools.includes(tool)
       ? undefined
       : findToolRemoval(session, tool, isMainThread);

@@ -120,8 +120,6 @@ export function buildPowers(sources: PowerSources): Powers {
   const absentTools = findAbsentTools(agent, given.tools);
   const overrides = findOverrides(agent, given, conditions);
   const powers: Powers = {
-    ...agent,
-    ...given,
     toolsHere: here.tools.filter((tool) => !absentTools.includes(tool)),
     absentTools,
     inheritedServers: given.all ? findInheritedServers(agent, given.tools) : [],
@@ -136,6 +134,8 @@ export function buildPowers(sources: PowerSources): Powers {
     overrides,
     guard,
     hooks: [],
+    ...agent,
+    ...given,
   };
   return withGuard(powers, guard, sources.hooks ?? hooksIn(fields.hooks));
 }

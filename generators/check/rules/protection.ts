@@ -12,10 +12,12 @@ function faultRule<Id extends FaultCode>(id: Id, severity: Severity, summary: st
     severity,
     summary,
     mendedInSettings: true,
-    check: (agent) =>
-      faultsOf(agent)
+    check(agent) {
+      if (agent.hooks.length === 0 && agent.protection.faults.length === 0) return [];
+      return faultsOf(agent)
         .filter(({ code }) => code === id)
-        .map(asProblem),
+        .map(asProblem);
+    },
   });
 }
 

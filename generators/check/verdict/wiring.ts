@@ -34,6 +34,9 @@ export interface AgentWiring {
 export function findWiring(agent: AgentFacts, guards: PlacedHook[]): AgentWiring | undefined {
   const home = findTarget(agent);
   if (!home) return undefined;
+  // Most agents show no sign of our guard, and then the disk need not be searched.
+  const hasSign = guards.length > 0 || agent.fields.skills || sharedEntries(agent).length > 0;
+  if (!hasSign && home.kind !== 'plugin') return undefined;
   const target = home.kind === 'project' ? targetServing(agent.disk, rootOf(home)) : home;
   const own = guards.filter((hook) => hook.own);
   const program = findProgram(agent, target, own);
