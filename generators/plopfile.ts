@@ -4,7 +4,7 @@ import { openCatalog } from './catalog/catalog.ts';
 import { BUILTIN } from './catalog/sources/address.ts';
 import { Sources } from './catalog/sources/open.ts';
 import type { TemplateRef } from './catalog/template.ts';
-import type { AgentFlags } from './install/flags.ts';
+import type { AgentFlags, ProbeFlags } from './install/flags.ts';
 import type { Context } from './shared/command.ts';
 import { asUserError } from './shared/errors.ts';
 import { escapeControls } from './shared/terminal/text.ts';
@@ -12,8 +12,7 @@ import { defineGenerator, plopError } from './subagent/generator.ts';
 import { targetOf } from './wiring/target.ts';
 
 /** The second argument of `plop.load`. */
-interface PackConfig
-  extends Pick<AgentFlags, 'from' | 'trust' | 'force' | 'probe' | 'requireProbe' | 'claude'> {
+interface PackConfig extends ProbeFlags, Pick<AgentFlags, 'from' | 'trust' | 'force'> {
   destBasePath?: string;
 }
 

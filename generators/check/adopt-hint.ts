@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
 import { readLock } from '../lock/lock.ts';
-import { addToGroup } from '../shared/collections.ts';
+import { addToGroup, cached } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, isFolder, projectRoot } from '../shared/paths.ts';
@@ -37,9 +37,8 @@ const foldersByPolicy = new WeakMap<Disk, Map<string, Map<string, string[]>>>();
 function sharesPolicy(agent: LoadedAgent): boolean {
   const { disk, agentFolder, name } = agent;
   const target = targetOf(agent);
-  const repos = foldersByPolicy.get(disk) ?? new Map<string, Map<string, string[]>>();
-  const policies = repos.get(target.folder) ?? findPolicyUsers(disk, target);
-  foldersByPolicy.set(disk, repos.set(target.folder, policies));
+  const repos = cached(foldersByPolicy, disk, () => new Map<string, Map<string, string[]>>());
+  const policies = cached(repos, target.folder, () => findPolicyUsers(disk, target));
   return (policies.get(policyKey(name)) ?? []).some((folder) => folder !== agentFolder.folder);
 }
 

@@ -1,4 +1,4 @@
-import { isMap } from '../shared/values.ts';
+import { mapAt } from '../shared/values.ts';
 import type { Behaviour } from './versions.ts';
 import { readYaml, type YamlFailure } from './yaml.ts';
 
@@ -41,7 +41,7 @@ export function splitFrontmatter(text: string): FrontmatterSplit | undefined {
  */
 export function readFrontmatter(source: string, behaviour: Behaviour): ParsedFrontmatter {
   const first = readYaml(source, behaviour);
-  if ('value' in first) return { fields: asFields(first.value) };
+  if ('value' in first) return { fields: mapAt(first.value) };
   if (first.tooComplex) return { failure: first };
   let fields = retry(source.split('\n'), behaviour);
   if (behaviour.quotesCrlfLines && source.includes('\r\n')) {
@@ -56,7 +56,7 @@ function retry(lines: string[], behaviour: Behaviour): Fields | undefined {
     source.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)),
     behaviour,
   );
-  return 'value' in result ? asFields(result.value) : undefined;
+  return 'value' in result ? mapAt(result.value) : undefined;
 }
 
 function retryWithoutCr(source: string, behaviour: Behaviour): Fields | undefined {
@@ -84,8 +84,4 @@ function isFlowList(value: string): boolean {
   if (!value.startsWith('[') || !value.endsWith(']')) return false;
   const result = readYaml(value);
   return 'value' in result && Array.isArray(result.value);
-}
-
-function asFields(value: unknown): Fields {
-  return isMap(value) ? value : {};
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
-import { isMap, isText } from '../shared/values.ts';
+import { isMap, isText, mapAt } from '../shared/values.ts';
 import { readJson, type SettingsFile } from './settings.ts';
 import { toolPrefixOf } from './tools.ts';
 import { projectState, readState } from './user-state.ts';
@@ -51,7 +51,7 @@ export function findServers(
   const inProject = projectRoots.flatMap((root) => serversInFolder(disk, root));
   const inPlugin = plugin ? serversInFolder(disk, plugin.root) : [];
   const shared = [...inProject, ...inPlugin.map((server) => `plugin:${plugin?.name}:${server}`)];
-  const ofUser = [state, ...projects].flatMap(({ mcpServers }) => keysOf(mcpServers));
+  const ofUser = [state, ...projects].flatMap(({ mcpServers }) => Object.keys(mapAt(mcpServers)));
 
   const places = [...files.map(({ values }) => values), ...projects];
   const namesUnder = (key: string): unknown[] =>
@@ -76,9 +76,5 @@ export function findServers(
 /** The servers in the `.mcp.json` of a project or a plugin. A plugin's may lack the outer key. */
 export function serversInFolder(disk: Disk, folder: string): string[] {
   const { values } = readJson(disk, join(folder, '.mcp.json'));
-  return keysOf(values.mcpServers ?? values);
-}
-
-function keysOf(value: unknown): string[] {
-  return isMap(value) ? Object.keys(value) : [];
+  return Object.keys(mapAt(values.mcpServers ?? values));
 }

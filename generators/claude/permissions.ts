@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, parse, resolve } from 'node:path';
 import ignore from 'ignore';
 import { displayPath, homeFolder, isWithin } from '../shared/paths.ts';
 import { shellNodes, wordsOf } from '../shared/shell-tree.ts';
-import { isMap } from '../shared/values.ts';
+import { stringsAt, valueAt } from '../shared/values.ts';
 import { permissionRules, type SettingsFile, switchedOn } from './settings.ts';
 import { currentName, entriesCovering } from './tools.ts';
 
@@ -151,8 +151,11 @@ export function sandboxHiding(
   folder: string,
   home: string,
 ): SettingsFile | undefined {
-  const deciding = files.findLast((file) => typeof sandboxOf(file).enabled === 'boolean');
-  if (!deciding || !sandboxOf(deciding).enabled) return undefined;
+  const isEnabled = ({ values }: SettingsFile): unknown => valueAt(values, 'sandbox', 'enabled');
+  const deciding = files.findLast((file) => typeof isEnabled(file) === 'boolean');
+  if (!deciding || !isEnabled(deciding)) return undefined;
+  const sandboxPaths = ({ values }: SettingsFile, list: string): string[] =>
+    stringsAt(values, 'sandbox', 'filesystem', list);
   const holdsFolder = (entry: string): boolean => {
     const path = entry.replace(/\/\*\*$/, '/');
     if (/^~(\/|$)/.test(path)) return isWithin(folder, resolve(join(home, path.slice(1))));
@@ -162,16 +165,6 @@ export function sandboxHiding(
   return files.find((file) =>
     [...sandboxPaths(file, 'denyRead'), ...deniedReads(file)].some(holdsFolder),
   );
-}
-
-function sandboxOf({ values }: SettingsFile): Record<string, unknown> {
-  return isMap(values.sandbox) ? values.sandbox : {};
-}
-
-function sandboxPaths(file: SettingsFile, list: 'allowRead' | 'denyRead'): string[] {
-  const { filesystem } = sandboxOf(file);
-  const paths = isMap(filesystem) ? filesystem[list] : undefined;
-  return Array.isArray(paths) ? paths.map(String) : [];
 }
 
 /** The sandbox takes these rules over. In them, an absolute path starts with two slashes. */

@@ -3,7 +3,7 @@ import { managedFolder } from '../guard/door/names.ts';
 import { mainCheckout, sharedGitFolder } from '../guard/git-files.ts';
 import type { Disk } from '../shared/disk.ts';
 import { findUp } from '../shared/paths.ts';
-import { isMap } from '../shared/values.ts';
+import { isMap, valueAt } from '../shared/values.ts';
 import { namesIn } from '../shared/walk.ts';
 import { type SettingsDefect, settingsDefect } from './settings-defect.ts';
 
@@ -175,17 +175,14 @@ export function onlyFromPlugins(
 /** Finds the `skillOverrides` that turn a skill off, unless a stronger file says otherwise. */
 export function skillSwitch(files: SettingsFile[], skill: string): Switch | undefined {
   const key = 'skillOverrides';
-  const overrideIn = ({ values }: SettingsFile): unknown => {
-    const overrides = values[key];
-    return isMap(overrides) ? overrides[skill] : undefined;
-  };
+  const overrideIn = ({ values }: SettingsFile): unknown => valueAt(values, key, skill);
   const file = files.findLast((each) => overrideIn(each) !== undefined);
   return file && overrideIn(file) === 'off' ? { key, file } : undefined;
 }
 
 /** The rules of one of a file's lists under `permissions`. */
 export function permissionRules({ values }: JsonFile, list: 'deny' | 'ask' | 'allow'): unknown[] {
-  const rules = isMap(values.permissions) ? values.permissions[list] : undefined;
+  const rules = valueAt(values, 'permissions', list);
   return Array.isArray(rules) ? rules : [];
 }
 

@@ -7,11 +7,11 @@ export {
   editGlobProblem,
   runEntryProblem,
 } from './allow.ts';
-export { askGuard, type GuardQuestion, type GuardRefusal, suggestFilters } from './ask.ts';
+export { askGuard, type GuardRefusal, suggestFilters } from './ask.ts';
 export { opensEverything } from './commands/breadth.ts';
 export { entryText, exactEntry, parseEntry, type RunEntry } from './commands/entries.ts';
 export { entryKey, policyText, presetOf, storedPolicy } from './describe.ts';
-export { GUARD_KINDS, type GuardKind } from './kinds.ts';
+export type { GuardKind } from './kinds.ts';
 export { expandBraces } from './paths/globs.ts';
 export { memoryFolder } from './paths/memory.ts';
 export { mayHoldSecrets } from './paths/sensitive.ts';
@@ -20,7 +20,6 @@ export {
   type MemoryScope,
   managesFiles,
   needsFormat3,
-  type ParsedPolicy,
   type Policy,
   parsePolicy,
   presetPolicy,

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { isSameContent } from '../agent/sameness.ts';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { acceptedPolicy } from '../catalog/render/policy.ts';
+import { loadAgent } from '../claude/loader.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { digest } from '../shared/digest.ts';
 import type { Disk } from '../shared/disk.ts';
@@ -16,6 +17,7 @@ import {
   type Plan,
 } from '../shared/plan/plan.ts';
 import { readContent, readText } from '../shared/read.ts';
+import { inlineCommand } from '../shared/terminal/package-manager.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { agentFile, type Target } from '../wiring/target.ts';
@@ -146,6 +148,18 @@ function refuseToReplaceAdopted(name: string, { target, lock }: Snapshot): void 
     throw new UserError(
       `Nothing was written: ${name} would replace ${other}, an agent of your own that is adopted.`,
       'Give the new agent another name with --name.',
+    );
+  }
+}
+
+/** `subject` names the text in the error. */
+export function refuseUnloadable(text: string, name: string, subject: string, hint: string): void {
+  const agent = loadAgent(text);
+  if (!agent.loads) throw new UserError(`${subject} does not load. ${agent.reason}`, hint);
+  if (agent.name !== name) {
+    throw new UserError(
+      `${subject} is named "${agent.name}", but its guard and lock entry know it as "${name}".`,
+      `Change the name back, then use ${inlineCommand('rename')}.`,
     );
   }
 }

@@ -27,12 +27,14 @@ export interface PlannedChanges {
   planAgain?: () => Plan;
 }
 
+export type LossRefusal = (names: string) => UserError;
+
 /** What the user must agree to. `--yes` answers only `confirm`. */
 interface Questions {
   /** A source's scripts and servers, as `showGrants` prints them. They need a yes or --trust. */
   grants?: string;
   /** With this, lost edits need a yes or --force. `refusal` gets the names of their files. */
-  loss?: { question?: string; refusal: (names: string) => UserError };
+  loss?: { question?: string; refusal: LossRefusal };
   /** Asked last, and only on a terminal. */
   confirm?: { preview: string; question: string; byDefault: boolean };
 }
@@ -99,4 +101,9 @@ async function askForConsent(
     answered.force = true;
   }
   return answered;
+}
+
+/** The usual `refusal`. `verb` says what was to happen. */
+export function hasLocalEdits(verb: string, hint = '--force replaces it.'): LossRefusal {
+  return (names) => new UserError(`Nothing was ${verb}: ${names} has local edits.`, hint);
 }

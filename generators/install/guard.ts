@@ -17,11 +17,9 @@ import type { Target } from '../wiring/target.ts';
 /** The shared parts that these agents need. */
 export function partsFor(target: Target, records: (AgentRecord | undefined)[]): SharedPart[] {
   const hooked = records.filter((record) => record?.hook !== undefined) as AgentRecord[];
-  const isNeeded: Record<SharedPart, boolean> = {
-    guard: hooked.length > 0,
-    startCheck: hooked.some(({ text }) => hasStartCheck(fieldsOf(text).skills, target.kind)),
-  };
-  return SHARED_PARTS.filter((part) => isNeeded[part]);
+  if (hooked.length === 0) return [];
+  const isChecked = hooked.some(({ text }) => hasStartCheck(fieldsOf(text).skills, target.kind));
+  return isChecked ? SHARED_PARTS : ['guard'];
 }
 
 /** The parts that the lock says are in the target. */

@@ -1,7 +1,7 @@
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { parseDocument } from 'yaml';
-import { isMap, type Values } from '../shared/values.ts';
+import { mapAt, type Values } from '../shared/values.ts';
 import { pathIn, type Repo, upFrom } from './repo.ts';
 
 const LEADING_CD = /^cd +(?:'([^']+)'|"([^"]+)"|(\S+)) *&& */;
@@ -78,18 +78,4 @@ export function splitLeadingCd(line: string, repo: Repo): { folder: Folder; comm
   const path = LEADING_CD.exec(line)?.slice(1).find(Boolean) ?? '';
   const folder = new Folder(repo, path.replace(/^\.(\/|$)|\/$/g, ''));
   return { folder, command: line.replace(LEADING_CD, '') };
-}
-
-export function valueAt(data: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), data);
-}
-
-export function mapAt(data: unknown, ...keys: string[]): Values {
-  const value = valueAt(data, ...keys);
-  return isMap(value) ? value : {};
-}
-
-/** The string there, or the strings of the list there. */
-export function stringsAt(data: unknown, ...keys: string[]): string[] {
-  return [valueAt(data, ...keys)].flat(2).filter((item) => typeof item === 'string');
 }

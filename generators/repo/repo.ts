@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import fs from 'fs-extra';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { cached } from '../shared/collections.ts';
+import { cached, once } from '../shared/collections.ts';
 import { errorCode } from '../shared/errors.ts';
 import { projectRoot } from '../shared/paths.ts';
 import { normalizedInput } from '../shared/read.ts';
@@ -38,14 +38,13 @@ interface FolderContents {
 export class Repo {
   private readonly entriesByFolder = new Map<string, fs.Dirent[]>();
   private readonly facts = new Map<string, unknown>();
-  private scanned: Map<string, FolderContents> | undefined;
+  private readonly listings = once(() => this.scan());
 
   constructor(readonly root: string) {}
 
   /** Computes a fact about this repo once. Detectors ask the same of many commands. */
   remember<T>(key: string, compute: () => T): T {
-    if (!this.facts.has(key)) this.facts.set(key, compute());
-    return this.facts.get(key) as T;
+    return cached(this.facts, key, compute) as T;
   }
 
   /** Shallowest first. */
@@ -107,20 +106,12 @@ export class Repo {
   }
 
   private entries(folder: string): fs.Dirent[] {
-    let entries = this.entriesByFolder.get(folder);
-    if (!entries) {
+    return cached(this.entriesByFolder, folder, () => {
       const path = join(this.root, folder);
       const all = unlessUnreadable(() => fs.readdirSync(path, { withFileTypes: true })) ?? [];
-      entries = all.filter(({ name }) => !UNQUOTABLE.test(name));
-      entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-      this.entriesByFolder.set(folder, entries);
-    }
-    return entries;
-  }
-
-  private listings(): Map<string, FolderContents> {
-    this.scanned ??= this.scan();
-    return this.scanned;
+      const entries = all.filter(({ name }) => !UNQUOTABLE.test(name));
+      return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+    });
   }
 
   /** Breadth first, so that the limits cut off deep folders and not the projects near the top. */

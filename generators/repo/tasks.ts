@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { cached } from '../shared/collections.ts';
+import { mapAt, stringsAt } from '../shared/values.ts';
 import { splitAtSpaces } from '../shared/words.ts';
-import { type Folder, mapAt, stringsAt } from './folder.ts';
+import type { Folder } from './folder.ts';
 import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
 import { pathIn } from './repo.ts';
 
@@ -74,10 +76,14 @@ function makeTargets(folder: Folder): ReturnType<TaskReader> {
     if (prerequisites.includes('=')) continue;
     // A target may have several rules, which add up.
     for (const name of splitAtSpaces(names)) {
-      const target = targets.get(name) ?? { name, command: `make ${name}`, body: '', needs: [] };
+      const target = cached(targets, name, () => ({
+        name,
+        command: `make ${name}`,
+        body: '',
+        needs: [] as string[],
+      }));
       target.body += `${inline}${recipe}\n`;
       target.needs.push(...splitAtSpaces(prerequisites));
-      targets.set(name, target);
     }
   }
   return [...targets.values()];

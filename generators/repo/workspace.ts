@@ -1,6 +1,8 @@
 // The packages of a JavaScript workspace, and which of them a command line reaches.
+
 import picomatch from 'picomatch';
-import { Folder, stringsAt } from './folder.ts';
+import { stringsAt } from '../shared/values.ts';
+import { Folder } from './folder.ts';
 import { isBelow } from './repo.ts';
 
 const PICKS_PACKAGES =

@@ -32,3 +32,17 @@ export function isSameJson(left: unknown, right: unknown): boolean {
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
+
+export function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), data);
+}
+
+export function mapAt(data: unknown, ...keys: string[]): Values {
+  const value = valueAt(data, ...keys);
+  return isMap(value) ? value : {};
+}
+
+/** The string there, or the strings of the list there. */
+export function stringsAt(data: unknown, ...keys: string[]): string[] {
+  return [valueAt(data, ...keys)].flat(2).filter((item) => typeof item === 'string');
+}

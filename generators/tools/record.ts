@@ -37,7 +37,6 @@ const recordSchema = v.object({
   addedHook: v.optional(v.picklist(HOOK_FILE_PARTS)),
 });
 
-export type ExportedAgent = v.InferOutput<typeof agentSchema>;
 export type ToolRecord = Omit<v.InferOutput<typeof recordSchema>, 'version'>;
 
 export function recordFile(root: string, { folder }: Format): string {

@@ -1,7 +1,8 @@
 import { CONFIG_FOLDER } from '../../claude/folders.ts';
 import { parseSkill } from '../../claude/skills.ts';
-import { Folder, mapAt } from '../../repo/folder.ts';
+import { Folder } from '../../repo/folder.ts';
 import type { Repo } from '../../repo/repo.ts';
+import { mapAt } from '../../shared/values.ts';
 import { startCheckSkill } from '../../wiring/start-check.ts';
 
 const SKILLS = `${CONFIG_FOLDER}/skills`;

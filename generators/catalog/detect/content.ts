@@ -1,4 +1,5 @@
 import { isBelow, parentOf, type Repo, upFrom } from '../../repo/repo.ts';
+import { count } from '../../shared/terminal/text.ts';
 import type { Candidate } from './detector.ts';
 
 const MAX_FILES_READ = 3000;
@@ -83,9 +84,9 @@ function homeOf(page: string): string {
 
 function describe(folder: string, pages: Page[]): Candidate {
   const arePosts = pages.filter(({ isDated }) => isDated).length * 2 > pages.length;
-  const count = `${pages.length} ${arePosts ? 'post' : 'page'}${pages.length === 1 ? '' : 's'}`;
+  const amount = count(pages.length, arePosts ? 'post' : 'page');
   const isPlainlyContent = CONTENT_FOLDER.test(folder) && !DOCS_FOLDER.test(folder);
   const isEnough = isPlainlyContent || pages.length >= FEWEST_PAGES_TO_RECOMMEND;
-  const evidence = isEnough ? `${count} in \`${folder}\`` : undefined;
-  return { value: folder, reason: count, selected: false, evidence };
+  const evidence = isEnough ? `${amount} in \`${folder}\`` : undefined;
+  return { value: folder, reason: amount, selected: false, evidence };
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { editGlobProblem } from '../../guard/index.ts';
 import { isBelow, parentOf, type Repo, upFrom } from '../../repo/repo.ts';
+import { count } from '../../shared/terminal/text.ts';
 import type { Candidate } from './detector.ts';
 
 const MOST_SIBLINGS_BY_NAME = 3;
@@ -43,8 +44,8 @@ export function testFileGlobs(repo: Repo): Candidate[] {
   }
   return [...counts]
     .filter(([glob]) => !editGlobProblem(glob))
-    .map(([value, count]) => {
-      const reason = `${count} ${count === 1 ? 'file' : 'files'}`;
+    .map(([value, amount]) => {
+      const reason = count(amount, 'file');
       return { value, reason, selected: true, evidence: `${reason} in \`${value}\`` };
     });
 }

@@ -82,8 +82,8 @@ export function submoduleError(source: Source, { folder, url }: Submodule): User
 
 export function readSourceFile(source: Source, path: string): string | undefined {
   const real = locate(source, path);
-  const text = real === undefined ? undefined : readText(real, MAX_FILE_BYTES);
-  return text === undefined ? undefined : normalizedInput(text);
+  const text = real && readText(real, MAX_FILE_BYTES);
+  return text && normalizedInput(text);
 }
 
 /** As `readSourceFile`, for a file that may be binary. */

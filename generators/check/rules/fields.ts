@@ -2,7 +2,7 @@ import { FIELD_NAMES, FIELDS } from '../../claude/fields.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { hasSpecifier, toolList } from '../../claude/tools.ts';
 import { findUp } from '../../shared/paths.ts';
-import { closest } from '../../shared/terminal/suggest.ts';
+import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -91,7 +91,7 @@ export const badValue = defineRule({
         severity: key === 'disallowedTools' && isMap(value) ? 'error' : 'warning',
         at: { key, text: typeof value === 'object' ? undefined : String(value) },
         message: `${subject} is not valid for "${key}", so ${outcome}.`,
-        hint: likely ? `Did you mean "${likely}"?` : `This field takes ${spec.expects}.`,
+        hint: suggest(likely, `This field takes ${spec.expects}.`),
       };
     }
   },

@@ -2,10 +2,9 @@ import { GUARD_EVENTS, HOOK_EVENTS } from '../../claude/hook-shape.ts';
 import { matches } from '../../claude/hooks.ts';
 import { toolsNamedIn } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
-import { closest } from '../../shared/terminal/suggest.ts';
+import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
-import type { LoadedAgent } from '../agent.ts';
-import { defineRule, type Problem, quote } from '../rule.ts';
+import { defineRule, quote } from '../rule.ts';
 import { matcherMistake } from '../verdict/dead-hooks.ts';
 import { covers, listGuards } from '../verdict/verdict.ts';
 
@@ -24,9 +23,7 @@ export const hookEvent = defineRule({
           severity: GUARD_EVENTS.includes(likely ?? '') ? 'error' : 'warning',
           at,
           message: `There is no hook event ${quote(event)}, so these hooks never fire.`,
-          hint: likely
-            ? `Did you mean "${likely}"?`
-            : 'Use an event such as PreToolUse, PostToolUse or Stop.',
+          hint: suggest(likely, 'Use an event such as PreToolUse, PostToolUse or Stop.'),
         };
       }
     }
@@ -60,31 +57,29 @@ export const hookGap = defineRule({
   id: 'hook-gap',
   severity: 'warning',
   summary: 'A guard leaves out a tool that does the same as one it covers',
-  *check(agent) {
-    if (agent.protection.hooks.length === 0) return;
-    yield* gaps(agent);
+  *check({ protection, fields, powers, version }) {
+    if (protection.hooks.length === 0) return;
+    const shells = ['Bash', 'PowerShell'];
+    if (!behaviourOf(version).bashMatcherCoversMonitor) shells.push('Monitor');
+    const editors = ['Write', 'Edit'];
+    if (toolsNamedIn(fields.tools).includes('NotebookEdit')) editors.push('NotebookEdit');
+
+    for (const family of [shells, editors]) {
+      const guard = listGuards(protection).find(({ matcher }) =>
+        family.some((tool) => matches(matcher, tool)),
+      );
+      const open = family.filter(
+        (tool) => powers.tools.includes(tool) && !covers(protection, tool),
+      );
+      if (!guard || open.length === 0) continue;
+      yield {
+        at: { key: 'hooks', text: 'matcher' },
+        message: `The matcher ${quote(guard.matcher)} leaves out ${open.join(' and ')}, so the agent can go around the guard.`,
+        hint: `Write "${[guard.matcher, ...open].join('|')}".`,
+      };
+    }
   },
 });
-
-function* gaps({ protection, fields, powers, version }: LoadedAgent): Iterable<Problem> {
-  const shells = ['Bash', 'PowerShell'];
-  if (!behaviourOf(version).bashMatcherCoversMonitor) shells.push('Monitor');
-  const editors = ['Write', 'Edit'];
-  if (toolsNamedIn(fields.tools).includes('NotebookEdit')) editors.push('NotebookEdit');
-
-  for (const family of [shells, editors]) {
-    const guard = listGuards(protection).find(({ matcher }) =>
-      family.some((tool) => matches(matcher, tool)),
-    );
-    const open = family.filter((tool) => powers.tools.includes(tool) && !covers(protection, tool));
-    if (!guard || open.length === 0) continue;
-    yield {
-      at: { key: 'hooks', text: 'matcher' },
-      message: `The matcher ${quote(guard.matcher)} leaves out ${open.join(' and ')}, so the agent can go around the guard.`,
-      hint: `Write "${[guard.matcher, ...open].join('|')}".`,
-    };
-  }
-}
 
 export const hookAsync = defineRule({
   id: 'hook-async',

@@ -6,7 +6,7 @@ import {
   isUnservedModel,
   REMAPPED_MODELS,
 } from '../../claude/models.ts';
-import { closest } from '../../shared/terminal/suggest.ts';
+import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { defineRule, quote } from '../rule.ts';
 
 export const unknownModel = defineRule({
@@ -21,9 +21,7 @@ export const unknownModel = defineRule({
     yield {
       at: { key: 'model', text: model },
       message: `The model ${quote(model)} is sent to the API as it is, and the agent fails unless your provider knows it.`,
-      hint: likely
-        ? `Did you mean "${likely}"?`
-        : `This field takes ${FIELDS.get('model')?.expects}.`,
+      hint: suggest(likely, `This field takes ${FIELDS.get('model')?.expects}.`),
     };
   },
 });

@@ -62,7 +62,6 @@ export function checkReferences(references: Reference[], reach: Reach): Violatio
   );
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
-    if (!first) return [];
     return (first.kind === 'skill' && missingFork(first)) || danglingName(group, reach) || [];
   });
 }

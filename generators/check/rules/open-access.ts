@@ -1,6 +1,6 @@
 // A shell or an editing tool that nothing limits. That may be meant, so teams choose the level.
 
-import { matchesEveryFile, openingEntries } from '../../agent/powers/powers.ts';
+import { heldAmong, matchesEveryFile, openingEntries } from '../../agent/powers/powers.ts';
 import { intendedField } from '../../claude/spelling.ts';
 import { EDIT_TOOLS, hasSpecifier, SHELL_TOOLS, toolList, toolOf } from '../../claude/tools.ts';
 import { behaviourOf } from '../../claude/versions.ts';
@@ -8,10 +8,6 @@ import { adoptHint } from '../adopt-hint.ts';
 import { isGuarded, type LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';
 import { about, defineRule, type Problem, quote } from '../rule.ts';
-
-function held({ powers }: LoadedAgent, tools: string[]): string[] {
-  return tools.filter((tool) => powers.tools.includes(tool));
-}
 
 function atTools({ fields }: LoadedAgent): Locator {
   return { key: 'tools' in fields ? 'tools' : 'name' };
@@ -40,7 +36,7 @@ export const unguardedShell = defineRule({
   summary: 'The agent can run any command',
   onlyInAudit: true,
   *check(agent) {
-    const shells = held(agent, SHELL_TOOLS);
+    const shells = heldAmong(agent.powers, SHELL_TOOLS);
     if (shells.length === 0) return;
     const coversMonitor =
       behaviourOf(agent.version).bashMatcherCoversMonitor && isGuarded(agent, 'Bash');
@@ -67,7 +63,7 @@ export const unguardedEdit = defineRule({
   summary: 'The agent can edit any file',
   onlyInAudit: true,
   *check(agent) {
-    const editors = held(agent, EDIT_TOOLS);
+    const editors = heldAmong(agent.powers, EDIT_TOOLS);
     if (editors.length === 0) return;
     const open = editors.filter((tool) => !isGuarded(agent, tool));
     const { policy } = agent.protection;

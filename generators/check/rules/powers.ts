@@ -16,12 +16,8 @@ const SAYS_READ_ONLY =
   /(?<!not )\bread[- ]?only\b|\bnever (?:edits?|modifies|modify|changes?) (?:any )?(?:files?|code|anything)/i;
 const PROMPT_SAYS_READ_ONLY = /\byou are (?:an? )?(?:strictly )?\**read[- ]only\b/i;
 
-function listed({ fields }: LoadedAgent, key: string): string[] {
-  return toolsNamedIn(fields[key]);
-}
-
 function listsEditingTool(agent: LoadedAgent): boolean {
-  return listed(agent, 'tools').some((tool) => EDIT_TOOLS.includes(tool));
+  return toolsNamedIn(agent.fields.tools).some((tool) => EDIT_TOOLS.includes(tool));
 }
 
 function hasReadOnlyList(agent: LoadedAgent): boolean {
@@ -37,7 +33,7 @@ function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
 export function readOnlyClaim(agent: LoadedAgent): Locator | undefined {
   const phrase = SAYS_READ_ONLY.exec(agent.description)?.[0];
   if (phrase) return { key: 'description', text: phrase };
-  const denied = listed(agent, 'disallowedTools');
+  const denied = toolsNamedIn(agent.fields.disallowedTools);
   if (denied.includes('Write') && denied.includes('Edit')) return { key: 'disallowedTools' };
   if (agent.fields.permissionMode === 'plan') return { key: 'permissionMode' };
   const inPrompt = PROMPT_SAYS_READ_ONLY.exec(agent.loaded.body)?.[0];
@@ -93,7 +89,7 @@ export const inlineServerTools = defineRule({
   *check(agent) {
     const servers = serverNames(agent.fields);
     if (servers.length === 0 || !hasReadOnlyList(agent)) return;
-    const tools = listed(agent, 'tools');
+    const tools = toolsNamedIn(agent.fields.tools);
     for (const server of servers) {
       const whole = toolPrefixOf(server);
       const isListed = tools.includes(whole) || tools.includes(`${whole}__*`);

@@ -15,7 +15,7 @@ import {
 } from '../../claude/tools.ts';
 import { distinctBy } from '../../shared/collections.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { closest } from '../../shared/terminal/suggest.ts';
+import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { orderedTools } from '../prose.ts';
@@ -78,7 +78,7 @@ function skillProblem(agent: LoadedAgent, name: string): Problem | undefined {
   const hint = `Add skills/<name>/SKILL.md${where}, or write another plugin's skill as "plugin:skill".`;
   return {
     message: `There is no skill ${quote(name)}, ${outcome}.`,
-    hint: likely ? `Did you mean "${likely}"?` : hint,
+    hint: suggest(likely, hint),
     several: {
       item: name,
       replacement: likely,

@@ -1,6 +1,7 @@
 // What a team's rules ask for, and the comment that silences a rule.
+
 import { createLine } from '../../shared/terminal/package-manager.ts';
-import { closest } from '../../shared/terminal/suggest.ts';
+import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { defineRule, quote, type Violation } from '../rule.ts';
 
 export const requiredAgent = defineRule({
@@ -38,14 +39,14 @@ export function applyIgnoreComments(
   }
   const kept = violations.filter(({ rule }) => !silenced.has(rule.id));
   for (const id of [...silenced].filter((each) => !ruleIds.includes(each)).slice(0, 100)) {
-    const likely = closest(id, ruleIds);
     kept.push({
       rule: badIgnoreComment,
       at: { text: id || 'create-subagent-ignore' },
       message: `There is no rule ${quote(id)}, so the comment does not silence it.`,
-      hint: likely
-        ? `Did you mean "${likely}"?`
-        : 'Write it as "# create-subagent-ignore: no-trigger -- the reason".',
+      hint: suggest(
+        closest(id, ruleIds),
+        'Write it as "# create-subagent-ignore: no-trigger -- the reason".',
+      ),
     });
   }
   return kept;

@@ -1,4 +1,5 @@
 // Single entries of `tools` and `disallowedTools`.
+
 import type { Powers } from '../../agent/powers/powers.ts';
 import { intendedTool } from '../../claude/spelling.ts';
 import {
@@ -11,6 +12,7 @@ import {
   toolList,
   toolOf,
 } from '../../claude/tools.ts';
+import { cached } from '../../shared/collections.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
@@ -31,14 +33,10 @@ type ToolField = 'tools' | 'disallowedTools';
 const entriesByAgent = new WeakMap<LoadedAgent, Record<ToolField, ListEntry[]>>();
 
 function entriesOf(agent: LoadedAgent, key: ToolField, ...kinds: ToolKind[]): ListEntry[] {
-  let lists = entriesByAgent.get(agent);
-  if (!lists) {
-    lists = {
-      tools: readList(agent, 'tools'),
-      disallowedTools: readList(agent, 'disallowedTools'),
-    };
-    entriesByAgent.set(agent, lists);
-  }
+  const lists = cached(entriesByAgent, agent, () => ({
+    tools: readList(agent, 'tools'),
+    disallowedTools: readList(agent, 'disallowedTools'),
+  }));
   return lists[key].filter(({ kind }) => kinds.includes(kind));
 }
 

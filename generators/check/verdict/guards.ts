@@ -1,7 +1,7 @@
 import { readHookCommand } from '../../claude/hook-command.ts';
 import { commandOf, type Hook, hooksIn } from '../../claude/hooks.ts';
 import type { SettingsFile } from '../../claude/settings.ts';
-import { addToGroup } from '../../shared/collections.ts';
+import { addToGroup, cached } from '../../shared/collections.ts';
 import { identifyCommand, type OwnCommand } from '../../wiring/identify.ts';
 import type { AgentFacts } from './agent.ts';
 import { resolveHookPath } from './scripts.ts';
@@ -35,13 +35,15 @@ export function frontmatterGuards({ hooks }: AgentFacts): PlacedHook[] {
 
 /** Our entries that serve all agents, of both events. */
 export function sharedEntries(agent: AgentFacts): PlacedHook[] {
-  return agent.settings.files.flatMap((file) => indexHooks(file, agent).shared);
+  return agent.settings.files.flatMap(
+    (file) => cached(indexes, file, () => indexHooks(file, agent)).shared,
+  );
 }
 
 /** The PreToolUse hooks in settings that pick this agent by name, or repeat one of its own. */
 export function namedGuards(agent: AgentFacts, inFrontmatter: Hook[]): PlacedHook[] {
   const found = agent.settings.files.flatMap((file) => {
-    const { byAgent, byCommand } = indexHooks(file, agent);
+    const { byAgent, byCommand } = cached(indexes, file, () => indexHooks(file, agent));
     const repeated = inFrontmatter.flatMap((hook) => byCommand.get(commandOf(hook)) ?? []);
     return [...(byAgent.get(agent.name) ?? []), ...repeated];
   });
@@ -49,8 +51,6 @@ export function namedGuards(agent: AgentFacts, inFrontmatter: Hook[]): PlacedHoo
 }
 
 function indexHooks(settings: SettingsFile, agent: AgentFacts): HookIndex {
-  const known = indexes.get(settings);
-  if (known) return known;
   const index: HookIndex = { shared: [], byAgent: new Map(), byCommand: new Map() };
   for (const written of hooksIn(settings.values.hooks)) {
     const own = identifyCommand(written.handler.command);
@@ -63,7 +63,6 @@ function indexHooks(settings: SettingsFile, agent: AgentFacts): HookIndex {
       addToGroup(index.byCommand, commandOf(hook), hook);
     }
   }
-  indexes.set(settings, index);
   return index;
 }
 

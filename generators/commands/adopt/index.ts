@@ -1,7 +1,7 @@
 import { showFindings } from '../../check/show.ts';
 import type { GuardKind } from '../../guard/index.ts';
 import { changesFiles, ownFiles } from '../../install/agent-change.ts';
-import { applyChanges } from '../../install/apply.ts';
+import { applyChanges, hasLocalEdits } from '../../install/apply.ts';
 import type { PolicyFlags, ProbeFlags, WriteFlags } from '../../install/flags.ts';
 import { overridesFrom } from '../../install/overrides.ts';
 import { planChanges } from '../../install/plan-changes.ts';
@@ -10,7 +10,6 @@ import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import { distinctBy } from '../../shared/collections.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
@@ -61,7 +60,7 @@ async function adopt(
   ]);
   const questions = {
     // Adopting installs this release's guard program, over any edits to the one that is there.
-    loss: { refusal: hasLocalEdits },
+    loss: { refusal: hasLocalEdits('written') },
     confirm: { preview, question: 'Adopt as shown?', byDefault: true },
   };
   const { plan, json, probe, wasPreviewed } = await applyChanges(
@@ -109,8 +108,4 @@ async function propose(
   if (picked.length === 0) return proposal;
   const allowCommands = [...(typed.allowCommands ?? []), ...picked];
   return prepareAdoption(agent, { ...typed, allowCommands }, inventory);
-}
-
-function hasLocalEdits(names: string): UserError {
-  return new UserError(`Nothing was written: ${names} has local edits.`, '--force replaces it.');
 }

@@ -6,7 +6,6 @@ import { applyChanges } from '../../install/apply.ts';
 import { type Grant, newGrants, showGrants } from '../../install/grants.ts';
 import { givenAnswers } from '../../install/overrides.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UserError } from '../../shared/errors.ts';
 import { homeFolder } from '../../shared/paths.ts';
 import { retryIfStale } from '../../shared/plan/commit.ts';
 import { effective, type Plan } from '../../shared/plan/plan.ts';
@@ -16,7 +15,7 @@ import { pointerFile, policyFile } from '../../wiring/files.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
 import { type ExportFlags, targetFrom } from './flags.ts';
-import { type Export, exportJson, exportText, noticesOf } from './output.ts';
+import { type Export, exportJson, exportText, noticesOf, wereEdited } from './output.ts';
 import { planExport, refuseIgnoredGuard } from './plan.ts';
 import { portableAgents } from './portable.ts';
 import { agentPath } from './render.ts';
@@ -56,7 +55,8 @@ async function exportAgents(
     folders: [target.folder],
     agents: agents.map((agent) => expectedAgent(agent, target)),
   };
-  const questions = { grants, loss: { refusal: wereEdited } };
+  const refusal = wereEdited('Make the change in the source instead.');
+  const questions = { grants, loss: { refusal } };
   const { json, probe } = await applyChanges(planned, questions, flags, context);
   return {
     exitCode: probe.failed ? 1 : 0,
@@ -115,11 +115,4 @@ function grantsText(
     return showGrants({ name, record }, grants);
   });
   return paragraphs(texts);
-}
-
-function wereEdited(names: string): UserError {
-  return new UserError(
-    `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
-    'Make the change in the source instead. --dry-run shows what would be lost, and --force goes ahead.',
-  );
 }

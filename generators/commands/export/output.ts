@@ -1,6 +1,8 @@
 import type { Finding } from '../../check/finding.ts';
+import type { LossRefusal } from '../../install/apply.ts';
 import { NEEDS_CONSENT } from '../../install/grants.ts';
 import type { ProbeReport } from '../../install/probe.ts';
+import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
@@ -106,4 +108,13 @@ function commandsFor(
   const path = displayPath(folder, cwd);
   const local = /^\.\.?(\/|$)/.test(path) ? `${path}/` : `./${path}`;
   return installCommands(shellWord(`${plugin}@${marketplace}`), shellWord(local));
+}
+
+/** The refusal of files that an export would overwrite. */
+export function wereEdited(remedy: string): LossRefusal {
+  return (names) =>
+    new UserError(
+      `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
+      `${remedy} --dry-run shows what would be lost, and --force goes ahead.`,
+    );
 }

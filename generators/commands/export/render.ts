@@ -11,7 +11,7 @@ import { jsonText } from '../../shared/values.ts';
 import { firstSentence } from '../../shared/words.ts';
 import { fileStem } from '../../wiring/files.ts';
 import { jsonAgentEntry } from '../../wiring/hook-entries.ts';
-import { SHARED_PARTS, sharedFiles } from '../../wiring/shared-files.ts';
+import { type SharedPart, sharedFiles } from '../../wiring/shared-files.ts';
 import { canRunStartCheck, startCheckName } from '../../wiring/start-check.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import type { ExportedFiles, PortableAgent } from './agent.ts';
@@ -25,12 +25,9 @@ const BOOLEAN_FIELDS = ['background', 'omitClaudeMd'];
  * Every file that an export owns in the target's folder. An agent comes after all that it needs.
  */
 export function exportedFiles(target: ExportTarget, agents: PortableAgent[]): ExportedFiles {
-  const needs = {
-    // Even without a policy, the guard keeps an agent from losing its tool list as a teammate.
-    guard: true,
-    startCheck: agents.some((agent) => getsStartCheck(agent, target)),
-  };
-  const parts = SHARED_PARTS.filter((part) => needs[part]);
+  // Even without a policy, the guard keeps an agent from losing its tool list as a teammate.
+  const parts: SharedPart[] = ['guard'];
+  if (agents.some((agent) => getsStartCheck(agent, target))) parts.push('startCheck');
   const files: ExportedFiles = {};
   const add = (path: string, file: ExportedFiles[string]): void => {
     if (path in files && files[path]?.text !== file.text) {

@@ -20,6 +20,7 @@ import { readToolRecord } from '../../tools/record.ts';
 import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { rootOf } from '../../wiring/target.ts';
 import type { ExportFlags } from './flags.ts';
+import { wereEdited } from './output.ts';
 import { projectSource } from './source.ts';
 import { askTool, showAnswer } from './tool-probe.ts';
 
@@ -93,12 +94,10 @@ async function exportAgents(
     changes.length > 0 ? showPlan(changes, cwd) : 'Nothing to change.',
   ]);
   const confirm = { preview, question: 'Write these files?', byDefault: true };
-  const applied = await applyChanges(
-    planned,
-    { loss: { refusal: areNotOurs }, confirm },
-    flags,
-    context,
+  const refusal = wereEdited(
+    'Make the change in the source instead, or name only the other agents.',
   );
+  const applied = await applyChanges(planned, { loss: { refusal }, confirm }, flags, context);
   const answers = [];
   for (const tool of tools) answers.push(await askTool(root, tool, flags, context.env));
 
@@ -148,11 +147,4 @@ function refuseIgnoredLimits(
 function showNotes({ adapter, after }: ToolPlan): string {
   const lines = [...listNotes(after), adapter.format.caveat].map(warning);
   return [color.bold(`In ${adapter.title}`), ...lines].join('\n');
-}
-
-function areNotOurs(names: string): UserError {
-  return new UserError(
-    `Nothing was written. These files were edited, or no export wrote them: ${names}.`,
-    'Make the change in the source instead, or name only the other agents. --dry-run shows what would be lost, and --force goes ahead.',
-  );
 }

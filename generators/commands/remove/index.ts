@@ -2,9 +2,8 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { isSameContent } from '../../agent/sameness.ts';
 import { planRestoration } from '../../install/adopt/change.ts';
-import type { AgentChange } from '../../install/agent-change.ts';
-import { isRecorded } from '../../install/agent-change.ts';
-import { applyChanges } from '../../install/apply.ts';
+import { type AgentChange, isRecorded } from '../../install/agent-change.ts';
+import { applyChanges, hasLocalEdits } from '../../install/apply.ts';
 import type { WriteFlags } from '../../install/flags.ts';
 import { type Installed, installedAgents, refuseIfBorrowed } from '../../install/installed.ts';
 import { planProposalRemovals } from '../../install/merge/proposals.ts';
@@ -15,7 +14,7 @@ import { renamePath } from '../../install/rename/record.ts';
 import { skillFolder } from '../../install/skills.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UsageError, UserError } from '../../shared/errors.ts';
+import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { deletionOf, effective, type Plan } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
@@ -53,7 +52,8 @@ async function remove(
   refuseIfBorrowed(agents, cwd, 'removed');
   const changes = agents.map(planRemoval);
   const planned = await planChanges(snapshot, changes, context, { cleansUp: flags.all });
-  const loss = { question: 'Delete these local edits too?', refusal: hasLocalEdits };
+  const refusal = hasLocalEdits('removed', 'Pass --force to delete them too.');
+  const loss = { question: 'Delete these local edits too?', refusal };
   const preview = showPlan(effective(planned.plan), cwd);
   const confirm = flags.all
     ? { preview, question: 'Remove all this?', byDefault: false }
@@ -77,13 +77,6 @@ async function remove(
       flags.dryRun ? DRY_RUN : showSummary(agents),
     ]),
   };
-}
-
-function hasLocalEdits(names: string): UserError {
-  return new UserError(
-    `Nothing was removed: ${names} has local edits.`,
-    'Pass --force to delete them too.',
-  );
 }
 
 function showSummary(agents: Installed[]): string {

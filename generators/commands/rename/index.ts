@@ -1,10 +1,9 @@
 import { showFindings } from '../../check/show.ts';
-import { applyChanges } from '../../install/apply.ts';
+import { applyChanges, hasLocalEdits } from '../../install/apply.ts';
 import type { ProbeFlags, WriteFlags } from '../../install/flags.ts';
 import { planChanges } from '../../install/plan-changes.ts';
 import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
-import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
@@ -32,7 +31,7 @@ async function rename(
   const planned = await planChanges(snapshot, [change], context);
   const preview = showPlan(effective(planned.plan), cwd);
   const questions = {
-    loss: { refusal: hasLocalEdits },
+    loss: { refusal: hasLocalEdits('renamed') },
     confirm: { preview, question: escapeControls(`Rename ${from} to ${to}?`), byDefault: true },
   };
   const mentions = (await findMentions(snapshot.target, from, planned.plan)).map((mention) => ({
@@ -63,10 +62,6 @@ async function rename(
       flags.dryRun ? DRY_RUN : wrap(escapeControls(`Renamed ${from} to ${to}.`)),
     ]),
   };
-}
-
-function hasLocalEdits(names: string): UserError {
-  return new UserError(`Nothing was renamed: ${names} has local edits.`, '--force replaces it.');
 }
 
 function showMentions(mentions: Mention[], name: string): string {

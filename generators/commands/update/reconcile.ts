@@ -1,8 +1,12 @@
 import { join } from 'node:path';
 import { ownEntry } from '../../catalog/render/hook-entry.ts';
 import { acceptedPolicy, withEditedPolicy } from '../../catalog/render/policy.ts';
-import { loadAgent } from '../../claude/loader.ts';
-import { type AgentChange, obsolete, withKeptStub } from '../../install/agent-change.ts';
+import {
+  type AgentChange,
+  obsolete,
+  refuseUnloadable,
+  withKeptStub,
+} from '../../install/agent-change.ts';
 import type { Installed } from '../../install/installed.ts';
 import { mergeAgent } from '../../install/merge/agent.ts';
 import {
@@ -23,7 +27,6 @@ import {
 } from '../../install/merge/proposals.ts';
 import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import type { AgentRecord, Overrides } from '../../lock/lock.ts';
-import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readContent, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
@@ -140,15 +143,4 @@ function mergeFile(
     change: unchanged,
     conflict: { parts, proposal, outdated: outdated.map((each) => each.path) },
   };
-}
-
-function refuseUnloadable(text: string, name: string, subject: string, hint: string): void {
-  const agent = loadAgent(text);
-  if (!agent.loads) throw new UserError(`${subject} does not load. ${agent.reason}`, hint);
-  if (agent.name !== name) {
-    throw new UserError(
-      `${subject} is named "${agent.name}", but its guard and lock entry know it as "${name}".`,
-      `Change the name back, then use ${inlineCommand('rename')}.`,
-    );
-  }
 }

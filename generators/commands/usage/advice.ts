@@ -1,6 +1,6 @@
 // The few things worth doing. Each needs enough runs behind it, and comes with its next step.
 
-import { statSync } from 'node:fs';
+import fs from 'fs-extra';
 import type { AgentSummary } from '../../check/inspect.ts';
 import { commandAbout } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
@@ -40,12 +40,10 @@ export interface Advice {
   command: string | null;
 }
 
-export interface AdviceContext {
+export interface AdviceContext extends Project {
   cwd: string;
   history: History;
   allProjects: boolean;
-  recordOf: Project['recordOf'];
-  targetFor: Project['targetFor'];
 }
 
 /** An agent with a file, and the runs that were surely its own. */
@@ -177,7 +175,7 @@ function sinceLastEdit<Item extends { changed: number }>(
   file: AgentSummary,
   items: Item[],
 ): Item[] {
-  const edited = statSync(file.file).mtimeMs;
+  const edited = fs.statSync(file.file).mtimeMs;
   return items.filter(({ changed }) => changed >= edited);
 }
 

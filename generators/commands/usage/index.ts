@@ -24,7 +24,7 @@ export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): 
   const { since = '30d', allProjects = false } = flags;
   const period = periodOf(since, Date.now());
   const project = projectAt(cwd, env);
-  const { root, checkouts, recordOf, targetFor } = project;
+  const { root, checkouts } = project;
   const folder = join(userFolder(env), 'projects');
   const history = readHistory({ folder, checkouts, allProjects, since: period.since });
   const chosen = named(usageByAgent(inspect({ cwd, env }).agents, history, project), names);
@@ -40,7 +40,7 @@ export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): 
     agents: chosen.filter(isOwn),
     others: chosen.filter((agent) => !isOwn(agent)),
     unattributed: summarize(nameless, undefined),
-    advice: adviceFor(chosen, { cwd, history, allProjects, recordOf, targetFor }),
+    advice: adviceFor(chosen, { ...project, cwd, history, allProjects }),
   };
   return { exitCode: 0, json: reportJson(report), text: reportText(report, names.length > 0) };
 }

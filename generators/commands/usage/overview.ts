@@ -24,7 +24,7 @@ export function overview({ agents, others, period }: Report): string[] {
     const stops = stopped.map(
       ({ name, stoppedStarts }) => `${escapeControls(name)} ×${stoppedStarts}`,
     );
-    own.push(wrap(color.yellow(`Stopped by the start check: ${listed(stops, MAX_NAMES)}`), 2));
+    own.push(wrap(color.yellow(`Stopped by the start check: ${firstFew(stops, MAX_NAMES)}`), 2));
   }
   if (idle.length > 0) own.push(namesLine('Never ran:', idle));
   if (othersRan.length === 0) return [own.join('\n')];
@@ -90,13 +90,13 @@ function figuresOf({ name, summary }: AgentUsage, period: Period): string {
 
 function notesOf({ summary, refusals, denials }: AgentUsage): string[] {
   const facts = [
-    listed([...summary.models.keys()].map(modelName), 2),
-    listed(
+    firstFew([...summary.models.keys()].map(modelName), 2),
+    firstFew(
       [...summary.tools].map(([tool, calls]) => `${tool} ${short(calls)}`),
       3,
     ) || 'no tools used',
   ];
-  if (summary.unusedTools.length > 0) facts.push(`never ${listed(summary.unusedTools, 3)}`);
+  if (summary.unusedTools.length > 0) facts.push(`never ${firstFew(summary.unusedTools, 3)}`);
   const lines = [color.dim(clipped(`  ${facts.filter(Boolean).join(' · ')}`, WIDTH))];
 
   const troubles: string[] = [];
@@ -114,15 +114,15 @@ function notesOf({ summary, refusals, denials }: AgentUsage): string[] {
 function describeCalls(outcome: string, calls: Denial[]): string {
   const total = calls.reduce((sum, call) => sum + call.count, 0);
   const commands = calls.map((call) => `${clipped(call.command, 30)} ×${call.count}`);
-  return `${total} ${outcome}: ${listed(commands, 2)}`;
+  return `${total} ${outcome}: ${firstFew(commands, 2)}`;
 }
 
 function namesLine(label: string, agents: AgentUsage[]): string {
   const names = agents.map(({ name }) => escapeControls(name));
-  return wrap(`${color.dim(label)} ${listed(names, MAX_NAMES)}`, 2);
+  return wrap(`${color.dim(label)} ${firstFew(names, MAX_NAMES)}`, 2);
 }
 
-function listed(items: string[], limit: number): string {
+function firstFew(items: string[], limit: number): string {
   const shown = items.slice(0, limit).join(', ');
   return items.length > limit ? `${shown} +${items.length - limit}` : shown;
 }

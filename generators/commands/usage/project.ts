@@ -1,9 +1,10 @@
 import type { AgentSummary } from '../../check/inspect.ts';
+import { recordedFile } from '../../install/installed.ts';
 import { type AgentRecord, type Lock, readLock } from '../../lock/lock.ts';
 import { cached } from '../../shared/collections.ts';
-import { displayPath, projectRoot } from '../../shared/paths.ts';
+import { projectRoot } from '../../shared/paths.ts';
 import { otherCheckouts } from '../../shared/worktree.ts';
-import { agentFile, type Target, targetOf } from '../../wiring/target.ts';
+import { type Target, targetOf } from '../../wiring/target.ts';
 
 export interface Project {
   root: string;
@@ -27,10 +28,7 @@ export function projectAt(cwd: string, env: NodeJS.ProcessEnv): Project {
     const lock = cached(locks, target.folder, () => readLock(target.folder));
     const name = file.name ?? '';
     const record = lock.agents[name];
-    const isItsFile = record?.adopted
-      ? record.adopted.file === displayPath(file.file, target.folder)
-      : file.file === agentFile(target, name);
-    return isItsFile ? record : undefined;
+    return record && recordedFile(target, name, record) === file.file ? record : undefined;
   };
   return { root, checkouts, targetFor, recordOf };
 }

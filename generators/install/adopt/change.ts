@@ -3,19 +3,20 @@ import { fieldsOf } from '../../agent/frontmatter.ts';
 import { acceptedPolicy, withEditedPolicy } from '../../catalog/render/policy.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { toolList } from '../../claude/tools.ts';
-import type { Overrides } from '../../lock/lock.ts';
-import { type AgentRecord, readLock } from '../../lock/lock.ts';
+import { type AgentRecord, type Overrides, readLock } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import type { Target } from '../../wiring/target.ts';
-import { type AgentChange, obsolete } from '../agent-change.ts';
+import { type AgentChange, obsolete, refuseUnloadable } from '../agent-change.ts';
 import { mergeList, type Side } from '../merge/lines.ts';
 import { mergePolicy } from '../merge/policy.ts';
 import { readOwnFile } from '../own-files.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { type Adopted, restored, withoutGuard } from './give-back.ts';
+
+const MEND = `Mend it, then run the command again. ${inlineCommand('check --fix')} may do that.`;
 
 /** An agent file, and its record if it has been adopted. */
 interface Adoptee {
@@ -66,7 +67,7 @@ function restoredFile(agent: Adoptee, record: AgentRecord): FileChange {
   const before = readText(agent.file);
   if (before === undefined) return { path: agent.file, before, after: before };
   const loaded = loadAgent(before);
-  if (!loaded.loads) throw doesNotLoad(agent, loaded.reason);
+  if (!loaded.loads) throw new UserError(`${agent.file} does not load. ${loaded.reason}`, MEND);
   // Another agent may have taken its place, whose guard must stay.
   const isOthers =
     loaded.name !== agent.name && loaded.name in readLock(agent.target.folder).agents;
@@ -74,8 +75,7 @@ function restoredFile(agent: Adoptee, record: AgentRecord): FileChange {
   return { path: agent.file, before, after: restored(before, record as Adopted) };
 }
 
-function loadableText(agent: Adoptee): string {
-  const { name, file } = agent;
+function loadableText({ name, file }: Adoptee): string {
   const text = readText(file);
   if (text === undefined) {
     throw new UserError(
@@ -83,18 +83,8 @@ function loadableText(agent: Adoptee): string {
       `Restore it from git, or take its guard away with ${inlineCommand('remove')}.`,
     );
   }
-  const loaded = loadAgent(text);
-  if (!loaded.loads) throw doesNotLoad(agent, loaded.reason);
-  if (loaded.name === name) return text;
-  throw new UserError(
-    `${file} is named "${loaded.name}", but its guard and lock entry know it as "${name}".`,
-    `Change the name back, then use ${inlineCommand('rename')}.`,
-  );
-}
-
-function doesNotLoad({ file }: Adoptee, reason: string): UserError {
-  const hint = `Mend it, then run the command again. ${inlineCommand('check --fix')} may do that.`;
-  return new UserError(`${file} does not load. ${reason}`, hint);
+  refuseUnloadable(text, name, file, MEND);
+  return text;
 }
 
 function editedText(

@@ -21,5 +21,9 @@ export function didYouMean(
   const word =
     closest(typed, known) ??
     known.find((candidate) => typed.length > 2 && candidate.includes(typed));
-  return word === undefined ? otherwise : `Did you mean "${word}"?`;
+  return suggest(word, otherwise);
+}
+
+export function suggest(likely: string | undefined, otherwise: string): string {
+  return likely ? `Did you mean "${likely}"?` : otherwise;
 }

@@ -1,6 +1,13 @@
-import { askGuard, exactEntry, presetPolicy, runEntryProblem } from '../../../guard/index.ts';
+import {
+  askGuard,
+  exactEntry,
+  type Policy,
+  presetPolicy,
+  runEntryProblem,
+} from '../../../guard/index.ts';
 import { effectsOf } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
+import type { Repo } from '../../../repo/repo.ts';
 import { rewritesNothing } from '../../../repo/rewrites.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
 
@@ -16,19 +23,14 @@ export function canBeOffered(command: string, folder: Folder): boolean {
   if (publishes || watches) return false;
   // An entry that ends in * could be read as one that takes any arguments.
   if (runEntryProblem(line) || exactEntry(line) !== line) return false;
-  const refusal = askGuard({
-    policy: presetPolicy('commands', [line]),
-    agent: 'candidate',
-    folder: folder.repo.root,
-    tool: 'Bash',
-    input: { command: line },
-  });
-  return refusal === undefined;
+  return isAccepted(presetPolicy('commands', [line]), line, folder.repo);
 }
 
-/**
- * Whether a command can be offered and also rewrites no files.
- */
+/** Whether a command can be offered and also rewrites no files. */
 export function onlyChecks(command: string, folder: Folder): boolean {
   return rewritesNothing(command, folder) && canBeOffered(command, folder);
+}
+
+export function isAccepted(policy: Policy, command: string, { root }: Repo): boolean {
+  return !askGuard({ policy, agent: 'candidate', folder: root, tool: 'Bash', input: { command } });
 }

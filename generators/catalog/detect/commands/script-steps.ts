@@ -1,9 +1,11 @@
 // A package's script as the separate commands that it runs, and the same without its rewrites.
+
 import picomatch from 'picomatch';
-import { type Folder, mapAt } from '../../../repo/folder.ts';
+import type { Folder } from '../../../repo/folder.ts';
 import { managerOf } from '../../../repo/managers.ts';
 import { rewritesNothing, UPDATES_SNAPSHOTS } from '../../../repo/rewrites.ts';
 import { findTask, type Task, tasksIn } from '../../../repo/tasks.ts';
+import { mapAt } from '../../../shared/values.ts';
 import { splitAtSpaces } from '../../../shared/words.ts';
 
 const MAX_DEPTH = 5;

@@ -1,13 +1,14 @@
 // Forms of the allowed test commands for the prompts: one that runs all tests, and one that runs few.
+
 import { posix } from 'node:path';
-import { askGuard, presetPolicy, suggestFilters } from '../../../guard/index.ts';
+import { type Policy, presetPolicy, suggestFilters } from '../../../guard/index.ts';
 import { type Folder, splitLeadingCd } from '../../../repo/folder.ts';
 import type { Repo } from '../../../repo/repo.ts';
 import { findTask, type Task, tasksIn } from '../../../repo/tasks.ts';
 import { packagesReached } from '../../../repo/workspace.ts';
 import { shellWord } from '../../../shared/terminal/shell.ts';
 import type { Candidate } from '../detector.ts';
-import { fromRoot } from './candidate.ts';
+import { fromRoot, isAccepted } from './candidate.ts';
 import { runsTests, scriptSteps } from './script-steps.ts';
 
 const MAX_FILTERS = 8;
@@ -46,9 +47,7 @@ const KEEP_GOING: { start: RegExp; option: string; isNeeded?(folder: Folder): bo
 /** Commands that run every test, even after one fails. Empty if the allowed ones do so already. */
 export function completeRuns(repo: Repo, commands: string[]): Candidate[] {
   const policy = presetPolicy('commands', commands);
-  const isAccepted = (command: string): boolean =>
-    !askGuard({ policy, agent: 'candidate', folder: repo.root, tool: 'Bash', input: { command } });
-  const runs = commands.flatMap((command) => completeRun(command, repo, isAccepted));
+  const runs = commands.flatMap((command) => completeRun(command, repo, policy));
   if (runs.join('\n') === commands.join('\n')) return [];
   return [...new Set(runs)].map((value) => ({ value, reason: 'runs every test', selected: true }));
 }
@@ -61,7 +60,7 @@ export function testFilters(repo: Repo, commands: string[]): Candidate[] {
     .map((value) => ({ value, reason: 'runs some tests', selected: true }));
 }
 
-function completeRun(entry: string, repo: Repo, isAccepted: (line: string) => boolean): string[] {
+function completeRun(entry: string, repo: Repo, policy: Policy): string[] {
   const { folder, command } = splitLeadingCd(entry, repo);
   const script = tasksIn(folder).find(
     (task) => task.runner === 'package' && task.command === command,
@@ -76,9 +75,9 @@ function completeRun(entry: string, repo: Repo, isAccepted: (line: string) => bo
   if (isUnchanged && steps.filter(runsTests).length < 2) return [entry];
 
   const lines = runs.map((run) => fromRoot(run, folder));
-  if (lines.every(isAccepted)) return lines;
+  if (lines.every((line) => isAccepted(policy, line, repo))) return lines;
   // The script has steps that may not run alone, so it runs first, and then its tests again.
-  return [entry, ...lines.filter((line) => runsTests(line) && isAccepted(line))];
+  return [entry, ...lines.filter((line) => runsTests(line) && isAccepted(policy, line, repo))];
 }
 
 function keepGoing(step: string, folder: Folder): string[] {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { Folder, mapAt, stringsAt } from '../../../repo/folder.ts';
+import { Folder } from '../../../repo/folder.ts';
 import type { Repo } from '../../../repo/repo.ts';
+import { mapAt, stringsAt } from '../../../shared/values.ts';
 
 const WORKFLOWS = '.github/workflows';
 

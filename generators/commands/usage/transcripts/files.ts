@@ -1,6 +1,7 @@
 // Where Claude Code keeps transcripts, in today's layout and in older ones.
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import fs from 'fs-extra';
 import { errorCode } from '../../../shared/errors.ts';
 
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -58,7 +59,7 @@ export function placeIn(checkouts: string[], cwd: string): string | undefined {
 
 export function launchFolders(top: string): string[] {
   try {
-    const entries = readdirSync(top, { withFileTypes: true }).filter((entry) => !entry.isFile());
+    const entries = fs.readdirSync(top, { withFileTypes: true }).filter((entry) => !entry.isFile());
     return entries.map(({ name }) => join(top, name)).sort();
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return [];
@@ -69,9 +70,9 @@ export function launchFolders(top: string): string[] {
 /** Lists the files that were written to at or after `since`. */
 export function listLaunchFolder(path: string, since: number): LaunchFolder {
   const found: LaunchFolder = { path, sessions: [], agents: [], unreadableFolders: [] };
-  const entriesOf = (folder: string): Dirent[] => {
+  const entriesOf = (folder: string): fs.Dirent[] => {
     try {
-      return readdirSync(folder, { withFileTypes: true });
+      return fs.readdirSync(folder, { withFileTypes: true });
     } catch {
       found.unreadableFolders.push(folder);
       return [];
@@ -83,7 +84,7 @@ export function listLaunchFolder(path: string, since: number): LaunchFolder {
       const child = folder + sep + name;
       if (entry.isDirectory()) visit(child, sessionId ?? name);
       if (!name.endsWith('.jsonl') || HOUSEKEEPING.test(name)) continue;
-      const stats = entry.isFile() ? statSync(child, { throwIfNoEntry: false }) : undefined;
+      const stats = entry.isFile() ? fs.statSync(child, { throwIfNoEntry: false }) : undefined;
       if (!stats || stats.mtimeMs < since) continue;
       const changed = stats.mtimeMs;
       const agentId = /^agent-(.+)\.jsonl$/.exec(name)?.[1];

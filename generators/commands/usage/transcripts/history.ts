@@ -1,7 +1,7 @@
 // Turns the transcripts on disk into runs, counting each message once.
 
-import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import fs from 'fs-extra';
 import { isSystemError } from '../../../shared/errors.ts';
 import {
   isFolderOf,
@@ -126,7 +126,7 @@ class HistoryReader {
     const mayBeFork = meta.isFork || startsAgents;
     const start = mayBeFork ? turns.findIndex(({ calls }) => calls.some(isStart)) : -1;
     const mayRepeatSession = mayBeFork && start < 0;
-    if (mayRepeatSession && !this.sessionsCounted.has(session) && existsSync(session)) {
+    if (mayRepeatSession && !this.sessionsCounted.has(session) && fs.existsSync(session)) {
       this.sessionsCounted.add(session);
       for (const id of this.attempt(readMessageIds, session) ?? []) this.countedMessages.add(id);
     }
@@ -140,7 +140,7 @@ class HistoryReader {
   }
 
   private delegationsOf(session: string): Delegations | undefined {
-    if (!this.delegations.has(session) && existsSync(session)) {
+    if (!this.delegations.has(session) && fs.existsSync(session)) {
       this.delegations.set(session, this.attempt(readDelegations, session));
     }
     return this.delegations.get(session);
@@ -176,7 +176,7 @@ class HistoryReader {
 function readMeta(transcript: string): Meta {
   let values: Record<string, unknown> = {};
   try {
-    values = { ...parseRow(readFileSync(transcript.replace(/\.jsonl$/, '.meta.json'), 'utf8')) };
+    values = { ...parseRow(fs.readFileSync(transcript.replace(/\.jsonl$/, '.meta.json'), 'utf8')) };
   } catch (error) {
     if (!isSystemError(error)) throw error;
   }

@@ -1,5 +1,5 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { isMap } from '../../../shared/values.ts';
+import fs from 'fs-extra';
+import { parseJsonMap } from '../../../shared/values.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_LINE_BYTES = 32 * CHUNK_BYTES;
@@ -50,12 +50,12 @@ let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
  * the limit comes in pieces, none of which is a row.
  */
 export function forEachLine(file: string, onLine: (line: Buffer) => void): void {
-  const descriptor = openSync(file, 'r');
+  const descriptor = fs.openSync(file, 'r');
   let kept = 0;
   try {
     for (;;) {
       if (kept === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
-      const added = readSync(descriptor, buffer, kept, buffer.length - kept, null);
+      const added = fs.readSync(descriptor, buffer, kept, buffer.length - kept, null);
       const filled = buffer.subarray(0, kept + added);
       let start = 0;
       for (
@@ -74,44 +74,34 @@ export function forEachLine(file: string, onLine: (line: Buffer) => void): void 
       kept = filled.copy(buffer, 0, start);
     }
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }
 
 /** Searches a file's bytes, which is much faster than splitting it into lines. */
 export function holdsText(file: string, text: string): boolean {
-  const descriptor = openSync(file, 'r');
+  const descriptor = fs.openSync(file, 'r');
   try {
     // The chunks overlap, so that no text is cut in two.
     for (let position = 0; ; position += buffer.length - text.length) {
-      const length = readSync(descriptor, buffer, 0, buffer.length, position);
+      const length = fs.readSync(descriptor, buffer, 0, buffer.length, position);
       if (buffer.subarray(0, length).includes(text)) return true;
       if (length < buffer.length) return false;
     }
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }
 
 /** The first working folder that a transcript names, if it does so near its start. */
 export function firstCwd(file: string): string | undefined {
-  const descriptor = openSync(file, 'r');
+  const descriptor = fs.openSync(file, 'r');
   try {
-    const length = readSync(descriptor, buffer, 0, START_BYTES, 0);
+    const length = fs.readSync(descriptor, buffer, 0, START_BYTES, 0);
     const field = /"cwd": ?"(?:[^"\\]|\\.)*"/.exec(buffer.toString('utf8', 0, length))?.[0];
     return stringOf(parseRow(`{${field}}`)?.cwd);
   } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** Undefined for a line that is no JSON object, as when it is half written. */
-export function parseRow(text: string): TranscriptRow | undefined {
-  try {
-    const row: unknown = JSON.parse(text.trim());
-    return isMap(row) ? row : undefined;
-  } catch {
-    return undefined;
+    fs.closeSync(descriptor);
   }
 }
 
@@ -123,4 +113,9 @@ export function blocksOf(content: unknown): Block[] {
 
 export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
+}
+
+/** Undefined for a line that is no JSON object, as when it is half written. */
+export function parseRow(text: string): TranscriptRow | undefined {
+  return parseJsonMap(text.trim());
 }

@@ -1,6 +1,6 @@
 // Reads one subagent's transcript into its turns. No prompt, report or tool output is kept.
 
-import { groupBy } from '../../../shared/collections.ts';
+import { cached, groupBy } from '../../../shared/collections.ts';
 import {
   AGENT_TOOLS,
   type Block,
@@ -80,8 +80,7 @@ export function readTranscript(file: string): Transcript {
     // Claude Code writes its own notices, such as API errors, as answers of this model.
     if (!id || row.message?.model === '<synthetic>') return;
     transcript.agentType ??= stringOf(row.attributionAgent);
-    last = turns.get(id) ?? newTurn(id, row);
-    turns.set(id, last);
+    last = cached(turns, id, () => newTurn(id, row));
     addUsage(last, row);
     for (const block of blocksOf(row.message?.content)) {
       if (block.type === 'text') last.characters += stringOf(block.text)?.length ?? 0;
