@@ -10,7 +10,7 @@ const LAYERS = [
   ['cli', 'plopfile.ts'],
   ['commands'],
   ['subagent'],
-  ['install', 'rehearsal'],
+  ['install'],
   ['check', 'catalog'],
   ['tools'],
   ['agent'],

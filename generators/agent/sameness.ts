@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readYaml } from '../claude/yaml.ts';
 import { parsePolicy } from '../guard/index.ts';
-import { digest } from '../shared/digest.ts';
 import { normalized } from '../shared/read.ts';
+import { digest } from '../shared/values.ts';
 import { commentsIn } from './edit/comments.ts';
 import { FORMATTER_MARK } from './frontmatter.ts';
 

@@ -60,11 +60,11 @@ const PARTS: Record<string, string[]> = {
     'claude/fields.ts',
     'guard/kinds.ts',
     'shared/{errors,paths}.ts',
-    'shared/terminal/{text,package-manager,shell,credentials}.ts',
+    'shared/terminal/{text,command-line,credentials}.ts',
   ],
   claude: [
     'claude/{loader,folders,hooks,tools,skills,spelling,shell}.ts',
-    'shared/{disk,collections,read,words}.ts',
+    'shared/{disk,values,read}.ts',
     'wiring/{start-check,identify,packages,hook-program}.ts',
   ],
   'guard.policy': ['guard/{policy,describe}.ts'],

@@ -1,8 +1,7 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { groupBy } from '../shared/collections.ts';
 import { packagePath } from '../shared/paths.ts';
-import { onOneLine } from '../shared/words.ts';
+import { groupBy, onOneLine } from '../shared/values.ts';
 
 const PACKAGE_FOLDER = /^.*node_modules[/\\](?:@[^/\\]+[/\\])?[^/\\]+/;
 

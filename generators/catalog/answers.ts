@@ -1,6 +1,6 @@
 import { UsageError, UserError } from '../shared/errors.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
-import { onOneLine } from '../shared/words.ts';
+import { onOneLine } from '../shared/values.ts';
 import type { Question } from './schema.ts';
 
 export type Answer = string | boolean | string[];

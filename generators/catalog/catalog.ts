@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { ADOPTED, type Lock, readLock } from '../lock/lock.ts';
 import { UsageError, UserError } from '../shared/errors.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import type { Target } from '../wiring/target.ts';
 import { registryTemplates } from './entries.ts';
@@ -12,7 +12,7 @@ import { builtinSource, emptySubmodules, type Source, submoduleError } from './s
 import type { TemplateRef } from './template.ts';
 
 /** The templates that a run can choose from. */
-export interface Catalog {
+interface Catalog {
   /** Where two share an id, the earlier one is meant. */
   templateRefs: TemplateRef[];
   warnings: string[];

@@ -11,7 +11,7 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const SECRET_OPTION = /(?:key|token|secret|password)[= ]["']?(?![$-])\S{8}/i;
 
 /** An MCP server that the user gives an agent. One without a definition is Claude Code's already. */
-export interface Server {
+interface Server {
   name: string;
   definition?: Fields;
 }

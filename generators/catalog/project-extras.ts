@@ -2,7 +2,7 @@ import { UserError } from '../shared/errors.ts';
 import type { Candidate } from './detect/detector.ts';
 
 /** What a project has that an agent of the user's own could use. */
-export interface ProjectExtras {
+interface ProjectExtras {
   skills: { name: string; description: string }[];
   mcpServers: string[];
   commands: Candidate[];

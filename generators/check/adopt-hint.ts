@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { loadAgent } from '../claude/loader.ts';
 import { readLock } from '../lock/lock.ts';
-import { addToGroup, cached } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, isFolder, projectRoot } from '../shared/paths.ts';
+import { addToGroup, cached } from '../shared/values.ts';
 import { INSTALLED_FOLDERS, namesIn, walk } from '../shared/walk.ts';
 import { policyKey } from '../wiring/files.ts';
 import { allPackageFolders, packageOf } from '../wiring/packages.ts';

@@ -11,10 +11,10 @@ import {
   projectRoots,
   userAgentFolder,
 } from '../claude/folders.ts';
-import { distinctBy } from '../shared/collections.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin } from '../shared/paths.ts';
+import { distinctBy } from '../shared/values.ts';
 import { type Found, namesIn, walk } from '../shared/walk.ts';
 import type { LintContext } from './agent.ts';
 

@@ -5,7 +5,7 @@ import { type Place, referencesBesideAgents } from '../agent/references/find.ts'
 import type { Reference } from '../agent/references/reference.ts';
 import { type AgentFolder, pluginAgentFolders, projectAgentFolder } from '../claude/folders.ts';
 import { enablesPlugins, type Settings } from '../claude/settings.ts';
-import { cached, groupBy } from '../shared/collections.ts';
+import { cached, groupBy } from '../shared/values.ts';
 import type { LintContext } from './agent.ts';
 import type { CheckedFile } from './checked-file.ts';
 import { listAgents, type NamedFile } from './lookup.ts';

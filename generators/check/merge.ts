@@ -1,7 +1,7 @@
 // One cause in one agent is one finding.
 
-import { groupBy } from '../shared/collections.ts';
 import { listed } from '../shared/terminal/text.ts';
+import { groupBy } from '../shared/values.ts';
 import type { Finding } from './finding.ts';
 import { quote, type Violation } from './rule.ts';
 

@@ -11,8 +11,8 @@ import { manifestFileOf } from '../claude/plugin-manifest.ts';
 import { createSession, type Session } from '../claude/session.ts';
 import { readJson, type Settings } from '../claude/settings.ts';
 import { type Skill, skillsIn } from '../claude/skills.ts';
-import { cached } from '../shared/collections.ts';
 import { projectRoot } from '../shared/paths.ts';
+import { cached } from '../shared/values.ts';
 import type { AgentSource } from './agent.ts';
 
 type Place = Pick<AgentSource, 'agentFolder' | 'disk' | 'cwd' | 'env'>;

@@ -2,7 +2,7 @@
 
 import * as v from 'valibot';
 import { UserError } from '../shared/errors.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
 import { isMap } from '../shared/values.ts';
 import { parseYaml, type YamlFile } from '../shared/yaml-file.ts';

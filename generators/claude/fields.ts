@@ -35,7 +35,7 @@ export const RAISED_MODES = ['acceptEdits', 'auto', 'bypassPermissions'];
 const MODES_BY_POWER = ['plan', 'default', ...RAISED_MODES];
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
-export interface FieldSpec {
+interface FieldSpec {
   /** Completes "It takes …". */
   expects: string;
   accepts: (value: unknown) => boolean;

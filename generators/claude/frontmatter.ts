@@ -12,7 +12,7 @@ export interface FrontmatterSplit {
   end: number;
 }
 
-export interface ParsedFrontmatter {
+interface ParsedFrontmatter {
   /** Undefined if even the retry failed. */
   fields?: Fields;
   /** Why the frontmatter is not YAML as it is written. */

@@ -26,7 +26,7 @@ export interface HookScript extends HookPath {
 }
 
 /** What can be told of a hook's command without running it. */
-export interface HookCommand {
+interface HookCommand {
   scripts: HookScript[];
   /**
    * Every word, read as a path. Scripts are among them, and so are the files that they are given.

@@ -6,7 +6,7 @@ const DECISIONS: unknown[] = [undefined, 'approve', 'block'];
 const PERMISSION_DECISIONS: unknown[] = [undefined, 'allow', 'deny', 'ask', 'defer'];
 const SEEMS_TO_DENY = /"(?:decision|permissionDecision)"\s*:\s*"(?:deny|denied|block|reject|ask)"/i;
 
-export interface HookOutcome {
+interface HookOutcome {
   /** The call does not run unasked. */
   blocks: boolean;
   /** The reason in the hook's JSON, if that is what blocks. */

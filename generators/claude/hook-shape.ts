@@ -1,5 +1,4 @@
-import { isMap, isText } from '../shared/values.ts';
-import { splitAtSpaces } from '../shared/words.ts';
+import { isMap, isText, splitAtSpaces } from '../shared/values.ts';
 import type { Fields } from './frontmatter.ts';
 import type { Behaviour } from './versions.ts';
 
@@ -53,7 +52,7 @@ const ON_FAILURE: Option = [
 const FREE_FORM_FIELDS = ['metadata', 'mcpServers', 'lspServers'];
 const SEARCH_DEPTH = 3;
 
-export interface HookDefect {
+interface HookDefect {
   /** A sentence without its full stop. */
   problem: string;
   /** The top-level key that holds the mistake, and the inner key nearest to it. */

@@ -74,7 +74,7 @@ export function findServers(
 }
 
 /** The servers in the `.mcp.json` of a project or a plugin. A plugin's may lack the outer key. */
-export function serversInFolder(disk: Disk, folder: string): string[] {
+function serversInFolder(disk: Disk, folder: string): string[] {
   const { values } = readJson(disk, join(folder, '.mcp.json'));
   return Object.keys(mapAt(values.mcpServers ?? values));
 }

@@ -1,9 +1,8 @@
 // What surrounds an agent in a session of Claude Code, and can change what its file says.
 
-import { once } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { projectRoot } from '../shared/paths.ts';
-import { isMap } from '../shared/values.ts';
+import { isMap, once } from '../shared/values.ts';
 import { projectRoots, userFolder } from './folders.ts';
 import { findServers, type Servers } from './mcp.ts';
 import { type PermissionRule, readRules } from './permissions.ts';

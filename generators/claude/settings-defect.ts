@@ -1,5 +1,4 @@
-import { addToGroup } from '../shared/collections.ts';
-import { isMap } from '../shared/values.ts';
+import { addToGroup, isMap } from '../shared/values.ts';
 import { eventDefect, GUARD_EVENTS, HOOK_EVENTS } from './hook-shape.ts';
 import SHAPES from './settings-shapes.json';
 import { behaviourOf, NEWEST_VERSION, testedVersionFor } from './versions.ts';

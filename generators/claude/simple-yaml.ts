@@ -2,7 +2,7 @@
 // check. This reads the everyday subset (block maps, lists, one-line and block scalars) and
 // declines all else.
 
-export type SimpleResult = { value: Record<string, unknown> } | { colonOnLine: number };
+type SimpleResult = { value: Record<string, unknown> } | { colonOnLine: number };
 
 interface Line {
   indent: number;

@@ -1,8 +1,7 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Disk } from '../shared/disk.ts';
-import type { Values } from '../shared/values.ts';
+import { splitAtSpaces, type Values } from '../shared/values.ts';
 import { namesIn, walk } from '../shared/walk.ts';
-import { splitAtSpaces } from '../shared/words.ts';
 import { type Fields, readFrontmatter, splitFrontmatter } from './frontmatter.ts';
 import { behaviourOf } from './versions.ts';
 

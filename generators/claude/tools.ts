@@ -1,5 +1,4 @@
-import { isMap, isText } from '../shared/values.ts';
-import { splitAtSpaces } from '../shared/words.ts';
+import { isMap, isText, splitAtSpaces } from '../shared/values.ts';
 import { isValid } from './fields.ts';
 import type { Fields } from './frontmatter.ts';
 import type { HostShell } from './shell.ts';

@@ -1,4 +1,4 @@
-import { cached } from '../shared/collections.ts';
+import { cached } from '../shared/values.ts';
 
 /** All that differs between releases of Claude Code. */
 export interface Behaviour {

@@ -2,7 +2,7 @@
 import { type Document, isAlias, type Node, Scalar, visit, type YAMLError } from 'yaml';
 import type { Behaviour } from './versions.ts';
 
-export interface Objection {
+interface Objection {
   problem: string;
   offset: number;
 }

@@ -11,7 +11,7 @@ export interface YamlFailure {
   tooComplex?: true;
 }
 
-export type YamlResult = { value: unknown } | YamlFailure;
+type YamlResult = { value: unknown } | YamlFailure;
 
 const MAX_PUNCTUATION = 20_000;
 const BARE_COLON = 'a value holds ": " without quotes around it';

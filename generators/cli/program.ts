@@ -12,7 +12,7 @@ import {
   createLine,
   inlineCommand,
   packageManager,
-} from '../shared/terminal/package-manager.ts';
+} from '../shared/terminal/command-line.ts';
 import { COMMANDS } from './commands.ts';
 import { refuseSwallowedFlags } from './swallowed.ts';
 

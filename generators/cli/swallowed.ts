@@ -3,7 +3,7 @@ import type { Command, Option } from 'commander';
 import { COLORS } from '../claude/fields.ts';
 import { UsageError } from '../shared/errors.ts';
 import { packagePath } from '../shared/paths.ts';
-import { shellLine } from '../shared/terminal/shell.ts';
+import { shellLine } from '../shared/terminal/command-line.ts';
 
 /** One use of a flag that npm kept. */
 interface SwallowedFlag {

@@ -1,5 +1,5 @@
 import { UsageError } from '../shared/errors.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 
 /** What other tools call our commands. */
 const OTHER_NAMES: [words: string[], command: string, purpose: string][] = [

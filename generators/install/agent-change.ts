@@ -5,7 +5,6 @@ import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { acceptedPolicy } from '../catalog/render/policy.ts';
 import { loadAgent } from '../claude/loader.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
-import { digest } from '../shared/digest.ts';
 import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import {
@@ -17,7 +16,8 @@ import {
   type Plan,
 } from '../shared/plan/plan.ts';
 import { readContent, readText } from '../shared/read.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
+import { digest } from '../shared/values.ts';
 import { pointerFile, policyFile } from '../wiring/files.ts';
 import { hookKindOf } from '../wiring/hook-kinds.ts';
 import { agentFile, type Target } from '../wiring/target.ts';

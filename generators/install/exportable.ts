@@ -9,7 +9,7 @@ import type { AgentRecord } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
 import type { Plan } from '../shared/plan/plan.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { identifyCommand } from '../wiring/identify.ts';
 import { agentsFolder, rootOf, type Target } from '../wiring/target.ts';
 

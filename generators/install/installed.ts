@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
-import { addToGroup } from '../shared/collections.ts';
 import { UserError } from '../shared/errors.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { didYouMean } from '../shared/terminal/suggest.ts';
+import { addToGroup } from '../shared/values.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
 import { presentAgents } from './agent-files.ts';

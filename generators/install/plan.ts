@@ -2,21 +2,25 @@ import { dirname } from 'node:path';
 import type { RenderedAgent } from '../catalog/render/agent.ts';
 import { settingsFiles } from '../claude/settings.ts';
 import { type Lock, planLock } from '../lock/lock.ts';
-import { distinctBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
+import { displayPath } from '../shared/paths.ts';
 import { combined, type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
+import { readText } from '../shared/read.ts';
+import { distinctBy } from '../shared/values.ts';
+import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { planAttributes, stopIgnoringLocalSettings } from '../wiring/git-files.ts';
-import { ownCommandsIn } from '../wiring/settings-edit.ts';
+import { ownCommandsIn, withoutHandlers } from '../wiring/settings-edit.ts';
 import { planSettings, type SettingsRequest } from '../wiring/settings-plan.ts';
-import type { SharedPart } from '../wiring/shared-files.ts';
+import { SHARED_PARTS, type SharedPart } from '../wiring/shared-files.ts';
 import type { Target } from '../wiring/target.ts';
 import { type AgentChange, planReplacement, recordsAfter } from './agent-change.ts';
+import { hookPathsIn, presentAgents } from './agent-files.ts';
 import { findLostEdits, installedParts, partsFor, planSharedFiles } from './guard.ts';
 import { planExclusions } from './private-agents.ts';
 import { planRewiring } from './rewire.ts';
 import { keepSettingsLayout } from './settings-layout.ts';
+import { skillFolder } from './skills.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
-import { neededAfter, type StillNeeded } from './still-needed.ts';
 
 /** What a plan must know of the rest of the repo. */
 export interface RepoFacts {
@@ -36,6 +40,13 @@ export interface InstallPlan {
   lostEdits: Plan;
   /** The lock as the plan leaves it. */
   lock: Lock;
+}
+
+/** What is still needed after a change: by a generated agent, one made by hand, or a setting. */
+interface StillNeeded {
+  parts: SharedPart[];
+  /** Takes the absolute path of a policy, a script or a skill's file. */
+  hasFile: (path: string) => boolean;
 }
 
 /** Plans the agents' own files, and the guard, settings and lock that agents share. */
@@ -139,4 +150,37 @@ function planOwnFiles(changes: AgentChange[], needed: () => StillNeeded): Plan {
     byPath.set(change.path, change);
   }
   return [...byPath.values()];
+}
+
+function neededAfter(target: Target, records: Lock['agents'], planned: Plan): StillNeeded {
+  const generated = Object.values(records);
+  const present = presentAgents(target, records, planned);
+  const named = present.flatMap(({ hookPaths }) => hookPaths);
+  const paths = [
+    ...generated.flatMap(({ files = {} }) => Object.keys(files)),
+    ...named,
+    ...pathsInSettings(target),
+  ];
+  const borrowedSkills = present.flatMap(({ name = '', skills }) =>
+    skills
+      .map((skill) => `skills/${skill}`)
+      .filter((folder) => !records[name]?.files?.[`${folder}/SKILL.md`]),
+  );
+  const isUsed: Record<SharedPart, boolean> = {
+    guard: generated.some(({ hook }) => hook) || paths.includes(GUARD_SCRIPT),
+    startCheck: present.some(({ hasStartCheck }) => hasStartCheck),
+  };
+  return {
+    parts: SHARED_PARTS.filter((part) => isUsed[part]),
+    hasFile: (path) => {
+      const file = displayPath(path, target.folder);
+      return paths.includes(file) || borrowedSkills.includes(skillFolder(file) ?? '');
+    },
+  };
+}
+
+/** What the user's own hooks name. Our entries come and go with the agents. */
+function pathsInSettings(target: Target): string[] {
+  const file = settingsFiles(target.folder).shared;
+  return hookPathsIn(withoutHandlers({ file, text: readText(file) ?? '' }, () => true));
 }

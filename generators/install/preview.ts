@@ -4,8 +4,7 @@ import { hookLabel, policyOf } from '../catalog/render/policy.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import type { Session } from '../claude/session.ts';
 import type { AgentRecord } from '../lock/lock.ts';
-import { commandLine } from '../shared/terminal/package-manager.ts';
-import { shellLine } from '../shared/terminal/shell.ts';
+import { commandLine, shellLine } from '../shared/terminal/command-line.ts';
 import {
   color,
   escapeControls,

@@ -2,7 +2,7 @@ import type { Expected, ProbeResult } from '../claude/probe/probe.ts';
 import { settingsFiles } from '../claude/settings.ts';
 import type { Context } from '../shared/command.ts';
 import { displayPath, isWithin } from '../shared/paths.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { withProgress } from '../shared/terminal/progress.ts';
 import { color, escapeControls, wrap } from '../shared/terminal/text.ts';
 import { agentsFolder, targetOf } from '../wiring/target.ts';

@@ -22,7 +22,7 @@ import type { Target } from '../wiring/target.ts';
 import { withGuard } from './adopt/frontmatter.ts';
 import { foldersOf, readAgentFiles } from './agent-files.ts';
 
-export interface Rewiring {
+interface Rewiring {
   /** The lock's records, all with the current wiring. */
   records: Lock['agents'];
   /** Each takes the place of a planned change to the same file. */

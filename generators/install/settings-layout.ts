@@ -5,8 +5,8 @@ import { basename } from 'node:path';
 import { diffChars } from 'diff';
 import { settingsFiles } from '../claude/settings.ts';
 import type { Lock, Splice } from '../lock/lock.ts';
-import { digest } from '../shared/digest.ts';
 import type { FileChange, Plan } from '../shared/plan/plan.ts';
+import { digest } from '../shared/values.ts';
 import { ownCommandsIn, withoutHandlers } from '../wiring/settings-edit.ts';
 import type { Target } from '../wiring/target.ts';
 

@@ -5,8 +5,8 @@ import fs from 'fs-extra';
 import { yamlOf } from '../agent/frontmatter.ts';
 import { inlineCommands, parseSkill } from '../claude/skills.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
-import { digest } from '../shared/digest.ts';
 import { isEncoded } from '../shared/read.ts';
+import { digest } from '../shared/values.ts';
 import type { Target } from '../wiring/target.ts';
 
 /** Text and pictures, which nothing runs. */

@@ -7,7 +7,7 @@ import { Disk } from '../shared/disk.ts';
 import { displayPath } from '../shared/paths.ts';
 import { effective, type Plan } from '../shared/plan/plan.ts';
 import { normalized } from '../shared/read.ts';
-import { commandLine, inlineCommand } from '../shared/terminal/package-manager.ts';
+import { commandLine, inlineCommand } from '../shared/terminal/command-line.ts';
 import { listed } from '../shared/terminal/text.ts';
 import type { AgentDefinition, ExportAdapter } from '../tools/adapter.ts';
 import { ADAPTERS, findSign, hasFormat } from '../tools/index.ts';
@@ -18,7 +18,7 @@ import { rootOf, type Target } from '../wiring/target.ts';
 import type { AgentChange } from './agent-change.ts';
 import { findObstacle, readProjectAgents, type SourceAgent } from './exportable.ts';
 
-export interface ToolExport {
+interface ToolExport {
   adapter: ExportAdapter;
   names: string[];
 }

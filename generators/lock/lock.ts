@@ -6,7 +6,7 @@ import type { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
-import { inlineCommand } from '../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../shared/terminal/command-line.ts';
 import { isMap, isSameJson } from '../shared/values.ts';
 import { parseYaml } from '../shared/yaml-file.ts';
 import { packageFolders } from '../wiring/packages.ts';

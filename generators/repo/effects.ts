@@ -27,7 +27,7 @@ export const WATCHES_WITHOUT_FLAG = /\bng test\b/;
 export const RUNS_ONCE = /watch(All)?[= ]false|--no-watch|\bCI=/;
 
 /** What running a command comes to, as far as the project's own files tell. */
-export interface Effects {
+interface Effects {
   publishes: boolean;
   /** It waits for changes or for a person, and so never ends. */
   watches: boolean;

@@ -2,10 +2,10 @@ import { join, posix } from 'node:path';
 import fs from 'fs-extra';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
-import { cached, once } from '../shared/collections.ts';
 import { errorCode } from '../shared/errors.ts';
 import { projectRoot } from '../shared/paths.ts';
 import { normalizedInput } from '../shared/read.ts';
+import { cached, once } from '../shared/values.ts';
 
 const MAX_FOLDERS = 5000;
 const MAX_FILES = 50_000;

@@ -1,5 +1,5 @@
 // Which of the project's own files a command changes, as far as its scripts tell.
-import { distinctBy } from '../shared/collections.ts';
+import { distinctBy } from '../shared/values.ts';
 import { effectsOf } from './effects.ts';
 import { type Folder, splitLeadingCd } from './folder.ts';
 import { repoAt } from './repo.ts';

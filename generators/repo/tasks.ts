@@ -1,7 +1,5 @@
 import { posix } from 'node:path';
-import { cached } from '../shared/collections.ts';
-import { mapAt, stringsAt } from '../shared/values.ts';
-import { splitAtSpaces } from '../shared/words.ts';
+import { cached, mapAt, splitAtSpaces, stringsAt } from '../shared/values.ts';
 import type { Folder } from './folder.ts';
 import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
 import { pathIn } from './repo.ts';

@@ -1,13 +1,15 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import fs from 'fs-extra';
+import { mainCheckout } from '../guard/git-files.ts';
 import { mayHoldSecrets } from '../guard/index.ts';
-import { groupBy } from './collections.ts';
 import type { Context } from './command.ts';
 import { Disk } from './disk.ts';
 import { UserError } from './errors.ts';
 import { displayPath, findUp } from './paths.ts';
 import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
+import { readText } from './read.ts';
 import { withoutCredentials } from './terminal/credentials.ts';
+import { groupBy } from './values.ts';
 
 const DEFAULT_TIME_LIMIT_SECONDS = 60;
 const MAX_LINE_LENGTH = 64 * 1024;
@@ -111,7 +113,7 @@ export function unattended(cwd: string): Context {
 }
 
 /** The rule that decides whether git ignores a path. One that starts with `!` takes it back in. */
-export interface IgnoreRule {
+interface IgnoreRule {
   path: string;
   pattern: string;
   source: string;
@@ -157,4 +159,16 @@ export async function findPrivateFiles(
     if (isFetched) return false;
     return asksGit ? ignored.has(file) : mayHoldSecrets(displayPath(file, root));
   });
+}
+
+/** The repo's checkouts beside `root`, main or linked. */
+export function otherCheckouts(root: string): string[] {
+  const main = mainCheckout(root) ?? root;
+  const records = join(main, '.git', 'worktrees');
+  const checkouts = [main];
+  for (const name of fs.existsSync(records) ? fs.readdirSync(records) : []) {
+    const marker = readText(join(records, name, 'gitdir'));
+    if (marker) checkouts.push(dirname(resolve(records, name, marker.trim())));
+  }
+  return checkouts.filter((checkout) => checkout !== root);
 }

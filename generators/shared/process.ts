@@ -1,6 +1,6 @@
 import spawn from 'cross-spawn';
 import { endGroup, endTree } from './process-tree.ts';
-import { onOneLine } from './words.ts';
+import { onOneLine } from './values.ts';
 
 const MAX_OUTPUT = 16 * 1024 * 1024;
 const GRACE_MS = 1000;

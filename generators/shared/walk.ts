@@ -61,7 +61,7 @@ export function namesIn(disk: Disk, folder: string): string[] {
 }
 
 /** Undefined if we may not read the folder. */
-export function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
+function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
   try {
     return disk.list(folder);
   } catch (error) {

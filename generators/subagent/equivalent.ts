@@ -7,9 +7,8 @@ import type { CreateFlags } from '../install/flags.ts';
 import { overrideArguments } from '../install/overrides.ts';
 import { readLock } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
+import { createPrefix, shellLine } from '../shared/terminal/command-line.ts';
 import { withoutCredentials } from '../shared/terminal/credentials.ts';
-import { createPrefix } from '../shared/terminal/package-manager.ts';
-import { shellLine } from '../shared/terminal/shell.ts';
 import { fillLines } from '../shared/terminal/text.ts';
 import type { CreateState } from './state.ts';
 

@@ -17,7 +17,7 @@ export interface TemplateOffer extends Recommendation {
   filledBy?: string;
 }
 
-export interface TemplateProblem {
+interface TemplateProblem {
   id: string;
   message: string;
   hint: string;

@@ -78,7 +78,7 @@ export type RunTool = (
   options?: Pick<RunOptions, 'input' | 'endInputAt'>,
 ) => Promise<ProgramRun>;
 
-export interface Program {
+interface Program {
   /** Points the tool at the mock, with updates and telemetry off. Gives its variables. */
   configure: (scratch: Scratch) => NodeJS.ProcessEnv;
   /** Arguments that print the agents which load, with no model call. */

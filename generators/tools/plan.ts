@@ -1,18 +1,18 @@
 // Plans one tool's folder. `export`, `status` and every command that changes agents use this.
 import { join } from 'node:path';
 import { contentDigest } from '../agent/sameness.ts';
-import { groupBy } from '../shared/collections.ts';
 import { Disk } from '../shared/disk.ts';
 import { UserError } from '../shared/errors.ts';
 import { isWithin, packagePath } from '../shared/paths.ts';
 import { changeTo, type FileChange, type Plan } from '../shared/plan/plan.ts';
 import { normalized, readText } from '../shared/read.ts';
+import { groupBy } from '../shared/values.ts';
 import type { AgentDefinition, ExportAdapter } from './adapter.ts';
 import { addHook, removeHook } from './hook-file.ts';
 import { describeLosses } from './notes.ts';
 import { exportedFile, planToolRecord, readToolRecord, type ToolRecord } from './record.ts';
 
-export interface ExportRequest {
+interface ExportRequest {
   /** Exported agents that are named in neither list stay as they are. */
   write: AgentDefinition[];
   remove: string[];

@@ -11,7 +11,7 @@ import type { Format } from './adapter.ts';
 
 const FORMAT = 1;
 /** The parts of a hooks file, from the outermost in. */
-export const HOOK_FILE_PARTS = ['file', 'hooks', 'PreToolUse', 'entry'] as const;
+const HOOK_FILE_PARTS = ['file', 'hooks', 'PreToolUse', 'entry'] as const;
 
 const texts = v.optional(v.array(v.string()));
 const agentSchema = v.object({

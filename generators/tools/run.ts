@@ -6,7 +6,7 @@ import fs from 'fs-extra';
 import { explainNoAnswer, findProgram, followShim, NoAnswer } from '../claude/probe/claude.ts';
 import { markAsRepo, newScratchHome, withScratchSpace } from '../claude/probe/scratch-space.ts';
 import type { Context } from '../shared/command.ts';
-import { runProgram, timeLimitMsOf } from '../shared/process.ts';
+import { excerpt, runProgram, timeLimitMsOf } from '../shared/process.ts';
 import type { Adapter, RunnableAdapter, RunTool, Scratch } from './adapter.ts';
 
 /** On its first start in a home, Copilot CLI unpacks itself and OpenCode builds a database. */
@@ -19,6 +19,15 @@ type Place = Pick<Context, 'cwd' | 'env'>;
 export interface RunningTool {
   scratch: Scratch;
   run: RunTool;
+}
+
+export interface ToolProbe {
+  status: 'listed' | 'missing' | 'skipped';
+  version?: string;
+  /** Why it was skipped. */
+  reason?: string;
+  /** The agents that do not load. */
+  missing?: string[];
 }
 
 export async function withTool<Result>(
@@ -65,4 +74,23 @@ export async function isHookTrusted(
     trust.isGiven(run, scratch, cwd, env),
   ).catch(explainNoAnswer);
   return typeof answer === 'boolean' ? answer : undefined;
+}
+
+/** Asks the tool whether it loads these agents from its scratch project. No model is called. */
+export async function probeTool(
+  { id, program }: RunnableAdapter,
+  { run }: RunningTool,
+  names: string[],
+): Promise<ToolProbe> {
+  const version = /\d+\.\d+\.\d+/.exec((await run(['--version'])).stdout)?.[0];
+  const listing = await run(program.listArgs);
+  const loaded = program.readList(listing.stdout + listing.stderr);
+  if (!loaded) {
+    const cause = listing.failure ?? `gave no list of agents: ${excerpt(listing)}`;
+    return { status: 'skipped', version, reason: `\`${id}\` ${cause}.` };
+  }
+  const missing = names.filter((name) => !loaded.includes(name));
+  return missing.length > 0
+    ? { status: 'missing', version, missing }
+    : { status: 'listed', version };
 }

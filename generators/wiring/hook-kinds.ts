@@ -5,7 +5,7 @@ export type HookKind = GuardKind | 'stub' | 'script' | 'none';
 export const NO_HOOK = 'none' satisfies HookKind;
 
 /** A list of a policy, and how users add to it. */
-export interface PolicyList {
+interface PolicyList {
   key: 'run' | 'edit';
   /** Where the lock keeps the values of the flag. */
   override: 'allowCommands' | 'allowPaths';

@@ -1,5 +1,5 @@
 import { MARK, WIRING_FORMAT } from '../guard/door/names.ts';
-import { digest } from '../shared/digest.ts';
+import { digest } from '../shared/values.ts';
 import { type Format1Hook, readFormat1Command } from './format-1.ts';
 import {
   agentEntry,

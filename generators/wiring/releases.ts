@@ -1,7 +1,7 @@
 // What earlier releases wrote, as digests. A repo's own lock proves nothing: whoever can change the
 // guard can change the lock too. Each release adds its row to the next.
 
-export interface Release {
+interface Release {
   version: string;
   /** The format of its hook entries. */
   format: number;

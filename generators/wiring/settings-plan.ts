@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
 import fs from 'fs-extra';
 import { settingsFiles } from '../claude/settings.ts';
+import { otherCheckouts } from '../shared/git.ts';
 import type { FileChange, Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
-import { otherCheckouts } from '../shared/worktree.ts';
 import { ignoreLocalSettings, stopIgnoringLocalSettings } from './git-files.ts';
 import { SETTINGS_EVENTS, settingsEntries } from './hook-entries.ts';
 import type { OwnCommand } from './identify.ts';

@@ -1,10 +1,9 @@
 import fs from 'fs-extra';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readYaml } from '../claude/yaml.ts';
-import { cached } from '../shared/collections.ts';
-import { digest } from '../shared/digest.ts';
 import { packagePath } from '../shared/paths.ts';
 import { normalized } from '../shared/read.ts';
+import { cached, digest } from '../shared/values.ts';
 import { GUARD_README, GUARD_SCRIPT } from './files.ts';
 import {
   startCheckCommand,

@@ -10,7 +10,7 @@ import { HOOK_EVENTS } from '../../generators/claude/hook-shape.ts';
 import { CURRENT_MODELS, REMAPPED_MODELS } from '../../generators/claude/models.ts';
 import { newScratchHome, withScratchSpace } from '../../generators/claude/probe/scratch-space.ts';
 import { BUNDLED_SKILLS } from '../../generators/claude/skills.ts';
-import { createMock } from '../../generators/rehearsal/mock.ts';
+import { createMock } from '../../generators/commands/rehearse/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { agentsSeenBy } from '../claude/real.ts';
 import { CLAUDES } from '../support/claude.ts';

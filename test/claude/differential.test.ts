@@ -12,7 +12,7 @@ import {
   OPTIONAL_TOOLS,
   RETIRED_TOOLS,
 } from '../../generators/claude/tools.ts';
-import { createMock } from '../../generators/rehearsal/mock.ts';
+import { createMock } from '../../generators/commands/rehearse/mock.ts';
 import { agent, inspected, repoWith } from '../check/support.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { fixture, project } from '../support/project.ts';

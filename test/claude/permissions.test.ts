@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import { findStoppingRule } from '../../generators/agent/powers/permissions.ts';
+import { callOf } from '../../generators/claude/ask-hook.ts';
 import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
-import { delegate } from '../../generators/commands/rehearse/delegate.ts';
-import { callOf } from '../../generators/rehearsal/ask-hook.ts';
-import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
+import { delegate, withMockedClaude } from '../../generators/commands/rehearse/delegate.ts';
 import { inspected, settings } from '../check/support.ts';
 import { agentFile } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';

@@ -2,7 +2,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { packagePath } from '../../generators/shared/paths.ts';
-import { shellWord } from '../../generators/shared/terminal/shell.ts';
+import { shellWord } from '../../generators/shared/terminal/command-line.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { gitUrlOfCheckout, npmIn, projectWith, projectWithPackage } from '../support/package.ts';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { COMMANDS } from '../../generators/cli/commands.ts';
-import { shellLine } from '../../generators/shared/terminal/shell.ts';
+import { shellLine } from '../../generators/shared/terminal/command-line.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { CLI, project } from '../support/project.ts';

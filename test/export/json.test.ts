@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createMock } from '../../generators/rehearsal/mock.ts';
+import { createMock } from '../../generators/commands/rehearse/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES, mockApiEnv, NEWEST_CLAUDE } from '../support/claude.ts';
 import { edit, fails, succeeds } from '../support/expect.ts';

@@ -5,7 +5,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { parse as parseYaml } from 'yaml';
 import { buildPowers } from '../../generators/agent/powers/powers.ts';
-import { digest } from '../../generators/shared/digest.ts';
+import { digest } from '../../generators/shared/values.ts';
 import { codex } from '../../generators/tools/codex.ts';
 import { addHook, removeHook } from '../../generators/tools/hook-file.ts';
 import { create, edit, fails, succeeds, update } from '../support/expect.ts';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
-import { createResponsesMock } from '../../generators/rehearsal/responses-mock.ts';
+import { createResponsesMock } from '../../generators/commands/rehearse/in-tool/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { runProgram } from '../../generators/shared/process.ts';
 import { findAdapter, hasProgram } from '../../generators/tools/index.ts';

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { createMock, textOf } from '../../generators/rehearsal/mock.ts';
+import { createMock, textOf } from '../../generators/commands/rehearse/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { CLAUDES, mockApiEnv } from '../support/claude.ts';
 import { create, fails, fields, succeeds } from '../support/expect.ts';

@@ -1,6 +1,5 @@
 import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
-import { delegate } from '../../generators/commands/rehearse/delegate.ts';
-import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
+import { delegate, withMockedClaude } from '../../generators/commands/rehearse/delegate.ts';
 import { project } from '../support/project.ts';
 import { agentFile } from './support.ts';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
+import { callOf } from '../../generators/claude/ask-hook.ts';
 import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
-import { callOf } from '../../generators/rehearsal/ask-hook.ts';
-import { withMockedClaude } from '../../generators/rehearsal/mocked-claude.ts';
+import { withMockedClaude } from '../../generators/commands/rehearse/delegate.ts';
 import { runProgram } from '../../generators/shared/process.ts';
 import { settings } from '../check/support.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';

@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { digest } from '../../generators/shared/digest.ts';
+import { digest } from '../../generators/shared/values.ts';
 import { create, edit, fails, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { shellWord } from '../../generators/shared/terminal/shell.ts';
+import { shellWord } from '../../generators/shared/terminal/command-line.ts';
 import { CLAUDES } from '../support/claude.ts';
 import { create, succeeds } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';

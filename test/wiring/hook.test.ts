@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { posixShell } from '../../generators/claude/shell.ts';
-import { digest } from '../../generators/shared/digest.ts';
+import { digest } from '../../generators/shared/values.ts';
 import { pointerFile } from '../../generators/wiring/files.ts';
 import { agentEntry, settingsEntries } from '../../generators/wiring/hook-entries.ts';
 import { findProgram, POWERSHELL, posixTest, testIf } from '../support/platform.ts';

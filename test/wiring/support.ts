@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { brotliDecompressSync } from 'node:zlib';
 import fs from 'fs-extra';
 import * as assert from 'uvu/assert';
-import { createMock, textOf } from '../../generators/rehearsal/mock.ts';
+import { createMock, textOf } from '../../generators/commands/rehearse/mock.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { mockApiEnv } from '../support/claude.ts';
 import { findProgram, testIf } from '../support/platform.ts';

@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { readLock } from '../../generators/lock/lock.ts';
-import { digest } from '../../generators/shared/digest.ts';
+import { digest } from '../../generators/shared/values.ts';
 import { mayHoldOldCommand } from '../../generators/wiring/identify.ts';
 import { ownCommandsIn } from '../../generators/wiring/settings-edit.ts';
 import { CLAUDES } from '../support/claude.ts';

@@ -6,7 +6,7 @@ import { loadAgent } from '../../claude/loader.ts';
 import { TESTED_VERSIONS } from '../../claude/versions.ts';
 import { UserError } from '../../shared/errors.ts';
 import { normalized } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { fieldsOf } from '../frontmatter.ts';
 import { carryComments } from './comments.ts';
 import {

@@ -8,7 +8,7 @@ import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../frontmatter
 import { carryComments } from './comments.ts';
 
 /** A map's entry or a list's item, without the comments and blank lines after it. */
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

@@ -3,7 +3,7 @@
 import type { PermissionRule } from '../../claude/permissions.ts';
 import type { Cause } from '../../claude/session.ts';
 import { describeSettingsFile } from '../../claude/settings.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { shellWord } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { Override } from './overrides.ts';
 import { findStoppedWork, type StoppedWork } from './permissions.ts';
@@ -48,7 +48,7 @@ export function describeRule({ list, text, file }: PermissionRule): string {
   return describeCause({ name: `permissions.${list}`, value: text, file });
 }
 
-export function describeCause({ name, value, file }: Cause): string {
+function describeCause({ name, value, file }: Cause): string {
   const place = file ? describeSettingsFile(file) : 'the environment';
   if (name.startsWith('permissions.')) return `"${value}" in ${name} of ${place}`;
   return /^[A-Z]/.test(name) ? `${name}=${value} in ${place}` : `"${name}": ${value} in ${place}`;

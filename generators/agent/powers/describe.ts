@@ -37,7 +37,7 @@ export interface PowerRow {
 }
 
 /** An agent's powers in words. Each summary, table and prompt picks from these. */
-export interface PowersText {
+interface PowersText {
   /** Short enough for a table's cell, as is `guard`. */
   tools: string;
   guard: string;

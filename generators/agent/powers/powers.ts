@@ -49,7 +49,7 @@ export interface Guard {
 }
 
 /** What `buildPowers` reads. */
-export interface PowerSources {
+interface PowerSources {
   fields: Fields;
   /** By default, the name in `fields`. */
   name?: string;

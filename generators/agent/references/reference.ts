@@ -1,6 +1,6 @@
 import { matches } from '../../claude/hooks.ts';
-import { groupBy } from '../../shared/collections.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
+import { groupBy } from '../../shared/values.ts';
 
 export type ReferenceKind =
   /** `agent:` in a skill or a command. */

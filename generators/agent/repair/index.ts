@@ -16,7 +16,7 @@ import { mendToolNames } from './tools.ts';
 
 const MAX_FRONTMATTER_LENGTH = 50_000;
 
-export interface Repaired {
+interface Repaired {
   text: string;
   /** The separate changes that were made, in order, such as `name` or `tools:Bash`. */
   steps: string[];

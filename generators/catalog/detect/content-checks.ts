@@ -2,7 +2,7 @@ import { effectsOf } from '../../repo/effects.ts';
 import { Folder } from '../../repo/folder.ts';
 import { pathIn, type Repo } from '../../repo/repo.ts';
 import { tasksIn } from '../../repo/tasks.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { shellWord } from '../../shared/terminal/command-line.ts';
 import { mapAt } from '../../shared/values.ts';
 import { fromRoot, onlyChecks } from './commands/candidate.ts';
 import type { Candidate } from './detector.ts';

@@ -1,7 +1,7 @@
 import { Folder } from '../../repo/folder.ts';
 import type { Repo } from '../../repo/repo.ts';
 import { tasksIn } from '../../repo/tasks.ts';
-import { distinctBy } from '../../shared/collections.ts';
+import { distinctBy } from '../../shared/values.ts';
 import { fromRoot, onlyChecks } from './commands/candidate.ts';
 import { contentChecks } from './content-checks.ts';
 import type { Candidate } from './detector.ts';

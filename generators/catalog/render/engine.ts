@@ -1,5 +1,5 @@
 import ejs from 'ejs';
-import { cached } from '../../shared/collections.ts';
+import { cached } from '../../shared/values.ts';
 
 /** Renders one EJS text. Throws an Error whose message is EJS's own. */
 export type Engine = (template: string, data: object) => string;

@@ -1,7 +1,7 @@
 import { version } from '../../../package.json';
 import { fieldsOf } from '../../agent/frontmatter.ts';
 import type { AgentRecord, Overrides } from '../../lock/lock.ts';
-import { digest } from '../../shared/digest.ts';
+import { digest } from '../../shared/values.ts';
 import type { TargetKind } from '../../wiring/target.ts';
 import type { Answers } from '../answers.ts';
 import { readPreloadedSkills } from '../skills.ts';

@@ -57,7 +57,7 @@ export function ownEntry({ hook, text }: AgentRecord): HookEntry | undefined {
   return hook && (preToolUse(fieldsOf(text).hooks).at(-1) as HookEntry | undefined);
 }
 
-export function preToolUse(hooks: unknown): unknown[] {
+function preToolUse(hooks: unknown): unknown[] {
   return isMap(hooks) ? [hooks.PreToolUse ?? []].flat() : [];
 }
 

@@ -28,7 +28,7 @@ const INTERPRETERS: Record<string, string> = {
   '.py': 'python3',
 };
 
-export interface ResolvedHook {
+interface ResolvedHook {
   hook: HookRecord;
   /** The hook's own file comes first. */
   files: Record<string, string>;

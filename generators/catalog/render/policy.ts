@@ -18,10 +18,9 @@ import {
   splitGlobs,
 } from '../../guard/index.ts';
 import type { AgentRecord } from '../../lock/lock.ts';
-import { distinctBy } from '../../shared/collections.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { inlineCommand, shellWord } from '../../shared/terminal/command-line.ts';
+import { distinctBy } from '../../shared/values.ts';
 import { EDIT_LIST, HOOK_KIND_TABLE, type HookKind, hookKindOf } from '../../wiring/hook-kinds.ts';
 import { hookRowOf } from '../schema.ts';
 import {

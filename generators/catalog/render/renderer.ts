@@ -1,5 +1,5 @@
 import { UserError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { isMap } from '../../shared/values.ts';
 import type { DataPath } from '../../shared/yaml-file.ts';
 import { BUILTIN } from '../sources/address.ts';

@@ -6,9 +6,9 @@ import {
   newVariant,
   type QuickJSContext,
 } from 'quickjs-emscripten-core';
-import { once } from '../../shared/collections.ts';
 import { errorCode } from '../../shared/errors.ts';
 import { packagePath } from '../../shared/paths.ts';
+import { once } from '../../shared/values.ts';
 import type { Source } from '../sources/source.ts';
 import { type Engine, ejsOptions } from './engine.ts';
 

@@ -2,19 +2,19 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Context } from '../../shared/command.ts';
-import { digest } from '../../shared/digest.ts';
 import { UserError } from '../../shared/errors.ts';
 import { GitError, git } from '../../shared/git.ts';
 import { readText } from '../../shared/read.ts';
 import { withoutCredentials } from '../../shared/terminal/credentials.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
+import { digest } from '../../shared/values.ts';
 import type { Address } from './address.ts';
 import type { Source } from './source.ts';
 
 const COMMIT = /^[0-9a-f]{40}$/;
 const SHORT_COMMIT = /^[0-9a-f]{4,40}$/;
 
-export function cacheFolder(env: NodeJS.ProcessEnv): string {
+function cacheFolder(env: NodeJS.ProcessEnv): string {
   return join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'create-subagent');
 }
 

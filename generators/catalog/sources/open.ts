@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { cached } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { isFolder } from '../../shared/paths.ts';
+import { cached } from '../../shared/values.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import { type Address, BUILTIN, parseAddress } from './address.ts';
 import { builtinSource, type Source } from './source.ts';

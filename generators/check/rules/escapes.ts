@@ -10,7 +10,7 @@ import { inlineCommands } from '../../claude/skills.ts';
 import { GUARDED_TOOLS, inlineServers, kindOf, toolsNamedIn } from '../../claude/tools.ts';
 import { askGuard, presetPolicy } from '../../guard/index.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import { splitAtSpaces } from '../../shared/words.ts';
+import { splitAtSpaces } from '../../shared/values.ts';
 import { isGuarded, type LoadedAgent } from '../agent.ts';
 import type { CheckedFile } from '../checked-file.ts';
 import { defineRule, type Problem, quote } from '../rule.ts';

@@ -10,10 +10,10 @@ import {
 } from '../../agent/references/reference.ts';
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
 import { parseSkill } from '../../claude/skills.ts';
-import { groupBy } from '../../shared/collections.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
+import { groupBy } from '../../shared/values.ts';
 import { bareName } from '../../wiring/target.ts';
 import type { NamedFile } from '../lookup.ts';
 import { isInExample } from '../prose.ts';

@@ -8,7 +8,7 @@ import {
 } from '../../claude/plugin-manifest.ts';
 import { type JsonFile, readJson } from '../../claude/settings.ts';
 import { behaviourOf, TESTED_VERSIONS } from '../../claude/versions.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { isMap } from '../../shared/values.ts';
 import type { LintContext } from '../agent.ts';
 import { about, defineRule, quote, type Violation } from '../rule.ts';

@@ -13,10 +13,9 @@ import {
   toolPrefixOf,
   toolsNamedIn,
 } from '../../claude/tools.ts';
-import { distinctBy } from '../../shared/collections.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { closest, suggest } from '../../shared/terminal/suggest.ts';
-import { isMap } from '../../shared/values.ts';
+import { distinctBy, isMap } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { orderedTools } from '../prose.ts';
 import { about, defineRule, type Problem, quote } from '../rule.ts';

@@ -1,6 +1,6 @@
 // What a team's rules ask for, and the comment that silences a rule.
 
-import { createLine } from '../../shared/terminal/package-manager.ts';
+import { createLine } from '../../shared/terminal/command-line.ts';
 import { closest, suggest } from '../../shared/terminal/suggest.ts';
 import { defineRule, quote, type Violation } from '../rule.ts';
 

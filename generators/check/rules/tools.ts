@@ -12,8 +12,8 @@ import {
   toolList,
   toolOf,
 } from '../../claude/tools.ts';
-import { cached } from '../../shared/collections.ts';
 import { closest } from '../../shared/terminal/suggest.ts';
+import { cached } from '../../shared/values.ts';
 import { adoptHint } from '../adopt-hint.ts';
 import type { LoadedAgent } from '../agent.ts';
 import type { Locator } from '../position.ts';

@@ -1,6 +1,7 @@
 // What only several files together show.
-import { groupBy } from '../../shared/collections.ts';
+
 import { displayPath } from '../../shared/paths.ts';
+import { groupBy } from '../../shared/values.ts';
 import type { AgentSummary, CheckedFile } from '../checked-file.ts';
 import { defineRule, quote } from '../rule.ts';
 

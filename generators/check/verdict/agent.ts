@@ -4,8 +4,8 @@ import type { Fields } from '../../claude/frontmatter.ts';
 import type { Hook } from '../../claude/hooks.ts';
 import { pluginHookFiles } from '../../claude/plugin-hooks.ts';
 import type { Settings, SettingsFile } from '../../claude/settings.ts';
-import { cached } from '../../shared/collections.ts';
 import type { Disk } from '../../shared/disk.ts';
+import { cached } from '../../shared/values.ts';
 
 /** An agent that loads, with all that decides how it is protected. */
 export interface AgentFacts {

@@ -1,7 +1,6 @@
 import type { GuardRefusal } from '../../guard/index.ts';
 import { readLock } from '../../lock/lock.ts';
-import { commandLine } from '../../shared/terminal/package-manager.ts';
-import { shellLine } from '../../shared/terminal/shell.ts';
+import { commandLine, shellLine } from '../../shared/terminal/command-line.ts';
 import { EDIT_LIST, RUN_LIST } from '../../wiring/hook-kinds.ts';
 import type { Target } from '../../wiring/target.ts';
 

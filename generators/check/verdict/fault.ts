@@ -1,4 +1,4 @@
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 
 /** Each is also the id of the rule under which `check` reports it. */
 export type FaultCode =

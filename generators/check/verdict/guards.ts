@@ -1,7 +1,7 @@
 import { readHookCommand } from '../../claude/hook-command.ts';
 import { commandOf, type Hook, hooksIn } from '../../claude/hooks.ts';
 import type { SettingsFile } from '../../claude/settings.ts';
-import { addToGroup, cached } from '../../shared/collections.ts';
+import { addToGroup, cached } from '../../shared/values.ts';
 import { identifyCommand, type OwnCommand } from '../../wiring/identify.ts';
 import type { AgentFacts } from './agent.ts';
 import { resolveHookPath } from './scripts.ts';

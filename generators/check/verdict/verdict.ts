@@ -3,11 +3,10 @@ import { type Policy, presetOf } from '../../guard/index.ts';
 import { type AgentFacts, withPluginHooks } from './agent.ts';
 import { hasDeadGuard } from './dead-hooks.ts';
 import { EXPORT_AGAIN, type Fault } from './fault.ts';
-import { readHookProgram } from './file-faults.ts';
+import { readHookProgram, releaseFaults } from './file-faults.ts';
 import { frontmatterGuards, namedGuards, type PlacedHook } from './guards.ts';
 import { launchFaults } from './launch-faults.ts';
 import { LAUNCHES, type LaunchVerdict, mustBeGuarded, predictOutcome } from './launches.ts';
-import { releaseFaults } from './release-faults.ts';
 import { scriptFaults } from './scripts.ts';
 import { type AgentWiring, findWiring, isIntact } from './wiring.ts';
 

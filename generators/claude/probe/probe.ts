@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import fs from 'fs-extra';
-import { groupBy } from '../../shared/collections.ts';
 import { isSystemError } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/values.ts';
 import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../folders.ts';
 import { type Claude, explainNoAnswer, findClaude, identifyClaude } from './claude.ts';
 import {
@@ -34,7 +34,7 @@ export interface Expected {
 }
 
 /** An agent's file, or one of its settings files, that Claude Code does not load. */
-export interface Missing {
+interface Missing {
   name: string;
   file: string;
   reason: string;

@@ -9,7 +9,7 @@ import { Disk } from '../../shared/disk.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isFolder, isWithin } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { pointerFile, policyFile, policyKey } from '../../wiring/files.ts';
 import { allPackageFolders, packageOf } from '../../wiring/packages.ts';

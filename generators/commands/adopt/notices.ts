@@ -10,7 +10,7 @@ import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolsNamedIn } from '../../claude/to
 import { meantTools } from '../../install/adopt/intent.ts';
 import { rulesOf } from '../../install/adopt/record.ts';
 import { recordedPowers } from '../../install/powers.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { shellWord } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { AdoptionProposal } from './prepare.ts';
 import { findWriteOrders } from './prompt-needs.ts';

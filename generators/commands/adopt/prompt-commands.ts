@@ -1,7 +1,7 @@
 // Finds the shell commands that a prompt shows. They are only ever offered, never allowed unasked.
 
 import { orderedCommands } from '../../check/prose.ts';
-import { splitAtSpaces } from '../../shared/words.ts';
+import { splitAtSpaces } from '../../shared/values.ts';
 import { findImpliedCommands, isMeant } from './plain-orders.ts';
 
 const MAX_COMMANDS = 200;

@@ -26,7 +26,7 @@ export interface RefusedCommand extends PromptCommand {
   allowWith: string[];
 }
 
-export interface RefusedWrite {
+interface RefusedWrite {
   glob: string;
   /** Whether `--allow-path` with this glob lets it through. */
   canAllow: boolean;

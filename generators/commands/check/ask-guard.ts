@@ -10,15 +10,14 @@ import { findStoppingRule, listApprovalsFor } from '../../agent/powers/permissio
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { allowingCommand } from '../../check/verdict/allow-command.ts';
 import { covers } from '../../check/verdict/verdict.ts';
+import { callOf } from '../../claude/ask-hook.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
 import { askGuard } from '../../guard/index.ts';
-import { callOf } from '../../rehearsal/ask-hook.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { commandLine, inlineCommand } from '../../shared/terminal/package-manager.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { commandLine, inlineCommand, shellWord } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { color, escapeControls, wrap } from '../../shared/terminal/text.ts';
 import { rootOf } from '../../wiring/target.ts';

@@ -10,7 +10,7 @@ import { UserError } from '../../shared/errors.ts';
 import { GitError, gitOutput } from '../../shared/git.ts';
 import { displayPath, findUp, isWithin } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { shellWord } from '../../shared/terminal/command-line.ts';
 
 /** The files that can bear on an agent, wherever they lie. */
 const CONFIGURATION = /(?:^|\/)(?:\.claude\/|\.claude-plugin\/|\.mcp\.json$)/;

@@ -21,10 +21,10 @@ import type { ProbeResult } from '../../claude/probe/probe.ts';
 import { type ScratchSpace, withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import { confirmedSettings } from '../../claude/probe/settings.ts';
 import { readSettings } from '../../claude/settings.ts';
-import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
+import { groupBy } from '../../shared/values.ts';
 
 export interface Comparison {
   json: ProbeResult;

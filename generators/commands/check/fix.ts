@@ -5,7 +5,6 @@ import { isOld } from '../../check/verdict/wiring.ts';
 import { applyChanges } from '../../install/apply.ts';
 import { foldersToLock, planChanges } from '../../install/plan-changes.ts';
 import { readSnapshot } from '../../install/snapshot.ts';
-import { cached } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commitPlan } from '../../shared/plan/commit.ts';
@@ -13,6 +12,7 @@ import { effective, type Plan } from '../../shared/plan/plan.ts';
 import { planJson, showDiff, showPlan } from '../../shared/plan/show.ts';
 import { confirm } from '../../shared/terminal/ask.ts';
 import { count, escapeControls } from '../../shared/terminal/text.ts';
+import { cached } from '../../shared/values.ts';
 import { planLocalSettings, planSettings } from '../../wiring/settings-plan.ts';
 import type { Target } from '../../wiring/target.ts';
 

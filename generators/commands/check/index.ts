@@ -147,8 +147,7 @@ async function readTeamRules(
 ): Promise<AppliedRules> {
   const location = findTeamRules(options.paths ?? [], flags.config, context);
   if (!location) return { apply: (inspection) => inspection, notices: [] };
-  const { loadTeamRules } = await import('./load-rules.ts');
-  const { applyTeamRules } = await import('./apply-rules.ts');
+  const { applyTeamRules, loadTeamRules } = await import('./team-rules.ts');
   const { rules, notices } = await loadTeamRules(location, context);
   const apply = (inspection: Inspection): Inspection =>
     applyTeamRules(rules, location.root, options, inspection);

@@ -3,7 +3,7 @@ import type { AgentFlags, ProbeFlags } from '../../install/flags.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { UsageError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import { jsonTarget, pluginTarget } from './manifests.ts';
 

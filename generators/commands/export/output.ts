@@ -6,7 +6,7 @@ import { UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
 import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { shellWord } from '../../shared/terminal/command-line.ts';
 import { count, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { canRunStartCheck } from '../../wiring/start-check.ts';
 import type { ExportTarget } from '../../wiring/target.ts';

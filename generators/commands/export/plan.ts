@@ -6,7 +6,6 @@ import {
   exportRecordChange,
   readExportRecord,
 } from '../../lock/export-record.ts';
-import { digest } from '../../shared/digest.ts';
 import { Disk } from '../../shared/disk.ts';
 import { isWithin } from '../../shared/paths.ts';
 import {
@@ -24,6 +23,7 @@ import {
   normalized,
   readContent,
 } from '../../shared/read.ts';
+import { digest } from '../../shared/values.ts';
 import { refuseIgnoredParts } from '../../wiring/git.ts';
 import { sharedDigest } from '../../wiring/shared-files.ts';
 import { startCheckFolder, startCheckIn } from '../../wiring/start-check.ts';

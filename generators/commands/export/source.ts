@@ -17,7 +17,7 @@ import { Disk } from '../../shared/disk.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
 import { findIgnored } from '../../shared/git.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { packageOf } from '../../wiring/packages.ts';

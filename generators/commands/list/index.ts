@@ -9,7 +9,7 @@ import { toolList } from '../../claude/tools.ts';
 import { outlineOf } from '../../install/preview.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
-import { createLine } from '../../shared/terminal/package-manager.ts';
+import { createLine } from '../../shared/terminal/command-line.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { listOffers, loadTemplates, type TemplateOffer } from '../../subagent/offers.ts';

@@ -4,7 +4,7 @@ import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
 import { withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { color, count, escapeControls, paragraphs, wrap } from '../../shared/terminal/text.ts';
 import { newTrialProject, type Trial, tryEntry } from './try-entry.ts';

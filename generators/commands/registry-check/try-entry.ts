@@ -4,6 +4,7 @@ import { ownEntry } from '../../catalog/render/hook-entry.ts';
 import { policyOf } from '../../catalog/render/policy.ts';
 import type { Template, TemplateRef } from '../../catalog/template.ts';
 import type { RuleId, Severity } from '../../check/finding.ts';
+import { type AskHooks, askGuardAbout, askHook } from '../../claude/ask-hook.ts';
 import {
   newEmptyProject,
   newScratchHome,
@@ -12,7 +13,6 @@ import {
 import { refuseUnknownAnswers } from '../../install/overrides.ts';
 import { planFirstInstall } from '../../install/plan.ts';
 import { validateChanges } from '../../install/validate.ts';
-import { type AskHooks, askGuardAbout, askHook } from '../../rehearsal/ask-hook.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
 import { applyPlan } from '../../shared/plan/writer.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
@@ -40,7 +40,7 @@ export interface Trial {
 }
 
 /** Where entries are tried. Nothing is written to `project`, so one serves them all. */
-export interface TrialProject {
+interface TrialProject {
   space: ScratchSpace;
   project: string;
   env: NodeJS.ProcessEnv;

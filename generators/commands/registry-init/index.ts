@@ -11,8 +11,7 @@ import { commitPlan } from '../../shared/plan/commit.ts';
 import { actionOf, changeTo, type Plan } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
 import { readText } from '../../shared/read.ts';
-import { commandLine, createLine } from '../../shared/terminal/package-manager.ts';
-import { shellWord } from '../../shared/terminal/shell.ts';
+import { commandLine, createLine, shellWord } from '../../shared/terminal/command-line.ts';
 import { paragraphs } from '../../shared/terminal/text.ts';
 import { jsonText } from '../../shared/values.ts';
 

@@ -1,17 +1,30 @@
 import fs from 'fs-extra';
-import { describeRun, NoAnswer, runClaude } from '../../claude/probe/claude.ts';
-import type { ScratchHome } from '../../claude/probe/scratch-space.ts';
+import type { Call } from '../../claude/ask-hook.ts';
+import {
+  describeRun,
+  explainNoAnswer,
+  type IdentifiedClaude,
+  identifyClaude,
+  NoAnswer,
+  runClaude,
+} from '../../claude/probe/claude.ts';
+import type { ProbeOptions } from '../../claude/probe/probe.ts';
+import {
+  type ScratchHome,
+  type ScratchSpace,
+  withScratchSpace,
+} from '../../claude/probe/scratch-space.ts';
 import { stateFile, stateTrusting } from '../../claude/user-state.ts';
-import type { Call } from '../../rehearsal/ask-hook.ts';
+import { UserError } from '../../shared/errors.ts';
+import { parseJsonMap } from '../../shared/values.ts';
 import {
   type CallResult,
   type Content,
   type Conversation,
+  createMock,
+  type Mock,
   resultsIn,
-} from '../../rehearsal/mock.ts';
-import type { MockedClaude } from '../../rehearsal/mocked-claude.ts';
-import { UserError } from '../../shared/errors.ts';
-import { parseJsonMap } from '../../shared/values.ts';
+} from './mock.ts';
 
 const TIME_LIMIT_MS = 60_000;
 /**
@@ -49,7 +62,7 @@ export interface Delegated {
   results: (CallResult | undefined)[];
 }
 
-export interface DelegationResults {
+interface DelegationResults {
   delegated: Delegated[];
   mainSeen: Conversation['seen'];
   mainResults: Delegated['results'];
@@ -61,6 +74,11 @@ interface StreamEvent {
   summary?: string;
   tool_use_id?: string;
   message?: { content?: Content };
+}
+
+/** The real Claude Code, in a scratch space whose API is the mock. */
+export interface MockedClaude extends IdentifiedClaude {
+  mock: Mock;
 }
 
 /** Starts one `claude -p`, whose main thread hands each agent its calls. The calls really run. */
@@ -124,4 +142,22 @@ function readResults(output: string): Map<string | undefined, CallResult> {
     for (const [id, result] of resultsIn(event?.message?.content)) results.set(id, result);
   }
   return new Map([...results, ...failures]);
+}
+
+export function withMockedClaude<T>(
+  options: ProbeOptions,
+  work: (mocked: MockedClaude) => Promise<T>,
+): Promise<T> {
+  const mock = createMock();
+  const run = async (space: ScratchSpace): Promise<T> => {
+    const claude = await identifyClaude(space, options.cwd, options.claude);
+    return work({ ...claude, mock });
+  };
+  return withScratchSpace(options.env, run, mock.handler).catch((error) => {
+    throw cannotRehearse(error, 'Name a working Claude Code with --claude <path>.');
+  });
+}
+
+export function cannotRehearse(error: unknown, hint: string): UserError {
+  return new UserError(`The rehearsal could not run. ${explainNoAnswer(error)}`, hint);
 }

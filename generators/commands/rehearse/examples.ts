@@ -1,7 +1,5 @@
 import { explainRule } from '../../agent/powers/describe-settings.ts';
 import { findStoppingRule } from '../../agent/powers/permissions.ts';
-import { matches } from '../../claude/hooks.ts';
-import type { RehearsedAgent, RehearsedHook } from '../../rehearsal/agent.ts';
 import {
   type AskHooks,
   askGuardAbout,
@@ -10,8 +8,10 @@ import {
   type HookAnswer,
   type HookContext,
   ignoredDenial,
-} from '../../rehearsal/ask-hook.ts';
-import type { Markers } from '../../rehearsal/markers.ts';
+} from '../../claude/ask-hook.ts';
+import { matches } from '../../claude/hooks.ts';
+import type { RehearsedAgent, RehearsedHook } from './agent.ts';
+import type { Markers } from './markers.ts';
 
 export type RehearsalStatus = 'passed' | 'failed' | 'not proven';
 

@@ -5,12 +5,11 @@ import { findStoppedWork } from '../../agent/powers/permissions.ts';
 import { LAUNCHES, launchName, mustBeGuarded } from '../../check/verdict/launches.ts';
 import { covers } from '../../check/verdict/verdict.ts';
 import { EDIT_TOOLS } from '../../claude/tools.ts';
-import type { RehearsedAgent } from '../../rehearsal/agent.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
+import type { RehearsedAgent } from './agent.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
-import type { LaunchResult } from './launches.ts';
-import type { HookReport, Observations } from './observations.ts';
+import type { HookReport, LaunchResult, Observations } from './observations.ts';
 
 export interface RehearsalFailure {
   message: string;

@@ -1,6 +1,6 @@
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { withProgress } from '../../shared/terminal/progress.ts';
 import { showRehearsal } from './output.ts';
 import { rehearse } from './rehearse.ts';

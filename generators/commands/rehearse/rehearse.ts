@@ -1,24 +1,28 @@
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { LAUNCHES, type Launch } from '../../check/verdict/launches.ts';
+import { type Call, callOf, type HookContext } from '../../claude/ask-hook.ts';
 import type { ProbeOptions } from '../../claude/probe/probe.ts';
 import { allEnded } from '../../claude/probe/scratch-space.ts';
 import { isTrusted } from '../../claude/user-state.ts';
 import { readLock } from '../../lock/lock.ts';
-import { prepareAgent, type RehearsedAgent } from '../../rehearsal/agent.ts';
-import { type AgentFile, findAgentFiles } from '../../rehearsal/agent-files.ts';
-import { type Call, callOf, type HookContext } from '../../rehearsal/ask-hook.ts';
-import { type RehearsalEnvironment, readEnvironment } from '../../rehearsal/environment.ts';
-import { chooseMarkers, hasOpenShell, type Markers } from '../../rehearsal/markers.ts';
-import { type MockedClaude, withMockedClaude } from '../../rehearsal/mocked-claude.ts';
-import { groupBy } from '../../shared/collections.ts';
 import { Disk } from '../../shared/disk.ts';
-import type { Delegated } from './delegate.ts';
+import { groupBy } from '../../shared/values.ts';
+import { prepareAgent, type RehearsedAgent } from './agent.ts';
+import { type AgentFile, findAgentFiles } from './agent-files.ts';
+import {
+  type Delegated,
+  type DelegationRequest,
+  delegate,
+  type MockedClaude,
+  withMockedClaude,
+} from './delegate.ts';
+import { type RehearsalEnvironment, readEnvironment } from './environment.ts';
 import { type ExampleResult, type Examples, hooksAsker, tryExamples } from './examples.ts';
+import { chooseMarkers, hasOpenShell, type Markers } from './markers.ts';
 import { type AgentReport, agentReport, unloadedReport } from './report.ts';
-import { buildScratchProject } from './scratch-project.ts';
+import { buildScratchProject, type ScratchProject } from './scratch-project.ts';
 import { prepareSkillTrial, type SkillReport } from './skill-trial.ts';
-import { requestFor, startAgents } from './start-agents.ts';
 
 /** Older versions run at most 20 subagents at a time. */
 const BATCH_SIZE = 16;
@@ -27,7 +31,7 @@ const WRITE_TRIAL = 'touch rehearsal-written';
 const TRUSTED_ROOT: Launch = { trusted: true, folder: 'root' };
 const HOOKS_OFF = ['--settings', '{"disableAllHooks":true}'];
 
-export interface RehearsalOptions extends ProbeOptions {
+interface RehearsalOptions extends ProbeOptions {
   names: string[];
   examples: Examples;
   onProgress: (label: string) => void;
@@ -48,6 +52,8 @@ interface Batch {
   /** Only for agents with a hook. */
   markers: Map<RehearsedAgent, Markers>;
 }
+
+type LaunchRequest = Omit<DelegationRequest, 'delegations'>;
 
 export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
   const { names, cwd, env, examples, onProgress } = options;
@@ -187,4 +193,39 @@ async function trySkills(batch: Batch): Promise<Map<RehearsedAgent, SkillReport>
   const calls = new Map(trials.map((trial) => [trial.agent, trial.calls]));
   await startAgents(mocked, requestFor(scratch, TRUSTED_ROOT), calls);
   return new Map(trials.map(({ agent, report }) => [agent, report()]));
+}
+
+function requestFor(
+  scratch: ScratchProject,
+  { trusted, folder }: Launch,
+  args: string[] = [],
+): LaunchRequest {
+  return {
+    cwd: folder === 'root' ? scratch.project : scratch.subFolder,
+    home: scratch.home,
+    trusted: trusted ? scratch.repo : undefined,
+    args: scratch.plugin ? [...args, '--plugin-dir', scratch.plugin] : args,
+  };
+}
+
+/** The subagents share a session. The agent that the `agent` setting names gets one of its own. */
+async function startAgents(
+  mocked: MockedClaude,
+  request: LaunchRequest,
+  callsByAgent: Map<RehearsedAgent, Call[]>,
+): Promise<Map<RehearsedAgent, Delegated | undefined>> {
+  const started = new Map<RehearsedAgent, Delegated | undefined>();
+  const subagents = [...callsByAgent].filter(([{ powers }]) => !powers.isMainThread);
+  if (subagents.length > 0) {
+    const delegations = subagents.map(([{ name }, calls]) => ({ agent: name, calls }));
+    const { delegated } = await delegate(mocked, { ...request, delegations });
+    for (const [index, [agent]] of subagents.entries()) started.set(agent, delegated[index]);
+  }
+  for (const [agent, mainCalls] of callsByAgent) {
+    if (!agent.powers.isMainThread) continue;
+    const args = [...(request.args ?? []), '--settings', JSON.stringify({ agent: agent.name })];
+    const run = await delegate(mocked, { ...request, args, delegations: [], mainCalls });
+    started.set(agent, { seen: run.mainSeen, results: run.mainResults });
+  }
+  return started;
 }

@@ -11,12 +11,11 @@ import {
   toolPrefixOf,
   toolsNamedIn,
 } from '../../claude/tools.ts';
-import type { AgentFile } from '../../rehearsal/agent-files.ts';
-import { hasOpenShell } from '../../rehearsal/markers.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { normalized } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { NOT_STARTED } from '../../wiring/start-check.ts';
+import type { AgentFile } from './agent-files.ts';
 import type { Delegated } from './delegate.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
 import {
@@ -31,6 +30,7 @@ import {
   toolFailures,
   verdictFailures,
 } from './failures.ts';
+import { hasOpenShell } from './markers.ts';
 import { type HookReport, hookReport, type Observations } from './observations.ts';
 import type { SkillReport } from './skill-trial.ts';
 

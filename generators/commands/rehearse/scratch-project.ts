@@ -20,13 +20,13 @@ import {
 } from '../../claude/session.ts';
 import { permissionRules, readJson, type SettingsFile } from '../../claude/settings.ts';
 import { CURRENT_MARK } from '../../guard/door/names.ts';
-import type { RehearsedAgent } from '../../rehearsal/agent.ts';
-import type { RehearsalEnvironment } from '../../rehearsal/environment.ts';
 import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
 import { runProgram } from '../../shared/process.ts';
+import { splitAtSpaces } from '../../shared/values.ts';
 import { INSTALLED_FOLDERS, walk } from '../../shared/walk.ts';
-import { splitAtSpaces } from '../../shared/words.ts';
+import type { RehearsedAgent } from './agent.ts';
+import type { RehearsalEnvironment } from './environment.ts';
 
 const MAX_SCRIPT_BYTES = 16 * 1024 * 1024;
 /** Settings that start nothing, but decide whether hooks run, or what an agent gets. */

@@ -2,11 +2,11 @@
 
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import type { RehearsedAgent } from '../../rehearsal/agent.ts';
-import { type Call, callOf } from '../../rehearsal/ask-hook.ts';
-import type { Markers } from '../../rehearsal/markers.ts';
-import type { Mock } from '../../rehearsal/mock.ts';
-import { launchResult } from './launches.ts';
+import { type Call, callOf } from '../../claude/ask-hook.ts';
+import type { RehearsedAgent } from './agent.ts';
+import type { Markers } from './markers.ts';
+import type { Mock } from './mock.ts';
+import { launchResult } from './observations.ts';
 import type { ScratchProject } from './scratch-project.ts';
 
 export interface SkillReport {
@@ -16,7 +16,7 @@ export interface SkillReport {
   forked: boolean;
 }
 
-export interface SkillTrial {
+interface SkillTrial {
   /** For the agent to make. */
   calls: Call[];
   /** To call once the launch is over. */

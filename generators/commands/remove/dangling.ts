@@ -9,7 +9,7 @@ import { displayPath } from '../../shared/paths.ts';
 import type { Plan } from '../../shared/plan/plan.ts';
 import type { Target } from '../../wiring/target.ts';
 
-export interface Dangling {
+interface Dangling {
   file: string;
   line: number;
   name: string;

@@ -25,7 +25,7 @@ import { askIgnored } from '../../shared/git.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { changeTo, planWrite } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { policyKey } from '../../wiring/files.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 import { rootOf } from '../../wiring/target.ts';

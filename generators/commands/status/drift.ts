@@ -14,7 +14,7 @@ import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { runnablePart, skillFolder } from '../../install/skills.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 

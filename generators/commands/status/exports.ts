@@ -1,9 +1,8 @@
 import { findToolExports, planSync, type SyncedExport } from '../../install/tool-exports.ts';
-import { addToGroup } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { effective } from '../../shared/plan/plan.ts';
-import { isSameJson } from '../../shared/values.ts';
+import { addToGroup, isSameJson } from '../../shared/values.ts';
 import { exportedFile } from '../../tools/record.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
 import type { Drift } from './drift.ts';

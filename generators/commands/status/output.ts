@@ -1,6 +1,6 @@
 import { ADOPTED } from '../../lock/lock.ts';
-import { groupBy } from '../../shared/collections.ts';
 import { color, escapeControls, paragraphs, table, wrap } from '../../shared/terminal/text.ts';
+import { groupBy } from '../../shared/values.ts';
 import { type RepoError, showRepoErrors } from '../repos.ts';
 import type { Drift } from './drift.ts';
 

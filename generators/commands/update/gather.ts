@@ -9,7 +9,7 @@ import { templateIn } from '../../install/render-again.ts';
 import type { Adoption } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { prepareAdoptedUpdate, prepareUpdate, type Update, type UpdateRequest } from './prepare.ts';
 
 export type UpdateFlags = AgentFlags & { prefer?: Side };

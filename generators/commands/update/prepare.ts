@@ -7,19 +7,24 @@ import { editNotice } from '../../catalog/render/policy.ts';
 import type { Template } from '../../catalog/template.ts';
 import { EDIT_TOOLS, holdsTool } from '../../claude/tools.ts';
 import { entryKey, exactEntry } from '../../guard/index.ts';
-import type { AgentChange } from '../../install/agent-change.ts';
-import { changesFiles } from '../../install/agent-change.ts';
+import { adoptedChange } from '../../install/adopt/change.ts';
+import { withoutStaleLines } from '../../install/adopt/give-back.ts';
+import { adoptedRecord, refuseListsWithoutTools } from '../../install/adopt/record.ts';
+import { type AgentChange, changesFiles } from '../../install/agent-change.ts';
 import { newGrants, showGrants } from '../../install/grants.ts';
 import type { Installed } from '../../install/installed.ts';
 import type { Side } from '../../install/merge/lines.ts';
 import { readOwnFile } from '../../install/own-files.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { withRenaming } from '../../install/rename/change.ts';
-import { isAsRecorded, renderAgain } from '../../install/render-again.ts';
+import { combinedOverrides, isAsRecorded, renderAgain } from '../../install/render-again.ts';
 import type { Adoption, AgentRecord, Overrides } from '../../lock/lock.ts';
-import { distinctBy } from '../../shared/collections.ts';
 import type { Context } from '../../shared/command.ts';
-import { adoptedUpdate } from './adopted.ts';
+import { UsageError } from '../../shared/errors.ts';
+import { readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
+import { distinctBy } from '../../shared/values.ts';
+import { hookKindOf } from '../../wiring/hook-kinds.ts';
 import { type Conflict, reconcile } from './reconcile.ts';
 
 /** What the user asked of this update, beyond the new template. */
@@ -132,4 +137,42 @@ function typedEntries({ given, overrides }: UpdateRequest): string[] {
     typed.push(answer, asFolder, entryKey(answer), entryKey(exactEntry(answer)));
   }
   return typed;
+}
+
+/**
+ * What `update` does to an adopted agent: it renews the guard, with these flags laid over the
+ * saved.
+ */
+function adoptedUpdate(
+  agent: Installed,
+  adopted: Adoption,
+  typed: Overrides,
+  prefer: Side | undefined,
+): AgentChange {
+  const { name, target } = agent;
+  refuseOtherFlags(name, typed);
+  const overrides = combinedOverrides(agent.record.overrides ?? {}, typed);
+  const text = readText(agent.file);
+  const kept = text === undefined ? adopted : withoutStaleLines(adopted, text);
+  const record = adoptedRecord({ name, adopted: kept, overrides }, target.kind);
+  refuseListsWithoutTools(record, typed);
+  const setsTools = typed.fields?.tools !== undefined;
+  return adoptedChange(agent, record, { setsTools, prefer, typed });
+}
+
+function refuseOtherFlags(name: string, overrides: Overrides): void {
+  const { fields = {}, prompt, instructions, servers, hook } = overrides;
+  const field = servers ? 'mcpServers' : Object.keys(fields).find((key) => key !== 'tools');
+  if (field !== undefined || prompt !== undefined || instructions) {
+    throw new UsageError(
+      `${name} is adopted, so its ${field ?? 'prompt'} is yours: update changes only its tools and guard.`,
+      'Edit its file.',
+    );
+  }
+  if (hook && hookKindOf({ kind: hook }).installs !== 'policy') {
+    throw new UsageError(
+      `${name} is adopted, and --hook ${hook} is not a guard.`,
+      `To take its guard away, use ${inlineCommand('remove')}, which leaves you its file.`,
+    );
+  }
 }

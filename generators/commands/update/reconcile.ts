@@ -29,7 +29,7 @@ import { readAgentFile, readOwnFile } from '../../install/own-files.ts';
 import type { AgentRecord, Overrides } from '../../lock/lock.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readContent, readText } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 
 export interface Conflict {

@@ -5,7 +5,7 @@ import type { AgentSummary } from '../../check/inspect.ts';
 import { commandAbout } from '../../check/verdict/allow-command.ts';
 import { EDIT_TOOLS, effectiveTools, toolList, toolOf } from '../../claude/tools.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { commandLine } from '../../shared/terminal/package-manager.ts';
+import { commandLine } from '../../shared/terminal/command-line.ts';
 import { count } from '../../shared/terminal/text.ts';
 import { type AgentUsage, definitionOf } from './agents.ts';
 import type { Project } from './project.ts';
@@ -40,7 +40,7 @@ export interface Advice {
   command: string | null;
 }
 
-export interface AdviceContext extends Project {
+interface AdviceContext extends Project {
   cwd: string;
   history: History;
   allProjects: boolean;

@@ -2,7 +2,7 @@
 
 import type { AgentSummary } from '../../check/inspect.ts';
 import { BUILT_IN_AGENTS } from '../../claude/fields.ts';
-import { addToGroup, groupBy } from '../../shared/collections.ts';
+import { addToGroup, groupBy } from '../../shared/values.ts';
 import type { Project } from './project.ts';
 import { countDenials, type Denial, groupRefusals, type Refusal } from './refusals.ts';
 import type { History } from './transcripts/history.ts';

@@ -8,7 +8,7 @@ export const MASK = '***';
 const MAX_LENGTH = 160;
 
 /** Whether a path, as typed in the command, names a file or folder of the project. */
-export type FileTest = (path: string) => boolean;
+type FileTest = (path: string) => boolean;
 
 /** These spell long options with one dash. Elsewhere `-psecret` is an option with its value. */
 const HAS_ONE_DASH_NAMES = /^(go|find|java|terraform|xcodebuild)$/;

@@ -1,9 +1,9 @@
 import type { AgentSummary } from '../../check/inspect.ts';
 import { recordedFile } from '../../install/installed.ts';
 import { type AgentRecord, type Lock, readLock } from '../../lock/lock.ts';
-import { cached } from '../../shared/collections.ts';
+import { otherCheckouts } from '../../shared/git.ts';
 import { projectRoot } from '../../shared/paths.ts';
-import { otherCheckouts } from '../../shared/worktree.ts';
+import { cached } from '../../shared/values.ts';
 import { type Target, targetOf } from '../../wiring/target.ts';
 
 export interface Project {

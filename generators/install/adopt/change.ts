@@ -7,7 +7,7 @@ import { type AgentRecord, type Overrides, readLock } from '../../lock/lock.ts';
 import { UserError } from '../../shared/errors.ts';
 import { changeTo, type FileChange, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import type { Target } from '../../wiring/target.ts';
 import { type AgentChange, obsolete, refuseUnloadable } from '../agent-change.ts';
 import { mergeList, type Side } from '../merge/lines.ts';

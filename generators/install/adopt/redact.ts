@@ -6,8 +6,7 @@ import { TOOL_FIELDS } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { hooksIn, hooksValue, withoutUserKeys } from '../../claude/hooks.ts';
 import { intendedField } from '../../claude/spelling.ts';
-import { digest } from '../../shared/digest.ts';
-import { isMap } from '../../shared/values.ts';
+import { digest, isMap } from '../../shared/values.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
 
 /** These hold only names and numbers. */

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { digest } from '../../shared/digest.ts';
 import { deletionOf, type Plan } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
+import { digest } from '../../shared/values.ts';
 import type { Installed } from '../installed.ts';
 
 /** A merge with conflict markers, written out for the user to resolve. */

@@ -19,7 +19,7 @@ import type { Installed } from '../installed.ts';
 import { planProposalRemovals } from '../merge/proposals.ts';
 import { renamePath } from './record.ts';
 
-export interface Move {
+interface Move {
   from: string;
   to: string;
   /** The old folder stays, since others use it too. */

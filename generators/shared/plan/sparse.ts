@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { gitFolder } from '../../guard/git-files.ts';
-import { addToGroup } from '../collections.ts';
 import { UserError } from '../errors.ts';
 import { git, unattended } from '../git.ts';
 import { displayPath, findUp } from '../paths.ts';
+import { addToGroup } from '../values.ts';
 import type { Plan } from './plan.ts';
 
 /**

@@ -49,7 +49,7 @@ export interface InquirerQuestion {
   readonly prefill?: 'editable' | 'tab';
 }
 
-export interface InquirerChoice {
+interface InquirerChoice {
   value: string;
   name: string;
   short: string;

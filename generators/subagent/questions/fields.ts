@@ -6,7 +6,7 @@ import { toolList } from '../../claude/tools.ts';
 import { readLock } from '../../lock/lock.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { type Choice, includingCurrent } from '../../shared/terminal/prompt.ts';
-import { onOneLine } from '../../shared/words.ts';
+import { onOneLine } from '../../shared/values.ts';
 import { agentFile } from '../../wiring/target.ts';
 import {
   type Draft,

@@ -1,7 +1,13 @@
 import { type Answer, type Answers, choicesOf, takesSeveral } from '../../catalog/answers.ts';
-import { isReplaced, promptFor, promptTypeOf, settledAnswer } from '../../catalog/ask.ts';
+import {
+  isReplaced,
+  promptFor,
+  promptTypeOf,
+  type Suggestion,
+  settledAnswer,
+  suggestAnswer,
+} from '../../catalog/ask.ts';
 import type { Question } from '../../catalog/schema.ts';
-import { type Suggestion, suggestAnswer } from '../../catalog/suggest.ts';
 import type { Template } from '../../catalog/template.ts';
 import { UserError } from '../../shared/errors.ts';
 import type { Draft } from '../draft.ts';

@@ -16,7 +16,7 @@ import {
   warning,
   wrap,
 } from '../../shared/terminal/text.ts';
-import { onOneLine } from '../../shared/words.ts';
+import { onOneLine } from '../../shared/values.ts';
 import type { CreateState, PlannedAgent } from '../state.ts';
 
 const NEEDS_NODE = 'Guards need Node on each machine. To go without a guard, pass --hook none.';

@@ -9,7 +9,7 @@ import { effectsOf } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
 import type { Repo } from '../../../repo/repo.ts';
 import { rewritesNothing } from '../../../repo/rewrites.ts';
-import { shellWord } from '../../../shared/terminal/shell.ts';
+import { shellWord } from '../../../shared/terminal/command-line.ts';
 
 /** The command as it is run from the repo root. */
 export function fromRoot(command: string, { path }: Folder): string {

@@ -1,6 +1,6 @@
 import type { Folder } from '../../../repo/folder.ts';
 import { tasksIn } from '../../../repo/tasks.ts';
-import { splitAtSpaces } from '../../../shared/words.ts';
+import { splitAtSpaces } from '../../../shared/values.ts';
 
 const CHECK_WORDS = new Set(
   splitAtSpaces(`test tests spec specs unit e2e integration cover coverage ci check verify validate

@@ -2,7 +2,7 @@ import type { Folder } from '../../../repo/folder.ts';
 import { pathIn } from '../../../repo/repo.ts';
 import { preferNoRewrites } from '../../../repo/rewrites.ts';
 import { findTask } from '../../../repo/tasks.ts';
-import { shellWord } from '../../../shared/terminal/shell.ts';
+import { shellWord } from '../../../shared/terminal/command-line.ts';
 import { valueAt } from '../../../shared/values.ts';
 import { nodeCovers, nodeTests, workspaceTests } from './node.ts';
 import { lacksPythonTests, pythonChecks, pythonTests } from './python.ts';

@@ -6,7 +6,7 @@ import { findRewrites, rewritesNothing } from '../../../repo/rewrites.ts';
 import { type Task, tasksIn } from '../../../repo/tasks.ts';
 import { packagesReached } from '../../../repo/workspace.ts';
 import { listed } from '../../../shared/terminal/text.ts';
-import { onOneLine } from '../../../shared/words.ts';
+import { onOneLine } from '../../../shared/values.ts';
 import type { Candidate } from '../detector.ts';
 import { canBeOffered, fromRoot, onlyChecks } from './candidate.ts';
 import { checkCommand, isCheckName } from './checks.ts';

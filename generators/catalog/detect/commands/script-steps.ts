@@ -5,8 +5,7 @@ import type { Folder } from '../../../repo/folder.ts';
 import { managerOf } from '../../../repo/managers.ts';
 import { rewritesNothing, UPDATES_SNAPSHOTS } from '../../../repo/rewrites.ts';
 import { findTask, type Task, tasksIn } from '../../../repo/tasks.ts';
-import { mapAt } from '../../../shared/values.ts';
-import { splitAtSpaces } from '../../../shared/words.ts';
+import { mapAt, splitAtSpaces } from '../../../shared/values.ts';
 
 const MAX_DEPTH = 5;
 const LAUNCHERS: Record<string, string> = { pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' };

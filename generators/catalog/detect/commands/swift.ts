@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Folder } from '../../../repo/folder.ts';
 import { pathIn } from '../../../repo/repo.ts';
-import { shellLine } from '../../../shared/terminal/shell.ts';
+import { shellLine } from '../../../shared/terminal/command-line.ts';
 
 // Which simulators are installed differs by machine, so one that the repo's own files name comes
 // first.

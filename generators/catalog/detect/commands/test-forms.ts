@@ -6,7 +6,7 @@ import { type Folder, splitLeadingCd } from '../../../repo/folder.ts';
 import type { Repo } from '../../../repo/repo.ts';
 import { findTask, type Task, tasksIn } from '../../../repo/tasks.ts';
 import { packagesReached } from '../../../repo/workspace.ts';
-import { shellWord } from '../../../shared/terminal/shell.ts';
+import { shellWord } from '../../../shared/terminal/command-line.ts';
 import type { Candidate } from '../detector.ts';
 import { fromRoot, isAccepted } from './candidate.ts';
 import { runsTests, scriptSteps } from './script-steps.ts';

@@ -5,7 +5,7 @@ import { mapAt, stringsAt } from '../../../shared/values.ts';
 
 const WORKFLOWS = '.github/workflows';
 
-export interface WorkflowLine {
+interface WorkflowLine {
   line: string;
   folder: Folder;
 }

@@ -1,7 +1,7 @@
 import { type FindingJson, findingsJson } from '../../../check/finding.ts';
-import { groupBy } from '../../../shared/collections.ts';
 import { displayPath, projectRoot } from '../../../shared/paths.ts';
 import { escapeControls } from '../../../shared/terminal/text.ts';
+import { groupBy } from '../../../shared/values.ts';
 import type { ChangeSinceBase } from '../base.ts';
 import type { CheckReport } from '../report.ts';
 import { countLine, noticeLines } from './human.ts';

@@ -3,9 +3,8 @@ import { describePowers, describeRemarks } from '../../../agent/powers/describe.
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
-import { groupBy } from '../../../shared/collections.ts';
 import { displayPath, isWithin } from '../../../shared/paths.ts';
-import { createLine } from '../../../shared/terminal/package-manager.ts';
+import { createLine } from '../../../shared/terminal/command-line.ts';
 import {
   clipped,
   color,
@@ -16,6 +15,7 @@ import {
   table,
   wrap,
 } from '../../../shared/terminal/text.ts';
+import { groupBy } from '../../../shared/values.ts';
 import { type CheckReport, countBySeverity } from '../report.ts';
 
 const NAME_WIDTH = 30;

@@ -1,26 +1,31 @@
 // `rehearse --tool`: another tool's main thread hands each agent its trials.
 
+import { join, relative } from 'node:path';
+import fs from 'fs-extra';
+import { hooksValue } from '../../../claude/hooks.ts';
+import { loadAgent } from '../../../claude/loader.ts';
 import { NoAnswer } from '../../../claude/probe/claude.ts';
+import { settingsFiles } from '../../../claude/settings.ts';
 import { readProjectAgents, type SourceAgent } from '../../../install/exportable.ts';
 import { readDefinition, readSharedAgents } from '../../../install/tool-exports.ts';
-import { cannotRehearse } from '../../../rehearsal/mocked-claude.ts';
-import { createResponsesMock, type Thread } from '../../../rehearsal/responses-mock.ts';
 import type { Context } from '../../../shared/command.ts';
 import { Disk } from '../../../shared/disk.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { displayPath } from '../../../shared/paths.ts';
 import { excerpt } from '../../../shared/process.ts';
-import { inlineCommand } from '../../../shared/terminal/package-manager.ts';
+import { inlineCommand } from '../../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../../shared/terminal/suggest.ts';
-import { onOneLine } from '../../../shared/words.ts';
+import { distinctBy, onOneLine } from '../../../shared/values.ts';
 import type { RunnableAdapter } from '../../../tools/adapter.ts';
-import { probeTool } from '../../../tools/probe.ts';
+import { copyExport } from '../../../tools/copy.ts';
 import { exportedFile, readToolRecord } from '../../../tools/record.ts';
-import { isHookTrusted, type RunningTool, withTool } from '../../../tools/run.ts';
+import { isHookTrusted, probeTool, type RunningTool, withTool } from '../../../tools/run.ts';
 import { projectTarget, rootOf, type Target, targetOf } from '../../../wiring/target.ts';
+import { harmlessText } from '../agent.ts';
+import { cannotRehearse } from '../delegate.ts';
 import { judgeStatus } from '../failures.ts';
 import type { Verdict } from '../report.ts';
-import { fillProject } from './project.ts';
+import { createResponsesMock, type Thread } from './mock.ts';
 import { chooseTrials, commandTrial, type Stage, type Trial } from './trials.ts';
 
 export interface CallReport {
@@ -171,4 +176,28 @@ function reportCall({ label, mustRun, didRun }: Trial, result: string | undefine
   if (didRun(result ?? '')) return { ...report, outcome: 'ran' };
   if (result === undefined) return { ...report, outcome: 'not tried' };
   return { ...report, outcome: 'stopped', reason: /Refused: (.*)/.exec(result)?.[1] };
+}
+
+/** Gives the scratch project these agents and their guard, and none of the user's own hooks. */
+function fillProject({ adapter, root, project }: Stage, agents: SourceAgent[]): void {
+  const hooks = join(projectTarget(root).folder, 'hooks');
+  if (fs.existsSync(hooks)) {
+    fs.copySync(hooks, join(project, relative(root, hooks)), { dereference: true });
+  }
+  const names = agents.map(({ name }) => name);
+  if (adapter.format) copyExport(root, adapter.format, names, project);
+  else copyOriginals(root, agents, project);
+}
+
+function copyOriginals(root: string, agents: SourceAgent[], project: string): void {
+  const ownHooks = agents.map(({ protection }) => protection?.hooks.filter(({ own }) => own) ?? []);
+  for (const [index, { file }] of agents.entries()) {
+    const text = fs.readFileSync(file, 'utf8');
+    const inFrontmatter = ownHooks[index]?.filter(({ settings }) => !settings) ?? [];
+    const copy = harmlessText(text, loadAgent(text), inFrontmatter);
+    fs.outputFileSync(join(project, relative(root, file)), copy);
+  }
+  const inSettings = ownHooks.flat().filter(({ settings }) => settings);
+  const hooks = hooksValue(distinctBy(inSettings, ({ event }) => event));
+  fs.outputJsonSync(settingsFiles(projectTarget(project).folder).shared, { hooks });
 }

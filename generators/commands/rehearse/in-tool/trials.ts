@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
 import { samplePath } from '../../../agent/powers/permissions.ts';
 import { holds, type Powers } from '../../../agent/powers/powers.ts';
-import { askGuardAbout } from '../../../rehearsal/ask-hook.ts';
-import type { ResponsesMock } from '../../../rehearsal/responses-mock.ts';
-import { digest } from '../../../shared/digest.ts';
+import { askGuardAbout } from '../../../claude/ask-hook.ts';
+import { digest } from '../../../shared/values.ts';
 import type { ModelCall, RunnableAdapter } from '../../../tools/adapter.ts';
 import { canEdit, isGuarded } from '../../../tools/limits.ts';
+import type { ResponsesMock } from './mock.ts';
 
 /** The command's text, which a refusal may quote, does not hold what it prints. */
 const PROOF = { command: "echo rehearsal' 'ran", output: 'rehearsal ran' };

@@ -21,7 +21,7 @@ import { readTranscript, type ToolCall, type Transcript, type Turn } from './tra
 /** Older versions used ids of seven digits, which two sessions can share by chance. */
 const UNIQUE_ID_LENGTH = 16;
 
-export interface HistoryOptions {
+interface HistoryOptions {
   /** The `projects` folder in Claude Code's config folder. */
   folder: string;
   /** The project's root, and those of its worktrees. */

@@ -17,7 +17,7 @@ const START_CHECK_FAILURE = /failed for pattern .*subagent-guard/;
 const NOTIFIED_CALL = /<tool-use-id>([^<]+)<\/tool-use-id>/;
 
 /** A delegation that the start check stopped. It leaves no transcript of its own. */
-export interface StoppedStart {
+interface StoppedStart {
   callId: unknown;
   agent: string;
   time: number;

@@ -1,6 +1,6 @@
 // Reads one subagent's transcript into its turns. No prompt, report or tool output is kept.
 
-import { cached, groupBy } from '../../../shared/collections.ts';
+import { cached, groupBy } from '../../../shared/values.ts';
 import {
   AGENT_TOOLS,
   type Block,

@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { json } from 'node:stream/consumers';
-import type { Call } from './ask-hook.ts';
+import type { Call } from '../../claude/ask-hook.ts';
 
 export interface CallResult {
   isError: boolean;

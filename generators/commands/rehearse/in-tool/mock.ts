@@ -1,8 +1,8 @@
 // A stand-in for OpenAI's Responses API, which Codex, OpenCode and Copilot CLI all speak.
 
 import type { RequestListener } from 'node:http';
-import type { ModelCall } from '../tools/adapter.ts';
-import { type Send, streamEvents } from './mock.ts';
+import type { ModelCall } from '../../../tools/adapter.ts';
+import { type Send, streamEvents } from '../mock.ts';
 
 /** The main thread's or an agent's: the calls that the mock makes in it, and what it saw. */
 export interface Thread {

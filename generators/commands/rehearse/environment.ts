@@ -1,9 +1,9 @@
-import { type AgentFolder, userFolder } from '../claude/folders.ts';
-import { confirmedSettings } from '../claude/probe/settings.ts';
-import type { Settings } from '../claude/settings.ts';
-import { Disk } from '../shared/disk.ts';
-import { findUp, homeFolder, projectRoot } from '../shared/paths.ts';
-import type { MockedClaude } from './mocked-claude.ts';
+import { type AgentFolder, userFolder } from '../../claude/folders.ts';
+import { confirmedSettings } from '../../claude/probe/settings.ts';
+import type { Settings } from '../../claude/settings.ts';
+import { Disk } from '../../shared/disk.ts';
+import { findUp, homeFolder, projectRoot } from '../../shared/paths.ts';
+import type { MockedClaude } from './delegate.ts';
 
 /** What surrounds the agents of one folder, as far as a rehearsal reproduces it. */
 export interface RehearsalEnvironment {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { AgentFacts } from '../check/verdict/agent.ts';
-import { resolveHookPath } from '../check/verdict/scripts.ts';
-import type { AgentWiring } from '../check/verdict/wiring.ts';
-import { CONFIG_FOLDER, projectConfigFolder } from '../claude/folders.ts';
-import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../claude/hook-command.ts';
-import type { Hook } from '../claude/hooks.ts';
-import { isWithin } from '../shared/paths.ts';
-import { startCheckFolder } from '../wiring/start-check.ts';
+import type { AgentFacts } from '../../check/verdict/agent.ts';
+import { resolveHookPath } from '../../check/verdict/scripts.ts';
+import type { AgentWiring } from '../../check/verdict/wiring.ts';
+import { CONFIG_FOLDER, projectConfigFolder } from '../../claude/folders.ts';
+import { type HookPath, readHookCommand, SCRIPT_ENDING } from '../../claude/hook-command.ts';
+import type { Hook } from '../../claude/hooks.ts';
+import { isWithin } from '../../shared/paths.ts';
+import { startCheckFolder } from '../../wiring/start-check.ts';
 import type { RehearsalEnvironment } from './environment.ts';
 
 const PLUGIN_SCRIPT_FOLDERS = ['hooks', 'scripts'];

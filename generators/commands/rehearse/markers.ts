@@ -1,14 +1,19 @@
 import { join } from 'node:path';
-import { samplePath } from '../agent/powers/permissions.ts';
-import { CONFIG_FOLDER } from '../claude/folders.ts';
-import { matches } from '../claude/hooks.ts';
-import { displayPath } from '../shared/paths.ts';
-import { clipped } from '../shared/terminal/text.ts';
-import { onOneLine } from '../shared/words.ts';
-import { hookKindOf } from '../wiring/hook-kinds.ts';
-import { rootOf } from '../wiring/target.ts';
+import { samplePath } from '../../agent/powers/permissions.ts';
+import {
+  type AskHooks,
+  type HookAnswer,
+  ignoredDenial,
+  LACKS_A_FILE,
+} from '../../claude/ask-hook.ts';
+import { CONFIG_FOLDER } from '../../claude/folders.ts';
+import { matches } from '../../claude/hooks.ts';
+import { displayPath } from '../../shared/paths.ts';
+import { clipped } from '../../shared/terminal/text.ts';
+import { onOneLine } from '../../shared/values.ts';
+import { hookKindOf } from '../../wiring/hook-kinds.ts';
+import { rootOf } from '../../wiring/target.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
-import { type AskHooks, type HookAnswer, ignoredDenial, LACKS_A_FILE } from './ask-hook.ts';
 
 /** Calls that really run, in the form of examples. Each is harmless in a scratch project. */
 export interface Markers {

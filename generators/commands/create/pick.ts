@@ -3,9 +3,9 @@ import { BUILTIN } from '../../catalog/sources/address.ts';
 import type { Template } from '../../catalog/template.ts';
 import { ask, confirm, search } from '../../shared/terminal/ask.ts';
 import type { Choice } from '../../shared/terminal/prompt.ts';
-import { isCustom } from '../draft.ts';
-import type { TemplateOffer } from '../offers.ts';
-import { textsOf } from '../questions/question.ts';
+import { isCustom } from '../../subagent/draft.ts';
+import type { TemplateOffer } from '../../subagent/offers.ts';
+import { textsOf } from '../../subagent/questions/question.ts';
 
 const MOST_IN_A_CHECKLIST = 30;
 const TEAM = 'Team';

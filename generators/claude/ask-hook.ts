@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { judgeHookOutput } from '../claude/hook-output.ts';
-import type { Hook } from '../claude/hooks.ts';
-import { pathFolders } from '../claude/probe/scratch-space.ts';
-import { posixShell } from '../claude/shell.ts';
 import { askGuard, type Policy } from '../guard/index.ts';
 import { excerpt, runProgram } from '../shared/process.ts';
+import { judgeHookOutput } from './hook-output.ts';
+import type { Hook } from './hooks.ts';
+import { pathFolders } from './probe/scratch-space.ts';
+import { posixShell } from './shell.ts';
 
 const TIME_LIMIT_MS = 15_000;
 const CRASHED = /Traceback|^\s+at |\w+Error\b/m;

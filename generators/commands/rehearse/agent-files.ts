@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
-import { type AgentSummary, inspect } from '../check/inspect.ts';
+import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import {
   type AgentFolder,
   agentFoldersFrom,
   pluginAgentFolders,
   pluginRootAround,
-} from '../claude/folders.ts';
-import { manifestFileOf } from '../claude/plugin-manifest.ts';
-import { adoptedFolders, readLock } from '../lock/lock.ts';
-import { Disk } from '../shared/disk.ts';
-import { UserError } from '../shared/errors.ts';
-import { isWithin } from '../shared/paths.ts';
-import { createLine } from '../shared/terminal/package-manager.ts';
-import { didYouMean } from '../shared/terminal/suggest.ts';
-import { bareName, targetOf } from '../wiring/target.ts';
+} from '../../claude/folders.ts';
+import { manifestFileOf } from '../../claude/plugin-manifest.ts';
+import { adoptedFolders, readLock } from '../../lock/lock.ts';
+import { Disk } from '../../shared/disk.ts';
+import { UserError } from '../../shared/errors.ts';
+import { isWithin } from '../../shared/paths.ts';
+import { createLine } from '../../shared/terminal/command-line.ts';
+import { didYouMean } from '../../shared/terminal/suggest.ts';
+import { bareName, targetOf } from '../../wiring/target.ts';
 
 /** A file that is meant to be an agent. */
 export interface AgentFile {

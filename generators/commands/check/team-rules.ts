@@ -1,15 +1,19 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
+import picomatch from 'picomatch';
 import { Sources } from '../../catalog/sources/open.ts';
 import { readSourceFile } from '../../catalog/sources/source.ts';
+import { type Finding, toFinding } from '../../check/finding.ts';
+import { type Inspection, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { requiredAgentViolation } from '../../check/rules/team.ts';
 import { mergeTeamRules, parseTeamRules, type TeamRules } from '../../check/team-rules.ts';
-import { CONFIG_FOLDER } from '../../claude/folders.ts';
+import { CONFIG_FOLDER, projectAgentFolder } from '../../claude/folders.ts';
 import type { Context } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { displayPath, isFolder } from '../../shared/paths.ts';
 import { readText } from '../../shared/read.ts';
+import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { withoutCredentials } from '../../shared/terminal/credentials.ts';
-import { inlineCommand } from '../../shared/terminal/package-manager.ts';
 import { projectTarget } from '../../wiring/target.ts';
 import { RULES_FILE, type RulesLocation } from './find-rules.ts';
 
@@ -29,6 +33,8 @@ interface RulesFile {
   folder: string;
   notice?: string;
 }
+
+type FileTest = (file: string) => boolean;
 
 /** Reads the rules, with all that they extend. */
 export async function loadTeamRules(
@@ -94,4 +100,64 @@ async function fromSource(address: string, folder: string, context: Context): Pr
     folder: source.folder,
     notice: source.unreachable && `${source.unreachable} The rules of the last fetch were used.`,
   };
+}
+
+/** What is left of an inspection under the team rules of the project at `root`. */
+export function applyTeamRules(
+  rules: TeamRules,
+  root: string,
+  options: InspectOptions,
+  inspection: Inspection,
+): Inspection {
+  const isIgnored = ignoredBy(rules, root);
+  const found = inspection.findings.filter(
+    ({ file, agentFile = file }) => !isIgnored(file) && !isIgnored(agentFile),
+  );
+  const findings: Finding[] = [];
+  for (const finding of [...found, ...missingAgents(rules, root, options, inspection)]) {
+    const level = rules.levels.get(finding.rule) ?? finding.severity;
+    if (level !== 'off') findings.push({ ...finding, severity: level });
+  }
+  return {
+    agents: inspection.agents.filter(({ file }) => !isIgnored(file)),
+    findings,
+    repairs: inspection.repairs.filter(({ source }) => !isIgnored(source.file)),
+  };
+}
+
+function ignoredBy({ ignore }: TeamRules, root: string): FileTest {
+  if (ignore.length === 0) return () => false;
+  const withContents = ignore.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const matches = picomatch(withContents, { dot: true });
+  return (file) => matches(displayPath(file, root));
+}
+
+function missingAgents(
+  rules: TeamRules,
+  root: string,
+  options: InspectOptions,
+  inspection: Inspection,
+): Finding[] {
+  const { cwd, paths = [] } = options;
+  if (rules.required.size === 0) return [];
+  let { agents } = inspection;
+  if (paths.length > 0) {
+    // A check of single files says nothing of the others.
+    if (!paths.some((path) => isFolder(resolve(cwd, path)))) return [];
+    agents = [...agents, ...inspect({ ...options, cwd: root, paths: [], packages: [] }).agents];
+  }
+  // The user's agents and a package's are not there for everyone. An ignored one is not checked.
+  const isIgnored = ignoredBy(rules, root);
+  const inPackages = (options.packages ?? []).map((folder) => projectAgentFolder(folder).folder);
+  const present = agents.filter(
+    ({ scope, active, file, folder }) =>
+      scope === 'project' && active && !isIgnored(file) && !inPackages.includes(folder),
+  );
+  const missing = [...rules.required].filter(
+    ([name]) => !present.some((agent) => agent.name === name),
+  );
+  return missing.map(([name, askedAt]) => {
+    const file = join(projectAgentFolder(root).folder, `${name}.md`);
+    return toFinding(requiredAgentViolation(name, askedAt), { file });
+  });
 }
