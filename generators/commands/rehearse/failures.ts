@@ -9,7 +9,8 @@ import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
 import type { RehearsedAgent } from './agent.ts';
 import type { ExampleResult, RehearsalStatus } from './examples.ts';
-import type { HookReport, LaunchResult, Observations } from './observations.ts';
+import type { LaunchResult } from './launches.ts';
+import type { HookReport, Observations } from './observations.ts';
 
 export interface RehearsalFailure {
   message: string;

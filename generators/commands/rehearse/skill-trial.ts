@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { type Call, callOf } from '../../claude/ask-hook.ts';
 import type { RehearsedAgent } from './agent.ts';
+import { launchResult } from './launches.ts';
 import type { Markers } from './markers.ts';
 import type { Mock } from './mock.ts';
-import { launchResult } from './observations.ts';
 import type { ScratchProject } from './scratch-project.ts';
 
 export interface SkillReport {
