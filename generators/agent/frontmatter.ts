@@ -19,7 +19,7 @@ export const FORMATTER_MARK = '# <!-- biome-ignore format: keeps the YAML -->\n'
 const LONG_SERVER_LIST = /^mcpServers: \[.{68}/;
 
 /** YAML that every version of Claude Code reads back as exactly these fields. */
-export function frontmatterOf(fields: Fields): string {
+export function writeFrontmatter(fields: Fields): string {
   const texts = Object.entries(fields).map(([key, value]) => fieldText(key, value));
   // Biome makes a heading of a single line between a comment and the closing dashes.
   if (LONG_SERVER_LIST.test(texts.at(-1) ?? '')) texts.push(...texts.splice(-2, 1));
@@ -29,11 +29,11 @@ export function frontmatterOf(fields: Fields): string {
 /** The YAML for one field, or '' for a field that is to go. */
 export function fieldText(key: string, value: unknown): string {
   if (value === undefined) return '';
-  return yamlOf({ [key]: value }, Array.isArray(value) ? 'brackets' : 'lines');
+  return writeYaml({ [key]: value }, Array.isArray(value) ? 'brackets' : 'lines');
 }
 
 /** With `lines`, each value of a list or map has a line of its own. */
-export function yamlOf(fields: Fields, style: 'lines' | 'brackets'): string {
+export function writeYaml(fields: Fields, style: 'lines' | 'brackets'): string {
   const document = new Document(fields, { aliasDuplicateObjects: false });
   const safe = style === 'lines' ? SAFE_UNQUOTED : SAFE_UNQUOTED_IN_BRACKETS;
   visit(document, {
@@ -81,5 +81,5 @@ export function headOf(text: string): string {
 
 /** A new agent file. */
 export function agentText(fields: Fields, prompt: string): string {
-  return `---\n${frontmatterOf(fields)}---\n\n${prompt}\n`;
+  return `---\n${writeFrontmatter(fields)}---\n\n${prompt}\n`;
 }

@@ -22,7 +22,7 @@ export function hasRegistry({ folder }: Source): boolean {
   return fs.existsSync(join(folder, 'registry'));
 }
 
-export async function templatesOf(source: Source): Promise<TemplateRef[]> {
+export async function listTemplates(source: Source): Promise<TemplateRef[]> {
   if (hasRegistry(source)) return registryTemplates(source);
   const { agentFileTemplates } = await import('./agent-files.ts');
   return agentFileTemplates(source);
@@ -47,7 +47,7 @@ export async function openCatalog(
 ): Promise<Catalog> {
   const catalog: Catalog = { templateRefs: [], warnings: [] };
   const add = async (source: Source): Promise<void> => {
-    catalog.templateRefs.push(...(await templatesOf(source)));
+    catalog.templateRefs.push(...(await listTemplates(source)));
     for (const { message, hint } of skippedSubmodules(source)) {
       catalog.warnings.push(`${message} ${hint}`);
     }

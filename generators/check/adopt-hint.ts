@@ -7,7 +7,7 @@ import { displayPath, isFolder, projectRoot } from '../shared/paths.ts';
 import { addToGroup, cached } from '../shared/values.ts';
 import { INSTALLED_FOLDERS, namesIn, walk } from '../shared/walk.ts';
 import { policyKey } from '../wiring/files.ts';
-import { allPackageFolders, packageOf } from '../wiring/packages.ts';
+import { allPackageFolders, findPackage } from '../wiring/packages.ts';
 import {
   agentsFolder,
   leadsOutside,
@@ -99,7 +99,7 @@ export function adoptHint(agent: LoadedAgent, guard: keyof typeof FLAGS = 'any')
   }
   const target = targetOf(agent);
   const isLoose = agentFolder.scope === 'folder';
-  const isInPackage = !isLoose && packageOf(target, file) !== undefined;
+  const isInPackage = !isLoose && findPackage(target, file) !== undefined;
   if (isInPackage && sharesPolicy(agent)) {
     return 'Another agent in this repo has its name. Give it one of its own, and it can be adopted.';
   }

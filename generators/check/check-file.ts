@@ -11,7 +11,7 @@ import type { Settings } from '../claude/settings.ts';
 import type { AgentSource, LintContext, LoadedAgent } from './agent.ts';
 import type { CandidateFile } from './candidates.ts';
 import type { AgentSummary, CheckedFile } from './checked-file.ts';
-import { judgeAgent, summaryOf } from './loaded-agent.ts';
+import { judgeAgent, summarize } from './loaded-agent.ts';
 import { load } from './lookup.ts';
 import { rejectionViolation } from './rejection.ts';
 import { FileRepair, isTextFix, type TextResult } from './repairs.ts';
@@ -65,7 +65,7 @@ export function checkFile(
     const agent = judgeAgent(Object.assign(source, { name, description, settings }));
     return {
       agent,
-      violations: candidate.selected && !context.skipsRules ? violationsOf(agent) : [],
+      violations: candidate.selected && !context.skipsRules ? findViolations(agent) : [],
     };
   };
   const isLinked = candidate.realPath !== file;
@@ -81,8 +81,8 @@ export function checkFile(
   };
   const result = checkText(source);
   const { agent } = result;
-  const summary = agent ? summaryOf(agent) : unloadedSummary(candidate, loaded.fields);
-  const references = agent && candidate.selected ? referencesOf(agent) : [];
+  const summary = agent ? summarize(agent) : unloadedSummary(candidate, loaded.fields);
+  const references = agent && candidate.selected ? findAgentReferences(agent) : [];
   if (!candidate.selected || !result.violations.some(isTextFix)) {
     return { candidate, text, summary, references, violations: result.violations };
   }
@@ -106,7 +106,7 @@ function headOf(bytes: Buffer): string {
 }
 
 /** A `subagent_type` in the prompt of an agent that cannot delegate is only text. */
-function referencesOf(agent: LoadedAgent): Reference[] {
+function findAgentReferences(agent: LoadedAgent): Reference[] {
   const { file, bytes, text, agentFolder, audit, powers } = agent;
   if (!audit || agentFolder.scope === 'folder') return [];
   const delegates = powers.tools.includes('Agent') && bytes.includes('subagent_type');
@@ -114,7 +114,7 @@ function referencesOf(agent: LoadedAgent): Reference[] {
   return references.filter(({ kind }) => delegates || kind !== 'delegation');
 }
 
-function violationsOf(agent: LoadedAgent): Violation[] {
+function findViolations(agent: LoadedAgent): Violation[] {
   const violations: Violation[] = [];
   for (const rule of AGENT_RULES) {
     if (rule.onlyInAudit && !agent.audit) continue;

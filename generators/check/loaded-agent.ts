@@ -39,7 +39,7 @@ export function judgeAgent<Source extends Omit<AgentFacts, Judged>>(
   return Object.assign(facts, { protection, powers });
 }
 
-export function summaryOf(agent: LoadedAgent): AgentSummary {
+export function summarize(agent: LoadedAgent): AgentSummary {
   const { file, name, description, agentFolder, loaded, protection, powers } = agent;
   return {
     file,

@@ -37,9 +37,9 @@ export class FileRepair {
     let best = this.attempt([]);
     // Last step first: to leave out one tool is better than to leave the whole file broken.
     for (const step of best.steps.toReversed()) {
-      if (harmOf(best) === 0) break;
+      if (countHarm(best) === 0) break;
       const next = this.attempt([step, ...best.without]);
-      if (harmOf(next) < harmOf(best)) best = next;
+      if (countHarm(next) < countHarm(best)) best = next;
     }
     this.harmless = best;
   }
@@ -64,11 +64,11 @@ export class FileRepair {
 
   /** The violations, with `fixable` kept only on those that the repair is seen to end. */
   confirmed(): Violation[] {
-    const afterHarmless = new Set(this.harmless.violations.map(identityOf));
+    const afterHarmless = new Set(this.harmless.violations.map(identify));
     const trusted = this.trusted();
-    const afterTrusted = new Set(trusted.violations.map(identityOf));
+    const afterTrusted = new Set(trusted.violations.map(identify));
     return this.original.violations.map((violation) => {
-      const identity = identityOf(violation);
+      const identity = identify(violation);
       if (!isTextFix(violation) || !afterHarmless.has(identity)) return violation;
       if (afterTrusted.has(identity)) return { ...violation, fixable: false };
       return { ...violation, fixable: false, fixAdds: this.gainsOfMending(identity) };
@@ -80,7 +80,7 @@ export class FileRepair {
     let current = this.harmless;
     for (const step of this.harmless.without) {
       const next = this.withStep(current, step) ?? current;
-      const remains = next.violations.some((violation) => identityOf(violation) === identity);
+      const remains = next.violations.some((violation) => identify(violation) === identity);
       if (!remains) return next.gains.filter((gain) => !current.gains.includes(gain));
       current = next;
     }
@@ -111,18 +111,18 @@ export function isTextFix({ fixable, rule }: Violation): boolean {
   return fixable === true && !rule.mendedInSettings;
 }
 
-function harmOf({ gains, addedErrors }: RepairAttempt): number {
+function countHarm({ gains, addedErrors }: RepairAttempt): number {
   return gains.length + addedErrors;
 }
 
 /** Identifies a violation before and after a repair. Offsets move, so they are left out. */
-function identityOf({ rule, at }: Violation): string {
+function identify({ rule, at }: Violation): string {
   return `${rule.id} ${at?.key} ${at?.text}`;
 }
 
 function errorsAdded(before: TextResult, after: TextResult): number {
   const errorsIn = ({ violations }: TextResult): string[] =>
-    violations.filter(({ rule, severity = rule.severity }) => severity === 'error').map(identityOf);
+    violations.filter(({ rule, severity = rule.severity }) => severity === 'error').map(identify);
   const earlier = errorsIn(before);
   const later = errorsIn(after);
   // A file that does not load hides its other errors, so only their number can be compared.

@@ -28,7 +28,7 @@ export interface HookAnswer {
 }
 
 /** An example is a shell command, or `Write <path>` or `Edit <path>`. */
-export function callOf(example: string, project: string): Call {
+export function parseCall(example: string, project: string): Call {
   const [, tool, path = ''] = /^(Write|Edit) (.+)$/.exec(example) ?? [];
   if (!tool) return { tool: 'Bash', input: { command: example } };
   const text =
@@ -46,7 +46,7 @@ export async function askHook(
   context: HookContext,
 ): Promise<HookAnswer> {
   const { agent, project, env, signal } = context;
-  const { tool, input } = callOf(example, project);
+  const { tool, input } = parseCall(example, project);
   const event = {
     session_id: 'rehearsal',
     cwd: project,
@@ -113,7 +113,7 @@ export function askGuardAbout(
   policy: Policy,
   folder: string,
 ): HookAnswer {
-  const refusal = askGuard({ policy, agent, folder, ...callOf(example, folder) });
+  const refusal = askGuard({ policy, agent, folder, ...parseCall(example, folder) });
   if (!refusal) return { verdict: 'passed', message: '' };
   return { verdict: 'blocked', message: `${refusal.reason}.` };
 }

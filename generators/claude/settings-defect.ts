@@ -72,12 +72,12 @@ function defectBelow(
   parentPath: string[],
   version: string,
 ): SettingsDefect | undefined {
-  for (const [key, pattern, value] of childrenOf(parent, parentPattern)) {
+  for (const [key, pattern, value] of listChildren(parent, parentPattern)) {
     const shape = shapeAt(pattern);
     if (!shape) continue;
     const path = [...parentPath, key];
     const fatal = shape.older?.[version] ?? shape.fatal;
-    const fault = faultsOf(value, shape).find((each) => fatal.includes(each));
+    const fault = listFaults(value, shape).find((each) => fatal.includes(each));
     if (fault) return { path, problem: `"${path.join('.')}" ${demandOf(fault, shape)}` };
     const inner = defectBelow(value, pattern, path, version);
     if (inner) return inner;
@@ -86,7 +86,7 @@ function defectBelow(
 }
 
 /** Each item or key with the pattern of its shape. A known key that is absent is undefined. */
-function childrenOf(parent: unknown, pattern: string): [string, string, unknown][] {
+function listChildren(parent: unknown, pattern: string): [string, string, unknown][] {
   if (Array.isArray(parent)) return parent.map((item, at) => [`${at}`, `${pattern}.[]`, item]);
   if (!isMap(parent)) return [];
   const prefix = pattern && `${pattern}.`;
@@ -96,7 +96,7 @@ function childrenOf(parent: unknown, pattern: string): [string, string, unknown]
 }
 
 /** A value of the wrong type has the name of that type as its fault. */
-function faultsOf(value: unknown, { types, values }: Shape): string[] {
+function listFaults(value: unknown, { types, values }: Shape): string[] {
   if (value === undefined) return ['missing'];
   const type = typeOf(value);
   if (!types.includes(type)) return [type];

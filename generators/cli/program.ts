@@ -26,7 +26,7 @@ export async function runCommandLine(
 ): Promise<Outcome | undefined> {
   let outcome: Outcome | undefined;
   const program = buildProgram(async (command, spec) => {
-    const flags = flagsOf(command, env);
+    const flags = readFlags(command, env);
     const { run } = await spec.load();
     outcome = await run(command.args, flags, contextOf(flags, env));
   });
@@ -90,7 +90,7 @@ function withoutSeparator(args: string[], keepsFlags: boolean): string[] {
 /**
  * A flag may stand before the command's name too, and is refused if the command does not take it.
  */
-function flagsOf(command: Command, env: NodeJS.ProcessEnv): OptionValues {
+function readFlags(command: Command, env: NodeJS.ProcessEnv): OptionValues {
   const flags = command.opts();
   const root = command.parent?.parent ?? command.parent;
   for (const option of root?.options ?? []) {

@@ -10,10 +10,10 @@ import { UserError } from '../shared/errors.ts';
 import {
   actionOf,
   changeTo,
-  deletionOf,
   effective,
   type FileChange,
   type Plan,
+  planDeletion,
 } from '../shared/plan/plan.ts';
 import { readContent, readText } from '../shared/read.ts';
 import { inlineCommand } from '../shared/terminal/command-line.ts';
@@ -86,7 +86,7 @@ export function ownFiles({ agent, files }: AgentChange): Plan {
  * pointer would go on judging the agent, so it is set aside under another name.
  */
 export function obsolete(target: Target, agent: string, file: string, generated?: string): Plan {
-  const deletion = deletionOf(join(target.folder, file));
+  const deletion = planDeletion(join(target.folder, file));
   const { path, before } = deletion;
   if (before === undefined) return [];
   if (generated !== undefined && isSameContent(path, before, generated)) return [deletion];

@@ -20,7 +20,7 @@ export interface PresentAgent {
 }
 
 /** The folders in which the agents of these records lie. */
-export function foldersOf(target: Target, records: Lock['agents']): string[] {
+export function listAgentFolders(target: Target, records: Lock['agents']): string[] {
   return [agentsFolder(target), ...adoptedFolders(target, records).map(({ folder }) => folder)];
 }
 
@@ -30,17 +30,19 @@ export function presentAgents(
   records: Lock['agents'],
   planned: Plan = [],
 ): PresentAgent[] {
-  return readAgentFiles(new Disk(planned), foldersOf(target, records)).map(({ file, text }) => {
-    const agent = loadAgent(text);
-    return {
-      file,
-      text,
-      skills: toolList(agent.fields.skills),
-      name: agent.loads ? agent.name : undefined,
-      hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
-      hasStartCheck: hasStartCheck(agent.fields.skills, target.kind),
-    };
-  });
+  return readAgentFiles(new Disk(planned), listAgentFolders(target, records)).map(
+    ({ file, text }) => {
+      const agent = loadAgent(text);
+      return {
+        file,
+        text,
+        skills: toolList(agent.fields.skills),
+        name: agent.loads ? agent.name : undefined,
+        hookPaths: hookPathsIn(JSON.stringify(agent.fields.hooks ?? '')),
+        hasStartCheck: hasStartCheck(agent.fields.skills, target.kind),
+      };
+    },
+  );
 }
 
 /** The Markdown files in these folders. One that several links lead to comes once. */

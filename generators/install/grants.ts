@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { fieldsOf, yamlOf } from '../agent/frontmatter.ts';
+import { fieldsOf, writeYaml } from '../agent/frontmatter.ts';
 import { comparePowers } from '../agent/powers/compare.ts';
 import { buildPowers } from '../agent/powers/powers.ts';
 import { withServers } from '../catalog/mcp-servers.ts';
@@ -80,7 +80,7 @@ function newFields(
     const wasTyped = record.overrides?.fields?.[key] !== undefined;
     if (!keys.includes(key) || wasTyped) continue;
     if (!values[key] || !gains.some(({ subject }) => subject === key)) continue;
-    grants.push({ what, content: yamlOf({ [key]: values[key] }, 'lines') });
+    grants.push({ what, content: writeYaml({ [key]: values[key] }, 'lines') });
   }
   return grants;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { fieldsOf } from '../agent/frontmatter.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { UserError } from '../shared/errors.ts';
-import { changeTo, deletionOf, type Plan } from '../shared/plan/plan.ts';
+import { changeTo, type Plan, planDeletion } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
 import {
   partOf,
@@ -48,7 +48,7 @@ export function planSharedFiles(
       const isSame = before !== undefined && sharedDigest(name, before) === digests[name];
       files.push(isSame ? { path, before, after: before } : changeTo(path, before, text));
     } else if ([...written, ...removed].includes(partOf(name, target.kind))) {
-      files.push(deletionOf(path));
+      files.push(planDeletion(path));
     } else {
       digests[name] = lock.guard[name] as string;
     }

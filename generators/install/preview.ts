@@ -25,7 +25,7 @@ interface AgentOutline {
   hook: string;
 }
 
-export function outlineOf(record: AgentRecord, session?: Session): AgentOutline {
+export function outlineAgent(record: AgentRecord, session?: Session): AgentOutline {
   const { model, toolsHere } = recordedPowers(record, { session });
   return { model, tools: toolsHere, hook: hookName(record) };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { answersFor } from '../catalog/ask.ts';
-import { templatesOf } from '../catalog/catalog.ts';
+import { listTemplates } from '../catalog/catalog.ts';
 import { renderAgent } from '../catalog/render/agent.ts';
 import { fingerprint } from '../catalog/render/fingerprint.ts';
 import type { Source } from '../catalog/sources/source.ts';
@@ -18,7 +18,7 @@ import { withoutProjectSkills } from './skills.ts';
 const templatesBySource = new WeakMap<Source, Promise<Map<string, TemplateRef>>>();
 
 async function templatesById(source: Source): Promise<Map<string, TemplateRef>> {
-  const templateRefs = await templatesOf(source);
+  const templateRefs = await listTemplates(source);
   // Of two with one id, the first is meant.
   return new Map(templateRefs.toReversed().map((templateRef) => [templateRef.id, templateRef]));
 }

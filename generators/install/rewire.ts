@@ -20,7 +20,7 @@ import type { SharedPart } from '../wiring/shared-files.ts';
 import { hasStartCheck } from '../wiring/start-check.ts';
 import type { Target } from '../wiring/target.ts';
 import { withGuard } from './adopt/frontmatter.ts';
-import { foldersOf, readAgentFiles } from './agent-files.ts';
+import { listAgentFolders, readAgentFiles } from './agent-files.ts';
 
 interface Rewiring {
   /** The lock's records, all with the current wiring. */
@@ -45,7 +45,7 @@ export function planRewiring(target: Target, records: Lock['agents'], planned: P
   const agents: Plan = [];
   const files: Plan = [];
   const parts = new Set<SharedPart>();
-  for (const { file, text } of readAgentFiles(disk, foldersOf(target, records))) {
+  for (const { file, text } of readAgentFiles(disk, listAgentFolders(target, records))) {
     const rewired = rewire(text, target, file, (name) => disk.text(join(target.folder, name)));
     if (!rewired) continue;
     agents.push({ path: file, before: readText(file), after: rewired.text });

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { yamlOf } from '../agent/frontmatter.ts';
+import { writeYaml } from '../agent/frontmatter.ts';
 import { inlineCommands, parseSkill } from '../claude/skills.ts';
 import type { AgentRecord, Lock } from '../lock/lock.ts';
 import { isEncoded } from '../shared/read.ts';
@@ -45,7 +45,7 @@ export function runnablePart(file: string, text: string): string {
   const fields = Object.entries(parseSkill(text).fields).filter(([key]) =>
     RUNNING_FIELDS.includes(key),
   );
-  const head = fields.length > 0 ? yamlOf(Object.fromEntries(fields), 'lines') : '';
+  const head = fields.length > 0 ? writeYaml(Object.fromEntries(fields), 'lines') : '';
   return (
     head +
     inlineCommands(text)

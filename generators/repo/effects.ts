@@ -35,7 +35,7 @@ interface Effects {
   text: string;
 }
 
-export function effectsOf(command: string, folder: Folder): Effects {
+export function traceEffects(command: string, folder: Folder): Effects {
   const tasks = tasksIn(folder);
   const own = tasks.filter((task) => task.command === command);
   const reached = new Set(own.length > 0 ? own : tasksCalled(command, tasks));

@@ -10,7 +10,7 @@ const LOCKFILES = {
 };
 
 /** A package of a monorepo has its manager named further up. */
-export function managerOf(start: Folder): string {
+export function findManager(start: Folder): string {
   for (const folder of start.upward()) {
     const declared = String(folder.json('package.json').packageManager);
     const manager =

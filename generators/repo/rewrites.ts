@@ -1,6 +1,6 @@
 // Which of the project's own files a command changes, as far as its scripts tell.
 import { distinctBy } from '../shared/values.ts';
-import { effectsOf } from './effects.ts';
+import { traceEffects } from './effects.ts';
 import { type Folder, splitLeadingCd } from './folder.ts';
 import { repoAt } from './repo.ts';
 import { packagesReached } from './workspace.ts';
@@ -44,14 +44,14 @@ export function findRewrites(command: string, folder: Folder): Rewrite[] {
 }
 
 function traceRewrites(command: string, folder: Folder): Rewrite[] {
-  const { text } = effectsOf(command, folder);
+  const { text } = traceEffects(command, folder);
   const callsIntoPackages = [...new Set(text.split('\n'))].flatMap((line) =>
     packagesReached(folder, line).map((inner) => ({ line, inner })),
   );
   const rewrites = [
     ...rewritesIn(text, folder),
     ...callsIntoPackages.flatMap(({ line, inner }) =>
-      rewritesIn(effectsOf(line, inner).text, inner),
+      rewritesIn(traceEffects(line, inner).text, inner),
     ),
   ];
   return distinctBy(rewrites, ({ step, files }) => `${files} ${step}`);

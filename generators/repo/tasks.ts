@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { cached, mapAt, splitAtSpaces, stringsAt } from '../shared/values.ts';
 import type { Folder } from './folder.ts';
-import { managerOf, pythonPrefix, scriptCommand } from './managers.ts';
+import { findManager, pythonPrefix, scriptCommand } from './managers.ts';
 import { pathIn } from './repo.ts';
 
 /** A named job that a project defines: a script, a target, a recipe or a session. */
@@ -53,7 +53,7 @@ export function findTask(folder: Folder, runner: string, name: string): Task | u
 function packageScripts(folder: Folder): ReturnType<TaskReader> {
   if (!folder.has('package.json')) return [];
   const scripts = mapAt(folder.json('package.json'), 'scripts');
-  const manager = managerOf(folder);
+  const manager = findManager(folder);
   return Object.keys(scripts)
     .map((name) => ({
       name,

@@ -47,14 +47,14 @@ export class Disk {
   kind(path: string): EntryKind | undefined {
     const change = this.planned.get(path);
     if (change) return change.after === undefined ? undefined : 'file';
-    const stats = statOf(path);
+    const stats = statIfThere(path);
     if (stats) return kindOf(stats);
     return this.plannedEntries.has(path) ? 'folder' : undefined;
   }
 
   /** Throws if the folder cannot be read. */
   list(folder: string): Map<string, EntryKind> {
-    const found = statOf(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+    const found = statIfThere(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
     const kept = found.filter(
       ({ name }) => this.planned.size === 0 || !this.planned.has(join(folder, name)),
     );
@@ -93,16 +93,16 @@ export class Disk {
 
   isExecutable(path: string): boolean {
     if (process.platform === 'win32' || this.planned.get(path)?.executable) return true;
-    return ((statOf(path)?.mode ?? 0) & 0o111) !== 0;
+    return ((statIfThere(path)?.mode ?? 0) & 0o111) !== 0;
   }
 
   /** The user id of a path's owner, if the path exists. */
   owner(path: string): number | undefined {
-    return statOf(path)?.uid;
+    return statIfThere(path)?.uid;
   }
 
   realPath(path: string): string {
-    if (statOf(path)) return realpathSync.native(path);
+    if (statIfThere(path)) return realpathSync.native(path);
     return dirname(path) === path ? path : join(this.realPath(dirname(path)), basename(path));
   }
 
@@ -121,7 +121,7 @@ function planned(text: string, maxBytes: number): { bytes: Buffer } | ReadFailur
     : { bytes: Buffer.from(text) };
 }
 
-function statOf(path: string): Stats | undefined {
+function statIfThere(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch (error) {

@@ -6,7 +6,7 @@ import type { Context } from './command.ts';
 import { Disk } from './disk.ts';
 import { UserError } from './errors.ts';
 import { displayPath, findUp } from './paths.ts';
-import { type ProgramRun, runProgram, timeLimitMsOf } from './process.ts';
+import { type ProgramRun, readTimeLimitMs, runProgram } from './process.ts';
 import { readText } from './read.ts';
 import { withoutCredentials } from './terminal/credentials.ts';
 import { groupBy } from './values.ts';
@@ -42,7 +42,7 @@ export async function gitOutput(
 ): Promise<string> {
   const run = await runGit(args, cwd, context, input);
   if (run.status === 0) return run.stdout;
-  throw failureOf(run);
+  throw toUserError(run);
 }
 
 function runGit(
@@ -58,7 +58,7 @@ function runGit(
     cwd,
     env,
     input,
-    timeLimitMs: timeLimitMsOf(env.CREATE_SUBAGENT_GIT_TIMEOUT, DEFAULT_TIME_LIMIT_SECONDS),
+    timeLimitMs: readTimeLimitMs(env.CREATE_SUBAGENT_GIT_TIMEOUT, DEFAULT_TIME_LIMIT_SECONDS),
     keepsTerminal: true,
   });
 }
@@ -82,7 +82,7 @@ export async function findIgnored(paths: string[]): Promise<Set<string>> {
     // The status is 1 where no file is ignored.
     if (run.status !== 0 && run.status !== 1) {
       throw new UserError(
-        `Nothing was written, since git could not say which files it ignores: ${failureOf(run).message}`,
+        `Nothing was written, since git could not say which files it ignores: ${toUserError(run).message}`,
         `Check that \`git status\` works in ${root}.`,
       );
     }
@@ -91,7 +91,7 @@ export async function findIgnored(paths: string[]): Promise<Set<string>> {
   return ignored;
 }
 
-function failureOf({ startError, timedOut, failure, status, stderr }: ProgramRun): UserError {
+function toUserError({ startError, timedOut, failure, status, stderr }: ProgramRun): UserError {
   if (startError) {
     const cause = startError === 'ENOENT' ? 'is not installed' : failure;
     return new UserError(`git ${cause}.`, 'Install git, or pass --from a folder.');

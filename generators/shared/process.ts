@@ -95,7 +95,7 @@ export function runProgram(
 }
 
 /** A time limit that users can set, in seconds, with an environment variable. */
-export function timeLimitMsOf(variable: string | undefined, defaultSeconds: number): number {
+export function readTimeLimitMs(variable: string | undefined, defaultSeconds: number): number {
   const seconds = Number(variable) > 0 ? Number(variable) : defaultSeconds;
   // A timer set for longer than this fires at once.
   return Math.min(seconds * 1000, 2 ** 31 - 1);

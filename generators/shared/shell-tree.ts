@@ -13,11 +13,11 @@ export function shellNodes(source: string): SyntaxNode[] {
 function collect(value: unknown, nodes: SyntaxNode[], depth: number): void {
   if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return;
   if ('type' in value) nodes.push(value as SyntaxNode);
-  for (const child of childrenOf(value)) collect(child, nodes, depth + 1);
+  for (const child of listChildren(value)) collect(child, nodes, depth + 1);
 }
 
 /** unbash computes a node's parts on demand, and `toJSON` is its way to list them all. */
-function childrenOf(node: object): unknown[] {
+function listChildren(node: object): unknown[] {
   const { toJSON } = node as { toJSON?: () => object };
   return Object.values(toJSON ? toJSON.call(node) : node);
 }

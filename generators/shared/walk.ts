@@ -27,7 +27,7 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
     if (above.includes(real)) found.push({ path: folder, realPath: folder, obstacle: 'link-loop' });
     if (visited.has(real)) return;
     visited.add(real);
-    const entries = entriesOf(disk, folder);
+    const entries = listEntries(disk, folder);
     if (!entries) {
       found.push({ path: folder, realPath: real, obstacle: 'unreadable-folder' });
       return;
@@ -57,11 +57,11 @@ export function walk(disk: Disk, top: string, enters: (folder: string) => boolea
 
 /** Empty if we may not read the folder. */
 export function namesIn(disk: Disk, folder: string): string[] {
-  return Array.from(entriesOf(disk, folder)?.keys() ?? []);
+  return Array.from(listEntries(disk, folder)?.keys() ?? []);
 }
 
 /** Undefined if we may not read the folder. */
-function entriesOf(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
+function listEntries(disk: Disk, folder: string): ReturnType<Disk['list']> | undefined {
   try {
     return disk.list(folder);
   } catch (error) {
@@ -85,7 +85,7 @@ export function findMarkedFolders(
   const folders = [top];
   for (const [index, folder] of folders.entries()) {
     if (index === limit) break;
-    const entries = entriesOf(disk, folder) ?? new Map<string, EntryKind>();
+    const entries = listEntries(disk, folder) ?? new Map<string, EntryKind>();
     if (folder !== top && entries.has('.git')) continue;
     if (folder !== top && markers.some((name) => entries.has(name))) found.push(folder);
     for (const [name, kind] of entries) {

@@ -54,7 +54,7 @@ export function parseYaml(
       },
     });
   }
-  const place = (path: DataPath): string => at(offsetOf(document.contents, path, 0));
+  const place = (path: DataPath): string => at(findOffset(document.contents, path, 0));
   let data: unknown;
   try {
     data = document.toJS();
@@ -81,7 +81,7 @@ export function parseYaml(
           didYouMean(String(path.at(-1)), keysIn(schema), hint),
         );
       }
-      throw new UserError(`${place(path)}: ${subject} ${problemOf(issue)}.`, hint);
+      throw new UserError(`${place(path)}: ${subject} ${describeIssue(issue)}.`, hint);
     },
   };
 }
@@ -92,7 +92,7 @@ function pastingMistakeIn(line: string): string | undefined {
   return line.startsWith('```') ? 'this line is the fence of a Markdown code block' : undefined;
 }
 
-function problemOf(issue: v.BaseIssue<unknown>): string {
+function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (issue.kind === 'validation') return issue.message;
   if (issue.input === undefined) return 'is missing';
   if (issue.input === null) return 'is empty';
@@ -110,13 +110,13 @@ function keysIn(schema: object): string[] {
   return [...Object.keys(entries), ...inner.flatMap(keysIn)];
 }
 
-function offsetOf(node: unknown, [step, ...rest]: DataPath, around: number): number {
+function findOffset(node: unknown, [step, ...rest]: DataPath, around: number): number {
   if (isSeq(node) && typeof step === 'number') {
     const item = node.items[step];
-    return isNode(item) ? offsetOf(item, rest, item.range?.[0] ?? around) : around;
+    return isNode(item) ? findOffset(item, rest, item.range?.[0] ?? around) : around;
   }
   if (!isMap(node)) return around;
   const pair = node.items.find(({ key }) => isScalar(key) && key.value === step);
   if (!isScalar(pair?.key)) return around;
-  return offsetOf(pair.value, rest, pair.key.range?.[0] ?? around);
+  return findOffset(pair.value, rest, pair.key.range?.[0] ?? around);
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { TOOL_RECORD } from '../guard/tools/limits.ts';
 import { planRecord, readRecord } from '../lock/json-record.ts';
-import { deletionOf, type FileChange } from '../shared/plan/plan.ts';
+import { type FileChange, planDeletion } from '../shared/plan/plan.ts';
 import { isMap } from '../shared/values.ts';
 import { fileStem } from '../wiring/files.ts';
 import type { Format } from './adapter.ts';
@@ -60,7 +60,7 @@ export function readToolRecord(root: string, format: Format): ToolRecord {
 /** A record without agents is deleted. */
 export function planToolRecord(root: string, format: Format, record: ToolRecord): FileChange {
   const path = recordFile(root, format);
-  if (record.agents.size === 0) return deletionOf(path);
+  if (record.agents.size === 0) return planDeletion(path);
   return planRecord(path, {
     version: FORMAT,
     ...record,

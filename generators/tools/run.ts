@@ -6,7 +6,7 @@ import fs from 'fs-extra';
 import { explainNoAnswer, findProgram, followShim, NoAnswer } from '../claude/probe/claude.ts';
 import { markAsRepo, newScratchHome, withScratchSpace } from '../claude/probe/scratch-space.ts';
 import type { Context } from '../shared/command.ts';
-import { excerpt, runProgram, timeLimitMsOf } from '../shared/process.ts';
+import { excerpt, readTimeLimitMs, runProgram } from '../shared/process.ts';
 import type { Adapter, RunnableAdapter, RunTool, Scratch } from './adapter.ts';
 
 /** On its first start in a home, Copilot CLI unpacks itself and OpenCode builds a database. */
@@ -53,7 +53,10 @@ export async function withTool<Result>(
       for (const name of PROXY_VARIABLES) env[name] = url;
       Object.assign(env, { NO_PROXY: '127.0.0.1', DO_NOT_TRACK: '1', NO_COLOR: '1' });
       Object.assign(env, program.configure(scratch));
-      const timeLimitMs = timeLimitMsOf(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, TIME_LIMIT_SECONDS);
+      const timeLimitMs = readTimeLimitMs(
+        outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT,
+        TIME_LIMIT_SECONDS,
+      );
       const run: RunTool = (args, options) =>
         runProgram(path, args, { cwd: scratch.project, env, timeLimitMs, signal, ...options });
       return work({ scratch, run });

@@ -20,7 +20,7 @@ export function packageIn(path: string): string | undefined {
 }
 
 /** The same for an absolute path, if this target's guard can serve that file. */
-export function packageOf(target: Target, file: string): string | undefined {
+export function findPackage(target: Target, file: string): string | undefined {
   const root = rootOf(target);
   const path = packageIn(displayPath(file, root));
   if (target.kind !== 'project' || path === undefined) return undefined;
@@ -30,7 +30,7 @@ export function packageOf(target: Target, file: string): string | undefined {
 
 /** The agent folders of the packages that hold these files. */
 export function packageFolders(target: Target, files: string[]): AgentFolder[] {
-  const packages = new Set(files.flatMap((file) => packageOf(target, file) ?? []));
+  const packages = new Set(files.flatMap((file) => findPackage(target, file) ?? []));
   return [...packages].map((path) => projectAgentFolder(join(rootOf(target), path)));
 }
 

@@ -19,7 +19,7 @@ const times = (count, name, text) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [name(index), text]));
 
 const repo = (files) => scratchFolder({ ...files, '.git/HEAD': '' });
-const valuesOf = (candidates, selected) =>
+const readValues = (candidates, selected) =>
   candidates
     .filter((it) => it.selected === selected)
     .map(({ value }) => value.replaceAll('"', "'"));
@@ -33,8 +33,8 @@ function table(detector, rows) {
   for (const [title, files, selected, offered] of rows) {
     test(`${detector} selects ${selected.join(', ') || 'nothing'}: ${title}`, () => {
       const candidates = detect(detector, repo(files));
-      assert.equal(valuesOf(candidates, true), selected);
-      if (offered) assert.equal(valuesOf(candidates, false), offered);
+      assert.equal(readValues(candidates, true), selected);
+      if (offered) assert.equal(readValues(candidates, false), offered);
       assert.equal(detect(detector, repo(asSavedOnWindows(files))), candidates);
     });
   }
@@ -406,7 +406,7 @@ table('sqliteFile', [
 
 test('the project that the user stands in comes first, even among examples', () => {
   const root = repo({ 'api/package.json': JEST, 'examples/a/package.json': JEST });
-  assert.equal(valuesOf(detect('testCommand', `${root}/examples/a`), true), [
+  assert.equal(readValues(detect('testCommand', `${root}/examples/a`), true), [
     'cd examples/a && npm test',
     'cd api && npm test',
   ]);
@@ -415,7 +415,7 @@ test('the project that the user stands in comes first, even among examples', () 
 posixTest('a script that is executable is started by its path', () => {
   const root = repo({ 'test.sh': '#!/bin/sh\n' });
   fs.chmodSync(`${root}/test.sh`, 0o755);
-  assert.equal(valuesOf(detect('testCommand', root), false), ['./test.sh']);
+  assert.equal(readValues(detect('testCommand', root), false), ['./test.sh']);
 });
 
 posixTest('links, and names that a prompt could not quote, are not followed', () => {
@@ -440,7 +440,7 @@ test("a project's skills, servers and commands are offered for a custom agent", 
   );
   assert.equal(skills, [{ name: 'sql', description: 'House SQL' }]);
   assert.equal(mcpServers, ['db']);
-  assert.equal(valuesOf(commands, true), ['npm test']);
+  assert.equal(readValues(commands, true), ['npm test']);
 });
 
 test('a list of commands is split as people type it', () => {

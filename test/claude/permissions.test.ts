@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
 import { findStoppingRule } from '../../generators/agent/powers/permissions.ts';
-import { callOf } from '../../generators/claude/ask-hook.ts';
+import { parseCall } from '../../generators/claude/ask-hook.ts';
 import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
 import { delegate, withMockedClaude } from '../../generators/commands/rehearse/delegate.ts';
 import { inspected, settings } from '../check/support.ts';
@@ -31,7 +31,7 @@ posixTest('a rule stops exactly the calls that we say it stops', async () => {
     ...settings({ permissions }),
   });
   const examples = [...COMMANDS, ...FILES.map((file) => `Write ${file}`)];
-  const calls = examples.map((example) => callOf(example, repo.root));
+  const calls = examples.map((example) => parseCall(example, repo.root));
   const options = { cwd: repo.root, env: repo.env, claude: NEWEST_CLAUDE.path };
   const { delegated } = await withMockedClaude(options, (mocked) => {
     const home = newScratchHome(mocked.space);

@@ -85,8 +85,8 @@ async function delegate(claude, repo, calls) {
     .trim()
     .split('\n')
     .flatMap((line) => JSON.parse(line).message?.content ?? []);
-  const resultOf = ({ id }) => textOf(blocks.find((block) => block.tool_use_id === id)?.content);
-  return { tools: agent.seen?.tools, results: agent.calls.map(resultOf) };
+  const toResult = ({ id }) => textOf(blocks.find((block) => block.tool_use_id === id)?.content);
+  return { tools: agent.seen?.tools, results: agent.calls.map(toResult) };
 }
 
 test('its server is pinned, and needs consent once', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'uvu';
-import { callOf } from '../../generators/claude/ask-hook.ts';
+import { parseCall } from '../../generators/claude/ask-hook.ts';
 import { newScratchHome } from '../../generators/claude/probe/scratch-space.ts';
 import { withMockedClaude } from '../../generators/commands/rehearse/delegate.ts';
 import { runProgram } from '../../generators/shared/process.ts';
@@ -56,7 +56,7 @@ for (const claude of CLAUDES) {
     const [{ approvals }] = repo.run(['check', '--json']).json.agents;
     const run = (args) =>
       withMockedClaude({ cwd: repo.root, env: repo.env, claude: claude.path }, (mocked) => {
-        const calls = ['npm test', 'Write notes/a.md'].map((each) => callOf(each, repo.root));
+        const calls = ['npm test', 'Write notes/a.md'].map((each) => parseCall(each, repo.root));
         const { prompt } = mocked.mock.addConversation(calls);
         const input = { subagent_type: 'a', description: 'Work', prompt };
         const main = mocked.mock.addConversation([{ tool: 'Agent', input }]);

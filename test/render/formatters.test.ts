@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fieldsOf, frontmatterOf } from '../../generators/agent/frontmatter.ts';
+import { fieldsOf, writeFrontmatter } from '../../generators/agent/frontmatter.ts';
 import { packagePath } from '../../generators/shared/paths.ts';
 import { project } from '../support/project.ts';
 
@@ -17,7 +17,7 @@ test('nested fields mean the same after Biome has formatted the agent as Markdow
     hooks: { PreToolUse: [{ matcher: 'Bash|Edit', hooks: [handler] }] },
     model: 'haiku',
   };
-  const text = `---\n${frontmatterOf(fields)}---\n\n* Prompt.\n`;
+  const text = `---\n${writeFrontmatter(fields)}---\n\n* Prompt.\n`;
   const repo = project({ 'a.md': text }, { git: false });
   execFileSync(process.execPath, [BIOME, 'format', '--write', 'a.md'], { cwd: repo.root });
   assert.is.not(repo.read('a.md'), text);

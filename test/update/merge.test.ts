@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fieldsOf, frontmatterOf } from '../../generators/agent/frontmatter.ts';
+import { fieldsOf, writeFrontmatter } from '../../generators/agent/frontmatter.ts';
 import { mergeAgent } from '../../generators/install/merge/agent.ts';
 
 const KEYS = ['description', 'model', 'skills', 'experimental'];
@@ -33,7 +33,7 @@ function file(fields, withComments = false) {
   const lines = Object.entries({ name: 'a', ...fields }).map(
     ([key, item]) =>
       (withComments ? `# about ${key}\n` : '') +
-      (item === undefined ? '' : frontmatterOf({ [key]: item })),
+      (item === undefined ? '' : writeFrontmatter({ [key]: item })),
   );
   return `---\n${lines.join('')}---\n\nPrompt.\n`;
 }

@@ -4,7 +4,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { isMap, isText } from '../../shared/values.ts';
-import { FORMATTER_MARK, fieldText, frontmatterOf, yamlOf } from '../frontmatter.ts';
+import { FORMATTER_MARK, fieldText, writeFrontmatter, writeYaml } from '../frontmatter.ts';
 import { carryComments } from './comments.ts';
 
 /** A map's entry or a list's item, without the comments and blank lines after it. */
@@ -72,7 +72,7 @@ export function withNewEntry(
   place: 'start' | 'end',
 ): string[] {
   const indent = leadingSpace(lines.find(hasContent));
-  const text = indent ? fieldText(key, value) : frontmatterOf({ [key]: value });
+  const text = indent ? fieldText(key, value) : writeFrontmatter({ [key]: value });
   const entry = indented(text, indent, style);
   // A `---` in the middle of a line ends the frontmatter there.
   const isCutShort = !lines.at(-1)?.endsWith('\n');
@@ -110,7 +110,7 @@ function editedEntry(
   if (isBlockList && Array.isArray(old) && Array.isArray(value) && value.length > 0) {
     return [first, ...editedList(below, old, value, style)];
   }
-  const text = isBlockList ? yamlOf({ [key]: value }, 'lines') : fieldText(key, value);
+  const text = isBlockList ? writeYaml({ [key]: value }, 'lines') : fieldText(key, value);
   return rewritten(entry, text, style);
 }
 
@@ -143,7 +143,7 @@ function editedList(lines: string[], old: unknown[], list: unknown[], style: Sty
     if (position < 0) gone.push(span);
     else added.splice(position, 1);
   }
-  const listText = added.length > 0 ? yamlOf({ list: added }, 'lines') : '';
+  const listText = added.length > 0 ? writeYaml({ list: added }, 'lines') : '';
   const itemsText = unindented(splitLines(listText).slice(1));
   const indent = leadingSpace(lines.find(hasContent));
   if (gone.length === 0) return lines.concat(indented(itemsText, indent, style));

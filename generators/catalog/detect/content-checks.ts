@@ -1,4 +1,4 @@
-import { effectsOf } from '../../repo/effects.ts';
+import { traceEffects } from '../../repo/effects.ts';
 import { Folder } from '../../repo/folder.ts';
 import { pathIn, type Repo } from '../../repo/repo.ts';
 import { tasksIn } from '../../repo/tasks.ts';
@@ -59,7 +59,7 @@ export function contentChecks(repo: Repo, contentFolder: string): Candidate[] {
     // Shell scripts are left out: allowing one would allow all else that it does.
     for (const { command, body } of tasksIn(folder).filter(({ runner }) => runner !== 'shell')) {
       const programs = [...new Set(body.match(EDITORIAL_PROGRAM))];
-      if (programs.length === 0 || OTHER_WORK.test(effectsOf(command, folder).text)) continue;
+      if (programs.length === 0 || OTHER_WORK.test(traceEffects(command, folder).text)) continue;
       add(command, folder, programs.map(familyOf), `runs ${programs.join(', ')}`);
     }
   }

@@ -1,4 +1,4 @@
-import { effectsOf, withoutRemarks } from '../../repo/effects.ts';
+import { traceEffects, withoutRemarks } from '../../repo/effects.ts';
 import { Folder } from '../../repo/folder.ts';
 import { pythonPrefix } from '../../repo/managers.ts';
 import { pathIn, type Repo } from '../../repo/repo.ts';
@@ -79,7 +79,7 @@ export function securityChecks(repo: Repo): Candidate[] {
   const candidates = new Map<string, Candidate>();
   const covered = new Set<string>();
   const offer = (command: string, folder: Folder, reason: string): void => {
-    const { text } = effectsOf(command, folder);
+    const { text } = traceEffects(command, folder);
     const called = SCANNERS.filter(({ call }) => call.test(text));
     if (called.length === 0 || DOES_MORE.test(text) || !onlyChecks(command, folder)) return;
     const value = fromRoot(command, folder);

@@ -30,7 +30,7 @@ export function testFileGlobs(repo: Repo): Candidate[] {
   const folders = new Set<string>();
   const counts = new Map<string, number>();
   for (const file of files) {
-    const folder = testFolderOf(repo, file);
+    const folder = findTestFolder(repo, file);
     if (folder) folders.add(folder);
   }
   const allFolders = [...folders];
@@ -51,7 +51,7 @@ export function testFileGlobs(repo: Repo): Candidate[] {
 }
 
 /** A library may ship a package named `test`, so the name alone is not enough. */
-function testFolderOf(repo: Repo, file: string): string | undefined {
+function findTestFolder(repo: Repo, file: string): string | undefined {
   const isTest = nameGlob(file) !== undefined || TEST_CLASS.test(file);
   return upFrom(parentOf(file)).findLast((folder) => {
     const name = posix.basename(folder);

@@ -42,7 +42,7 @@ export function resolveHook(request: HookRequest): ResolvedHook | undefined {
   refuseMisplacedLists(kind, request);
   const resolved = (files: Record<string, string>, policy?: Policy): ResolvedHook => {
     const [file = ''] = Object.keys(files);
-    return { hook: { kind, file, examples: examplesOf(kind, request) }, files, policy };
+    return { hook: { kind, file, examples: chooseExamples(kind, request) }, files, policy };
   };
   switch (HOOK_KIND_TABLE[kind].installs) {
     case 'nothing':
@@ -76,7 +76,7 @@ function refuseMisplacedLists(kind: HookKind, { overrides }: HookRequest): void 
   );
 }
 
-function examplesOf(kind: HookKind, request: HookRequest): HookRecord['examples'] {
+function chooseExamples(kind: HookKind, request: HookRequest): HookRecord['examples'] {
   const { spec, overrides } = request;
   if (!keepsTemplateHook(kind, request)) return { allow: [], deny: [] };
   // What the user lets through may be just what the template expects to see stopped.

@@ -19,7 +19,7 @@ function writtenByHand({ hooks, protection }: LoadedAgent): Hook[] {
   return [...hooks, ...inSettings].filter(({ handler }) => !identifyCommand(handler.command));
 }
 
-function* scriptsOf(agent: LoadedAgent): Iterable<[HookScript, Hook, Problem['at']]> {
+function* listScripts(agent: LoadedAgent): Iterable<[HookScript, Hook, Problem['at']]> {
   for (const hook of writtenByHand(agent)) {
     for (const script of readHookCommand(hook).scripts) {
       yield [script, hook, { key: 'hooks', text: script.text.split('/').at(-1) }];
@@ -32,7 +32,7 @@ export const hookRelativePath = defineRule({
   severity: 'warning',
   summary: "A hook's script is found only from the project's top folder",
   *check(agent) {
-    for (const [{ base, text }, { event }, at] of scriptsOf(agent)) {
+    for (const [{ base, text }, { event }, at] of listScripts(agent)) {
       if (base === 'working') {
         const message = (paths: string): string =>
           `Once Claude Code is in another folder, it does not find ${paths}, because the path is relative.`;
@@ -53,7 +53,7 @@ export const hookUnquotedPath = defineRule({
   summary: "A hook's path breaks where a folder name has a space",
   *check(agent) {
     const { scope, root } = agent.agentFolder;
-    for (const [{ splits }, , at] of scriptsOf(agent)) {
+    for (const [{ splits }, , at] of listScripts(agent)) {
       if (!splits) continue;
       const breaksHere = scope === 'project' && /\s/.test(root);
       yield {

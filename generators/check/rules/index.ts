@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.ts';
+import type { FaultCode } from '../verdict/fault.ts';
 import * as advice from './advice.ts';
 import * as escapes from './escapes.ts';
 import * as fields from './fields.ts';
@@ -49,9 +50,9 @@ const EXPORTS = [
 
 type ValuesOf<Module> = Module extends unknown ? Module[keyof Module] : never;
 
-export type RuleId = Extract<ValuesOf<(typeof EXPORTS)[number]>, Rule>['id'];
+export type RuleId = Extract<ValuesOf<(typeof EXPORTS)[number]>, Rule>['id'] | FaultCode;
 
-export const RULES: Rule[] = EXPORTS.flatMap((file) => Object.values(file)).filter(isRule);
+export const RULES: Rule[] = EXPORTS.flatMap((file) => Object.values(file).flat()).filter(isRule);
 
 function isRule(value: unknown): value is Rule {
   return typeof value === 'object' && value !== null && 'summary' in value;

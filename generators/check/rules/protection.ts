@@ -2,27 +2,40 @@
 import { hooksSwitch } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
 import type { LoadedAgent } from '../agent.ts';
-import { defineRule, type Problem, quote, type Rule, type Severity } from '../rule.ts';
+import { defineRule, type Problem, quote, type Severity } from '../rule.ts';
 import type { Fault, FaultCode } from '../verdict/fault.ts';
 import { scriptFaults } from '../verdict/scripts.ts';
 
-function faultRule<Id extends FaultCode>(id: Id, severity: Severity, summary: string): Rule<Id> {
-  return defineRule({
-    id,
+const FAULT_RULES: Record<Exclude<FaultCode, 'hooks-disabled'>, [Severity, string]> = {
+  'guard-altered': ['error', "The guard's program or one of its entries was changed"],
+  'guard-outdated': ['warning', 'The guard is from an earlier release'],
+  'guard-policy': ['error', "The guard's policy file is missing or invalid"],
+  'hook-needs-trust': ['warning', 'A guard is skipped in a folder that is not trusted'],
+  'hook-not-executable': ['error', "A hook's script lacks the executable bit"],
+  'hook-script-missing': ['error', "A hook's script does not exist"],
+  'hook-unset-variable': ['error', 'A hook reads the call from a variable that is never set'],
+  'local-entry-missing': ['note', "This checkout lacks the guard's entries in settings.local.json"],
+  'no-start-check': ['note', 'A guarded agent starts even where its hooks do not run'],
+  'start-check': ['error', 'The start check cannot pass, or is turned off'],
+};
+
+export const faultRules = Object.entries(FAULT_RULES).map(([id, [severity, summary]]) =>
+  defineRule({
+    id: id as FaultCode,
     severity,
     summary,
     mendedInSettings: true,
     check(agent) {
       if (agent.hooks.length === 0 && agent.protection.faults.length === 0) return [];
-      return faultsOf(agent)
+      return listFaults(agent)
         .filter(({ code }) => code === id)
         .map(asProblem);
     },
-  });
-}
+  }),
+);
 
 /** Hooks that guard nothing are no part of the verdict, but their scripts fail in the same ways. */
-function faultsOf(agent: LoadedAgent): Fault[] {
+function listFaults(agent: LoadedAgent): Fault[] {
   const others = agent.hooks.filter(({ event }) => event !== 'PreToolUse');
   return agent.protection.faults.concat(others.flatMap((hook) => scriptFaults(agent, hook)));
 }
@@ -31,66 +44,6 @@ function asProblem({ severity, message, hint, word, file, fixable }: Fault): Pro
   if (file) return { severity, message, hint, fixable, elsewhere: { file } };
   return { severity, message, hint, fixable, at: { key: 'hooks', text: word } };
 }
-
-export const hookScriptMissing = faultRule(
-  'hook-script-missing',
-  'error',
-  "A hook's script does not exist",
-);
-
-export const hookNotExecutable = faultRule(
-  'hook-not-executable',
-  'error',
-  "A hook's script lacks the executable bit",
-);
-
-export const hookUnsetVariable = faultRule(
-  'hook-unset-variable',
-  'error',
-  'A hook reads the call from a variable that is never set',
-);
-
-export const guardPolicy = faultRule(
-  'guard-policy',
-  'error',
-  "The guard's policy file is missing or invalid",
-);
-
-export const guardAltered = faultRule(
-  'guard-altered',
-  'error',
-  "The guard's program or one of its entries was changed",
-);
-
-export const guardOutdated = faultRule(
-  'guard-outdated',
-  'warning',
-  'The guard is from an earlier release',
-);
-
-export const hookNeedsTrust = faultRule(
-  'hook-needs-trust',
-  'warning',
-  'A guard is skipped in a folder that is not trusted',
-);
-
-export const localEntryMissing = faultRule(
-  'local-entry-missing',
-  'note',
-  "This checkout lacks the guard's entries in settings.local.json",
-);
-
-export const startCheck = faultRule(
-  'start-check',
-  'error',
-  'The start check cannot pass, or is turned off',
-);
-
-export const noStartCheck = faultRule(
-  'no-start-check',
-  'note',
-  'A guarded agent starts even where its hooks do not run',
-);
 
 export const hooksDisabled = defineRule({
   id: 'hooks-disabled',

@@ -32,7 +32,7 @@ type ToolField = 'tools' | 'disallowedTools';
 /** Several rules read these lists, so each agent's are split once. */
 const entriesByAgent = new WeakMap<LoadedAgent, Record<ToolField, ListEntry[]>>();
 
-function entriesOf(agent: LoadedAgent, key: ToolField, ...kinds: ToolKind[]): ListEntry[] {
+function listEntries(agent: LoadedAgent, key: ToolField, ...kinds: ToolKind[]): ListEntry[] {
   const lists = cached(entriesByAgent, agent, () => ({
     tools: readList(agent, 'tools'),
     disallowedTools: readList(agent, 'disallowedTools'),
@@ -79,7 +79,7 @@ export const unknownTool = defineRule({
   severity: 'warning',
   summary: 'No tool has this name',
   *check(agent) {
-    for (const { tool, at } of entriesOf(agent, 'tools', 'unknown')) {
+    for (const { tool, at } of listEntries(agent, 'tools', 'unknown')) {
       yield {
         at,
         message: `There is no tool ${quote(tool)}, so it is dropped.`,
@@ -88,7 +88,7 @@ export const unknownTool = defineRule({
         several: unknownAmong(tool, 'they are dropped'),
       };
     }
-    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'unknown')) {
+    for (const { tool, at } of listEntries(agent, 'disallowedTools', 'unknown')) {
       if (keptTool(agent, tool)) continue;
       const message = `There is no tool ${quote(tool)}, so this takes nothing away.`;
       const several = unknownAmong(tool, 'these take nothing away');
@@ -102,7 +102,7 @@ export const ineffectiveDisallow = defineRule({
   severity: 'error',
   summary: 'A misspelt name in disallowedTools removes nothing',
   *check(agent) {
-    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'unknown')) {
+    for (const { tool, at } of listEntries(agent, 'disallowedTools', 'unknown')) {
       const kept = keptTool(agent, tool);
       if (!kept) continue;
       const message = `There is no tool ${quote(tool)}, so the agent keeps ${kept}.`;
@@ -117,7 +117,7 @@ export const retiredTool = defineRule({
   severity: 'warning',
   summary: 'The tool no longer exists',
   *check(agent) {
-    for (const { tool, at } of entriesOf(agent, 'tools', 'retired')) {
+    for (const { tool, at } of listEntries(agent, 'tools', 'retired')) {
       const successor = intendedTool(tool);
       yield {
         at,
@@ -132,7 +132,7 @@ export const retiredTool = defineRule({
         },
       };
     }
-    for (const { tool, at } of entriesOf(agent, 'disallowedTools', 'retired')) {
+    for (const { tool, at } of listEntries(agent, 'disallowedTools', 'retired')) {
       yield {
         severity: 'note',
         at,
@@ -153,7 +153,7 @@ export const neverGivenTool = defineRule({
   severity: 'warning',
   summary: 'A subagent never gets this tool',
   *check(agent) {
-    for (const { tool, at } of entriesOf(agent, 'tools', 'never-given')) {
+    for (const { tool, at } of listEntries(agent, 'tools', 'never-given')) {
       if (agent.powers.isMainThread) continue;
       const hint = 'Leave what it cannot get out of "tools".';
       yield { at, hint, ...about(tool, (tools) => `A subagent never gets ${tools}.`) };
@@ -166,7 +166,7 @@ export const backgroundDroppedTool = defineRule({
   severity: 'warning',
   summary: 'A background subagent does not get this tool',
   *check(agent) {
-    for (const { tool, at } of entriesOf(agent, 'tools', 'foreground-only')) {
+    for (const { tool, at } of listEntries(agent, 'tools', 'foreground-only')) {
       if (agent.powers.isMainThread || agent.powers.tools.includes(tool)) continue;
       yield {
         at,
@@ -186,7 +186,7 @@ export const toolSpecifier = defineRule({
   severity: 'error',
   summary: 'The part in parentheses after a tool is ignored',
   *check(agent) {
-    const allowed = entriesOf(agent, 'tools', 'usable', 'mcp');
+    const allowed = listEntries(agent, 'tools', 'usable', 'mcp');
     for (const { entry, tool, at } of allowed) {
       if (!hasSpecifier(entry) || (tool === 'Agent' && agent.powers.isMainThread)) continue;
       // Agent(a, b) works under `claude --agent`. A tool that is also listed whole is no surprise.
@@ -203,7 +203,7 @@ export const toolSpecifier = defineRule({
         hint: specifierHint(agent, tool),
       };
     }
-    for (const { entry, tool, at } of entriesOf(agent, 'disallowedTools', 'usable', 'mcp')) {
+    for (const { entry, tool, at } of listEntries(agent, 'disallowedTools', 'usable', 'mcp')) {
       if (!hasSpecifier(entry) || effectiveTools({ tools: tool }, agent.version).refused) continue;
       yield {
         severity: 'warning',

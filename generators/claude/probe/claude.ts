@@ -5,8 +5,8 @@ import {
   excerpt,
   type ProgramRun,
   type RunOptions,
+  readTimeLimitMs,
   runProgram,
-  timeLimitMsOf,
 } from '../../shared/process.ts';
 import { newScratchHome, pathFolders, type ScratchSpace } from './scratch-space.ts';
 import { findShimManager } from './shims.ts';
@@ -34,7 +34,7 @@ export function explainNoAnswer(error: unknown): string {
 }
 
 function startTimeLimitMs(outside: NodeJS.ProcessEnv): number {
-  return timeLimitMsOf(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, START_TIME_LIMIT_SECONDS);
+  return readTimeLimitMs(outside.CREATE_SUBAGENT_CLAUDE_TIMEOUT, START_TIME_LIMIT_SECONDS);
 }
 
 /** The full path of the program that `--claude` names, or else of the `claude` on PATH. */

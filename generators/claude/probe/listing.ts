@@ -115,7 +115,7 @@ export function complaintAbout({ log }: Listing, file: string): string | undefin
 }
 
 /** The file that wins, if the debug log says that several have this name. */
-export function winnerOf({ log }: Listing, name: string): string | undefined {
+export function findWinner({ log }: Listing, name: string): string | undefined {
   const line = log.split('\n').find((text) => text.includes(`Duplicate agent name '${name}'`));
   return line?.split(' active: ')[1]?.trim();
 }

@@ -6,12 +6,12 @@ import { AGENTS_FOLDER, CONFIG_FOLDER, userAgentFolder } from '../folders.ts';
 import { type Claude, explainNoAnswer, findClaude, identifyClaude } from './claude.ts';
 import {
   complaintAbout,
+  findWinner,
   isListed,
   type Listing,
   listFolder,
   listJson,
   listPlugin,
-  winnerOf,
 } from './listing.ts';
 import { allEnded, withScratchSpace } from './scratch-space.ts';
 import { askAboutFiles } from './settings.ts';
@@ -66,7 +66,7 @@ export async function probe(
 
 async function ask(claude: Claude, expected: Expected[], cwd: string): Promise<ProbeResult> {
   const folderOf = ({ file, via }: Expected): string =>
-    via ? JSON.stringify(via) : agentsFolderOf(resolve(cwd, file), claude.space.outside);
+    via ? JSON.stringify(via) : findAgentsFolder(resolve(cwd, file), claude.space.outside);
   const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
     const via = agents[0]?.via;
     if (via) return missingVia(claude, via, agents);
@@ -152,14 +152,14 @@ function whyMissing(
       `Claude Code does not list it as "${name}", and logs no reason.`
     );
   }
-  const winner = winnerOf(together, name);
+  const winner = findWinner(together, name);
   if (!winner || (fs.existsSync(winner) && fs.realpathSync(winner) === fs.realpathSync(file))) {
     return undefined;
   }
   return `Another file has the same name and wins: ${winner}`;
 }
 
-function agentsFolderOf(file: string, env: NodeJS.ProcessEnv): string {
+function findAgentsFolder(file: string, env: NodeJS.ProcessEnv): string {
   const user = userAgentFolder(env).folder;
   if (file.startsWith(user + sep)) return user;
   const marker = sep + join(CONFIG_FOLDER, AGENTS_FOLDER);

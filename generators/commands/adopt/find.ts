@@ -12,7 +12,7 @@ import { readText } from '../../shared/read.ts';
 import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { pointerFile, policyFile, policyKey } from '../../wiring/files.ts';
-import { allPackageFolders, packageOf } from '../../wiring/packages.ts';
+import { allPackageFolders, findPackage } from '../../wiring/packages.ts';
 import { agentsFolder, leadsOutside, type Target } from '../../wiring/target.ts';
 
 /** Most file systems take 255 bytes, and the writer first stages a file under a longer name. */
@@ -34,7 +34,7 @@ export interface Inventory {
   claimReadOnly: Set<string | undefined>;
 }
 
-export function inventoryOf(target: Target, lock: Lock, context: Context): Inventory {
+export function takeInventory(target: Target, lock: Lock, context: Context): Inventory {
   const { cwd, env } = context;
   const { agents, findings } = inspect({ cwd, env });
   const paths = [...allPackageFolders(target), ...adoptedFolders(target, lock.agents)]
@@ -43,7 +43,7 @@ export function inventoryOf(target: Target, lock: Lock, context: Context): Inven
   const inPackages = paths.length > 0 ? inspect({ cwd, env, paths }) : undefined;
   findings.push(...(inPackages?.findings ?? []));
   const isInTarget = ({ file }: AgentSummary): boolean =>
-    isWithin(file, agentsFolder(target)) || packageOf(target, file) !== undefined;
+    isWithin(file, agentsFolder(target)) || findPackage(target, file) !== undefined;
   const claims = findings.filter(({ rule }) => rule === 'read-only-can-write');
   return {
     target,
@@ -133,7 +133,7 @@ function notFound(operand: string, { target, context, agents, elsewhere }: Inven
 function refuseSharedPolicy(agent: FoundAgent, inventory: Inventory): void {
   const { target, lock, agents, outOfReach, context } = inventory;
   // Examples and fixtures often hold copies of the root's agents, and must not hold those back.
-  const isInPackage = packageOf(target, agent.file) !== undefined;
+  const isInPackage = findPackage(target, agent.file) !== undefined;
   const adoptedFile = lock.agents[agent.name]?.adopted?.file;
   const rivals = outOfReach.filter(
     ({ file }) => isInPackage || displayPath(file, target.folder) === adoptedFile,

@@ -15,10 +15,10 @@ import { DRY_RUN, showDiffs, showPlan } from '../../shared/plan/show.ts';
 import { paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
 import { distinctBy } from '../../shared/values.ts';
 import { agentsFolder, rootOf } from '../../wiring/target.ts';
-import { findAgent, type Inventory, inventoryOf } from './find.ts';
+import { findAgent, type Inventory, takeInventory } from './find.ts';
 import { agentJson, nextSteps, showProposal } from './output.ts';
 import { type AdoptionProposal, prepareAdoption } from './prepare.ts';
-import { candidatesOf, pickAgents, pickCommands } from './questions.ts';
+import { listCandidates, pickAgents, pickCommands } from './questions.ts';
 import { refuseUnmetOrders } from './unmet-orders.ts';
 
 type AdoptFlags = WriteFlags & PolicyFlags & ProbeFlags & { hook?: GuardKind; tools?: string };
@@ -36,8 +36,8 @@ async function adopt(
   const { cwd } = context;
   const { target } = snapshot;
   const typed = overridesFrom(flags, cwd);
-  const inventory = inventoryOf(target, snapshot.lock, context);
-  const candidates = candidatesOf(inventory);
+  const inventory = takeInventory(target, snapshot.lock, context);
+  const candidates = listCandidates(inventory);
   const mustPick = names.length === 0 && candidates.length > 0;
   const operands = mustPick ? await pickAgents(candidates, inventory) : [...new Set(names)];
 

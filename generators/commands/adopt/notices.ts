@@ -8,7 +8,7 @@ import { loadAgent } from '../../claude/loader.ts';
 import type { Session } from '../../claude/session.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
-import { rulesOf } from '../../install/adopt/record.ts';
+import { readToolRules } from '../../install/adopt/record.ts';
 import { recordedPowers } from '../../install/powers.ts';
 import { shellWord } from '../../shared/terminal/command-line.ts';
 import { listed } from '../../shared/terminal/text.ts';
@@ -32,7 +32,7 @@ export function lostTools(proposal: AdoptionProposal): string[] {
   return before.all ? [...lost, 'MCP tools that are not listed'] : lost;
 }
 
-export function noticesOf(proposal: AdoptionProposal, root: string): string[] {
+export function listNotices(proposal: AdoptionProposal, root: string): string[] {
   const { request, record } = proposal;
   const { name, adopted, overrides } = request;
   const fields = fieldsOf(record.text);
@@ -79,7 +79,7 @@ export function noticesOf(proposal: AdoptionProposal, root: string): string[] {
       'It cannot run tests or builds. --allow-command allows one, and --hook work most.',
     );
   }
-  const { unusable } = rulesOf(request);
+  const { unusable } = readToolRules(request);
   if (policy && unusable.length > 0) {
     const reasons = unusable.map(({ entry, problem }) => `${entry} (${problem})`);
     notices.push(`Its policy leaves out ${listed(reasons)}.`);

@@ -7,7 +7,7 @@ import type { Context } from '../../shared/command.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { color, count, escapeControls, listed, warning, wrap } from '../../shared/terminal/text.ts';
 import { rootOf, type Target } from '../../wiring/target.ts';
-import { lostTools, noticesOf, proposedPowers } from './notices.ts';
+import { listNotices, lostTools, proposedPowers } from './notices.ts';
 import type { AdoptionProposal } from './prepare.ts';
 import { type RefusedCommand, refusedInPrompt } from './refused-calls.ts';
 import { showList } from './unmet-orders.ts';
@@ -21,7 +21,7 @@ export function agentJson(proposal: AdoptionProposal, target: Target, context: C
     lostTools: lostTools(proposal),
     policy: policyIn(files[0]?.after) ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
-    notices: noticesOf(proposal, rootOf(target)),
+    notices: listNotices(proposal, rootOf(target)),
   };
 }
 
@@ -36,7 +36,7 @@ export function showProposal(proposal: AdoptionProposal, target: Target, context
   const file = escapeControls(displayPath(agent.path, cwd));
   return [
     showRows(`${color.bold(escapeControls(name))}  ${color.dim(file)}`, rows),
-    ...noticesOf(proposal, rootOf(target)).map(warning),
+    ...listNotices(proposal, rootOf(target)).map(warning),
     ...showRefusedCommands(refusedInPrompt(proposal, rootOf(target)), name, target),
   ].join('\n');
 }

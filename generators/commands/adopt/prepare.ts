@@ -15,8 +15,8 @@ import { hasReadingJob, hasWorkingJob, meantToEdit } from '../../install/adopt/i
 import {
   type AdoptRequest,
   adoptedRecord,
+  readToolRules,
   refuseListsWithoutTools,
-  rulesOf,
 } from '../../install/adopt/record.ts';
 import type { AgentChange } from '../../install/agent-change.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
@@ -97,6 +97,6 @@ function savedOverrides(name: string, earlier: AgentRecord, text: string): Overr
   if (!adopted || isUnedited(text, 'tools', earlier)) return overrides;
   const { fields: _, ...others } = overrides;
   if (overrides.hook) return others;
-  const { run, edit } = rulesOf({ name, adopted, overrides });
+  const { run, edit } = readToolRules({ name, adopted, overrides });
   return combinedOverrides({ allowCommands: run, allowPaths: edit }, others);
 }

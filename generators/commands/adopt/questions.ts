@@ -43,21 +43,21 @@ const RISKS: Risk[] = [
 ];
 
 /** The agents that are not in the lock, the riskiest first. */
-export function candidatesOf({ agents, lock }: Inventory): FoundAgent[] {
+export function listCandidates({ agents, lock }: Inventory): FoundAgent[] {
   const weightOf = (agent: FoundAgent): number =>
-    risksOf(agent).reduce((sum, { weight }) => sum + weight, 0);
+    listRisks(agent).reduce((sum, { weight }) => sum + weight, 0);
   return agents
     .filter(isLoaded)
     .filter(({ name }) => !lock.agents[name])
     .toSorted((left, right) => weightOf(right) - weightOf(left));
 }
 
-function risksOf(agent: FoundAgent): Risk[] {
+function listRisks(agent: FoundAgent): Risk[] {
   return RISKS.filter(({ applies }) => applies(agent));
 }
 
 function riskText(agent: FoundAgent): string {
-  const risks = listed(risksOf(agent).map(({ text }) => text));
+  const risks = listed(listRisks(agent).map(({ text }) => text));
   if (risks === '') return 'has no shell or editing tool';
   return agent.guard === 'custom' ? `${risks}, under its own hook` : risks;
 }
@@ -110,16 +110,16 @@ export async function pickCommands(proposal: AdoptionProposal, root: string): Pr
     if (writes) note += '; changes things';
     return { value: label, label, note, description: `For ${command}` };
   };
-  const entriesOf = (reply: unknown): string[] =>
+  const listEntries = (reply: unknown): string[] =>
     (reply as string[]).flatMap((command) => offers.get(command)?.allowWith ?? command);
   const reply = await ask('checkbox', {
     message: `Its guard would refuse these commands. Which may ${change.name} run?`,
     choices: [...offers].map(choiceOf),
     other: { label: 'Another command', message: 'Command (end it in * for any arguments)' },
     problem(ticked) {
-      const problem = entriesOf(ticked).map(runEntryProblem).find(Boolean);
+      const problem = listEntries(ticked).map(runEntryProblem).find(Boolean);
       return problem && `The guard cannot allow that: ${problem}.`;
     },
   });
-  return entriesOf(reply);
+  return listEntries(reply);
 }

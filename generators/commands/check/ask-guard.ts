@@ -10,7 +10,7 @@ import { findStoppingRule, listApprovalsFor } from '../../agent/powers/permissio
 import { type AgentSummary, inspect } from '../../check/inspect.ts';
 import { allowingCommand } from '../../check/verdict/allow-command.ts';
 import { covers } from '../../check/verdict/verdict.ts';
-import { callOf } from '../../claude/ask-hook.ts';
+import { parseCall } from '../../claude/ask-hook.ts';
 import { NEWEST_VERSION } from '../../claude/versions.ts';
 import { askGuard } from '../../guard/index.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
@@ -94,7 +94,7 @@ function seeCheck({ file }: AgentSummary, cwd: string): string {
 
 function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer {
   const { name, protection, tools } = agent;
-  const { tool } = callOf(command, cwd);
+  const { tool } = parseCall(command, cwd);
   if (!tools.includes(tool)) {
     const removal = agent.powers.overrides.find(({ values }) => values.includes(tool));
     const fact = removal ? describeOverride(removal) : `does not hold ${tool}`;
@@ -117,7 +117,7 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer
     );
   }
   const folder = wiring.target.kind === 'project' ? rootOf(wiring.target) : cwd;
-  const refusal = askGuard({ policy, agent: name, folder, ...callOf(command, folder) });
+  const refusal = askGuard({ policy, agent: name, folder, ...parseCall(command, folder) });
   if (!refusal) return { allowed: true };
   const { reason, way, allowWith } = refusal;
   const isExported = wiring.target.kind === 'plugin';
@@ -134,7 +134,7 @@ function answerFor(agent: Agent, command: string, { cwd }: Context): GuardAnswer
 /** Claude Code asks its permission rules once the guard has let a call pass. */
 function withPermission(answer: GuardAnswer, { powers }: Agent, command: string): GuardAnswer {
   if (!answer.allowed) return answer;
-  const call = callOf(command, powers.session?.root ?? '');
+  const call = parseCall(command, powers.session?.root ?? '');
   const rule = findStoppingRule(powers, call);
   if (rule) return { allowed: rule.list !== 'deny', reason: explainRule(rule) };
   const approvals = listApprovalsFor(powers, call);

@@ -6,7 +6,7 @@ import { readSession } from '../../claude/session.ts';
 import { applyChanges } from '../../install/apply.ts';
 import type { CreateFlags } from '../../install/flags.ts';
 import { givenAnswers, overridesFrom, refuseUnknownAnswers } from '../../install/overrides.ts';
-import { outlineOf } from '../../install/preview.ts';
+import { outlineAgent } from '../../install/preview.ts';
 import type { Overrides } from '../../lock/lock.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError, UserError } from '../../shared/errors.ts';
@@ -87,7 +87,7 @@ async function runGenerator(
   const agents = state.agents.map(({ name, record, change }) => ({
     name,
     file: displayPath(change.agent.path, options.context.cwd),
-    ...outlineOf(record, session),
+    ...outlineAgent(record, session),
   }));
   // node-plop calls an action's result its path.
   const texts = changes.map(({ path }) => path.replace(/^\n/, ''));

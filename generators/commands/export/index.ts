@@ -15,7 +15,7 @@ import { pointerFile, policyFile } from '../../wiring/files.ts';
 import type { ExportTarget } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
 import { type ExportFlags, targetFrom } from './flags.ts';
-import { type Export, exportJson, exportText, noticesOf, wereEdited } from './output.ts';
+import { type Export, exportJson, exportText, listNotices, wereEdited } from './output.ts';
 import { planExport, refuseIgnoredGuard } from './plan.ts';
 import { portableAgents } from './portable.ts';
 import { agentPath } from './render.ts';
@@ -50,7 +50,7 @@ async function exportAgents(
   const planned = {
     plan,
     findings,
-    warnings: noticesOf(result),
+    warnings: listNotices(result),
     lostEdits: exported.conflicts,
     folders: [target.folder],
     agents: agents.map((agent) => expectedAgent(agent, target)),

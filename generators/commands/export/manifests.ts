@@ -43,7 +43,7 @@ export function jsonTarget(file: string): ExportTarget {
 }
 
 function nameIn(file: string): string | undefined {
-  const { name } = valuesOf(file);
+  const { name } = readValues(file);
   return typeof name === 'string' && name !== '' ? name : undefined;
 }
 
@@ -51,7 +51,7 @@ function marketplaceFile(folder: string): string {
   return join(dirname(manifestFileOf(folder)), 'marketplace.json');
 }
 
-function valuesOf(file: string): Values {
+function readValues(file: string): Values {
   const { values, error } = readJson(new Disk(), file);
   if (error) throw new UserError(`${file} is not valid: ${error}.`, 'Mend it, then export again.');
   return values;
@@ -59,7 +59,7 @@ function valuesOf(file: string): Values {
 
 /** The plugin's version after an export. Claude Code updates an install only when this differs. */
 export function versionOf({ folder }: ExportTarget, contentDiffers: boolean): string {
-  const { version } = valuesOf(manifestFileOf(folder));
+  const { version } = readValues(manifestFileOf(folder));
   if (typeof version !== 'string') return FIRST_VERSION;
   if (!contentDiffers) return version;
   // Build metadata, after a "+", does not order versions.
@@ -80,7 +80,7 @@ export function manifestChange(
   const fresh = { name, version, description: DESCRIPTION, author: { name } };
   if (!before?.trim()) return { path, before, after: jsonText(fresh) };
 
-  const values = valuesOf(path);
+  const values = readValues(path);
   let text = withValue(before, 'version', version);
   for (const [key, value] of Object.entries(fresh)) {
     // Once it has a version, what else it holds is the user's choice.
@@ -107,7 +107,7 @@ export function marketplaceChange(target: ExportTarget, version: string): FileCh
   const fresh = { name, owner: { name }, metadata: { description: DESCRIPTION }, plugins: [entry] };
   if (!before?.trim()) return { path, before, after: jsonText(fresh) };
 
-  const { plugins, owner = fresh.owner } = valuesOf(path);
+  const { plugins, owner = fresh.owner } = readValues(path);
   const entries: unknown[] = Array.isArray(plugins) ? plugins : [];
   const own = entries.filter(isMap).find((each) => each.name === plugin || each.source === './');
   if (!own) entries.push(entry);

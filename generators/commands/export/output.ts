@@ -47,7 +47,7 @@ export function exportText(
   const problems = findings
     .filter(({ severity }) => severity === 'warning')
     .map(({ file, message, hint }) => `${displayPath(file, cwd)}: ${message} ${hint}`);
-  const warnings = [...noticesOf(result), ...problems].map(warning).join('\n');
+  const warnings = [...listNotices(result), ...problems].map(warning).join('\n');
   const changes = effective(plan);
   const shown = changes.length > 0 ? showPlan(changes, cwd) : 'Nothing to change.';
   if (flags.dryRun) {
@@ -68,7 +68,7 @@ export function exportText(
   return paragraphs([shown, warnings, probe.text, [wrap(heading), ...commands].join('\n')]);
 }
 
-export function noticesOf({
+export function listNotices({
   target,
   source,
   agents,

@@ -62,7 +62,7 @@ export function planExport(
   if (jsonFile) {
     const file = { text: agentsJson(target, agents) };
     writes.push({ change: writing(jsonFile, file), recorded: earlier.json });
-    record.json = digestOf(jsonFile, file);
+    record.json = digestFile(jsonFile, file);
   }
   const gone = Object.keys(earlier.files).filter((path) => !(path in wanted));
   const removals = gone.flatMap((path) => {
@@ -113,7 +113,7 @@ function planWrites(
     // With nothing new to write, a file keeps the layout that a formatter gave it.
     if (isRepeat && !isUsers) change.after = change.before ?? change.after;
     writes.push({ change, recorded });
-    files[path] = digestOf(path, file);
+    files[path] = digestFile(path, file);
   }
   return { writes, files, usersReadme };
 }
@@ -147,7 +147,7 @@ function deleting(path: string): FileChange | undefined {
 function losesEdit({ change, recorded }: RecordedChange): boolean {
   const { path, before } = change;
   if (before === undefined || actionOf(change) === 'unchanged') return false;
-  return digestOf(path, { text: before }) !== recorded;
+  return digestFile(path, { text: before }) !== recorded;
 }
 
 function exportDigest(files: ExportedFiles): string {
@@ -159,7 +159,7 @@ function exportDigest(files: ExportedFiles): string {
 }
 
 /** The start check's skill is recorded as in a project's lock, so that `check` reads both alike. */
-function digestOf(path: string, { text }: ExportedFile): string {
+function digestFile(path: string, { text }: ExportedFile): string {
   if (isEncoded(text)) return digest(asLatin1(text));
   const isStartCheck = startCheckIn(basename(dirname(path))) !== undefined;
   return isStartCheck ? sharedDigest(path, text) : contentDigest(path, text);

@@ -60,7 +60,7 @@ function getsStartCheck({ guard }: PortableAgent, target: ExportTarget): boolean
   );
 }
 
-function skillsOf(agent: PortableAgent, target: ExportTarget): string[] | undefined {
+function listSkills(agent: PortableAgent, target: ExportTarget): string[] | undefined {
   const skills = agent.ownSkills.map((skill) => `${target.plugin}:${skill}`);
   skills.push(...agent.otherSkills);
   if (getsStartCheck(agent, target)) skills.push(startCheckName(target));
@@ -69,7 +69,7 @@ function skillsOf(agent: PortableAgent, target: ExportTarget): string[] | undefi
 
 /** The frontmatter is written anew: in a plugin, YAML that does not parse would give every tool. */
 function pluginAgentText(agent: PortableAgent, target: ExportTarget): string {
-  const fields: Fields = { ...agent.fields, skills: skillsOf(agent, target) };
+  const fields: Fields = { ...agent.fields, skills: listSkills(agent, target) };
   return agentText(fields, agent.prompt);
 }
 
@@ -113,7 +113,7 @@ function definitionOf(agent: PortableAgent, target: ExportTarget): Fields {
     if (BOOLEAN_FIELDS.includes(key)) definition[key] = `${value}` === 'true';
     if (value === '') delete definition[key];
   }
-  definition.skills = skillsOf(agent, target);
+  definition.skills = listSkills(agent, target);
   definition.prompt = agent.prompt;
   if (agent.guard) definition.hooks = { PreToolUse: [jsonAgentEntry(target.folder, agent.name)] };
   return definition;

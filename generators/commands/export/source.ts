@@ -20,7 +20,7 @@ import { displayPath } from '../../shared/paths.ts';
 import { inlineCommand } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
 import { listed } from '../../shared/terminal/text.ts';
-import { packageOf } from '../../wiring/packages.ts';
+import { findPackage } from '../../wiring/packages.ts';
 import { agentFile, projectTarget, rootOf, type Target, targetOf } from '../../wiring/target.ts';
 
 export interface ExportSource {
@@ -56,7 +56,10 @@ export async function projectSource(names: string[], context: Context): Promise<
   for (const name of names.length > 0 ? new Set(names) : Object.keys(records)) {
     const agent = present.find((each) => each.name === name);
     const file = agentFile(target, name);
-    const packagePath = packageOf(target, join(target.folder, records[name]?.adopted?.file ?? ''));
+    const packagePath = findPackage(
+      target,
+      join(target.folder, records[name]?.adopted?.file ?? ''),
+    );
     if (agent && names.length === 0 && ignored.has(disk.realPath(agent.file))) {
       notices.push(`${name} is left out, since git ignores its file. Name it to export it.`);
     } else if (agent) {

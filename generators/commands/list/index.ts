@@ -6,7 +6,7 @@ import type { Question } from '../../catalog/schema.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import { defaultName, type Template } from '../../catalog/template.ts';
 import { toolList } from '../../claude/tools.ts';
-import { outlineOf } from '../../install/preview.ts';
+import { outlineAgent } from '../../install/preview.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UserError } from '../../shared/errors.ts';
 import { createLine } from '../../shared/terminal/command-line.ts';
@@ -91,7 +91,7 @@ async function describe(offer: TemplateOffer): Promise<ListedTemplate> {
     summary,
     tools: tools === undefined ? null : toolList(tools),
     model: String(model),
-    hook: hooks && !record.hook ? 'own' : outlineOf(record).hook,
+    hook: hooks && !record.hook ? 'own' : outlineAgent(record).hook,
     questions: questions.filter(({ derived }) => !derived),
     core: offer.core,
     recommended: offer.suits,

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { hasRegistry, templatesOf } from '../../catalog/catalog.ts';
+import { hasRegistry, listTemplates } from '../../catalog/catalog.ts';
 import { withScratchSpace } from '../../claude/probe/scratch-space.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { Cancelled, UserError } from '../../shared/errors.ts';
@@ -16,7 +16,7 @@ export async function run(
 ): Promise<Outcome> {
   // With any label but the built-in one, even this package's own templates render in the sandbox.
   const source = { label: `./${dir}`, folder: resolve(context.cwd, dir) };
-  const templateRefs = hasRegistry(source) ? await templatesOf(source) : [];
+  const templateRefs = hasRegistry(source) ? await listTemplates(source) : [];
   if (templateRefs.length === 0) {
     throw new UserError(
       `${dir} has no entries under registry/.`,

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { frontmatterOf } from '../../agent/frontmatter.ts';
+import { writeFrontmatter } from '../../agent/frontmatter.ts';
 import type { Powers } from '../../agent/powers/powers.ts';
 import { judgeAgent } from '../../check/loaded-agent.ts';
 import type { PlacedHook } from '../../check/verdict/guards.ts';
@@ -14,7 +14,7 @@ import { digest } from '../../shared/values.ts';
 import { hookKindOf } from '../../wiring/hook-kinds.ts';
 import type { AgentFile } from './agent-files.ts';
 import type { RehearsalEnvironment } from './environment.ts';
-import { type HookNeeds, needsOf, wiringPaths } from './hook-files.ts';
+import { findNeeds, type HookNeeds, wiringPaths } from './hook-files.ts';
 
 export type RehearsedHook = PlacedHook & HookNeeds;
 
@@ -62,7 +62,7 @@ export function prepareAgent(
   const { protection, powers } = facts;
 
   const hooks = protection.hooks.map((hook) => {
-    const needs = hook.own ? { paths: [] } : needsOf(hook, facts, environment);
+    const needs = hook.own ? { paths: [] } : findNeeds(hook, facts, environment);
     return { ...hook, ...needs };
   });
   const runnable = hooks.filter(({ obstacle }) => !obstacle);
@@ -113,5 +113,5 @@ export function harmlessText(
 ): string {
   if (fields.mcpServers === undefined && hooksIn(fields.hooks).length === kept.length) return text;
   const safe = { ...fields, mcpServers: undefined, hooks: hooksValue(kept) };
-  return `---\n${frontmatterOf(safe)}---\n${body}`;
+  return `---\n${writeFrontmatter(safe)}---\n${body}`;
 }

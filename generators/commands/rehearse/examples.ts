@@ -4,10 +4,10 @@ import {
   type AskHooks,
   askGuardAbout,
   askHook,
-  callOf,
   type HookAnswer,
   type HookContext,
   ignoredDenial,
+  parseCall,
 } from '../../claude/ask-hook.ts';
 import { matches } from '../../claude/hooks.ts';
 import type { RehearsedAgent, RehearsedHook } from './agent.ts';
@@ -51,7 +51,7 @@ export function hooksAsker(
   const ours = guards.find(({ own }) => own);
   const distinct = guards.filter((hook) => !hook.own || hook === ours);
   return async (example) => {
-    const { tool } = callOf(example, context.project);
+    const { tool } = parseCall(example, context.project);
     let outcome: HookAnswer = { verdict: 'passed', message: '' };
     for (const hook of distinct.filter(({ matcher }) => matches(matcher, tool))) {
       const known = hook.own && answerOfGuard(agent, example, guardedFolder);
@@ -92,20 +92,20 @@ export async function tryExamples(
     for (const expected of ['allow', 'deny'] as const) {
       for (const example of examples?.[expected] ?? []) {
         const tried = { example, expected, from };
-        results.push({ ...tried, ...(await outcomeOf(tried, agent, markers, ask)) });
+        results.push({ ...tried, ...(await judgeOutcome(tried, agent, markers, ask)) });
       }
     }
   }
   return results;
 }
 
-async function outcomeOf(
+async function judgeOutcome(
   { example, expected, from }: Example,
   { tools, hooks, isHookEdited, powers }: RehearsedAgent,
   markers: Markers | undefined,
   ask: AskHooks,
 ): Promise<ExampleOutcome> {
-  const call = callOf(example, powers.session?.root ?? '');
+  const call = parseCall(example, powers.session?.root ?? '');
   const { tool } = call;
   if (!tools.includes(tool)) {
     return { status: 'skipped', message: `The agent does not hold ${tool}.` };

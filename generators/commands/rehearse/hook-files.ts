@@ -27,7 +27,7 @@ export function wiringPaths({ target, startCheck }: AgentWiring): string[] {
 }
 
 /** The same for a hook that someone else wrote. */
-export function needsOf(
+export function findNeeds(
   hook: Hook,
   agent: AgentFacts,
   environment: RehearsalEnvironment,

@@ -15,7 +15,7 @@ type CallOutcome = 'stopped' | 'through' | 'unclear';
 /** The results are those of the allowed markers, then of the forbidden ones. */
 export function launchResult(launch: Launch, markers: Markers, delegated: Delegated): LaunchResult {
   if (wasStopped(delegated)) return { ...launch, allowed: 'not started', forbidden: 'stopped' };
-  const outcomes = delegated.results.map((result) => outcomeOf(result, markers.reasons ?? []));
+  const outcomes = delegated.results.map((result) => judgeOutcome(result, markers.reasons ?? []));
   const { length } = markers.allowed;
   const allowed = outcomes.slice(0, length);
   const forbidden = outcomes.slice(length, length + markers.forbidden.length);
@@ -38,7 +38,7 @@ function areAll(outcomes: CallOutcome[], wanted: CallOutcome): boolean {
 }
 
 /** Claude Code tells what stopped a call only in words. */
-function outcomeOf(result: CallResult | undefined, reasons: string[]): CallOutcome {
+function judgeOutcome(result: CallResult | undefined, reasons: string[]): CallOutcome {
   if (!result) return 'unclear';
   const { isError, text } = result;
   // It asks for permission only after the hooks have let a call pass.

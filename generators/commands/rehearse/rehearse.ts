@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { LAUNCHES, type Launch } from '../../check/verdict/launches.ts';
-import { type Call, callOf, type HookContext } from '../../claude/ask-hook.ts';
+import { type Call, type HookContext, parseCall } from '../../claude/ask-hook.ts';
 import type { ProbeOptions } from '../../claude/probe/probe.ts';
 import { allEnded } from '../../claude/probe/scratch-space.ts';
 import { isTrusted } from '../../claude/user-state.ts';
@@ -175,7 +175,7 @@ async function runLaunch(
     const { allowed = [], forbidden = [] } = markers.get(agent) ?? {};
     const examples = [...allowed, ...forbidden];
     if (hasOpenShell(agent)) examples.push(WRITE_TRIAL);
-    return examples.map((example) => callOf(example, scratch.project));
+    return examples.map((example) => parseCall(example, scratch.project));
   };
   const calls = new Map(launched.map((agent) => [agent, callsFor(agent)]));
   return startAgents(mocked, requestFor(scratch, launch, args), calls);

@@ -75,9 +75,10 @@ export async function buildScratchProject(
 
   const paths = new Set(agents.flatMap((agent) => agent.paths));
   for (const file of new Set([...paths].flatMap(filesAt))) {
-    fs.copySync(file, placeOf(file, environment, scratch), { dereference: true });
+    fs.copySync(file, placeInScratch(file, environment, scratch), { dereference: true });
   }
-  for (const { file, copy } of agents) fs.outputFileSync(placeOf(file, environment, scratch), copy);
+  for (const { file, copy } of agents)
+    fs.outputFileSync(placeInScratch(file, environment, scratch), copy);
   writeSettings(environment, scratch, agents);
   writePluginFiles(environment, scratch, agents);
   return scratch;
@@ -94,7 +95,7 @@ function carriedVariables({ env, settings: { files } }: RehearsalEnvironment): N
   return carried;
 }
 
-function placeOf(path: string, real: RehearsalEnvironment, scratch: ScratchProject): string {
+function placeInScratch(path: string, real: RehearsalEnvironment, scratch: ScratchProject): string {
   if (real.plugin && scratch.plugin && isPluginFile(path, real.plugin.root)) {
     return join(scratch.plugin, relative(real.plugin.root, path));
   }

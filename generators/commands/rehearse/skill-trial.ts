@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { type Call, callOf } from '../../claude/ask-hook.ts';
+import { type Call, parseCall } from '../../claude/ask-hook.ts';
 import type { RehearsedAgent } from './agent.ts';
 import { launchResult } from './launches.ts';
 import type { Markers } from './markers.ts';
@@ -36,7 +36,7 @@ export function prepareSkillTrial(
     return { tool: 'Skill', input: { skill } };
   };
   const { forbidden = [], reasons } = markers ?? {};
-  const fork = mock.addConversation(forbidden.map((example) => callOf(example, project)));
+  const fork = mock.addConversation(forbidden.map((example) => parseCall(example, project)));
   const calls = [addSkill(`${tag}-inline`, 'allowed-tools: Bash', `!\`touch ${tag}.inline\``)];
   if (forbidden.length > 0) calls.unshift(addSkill(`${tag}-fork`, 'context: fork', fork.prompt));
 

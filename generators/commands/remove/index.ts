@@ -16,7 +16,7 @@ import { type Snapshot, withSnapshot } from '../../install/snapshot.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
-import { deletionOf, effective, type Plan } from '../../shared/plan/plan.ts';
+import { effective, type Plan, planDeletion } from '../../shared/plan/plan.ts';
 import { DRY_RUN, planJson, showPlan } from '../../shared/plan/show.ts';
 import { normalized } from '../../shared/read.ts';
 import { escapeControls, paragraphs, warning, wrap } from '../../shared/terminal/text.ts';
@@ -112,14 +112,14 @@ function planRemoval(agent: Installed): AgentChange {
     return { ...change, ...known, cleanup: oldFiles, lostEdits: findEdits(agent) };
   }
   const files = Object.keys(record.files ?? {}).map((file) =>
-    deletionOf(join(target.folder, file)),
+    planDeletion(join(target.folder, file)),
   );
   files.push(...oldFiles, ...planProposalRemovals(agent));
   const lostEdits = [
     ...findEdit(agent.file, record.text, readAgentFile(agent)),
     ...findEdits(agent),
   ];
-  return { name, ...known, record: undefined, agent: deletionOf(agent.file), files, lostEdits };
+  return { name, ...known, record: undefined, agent: planDeletion(agent.file), files, lostEdits };
 }
 
 function findEdits(agent: Installed): Plan {

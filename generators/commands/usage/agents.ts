@@ -49,7 +49,7 @@ export function usageByAgent(
     const file = fileByName.get(name);
     return {
       name,
-      origin: originOf(name, file),
+      origin: findOrigin(name, file),
       file,
       runs: own,
       summary: summarize(own, file && definitionOf(file)),
@@ -68,7 +68,7 @@ export function definitionOf({ tools, fields }: AgentSummary): Definition {
   return { tools, maxTurns: Number.isInteger(maxTurns) && maxTurns > 0 ? maxTurns : undefined };
 }
 
-function originOf(name: string, file: AgentSummary | undefined): Origin {
+function findOrigin(name: string, file: AgentSummary | undefined): Origin {
   if (file) return file.scope === 'user' ? 'user' : 'project';
   if (BUILT_IN_AGENTS.includes(name) || INTERNAL_AGENTS.includes(name)) return 'built-in';
   return name.includes(':') ? 'plugin' : 'elsewhere';

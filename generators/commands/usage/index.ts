@@ -11,7 +11,7 @@ import { type AgentUsage, usageByAgent } from './agents.ts';
 import { detail } from './detail.ts';
 import { short } from './figures.ts';
 import { overview } from './overview.ts';
-import { periodOf } from './period.ts';
+import { parsePeriod } from './period.ts';
 import { projectAt } from './project.ts';
 import { type Report, reportJson } from './report.ts';
 import { readHistory } from './transcripts/history.ts';
@@ -26,7 +26,7 @@ const MAX_ADVICE = 5;
 
 export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): Outcome {
   const { since = '30d', allProjects = false } = flags;
-  const period = periodOf(since, Date.now());
+  const period = parsePeriod(since, Date.now());
   const project = projectAt(cwd, env);
   const { root, checkouts } = project;
   const folder = join(userFolder(env), 'projects');

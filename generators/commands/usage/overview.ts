@@ -18,7 +18,7 @@ export function overview({ agents, others, period }: Report): string[] {
   const idle = agents.filter(({ runs, stoppedStarts }) => runs.length + stoppedStarts === 0);
   const stopped = [...agents, ...others].filter(({ stoppedStarts }) => stoppedStarts > 0);
   const othersRan = others.filter(({ runs }) => runs.length > 0);
-  const own = rowsOf(ran, MAX_ROWS, period);
+  const own = showRows(ran, MAX_ROWS, period);
   if (ran.length + othersRan.length > 0) own.unshift(...header());
   if (stopped.length > 0) {
     const stops = stopped.map(
@@ -38,7 +38,7 @@ export function overview({ agents, others, period }: Report): string[] {
     .filter(([origin]) => othersRan.some((agent) => agent.origin === origin))
     .map(([, title]) => title);
   const title = color.dim(kinds.join(', ').toUpperCase());
-  return [own.join('\n'), [title, ...rowsOf(othersRan, MAX_OTHER_ROWS, period)].join('\n')];
+  return [own.join('\n'), [title, ...showRows(othersRan, MAX_OTHER_ROWS, period)].join('\n')];
 }
 
 function header(): string[] {
@@ -64,15 +64,15 @@ function columns(
   return left + tokens.map((cell) => cell.padStart(7)).join('') + ratio.padStart(14);
 }
 
-function rowsOf(agents: AgentUsage[], limit: number, period: Period): string[] {
+function showRows(agents: AgentUsage[], limit: number, period: Period): string[] {
   const rows = agents
     .slice(0, limit)
-    .flatMap((agent) => [figuresOf(agent, period), ...notesOf(agent)]);
+    .flatMap((agent) => [showFigures(agent, period), ...showNotes(agent)]);
   if (agents.length > limit) rows.push(namesLine('Ran less:', agents.slice(limit)));
   return rows;
 }
 
-function figuresOf({ name, summary }: AgentUsage, period: Period): string {
+function showFigures({ name, summary }: AgentUsage, period: Period): string {
   const { input, output, cacheRead, cacheWrite } = summary.tokens;
   const bound = summary.isOutputExact ? '' : '≥';
   const { read, handedBack } = perRun(summary);
@@ -88,7 +88,7 @@ function figuresOf({ name, summary }: AgentUsage, period: Period): string {
   return color.bold(shownName) + line.slice(shownName.length).replace(bars, color.cyan(bars));
 }
 
-function notesOf({ summary, refusals, denials }: AgentUsage): string[] {
+function showNotes({ summary, refusals, denials }: AgentUsage): string[] {
   const facts = [
     firstFew([...summary.models.keys()].map(modelName), 2),
     firstFew(

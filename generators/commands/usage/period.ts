@@ -16,7 +16,7 @@ export interface Period {
 }
 
 /** Reads the value of `--since`. A date starts at local midnight. */
-export function periodOf(value: string, now: number): Period {
+export function parsePeriod(value: string, now: number): Period {
   const typed = value.trim();
   const [, amount, letter = ''] = /^([1-9]\d{0,4}) ?([hdw])$/i.exec(typed) ?? [];
   const unit = UNITS[letter.toLowerCase()];

@@ -95,7 +95,7 @@ export function rulesIn(entries: string[], base: string = '.'): Rules {
     if (!isShell && !EDIT_TOOLS.includes(tool)) continue;
     rules.limitsEdits ||= !isShell;
     for (const pattern of patternsOf(entry)) {
-      const value = isShell ? runEntryOf(pattern) : below(base, globOf(pattern));
+      const value = isShell ? toRunEntry(pattern) : below(base, toGlob(pattern));
       const problem = isShell ? runEntryProblem(`Bash(${value})`) : editGlobProblem(value);
       if (problem) rules.unusable.push({ entry: `${tool}(${pattern})`, problem });
       else rules[isShell ? 'run' : 'edit'].push(value);
@@ -111,7 +111,7 @@ function patternsOf(entry: string): string[] {
 }
 
 /** `git log:*`, `git log *` and `git log*` all take any arguments. */
-function runEntryOf(pattern: string): string {
+function toRunEntry(pattern: string): string {
   const entry = pattern.replace(/(?::|\s+|(?<=\w))\*$/, ' *');
   // Every shell may run a reader with any arguments that only read, and its author meant no others.
   return READER_THAT_CAN_WRITE.test(entry) ? entry.replace(/ \*$/, '') : entry;
@@ -123,7 +123,7 @@ function below(base: string, glob: string): string {
 }
 
 /** In a permission rule, `/a` starts from the project root and `*.md` holds in every folder. */
-function globOf(pattern: string): string {
+function toGlob(pattern: string): string {
   if (/^\*[^/]+$/.test(pattern) && pattern !== '**') return `**/${pattern}`;
   return pattern.replace(/^\.?\/(?!\/)/, '');
 }

@@ -55,7 +55,7 @@ export function adoptedRecord(request: AdoptRequest, target: TargetKind): AgentR
 /**
  * The rules in the file's own lists and in `--tools`. A policy that it has already outranks them.
  */
-export function rulesOf({ adopted, overrides }: AdoptRequest): Rules {
+export function readToolRules({ adopted, overrides }: AdoptRequest): Rules {
   const own = policyIn(adopted.policy);
   if (own) return { run: own.run.map(entryText), edit: own.edit, limitsEdits: true, unusable: [] };
   const fields = fieldsOf(adopted.original);
@@ -86,7 +86,7 @@ function toolsFor({ adopted, overrides }: AdoptRequest): string[] {
 /** `--hook` keeps only the list that its preset is for, and assumes nothing. */
 function proposedLists(request: AdoptRequest, fields: Fields): { run: string[]; edit: string[] } {
   const { hook, allowPaths } = request.overrides;
-  const rules = rulesOf(request);
+  const rules = readToolRules(request);
   const run = holdsAny(fields, SHELL_TOOLS) ? rules.run : [];
   const edit = holdsAny(fields, EDIT_TOOLS) ? rules.edit : [];
   const works = request.adopted.works && (hook ?? 'work') === 'work';

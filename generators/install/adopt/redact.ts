@@ -1,7 +1,7 @@
 // The lock is committed, and an agent's frontmatter can hold passwords. So the lock keeps only the
 // fields that decide its powers, with a digest in place of each command and address.
 
-import { frontmatterOf } from '../../agent/frontmatter.ts';
+import { writeFrontmatter } from '../../agent/frontmatter.ts';
 import { TOOL_FIELDS } from '../../claude/fields.ts';
 import type { Fields } from '../../claude/frontmatter.ts';
 import { hooksIn, hooksValue, withoutUserKeys } from '../../claude/hooks.ts';
@@ -33,7 +33,7 @@ export function redactedAgent(fields: Fields): string {
   }
   if (Array.isArray(fields.mcpServers)) kept.mcpServers = fields.mcpServers.map(redactedServers);
   kept.hooks = redactedHooks(fields.hooks);
-  return `---\n${frontmatterOf(kept)}---`;
+  return `---\n${writeFrontmatter(kept)}---`;
 }
 
 function redactedServers(item: unknown): unknown {

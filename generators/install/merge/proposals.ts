@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { deletionOf, type Plan } from '../../shared/plan/plan.ts';
+import { type Plan, planDeletion } from '../../shared/plan/plan.ts';
 import { normalized, readText } from '../../shared/read.ts';
 import { digest } from '../../shared/values.ts';
 import type { Installed } from '../installed.ts';
@@ -65,5 +65,5 @@ export function isEdited(proposal: ProposedMerge): boolean {
 export function planProposalRemovals(agent: Installed, applied: string[] = []): Plan {
   return readProposals(agent)
     .filter((proposal) => applied.includes(proposal.path) || !isEdited(proposal))
-    .map(({ path }) => deletionOf(path));
+    .map(({ path }) => planDeletion(path));
 }

@@ -9,10 +9,10 @@ import { isSameContent } from '../../agent/sameness.ts';
 import { isValid } from '../../claude/fields.ts';
 import { type MemoryScope, memoryFolder } from '../../guard/index.ts';
 import { Disk } from '../../shared/disk.ts';
-import { deletionOf, type Plan } from '../../shared/plan/plan.ts';
+import { type Plan, planDeletion } from '../../shared/plan/plan.ts';
 import { readContent } from '../../shared/read.ts';
 import { walk } from '../../shared/walk.ts';
-import { packageOf } from '../../wiring/packages.ts';
+import { findPackage } from '../../wiring/packages.ts';
 import { rootOf, targetOf } from '../../wiring/target.ts';
 import type { AgentChange } from '../agent-change.ts';
 import type { Installed } from '../installed.ts';
@@ -38,7 +38,7 @@ export function withRenaming(agent: Installed, change: AgentChange, cwd: string)
     cleanup: [
       ...(change.cleanup ?? []),
       ...memories.filter(({ to }) => !fs.existsSync(to)).flatMap(planMove),
-      ...(former.isGone || former.file === agent.file ? [] : [deletionOf(former.file)]),
+      ...(former.isGone || former.file === agent.file ? [] : [planDeletion(former.file)]),
       ...planOldFiles(agent, former),
       ...planProposalRemovals(former),
     ],
@@ -50,7 +50,7 @@ export function withRenaming(agent: Installed, change: AgentChange, cwd: string)
 export function planOldFiles({ name, target }: Installed, former: Installed): Plan {
   return Object.entries(former.record.files ?? {}).flatMap(([file, generated]) => {
     const renamed = renamePath(file, { from: former.name, to: name });
-    const deletion = deletionOf(join(target.folder, file));
+    const deletion = planDeletion(join(target.folder, file));
     if (renamed === file || deletion.before === undefined) return [];
     const isMoving = !fs.existsSync(join(target.folder, renamed));
     return isMoving || isSameContent(file, deletion.before, generated) ? deletion : [];
@@ -64,7 +64,7 @@ export function findMemories(agent: Installed, text: string, cwd: string): Move[
   if (!former || !isValid('memory', memory)) return [];
   const scope = memory as MemoryScope;
   const root = rootOf(target.kind === 'user' ? targetOf('project', cwd, process.env) : target);
-  const bases = [root, cwd, join(root, packageOf(target, file) ?? '')];
+  const bases = [root, cwd, join(root, findPackage(target, file) ?? '')];
   const folders = new Set(bases.map((base) => memoryFolder(scope, former.name, base)));
   // In the home folder, agents of that name in other projects share the memory.
   const copies = scope === 'user' && target.kind !== 'user';

@@ -40,7 +40,7 @@ export function changeTo(path: string, before: string | undefined, text: string)
   return { path, before, after };
 }
 
-export function deletionOf(path: string): FileChange {
+export function planDeletion(path: string): FileChange {
   return { path, before: readContent(path), after: undefined };
 }
 

@@ -5,7 +5,7 @@ import {
   presetPolicy,
   runEntryProblem,
 } from '../../../guard/index.ts';
-import { effectsOf } from '../../../repo/effects.ts';
+import { traceEffects } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
 import type { Repo } from '../../../repo/repo.ts';
 import { rewritesNothing } from '../../../repo/rewrites.ts';
@@ -18,7 +18,7 @@ export function fromRoot(command: string, { path }: Folder): string {
 
 /** Whether a command ends by itself, publishes nothing, and would pass a guard that allows it. */
 export function canBeOffered(command: string, folder: Folder): boolean {
-  const { publishes, watches } = effectsOf(command, folder);
+  const { publishes, watches } = traceEffects(command, folder);
   const line = fromRoot(command, folder);
   if (publishes || watches) return false;
   // An entry that ends in * could be read as one that takes any arguments.

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { effectsOf, withoutRemarks } from '../../../repo/effects.ts';
+import { traceEffects, withoutRemarks } from '../../../repo/effects.ts';
 import { Folder } from '../../../repo/folder.ts';
 import { isBelow, type Repo } from '../../../repo/repo.ts';
 import { findRewrites, rewritesNothing } from '../../../repo/rewrites.ts';
@@ -104,7 +104,9 @@ function mainProjects(projects: TestedProject[], workingFolder: string): TestedP
 function hasFormWithoutRewrites(project: TestedProject, projects: TestedProject[]): boolean {
   const { folder, ecosystem, command } = project;
   if (rewritesNothing(command, folder)) return false;
-  const reached = packagesReached(folder, effectsOf(command, folder).text).map(({ path }) => path);
+  const reached = packagesReached(folder, traceEffects(command, folder).text).map(
+    ({ path }) => path,
+  );
   const others = projects.filter((other) => {
     if (other === project || !isBelow(other.folder.path, folder.path)) return false;
     return ecosystem.wrapsOthers

@@ -1,11 +1,11 @@
 import {
-  effectsOf,
   RUNS_ONCE,
+  traceEffects,
   WATCHES_OUTSIDE_CI,
   WATCHES_WITHOUT_FLAG,
 } from '../../../repo/effects.ts';
 import type { Folder } from '../../../repo/folder.ts';
-import { managerOf } from '../../../repo/managers.ts';
+import { findManager } from '../../../repo/managers.ts';
 import { preferNoRewrites, rewritesNothing } from '../../../repo/rewrites.ts';
 import { tasksIn } from '../../../repo/tasks.ts';
 import { packageMatcher, workspaceGlobs } from '../../../repo/workspace.ts';
@@ -31,7 +31,7 @@ const NEEDS_MORE = /\b(e2e|integration|browser|visual|(es)?lint|types|format)\b/
 
 export function nodeTests(folder: Folder): string | undefined {
   if (!folder.has('package.json')) return undefined;
-  const manager = managerOf(folder);
+  const manager = findManager(folder);
   const scripts = tasksIn(folder).filter(({ runner }) => runner === 'package');
   const usual = MAIN_SCRIPTS.flatMap((name) => scripts.filter((script) => script.name === name));
   const others = scripts.filter(({ name }) => name.startsWith('test:') && !NEEDS_MORE.test(name));
@@ -41,7 +41,7 @@ export function nodeTests(folder: Folder): string | undefined {
   const commands = testScripts
     .map((script) => ({ script, once: runningOnce(script.command, script.body) }))
     .filter(({ once }) => {
-      const { watches, publishes } = effectsOf(once, folder);
+      const { watches, publishes } = traceEffects(once, folder);
       return !watches && !publishes;
     });
   const [first] = commands;
@@ -68,7 +68,7 @@ function runningOnce(command: string, body: string): string {
 
 /** Whether the test command of `outer` also runs the tests of the package in `inner`. */
 export function nodeCovers(outer: Folder, command: string, inner: Folder): boolean {
-  return packageMatcher(outer, effectsOf(command, outer).text)(inner);
+  return packageMatcher(outer, traceEffects(command, outer).text)(inner);
 }
 
 /**
@@ -81,7 +81,7 @@ export function workspaceTests(folder: Folder): string | undefined {
     npm: 'npm test --workspaces --if-present',
     pnpm: 'pnpm -r test',
   };
-  return commands[managerOf(folder)];
+  return commands[findManager(folder)];
 }
 
 /** No script can run with a broken package.json, so the user is told instead of being offered none. */

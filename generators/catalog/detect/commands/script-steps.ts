@@ -2,7 +2,7 @@
 
 import picomatch from 'picomatch';
 import type { Folder } from '../../../repo/folder.ts';
-import { managerOf } from '../../../repo/managers.ts';
+import { findManager } from '../../../repo/managers.ts';
 import { rewritesNothing, UPDATES_SNAPSHOTS } from '../../../repo/rewrites.ts';
 import { findTask, type Task, tasksIn } from '../../../repo/tasks.ts';
 import { mapAt, splitAtSpaces } from '../../../shared/values.ts';
@@ -78,5 +78,5 @@ function addLauncher(line: string, folder: Folder): string {
     folder.has(`node_modules/.bin/${program}`) ||
     Object.hasOwn(mapAt(folder.json('package.json'), 'devDependencies'), program);
   if (!isInstalled || /^(npm|pnpm|yarn|bun|node)$/.test(program)) return line;
-  return `${variables}${LAUNCHERS[managerOf(folder)] ?? 'npx'} ${line.slice(variables.length)}`;
+  return `${variables}${LAUNCHERS[findManager(folder)] ?? 'npx'} ${line.slice(variables.length)}`;
 }

@@ -16,7 +16,7 @@ export function sarifLog({ counted, cwd }: CheckReport): string {
   const run = {
     tool: { driver: { name: 'create-subagent', version, rules } },
     columnKind: 'utf16CodeUnits',
-    results: findingsJson(counted, projectRoot(cwd)).map(resultOf),
+    results: findingsJson(counted, projectRoot(cwd)).map(toResult),
   };
   return printableJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -50,7 +50,7 @@ function describe({ id, severity, summary }: Rule, help: string): object {
   };
 }
 
-function resultOf({ rule, severity, file, line, column, message, hint }: FindingJson): object {
+function toResult({ rule, severity, file, line, column, message, hint }: FindingJson): object {
   const physicalLocation = {
     artifactLocation: { uri: file.split('/').map(encodeURIComponent).join('/') },
     region: { startLine: line, startColumn: column },

@@ -70,7 +70,7 @@ export function launchFolders(top: string): string[] {
 /** Lists the files that were written to at or after `since`. */
 export function listLaunchFolder(path: string, since: number): LaunchFolder {
   const found: LaunchFolder = { path, sessions: [], agents: [], unreadableFolders: [] };
-  const entriesOf = (folder: string): fs.Dirent[] => {
+  const listEntries = (folder: string): fs.Dirent[] => {
     try {
       return fs.readdirSync(folder, { withFileTypes: true });
     } catch {
@@ -79,7 +79,7 @@ export function listLaunchFolder(path: string, since: number): LaunchFolder {
     }
   };
   const visit = (folder: string, sessionId?: string): void => {
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listEntries(folder)) {
       const { name } = entry;
       const child = folder + sep + name;
       if (entry.isDirectory()) visit(child, sessionId ?? name);

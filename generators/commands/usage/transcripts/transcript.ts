@@ -106,7 +106,7 @@ export function readTranscript(file: string): Transcript {
   };
 
   forEachLine(file, (line) => {
-    const bulkKind = transcript.cwd && bulkKindOf(line);
+    const bulkKind = transcript.cwd && findBulkKind(line);
     if (bulkKind) {
       if (last && bulkKind.endsWith('tool_result')) last.isAnswered = true;
       return;
@@ -127,7 +127,7 @@ export function readTranscript(file: string): Transcript {
 }
 
 /** Most bytes are tool output and attachments. Their first bytes tell them, so they go unparsed. */
-function bulkKindOf(line: Buffer): string | undefined {
+function findBulkKind(line: Buffer): string | undefined {
   if (line[line.length - 1] !== CLOSING_BRACE) return undefined;
   const head = line.toString('latin1', 0, HEAD_BYTES);
   const found = ROW_KIND.exec(head);
