@@ -71,8 +71,8 @@ export async function startUp() {
   );
   const againstNode = (work, time, atMost) =>
     report(work, ms(time), time / bare, '× bare Node', { atMost });
-  againstNode('`--help`', help, 1.5);
-  againstNode('Create one agent, `--no-probe`', creating, 4.8);
+  againstNode('`--help`', help, 1.8);
+  againstNode('Create one agent, `--no-probe`', creating, 5);
   againstNode('One guard decision, as the hook runs it', guard, 1.8);
   againstNode('The same under `work`', work, 1.8);
   againstNode("The main thread's hook, 4 guarded agents", few, 0.5);

@@ -2,7 +2,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { effectiveTools } from '../../generators/claude/tools.ts';
 
-const toolsUnder = (shell, fields) => effectiveTools(fields, undefined, shell).tools;
+const toolsUnder = (shell, fields) => effectiveTools(fields, undefined, { shell }).tools;
 const REVIEWER = { tools: 'Read, Grep, Glob, Bash' };
 
 test('with Git Bash an agent keeps Grep and Glob beside Bash', () => {

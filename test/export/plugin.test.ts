@@ -189,7 +189,8 @@ test('once updated, agents of the first release are exported with the meaning th
   const plugin = join(scratchFolder(), 'acme');
   succeeds(repo.run(['update', '--trust', '--no-probe']));
   const { json } = succeeds(exportPlugin(repo, plugin));
-  assert.match(json.warnings.join('\n'), /fixer: It has Write/);
+  // Its guard judged only its shell, so its Write reached every file.
+  assert.equal(JSON.parse(snapshot(plugin)['hooks/fixer.policy.json']).edit, ['**']);
   const { agents } = succeeds(checkIn(repo, plugin)).json;
   assert.equal(
     agents.map(({ name, guard }) => ({ name, guard })),
