@@ -28,7 +28,7 @@ export async function listTemplates(source: Source): Promise<TemplateRef[]> {
   return agentFileTemplates(source);
 }
 
-/** Those that could hold templates: any in a collection, and in a registry those in its folders. */
+/** An error for each empty submodule that could have held templates. */
 function skippedSubmodules(source: Source): UserError[] {
   const submodules = emptySubmodules(source).filter(
     ({ folder }) => !hasRegistry(source) || /^(registry|templates|skills)(\/|$)/.test(folder),

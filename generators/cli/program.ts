@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { Command, CommanderError, type OptionValues } from 'commander';
 import { version } from '../../package.json';
 import { create } from '../commands/create/command.ts';
@@ -6,7 +5,7 @@ import type { CommandSpec } from '../commands/define.ts';
 import { refuseOtherName } from '../commands/other-names.ts';
 import type { Context, Outcome } from '../shared/command.ts';
 import { UsageError } from '../shared/errors.ts';
-import { isFolder } from '../shared/paths.ts';
+import { resolveFolder } from '../shared/paths.ts';
 import {
   commandLine,
   createLine,
@@ -110,11 +109,12 @@ function readFlags(command: Command, env: NodeJS.ProcessEnv): OptionValues {
 }
 
 function contextOf({ dir = '.', json, yes }: OptionValues, env: NodeJS.ProcessEnv): Context {
-  if (!isFolder(dir)) {
+  const cwd = resolveFolder(dir);
+  if (cwd === undefined) {
     throw new UsageError(`--dir ${dir} is not a folder.`, 'Create it first, or name another.');
   }
   const interactive = Boolean(process.stdout.isTTY && process.stdin.isTTY) && !json && !yes;
-  return { cwd: realpathSync(dir), env, interactive, commandNames: COMMAND_NAMES };
+  return { cwd, env, interactive, commandNames: COMMAND_NAMES };
 }
 
 function usageError({ code, message }: CommanderError, [first]: string[]): UsageError {

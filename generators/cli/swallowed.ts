@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { Command, Option } from 'commander';
+import fs from 'fs-extra';
 import { COLORS } from '../claude/fields.ts';
 import { UsageError } from '../shared/errors.ts';
 import { packagePath } from '../shared/paths.ts';
@@ -110,7 +110,7 @@ function commandNamed(parent: Command, [name, ...rest]: string[]): Command {
 
 function isOperand(word: string, command: Command): boolean {
   const isCommandName = word === command.name() || word === command.parent?.name();
-  return isCommandName || existsSync(packagePath('registry', `${word}.yaml`));
+  return isCommandName || fs.existsSync(packagePath('registry', `${word}.yaml`));
 }
 
 /** Reads the variable that npm sets for a flag that it kept. "true" stands for a lost value. */

@@ -1,3 +1,4 @@
+// Loading fs-extra here would make a small `check` a tenth slower.
 import {
   type Dirent,
   readdirSync,

@@ -1,4 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
+// Loading fs-extra here would make a small `check` a tenth slower.
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 
@@ -9,6 +10,11 @@ export function displayPath(path: string, cwd: string): string {
 
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The real path, or undefined if it is no folder. */
+export function resolveFolder(path: string): string | undefined {
+  return isFolder(path) ? realpathSync(path) : undefined;
 }
 
 /** For resolved paths. A folder is within itself. */

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+// Loading fs-extra here would make a small `check` a tenth slower.
 import { readFileSync, statSync } from 'node:fs';
 import { errorCode, UserError } from './errors.ts';
 

@@ -56,7 +56,7 @@ function spellsOut(reference: Reference, agent: string): boolean {
 export function planRenaming(references: Reference[], from: string, to: string): Plan {
   const toChange = references.filter((reference) => spellsOut(reference, from));
   return [...groupBy(toChange, ({ file }) => file)].map(([path, inFile]) => {
-    const before = inFile[0]?.text ?? '';
+    const before = inFile[0].text;
     let after = before;
     // From the end, so that the earlier offsets stay right.
     for (const { offset, name } of inFile.toSorted((left, right) => right.offset - left.offset)) {

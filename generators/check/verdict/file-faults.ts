@@ -51,7 +51,7 @@ export function releaseFaults({ disk, cwd }: AgentFacts, wiring: AgentWiring): F
   return isEarlier ? [outdatedFault(disk, wiring)] : [];
 }
 
-/** It lies in the settings, and reads the same for every agent, so that `check` shows it once. */
+/** The fault has the same file and words for every agent, so that `check` shows it once. */
 function outdatedFault(disk: Disk, wiring: AgentWiring): Fault {
   const { kind, folder } = wiring.target;
   const file = join(folder, kind === 'plugin' ? 'hooks/hooks.json' : 'settings.json');

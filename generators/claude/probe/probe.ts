@@ -68,7 +68,7 @@ async function ask(claude: Claude, expected: Expected[], cwd: string): Promise<P
   const folderOf = ({ file, via }: Expected): string =>
     via ? JSON.stringify(via) : findAgentsFolder(resolve(cwd, file), claude.space.outside);
   const questions = [...groupBy(expected, folderOf)].map(([folder, agents]) => {
-    const via = agents[0]?.via;
+    const [{ via }] = agents;
     if (via) return missingVia(claude, via, agents);
     return missingIn(claude, folder, agents, cwd);
   });

@@ -131,7 +131,7 @@ async function selectTemplates(
   return selection;
 }
 
-/** Those named and recommended, or else those that the user picks. */
+/** The templates that were named or recommended, or else those that the user picks. */
 async function namedOrPicked(
   ids: string[],
   { recommended }: CreateFlags,
@@ -173,7 +173,7 @@ async function namedOrPicked(
   };
 }
 
-/** Of two with one id, the first is meant, as when it is named. */
+/** The templates that load. Of two with one id, the first is kept. */
 function usableTemplates(templateRefs: TemplateRef[]): Template[] {
   const { templates, problems } = loadTemplates(distinctBy(templateRefs, ({ id }) => id));
   for (const { message } of problems) warn(`Left out: ${message}`);

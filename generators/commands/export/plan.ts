@@ -89,7 +89,7 @@ export function planExport(
   };
 }
 
-/** `files` are the digests for the new record. `usersReadme` is the text of one that stays. */
+/** `files` are the digests for the new record. `usersReadme` is set if the user's README stays. */
 function planWrites(
   folder: string,
   wanted: ExportedFiles,

@@ -65,7 +65,7 @@ export function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
     const reports = unloaded.map((file) => unloadedReport(file, cwd));
 
     for (const together of groupBy(loading, homeOf).values()) {
-      const { agentFolder } = together[0] as AgentFile;
+      const [{ agentFolder }] = together;
       const environment = await readEnvironment(mocked, agentFolder, cwd);
       const records = readLock(dirname(agentFolder.folder)).agents;
       for (const group of inBatches(together)) {

@@ -73,7 +73,7 @@ export const extrasQuestion: AgentQuestion = {
   },
 };
 
-/** Those that are ticked, and the one that was typed. */
+/** The MCP servers that are ticked, and the one that was typed. */
 function serversIn(reply: Reply): string[] {
   const servers = textsOf(reply).filter((value) => value !== MEMORY && !value.startsWith(SKILL));
   return servers.map((value) => value.replace(SERVER, '').trim());
