@@ -212,6 +212,7 @@ test('no workflow uses an action that runs on Node 20', () => {
   const firstOnNode24 = {
     'actions/checkout': 5,
     'actions/setup-node': 5,
+    'anthropics/claude-code-action': 1,
     'github/codeql-action/upload-sarif': 4,
   };
   const used = [...everyText.matchAll(/uses: (?!<owner>)(\S+)@v(\d+)/g)];
