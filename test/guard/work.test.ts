@@ -166,7 +166,13 @@ test('excluded files stay as they are, also when a folder or a search reaches th
 - mkdir db/migrations/2
 - cp db/seed.sql db/migrations
 - cd db && sed -i s/a/b/ */*.sql
-- find . -name '*.sql' -delete`,
+- find . -name '*.sql' -delete
+- git show HEAD | git apply -R
+- git diff > /tmp/a.patch && patch -p1 < /tmp/a.patch
+- tar xf /tmp/a.tar
+- unzip /tmp/a.zip -d db
+- rsync -a /tmp/copy/ .
++ tar xf /tmp/a.tar -C src && unzip /tmp/a.zip -d /tmp/a && git clone ../other`,
     root,
     { ...WORK, denyPaths: ['db/migrations/**'] },
   );

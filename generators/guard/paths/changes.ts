@@ -76,6 +76,7 @@ function checkPath(
     if (action === 'format') checkFormatted(target, formats, rules);
     else if (action === 'mkdir') checkFolder(target, rules);
     else if (action === 'remove') checkRemoved(target, rules);
+    else if (action === 'fill') checkFilled(place, rules);
     else checkFile(target, rules);
   }
   // `mv` and `sed -i` replace a link itself, and `CLAUDE.md` may be one.
@@ -135,6 +136,21 @@ function checkCopiedFolder(from: string, target: string, folder: string, rules: 
     rules.changed.add(place);
     const isInTemp = isScratch(path.join(place, SOME_NAME), target, folder, rules);
     if (!isInTemp) checkContents(from, place, rules);
+  }
+}
+
+/** Files that cannot be foreseen may not land in a folder that holds an excluded path. */
+function checkFilled(place: string, rules: FileRules): void {
+  checkFile(path.join(place, SOME_NAME), rules);
+  const { project, policy } = rules.context;
+  const folder = pathBelow(project.root, place);
+  if (folder === undefined || rules.reach === 'script') return;
+  const excluded = policy.denyPaths.find((glob) => !folder || mayMatchBelow(`${glob}/**`, folder));
+  if (excluded) {
+    refuse(
+      `the guard cannot tell whether the files that this writes are excluded by ${quoted(`!${excluded}`)}`,
+      'Save a patch to a file in one call and apply it in the next. Unpack into a folder of its own.',
+    );
   }
 }
 

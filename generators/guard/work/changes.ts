@@ -10,7 +10,7 @@ import { fileContents, type WrittenFiles } from './outputs.ts';
 import { CURL_VALUES, WGET_VALUES } from './requests.ts';
 import { commandWords, findRow, texts } from './tables.ts';
 import type { Change, Run } from './types.ts';
-import { lazyArg, mapValue, possibleValues } from './values.ts';
+import { lazyArg, mapValue, possibleValues, someName } from './values.ts';
 
 const HERE = exactArg('.');
 
@@ -45,7 +45,7 @@ const WRITERS: Record<string, Writer> = {
   'patch, git apply': { values: '-p -i -d --input', changes: patched },
   'git clone': {
     values: '-b -c --branch --depth --filter',
-    changes: ({ operands: [, folder = HERE] }) => each('fill', [folder]),
+    changes: ({ operands: [, folder = someName('a new folder')] }) => each('fill', [folder]),
   },
   'git init': {
     values: '-b',
