@@ -54,7 +54,7 @@ function parseAgentFile(source: Source, path: string, original: string): Templat
   if (!agent.loads) {
     throw new UserError(
       `${path}:1: ${agent.reason}`,
-      `Mend the file; ${inlineCommand('check')} shows how.`,
+      `Fix the file; ${inlineCommand('check')} shows how.`,
     );
   }
 

@@ -17,7 +17,7 @@ import {
 import { builtinSource, readSourceFile, type Source, sourceFiles } from './sources/source.ts';
 import type { Template, TemplateFile, TemplateRef } from './template.ts';
 
-const MEND = `Mend the entry; ${inlineCommand('registry check')} tests it.`;
+const HOW_TO_FIX = `Fix the entry; ${inlineCommand('registry check')} tests it.`;
 
 export function registryTemplates(source: Source): TemplateRef[] {
   return sourceFiles(source, 'registry').flatMap((path) => {
@@ -33,7 +33,7 @@ function loadEntry(source: Source, id: string, path: string): Template {
       'Move it up into registry/.',
     );
   }
-  const file = parseYaml(path, readSourceFile(source, path) ?? '', MEND);
+  const file = parseYaml(path, readSourceFile(source, path) ?? '', HOW_TO_FIX);
   const entry = file.checked(entrySchema, file.data);
   const { extends: baseName } = entry;
   const base =
@@ -69,7 +69,7 @@ function loadEntry(source: Source, id: string, path: string): Template {
     examples: entry.examples ?? inheritedExamples ?? [],
   };
   const [at, problem] = problemIn(template, entry) ?? [];
-  if (at) throw new UserError(`${file.place(at)}: ${problem}.`, MEND);
+  if (at) throw new UserError(`${file.place(at)}: ${problem}.`, HOW_TO_FIX);
   return template;
 }
 
@@ -91,7 +91,7 @@ function readTemplateFile(source: Source, name: string, place: string): Template
   const path = posix.join('templates', name.replaceAll('\\', '/'));
   try {
     if (!path.startsWith('templates/') || posix.isAbsolute(name)) {
-      throw new UserError(`${name} leads outside templates/.`, MEND);
+      throw new UserError(`${name} leads outside templates/.`, HOW_TO_FIX);
     }
     const text = readSourceFile(source, path);
     if (text === undefined) {

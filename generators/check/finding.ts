@@ -18,9 +18,9 @@ export interface Finding {
   column: number;
   message: string;
   hint: string;
-  /** `--fix` mends it without asking. */
+  /** `--fix` repairs it without asking. */
   fixable: boolean;
-  /** `--fix` mends it only with consent, because the agent would gain these tools and modes. */
+  /** `--fix` repairs it only with consent, because the agent would gain these tools and modes. */
   fixAdds?: string[];
   /** The offending line, for people. */
   source?: string;

@@ -25,7 +25,7 @@ export interface RepairAttempt extends TextResult {
 }
 
 export class FileRepair {
-  /** All that can be mended without consent. Its text may be the original. */
+  /** All that can be fixed without consent. Its text may be the original. */
   readonly harmless: RepairAttempt;
   private readonly attempts = new Map<string, RepairAttempt>();
 
@@ -71,12 +71,12 @@ export class FileRepair {
       const identity = identify(violation);
       if (!isTextFix(violation) || !afterHarmless.has(identity)) return violation;
       if (afterTrusted.has(identity)) return { ...violation, fixable: false };
-      return { ...violation, fixable: false, fixAdds: this.gainsOfMending(identity) };
+      return { ...violation, fixable: false, fixAdds: this.gainsOfRepair(identity) };
     });
   }
 
   /** What the agent gains by the step that ends this violation. */
-  private gainsOfMending(identity: string): string[] {
+  private gainsOfRepair(identity: string): string[] {
     let current = this.harmless;
     for (const step of this.harmless.without) {
       const next = this.withStep(current, step) ?? current;

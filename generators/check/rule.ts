@@ -12,7 +12,7 @@ export interface Problem {
   elsewhere?: { file: string; text?: string };
   /** What will happen. */
   message: string;
-  /** How to mend it. */
+  /** How to fix it. */
   hint: string;
   /** A repair exists for this kind of problem. It is tried on the file before it is promised. */
   fixable?: boolean;
@@ -32,7 +32,7 @@ export interface Several {
 
 export interface Violation extends Problem {
   rule: Rule;
-  /** The tools and modes that mending it would give the agent, so that it takes consent. */
+  /** The tools and modes that fixing it would give the agent, so that it takes consent. */
   fixAdds?: string[];
 }
 
@@ -44,7 +44,7 @@ export interface Rule<Id extends string = string> {
   summary: string;
   /** Runs on each agent that loads. A rule without it is reported by other code. */
   check?(agent: LoadedAgent): Iterable<Problem>;
-  /** Set where `--fix` mends the problem in settings files, not in the agent's text. */
+  /** Set where `--fix` repairs the problem in settings files, not in the agent's text. */
   mendedInSettings?: true;
   /** Set for what the preview of an install shows anyway, so that only `check` reports it. */
   onlyInAudit?: true;

@@ -8,7 +8,7 @@ const OTHER_NAMES: [words: string[], command: string, purpose: string][] = [
     'check',
     'find out what is wrong with an agent',
   ],
-  [['fix', 'repair'], 'check --fix', 'mend agent files'],
+  [['fix', 'repair'], 'check --fix', 'repair agent files'],
   [['uninstall'], 'remove --all', 'take out all that was installed'],
   [['delete', 'rm'], 'remove NAME', 'take out an agent'],
   [['upgrade', 'sync', 'migrate', 'edit'], 'update', 'change or renew agents'],

@@ -10,7 +10,7 @@ import { exactEntry, type RunEntry } from './commands/entries.ts';
 import { FORMAT_1_KINDS, type GuardKind } from './kinds.ts';
 import { quoted, refuse } from './refusal.ts';
 
-const MEND_POLICY = 'Every call is refused until the user mends that file. Stop and tell them.';
+const FIX_POLICY = 'Every call is refused until the user fixes that file. Stop and tell them.';
 const MUST_BE_ENTRIES = 'must be a list of strings, or of objects like { "exact": "ls *" }';
 const SHELLS = ['read-only', 'sql', 'work'] as const;
 export const MEMORY_SCOPES = ['project', 'local', 'user'] as const;
@@ -39,9 +39,9 @@ export type ParsedPolicy =
 
 /** Users edit this file, so any mistake in it is named, and nothing runs on a guess. */
 export function readPolicy(file: string): Policy {
-  if (!fs.existsSync(file)) refuse(`the policy ${file} is missing`, MEND_POLICY);
+  if (!fs.existsSync(file)) refuse(`the policy ${file} is missing`, FIX_POLICY);
   const parsed = parsePolicy(fs.readFileSync(file, 'utf8'));
-  return parsed.policy ?? refuse(`in the policy ${file}, ${parsed.problem}`, MEND_POLICY);
+  return parsed.policy ?? refuse(`in the policy ${file}, ${parsed.problem}`, FIX_POLICY);
 }
 
 /** Reads any format. A problem is a clause, such as `"run" must be a list`. */

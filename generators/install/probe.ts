@@ -62,5 +62,5 @@ function resultLines(result: ProbeResult, names: string[]): string[] {
     (each) =>
       `${color.red('✗')} ${claude} does not load ${escapeControls(`${each.file}. ${each.reason}`)}`,
   );
-  return [...lines, `${inlineCommand('check')} may say how to mend it.`];
+  return [...lines, `${inlineCommand('check')} may say how to fix it.`];
 }

@@ -40,7 +40,7 @@ const HEADER = '# Written by create-subagent. Commit it: `update` merges your ed
 const PRIVATE_LOCK_FILE = 'subagents.local.yaml';
 const PRIVATE_HEADER =
   '# Written by create-subagent for agents that git ignores. Do not commit it.\n';
-const RESTORE = 'Restore it from git, or mend that line.';
+const RESTORE = 'Restore it from git, or fix that line.';
 
 /** One of a target's two lock files. */
 interface LockFile {

@@ -1,4 +1,4 @@
-/** A failure that users can mend: the message names the cause and the hint the next step. */
+/** A failure that users can fix: the message names the cause and the hint the next step. */
 export class UserError extends Error {
   readonly exitCode: number = 1;
 
@@ -30,7 +30,7 @@ const SYSTEM_HINTS: Record<string, string> = {
   EROFS: 'Run the command in a folder that can be written to.',
   ENOSPC: 'Free some disk space, then run the command again.',
   EDQUOT: 'Free some disk space, then run the command again.',
-  ELOOP: 'Mend the symbolic link that points at itself.',
+  ELOOP: 'Fix the symbolic link that points at itself.',
 };
 
 export function errorCode(error: unknown): string | undefined {

@@ -57,7 +57,7 @@ export function readOwnHook(file: string, text: string | undefined): unknown {
 
 function parse(file: string, text: string): HookFile {
   const refuse = (cause: string): never => {
-    throw new UserError(`${file} ${cause}.`, 'Mend that file, then run the command again.');
+    throw new UserError(`${file} ${cause}.`, 'Fix that file, then run the command again.');
   };
   if (text.startsWith('\uFEFF')) refuse('starts with a byte-order mark, so no hook in it is read');
   try {

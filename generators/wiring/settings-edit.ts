@@ -106,7 +106,7 @@ function parse({ file, text }: SettingsText): Node | undefined {
     const lines = text.slice(0, offset).split('\n');
     const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
     const hint =
-      'Claude Code would run no hook from this file. Mend it, then run the command again.';
+      'Claude Code would run no hook from this file. Fix it, then run the command again.';
     throw new UserError(`${file}, ${place}: ${problem}.`, hint);
   };
   const errors: ParseError[] = [];

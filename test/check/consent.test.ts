@@ -26,13 +26,13 @@ const CASES = [
     agent('tools: Read, Edit'),
   ],
   [
-    'a name is mended where the agent has the power anyway',
+    'a name is fixed where the agent has the power anyway',
     agent('tools: Edit, MultiEdit, Bash, grep'),
     agent('tools: Edit, Bash, Grep'),
     agent('tools: Edit, Bash, Grep'),
   ],
   [
-    'a misspelt key is mended, since the agent had every tool',
+    'a misspelt key is fixed, since the agent had every tool',
     agent('allowed-tools: read, bash'),
     agent('tools: Read, Bash'),
     agent('tools: Read, Bash'),
@@ -56,7 +56,7 @@ const CASES = [
     agent('tools: Read\npermissionMode: bypassPermissions'),
   ],
   [
-    'mending a cut does not bring back the memory behind it',
+    'fixing a cut does not bring back the memory behind it',
     '---\nname: a\ntools: Read\ndescription: Use a --- b\nmemory: user\n---\nBody.\n',
     '---\nname: a\ntools: Read\ndescription: Use a --- b\nmemory: user\n---\nBody.\n',
     '---\nname: a\ntools: Read\ndescription: "Use a -\\x2d- b"\nmemory: user\n---\nBody.\n',

@@ -10,7 +10,7 @@ import { snapshot } from '../support/project.ts';
 import { A, agent, inspected, repoWith } from './support.ts';
 
 const repair = (text, name) => repairText(text, name).text;
-const isMendable = ({ fixable, fixAdds }) => fixable || fixAdds !== undefined;
+const isRepairable = ({ fixable, fixAdds }) => fixable || fixAdds !== undefined;
 const file = (frontmatter) => `---\n${frontmatter}\n---\n\nBody: with --- and # left alone.  \n`;
 const named = (lines) => file(`name: a\n${lines}`);
 const withFields = (lines) => named(`description: Use it.\n${lines}`);
@@ -89,15 +89,15 @@ for (const [before, after] of REPAIRS) {
   test(`--fix turns ${lineOnlyIn(before, after)} into ${lineOnlyIn(after, before)}`, () => {
     assert.equal(repair(before, 'a.md'), after);
     assert.equal(repair(before.replaceAll('\n', '\r\n'), 'a.md'), after.replaceAll('\n', '\r\n'));
-    assert.ok(inspected(repoWith({ [A]: before })).findings.some(isMendable));
-    assert.ok(!inspected(repoWith({ [A]: after })).findings.some(isMendable));
+    assert.ok(inspected(repoWith({ [A]: before })).findings.some(isRepairable));
+    assert.ok(!inspected(repoWith({ [A]: after })).findings.some(isRepairable));
   });
 }
 
 test('what has no one right answer stays and is not called fixable', () => {
   for (const text of LEFT_ALONE) {
     assert.equal(repair(text, 'a.md'), text);
-    assert.deepEqual(inspected(repoWith({ [A]: text })).findings.filter(isMendable), []);
+    assert.deepEqual(inspected(repoWith({ [A]: text })).findings.filter(isRepairable), []);
   }
 });
 
@@ -135,7 +135,7 @@ test('--fix does not wake a file that would push a working agent aside, nor rewr
     '.claude/agents/old/a.md': file('description: Old.'),
     '.claude/agents/b.md': latin,
   });
-  assert.deepEqual(inspected(repo).findings.filter(isMendable), []);
+  assert.deepEqual(inspected(repo).findings.filter(isRepairable), []);
   assert.deepEqual(repo.run(['check', '--fix', '--trust', '--json']).json.files, []);
 });
 

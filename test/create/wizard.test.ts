@@ -133,7 +133,7 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   await wizard.answer('When should Claude', 'After a migration changes', enter);
   await wizard.answer('Which tools', up, enter);
   await wizard.answer('Which steps', 'Read the migration; note its locks', enter);
-  await wizard.answer('2. (empty to finish)', 'Mend it', enter);
+  await wizard.answer('2. (empty to finish)', 'Fix it', enter);
   await wizard.answer('3. (empty to finish)', enter);
   await wizard.answer('its report hold?', enter);
   await wizard.answer('◉ npm test', up, ' ', enter);
@@ -153,7 +153,7 @@ test('custom offers commands, skills, servers and memory, and asks what it may e
   assert.equal(mcpServers, [{ docs: { command: 'npx', args: ['-y', 'docs-mcp@1.2.0'] } }]);
   assert.match(
     repo.read('.claude/agents/fixer.md'),
-    '1. Read the migration; note its locks\n2. Mend it\n\n',
+    '1. Read the migration; note its locks\n2. Fix it\n\n',
   );
   assert.equal(allowed(repo, 'fixer'), {
     run: ['npm test', 'make lint', 'gh pr view *'],

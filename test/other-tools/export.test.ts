@@ -103,7 +103,7 @@ test("adding and removing the hook gives back the user's file, byte for byte", (
   }
 });
 
-test("status finds a stale export, update mends it, and remove leaves only the user's files", () => {
+test("status finds a stale export, update fixes it, and remove leaves only the user's files", () => {
   const repo = repoWithAgents();
   const theirs = {
     '.codex/hooks.json':

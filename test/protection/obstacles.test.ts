@@ -65,8 +65,8 @@ sandboxTest(
     const repo = repoWith(sandboxWith({ denyRead: ['~/'] }));
     await expectLaunch(NEWEST_CLAUDE, repo, { reviewer: 'stopped' });
     const [, path] = /"(.+)"/.exec(errorsIn(repo)[0].hint);
-    const mended = repoWith(sandboxWith({ denyRead: ['~/'], allowRead: [path] }));
-    await expectLaunch(NEWEST_CLAUDE, mended, { reviewer: 'guarded' });
+    const fixed = repoWith(sandboxWith({ denyRead: ['~/'], allowRead: [path] }));
+    await expectLaunch(NEWEST_CLAUDE, fixed, { reviewer: 'guarded' });
   },
 );
 

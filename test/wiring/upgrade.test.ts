@@ -163,7 +163,7 @@ test('0.1.0: edited skills and globs outlast the move, and a copy gets the polic
   assertCurrent(repo);
 });
 
-test('an old agent that a merge brings in later is an error, which update mends', () => {
+test('an old agent that a merge brings in later is an error, which update fixes', () => {
   const repo = wiredRepo();
   const old = releasedRepo('0.2.0');
   for (const file of ['.claude/agents/copy.md', '.claude/hooks/copy.policy.json'])

@@ -11,8 +11,8 @@ import {
   type StepFilter,
   splitEntries,
 } from './lines.ts';
-import { mendSyntax } from './syntax.ts';
-import { mendToolNames } from './tools.ts';
+import { repairSyntax } from './syntax.ts';
+import { repairToolNames } from './tools.ts';
 
 const MAX_FRONTMATTER_LENGTH = 50_000;
 
@@ -25,8 +25,8 @@ interface Repaired {
 interface RepairOptions {
   /** Steps to leave out. */
   without?: string[];
-  /** A tool name that is not to be mended is removed, where it would otherwise stay as written. */
-  removesUnmended?: boolean;
+  /** A tool name that is not to be fixed is removed, where it would otherwise stay as written. */
+  removesUnrepaired?: boolean;
 }
 
 /**
@@ -49,10 +49,10 @@ export function repairText(text: string, fileName: string, options: RepairOption
   };
   // Every other step needs YAML that parses, so leaving this one out leaves out all.
   if (!takes('syntax')) return unchanged;
-  let entries = mendSyntax(lines.entries);
+  let entries = repairSyntax(lines.entries);
   entries = renameKeys(entries, takes);
   entries = addName(entries, fileName, takes);
-  entries = mendToolNames(entries, takes, options.removesUnmended);
+  entries = repairToolNames(entries, takes, options.removesUnrepaired);
 
   const repaired = joinEntries({ ...lines, entries });
   const after = loadAgent(repaired);
@@ -74,7 +74,7 @@ function apparentField(line: string): string {
 
 /**
  * Repairs a file that the user has chosen to install, so it may start to load. A tool name that is
- * unknown in the original is removed, unless mending it gives the agent no more than a reading
+ * unknown in the original is removed, unless fixing it gives the agent no more than a reading
  * tool.
  */
 export function repairForInstall(text: string, fileName: string): string {
@@ -82,7 +82,7 @@ export function repairForInstall(text: string, fileName: string): string {
   const without = TOOL_NAMES.filter((tool) => !READING_TOOLS.includes(tool))
     .filter((tool) => !holdsTool(published, tool))
     .map((tool) => `tools:${tool}`);
-  return repairText(text, fileName, { without, removesUnmended: true }).text;
+  return repairText(text, fileName, { without, removesUnrepaired: true }).text;
 }
 
 function renameKeys(entries: FieldLines[], takes: StepFilter): FieldLines[] {

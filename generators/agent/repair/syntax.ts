@@ -19,7 +19,7 @@ interface EntryParts {
 }
 
 /** Makes the frontmatter valid YAML that says what it appears to say. */
-export function mendSyntax(written: FieldLines[]): FieldLines[] {
+export function repairSyntax(written: FieldLines[]): FieldLines[] {
   let entries = written.map(withIndentedBracket);
   if (!parsedFields(entries.flat())) {
     entries = gatherDescription(entries.map(withPlainSpaces)).map(asValidYaml);

@@ -13,10 +13,10 @@ const REMOVED_BEFORE_ANOTHER = new RegExp(`${REMOVED_ITEM}(?:, *| +)(?=[^\\s#\\]
 const REMOVED_AT_END = new RegExp(`,? *${REMOVED_ITEM}`, 'g');
 const RETIRED_NAMES = [...RETIRED_TOOLS.keys()].map((tool) => tool.toLowerCase());
 
-export function mendToolNames(
+export function repairToolNames(
   entries: FieldLines[],
   takes: StepFilter,
-  removesUnmended: boolean = false,
+  removesUnrepaired: boolean = false,
 ): FieldLines[] {
   return entries.map((entry) => {
     const key = keyOf(entry);
@@ -27,7 +27,7 @@ export function mendToolNames(
       const successor = findSuccessor(name, key);
       if (successor === name) return name;
       if (successor === REMOVED || present.has(successor)) return REMOVED;
-      if (!takes(`${key}:${successor}`)) return removesUnmended ? REMOVED : name;
+      if (!takes(`${key}:${successor}`)) return removesUnrepaired ? REMOVED : name;
       present.add(successor);
       return successor;
     });

@@ -14,7 +14,7 @@ export interface Renderer {
   file(file: TemplateFile, data: object): string;
 }
 
-const MEND = `Mend the template; ${inlineCommand('registry check')} tests it.`;
+const HOW_TO_FIX = `Fix the template; ${inlineCommand('registry check')} tests it.`;
 
 export async function rendererFor(template: Template): Promise<Renderer> {
   const isBuiltin = builtinTest(template);
@@ -30,7 +30,7 @@ export async function rendererFor(template: Template): Promise<Renderer> {
       const cause = line ? message.split('\n\n').at(-1) : message.split('\n')[0];
       throw new UserError(
         `${place(line || suspectLine(source, engine))}: cannot be rendered: ${cause?.slice(0, 300)}.`,
-        MEND,
+        HOW_TO_FIX,
       );
     }
   };

@@ -25,7 +25,7 @@ export interface Fault {
   word?: string;
   /** Where to report a fault that all agents share. */
   file?: string;
-  /** `check --fix` mends it, by writing our entries anew. */
+  /** `check --fix` repairs it, by writing our entries anew. */
   fixable?: boolean;
 }
 
@@ -34,4 +34,4 @@ export const UPDATE = `Run ${inlineCommand('update')}.`;
 /**
  * The hint for any file of an exported plugin, which `update` and `check --fix` do not write to.
  */
-export const EXPORT_AGAIN = `Mend the agent where it came from, then run ${inlineCommand('export')} again, with --force.`;
+export const EXPORT_AGAIN = `Fix the agent where it came from, then run ${inlineCommand('export')} again, with --force.`;

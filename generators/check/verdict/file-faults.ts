@@ -124,7 +124,7 @@ export function readHookProgram(
   const hint =
     text === undefined
       ? 'Restore it from git. For a copied or renamed agent, copy its policy to that name too.'
-      : 'Mend the file or restore it from git.';
+      : 'Fix the file or restore it from git.';
   return { faults: [{ code: 'guard-policy', severity: 'error', message, hint }] };
 }
 

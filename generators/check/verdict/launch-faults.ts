@@ -111,7 +111,7 @@ function canRestore({ wiring }: LaunchFacts, files: SettingsFile[]): boolean {
 function whyNotServed(file: SettingsFile, cwd: string): { cause: string; hint: string } {
   const shown = displayPath(file.file, cwd);
   if (!file.error) return { cause: `${shown} lacks the guard's entries`, hint: FIX };
-  return { cause: `Claude Code skips ${shown} (${file.error})`, hint: 'Mend that file.' };
+  return { cause: `Claude Code skips ${shown} (${file.error})`, hint: 'Fix that file.' };
 }
 
 /** A plugin's hooks file is all that guards its agents. */
@@ -121,7 +121,7 @@ function pluginEntryFault(facts: LaunchFacts): Fault | undefined {
   if (!wiring || !files[0] || files.some((file) => serves(file, facts))) return undefined;
   const { cause } = whyNotServed(files[0], agent.cwd);
   const message = `${cause}, so ${consequence(facts, 'root')}.`;
-  const hint = files[0].error ? 'Mend that file.' : EXPORT_AGAIN;
+  const hint = files[0].error ? 'Fix that file.' : EXPORT_AGAIN;
   return { code: 'guard-altered', severity: 'error', message, hint };
 }
 
@@ -166,7 +166,7 @@ function localEntryFault(facts: LaunchFacts): Fault | undefined {
   const code = 'local-entry-missing';
   const outcome = `If Claude Code starts in a sub-folder and the project is not trusted, ${consequence(facts, 'sub-folder')}.`;
   if (local.rootOnly) {
-    // No file can mend this, and the start check says so when it happens.
+    // No file can fix this, and the start check says so when it happens.
     if (wiring.startCheck) return undefined;
     const message = `This project is not a git checkout of your own, so its settings are read only at its root. ${outcome}`;
     return {

@@ -71,7 +71,7 @@ export function findAgent(operand: string, inventory: Inventory): FoundAgent {
     const loaded = loadAgent(readText(agent.file) ?? '');
     throw new UserError(
       `${shown} does not load. ${loaded.loads ? '' : loaded.reason}`.trimEnd(),
-      `Mend it first: ${inlineCommand('check')} says how, and \`check --fix\` may do it.`,
+      `Fix it first: ${inlineCommand('check')} says how, and \`check --fix\` may do it.`,
     );
   }
   refuseSharedPolicy(agent, inventory);

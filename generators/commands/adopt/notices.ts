@@ -48,7 +48,7 @@ export function listNotices(proposal: AdoptionProposal, root: string): string[] 
   }
   if (proposal.hasBrokenHook) {
     notices.push(
-      'A hook of its own does not work, and `status` fails until you mend or delete it. `check` says why.',
+      'A hook of its own does not work, and `status` fails until you fix or delete it. `check` says why.',
     );
   }
   if (isProposed && lost.includes('Agent') && wasMeantToDelegate(adopted.original)) {

@@ -28,7 +28,7 @@ export interface FixResult {
   text: string;
 }
 
-/** Mends what `inspection` found, or with `dryRun` shows how it would. */
+/** Fixes what `inspection` found, or with `dryRun` shows how it would. */
 export async function fix(
   inspection: Inspection,
   flags: FixFlags,
@@ -36,8 +36,8 @@ export async function fix(
 ): Promise<FixResult> {
   const { cwd } = context;
   const dryRun = flags.dryRun === true;
-  const mendable = inspection.findings.filter(({ fixable, fixAdds }) => fixable || fixAdds);
-  const files = new Set(mendable.map(({ file }) => file));
+  const repairable = inspection.findings.filter(({ fixable, fixAdds }) => fixable || fixAdds);
+  const files = new Set(repairable.map(({ file }) => file));
   const textChanges: Plan = [];
   const folders: string[] = [];
   const gains: string[] = [];

@@ -53,7 +53,7 @@ function marketplaceFile(folder: string): string {
 
 function readValues(file: string): Values {
   const { values, error } = readJson(new Disk(), file);
-  if (error) throw new UserError(`${file} is not valid: ${error}.`, 'Mend it, then export again.');
+  if (error) throw new UserError(`${file} is not valid: ${error}.`, 'Fix it, then export again.');
   return values;
 }
 

@@ -153,7 +153,7 @@ function readExported({ disk }: ExportSource, path: string): ExportedFile {
   const content = disk.readBytes(path, MAX_FILE_BYTES);
   if ('failure' in content) {
     const cause = content.failure === 'too-large' ? 'it is over 16 MiB' : content.failure;
-    throw new UserError(`${path} cannot be exported: ${cause}.`, 'Mend it, or move it away.');
+    throw new UserError(`${path} cannot be exported: ${cause}.`, 'Fix it, or move it away.');
   }
   const file = { text: encodeContent(content.bytes), origin: disk.realPath(path) };
   const isScript = normalized(file.text).startsWith('#!');

@@ -149,7 +149,7 @@ async function tryExamples(
       trial.problems.push({
         severity: 'error',
         message: `${place(['hook', 'examples', list])}: "${example}" is under ${list}, but the hook ${outcome}`,
-        hint: 'Mend the hook or the example.',
+        hint: 'Fix the hook or the example.',
       });
     }
   }

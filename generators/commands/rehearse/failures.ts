@@ -48,7 +48,7 @@ export function hookFailures(
 ): RehearsalFailure[] {
   const { protection, record, name } = agent;
   const restore = record
-    ? `Mend the hook, or restore it with ${inlineCommand(`update ${name}`)}.`
+    ? `Fix the hook, or restore it with ${inlineCommand(`update ${name}`)}.`
     : SEE_CHECK;
   // The gravest fault of the verdict is the likely cause.
   const [cause] = ['error', 'warning', 'note'].flatMap((severity) =>

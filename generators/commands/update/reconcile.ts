@@ -86,13 +86,13 @@ export async function reconcile(
   const texts = { base: earlier.text, local: local && normalized(local), template: record.text };
   const forced = Object.keys(typed.fields ?? {});
   const own = mergeFile(agent, agent.file, texts, (versions) => {
-    const hint = `${inlineCommand('check --fix')} may mend it. Or delete it, and update writes it anew.`;
+    const hint = `${inlineCommand('check --fix')} may repair it. Or delete it, and update writes it anew.`;
     refuseUnloadable(versions.local, name, `${name}.md`, hint);
     const entries = { base: ownEntry(earlier), template: ownEntry(record) };
     return mergeAgent(versions, { prefer, forced, entries });
   });
   merges.push(own);
-  const hint = `Mend it under merges/${name}/ if you resolved it there, or else in the agent.`;
+  const hint = `Fix it under merges/${name}/ if you resolved it there, or else in the agent.`;
   const { before, after = '' } = own.change;
   if (after !== before) refuseUnloadable(after, name, `The merged ${name}.md`, hint);
 

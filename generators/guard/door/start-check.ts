@@ -74,7 +74,7 @@ function findObstacle(start: Start, proof: string): Obstacle | undefined {
   if (isExport(source)) {
     return {
       cause: "Claude Code did not run the guard in the plugin's hooks/hooks.json",
-      cure: `run \`npx create-subagent check\` in ${folder}, and mend what it finds`,
+      cure: `run \`npx create-subagent check\` in ${folder}, and fix what it finds`,
     };
   }
   if (args.some((arg) => arg.startsWith('--add-dir'))) {
@@ -89,7 +89,7 @@ function findObstacle(start: Start, proof: string): Obstacle | undefined {
       cause:
         'nothing shows that Claude Code ran the guard in its settings. One invalid value makes it ' +
         `skip a whole file, hooks may be turned off, or the sandbox may hide ${configFolder()}`,
-      cure: 'run `npx create-subagent check`, and mend what it finds',
+      cure: 'run `npx create-subagent check`, and fix what it finds',
     };
   }
   return findFrontmatterObstacle(start);

@@ -16,7 +16,7 @@ import { readOwnFile } from '../own-files.ts';
 import { withGuard, withTools } from './frontmatter.ts';
 import { type Adopted, restored, withoutGuard } from './give-back.ts';
 
-const MEND = `Mend it, then run the command again. ${inlineCommand('check --fix')} may do that.`;
+const HOW_TO_FIX = `Fix it, then run the command again. ${inlineCommand('check --fix')} may do that.`;
 
 /** An agent file, and its record if it has been adopted. */
 interface Adoptee {
@@ -67,7 +67,8 @@ function restoredFile(agent: Adoptee, record: AgentRecord): FileChange {
   const before = readText(agent.file);
   if (before === undefined) return { path: agent.file, before, after: before };
   const loaded = loadAgent(before);
-  if (!loaded.loads) throw new UserError(`${agent.file} does not load. ${loaded.reason}`, MEND);
+  if (!loaded.loads)
+    throw new UserError(`${agent.file} does not load. ${loaded.reason}`, HOW_TO_FIX);
   // Another agent may have taken its place, whose guard must stay.
   const isOthers =
     loaded.name !== agent.name && loaded.name in readLock(agent.target.folder).agents;
@@ -83,7 +84,7 @@ function loadableText({ name, file }: Adoptee): string {
       `Restore it from git, or take its guard away with ${inlineCommand('remove')}.`,
     );
   }
-  refuseUnloadable(text, name, file, MEND);
+  refuseUnloadable(text, name, file, HOW_TO_FIX);
   return text;
 }
 

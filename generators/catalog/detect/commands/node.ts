@@ -93,7 +93,7 @@ export function refuseBrokenManifest(file: string): void {
     const cause = text?.trim() ? `is not valid JSON: ${(error as Error).message}` : 'is empty';
     throw new UserError(
       `${file} ${cause}.`,
-      'Mend it, or name the test command yourself with --set testCommand="…".',
+      'Fix it, or name the test command yourself with --set testCommand="…".',
     );
   }
 }
