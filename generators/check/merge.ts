@@ -55,6 +55,7 @@ export function mergeUnguardedNotes(findings: Finding[]): Finding[] {
       (one, other) => rank(one) - rank(other),
     );
     if (finding !== notes[0]) return [];
-    return { ...finding, message: notes.map(({ message }) => message).join(' ') };
+    const messages = new Set(notes.map(({ message }) => message));
+    return { ...finding, message: [...messages].join(' ') };
   });
 }

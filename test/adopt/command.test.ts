@@ -113,7 +113,10 @@ test('update and remove keep later edits, and an edited prompt is no drift', () 
 test('remove merges an edited list with the original one, entry by entry', () => {
   const repo = adoptedRepo('tools: Read, Bash(git log:*), Grep, Agent');
   edit(repo, 'Bash, Grep', 'Bash, WebFetch');
-  assert.match(run(repo, ['remove', 'fixer']).stdout, 'with your later edits: fixer');
+  assert.match(
+    run(repo, ['remove', 'fixer']).stdout,
+    'Took the guard off fixer. An adopted agent stays',
+  );
   assert.is(repo.read(FIXER), agentText('fixer', 'tools: Read, Bash(git log:*), Agent, WebFetch'));
 });
 

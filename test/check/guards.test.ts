@@ -226,7 +226,10 @@ test('managed settings that allow only their own hooks stop the agent', () => {
   const planned = [{ path: managedSettingsFile(), after: '{"allowManagedHooksOnly":true}' }];
   const { protection } = inspected(guarded(), { planned }).agents[0];
   assert.equal(protection.label, 'broken');
-  assert.match(protection.faults[0].message, /allowManagedHooksOnly.*stopped as a subagent/);
+  assert.match(
+    protection.faults[0].message,
+    /allowManagedHooksOnly.*cannot hand work to the agent/,
+  );
 });
 
 test('other managed settings skip the start check, or keep it from running', () => {

@@ -22,7 +22,8 @@ function namesPaths({ fields }: LoadedAgent): boolean {
   return entries.some((entry) => hasSpecifier(entry) && EDIT_TOOLS.includes(toolOf(entry)));
 }
 
-function brokenGuard(agent: LoadedAgent, tools: string[]): Problem {
+function brokenGuard(agent: LoadedAgent): Problem {
+  const tools = heldAmong(agent.powers, [...SHELL_TOOLS, ...EDIT_TOOLS]);
   return {
     at: atTools(agent),
     message: `The agent holds ${tools.join(', ')}, and its guard is broken.`,
@@ -46,7 +47,7 @@ export const unguardedShell = defineRule({
     const [entry] = openingEntries(agent.protection.policy);
     const at = atTools(agent);
     if (agent.protection.label === 'broken') {
-      yield brokenGuard(agent, shells);
+      yield brokenGuard(agent);
     } else if (open.length > 0) {
       const message = `No guard limits what the agent runs through ${open.join(', ')}.`;
       yield { at, message, hint: adoptHint(agent) };
@@ -71,7 +72,7 @@ export const unguardedEdit = defineRule({
     const glob = policy?.shell === 'work' ? undefined : policy?.edit.find(matchesEveryFile);
     const at = atTools(agent);
     if (agent.protection.label === 'broken') {
-      yield brokenGuard(agent, editors);
+      yield brokenGuard(agent);
     } else if (open.length > 0) {
       const message = `No guard limits which files the agent changes through ${open.join(', ')}.`;
       yield { at, message, hint: adoptHint(agent, namesPaths(agent) ? 'any' : 'paths') };

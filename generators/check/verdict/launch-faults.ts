@@ -51,7 +51,7 @@ export function launchFaults(facts: LaunchFacts): Fault[] {
   return faults.filter((fault) => fault !== undefined);
 }
 
-/** What becomes of the agent where no hook runs, as a clause that starts with "the agent". */
+/** What becomes of the agent where no hook runs, as a clause. */
 function consequence({ agent, launches }: LaunchFacts, folder: LaunchVerdict['folder']): string {
   const isOpen = launches.some((each) => each.folder === folder && each.outcome === 'open');
   return isOpen ? RUNS_UNGUARDED : stoppedUnlessMainThread(agent);
@@ -60,7 +60,7 @@ function consequence({ agent, launches }: LaunchFacts, folder: LaunchVerdict['fo
 /** The start check does not run for the main thread. */
 function stoppedUnlessMainThread({ name }: AgentFacts): string {
   const command = shellLine(['claude', '--agent', name]);
-  return `the agent is stopped as a subagent, and runs without its guard under \`${command}\``;
+  return `Claude cannot hand work to the agent, and \`${command}\` runs it without its guard`;
 }
 
 function disabledFault(facts: LaunchFacts): Fault | undefined {
@@ -132,7 +132,7 @@ function sharedEntryFault(facts: LaunchFacts): Fault | undefined {
   const code = 'hook-needs-trust';
   if (agent.agentFolder.scope === 'user' && wiring?.startCheck && !serves(user, facts)) {
     const { cause, hint } = whyNotServed(user, agent.cwd);
-    const message = `${cause}, so the start check stops the agent as a subagent.`;
+    const message = `${cause}, so the start check stops the agent when Claude hands work to it.`;
     return { code: 'start-check', severity: 'error', message, hint, fixable: !user.error };
   }
   if (agent.agentFolder.scope !== 'project' || serves(shared, facts)) return undefined;

@@ -67,11 +67,9 @@ export function listNotices(proposal: AdoptionProposal, root: string): string[] 
   }
   if (policy?.edit.includes('**') && !overrides.allowPaths && !adopted.policy) {
     const [ordered] = findWriteOrders(loadAgent(proposal.change.agent.after ?? '').body);
-    const example = (adopted.readsOnly && ordered) || suggestGlob(root);
+    const example = ordered || suggestGlob(root);
     const flag = example ? `--allow-path ${shellWord(example)}` : '--allow-path';
-    notices.push(
-      `Its file names no paths, so it may edit the whole project. ${flag} narrows that.`,
-    );
+    notices.push(`It may edit the whole project. To narrow that, add ${flag}.`);
   }
   const runsNothing = policy?.shell !== 'work' && policy?.run.length === 0;
   if (runsNothing && policy.edit.length > 0 && holdsAny(fields, SHELL_TOOLS)) {

@@ -1,6 +1,6 @@
 // Finds the shell commands that a prompt shows. They are only ever offered, never allowed unasked.
 
-import { orderedCommands } from '../../check/prose.ts';
+import { isForbidden, orderedCommands } from '../../check/prose.ts';
 import { splitAtSpaces } from '../../shared/values.ts';
 import { findImpliedCommands, isMeant } from './plain-orders.ts';
 
@@ -34,15 +34,16 @@ interface CodeBlock {
 
 export interface PromptCommand {
   command: string;
-  /** The prompt means it to be run, and does not forbid it or show it as an example. */
+  /** The prompt means it to be run, and does not only show it as an example. */
   isOrdered: boolean;
 }
 
-/** Each command once, in the prompt's order. */
+/** Each command that the prompt does not forbid, once, in the prompt's order. */
 export function findCommands(prompt: string): PromptCommand[] {
   const commands = new Map<string, boolean>();
   const add = (command: string, prose: string, offset: number, isScript = false): void => {
     if (command.length > MAX_LENGTH || commands.size >= MAX_COMMANDS) return;
+    if (isForbidden(prose, offset)) return;
     const isOrdered = !isScript && isMeant(prose, offset);
     commands.set(command, commands.get(command) || isOrdered);
   };

@@ -61,9 +61,10 @@ export function refuseUnmetOrders(
     stuck.length > 0
       ? `No flag allows this, so take it out of the prompt:\n${showList(stuck)}\nOr adopt it all the same`
       : 'If it may do that, adopt it with';
+  const preset = proposal.record.hook?.kind ?? 'read-only';
   throw new UserError(
     `The guard would keep ${agent.name} from doing what its prompt says:\n${showList(unmet.orders)}`,
-    `${lead}:\n  ${command}\nTo adopt it without these powers, name a preset with --hook.`,
+    `${lead}:\n  ${command}\nTo adopt it without these powers, name a preset, as in --hook ${preset}.`,
   );
 }
 

@@ -87,7 +87,9 @@ function showSummary(agents: Installed[]): string {
   return paragraphs([
     generated.length > 0 && wrap(`Removed ${namesOf(generated)}.`),
     adopted.length > 0 &&
-      wrap(`Given back as before adoption, with your later edits: ${namesOf(adopted)}.`),
+      wrap(
+        `Took the guard off ${namesOf(adopted)}. An adopted agent stays, with any edits of yours.`,
+      ),
   ]);
 }
 

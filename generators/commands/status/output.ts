@@ -19,7 +19,7 @@ const ADVICE: Record<string, string> = {
   missing:
     '`update` writes a deleted agent anew, unless it was adopted; `check` says why one does not load.',
   weakened:
-    '`update` restores guards, and asks whether to accept an edited policy. Undo other wider powers by hand, or record them, as in `update <name> --tools …`.',
+    'Unless a line above names another step, run `update`. It restores guards, and asks whether to accept an edited policy. Undo other wider powers by hand, or record them, as in `update <name> --tools …`.',
   behind: "`update` brings in the source's changes and keeps local edits.",
   stale: '`update` brings the exports to other tools in step.',
 };

@@ -151,5 +151,5 @@ async function update(
 
 function headline(hasWork: boolean, isDryRun: boolean): string {
   if (!hasWork) return 'Already current';
-  return isDryRun ? 'Would be current' : 'Now current';
+  return isDryRun ? 'Would update' : 'Updated';
 }
