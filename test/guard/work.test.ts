@@ -65,6 +65,19 @@ function ask(policy, command) {
 test('work gives each row of work.txt its verdict', () =>
   assertTable(readTable('work.txt'), root, WORK));
 
+test('a manifest with comments and trailing commas is read, as Bun and Deno read it', () => {
+  const lines = '{\n  "send": "git push", // by hand\n  "show": "echo //a /*b*/ ,}",\n},';
+  const commented = project({
+    'package.json': `{ /* a "note" */ "scripts": ${lines} }`,
+    'deno.jsonc': `{ "tasks": ${lines} }`,
+  });
+  const table = `
+- bun run send
+- deno task send
++ bun run show && deno task show`;
+  assertTable(table, commented.root, WORK);
+});
+
 test('with narrow paths, only a script of the project may also build and clean up', () => {
   assertTable(
     `

@@ -7,6 +7,8 @@ import { quoted, refuse } from '../refusal.ts';
 import type { ManagerCall } from './managers.ts';
 
 const MAX_FOLDERS = 20_000;
+const STRING_OR_COMMENT = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
+const STRING_OR_LAST_COMMA = /("(?:[^"\\]|\\.)*")|,(?=\s*[}\]])/g;
 const MANIFESTS: Record<string, string[]> = {
   composer: ['composer.json'],
   deno: ['deno.json', 'deno.jsonc', 'package.json'],
@@ -59,10 +61,12 @@ export function scriptLines(manager: string, { manifest }: Package, name: string
 
 function readPackage(file: string): Package {
   try {
-    const manifest = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '')) ?? {};
-    return { folder: path.dirname(file), manifest };
+    const text = fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
+    // Bun and Deno run the scripts of a manifest with comments and trailing commas.
+    const json = text.replace(STRING_OR_COMMENT, '$1').replace(STRING_OR_LAST_COMMA, '$1');
+    return { folder: path.dirname(file), manifest: JSON.parse(json) ?? {} };
   } catch {
-    return refuse(`${quoted(file)} is not plain JSON, so the guard cannot read its scripts`);
+    return refuse(`${quoted(file)} is not valid JSON, so the guard cannot read its scripts`);
   }
 }
 
