@@ -53,6 +53,15 @@ test('a pattern that opens everything shows in the table and as a finding', () =
   assert.match(stdout, /note unguarded-shell/);
 });
 
+test('a settings file that Claude Code skips is named, since its deny rules do not count', () => {
+  const own = repoWith({
+    [A]: agent('tools: Bash'),
+    '.claude/settings.local.json': '{ "permissions": { "deny": ["Bash(ls *)",] } }',
+  });
+  const { stdout } = succeeds(own.run(['check', 'a', '--allow', 'ls src']));
+  assert.match(stdout, /skips \.claude\/settings\.local\.json, with its permission rules/);
+});
+
 test('a broken guard is not asked', () => {
   edit(repo, '.claude/hooks/reviewer.policy.json', '{', '');
   fails(repo.run(['check', 'reviewer', '--deny', 'rm a']), 1, /is broken/);

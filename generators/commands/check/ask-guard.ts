@@ -19,7 +19,7 @@ import { UsageError, UserError } from '../../shared/errors.ts';
 import { displayPath } from '../../shared/paths.ts';
 import { commandLine, inlineCommand, shellWord } from '../../shared/terminal/command-line.ts';
 import { didYouMean } from '../../shared/terminal/suggest.ts';
-import { color, escapeControls, wrap } from '../../shared/terminal/text.ts';
+import { color, escapeControls, warning, wrap } from '../../shared/terminal/text.ts';
 import { rootOf } from '../../wiring/target.ts';
 import type { CheckFlags } from './flags.ts';
 import { listAgentsHere } from './packages.ts';
@@ -62,11 +62,21 @@ export async function askAboutCommands(
     }
   }
   const { name, guard } = agent;
+  const warnings = describeSkippedSettings(agent, context.cwd);
   return {
     exitCode: calls.every(isAsExpected) ? 0 : 1,
-    json: { agent: name, file: displayPath(agent.file, context.cwd), guard, calls },
-    text: calls.flatMap(showCall).join('\n'),
+    json: { agent: name, file: displayPath(agent.file, context.cwd), guard, calls, warnings },
+    text: [...calls.flatMap(showCall), ...warnings.map(warning)].join('\n'),
   };
+}
+
+/** A deny rule in such a file does not count, which its author would not expect. */
+function describeSkippedSettings({ powers }: Agent, cwd: string): string[] {
+  const skipped = (powers.session?.files ?? []).filter(({ error }) => error);
+  return skipped.map(
+    ({ file, error }) =>
+      `Claude Code skips ${displayPath(file, cwd)}, with its permission rules: ${error}.`,
+  );
 }
 
 /** A name comes first, since a repo may well have a folder called `test` or `docs`. */
