@@ -206,7 +206,8 @@ test('--set changes an answer in the prompt and in an edited policy', () => {
   const repo = project(NODE_PROJECT);
   create(repo, 'test-runner', 'reviewer');
   edit(repo, '.claude/hooks/test-runner.policy.json', '"npm test"', '"npm test", "make lint"');
-  succeeds(update(repo, '--set', 'testCommand=pnpm test'));
+  fails(update(repo, '--set', 'testCommand=pnpm test'), 1, 'its guard allows make lint');
+  succeeds(update(repo, '--set', 'testCommand=pnpm test', '--trust'));
   assert.equal(policy(repo, 'test-runner').run, ['make lint', 'pnpm test']);
   assert.match(repo.read('.claude/agents/test-runner.md'), 'pnpm test');
   fails(update(repo, '--set', 'testComand=x'), 2, 'Did you mean "testCommand"?');

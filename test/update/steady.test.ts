@@ -22,6 +22,10 @@ test('an agent that is its own template gets one hook, however often it is updat
   const text = '---\nname: mine\ndescription: Looks. Use after changes.\ntools: Bash\n---\nLook.\n';
   const repo = project({ '.claude/agents/mine.md': text });
   create(repo, 'mine', '--from', '.claude/agents', '--hook', 'read-only', '--force');
+  const guarded = repo.read('.claude/agents/mine.md');
+  // Creating changed the template, which the first update records in the lock.
+  succeeds(update(repo));
+  assert.is(repo.read('.claude/agents/mine.md'), guarded);
   const before = snapshot(repo.root);
   succeeds(update(repo));
   assert.equal(snapshot(repo.root), before);
