@@ -31,7 +31,8 @@ export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): 
   const { root, checkouts } = project;
   const folder = join(userFolder(env), 'projects');
   const history = readHistory({ folder, checkouts, allProjects, since: period.since });
-  const chosen = named(usageByAgent(inspect({ cwd, env }).agents, history, project), names);
+  const { agents } = inspect({ cwd, env, skipsRules: true });
+  const chosen = named(usageByAgent(agents, history, project), names);
 
   const isOwn = ({ file, origin }: AgentUsage): boolean =>
     file !== undefined || (allProjects && origin === 'elsewhere');

@@ -78,7 +78,10 @@ export function forEachLine(file: string, onLine: (line: Buffer) => void): void 
   }
 }
 
-/** Searches a file's bytes, which is much faster than splitting it into lines. */
+/**
+ * Searches a file's bytes, which is much faster than splitting it into lines. Node is about twenty
+ * times faster with a text of under eight bytes that starts with a rare one.
+ */
 export function holdsText(file: string, text: string): boolean {
   const descriptor = fs.openSync(file, 'r');
   try {

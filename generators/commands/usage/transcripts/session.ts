@@ -11,8 +11,8 @@ import {
 } from './rows.ts';
 
 const NOTIFICATION = /<task-id>([^<]+)<\/task-id>.{0,2000}?<status>(\w+)<\/status>/gs;
-/** Claude Code's words when the command of a preloaded skill fails or is not permitted. */
-const SKILL_FAILURE = 'failed for pattern';
+/** Claude Code quotes the start check's command when it fails or is not permitted. */
+const QUOTED_COMMAND = '!`node ';
 const START_CHECK_FAILURE = /failed for pattern .*subagent-guard/;
 const NOTIFIED_CALL = /<tool-use-id>([^<]+)<\/tool-use-id>/;
 
@@ -65,7 +65,7 @@ export function readDelegations(file: string): Delegations {
 }
 
 export function readStoppedStarts(file: string): StoppedStart[] {
-  if (!holdsText(file, SKILL_FAILURE)) return [];
+  if (!holdsText(file, QUOTED_COMMAND)) return [];
   const started = new Map<unknown, StoppedStart>();
   const stopped = new Set<unknown>();
   forEachLine(file, (line) => {

@@ -17,7 +17,8 @@ const HEAD_BYTES = 640;
 const RESULT_START_BYTES = 160;
 /** A denial is marked after the result's text, within this distance of the row's end. */
 const TAIL_BYTES = 4096;
-const DENIAL_KEY = Buffer.from('"toolDenialKind"');
+/** A part of `toolDenialKind` that is quick to search for; see `holdsText`. */
+const DENIAL_KEY = Buffer.from('DenialK');
 const CLOSING_BRACE = 125;
 /** Inside a JSON string a quote is escaped, so the first of these is the row's own. */
 const ROW_KIND =
