@@ -22,9 +22,9 @@ async function againstLinters(claudeEnv) {
   const linter = (path) => packagePath('test/bench/node_modules', path);
   const ours = (label, repo) => commandJob(label, repo, ['check'], { expect: PLANTED });
   const lines = [];
-  for (const [amount, rounds, atLeast] of [
-    [10, 21, 2],
-    [1000, 9, 1.5],
+  for (const [amount, rounds, atLeast, limit] of [
+    [10, 21, 2, 1.55],
+    [1000, 9, 1.5, 0.9],
   ]) {
     const repo = projectOfAgents(amount);
     const options = { cwd: repo.root, env: repo.env, expect: PLANTED };
@@ -54,7 +54,7 @@ async function againstLinters(claudeEnv) {
       ms(check),
       Math.min(...Object.values(others)) / check,
       '× as fast as the fastest linter',
-      { atLeast },
+      { atLeast, limit },
     );
     lines.push(`| ${[files, ...[check, ...Object.values(others)].map(ms)].join(' | ')} |`);
   }

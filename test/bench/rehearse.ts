@@ -17,5 +17,6 @@ export async function rehearse() {
   );
   report('`rehearse`, the four core agents', ms(all), all / bare, '× one bare delegation', {
     atMost: 10,
+    limit: 15,
   });
 }

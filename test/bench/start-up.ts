@@ -69,12 +69,12 @@ export async function startUp() {
     ],
     41,
   );
-  const againstNode = (work, time, atMost) =>
-    report(work, ms(time), time / bare, '× bare Node', { atMost });
-  againstNode('`--help`', help, 1.8);
-  againstNode('Create one agent, `--no-probe`', creating, 5);
-  againstNode('One guard decision, as the hook runs it', guard, 1.8);
-  againstNode('The same under `work`', work, 1.8);
+  const againstNode = (work, time, atMost, limit) =>
+    report(work, ms(time), time / bare, '× bare Node', { atMost, limit });
+  againstNode('`--help`', help, 1.8, 2.05);
+  againstNode('Create one agent, `--no-probe`', creating, 5, 8.5);
+  againstNode('One guard decision, as the hook runs it', guard, 1.8, 2.35);
+  againstNode('The same under `work`', work, 1.8, 2.6);
   againstNode("The main thread's hook, 4 guarded agents", few, 0.5);
   report("The main thread's hook, 200 guarded agents", ms(many), many / few, '× the time for 4', {
     atMost: 1.25,

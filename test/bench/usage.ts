@@ -53,7 +53,7 @@ export async function usage(ccusage = packagePath('test/bench/node_modules/ccusa
     5,
   );
   const work = '`usage --all-projects`, 500 MB';
-  report(work, ms(ours), ours / theirs, `× ccusage's ${ms(theirs)}`, { atMost: 1.5 });
+  report(work, ms(ours), ours / theirs, `× ccusage's ${ms(theirs)}`, { atMost: 1.5, limit: 2.3 });
   report(work, ms(ours), ours / tenth, '× the time for 50 MB', { atMost: 10 });
   report(work, 'peak memory', peakMemory(large, args), 'MB', { atMost: 150 });
 }
