@@ -70,9 +70,9 @@ test('without a terminal, commands in the prompt are shown and never allowed', (
   assert.match(stderr, "adopt fixer --allow-command 'npm test'");
   assert.equal(snapshot(repo.root), before);
   const [agent] = run(repo, ['adopt', 'fixer', '--hook', 'read-only', '--json']).json.agents;
+  // The prompt forbids `rm -rf build`, so that is not offered.
   assert.equal(agent.refusedCommands, [
     { command: 'npm test', isOrdered: true, writes: false, allowWith: ['npm test'] },
-    { command: 'rm -rf build', isOrdered: false, writes: true, allowWith: ['rm -rf build'] },
   ]);
   assert.equal(policy(repo, 'fixer'), { version: 3, shell: 'read-only' });
 });

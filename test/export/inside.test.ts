@@ -103,7 +103,7 @@ test('check finds each way in which a guard in a plugin is broken', () => {
 test('without its hooks file, check and rehearse agree that an agent does not start', () => {
   const repo = pluginRepo();
   fs.removeSync(repo.path('hooks/hooks.json'));
-  fails(repo.run(['check']), 1, /stopped\s+as\s+a\s+subagent/);
+  fails(repo.run(['check']), 1, /cannot\s+hand\s+work\s+to\s+the\s+agent/);
   const { json } = fails(
     repo.run(['rehearse', 'reviewer', '--claude', NEWEST_CLAUDE.path, '--json']),
     1,

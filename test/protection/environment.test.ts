@@ -75,7 +75,7 @@ test('with hooks off, check says that the main thread runs the agent unguarded',
   const repo = repoWith(SHARED, { disableAllHooks: true });
   const asSubagent = verdictIn(repo);
   assert.is(asSubagent.outcomes[0], 'stopped');
-  assert.match(asSubagent.faults[0].message, 'without its guard under `claude --agent reviewer`');
+  assert.match(asSubagent.faults[0].message, '`claude --agent reviewer` runs it without its guard');
 
   addSettings(repo, SHARED, { agent: 'reviewer' });
   const asMainThread = verdictIn(repo);
