@@ -36,7 +36,7 @@ export interface InspectOptions {
   planned?: Plan;
   /** As `check` does: runs every rule, resolves the names of agents, and merges like findings. */
   audit?: boolean;
-  /** For a caller that wants the agents, and no findings about them. */
+  /** Set by `inspectAgents`. */
   skipsRules?: boolean;
   /** Lets a comment in a frontmatter silence a rule. What we install must pass without that. */
   readsIgnoreComments?: boolean;
@@ -96,6 +96,11 @@ export function inspect(options: InspectOptions): Inspection {
     findings: withoutRepeats(findings),
     repairs: selected.flatMap(({ repair }) => repair ?? []),
   };
+}
+
+/** The agents of `inspect`, without the cost of running the rules. */
+export function inspectAgents(options: InspectOptions): AgentSummary[] {
+  return inspect({ ...options, audit: false, skipsRules: true }).agents;
 }
 
 /** Reports on a plugin's manifest, and marks its agents as not loading if that is rejected. */

@@ -3,7 +3,7 @@ import { type Recommendation, recommend } from '../catalog/recommend.ts';
 import { type ExistingAgent, findAgentInRole } from '../catalog/roles.ts';
 import { BUILTIN } from '../catalog/sources/address.ts';
 import { defaultName, type Template, type TemplateRef } from '../catalog/template.ts';
-import { inspect } from '../check/inspect.ts';
+import { inspectAgents } from '../check/inspect.ts';
 import { readLock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
@@ -66,6 +66,6 @@ export async function listOffers(
 function agentsIn(target: Target, { cwd, env }: Context): ExistingAgent[] {
   const folder = agentsFolder(target);
   if (!fs.existsSync(folder)) return [];
-  const { agents } = inspect({ cwd, env, paths: [folder] });
+  const agents = inspectAgents({ cwd, env, paths: [folder] });
   return agents.flatMap(({ name, description }) => (name === null ? [] : { name, description }));
 }

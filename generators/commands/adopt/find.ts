@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import type { AgentSummary } from '../../check/checked-file.ts';
-import { inspect } from '../../check/inspect.ts';
+import { inspect, inspectAgents } from '../../check/inspect.ts';
 import { loadAgent } from '../../claude/loader.ts';
 import { adoptedFolders, type Lock } from '../../lock/lock.ts';
 import type { Context } from '../../shared/command.ts';
@@ -99,7 +99,7 @@ function matchIn(agents: AgentSummary[], operand: string, cwd: string): AgentSum
 function notFound(operand: string, { target, context, agents, elsewhere }: Inventory): UserError {
   const { cwd, env } = context;
   const isFile = operand.endsWith('.md') && fs.existsSync(resolve(cwd, operand));
-  const others = isFile ? inspect({ cwd, env, paths: [operand] }).agents : elsewhere;
+  const others = isFile ? inspectAgents({ cwd, env, paths: [operand] }) : elsewhere;
   const other = matchIn(others, operand, cwd);
   const folder = displayPath(agentsFolder(target), cwd);
 

@@ -7,7 +7,7 @@ import {
   explainRule,
 } from '../../agent/powers/describe-settings.ts';
 import { findStoppingRule, listApprovalsFor } from '../../agent/powers/permissions.ts';
-import { type AgentSummary, inspect } from '../../check/inspect.ts';
+import { type AgentSummary, inspectAgents } from '../../check/inspect.ts';
 import { allowingCommand } from '../../check/verdict/allow-command.ts';
 import { covers } from '../../check/verdict/verdict.ts';
 import { parseCall } from '../../claude/ask-hook.ts';
@@ -86,7 +86,7 @@ async function findAgent(operand: string, flags: CheckFlags, context: Context): 
   const known = await listAgentsHere(claudeVersion, context);
   const paths = known.filter(({ name }) => name === operand).map(({ file }) => file);
   if (paths.length === 0 && new Disk().kind(resolve(cwd, operand)) === 'file') paths.push(operand);
-  const agents = paths.length > 0 ? inspect({ cwd, env, claudeVersion, paths }).agents : [];
+  const agents = paths.length > 0 ? inspectAgents({ cwd, env, claudeVersion, paths }) : [];
   const agent = agents.find(({ active }) => active) ?? agents[0];
   if (!agent) {
     const names = known.map(({ name }) => name);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { comparePowers } from '../../agent/powers/compare.ts';
 import { describePowers } from '../../agent/powers/describe.ts';
-import { type AgentSummary, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { type AgentSummary, type InspectOptions, inspectAgents } from '../../check/inspect.ts';
 import type { Context } from '../../shared/command.ts';
 import { Disk } from '../../shared/disk.ts';
 import { displayPath, isWithin } from '../../shared/paths.ts';
@@ -32,8 +32,8 @@ export async function changesSince(
   const paths = places.filter((place) => baseDisk.kind(place));
   const areAllNew = places.length > 0 && paths.length === 0;
   const packages = [...(options.packages ?? []), ...removedPackages(planned, places, context.cwd)];
-  const atBase = { ...options, paths, packages, planned, audit: false };
-  const before = byIdentity(areAllNew ? [] : inspect(atBase).agents);
+  const atBase = { ...options, paths, packages, planned };
+  const before = byIdentity(areAllNew ? [] : inspectAgents(atBase));
   const after = byIdentity(agents);
 
   const changes: ChangeSinceBase[] = [];

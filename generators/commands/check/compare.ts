@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
 import { type Finding, quote, toFinding } from '../../check/finding.ts';
-import { type AgentSummary, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { type AgentSummary, type InspectOptions, inspectAgents } from '../../check/inspect.ts';
 import { settingsProblems } from '../../check/rules/settings.ts';
 import { probeDiffers } from '../../check/rules/tree.ts';
 import { pluginRootAbove, userFolder } from '../../claude/folders.ts';
@@ -50,7 +50,7 @@ export function compare(options: InspectOptions, program: string | undefined): P
 }
 
 async function compareWith(probe: Probe): Promise<Comparison> {
-  const { agents } = inspect(probe.options);
+  const agents = inspectAgents(probe.options);
   const findings: Finding[] = [];
   for (const [folder, selected] of groupBy(agents, listedWith)) {
     findings.push(...(await agentDifferences(probe, folder, selected)));
@@ -104,7 +104,7 @@ async function agentDifferences(
     const what = `does not list ${quote(name)}, which this check expects to load. ${why}`;
     findings.push(difference(probe, file, what));
   }
-  const { agents: below } = inspect({ ...options, paths: [folder] });
+  const below = inspectAgents({ ...options, paths: [folder] });
   const inFolder = below.filter(({ scope }) => !isPlugin || scope === 'plugin');
   const isWholeFolder = selected.length >= inFolder.length;
   for (const name of unexpectedNames(listing, inFolder)) {

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { Sources } from '../../catalog/sources/open.ts';
 import { readSourceFile } from '../../catalog/sources/source.ts';
 import { type Finding, toFinding } from '../../check/finding.ts';
-import { type Inspection, type InspectOptions, inspect } from '../../check/inspect.ts';
+import { type Inspection, type InspectOptions, inspectAgents } from '../../check/inspect.ts';
 import { requiredAgentViolation } from '../../check/rules/team.ts';
 import { mergeTeamRules, parseTeamRules, type TeamRules } from '../../check/team-rules.ts';
 import { CONFIG_FOLDER, projectAgentFolder } from '../../claude/folders.ts';
@@ -144,7 +144,7 @@ function missingAgents(
   if (paths.length > 0) {
     // A check of single files says nothing of the others.
     if (!paths.some((path) => isFolder(resolve(cwd, path)))) return [];
-    agents = [...agents, ...inspect({ ...options, cwd: root, paths: [], packages: [] }).agents];
+    agents = [...agents, ...inspectAgents({ ...options, cwd: root, paths: [], packages: [] })];
   }
   // The user's agents and a package's are not there for everyone. An ignored one is not checked.
   const isIgnored = ignoredBy(rules, root);

@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { acceptedPolicy } from '../../catalog/render/policy.ts';
 import { Sources } from '../../catalog/sources/open.ts';
 import type { Source } from '../../catalog/sources/source.ts';
-import { type AgentSummary, inspect } from '../../check/inspect.ts';
+import { type AgentSummary, inspectAgents } from '../../check/inspect.ts';
 import { listAgentFolders } from '../../install/agent-files.ts';
 import { type Installed, installedAgents } from '../../install/installed.ts';
 import { withoutTeammates } from '../../install/private-agents.ts';
@@ -85,8 +85,7 @@ async function readRows(target: Target, sources: Sources): Promise<StatusRow[]> 
 
 function summariesIn(target: Target, lock: Lock, { env }: Context): Map<string, AgentSummary> {
   const paths = listAgentFolders(target, lock.agents).filter((folder) => fs.existsSync(folder));
-  const agents =
-    paths.length > 0 ? inspect({ cwd: rootOf(target), env, paths, skipsRules: true }).agents : [];
+  const agents = paths.length > 0 ? inspectAgents({ cwd: rootOf(target), env, paths }) : [];
   return new Map(agents.map((agent) => [agent.file, agent]));
 }
 

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { inspect } from '../../check/inspect.ts';
+import { inspectAgents } from '../../check/inspect.ts';
 import { userFolder } from '../../claude/folders.ts';
 import type { Context, Outcome } from '../../shared/command.ts';
 import { UsageError } from '../../shared/errors.ts';
@@ -31,7 +31,7 @@ export function run(names: string[], flags: UsageFlags, { cwd, env }: Context): 
   const { root, checkouts } = project;
   const folder = join(userFolder(env), 'projects');
   const history = readHistory({ folder, checkouts, allProjects, since: period.since });
-  const { agents } = inspect({ cwd, env, skipsRules: true });
+  const agents = inspectAgents({ cwd, env });
   const chosen = named(usageByAgent(agents, history, project), names);
 
   const isOwn = ({ file, origin }: AgentUsage): boolean =>

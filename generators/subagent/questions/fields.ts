@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { nameProblem } from '../../catalog/render/agent.ts';
 import { defaultName } from '../../catalog/template.ts';
-import { inspect } from '../../check/inspect.ts';
+import { inspectAgents } from '../../check/inspect.ts';
 import { toolList } from '../../claude/tools.ts';
 import { readLock } from '../../lock/lock.ts';
 import { displayPath } from '../../shared/paths.ts';
@@ -159,7 +159,7 @@ async function descriptionLine(draft: Draft, options: CreateOptions): Promise<st
 /** Gives a function that says why the agent cannot have a name, if it cannot. */
 function nameCheck(draft: Draft, options: CreateOptions): (name: string) => string | undefined {
   const { context, target, drafts } = options;
-  const { agents } = inspect({ cwd: context.cwd, env: context.env });
+  const agents = inspectAgents({ cwd: context.cwd, env: context.env });
   const existing = agents.filter(({ file }) => file.startsWith(target.folder + sep));
   const records = readLock(target.folder).agents;
   const namesInRun = drafts.filter((other) => other !== draft).map(nameOf);
