@@ -4,7 +4,6 @@ import { fieldsOf } from '../../agent/frontmatter.ts';
 import { buildPowers, holds, type Powers } from '../../agent/powers/powers.ts';
 import { editNotice, policyOf } from '../../catalog/render/policy.ts';
 import { suggestGlob } from '../../check/adopt-hint.ts';
-import { loadAgent } from '../../claude/loader.ts';
 import type { Session } from '../../claude/session.ts';
 import { EDIT_TOOLS, holdsAny, SHELL_TOOLS, toolsNamedIn } from '../../claude/tools.ts';
 import { meantTools } from '../../install/adopt/intent.ts';
@@ -66,7 +65,7 @@ export function listNotices(proposal: AdoptionProposal, root: string): string[] 
     notices.push('Its job seems to be reading, so it gets no editing tool.');
   }
   if (policy?.edit.includes('**') && !overrides.allowPaths && !adopted.policy) {
-    const [ordered] = findWriteOrders(loadAgent(proposal.change.agent.after ?? '').body);
+    const [ordered] = findWriteOrders(proposal.loaded.body);
     const example = ordered || suggestGlob(root);
     const flag = example ? `--allow-path ${shellWord(example)}` : '--allow-path';
     notices.push(`It may edit the whole project. To narrow that, add ${flag}.`);

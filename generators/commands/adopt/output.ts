@@ -1,5 +1,4 @@
 import { describePowers } from '../../agent/powers/describe.ts';
-import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout, guardingCommand } from '../../check/verdict/allow-command.ts';
 import { readSession } from '../../claude/session.ts';
 import { rehearseHint, showRows } from '../../install/preview.ts';
@@ -14,12 +13,12 @@ import { showList } from './unmet-orders.ts';
 
 export function agentJson(proposal: AdoptionProposal, target: Target, context: Context): object {
   const { cwd } = context;
-  const { agent, files } = proposal.change;
+  const { agent } = proposal.change;
   return {
     file: displayPath(agent.path, cwd),
     tools: proposedPowers(proposal, readSession(context)).toolsHere,
     lostTools: lostTools(proposal),
-    policy: policyIn(files[0]?.after) ?? null,
+    policy: proposal.policy ?? null,
     refusedCommands: refusedInPrompt(proposal, rootOf(target)),
     notices: listNotices(proposal, rootOf(target)),
   };

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { buildPowers } from '../../agent/powers/powers.ts';
 import { policyIn } from '../../catalog/render/policy.ts';
-import { loadAgent } from '../../claude/loader.ts';
+import { type LoadResult, loadAgent } from '../../claude/loader.ts';
 import { readSession } from '../../claude/session.ts';
+import type { Policy } from '../../guard/index.ts';
 import { adoptedChange } from '../../install/adopt/change.ts';
 import {
   type Adopted,
@@ -33,6 +34,9 @@ export interface AdoptionProposal {
   request: AdoptRequest;
   record: AgentRecord;
   change: AgentChange;
+  /** The agent's file and its policy, as `change` would leave them. */
+  loaded: LoadResult;
+  policy: Policy | undefined;
   /** A guard that its author wrote does not work, and adopting leaves it as it is. */
   hasBrokenHook: boolean;
 }
@@ -52,8 +56,8 @@ export function prepareAdoption(
     // Adopting again accepts the edits that were made to the frontmatter since.
     ...keepOriginal(earlier ? restored(text, earlier as Adopted) : text),
   };
-  const policy = earlier ? earlier.adopted?.policy : ownPolicy(name, text, target);
-  if (policy !== undefined) adopted.policy = policy;
+  const byHand = earlier ? earlier.adopted?.policy : ownPolicy(name, text, target);
+  if (byHand !== undefined) adopted.policy = byHand;
   // An agent that is adopted again keeps its proposal, so that it gains nothing unasked.
   const { readsOnly, works, needs } = earlier?.adopted ?? readJob(agent, text, inventory);
   if (readsOnly) adopted.readsOnly = true;
@@ -68,7 +72,9 @@ export function prepareAdoption(
     setsTools: true,
   });
   const hasBrokenHook = agent.guard === 'broken' && !agent.protection?.wiring;
-  return { request, record, change, hasBrokenHook };
+  const loaded = loadAgent(change.agent.after ?? '');
+  const policy = policyIn(change.files[0]?.after);
+  return { request, record, change, loaded, policy, hasBrokenHook };
 }
 
 function readJob(

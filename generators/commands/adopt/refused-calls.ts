@@ -1,8 +1,6 @@
 // Asks the proposed policy about the commands and files that a prompt shows.
 
 import { detect } from '../../catalog/detect/index.ts';
-import { policyIn } from '../../catalog/render/policy.ts';
-import { loadAgent } from '../../claude/loader.ts';
 import { EDIT_TOOLS, GUARDED_TOOLS, holdsAny, SHELL_TOOLS } from '../../claude/tools.ts';
 import {
   askGuard,
@@ -41,7 +39,7 @@ const CHANGES_BY_SUBCOMMAND = /^(git|gh|kubectl|helm|terraform|aws|docker([ -]co
 const OWN_TESTS = /^\S+ (?:(?:the|all|full|unit|existing|relevant|affected|project's) )*tests?$/;
 
 export function refusedInPrompt(proposal: AdoptionProposal, root: string): RefusedCommand[] {
-  const { body } = loadAgent(proposal.change.agent.after ?? '');
+  const { body } = proposal.loaded;
   return refusedAmong(findCommands(body), proposal, root);
 }
 
@@ -61,8 +59,8 @@ export function refusedRuns(
   root: string,
   shown: PromptCommand[],
 ): RefusedCommand[] {
-  const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
-  const policy = policyIn(proposal.change.files[0]?.after);
+  const { fields, body } = proposal.loaded;
+  const { policy } = proposal;
   if (policy?.shell !== 'read-only' || !holdsAny(fields, SHELL_TOOLS)) return [];
   const named = [...policy.run.map(entryText), ...shown.map(({ command }) => command)];
   if (named.some((command) => !/^(git|gh) /.test(command))) return [];
@@ -81,7 +79,7 @@ function refusedAmong(
   proposal: AdoptionProposal,
   root: string,
 ): RefusedCommand[] {
-  if (!holdsAny(loadAgent(proposal.change.agent.after ?? '').fields, SHELL_TOOLS)) return [];
+  if (!holdsAny(proposal.loaded.fields, SHELL_TOOLS)) return [];
   return commands.flatMap(({ command, isOrdered }) => {
     const input = { command: command.replace(PLACEHOLDER, VALUE) };
     const refusal = ask(proposal, root, 'Bash', input);
@@ -94,7 +92,7 @@ function refusedAmong(
 
 /** The files that the prompt orders to be written, and that the agent could write until now. */
 export function refusedWrites(proposal: AdoptionProposal, root: string): RefusedWrite[] {
-  const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
+  const { fields, body } = proposal.loaded;
   if (!holdsAny(fields, GUARDED_TOOLS)) return [];
   const hasWriter = holdsAny(fields, EDIT_TOOLS) || proposal.record.hook?.kind === 'work';
   return findWriteOrders(body).flatMap((glob) => {
@@ -107,12 +105,11 @@ export function refusedWrites(proposal: AdoptionProposal, root: string): Refused
 
 /** What the user denied with a flag is meant to be refused, and is left out. */
 function ask(
-  { change }: AdoptionProposal,
+  { change, policy }: AdoptionProposal,
   folder: string,
   tool: string,
   input: Record<string, unknown>,
 ): GuardRefusal | undefined {
-  const policy = policyIn(change.files[0]?.after);
   if (!policy) return undefined;
   const question = { agent: change.name, folder, tool, input };
   const refusal = askGuard({ ...question, policy });

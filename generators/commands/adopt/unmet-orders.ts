@@ -1,8 +1,6 @@
 // An agent is not adopted unasked where its guard would keep it from doing what its prompt says.
 
-import { policyIn } from '../../catalog/render/policy.ts';
 import { allowFlags, commandAbout } from '../../check/verdict/allow-command.ts';
-import { loadAgent } from '../../claude/loader.ts';
 import { holdsAny, SHELL_TOOLS, toolList } from '../../claude/tools.ts';
 import { combinedOverrides } from '../../install/render-again.ts';
 import type { Overrides } from '../../lock/lock.ts';
@@ -45,7 +43,7 @@ export function refuseUnmetOrders(
   if (stuck.length > 0) {
     // The widest preset for its tools refuses the least.
     const hook = holdsAny(agent.fields, SHELL_TOOLS) ? 'work' : 'paths';
-    const edit = policyIn(proposal.change.files[0]?.after)?.edit ?? [];
+    const edit = proposal.policy?.edit ?? [];
     const allowPaths = hook === 'paths' ? edit : typed.allowPaths;
     const wider: Overrides = {
       ...typed,
@@ -69,7 +67,7 @@ export function refuseUnmetOrders(
 }
 
 function findUnmetOrders(proposal: AdoptionProposal, root: string): UnmetOrders {
-  const { fields, body } = loadAgent(proposal.change.agent.after ?? '');
+  const { fields, body } = proposal.loaded;
   const shown = refusedInPrompt(proposal, root).filter(({ isOrdered }) => isOrdered);
   const commands = [...shown, ...refusedRuns(proposal, root, shown)];
   const writes = refusedWrites(proposal, root);
@@ -81,7 +79,7 @@ function findUnmetOrders(proposal: AdoptionProposal, root: string): UnmetOrders 
   const cure: Overrides = { allowCommands: commands.flatMap(({ allowWith }) => allowWith) };
   const globs = writes.filter(({ canAllow }) => canAllow).map(({ glob }) => glob);
   // A typed path replaces the whole project, so what it may edit already is named again.
-  const edit = policyIn(proposal.change.files[0]?.after)?.edit ?? [];
+  const edit = proposal.policy?.edit ?? [];
   if (globs.length > 0) cure.allowPaths = [...edit, ...globs];
   if (tools.length > 0) cure.fields = { tools: [...toolList(fields.tools), ...tools].join(',') };
 
