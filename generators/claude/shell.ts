@@ -1,5 +1,6 @@
+// On Windows every `check` comes here, and loading fs-extra would slow a small one.
+import { existsSync } from 'node:fs';
 import { win32 } from 'node:path';
-import fs from 'fs-extra';
 
 const USUAL_PLACES = [
   'C:\\Program Files\\Git\\bin\\bash.exe',
@@ -14,7 +15,7 @@ export function posixShell(env: NodeJS.ProcessEnv): string | undefined {
 /** Looks where Claude Code does. A bare `bash` on Windows is often the launcher of WSL. */
 export function findGitBash(
   env: NodeJS.ProcessEnv,
-  exists: (path: string) => boolean = fs.existsSync,
+  exists: (path: string) => boolean = existsSync,
 ): string | undefined {
   const named = env.CLAUDE_CODE_GIT_BASH_PATH ?? '';
   if (/^(ba)?sh(\.exe)?$/i.test(win32.basename(named)) && exists(named)) return named;

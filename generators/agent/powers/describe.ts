@@ -61,12 +61,11 @@ export function describePowers(powers: Powers): PowersText {
     powers.skills.length > 0 ? [{ label: 'skill', text: powers.skills.join(', ') }] : [];
   const others = [...skills, ...unjudgedRows(powers), ...settings];
   const limits = limitRows(powers);
-  const { label, policy } = powers.guard;
   const tools = toolsText(powers);
   const inFull = tools.startsWith('all') ? 'every tool, since there is no allowlist' : tools;
   return {
     tools,
-    guard: openingEntries(policy).length > 0 ? `${label} (any program)` : label,
+    guard: guardText(powers),
     runs,
     edits,
     others,
@@ -88,7 +87,11 @@ export function describeRemarks(powers: Powers): string[] {
   return [...unjudgedRows(powers).map(({ text }) => text), ...describeSettings(powers)];
 }
 
-function toolsText(powers: Powers): string {
+export function guardText({ guard: { label, policy } }: Powers): string {
+  return openingEntries(policy).length > 0 ? `${label} (any program)` : label;
+}
+
+export function toolsText(powers: Powers): string {
   const { all, denied, overrides, inheritedServers, refused } = powers;
   const tools = toolNames(powers);
   if (refused) return 'none: it cannot start';

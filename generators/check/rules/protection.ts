@@ -1,6 +1,7 @@
 // These rules present the faults that verdict/ finds. They find none themselves.
 import { hooksSwitch } from '../../claude/settings.ts';
 import { displayPath } from '../../shared/paths.ts';
+import { cached } from '../../shared/values.ts';
 import type { LoadedAgent } from '../agent.ts';
 import { defineRule, type Problem, quote, type Severity } from '../rule.ts';
 import type { Fault, FaultCode } from '../verdict/fault.ts';
@@ -19,6 +20,9 @@ const FAULT_RULES: Record<Exclude<FaultCode, 'hooks-disabled'>, [Severity, strin
   'start-check': ['error', 'The start check cannot pass, or is turned off'],
 };
 
+/** Listing them reads scripts from disk, and each of these rules asks. */
+const faultsByAgent = new WeakMap<LoadedAgent, Fault[]>();
+
 export const faultRules = Object.entries(FAULT_RULES).map(([id, [severity, summary]]) =>
   defineRule({
     id: id as FaultCode,
@@ -27,7 +31,7 @@ export const faultRules = Object.entries(FAULT_RULES).map(([id, [severity, summa
     mendedInSettings: true,
     check(agent) {
       if (agent.hooks.length === 0 && agent.protection.faults.length === 0) return [];
-      return listFaults(agent)
+      return cached(faultsByAgent, agent, () => listFaults(agent))
         .filter(({ code }) => code === id)
         .map(asProblem);
     },

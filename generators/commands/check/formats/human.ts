@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { describePowers, describeRemarks } from '../../../agent/powers/describe.ts';
+import { describeRemarks, guardText, toolsText } from '../../../agent/powers/describe.ts';
 import type { Severity } from '../../../check/finding.ts';
 import type { AgentSummary } from '../../../check/inspect.ts';
 import { PAINT, showFindings } from '../../../check/show.ts';
@@ -45,9 +45,9 @@ function agentTable({ agents, cwd }: CheckReport): string {
     if (!agent.active) remarks.push('hidden');
     let label = clipped(agent.name, NAME_WIDTH);
     if (remarks.length > 0) label += color.dim(` (${remarks.join(', ')})`);
-    const text = describePowers(agent.powers);
-    const guard = agent.guard === 'broken' ? color.red(agent.guard) : text.guard;
-    rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, escapeControls(text.tools)]);
+    const tools = escapeControls(toolsText(agent.powers));
+    const guard = agent.guard === 'broken' ? color.red(agent.guard) : guardText(agent.powers);
+    rows.push([label, clipped(agent.model, MODEL_WIDTH), guard, tools]);
   }
   return rows.length > 0 ? table(['Agent', 'Model', 'Guard', 'Tools'], rows) : '';
 }
