@@ -16,9 +16,12 @@ import { cached } from '../shared/values.ts';
 import type { AgentSource } from './agent.ts';
 
 type Place = Pick<AgentSource, 'agentFolder' | 'disk' | 'cwd' | 'env'>;
+type PlaceWithSettings = Place & { settings: Settings };
 
 /** Makes a function of an agent's folder run once for that folder in each check. */
-export function oncePerFolder<T>(read: (agent: AgentSource) => T): (agent: AgentSource) => T {
+export function oncePerFolder<T, Agent extends Place = AgentSource>(
+  read: (agent: Agent) => T,
+): (agent: Agent) => T {
   const results = new WeakMap<AgentFolder, T>();
   return (agent) => cached(results, agent.agentFolder, () => read(agent));
 }
@@ -42,17 +45,13 @@ export const manifestAround = oncePerFolder(({ disk, agentFolder }): Record<stri
   return agentFolder.plugin ? readJson(disk, manifestFileOf(agentFolder.root)).values : {};
 });
 
-const sessions = new WeakMap<AgentFolder, Session>();
-
 /** Undefined for a loose folder of agents, which are meant for projects that are not known. */
-export function sessionAround(agent: Place & { settings: Settings }): Session | undefined {
+export const sessionAround = oncePerFolder((agent: PlaceWithSettings): Session | undefined => {
   const { disk, env, cwd, agentFolder, settings } = agent;
   const { scope, root, plugin: name } = agentFolder;
   if (scope === 'folder') return undefined;
   const plugin = name === undefined ? undefined : { name, root };
   const readServers = (): Servers =>
     findServers(disk, env, projectsAround(agent), settings.files, plugin);
-  return cached(sessions, agentFolder, () =>
-    createSession(scope === 'project' ? root : projectRoot(cwd), env, settings, readServers),
-  );
-}
+  return createSession(scope === 'project' ? root : projectRoot(cwd), env, settings, readServers);
+});

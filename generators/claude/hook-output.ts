@@ -1,6 +1,6 @@
 // What Claude Code makes of a PreToolUse hook's answer.
 
-import { isMap, isText, parseJsonMap } from '../shared/values.ts';
+import { isMap, isText, mapAt, parseJsonMap } from '../shared/values.ts';
 
 const DECISIONS: unknown[] = [undefined, 'approve', 'block'];
 const PERMISSION_DECISIONS: unknown[] = [undefined, 'allow', 'deny', 'ask', 'defer'];
@@ -43,7 +43,7 @@ function jsonDefect(output: Record<string, unknown>): string | undefined {
 }
 
 function denialIn(output: Record<string, unknown>): string | undefined {
-  const specific = isMap(output.hookSpecificOutput) ? output.hookSpecificOutput : {};
+  const specific = mapAt(output, 'hookSpecificOutput');
   if (specific.permissionDecision === 'deny' || specific.permissionDecision === 'ask') {
     return String(specific.permissionDecisionReason ?? '');
   }

@@ -39,7 +39,6 @@ export type ParsedPolicy =
 
 /** Users edit this file, so any mistake in it is named, and nothing runs on a guess. */
 export function readPolicy(file: string): Policy {
-  if (!fs.existsSync(file)) refuse(`the policy ${file} is missing`, FIX_POLICY);
   const parsed = parsePolicy(fs.readFileSync(file, 'utf8'));
   return parsed.policy ?? refuse(`in the policy ${file}, ${parsed.problem}`, FIX_POLICY);
 }

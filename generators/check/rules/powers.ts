@@ -33,7 +33,7 @@ function unguardedTools(agent: LoadedAgent, tools: string[]): string[] {
 export function readOnlyClaim(agent: LoadedAgent): Locator | undefined {
   const phrase = SAYS_READ_ONLY.exec(agent.description)?.[0];
   if (phrase) return { key: 'description', text: phrase };
-  const denied = toolsNamedIn(agent.fields.disallowedTools);
+  const { denied } = agent.powers;
   if (denied.includes('Write') && denied.includes('Edit')) return { key: 'disallowedTools' };
   if (agent.fields.permissionMode === 'plan') return { key: 'permissionMode' };
   const inPrompt = PROMPT_SAYS_READ_ONLY.exec(agent.loaded.body)?.[0];

@@ -150,7 +150,7 @@ export const promptNeedsTool = defineRule({
   id: 'prompt-needs-tool',
   severity: 'warning',
   summary: 'The prompt orders the use of a tool that the agent lacks',
-  *check({ bytes, file, fields, powers }) {
+  *check({ bytes, file, powers }) {
     if (powers.refused || !bytes.includes(' tool')) return;
     const text = bytes.toString();
     const promptStart = splitFrontmatter(text)?.end ?? 0;
@@ -161,7 +161,7 @@ export const promptNeedsTool = defineRule({
       // The settings' part in this has a finding of its own.
       if (powers.overrides.some((each) => each.contradictsFile && each.values.includes(tool)))
         continue;
-      const isDenied = toolsNamedIn(fields.disallowedTools).includes(tool);
+      const isDenied = powers.denied.includes(tool);
       const remedy = isDenied ? 'Remove it from "disallowedTools"' : 'Add it to "tools"';
       yield {
         // The agent's `text` holds only the start of the prompt, so the whole is given here.

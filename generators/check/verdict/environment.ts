@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { findSetting } from '../../claude/session.ts';
 import type { SettingsFile } from '../../claude/settings.ts';
 import { isWithin, projectRoot } from '../../shared/paths.ts';
-import { isMap } from '../../shared/values.ts';
+import { mapAt } from '../../shared/values.ts';
 import type { AgentFacts } from './agent.ts';
 
 interface HarmfulVariable {
@@ -51,7 +51,7 @@ export function findHarmfulVariable(
   files: SettingsFile[],
   programs: string[],
 ): HarmfulVariable | undefined {
-  const names = files.flatMap(({ values: { env } }) => (isMap(env) ? Object.keys(env) : []));
+  const names = files.flatMap(({ values }) => Object.keys(mapAt(values, 'env')));
   for (const name of names) {
     const row = VARIABLES.find(({ names }) => names.test(name));
     if (!row || !programs.some((program) => row.programs?.test(program) ?? true)) continue;

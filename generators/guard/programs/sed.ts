@@ -5,7 +5,7 @@ import { parseOptions, valuesOf } from './options.ts';
 
 const SED_WAY = "Use sed only to print, without -i, w or e, as in: sed -n '10,40p' file";
 const SED_FLAGS = '-n -E -r -s -u -z --quiet --silent --regexp-extended';
-const SED_IN_PLACE = /^-[nErsuz]*[iI]|^--in-place/;
+export const SED_IN_PLACE = /^-[nErsuz]*[iI]|^--in-place/;
 const SED_DELIMITERS = ['/', '\\|', '#', ',', ':', '@', '!', '%', '~'];
 
 export function checkSed(args: Arg[]): void {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isFolder } from '../project.ts';
 import { readConfigs } from './configs.ts';
-import { expandGlob } from './expand.ts';
+import { findMatches } from './expand.ts';
 import type { Runner } from './runner.ts';
 
 const DOTNET_LOGGER = /^console(;verbosity=\w+)?$/;
@@ -100,7 +100,7 @@ function readBuildFile(folder: string, module: string): string {
 function dotnetExample(command: string, folder: string): string {
   const settings = readConfigs(folder, ['global.json']);
   if (!settings.includes('Microsoft.Testing.Platform')) return `${command} --filter 'Name'`;
-  const projects = expandGlob(folder, '{,*/,*/*/}*.{csproj,fsproj,props}').slice(
+  const projects = findMatches(folder, '{,*/,*/*/}*.{csproj,fsproj,props}').slice(
     0,
     MAX_MODULES_READ,
   );

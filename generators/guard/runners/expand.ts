@@ -18,7 +18,7 @@ export function splitGlob(text: string): { base: string; pattern: string } {
 }
 
 /** The files and folders that a shell or a runner could take the pattern for. */
-export function expandGlob(folder: string, pattern: string): string[] {
+export function findMatches(folder: string, pattern: string): string[] {
   const depth = pattern.includes('**') ? Number.POSITIVE_INFINITY : pattern.split('/').length;
   const namesHidden = /(^|[/{,])\./.test(pattern);
   // On macOS some runners ignore case, and mocha tries extensions on a name that has none.

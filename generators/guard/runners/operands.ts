@@ -4,7 +4,7 @@ import { isFolder, joinAsTyped, nativePath, ownPath, realPath } from '../project
 import { quoted, refuse } from '../refusal.ts';
 import { exactText } from '../shell/args.ts';
 import type { Arg, Place } from '../types.ts';
-import { expandGlob, searchFolder, splitGlob } from './expand.ts';
+import { findMatches, searchFolder, splitGlob } from './expand.ts';
 import type { Runner } from './runner.ts';
 import type { Search } from './searches.ts';
 
@@ -142,7 +142,7 @@ function isTestOperand(operand: Operand, runner: Runner): boolean {
 function checkExpansion({ source, target, pattern }: Operand, run: Run): void {
   if (matchesOnlyTestNames(pattern)) return;
   const { search, place } = run;
-  const matches = pattern ? expandGlob(target, pattern) : [target].filter(isFolder);
+  const matches = pattern ? findMatches(target, pattern) : [target].filter(isFolder);
   const files = matches.flatMap((match) => {
     if (!isFolder(match)) return [match];
     return search ? searchFolder(match, search) : [];

@@ -1,6 +1,7 @@
 // Which files a program writes, moves or deletes, going by its arguments.
 
 import { hasOption, type Parsed, valuesOf } from '../programs/options.ts';
+import { SED_IN_PLACE } from '../programs/sed.ts';
 import { exactArg, isWord } from '../shell/args.ts';
 import type { Arg } from '../types.ts';
 import { findFormatted } from './formatters.ts';
@@ -128,7 +129,7 @@ function changedByRsync({ options, operands }: Parsed): Change[] {
 }
 
 function editedBySed(parsed: Parsed, { words }: Run): Change[] {
-  if (!words.some(({ text }) => /^-[nErsuz]*[iI]|^--in-place/.test(text))) return [];
+  if (!words.some(({ text }) => SED_IN_PLACE.test(text))) return [];
   // The sed of macOS takes the backup's ending as a word of its own.
   const next = words[words.findIndex((word) => isWord(word, '-i')) + 1];
   const ending = next?.exact && /^(\.\w+)?$/.test(next.text) ? next : undefined;
