@@ -10,6 +10,7 @@ import { policyText } from '../../guard/index.ts';
 import { refuseWidening, type SourceAgent } from '../../install/exportable.ts';
 import { normalized } from '../../shared/read.ts';
 import { listed } from '../../shared/terminal/text.ts';
+import { cached } from '../../shared/values.ts';
 import { pointerFile, policyFile } from '../../wiring/files.ts';
 import { pointerText } from '../../wiring/hook-program.ts';
 import { identifyCommand } from '../../wiring/identify.ts';
@@ -17,7 +18,7 @@ import { withoutStartCheck } from '../../wiring/start-check.ts';
 import type { ExportKind } from '../../wiring/target.ts';
 import type { PortableAgent } from './agent.ts';
 import type { ExportSource } from './source.ts';
-import { copyScripts, copySkill, skillFinder } from './source-files.ts';
+import { copyScripts, copySkill, type SkillCopy, skillFinder } from './source-files.ts';
 import { tieNotices } from './ties.ts';
 
 const PRIVATE = 'ignored by git, private or outside the project';
@@ -25,6 +26,8 @@ const PRIVATE = 'ignored by git, private or outside the project';
 export function portableAgents(source: ExportSource, kind: ExportKind): Promise<PortableAgent[]> {
   refuseWidening(source.agents, kind === 'plugin' ? 'A plugin' : undefined);
   const findSkill = skillFinder(source);
+  // Agents often share a skill, and each copy asks git about its files.
+  const copies = new Map<Skill, Promise<SkillCopy | undefined>>();
   const agents = source.agents.map(async (agent) => {
     const text = normalized(source.disk.text(agent.file) ?? '');
     const portable: PortableAgent = {
@@ -39,7 +42,9 @@ export function portableAgents(source: ExportSource, kind: ExportKind): Promise<
     addFields(portable, agent.fields, kind);
     await addGuard(portable, agent, source);
     for (const name of new Set(toolList(withoutStartCheck(agent.fields.skills)))) {
-      await addSkill(portable, name, findSkill(name), source);
+      const skill = findSkill(name);
+      const copy = skill && (await cached(copies, skill, () => copySkill(source, skill)));
+      addSkill(portable, name, skill, copy);
     }
     portable.notices.push(...tieNotices(portable, agent, kind));
     return portable;
@@ -105,14 +110,13 @@ async function addGuard(
   }
 }
 
-async function addSkill(
+function addSkill(
   portable: PortableAgent,
   name: string,
   skill: Skill | undefined,
-  source: ExportSource,
-): Promise<void> {
+  copy: SkillCopy | undefined,
+): void {
   const { notices } = portable;
-  const copy = skill && (await copySkill(source, skill));
   if (copy) {
     if (!portable.ownSkills.includes(copy.name)) portable.ownSkills.push(copy.name);
     Object.assign(portable.files, copy.files);

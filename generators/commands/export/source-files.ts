@@ -22,7 +22,7 @@ interface Copy {
   leftOut: string[];
 }
 
-interface SkillCopy extends Copy {
+export interface SkillCopy extends Copy {
   /** The name of its folder in the export. */
   name: string;
 }

@@ -38,6 +38,12 @@ interface OwnPart {
   required: boolean;
 }
 
+/** How and where the allowed command looks for files. */
+interface OwnSearch {
+  search: Search;
+  starts: Arg[];
+}
+
 /** Accepts the allowed arguments in any order, with filters among them. */
 export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): void {
   const { runner, name } = allowed;
@@ -77,7 +83,7 @@ export function checkFilters(allowed: AllowedRun, args: Arg[], place: Place): vo
     checkArguments({ ...allowed, args: [...ownBefore, ...ownAfter] }, [...before, ...after], place);
     const added = after.filter((arg) => !ownAfter.some((own) => sameWord(own, arg)));
     const files = runner.operands === 'names' ? [] : added.filter((arg) => !mayStartWith(arg, '-'));
-    const run = describeRun(allowed, args, place);
+    const run = describeRun(allowed, args, place, allowedSearch(allowed, place));
     for (const file of files) checkOperand(file, run);
   }
 }
@@ -99,7 +105,8 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
   const { runner, name } = allowed;
   const parts = ownParts(allowed, place);
   const unused = [...parts];
-  const run = describeRun(allowed, args, place);
+  const ownSearch = allowedSearch(allowed, place);
+  const run = describeRun(allowed, args, place, ownSearch);
   const keptOperands: Arg[] = [];
   let hasOperand = false;
   let openList: Arg | undefined;
@@ -137,12 +144,15 @@ function checkArguments(allowed: AllowedRun, args: Arg[], place: Place): void {
   if (runner.operands === 'scripts' && !hasOperand && parts.some((part) => part.isOperand)) {
     refuse(`without a file, ${quoted(name)} would run more than the allowed command does`);
   }
-  checkWiderSearch(allowed, run, hasOperand ? keptOperands : undefined);
+  checkWiderSearch(ownSearch, run, hasOperand ? keptOperands : undefined);
 }
 
-function describeRun(allowed: AllowedRun, args: Arg[], place: Place): Run {
-  const { runner } = allowed;
-  const own = allowedSearch(allowed, place);
+function describeRun(
+  { runner }: AllowedRun,
+  args: Arg[],
+  place: Place,
+  own: OwnSearch | undefined,
+): Run {
   return {
     runner,
     place,
@@ -153,11 +163,7 @@ function describeRun(allowed: AllowedRun, args: Arg[], place: Place): Run {
   };
 }
 
-/** How and where the allowed command looks for files. */
-function allowedSearch(
-  allowed: AllowedRun,
-  place: Place,
-): { search: Search; starts: Arg[] } | undefined {
+function allowedSearch(allowed: AllowedRun, place: Place): OwnSearch | undefined {
   const search = allowed.runner.search?.(joinTexts(allowed.args), place.folder);
   if (!search) return undefined;
   const operands = ownParts(allowed, place).flatMap((part) => (part.isOperand ? part.words : []));
@@ -169,9 +175,8 @@ function allowedSearch(
  * An added `--recursive`, or an operand or option that is left out, can make a runner take more
  * files than the allowed command does. `kept` is undefined if the call has no operand at all.
  */
-function checkWiderSearch(allowed: AllowedRun, run: Run, kept: Arg[] | undefined): void {
+function checkWiderSearch(own: OwnSearch | undefined, run: Run, kept: Arg[] | undefined): void {
   if (!run.search) return;
-  const own = allowedSearch(allowed, run.place);
   const searchesAlike = own?.search.takes.source === run.search.takes.source;
   for (const start of kept ?? run.search.defaults.map((name) => exactArg(name))) {
     const isOwnStart = own?.starts.some((other) => sameWord(other, start));
