@@ -4,7 +4,7 @@ import { Validator } from 'jsonschema';
 import { test } from 'uvu';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
 import { posixTest } from '../support/platform.ts';
-import { fixture, snapshot } from '../support/project.ts';
+import { fixture, project, snapshot } from '../support/project.ts';
 import { A, agent, hooked, repoWith, rulesIn, settings } from './support.ts';
 
 const BROKEN = '---\nmodel: haiku\n---\n';
@@ -238,6 +238,18 @@ for (const { version, path } of CLAUDES) {
 
 test('--probe reports a file that Claude Code loads against our verdict', () => {
   const repo = repoWith({ [A]: agent(`metadata: [${'x, '.repeat(30_000)}]`) });
+  const { json } = repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path, '--json']);
+  assert.deepEqual(
+    [json.probe.status, ...json.findings.map(({ rule }) => rule)],
+    ['missing', 'too-complex', 'probe-differs'],
+  );
+});
+
+test('--probe reports such a file beside a package that has agents too', () => {
+  const repo = project({
+    [A]: agent(`metadata: [${'x, '.repeat(30_000)}]`),
+    'api/.claude/agents/b.md': agent('tools: Read', 'b'),
+  });
   const { json } = repo.run(['check', '--probe', '--claude', NEWEST_CLAUDE.path, '--json']);
   assert.deepEqual(
     [json.probe.status, ...json.findings.map(({ rule }) => rule)],

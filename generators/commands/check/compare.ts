@@ -104,7 +104,7 @@ async function agentDifferences(
     const what = `does not list ${quote(name)}, which this check expects to load. ${why}`;
     findings.push(difference(probe, file, what));
   }
-  const below = inspectAgents({ ...options, paths: [folder] });
+  const below = inspectAgents({ ...options, paths: [folder], packages: [] });
   const inFolder = below.filter(({ scope }) => !isPlugin || scope === 'plugin');
   const isWholeFolder = selected.length >= inFolder.length;
   for (const name of unexpectedNames(listing, inFolder)) {
