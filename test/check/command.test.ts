@@ -257,6 +257,16 @@ test('--probe reports such a file beside a package that has agents too', () => {
   );
 });
 
+test('the hint for an unknown agent names each agent here once', () => {
+  const repo = repoWith({
+    [A]: agent('tools: Read', 'first'),
+    '.claude/agents/b.md': agent('tools: Read', 'second'),
+    ...settings({ agent: 'long-gone-name' }),
+  });
+  const [{ hint }] = repo.run(['check', '--json']).json.findings;
+  assert.match(hint, /The agents here are "first" and "second"\.$/);
+});
+
 test('--probe reports a settings file that only Claude Code knows to be invalid', () => {
   const values = { extraKnownMarketplaces: { a: { source: { source: 'nope' } } } };
   const repo = repoWith({ [A]: agent(), ...settings(values) });

@@ -156,7 +156,7 @@ function agentMeantBy(reference: Reference, { agents, plugin, cwd }: Reach): str
 }
 
 function guessHint({ name }: Reference, { agents }: Reach): string {
-  const names = agents.filter(({ loads }) => loads).map((agent) => agent.name);
+  const names = [...new Set(agents.filter(({ loads }) => loads).map((agent) => agent.name))];
   const likely = closest(name, [...names, ...BUILT_IN_AGENTS]);
   if (likely) return `Did you mean "${likely}"?`;
   if (names.length === 0) return 'Create that agent, or remove the name.';
