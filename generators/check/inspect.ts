@@ -1,3 +1,4 @@
+import { buildPowers } from '../agent/powers/powers.ts';
 import { type AgentFolder, userFolder } from '../claude/folders.ts';
 import { splitFrontmatter } from '../claude/frontmatter.ts';
 import { readSettings, type Settings } from '../claude/settings.ts';
@@ -108,7 +109,8 @@ function checkPlugin(context: LintContext, root: string, files: CheckedFile[]): 
   const { isRejected, violations } = checkManifest(context, root);
   for (const { candidate, summary } of isRejected ? files : []) {
     if (summary?.scope !== 'plugin' || candidate.agentFolder.root !== root) continue;
-    Object.assign(summary, { name: null, active: false, tools: [], allTools: false });
+    const powers = buildPowers({ fields: { tools: [] } });
+    Object.assign(summary, { name: null, active: false, tools: [], allTools: false, powers });
   }
   return violations.map((violation) => toFinding(violation));
 }

@@ -267,6 +267,16 @@ test('the hint for an unknown agent names each agent here once', () => {
   assert.match(hint, /The agents here are "first" and "second"\.$/);
 });
 
+test('an agent of a plugin that does not load is shown with no powers', () => {
+  const repo = repoWith({
+    '.claude-plugin/plugin.json': '{"name":"kit","agents":"./agents/"}',
+    'agents/a.md': agent('tools: Read, mcp__db__drop'),
+  });
+  const { stdout } = repo.run(['check']);
+  assert.match(stdout, /error plugin-manifest/);
+  assert.doesNotMatch(stdout, /no guard checks/);
+});
+
 test('--probe reports a settings file that only Claude Code knows to be invalid', () => {
   const values = { extraKnownMarketplaces: { a: { source: { source: 'nope' } } } };
   const repo = repoWith({ [A]: agent(), ...settings(values) });
