@@ -6,7 +6,7 @@ import { Disk } from '../shared/disk.ts';
 import { displayPath } from '../shared/paths.ts';
 import { combined, type FileChange, inSafeOrder, type Plan } from '../shared/plan/plan.ts';
 import { readText } from '../shared/read.ts';
-import { distinctBy } from '../shared/values.ts';
+import { distinctBy, once } from '../shared/values.ts';
 import { GUARD_SCRIPT } from '../wiring/files.ts';
 import { planAttributes, stopIgnoringLocalSettings } from '../wiring/git-files.ts';
 import { ownCommandsIn, withoutHandlers } from '../wiring/settings-edit.ts';
@@ -64,12 +64,8 @@ export function planInstall(
   const agents = distinctBy([...rewiring.agents, ...planned], ({ path }) => path);
   if (agents.length === 0 && !facts.cleansUp)
     return { plan: [], hookFiles: [], lostEdits: [], lock };
-  // Reading every agent is put off until there is something to delete.
-  let needed: StillNeeded | undefined;
-  const neededNow = (): StillNeeded => {
-    needed ??= neededAfter(target, records, agents);
-    return needed;
-  };
+  // Parsing every agent is put off until there is something to delete.
+  const neededNow = once(() => neededAfter(target, records, agents));
 
   const changed = changes.map(({ record }) => record);
   const written = [...partsFor(target, changed), ...rewiring.parts];

@@ -36,6 +36,12 @@ interface Effects {
 }
 
 export function traceEffects(command: string, folder: Folder): Effects {
+  return folder.repo.remember(`effects ${folder.path}\n${command}`, () =>
+    followTasks(command, folder),
+  );
+}
+
+function followTasks(command: string, folder: Folder): Effects {
   const tasks = tasksIn(folder);
   const own = tasks.filter((task) => task.command === command);
   const reached = new Set(own.length > 0 ? own : tasksCalled(command, tasks));

@@ -7,6 +7,7 @@ import { inspectAgents } from '../check/inspect.ts';
 import { readLock } from '../lock/lock.ts';
 import type { Context } from '../shared/command.ts';
 import { UserError } from '../shared/errors.ts';
+import { once } from '../shared/values.ts';
 import { agentFile, agentsFolder, type Target } from '../wiring/target.ts';
 
 /** A template as the picker, `--recommended` and `list` present it. */
@@ -52,12 +53,12 @@ export async function listOffers(
   const inUse = records.filter(([name]) => exists(name)).map(([, record]) => record.template);
   const recommendations = await recommend(templates, context.cwd);
   const ours = records.filter(([, { source }]) => source === BUILTIN).map(([name]) => name);
-  const others = agentsIn(target, context).filter(({ name }) => !ours.includes(name));
+  const others = once(() => agentsIn(target, context).filter(({ name }) => !ours.includes(name)));
   return recommendations.map((recommendation) => {
     const { template } = recommendation;
     const installed = inUse.includes(template.id) || exists(defaultName(template));
     const isWanted = recommendation.suits && !installed;
-    const filledBy = isWanted ? findAgentInRole(template.role ?? [], others)?.name : undefined;
+    const filledBy = isWanted ? findAgentInRole(template.role ?? [], others())?.name : undefined;
     if (filledBy === undefined) return { ...recommendation, installed };
     return { ...recommendation, suits: false, reason: undefined, installed, filledBy };
   });

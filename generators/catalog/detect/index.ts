@@ -21,8 +21,10 @@ interface Request {
 }
 
 const DETECTORS: Record<DetectorName, (repo: Repo, request: Request) => Candidate[]> = {
-  testCommand: (repo, { cwd }) =>
-    testCommands(repo, displayPath(cwd, repo.root).replace(/^\.$/, '')),
+  testCommand: (repo, { cwd }) => {
+    const start = displayPath(cwd, repo.root).replace(/^\.$/, '');
+    return repo.remember(`test commands ${start}`, () => testCommands(repo, start));
+  },
   testRuns: (repo, { answers }) => completeRuns(repo, chosenTestCommands(answers)),
   testFilters: (repo, { answers }) => testFilters(repo, chosenTestCommands(answers)),
   testFiles: testFileGlobs,
