@@ -51,7 +51,7 @@ interface StillNeeded {
 
 /** Plans the agents' own files, and the guard, settings and lock that agents share. */
 export function planInstall(
-  { target, lock }: Snapshot,
+  { target, lock, unredacted }: Snapshot,
   changes: AgentChange[],
   facts: RepoFacts,
 ): InstallPlan {
@@ -62,8 +62,11 @@ export function planInstall(
     ...cleanup,
   ]);
   const agents = distinctBy([...rewiring.agents, ...planned], ({ path }) => path);
-  if (agents.length === 0 && !facts.cleansUp)
-    return { plan: [], hookFiles: [], lostEdits: [], lock };
+  if (agents.length === 0 && !facts.cleansUp) {
+    // The lock may still hold the secrets of a teammate's private agent.
+    const plan = unredacted.length > 0 ? planLock(target.folder, lock) : [];
+    return { plan, hookFiles: [], lostEdits: [], lock };
+  }
   // Parsing every agent is put off until there is something to delete.
   const neededNow = once(() => neededAfter(target, records, agents));
 

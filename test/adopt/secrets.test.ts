@@ -2,11 +2,13 @@
 import fs from 'fs-extra';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { parseDocument } from 'yaml';
 import { create, edit } from '../support/expect.ts';
 import { fixture, project, snapshot } from '../support/project.ts';
 import { AGENTS, agentText, run } from './support.ts';
 
 const DB = `${AGENTS}/mydb.md`;
+const LOCK = '.claude/subagents.lock.yaml';
 const SERVER = `mcpServers:
   - pg:
       command: pg-mcp
@@ -121,6 +123,24 @@ test('update cleans a lock of format 2, whose agents still come back as they wer
   run(repo, ['status']);
   run(repo, ['remove', 'mydb', 'shared']);
   assert.equal(snapshot(repo.root), originals);
+});
+
+test("update cleans a lock of format 2 that lists only a teammate's private agent", () => {
+  const { files } = fixture('lock-2.json');
+  const lock = parseDocument(files[LOCK]);
+  lock.deleteIn(['agents', 'shared']);
+  const repo = project({ ...files, [LOCK]: lock.toString() });
+  fs.removeSync(repo.path(`${AGENTS}/shared.md`));
+  const clone = cloneOf(repo);
+  assert.equal(committedWith(clone, 'hunter2'), [LOCK]);
+
+  assert.match(run(clone, ['update']).output, 'earlier commits');
+  assert.equal(committedWith(clone, 'hunter2'), []);
+  assert.is(clone.git('status', '--short').trim(), `M  ${LOCK}`);
+
+  repo.write({ [LOCK]: clone.read(LOCK) });
+  run(repo, ['update']);
+  run(repo, ['status', '--strict']);
 });
 
 test.run();

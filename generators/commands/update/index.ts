@@ -141,7 +141,9 @@ async function update(
           from && wrap(escapeControls(`${name} is the agent that was named ${from}.`)),
       ),
       ...skipped.map(showSkipped),
-      agents.length === 0 && 'No agent was generated here, so there is nothing to update.',
+      agents.length === 0 &&
+        !hasWork &&
+        'No agent was generated here, so there is nothing to update.',
       done.length > 0 && wrap(`${headline(hasWork, dryRun)}: ${doneNames}.`),
       dryRun && widens && NEEDS_CONSENT,
       dryRun && DRY_RUN,
