@@ -221,6 +221,7 @@ posixTest(
       profiler: ['tools: Bash', 'Run the load tests.'],
       quoter: ['tools: Edit, Bash', longQuotes.join('\n')],
       planner: ['tools: Bash, Skill', 'Invoke the `roadmap` skill.'],
+      expert: ['tools: Bash', '* Write or edit files in the house style.'],
     };
     const repo = repoWith(agents, { 'package.json': '{"scripts":{"test":"node --test"}}' });
     const refused = adopt(repo, Object.keys(agents), 1).agents;
@@ -232,6 +233,7 @@ posixTest(
         'profiler --hook work',
         "quoter --allow-command 'git commit *' --allow-command 'gh pr create *' --allow-command 'docker compose -f ci.yml up'",
         'planner --tools Bash,Skill',
+        "expert --hook work --allow-path '**'",
       ],
     );
     run(repo, [

@@ -45,6 +45,7 @@ const PHRASES: [string, string[]][] = [
 ];
 
 const RUN_ORDER = String.raw`(?:(?:re.?)?run|execute) ${FEW_WORDS}(?:tests?|specs|lint(?:ers?|ing)?|build|type.?check\w*|benchmarks?|scan(?:ner)?s?|profilers?|scripts?)\b`;
+const CHANGE_ORDER = String.raw`(?:(?:write|create) (?:or|and) )?(?:edit|modify) (?:the )?(?:source |code )?files\b`;
 const SKILL_ORDER = String.raw`(?:invoke|use|run|call|load) the [*\x60/]*([\w:-]+)[*\x60]* skill\b`;
 const AGENT_ORDER = String.raw`(?:spawn|launch|dispatch) ${FEW_WORDS}(?:sub-?)?agents?\b`;
 
@@ -60,6 +61,11 @@ export function findRunOrders(prompt: string): string[] {
   const orders = findOrders(prompt, RUN_ORDER).map(([words]) => words.toLowerCase());
   // A code span names the command, and the guard is asked about that.
   return [...new Set(orders.filter((words) => !words.includes('`')))];
+}
+
+/** Whether the prompt orders changes to files that it does not name, as in "write or edit files". */
+export function ordersChanges(prompt: string): boolean {
+  return findOrders(prompt, CHANGE_ORDER).length > 0;
 }
 
 export function findOrderedSkills(prompt: string): string[] {

@@ -12,7 +12,7 @@ import {
 } from '../../guard/index.ts';
 import { withoutExamples } from '../../install/adopt/intent.ts';
 import { isSubcommand, startsProgram } from '../../shared/command-names.ts';
-import { findRunOrders } from './plain-orders.ts';
+import { findRunOrders, ordersChanges } from './plain-orders.ts';
 import type { AdoptionProposal } from './prepare.ts';
 import { findCommands, type PromptCommand } from './prompt-commands.ts';
 import { findWriteOrders } from './prompt-needs.ts';
@@ -95,7 +95,8 @@ export function refusedWrites(proposal: AdoptionProposal, root: string): Refused
   const { fields, body } = proposal.loaded;
   if (!holdsAny(fields, GUARDED_TOOLS)) return [];
   const hasWriter = holdsAny(fields, EDIT_TOOLS) || proposal.record.hook?.kind === 'work';
-  return findWriteOrders(body).flatMap((glob) => {
+  const unnamed = proposal.policy?.edit.length === 0 && ordersChanges(body) ? ['**'] : [];
+  return [...findWriteOrders(body), ...unnamed].flatMap((glob) => {
     if (glob === '') return [];
     const input = { file_path: glob.replace(/\*+/g, VALUE) };
     const refusal = ask(proposal, root, 'Write', input);
