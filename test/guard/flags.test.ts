@@ -6,16 +6,14 @@ import { describePowers } from '../../generators/agent/powers/describe.ts';
 import { buildPowers } from '../../generators/agent/powers/powers.ts';
 import { parsePolicy, presetOf } from '../../generators/guard/index.ts';
 import { CLAUDES } from '../support/claude.ts';
-import { create, fails, succeeds } from '../support/expect.ts';
+import { create, fails, policy, succeeds, update } from '../support/expect.ts';
 import { project } from '../support/project.ts';
 
 const WORKER = ['custom', '--name', 'a', '--description', 'Use it.', '--set', 'access=work'];
-const stored = (repo) => JSON.parse(repo.read('.claude/hooks/a.policy.json'));
-const update = (repo, ...args) => repo.run(['update', 'a', ...args, '--yes', '--no-probe']);
 
 function powers(fields, tools = 'Read, Edit, Bash') {
-  const { policy } = parsePolicy(JSON.stringify({ version: 3, ...fields }));
-  return buildPowers({ fields: { tools }, guard: { label: presetOf(policy), policy } });
+  const parsed = parsePolicy(JSON.stringify({ version: 3, ...fields })).policy;
+  return buildPowers({ fields: { tools }, guard: { label: presetOf(parsed), policy: parsed } });
 }
 
 test('what was denied outlasts an update, until the very same is allowed', () => {
@@ -24,11 +22,11 @@ test('what was denied outlasts an update, until the very same is allowed', () =>
   const { stdout } = create(repo, ...WORKER, '--allow-command', 'git commit *', ...denials);
   assert.match(stdout.replace(/\s+/g, ' '), /stops accidents, and does not contain code.*sandbox/);
   const denied = { deny: ['npm install *'], edit: ['**', '!db/**'] };
-  assert.equal(stored(repo), { version: 3, shell: 'work', run: ['git commit *'], ...denied });
-  succeeds(update(repo, '--hook', 'work'));
-  assert.equal(stored(repo), { version: 3, shell: 'work', ...denied });
-  succeeds(update(repo, '--allow-path', 'db/**', '--deny-command', 'git stash'));
-  assert.equal(stored(repo), {
+  assert.equal(policy(repo, 'a'), { version: 3, shell: 'work', run: ['git commit *'], ...denied });
+  succeeds(update(repo, 'a', '--hook', 'work'));
+  assert.equal(policy(repo, 'a'), { version: 3, shell: 'work', ...denied });
+  succeeds(update(repo, 'a', '--allow-path', 'db/**', '--deny-command', 'git stash'));
+  assert.equal(policy(repo, 'a'), {
     version: 3,
     shell: 'work',
     deny: ['npm install *', 'git stash'],
@@ -53,14 +51,14 @@ hook: { kind: work, deny: ["npm install *"], edit: ["!db/**"] }
 `;
   const repo = project({ '../team/registry/a.yaml': entry });
   create(repo, 'a', '--from', repo.path('../team'), '--trust');
-  assert.equal(stored(repo), {
+  assert.equal(policy(repo, 'a'), {
     version: 3,
     shell: 'work',
     deny: ['npm install *'],
     edit: ['**', '!db/**'],
   });
-  succeeds(update(repo, '--allow-path', 'src/**'));
-  assert.equal(stored(repo).edit, ['src/**', '!db/**']);
+  succeeds(update(repo, 'a', '--allow-path', 'src/**'));
+  assert.equal(policy(repo, 'a').edit, ['src/**', '!db/**']);
 });
 
 test('adopt takes work and the deny flags', () => {
@@ -69,7 +67,12 @@ test('adopt takes work and the deny flags', () => {
   const flags = ['--hook', 'work', '--deny-command', 'make *', '--deny-path', 'db', '--no-probe'];
   const { output } = succeeds(repo.run(['adopt', 'a', ...flags, '--yes']));
   assert.not.match(output, 'cannot run tests');
-  assert.equal(stored(repo), { version: 3, shell: 'work', deny: ['make *'], edit: ['**', '!db'] });
+  assert.equal(policy(repo, 'a'), {
+    version: 3,
+    shell: 'work',
+    deny: ['make *'],
+    edit: ['**', '!db'],
+  });
 });
 
 test('work, a lost denial and file commands are gains, and their opposites are not', () => {

@@ -2,7 +2,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { project } from '../support/project.ts';
-import { assertTable, judge } from './support.ts';
+import { assertRuns, judge } from './support.ts';
 
 const TEST = "it('works', () => {});";
 const HELPER = 'if (/x/.test(name)) wipe();';
@@ -20,10 +20,6 @@ const JAVASCRIPT = {
 function withScript(script, files = JAVASCRIPT) {
   const manifest = JSON.stringify({ scripts: { test: script } });
   return project({ ...files, 'package.json': manifest }, { git: false }).root;
-}
-
-function assertRuns(root, entry, table) {
-  assertTable(table, root, { run: [entry] });
 }
 
 for (const runner of ['node --test', 'tsx --test', 'mocha', 'jasmine']) {

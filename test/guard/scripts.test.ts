@@ -1,7 +1,7 @@
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { project } from '../support/project.ts';
-import { assertTable, judge } from './support.ts';
+import { assertRuns, judge } from './support.ts';
 
 const FILES = {
   'test/a.test.js': '',
@@ -16,10 +16,6 @@ const FILES = {
 function withScripts(scripts, files = {}) {
   const manifest = JSON.stringify({ scripts });
   return project({ ...FILES, 'package.json': manifest, ...files }, { git: false }).root;
-}
-
-function assertRuns(root, run, table) {
-  assertTable(table, root, { run: [run].flat() });
 }
 
 test('arguments are refused unless they land on a known runner', () => {

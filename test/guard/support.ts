@@ -62,3 +62,7 @@ export function runGuard(scope, input, env, args = ['a']) {
     env,
   });
 }
+
+export function assertRuns(root, run, table) {
+  assertTable(table, root, { run: [run].flat() });
+}

@@ -9,17 +9,14 @@ import { patchCalls } from '../../generators/guard/tools/dialect.ts';
 import { create, succeeds } from '../support/expect.ts';
 import { findProgram, POWERSHELL, posixTest, testWith } from '../support/platform.ts';
 import { scratchFolder } from '../support/project.ts';
-import { AGENTS, exportTo, patch, repoWithAgents } from './support.ts';
+import { AGENTS, exportTo, ownAgent, patch, repoWithAgents } from './support.ts';
 
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
-const own = (name, lines) => ({
-  [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Use it.\n${lines}\n---\nHi.\n`,
-});
 
 const repo = repoWithAgents();
 repo.write({
-  ...own('db', 'tools: Read, mcp__my-db, mcp__web__get\ndisallowedTools: mcp__my-db__wipe'),
-  ...own('open', 'disallowedTools: WebFetch, mcp__my-db'),
+  ...ownAgent('db', 'tools: Read, mcp__my-db, mcp__web__get\ndisallowedTools: mcp__my-db__wipe'),
+  ...ownAgent('open', 'disallowedTools: WebFetch, mcp__my-db'),
 });
 create(
   repo,

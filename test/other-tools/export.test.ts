@@ -11,14 +11,11 @@ import { addHook, removeHook } from '../../generators/tools/hook-file.ts';
 import { create, edit, fails, succeeds, update } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
-import { AGENTS, exportTo, repoWithAgents } from './support.ts';
+import { AGENTS, exportTo, ownAgent, repoWithAgents } from './support.ts';
 
 const TOOLS = ['codex', 'opencode', 'cursor'];
 const GUARD = '.claude/hooks/subagent-guard/guard.cjs';
 const frontmatter = (repo, file) => parseYaml(repo.read(file).split(/^---$/m)[1]);
-const own = (name, lines) => ({
-  [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Use it.\n${lines}\n---\nHi.\n`,
-});
 const statesOf = (repo) =>
   Object.fromEntries(
     repo.run(['status', '--json']).json.agents.map(({ name, states }) => [name, states.join()]),
@@ -179,7 +176,7 @@ test('what the user wrote or edited there is lost only with --force', () => {
 
 test('an agent without a policy brings the guard, and what stays behind is named', () => {
   const repo = project({
-    ...own(
+    ...ownAgent(
       'Db Admin',
       'tools: Read\nisolation: worktree\nmcpServers: [{db: {command: db, env: {KEY: hunter2}}}]',
     ),
@@ -206,9 +203,9 @@ test('an agent without a policy brings the guard, and what stays behind is named
 
 test('an export that would widen an agent or cannot work is refused', () => {
   const repo = project({
-    ...own('hooked', 'hooks: {PreToolUse: [{hooks: [{type: command, command: "exit 2"}]}]}'),
-    ...own('planning', 'permissionMode: plan'),
-    ...own('build', 'tools: Read'),
+    ...ownAgent('hooked', 'hooks: {PreToolUse: [{hooks: [{type: command, command: "exit 2"}]}]}'),
+    ...ownAgent('planning', 'permissionMode: plan'),
+    ...ownAgent('build', 'tools: Read'),
     '.gitignore': '*.lock.json\n',
   });
   const before = snapshot(repo.root);

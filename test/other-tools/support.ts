@@ -86,3 +86,7 @@ export function threadOf(mock, calls) {
   };
   return Object.assign(thread, { saw });
 }
+
+export const ownAgent = (name, lines) => ({
+  [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Use it.\n${lines}\n---\nHi.\n`,
+});

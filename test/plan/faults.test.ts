@@ -19,7 +19,7 @@ import { faultyRuns } from './support.ts';
 
 const SETTINGS = { '.claude/settings.json': '{\n    "model": "opus"\n}\n' };
 
-function judgeOutcome(files, args) {
+function filesAfter(files, args) {
   const repo = project(files, { git: false });
   succeeds(repo.run(args));
   return snapshot(repo.root);
@@ -43,7 +43,7 @@ test('20 runs at once lose no agent, settings entry or lock entry', async () => 
 });
 
 test('a run that finishes between any two readings of the lock keeps its entry', () => {
-  const files = judgeOutcome({}, ['researcher', '--no-probe']);
+  const files = filesAfter({}, ['researcher', '--no-probe']);
   const rival = preloading(packagePath('test/plan/rival.cjs'));
   for (let at = 1; ; at++) {
     const repo = project(files, { git: false });
@@ -58,7 +58,7 @@ test('a run that finishes between any two readings of the lock keeps its entry',
   }
 });
 
-const installed = judgeOutcome({ ...SETTINGS, ...NODE_PROJECT }, ['test-runner', '--no-probe']);
+const installed = filesAfter({ ...SETTINGS, ...NODE_PROJECT }, ['test-runner', '--no-probe']);
 const edited = {
   ...installed,
   '.claude/agents/test-runner.md': `${installed['.claude/agents/test-runner.md']}\nMy line.\n`,
@@ -70,7 +70,7 @@ for (const [files, args] of [
   [installed, ['remove', 'test-runner']],
 ]) {
   test(`${args[0]}: a kill at any point leaves whole files and no unguarded agent, and the next run recovers`, () => {
-    const wanted = judgeOutcome(files, args);
+    const wanted = filesAfter(files, args);
     for (const { repo, at } of faultyRuns(files, args, 'kill')) {
       const left = snapshot(repo.root);
       for (const [name, text] of Object.entries(left).filter(

@@ -6,15 +6,10 @@ import * as assert from 'uvu/assert';
 import { rehearse } from '../rehearse/support.ts';
 import { create, edit } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
-import { LOCAL, SHARED } from '../wiring/support.ts';
+import { addSettings, LOCAL, SHARED } from '../wiring/support.ts';
 
 const original = project({ 'docs/a.md': '' });
 create(original, 'reviewer');
-
-function addSettings(repo, file, values) {
-  const present = repo.has(file) ? JSON.parse(repo.read(file)) : {};
-  repo.write({ [file]: JSON.stringify({ ...present, ...values }) });
-}
 
 function freshCloneWith(values) {
   return (repo) => {

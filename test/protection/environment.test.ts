@@ -8,7 +8,7 @@ import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create, fails, succeeds } from '../support/expect.ts';
 import { posixTest } from '../support/platform.ts';
 import { project, snapshot } from '../support/project.ts';
-import { expectLaunch, LOCAL, SHARED } from '../wiring/support.ts';
+import { addSettings, expectLaunch, LOCAL, SHARED } from '../wiring/support.ts';
 
 const USER = '../home/.claude/settings.json';
 const NODE_FOLDER = dirname(process.execPath);
@@ -20,11 +20,6 @@ function repoWith(file, values) {
   const repo = project(snapshot(original.root));
   addSettings(repo, file, values);
   return repo;
-}
-
-function addSettings(repo, file, values) {
-  const present = repo.has(file) ? JSON.parse(repo.read(file)) : {};
-  repo.write({ [file]: JSON.stringify({ ...present, ...values }) });
 }
 
 function verdictIn({ root, env }) {

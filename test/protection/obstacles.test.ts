@@ -10,14 +10,14 @@ import { agentFile, hookedFile, rehearse } from '../rehearse/support.ts';
 import { NEWEST_CLAUDE } from '../support/claude.ts';
 import { create } from '../support/expect.ts';
 import { project, snapshot } from '../support/project.ts';
-import { expectLaunch, SANDBOX, SHARED, sandboxTest } from '../wiring/support.ts';
+import { addSettings, expectLaunch, SANDBOX, SHARED, sandboxTest } from '../wiring/support.ts';
 
 const original = project();
 create(original, 'reviewer');
 
 function repoWith(values) {
   const repo = project(snapshot(original.root));
-  repo.write({ [SHARED]: JSON.stringify({ ...JSON.parse(repo.read(SHARED)), ...values }) });
+  addSettings(repo, SHARED, values);
   return repo;
 }
 

@@ -101,6 +101,7 @@ test('no sentence of a prompt forbids what its guard allows', async () => {
   assert.match(await promptOf('reviewer', memory), 'Change only your own memory folder.');
   assert.match(await promptOf('docs-writer', memory), '`README.md`, and your own memory folder.');
   const widened = await promptOf('docs-writer', { allowPaths: ['CHANGELOG.md'] });
+  assert.match(widened, '`CHANGELOG.md`');
   assert.not.match(widened, '`README.md`, and nothing else');
   assert.is((await promptOf('custom', {})).match(/is refused/g).length, 1);
 });

@@ -6,12 +6,11 @@ import { withMockedClaude } from '../../generators/commands/rehearse/delegate.ts
 import { runProgram } from '../../generators/shared/process.ts';
 import { settings } from '../check/support.ts';
 import { CLAUDES, NEWEST_CLAUDE } from '../support/claude.ts';
-import { create, succeeds } from '../support/expect.ts';
+import { create, NODE_PROJECT, succeeds } from '../support/expect.ts';
 import { project, writeFiles } from '../support/project.ts';
 import { agentFile, rehearse, statuses } from './support.ts';
 
 const QUIETLY = ['--yes', '--no-probe'];
-const NODE_PROJECT = { 'package.json': '{"scripts":{"test":"node --test"}}' };
 
 for (const claude of CLAUDES) {
   test(`${claude.version}: the settings that change an agent are carried over`, () => {

@@ -193,3 +193,8 @@ export async function expectLaunch(claude, repo, expected, options = {}) {
   assert.equal(outcome.states, Object.values(expected), outcome.said.join('\n'));
   return outcome;
 }
+
+export function addSettings(repo, file, values) {
+  const present = repo.has(file) ? JSON.parse(repo.read(file)) : {};
+  repo.write({ [file]: JSON.stringify({ ...present, ...values }) });
+}
