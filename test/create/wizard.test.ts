@@ -412,4 +412,15 @@ test("it asks for another name where an adopted agent has the template's", async
   assert.equal(agentsIn(repo), ['researcher.md', 'scout.md']);
 });
 
+test('instructions beyond the lines that the wizard shows are kept', async () => {
+  const repo = project();
+  const given = Array.from({ length: 22 }, (_, index) => `Keep rule ${index + 1}.`);
+  const wizard = wizardIn(repo, ['reviewer', ...given.flatMap((text) => ['--instruction', text])]);
+  await wizard.choose('Create this agent?', 'Change');
+  await wizard.choose('Change what?', 'Further');
+  for (const text of given.slice(0, 20)) await wizard.answer(text, enter);
+  await wizard.finish();
+  assert.equal(repo.read('.claude/agents/reviewer.md').match(/Keep rule \d+\./g), given);
+});
+
 test.run();

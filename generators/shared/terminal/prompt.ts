@@ -44,6 +44,7 @@ export interface InquirerQuestion {
   default?: () => unknown;
   choices?: InquirerChoice[] | (() => InquirerChoice[]);
   validate?: (input: unknown, replies: Replies) => true | string;
+  filter?: (input: string) => Reply;
   pageSize?: number;
   theme?: { style: { answer: (text: string) => string } };
   readonly prefill?: 'editable' | 'tab';
@@ -155,6 +156,11 @@ function lineQuestions(
       index === 0 ? `${fitted(prompt?.message ?? '')}\n  1.` : `${index + 1}. (empty to finish)`,
     default: () => inputDefault([prompt?.default].flat()[index]),
     prefill: 'editable',
+    // Flags can give more lines than there are questions, so the last reply carries the rest.
+    filter: (text) =>
+      index < MOST_LINES - 1
+        ? text
+        : [text, ...[prompt?.default].flat().slice(MOST_LINES).map(String)],
     validate(text) {
       const problem = prompt?.problem?.([String(text)]);
       return problem === undefined || fitted(problem);
@@ -169,7 +175,9 @@ function lineKeys(name: string): string[] {
 /** Reads back what the questions of `inquirerQuestions` collected, if they were asked. */
 export function replyTo(name: string, type: PromptType, replies: Replies): Reply | undefined {
   if (type === 'lines') {
-    const lines = lineKeys(name).flatMap((key) => (replies[key] as string | undefined) ?? []);
+    const lines = lineKeys(name).flatMap(
+      (key) => (replies[key] as string | string[] | undefined) ?? [],
+    );
     return lines.length > 0 ? lines.filter((line) => line.trim() !== '') : undefined;
   }
   const picked = replies[name] as Reply | undefined;
